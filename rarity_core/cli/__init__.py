@@ -1,7 +1,6 @@
 """The `rarity` command."""
 
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -10,6 +9,7 @@ from rarity_core.cli.compare import compare, methods
 from rarity_core.cli.evaluate import evaluate, report
 from rarity_core.cli.serve import serve
 from rarity_core.messages import InputError
+from rarity_core.version import VERSION
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (serve, evaluate, report, compare, methods):
@@ -23,7 +23,7 @@ def _start(
 ) -> None:
     """Rarity Lab: ROC analysis for rare classes. Without a command, it opens the dashboard."""
     if show_version:
-        print(version("rarity-lab"))
+        print(VERSION)
     elif context.invoked_subcommand is None:
         serve()
 

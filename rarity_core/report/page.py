@@ -16,6 +16,7 @@ from rarity_core.live.payload import payload
 from rarity_core.live.view import View
 from rarity_core.report import tables
 from rarity_core.report.contents import Report
+from rarity_core.version import VERSION
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
 )
-_LIBRARIES = ("rarity-lab", "numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn")
+_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn")
 
 
 def _picture(figure: go.Figure) -> str:
@@ -84,7 +85,7 @@ def render(report: Report) -> str:
         study=report.comparison and _comparison_part(report.comparison),
         methods=report.methods,
         commands=report.commands,
-        versions=", ".join(f"{name} {version(name)}" for name in _LIBRARIES),
+        versions=", ".join([f"rarity-lab {VERSION}", *(f"{name} {version(name)}" for name in _LIBRARIES)]),
         script=bundle.script("panel.js"),
         styles=bundle.styles(),
     )
