@@ -14,9 +14,17 @@ from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from joblib import cpu_count  # it respects CPU affinity and a container's quota
+
+from rarity_core.messages import InputError
+
+ALL_CORES = -1  # as scikit-learn's n_jobs
+MOST_BY_DEFAULT = 8
+MOST_ON_REQUEST = 64  # unless the machine has more cores
 IDLE_SECONDS = 300  # after which a process ends, and gives its memory back
 # One thread each keeps results the same for any number of workers.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -97,20 +105,20 @@ class Job:
 
     @property
     def progress(self) -> tuple[float, str]:
-        """The share that is done, and the same in words, with the job's place when others share the workers."""
+        """The share that is done, and the same in words, with whatever holds the job up."""
         with self._workers.changed:
+            words = f"{len(self.results)} of {self.total} fits"
             line = [job for job in self._workers._jobs if job._waiting]
-            is_sharing = len(line) > 1 and self in line
-            place = (
-                f"; {len(line)} runs take turns, and this one is number {line.index(self) + 1} in line"
-                if is_sharing
-                else ""
-            )
-            return len(self.results) / max(self.total, 1), f"{len(self.results)} of {self.total} fits{place}"
+            if self._workers.waiting_for and not self.done:
+                words += f"; waiting for {self._workers.waiting_for}"
+            elif len(line) > 1 and self in line:
+                words += f"; {len(line)} runs take turns, and this one is number {line.index(self) + 1} in line"
+            return len(self.results) / max(self.total, 1), words
 
     def cancel(self) -> None:
         with self._workers.changed:
-            self.cancelled = not self.done or self.cancelled
+            if not self.done:
+                self.cancelled = True
             self._waiting.clear()
             for seat in self._running.values():
                 seat.kill()
@@ -126,7 +134,8 @@ class Workers:
     """Jobs take turns, a call at a time, so that a long one does not hold up the others."""
 
     def __init__(self, count: int | None = None) -> None:
-        self.count = count or min(os.cpu_count() or 1, 8)
+        self.count = count or min(cpu_count(), MOST_BY_DEFAULT)
+        self.waiting_for: str | None = None  # what is missing, while no call can run
         self.changed = threading.Condition()
         self._jobs: deque[Job] = deque()
         self._serving = 0
@@ -204,8 +213,21 @@ class InProcess(Workers):
         return job
 
 
-def workers_for(scheduler: str | None, count: int | None = None) -> Workers:
+def _check_jobs(jobs: object) -> None:
+    most = max(MOST_ON_REQUEST, cpu_count())
+    is_whole_number = isinstance(jobs, Integral) and not isinstance(jobs, bool)
+    if not is_whole_number or jobs not in (ALL_CORES, *range(1, most + 1)):
+        raise InputError(
+            f"The number of jobs must be a whole number from 1 to {most}, or -1 for all cores. It was {jobs!r}.",
+            "--jobs -1",
+        )
+
+
+def workers_for(scheduler: str | None, jobs: int | None = None) -> Workers:
     """On a Dask cluster, or else on this machine."""
+    if jobs is not None:
+        _check_jobs(jobs)
     if scheduler is None:
-        return Workers(count)
-    return import_module("rarity_core.comparison.cluster").Cluster(scheduler, count)  # it builds on this module
+        return Workers(cpu_count() if jobs == ALL_CORES else jobs)
+    cluster = import_module("rarity_core.comparison.cluster")  # it builds on this module
+    return cluster.Cluster(scheduler, None if jobs == ALL_CORES else jobs)

@@ -10,7 +10,7 @@ import pytest
 
 import rarity_core as rl
 from rarity_core.comparison.run import Run, slow_notes
-from rarity_core.comparison.workers import Failure, InProcess, Workers
+from rarity_core.comparison.workers import Failure, InProcess, Workers, workers_for
 from rarity_core.methods.choice import choices_of
 from tests.helpers import blobs, mixed, protocol_for
 
@@ -83,3 +83,24 @@ def test_no_worker_outlives_a_parent_that_is_killed():
                 return
             time.sleep(0.1)
         pytest.fail("The worker is still running.")
+
+
+def test_minus_one_means_all_cores_and_the_default_is_at_most_eight(monkeypatch):
+    monkeypatch.setattr("rarity_core.comparison.workers.cpu_count", lambda: 12)
+    assert [workers_for(None, jobs).count for jobs in (-1, None, 3)] == [12, 8, 3]
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="This system cannot limit a process to one core.")
+def test_the_default_counts_only_the_cores_that_this_process_may_use():
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        assert Workers().count == 1
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+@pytest.mark.parametrize("jobs", [0, -2, 1.5, "2", True, 100_000])
+def test_a_senseless_number_of_jobs_is_refused_before_the_file_is_read(jobs):
+    with pytest.raises(rl.InputError, match="-1 for all cores"):
+        rl.compare("nowhere.csv", label="y", jobs=jobs)
