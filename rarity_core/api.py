@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rarity_core.comparison.workers import workers_for
+from rarity_core.data import limits
 from rarity_core.data.dataset import FeatureRoles, dataset_of
 from rarity_core.data.reading import from_frame, read_table
 from rarity_core.data.samples import sample
@@ -32,13 +33,22 @@ if TYPE_CHECKING:
 Data = pd.DataFrame | str | PathLike[str]
 
 
+def _content_of(path: Path) -> bytes:
+    """A file that is too large is refused before it is read."""
+    if path.is_file():
+        limits.check_bytes(path.stat().st_size)
+        return path.read_bytes()
+    with path.open("rb") as stream:  # a pipe has no size, so read only enough to see that it is too large
+        return stream.read(limits.MAX_BYTES + 1)
+
+
 def table_of(data: Data, reading: ReadOptions | None = None) -> Table:
     options = reading or ReadOptions()
     if isinstance(data, pd.DataFrame):
         return from_frame(data, options=options)
     path = Path(data)
     try:
-        content = path.read_bytes()
+        content = _content_of(path)
     except OSError as error:
         raise InputError(f"Cannot open {quoted(path, 200)}: {error.strerror}. Check the path.") from None
     return read_table(content, path.name, options)
@@ -82,14 +92,14 @@ def evaluate(
     """
     if threshold is not None and (optimize or at_least or at_most):
         raise InputError("Give a threshold or a rule to find one, not both.", "--threshold T, or --optimize METRIC")
-    limits = tuple(
+    constraints = tuple(
         Constraint(key, is_floor, float(value))
         for is_floor, given in ((True, at_least), (False, at_most))
         for key, value in (given or {}).items()
     )
     roles = Roles(str(label), _names(scores), None if positive is None else str(positive), _names(lower), count)
     conditions, intervals = Conditions(f_lambda, cost_fp, cost_fn, prevalence), Intervals(interval, level, seed)
-    picks: list[Pick] = [Rule(optimize or "youden", limits)]
+    picks: list[Pick] = [Rule(optimize or "youden", constraints)]
     if threshold is not None:
         picks = [None if each is None else float(each) for each in np.atleast_1d(np.array(threshold, dtype=object))]
     wanted = len(set(roles.scores))
@@ -139,10 +149,10 @@ def compare(
 
     named = None if positive is None else str(positive)
     roles = FeatureRoles(str(label), named, _names(drop), _names(numeric), _names(categorical), group)
-    protocol = protocol_of(dataset_of(table_of(data, reading), roles), Plan(learner, folds, repeats, seed))
-    knowledge = knowledge_of(protocol.dataset, _names(derive), _names(rises), _names(falls))
-    choices = choices_of(_names(methods) or default_keys(protocol.dataset), settings, knowledge)
     with closing(workers_for(scheduler, jobs)) as workers:
+        protocol = protocol_of(dataset_of(table_of(data, reading), roles), Plan(learner, folds, repeats, seed))
+        knowledge = knowledge_of(protocol.dataset, _names(derive), _names(rises), _names(falls))
+        choices = choices_of(_names(methods) or default_keys(protocol.dataset), settings, knowledge)
         run = Run(protocol, choices, workers)
         run.job.wait()
     return ComparisonResult(run.comparison())

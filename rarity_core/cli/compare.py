@@ -9,12 +9,21 @@ import typer
 from rarity_core.api import table_of
 from rarity_core.cli import options
 from rarity_core.cli.output import print_json, print_table
+from rarity_core.cli.repeats import check_one_value
 from rarity_core.comparison.workers import workers_for
 from rarity_core.data.dataset import FeatureRoles, dataset_of
 from rarity_core.data.table import ReadOptions
+from rarity_core.files import check_outputs
 from rarity_core.messages import InputError
 
 Columns = list[str] | None
+
+
+def _settings(texts: list[str] | None) -> dict[str, str]:
+    pairs = options.pairs(texts, "--set NAME=VALUE")
+    for name, _ in pairs:
+        check_one_value(f"--set {name}", [value for other, value in pairs if other == name])
+    return dict(pairs)
 
 
 @options.with_flags_of(reading=options.read_options)
@@ -42,7 +51,7 @@ def compare(
     repeats: Annotated[int, typer.Option(metavar="N", help="Times to repeat the folds, newly shuffled.")] = 1,
     group: Annotated[str | None, typer.Option(metavar="COL", help="Keep each group's rows in one fold.")] = None,
     seed: options.Seed = 0,
-    jobs: Annotated[int | None, typer.Option(metavar="N", min=1, max=64, help="[default: a worker a core]")] = None,
+    jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     scores_out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the held-out scores as CSV.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Screen every method, and test the winner.")] = False,
@@ -55,8 +64,10 @@ def compare(
         raise InputError("--all sets its own methods and folds, and writes no scores. Leave out those flags.")
     if budget is not None and not every:
         raise InputError("A budget is for screening every method.", "--all --budget 60")
-    dataset, settings = dataset_of(table_of(file, reading), roles), dict(options.pairs(setting, "--set NAME=VALUE"))
+    check_outputs([scores_out], inputs=[file])
+    settings = _settings(setting)
     with closing(workers_for(scheduler, jobs)) as workers:
+        dataset = dataset_of(table_of(file, reading), roles)
         workers.start()  # they load scikit-learn while this process does
         from rarity_core.cli import comparing
         from rarity_core.comparison.plan import Plan

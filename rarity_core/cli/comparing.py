@@ -5,13 +5,14 @@ from pathlib import Path
 
 from rich.progress import Progress
 
-from rarity_core.cli.output import console, print_frame, print_json, print_notes, write_file
+from rarity_core.cli.output import console, print_frame, print_json, print_notes
 from rarity_core.comparison.plan import Plan, protocol_of
 from rarity_core.comparison.run import Run, slow_notes
 from rarity_core.comparison.screening import Screening
 from rarity_core.comparison.verdict import ComparisonResult
 from rarity_core.comparison.workers import Job, Workers
 from rarity_core.data.dataset import Dataset
+from rarity_core.files import write_file
 from rarity_core.methods.catalogue import METHODS, default_keys
 from rarity_core.methods.choice import choices_of
 from rarity_core.methods.knowledge import knowledge_of

@@ -1,5 +1,8 @@
 """`rarity evaluate` and `rarity report`, which take the same flags."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,9 +10,10 @@ import typer
 
 from rarity_core import api
 from rarity_core.cli import options
-from rarity_core.cli.output import print_frame, print_json, print_notes, write_file
+from rarity_core.cli.output import print_frame, print_json, print_notes
 from rarity_core.data.table import ReadOptions
 from rarity_core.evaluation.rules import Rule
+from rarity_core.files import check_outputs, is_standard_output, write_file
 from rarity_core.inference.results import Evaluation
 from rarity_core.messages import InputError, quoted
 from rarity_core.report import tables
@@ -17,6 +21,14 @@ from rarity_core.report.contents import Report, manuscript_tables
 from rarity_core.report.spreadsheet import xlsx_bytes
 
 Limits = list[str] | None
+
+
+@dataclass(frozen=True)
+class PendingEvaluation:
+    """What the flags ask for. Nothing is read until `run` is called, so a command can check its outputs first."""
+
+    file: Path
+    run: Callable[[], Evaluation]
 
 
 def _number(text: str, example: str) -> float:
@@ -60,8 +72,9 @@ def _evaluation(
     level: Annotated[float, typer.Option(metavar="L", help="The level of every interval.")] = 0.95,
     seed: options.Seed = 0,
     stability: Annotated[bool, typer.Option("--stability", help="Bootstrap the choice of the threshold.")] = False,
-) -> Evaluation:
-    return api.evaluate(
+) -> PendingEvaluation:
+    run = partial(
+        api.evaluate,
         file,
         label=label,
         scores=score,
@@ -83,11 +96,13 @@ def _evaluation(
         stability=stability,
         reading=reading,
     )
+    return PendingEvaluation(file, run)
 
 
-@options.with_flags_of(result=_evaluation)
-def evaluate(result: Evaluation, as_json: options.Json = False) -> None:
+@options.with_flags_of(pending=_evaluation)
+def evaluate(pending: PendingEvaluation, as_json: options.Json = False) -> None:
     """Print the contingency table and every metric of a file of labels and scores."""
+    result = pending.run()
     if as_json:
         return print_json(result.to_dict())
     for score, pick in zip(result.scores, result._request.picks, strict=True):
@@ -104,9 +119,9 @@ def evaluate(result: Evaluation, as_json: options.Json = False) -> None:
     return print_notes(result.notes)
 
 
-@options.with_flags_of(result=_evaluation)
+@options.with_flags_of(pending=_evaluation)
 def report(
-    result: Evaluation,
+    pending: PendingEvaluation,
     out: Annotated[Path, typer.Option("--out", "--output", "-o", metavar="FILE", help="Where to write.")] = Path(
         "report.html"
     ),
@@ -116,7 +131,10 @@ def report(
     workbook: Annotated[Path | None, typer.Option("--tables", metavar="FILE", help="Also the tables, as XLSX.")] = None,
 ) -> None:
     """Write a self-contained HTML report, in which the threshold can still be dragged."""
+    check_outputs([out, workbook], inputs=[pending.file])
+    result = pending.run()
     write_file(out, api.html_report(result, prespecified=prespecified).encode())
     if workbook:
         write_file(workbook, xlsx_bytes(manuscript_tables(Report(result, prespecified=prespecified))))
-    print(f"Wrote {out}")
+    if not any(is_standard_output(path) for path in (out, workbook) if path):
+        print(f"Wrote {out}")

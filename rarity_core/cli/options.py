@@ -21,6 +21,9 @@ Lower = Annotated[list[str] | None, typer.Option(metavar="COL", help="A score wh
 Count = Annotated[str | None, typer.Option(metavar="COL", help="A column that says how often each row occurs.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the folds on this Dask cluster.")]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", help="Worker processes; -1 for all cores. [default: one a core, up to 8]")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -3,14 +3,13 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 import pandas as pd
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from rarity_core.messages import InputError, Note, quoted
+from rarity_core.messages import Note
 
 
 def console(stderr: bool = False) -> Console:
@@ -40,10 +39,3 @@ def print_frame(frame: pd.DataFrame, text_columns: int = 1) -> None:
 def print_notes(notes: Iterable[Note], stderr: bool = False) -> None:
     for note in notes:
         console(stderr).print(f"Note: {note.text}")
-
-
-def write_file(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {quoted(path, 200)}: {error.strerror}. Choose another path.") from None

@@ -8,7 +8,7 @@ import typer
 
 from rarity_core import startup
 from rarity_core.api import table_of
-from rarity_core.cli import options
+from rarity_core.cli import addresses, options
 from rarity_core.comparison.workers import workers_for
 from rarity_core.data.table import ReadOptions
 from rarity_core.evaluation.analysis import analyse
@@ -30,10 +30,12 @@ def serve(
         int | None, typer.Option(metavar="N", min=1, max=65535, help="[default: 8501, or the next]")
     ] = None,
     host: Annotated[str, typer.Option(metavar="ADDR", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
 ) -> None:
     """Open the dashboard. With FILE, --label and --score it opens on that analysis."""
+    startup.workers = workers_for(scheduler, jobs)
     if file is not None:
         table = table_of(file, reading)
         roles = propose_roles(table, label, positive)
@@ -44,13 +46,16 @@ def serve(
     elif label or score or positive or lower or count:
         raise InputError("Columns were named, but no file.", flag="rarity serve FILE --label COL --score COL")
 
-    startup.workers = workers_for(scheduler)
-
     from streamlit.web.cli import main as streamlit  # only this command needs Streamlit
 
-    settings = {"server.address": host, "server.headless": no_browser, "server.fileWatcherType": "none"}
-    # With a named address Streamlit does not ask an outside host for this machine's public one.
-    settings["browser.serverAddress"] = "localhost" if host in ("0.0.0.0", "::") else host
-    if port is not None:
-        settings["server.port"] = port
+    port = addresses.free_port(host, port)
+    settings = {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": no_browser,
+        "server.fileWatcherType": "none",
+        # With a named address Streamlit does not ask an outside host for this machine's public one.
+        "browser.serverAddress": addresses.own_name(host),
+    }
+    print(addresses.welcome(host, port), flush=True)
     streamlit(["run", str(APP_ROOT / "app.py"), *(f"--{key}={value}" for key, value in settings.items())])
