@@ -1,23 +1,108 @@
-"""Keeping a visitor's data in memory, and only while that visitor is here."""
+"""Keeping a visitor's data in memory, and only while that visitor is here.
+
+This needs Streamlit's internals, which any version may change. So each use of one, and its import, stands inside
+`_attempt`: if it fails, the pages go on working, and the server's log says which clean-up is off.
+"""
 
 import asyncio
 import ctypes
 import gc
+import logging
 import sys
 import time
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum
+from functools import cache
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit import runtime
-from streamlit.runtime.app_session import AppSession
-from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
-from streamlit.runtime.state import SessionState
 
 from rarity_core.data.limits import MAX_BYTES
 
-MultiPartParser.spool_max_size = 2 * MAX_BYTES  # past 1 MB, the web server would put an upload in a temporary file
+if TYPE_CHECKING:
+    from streamlit.runtime import Runtime
+    from streamlit.runtime.app_session import AppSession
+    from streamlit.runtime.scriptrunner import ScriptRunContext
+
+SWEEP_SECONDS = 30
+RELOAD_SECONDS = 3  # the time that a browser gets to reload, before its old visit is closed
+
+
+class CleanUp(Enum):
+    DISK = "keeping large uploads out of temporary files"
+    VISITS = "closing a visit when its visitor has left or has cleared their data"
+    UPLOADS = "freeing uploaded files"
+    STATE = "freeing the tables and results of a closed visit"
+    DOWNLOADS = "removing finished downloads from the server"
+
+
+_reported: set[CleanUp] = set()
+
+
+@contextmanager
+def _attempt(clean_up: CleanUp) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if clean_up not in _reported:
+            _reported.add(clean_up)
+            logging.getLogger(__name__).warning(
+                "With Streamlit %s, this clean-up is off: %s (%r). Rarity Lab still works, but it may hold visitors' "
+                "data for longer. To turn the clean-up on, install the version of Streamlit named in constraints.txt.",
+                st.__version__,
+                clean_up.value,
+                error,
+            )
+
+
+def _server() -> "Runtime":
+    from streamlit.runtime import get_instance
+
+    return get_instance()
+
+
+def _context() -> "ScriptRunContext | None":
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+    return get_script_run_ctx()
+
+
+def _loop() -> asyncio.AbstractEventLoop:
+    """The server's event loop, the only place where a connection may be closed."""
+    return asyncio.ensure_future(_server().stopped).get_loop()
+
+
+def _keep_uploads_off_the_disk() -> None:
+    """The web server would put an upload of more than 1 MB in a temporary file."""
+    with _attempt(CleanUp.DISK):
+        from starlette.formparsers import MultiPartParser
+
+        MultiPartParser.spool_max_size = max(MultiPartParser.spool_max_size, 2 * MAX_BYTES)
+
+
+def _sweep_downloads() -> None:
+    """Streamlit marks a finished download in one sweep and removes it in the next, but it seldom sweeps.
+
+    Leave time between two sweeps, so that another visitor's browser can fetch a download that has just been made.
+    """
+    with _attempt(CleanUp.DOWNLOADS):
+        _server().media_file_mgr.remove_orphaned_files()
+
+
+def _keep_sweeping(loop: asyncio.AbstractEventLoop) -> None:
+    """This also catches a download that was still being made when its visitor left."""
+    _sweep_downloads()
+    loop.call_later(SWEEP_SECONDS, _keep_sweeping, loop)
+
+
+@cache  # once for each server
+def _prepare_server() -> None:
+    _keep_uploads_off_the_disk()
+    with _attempt(CleanUp.DOWNLOADS):
+        loop = _loop()
+        loop.call_soon_threadsafe(_keep_sweeping, loop)
 
 
 def _release_memory() -> None:
@@ -27,56 +112,73 @@ def _release_memory() -> None:
         trim(0)  # glibc otherwise keeps freed memory for itself
 
 
-def _loop() -> asyncio.AbstractEventLoop:
-    """The server's event loop, the only place where a connection may be closed."""
-    return asyncio.ensure_future(runtime.get_instance().stopped).get_loop()
-
-
-@dataclass
 class _Visit:
     """Streamlit drops an expired visitor only when a later one leaves, and never frees their uploads.
 
     So this closes the visit itself, shortly before Streamlit would lose track of it.
     """
 
-    context: ScriptRunContext
-    session: AppSession | None
-    last_seen: float = field(default_factory=time.monotonic)
+    def __init__(self, context: "ScriptRunContext") -> None:
+        self.context = context
+        self.loop = _loop()
+        self.last_seen = time.monotonic()
+        self.is_closed = False
+        self.session: AppSession | None = None
+        with _attempt(CleanUp.STATE):
+            self.session = _server().get_app_session(context.session_id)
 
     def watch(self) -> None:
-        patience = 0.8 * st.get_option("server.disconnectedSessionTTL")
-        if runtime.get_instance().is_active_session(self.context.session_id):
-            self.last_seen = time.monotonic()
-        if time.monotonic() - self.last_seen >= patience:
-            self.close()
-        elif self.session:
-            _loop().call_later(patience / 20, self.watch)
+        if self.is_closed:
+            return
+        with _attempt(CleanUp.VISITS):
+            patience = 0.8 * st.get_option("server.disconnectedSessionTTL")
+            if _server().is_active_session(self.context.session_id):
+                self.last_seen = time.monotonic()
+            if time.monotonic() - self.last_seen >= patience:
+                self.close()
+            else:
+                self.loop.call_later(patience / 20, self.watch)
 
     def close(self) -> None:
-        runtime.get_instance().close_session(self.context.session_id)
-        self.context.uploaded_file_mgr.remove_session_files(self.context.session_id)
-        self.context.fragment_storage.clear()
-        if self.session:
+        self.is_closed = True
+        with _attempt(CleanUp.VISITS):
+            _server().close_session(self.context.session_id)
+        with _attempt(CleanUp.UPLOADS):
+            self.context.uploaded_file_mgr.remove_session_files(self.context.session_id)
+        with _attempt(CleanUp.STATE):
+            self.context.fragment_storage.clear()
+        with _attempt(CleanUp.STATE):
+            from streamlit.runtime.state import SessionState
+
             # Streamlit's loop still refers to the last visitor that it served, and clear() spares widgets' callbacks.
-            SessionState.__init__(self.session.session_state)
+            if self.session:
+                SessionState.__init__(self.session.session_state)
         self.session = None
-        _loop().call_later(1, _release_memory)
+        self.loop.call_later(1, _sweep_downloads)
+        self.loop.call_later(2, _sweep_downloads)
+        self.loop.call_later(2.1, _release_memory)
 
 
 def forget_on_leaving() -> None:
-    if (context := get_script_run_ctx()) and runtime.exists() and "visit" not in st.session_state:
-        st.session_state.visit = _Visit(context, runtime.get_instance().get_app_session(context.session_id))
-        _loop().call_soon_threadsafe(st.session_state.visit.watch)
+    _prepare_server()
+    with _attempt(CleanUp.VISITS):
+        if "visit" not in st.session_state and (context := _context()):
+            visit = _Visit(context)
+            st.session_state.visit = visit
+            visit.loop.call_soon_threadsafe(visit.watch)
 
 
 def drop_uploads() -> None:
     """Free Streamlit's own copies, which outlive the widgets that received them."""
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_session_files(context.session_id)
+    with _attempt(CleanUp.UPLOADS):
+        if context := _context():
+            context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
 def forget_now() -> None:
     """Old widgets keep hold of whatever they showed, so this reloads the page and closes all that it had."""
     st.html("<script>location.replace(location.pathname)</script>", unsafe_allow_javascript=True)
-    _loop().call_soon_threadsafe(_loop().call_later, 3, st.session_state.visit.close)
+    with _attempt(CleanUp.VISITS):
+        visit = st.session_state.visit
+        visit.loop.call_soon_threadsafe(visit.loop.call_later, RELOAD_SECONDS, visit.close)
     st.stop()

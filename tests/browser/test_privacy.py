@@ -3,6 +3,7 @@ import time
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from rarity_core.ui.shell import PAGES
@@ -23,6 +24,18 @@ def report():
         pathlib.Path("held").write_text(str(held))
         time.sleep(0.5)
 threading.Thread(target=report, daemon=True).start()
+main()
+"""
+SELDOM_SWEPT = """
+from rarity_core.cli import main
+from rarity_core.ui import privacy
+privacy.SWEEP_SECONDS = 3600
+main()
+"""
+CHANGED = """
+from streamlit.runtime import Runtime
+from rarity_core.cli import main
+del Runtime.get_app_session
 main()
 """
 
@@ -72,7 +85,7 @@ def test_two_visitors_and_one_changed_label_in_sixty_thousand(open_page, address
     assert cells(first)["tp"] + cells(first)["fn"] == 6001
 
 
-def test_an_upload_stays_off_the_disk_and_is_freed_on_clearing_and_on_leaving(open_page, tmp_path, monkeypatch):
+def test_an_upload_stays_off_the_disk_and_is_freed_on_clearing_and_on_leaving(open_page, tmp_path, monkeypatch, capfd):
     def comes_to(is_held):
         for _ in range(120):
             if (text := (tmp_path / "held").read_text()) and (text != "0") == is_held:
@@ -100,3 +113,34 @@ def test_an_upload_stays_off_the_disk_and_is_freed_on_clearing_and_on_leaving(op
         page.close()
         assert comes_to(False)
     assert len(content) > 2**20 and not (tmp_path / "spooled").exists()
+    assert "clean-up is off" not in capfd.readouterr().err
+
+
+def test_a_download_leaves_its_address_when_its_visitor_has_left(open_page, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "2")
+    with server(command=(sys.executable, "-c", SELDOM_SWEPT, "serve", "--no-browser", "--port")) as own:
+        page = open_page(own)
+        go_to(page, "Report")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download the report").click()
+        url = download.value.url
+        requests = page.context.request
+        assert requests.get(url).ok
+        page.close()
+        for _ in range(120):
+            if requests.get(url).status == 404:
+                return
+            time.sleep(0.25)
+        pytest.fail("The download is still there.")
+
+
+def test_the_pages_work_without_an_internal(open_page, capfd):
+    with server(command=(sys.executable, "-c", CHANGED, "serve", "--no-browser", "--port")) as own:
+        page = open_page(own)
+        explore(page, "own.csv", blobs().to_csv(index=False))
+        go_to(page, "Data")
+        page.get_by_role("button", name="Clear my data").click()
+        expect(page.get_by_role("button", name="Clear my data")).to_have_count(0)
+        go_to(page, "Threshold")
+        expect(page.get_by_role("heading", level=1)).to_contain_text("Heart disease")
+    assert capfd.readouterr().err.count("this clean-up is off") == 1
