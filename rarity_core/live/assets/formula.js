@@ -8,7 +8,9 @@ const OPERATORS = {
   "/": (a, b) => a / b,
   "^": (a, b) => a ** b,
   sqrt: Math.sqrt,
+  log: Math.log,
   log2: Math.log2,
+  log10: Math.log10,
   abs: Math.abs,
   exp: Math.exp,
 };
@@ -32,6 +34,7 @@ export function variables(metric, { tp, fp, fn, tn }, { f_lambda, cost_fp, cost_
 export const metricValue = (metric, counts, conditions) => compute(metric.tree, variables(metric, counts, conditions));
 
 const SIGNS = { "+": "+", "-": "−", "*": "×" };
+const FUNCTION_NAMES = { log: "ln", log2: "log₂", log10: "log₁₀" };
 const bracketed = (node) => math("mrow", {}, math("mo", {}, "("), node, math("mo", {}, ")"));
 
 /** MathML for a tree. `leaf(name)` gives the element for a variable. */
@@ -43,7 +46,7 @@ export function typeset(tree, leaf) {
   if (operator === "/") return math("mfrac", {}, left, right);
   if (operator === "^") return math("msup", {}, bracketed(left), right);
   if (operator === "sqrt") return math("mrow", {}, math("mo", { stretchy: "false" }, "√"), bracketed(left));
-  if (!right) return math("mrow", {}, math("mi", {}, operator.replace("2", "₂")), bracketed(left));
+  if (!right) return math("mrow", {}, math("mi", {}, FUNCTION_NAMES[operator] ?? operator), bracketed(left));
   const isSum = (operand) => Array.isArray(operand) && "+-".includes(operand[0]);
   return math(
     "mrow",
