@@ -12,6 +12,7 @@ from rarity_core.methods.exemplars import EgisCHC, FuzzyRules
 from rarity_core.methods.f_measure import OptimalFMeasure
 from rarity_core.methods.gibbs import RACOG, WRACOG
 from rarity_core.methods.itemsets import apriori_infrequent, apriori_inverse, apriori_rare, ms_apriori
+from rarity_core.methods.kmeans_smote import SmallClusterSMOTE as SmallClusterSMOTE
 from rarity_core.methods.knowledge import DerivedFeatures
 from rarity_core.methods.leaf_models import QuinlanTree, SpecificBiasTree, TreeNeighbours
 from rarity_core.methods.maps import SVMESOM
@@ -20,11 +21,13 @@ from rarity_core.methods.recognition import Hippo, RareClassSVM, Shrink
 from rarity_core.methods.rule_lists import PNrule, Ripper
 from rarity_core.methods.segments import KSSegments
 from rarity_core.methods.selector import TopFeatures
+from rarity_core.methods.smoothed_tree import LaplaceTree as LaplaceTree
 from rarity_core.methods.spheres import MCCCR
 from rarity_core.methods.subclasses import COG, OutputSeparation
 from rarity_core.methods.undersampled import BalanceCascade, ConstraintProjectionEnsemble, UndersampledEnsemble
 from rarity_core.methods.wrappers import ClassWeighted, Monotone, ThresholdMoving
 
+# The two names that are imported "as" themselves are here for the exported scripts, which need every step of a method.
 __all__ = [
     "CO2RBFN",
     "COG",

@@ -1,12 +1,13 @@
 """What the estimators written here share: validation, seeding, and which class is the rare one."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils import check_random_state
+from sklearn.utils import check_random_state, get_tags, indexable
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -30,20 +31,28 @@ def seeded(estimator: Estimator, rng: Random) -> Estimator:
 
 
 def two_classes(estimator: Estimator, X: Any, y: Any) -> tuple[Matrix, Any]:
-    """Validate the data, and set `classes_` and `rare_`: the smaller class's place in it, or 1 for even ones."""
+    """Validate the data as finite numbers, and set `classes_` and `rare_`."""
     X, y = validate_data(estimator, X, y, dtype=np.float64)
+    _set_classes(estimator, y)
+    return X, y
+
+
+def _set_classes(estimator: Estimator, y: Any) -> None:
+    """`rare_` is the smaller class's place in `classes_`, or 1 for even classes."""
     check_classification_targets(y)
     estimator.classes_, sizes = np.unique(y, return_counts=True)
     if len(sizes) != 2:
         found = "one class" if len(sizes) == 1 else f"{len(sizes)} classes"
         raise ValueError(f"Only binary classification is supported. y has {found}.")
     estimator.rare_ = int(sizes[1] <= sizes[0])
-    return X, y
 
 
 class Binary(ClassifierMixin, BaseEstimator):
     classes_: Any
     rare_: int
+
+    def _training_data(self, X: Any, y: Any) -> tuple[Matrix, Any]:
+        return two_classes(self, X, y)
 
     def _rows(self, X: Any) -> Matrix:
         check_is_fitted(self)
@@ -55,12 +64,34 @@ class Binary(ClassifierMixin, BaseEstimator):
         return tags
 
 
+class PassesRowsOn(Binary):
+    """A classifier that never reads the features. It accepts whatever its `estimator` does, such as gaps or text."""
+
+    estimator: Estimator
+
+    def _training_data(self, X: Any, y: Any) -> tuple[Any, Any]:
+        y = validate_data(self, y=y)
+        X, y = indexable(X, y)
+        validate_data(self, X, skip_check_array=True)
+        _set_classes(self, y)
+        return X, y
+
+    def _rows(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return X
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags = replace(get_tags(self.estimator).input_tags, pairwise=False)
+        return tags
+
+
 class _OfTheRare(Binary, ABC):
     """A subclass sees only "rare or not". The scores that come out are for `classes_[1]`, as scikit-learn has them."""
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """`groups` keep rows together in any inner folds. `notes_` then holds what a user should know of this fit."""
-        X, y = two_classes(self, X, y)
+        X, y = self._training_data(X, y)
         self.notes_: list[Note] = []
         self._groups = groups
         self._fit(X, y == self.classes_[self.rare_], generator(getattr(self, "random_state", 0)))

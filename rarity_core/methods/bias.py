@@ -84,7 +84,7 @@ METHODS = (
         "In a small leaf, the most similar training row answers instead.",
         "described",
         choices="The tree splits by entropy and is not pruned. In a leaf of at most five rows, "
-        "the score compares the distances to the nearest row of each class.",
+        "the score compares the distances to the nearest row of each class. A larger leaf scores its Laplace rate.",
         own_learner="a decision tree and nearest neighbours",
         model=lambda context, settings: TreeNeighbours(
             settings["small"], settings["weights"] == "information_gain", settings["min_samples_leaf"], context.seed

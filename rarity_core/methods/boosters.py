@@ -69,8 +69,9 @@ class RareBoost(_TwoClassBooster, MarginClassifier):
 
 
 class AdaCost(_TwoClassBooster, MarginClassifier):
-    """Boosting in which a costly row gains more weight when wrong and loses less when right. Stumps by default.
+    """In the style of AdaCost: a costly row starts with more weight, gains more when wrong and loses less when right.
 
+    The members are stumps by default. At the default `top_cost`, nearly all of the effect is the starting weights'.
     `cost_ratio` is a rare row's cost over a common one's: by default, the common rows for each rare one.
     `top_cost` is the larger cost, up to 1. Near 1, a right rare row earns a member nothing, and boosting stalls.
     A round whose own vote strength is not positive takes AdaBoost's step. Both are choices made here.

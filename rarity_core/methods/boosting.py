@@ -101,10 +101,12 @@ METHODS = (
         FAMILY,
         "Fan, Stolfo, Zhang and Chan (1999)",
         "Boosting in which rare rows are the costly ones and start with more weight. "
-        "They gain weight faster when missed, and lose less when found.",
-        "described",
-        choices="50 stumps, with costs inverse to the class sizes. The larger cost is 0.05, chosen by trial on six "
-        "data sets: near 1, boosting stalls. A round whose own vote strength is not positive takes AdaBoost's step.",
+        "They also gain weight faster when missed, and lose less when found, but at the default costs only slightly.",
+        "in the style of",
+        choices="50 stumps, with costs inverse to the class sizes. The larger cost is 0.05, because boosting stalls "
+        "near 1. At 0.05 the paper's cost adjustment changes only about 1% of the decisions, so nearly all of the "
+        "effect comes from the starting weights. A round whose own vote strength is not positive takes AdaBoost's "
+        "step.",
         own_learner="stumps",
         model=lambda context, settings: AdaCost(
             *tree_and_rounds(settings), settings["cost_ratio"] or None, settings["top_cost"], context.seed

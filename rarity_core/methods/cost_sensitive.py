@@ -56,7 +56,7 @@ class CostRatioSearch(_Wrapper):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         _check_choice("metric", self.metric, list(OBJECTIVES))
-        X, y = two_classes(self, X, y)
+        X, y = self._training_data(X, y)
         rare, common = self.classes_[[self.rare_, 1 - self.rare_]]
         imbalance, folds = np.sum(y == common) / np.sum(y == rare), inner_folds(y, self.cv, self.random_state, groups)
         ratios = [*2.0 ** np.arange(int(np.log2(imbalance)) + 2), imbalance] if self.ratios is None else self.ratios

@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.tree import DecisionTreeClassifier
 
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.methods.base import Mask, Random, RiskClassifier, seeded
 from rarity_core.methods.items import BUDGET, NO_PATTERNS, items_of
 from rarity_core.methods.levelwise import Bits, Sets, counted, item_counts, least_count, matches, mine, size
 from rarity_core.methods.pipeline import Matrix
+from rarity_core.methods.smoothed_tree import LaplaceTree
 
 _MOST_PARTS = 10
 _JOINED = 30  # the strongest patterns, from which new rows are built
@@ -177,6 +177,7 @@ class EPDTClassifier(_Emerging):
 
     Chosen here: up to one new row for each rare one (`generated_`), whose values are drawn from the training values
     in its bins, and two more copies of the half of the rare rows with the most pattern strength (`duplicated_`).
+    Leaves score their Laplace rate.
     """
 
     def __init__(
@@ -205,7 +206,7 @@ class EPDTClassifier(_Emerging):
             self.generated_ = self._new_rows(x, is_rare, patterns.sets[:_JOINED], rng)
         enlarged = np.vstack((x, self.generated_, x[self.duplicated_], x[self.duplicated_]))
         labels = np.pad(is_rare, (0, len(enlarged) - len(x)), constant_values=True)
-        self.decision_tree_ = seeded(DecisionTreeClassifier(min_samples_leaf=5), rng).fit(enlarged, labels)
+        self.decision_tree_ = seeded(LaplaceTree(min_samples_leaf=5), rng).fit(enlarged, labels)
 
     def _new_rows(self, x: Matrix, is_rare: Mask, strong: Sets, rng: Random) -> Matrix:
         columns, rows = self._items.columns, x[is_rare]

@@ -123,8 +123,8 @@ METHODS = (
         "Boosted models are trained in turn on balanced draws, and each discards the common rows that it finds "
         "easiest. Later ones therefore study the common rows that look most like rare ones.",
         "described",
-        choices="The pool is cut by rank, so that ties cannot empty it. The stages' thresholds follow from the class "
-        "ratio. They flag many common rows, and most of them when the classes are nearly even.",
+        choices="The pool is cut by rank, so that ties cannot empty it. The stages' thresholds serve only to cut it. "
+        "A row is flagged when it wins more than half of the summed weights of all the stumps.",
         own_learner="boosted stumps",
         model=lambda context, settings: BalanceCascade(settings["members"], settings["rounds"], context.seed),
         parameters=(Parameter("members", "Stages", 4, (2, 50)), _ROUNDS),

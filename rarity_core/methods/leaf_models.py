@@ -5,7 +5,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from rarity_core.evaluation.sweep import Floats
+from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.methods.base import Mask, Random, RiskClassifier, seeded
 from rarity_core.methods.conditions import Rule, box_rule, leaf_rules, rule_of
 from rarity_core.methods.disjuncts import SMALL
@@ -22,6 +22,9 @@ class _OneTree(RiskClassifier):
         self.decision_tree_ = seeded(tree, rng).fit(x, is_rare)
         self.sizes_ = self.decision_tree_.tree_.n_node_samples.copy()
         self.hits_ = np.rint(self.decision_tree_.tree_.value[:, 0, 1] * self.sizes_)
+
+    def _laplace_rates(self, leaves: Rows) -> Floats:
+        return (self.hits_[leaves] + 1) / (self.sizes_[leaves] + 2)
 
 
 class QuinlanTree(_OneTree):
@@ -94,7 +97,7 @@ class SpecificBiasTree(_OneTree):
 
     def _risk(self, x: Matrix) -> Floats:
         leaves = self.decision_tree_.apply(x)
-        risks = (self.hits_[leaves] + 1) / (self.sizes_[leaves] + 2)
+        risks = self._laplace_rates(leaves)
         for leaf in self.boxes_.keys() & set(leaves.tolist()):
             rows = np.flatnonzero(leaves == leaf)
             risks[rows[~self.boxes_[leaf].covers(x[rows])]] = self.prior_
@@ -105,7 +108,7 @@ class TreeNeighbours(_OneTree):
     """The tree answers in large leaves, and the nearest training row in those of at most `small` rows.
 
     There the risk is d- / (d- + d+), from the distances to the nearest common and rare rows on range-scaled features.
-    `weighted` weights each feature's squared distance by its information gain.
+    `weighted` weights each feature's squared distance by its information gain. Large leaves score their Laplace rate.
     """
 
     def __init__(
@@ -127,7 +130,7 @@ class TreeNeighbours(_OneTree):
 
     def _risk(self, x: Matrix) -> Floats:
         leaves = self.decision_tree_.apply(x)
-        risks = self.hits_[leaves] / self.sizes_[leaves]
+        risks = self._laplace_rates(leaves)
         if (is_small := self.sizes_[leaves] <= self.small).any():
             common, rare = (index.kneighbors(self._scaled(x[is_small]))[0][:, 0] for index in self.neighbours_)
             # A row with a twin in each class keeps its leaf's rate.

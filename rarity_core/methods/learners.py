@@ -10,9 +10,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
 
 from rarity_core.messages import InputError, quoted
+from rarity_core.methods.smoothed_tree import LaplaceTree
 
 Estimator = Any  # scikit-learn ships no types
 Effort = Callable[[float, float], float]  # rough seconds for one fit and its predictions, from rows and columns
@@ -40,7 +40,7 @@ _TABLE = (
     Learner(
         "tree",
         "Decision tree",
-        lambda seed: DecisionTreeClassifier(min_samples_leaf=5, random_state=seed),
+        lambda seed: LaplaceTree(min_samples_leaf=5, random_state=seed),
         lambda n, d: n * d * 3e-6,
     ),
     Learner(

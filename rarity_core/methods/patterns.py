@@ -64,7 +64,8 @@ METHODS = (
         "typical real rows are repeated. A decision tree then learns from the enlarged data.",
         "described",
         choices="Up to one new row for each rare row, built column by column, so it can hold two categories of one "
-        "feature. The top half of the rare rows, by pattern strength, are copied twice.",
+        "feature. The top half of the rare rows, by pattern strength, are copied twice. "
+        "Leaves score their Laplace rate.",
         own_learner="a decision tree",
         model=lambda context, settings: EPDTClassifier(**settings, random_state=context.seed),
         parameters=_EMERGING,

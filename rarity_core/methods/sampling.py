@@ -10,13 +10,13 @@ from imblearn.over_sampling import (
     SMOTENC,
     SVMSMOTE,
     BorderlineSMOTE,
-    KMeansSMOTE,
     RandomOverSampler,
 )
 from imblearn.under_sampling import RandomUnderSampler
 
 from rarity_core.messages import Note
 from rarity_core.methods.cleaning import QuickEditedNeighbours, QuickOneSidedSelection, QuickTomekLinks
+from rarity_core.methods.kmeans_smote import SmallClusterSMOTE
 from rarity_core.methods.learners import Estimator, neighbour_effort, svm_effort
 from rarity_core.methods.method import NEIGHBOURS, RATIO, Context, InapplicableError, Method, Parameter, Settings
 
@@ -83,14 +83,16 @@ def _smoten(context: Context, settings: Settings) -> Estimator:
 
 
 def _kmeans_smote(context: Context, settings: Settings) -> Estimator:
-    # The library asks for clusters that are half rare, which overlapping data seldom have.
-    least = min(1.0, settings["enrichment"] * context.ratio / (1 + context.ratio))
     arguments = _on_a_line(context, settings)
-    clusters = min(settings["clusters"], max(2, context.fewest_rare // (arguments["k_neighbors"] + 1)))
+    if context.fewest_rare < 3:
+        raise InapplicableError("It needs three rare rows in every training fold.")
+    # With fewer clusters than rare rows, some cluster holds two of them.
+    clusters = min(settings["clusters"], max(2, context.fewest_rare // 2))
     if clusters < settings["clusters"]:
         text = f"uses {clusters} clusters instead of {settings['clusters']}, so that one can hold enough rare rows."
         context.notes.append(Note("clusters_reduced", text))
-    return KMeansSMOTE(kmeans_estimator=clusters, cluster_balance_threshold=least, **arguments)
+    neighbours = arguments.pop("k_neighbors")
+    return SmallClusterSMOTE(clusters=clusters, enrichment=settings["enrichment"], neighbours=neighbours, **arguments)
 
 
 def _smote_enn(context: Context, settings: Settings) -> Estimator:
@@ -203,6 +205,10 @@ METHODS = (
         "Douzas, Bacao and Last (2018)",
         "The data are clustered, and SMOTE works inside the clusters rich in rare rows, most in the sparse ones. "
         "Here a cluster qualifies when it is richer than the whole data, not only when it is half rare.",
+        "described",
+        choices="A cluster with few rare rows uses fewer neighbours, as in the authors' code. A cluster with only one "
+        "is left out. If no cluster qualifies, the method fails, where the authors' code runs plain SMOTE. "
+        "Sparsity has the number of features as its exponent, so one cluster often gets nearly all the new rows.",
         step=_kmeans_smote,
         parameters=(RATIO, NEIGHBOURS, _CLUSTERS, _ENRICHMENT),
         resamples="adds",
@@ -271,6 +277,5 @@ METHODS = (
 FAILURES = {
     "Not any neigbours belong": "No rare row has a common neighbour, so it has no hard cases to work on.",
     "No samples will be generated": "The classes are already so even that it has no rows to add.",
-    "No clusters found": "No cluster holds enough rare rows. Try fewer clusters, or fewer neighbours.",
     "All support vectors are considered as noise": "Every rare support vector has only common neighbours.",
 }

@@ -5,10 +5,11 @@ from abc import ABC, abstractmethod
 import numpy as np
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import _safe_indexing
 
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import Note
-from rarity_core.methods.base import MarginClassifier, Mask, Random, RiskClassifier, seeded
+from rarity_core.methods.base import MarginClassifier, Mask, PassesRowsOn, Random, RiskClassifier, seeded
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.pipeline import FitError, Matrix
 
@@ -35,7 +36,7 @@ class _Undersampled(ABC):
         """Fit one member on the sample, and return the pool for the next."""
 
 
-class UndersampledEnsemble(_Undersampled, MarginClassifier):
+class UndersampledEnsemble(_Undersampled, PassesRowsOn, MarginClassifier):
     """The mean margin of learners fitted to independent balanced draws. Around an SVM, Kang and Cho's EUS SVMs."""
 
     def __init__(self, estimator: Estimator, members: int = 10, random_state: int | None = None):
@@ -44,7 +45,7 @@ class UndersampledEnsemble(_Undersampled, MarginClassifier):
         self.random_state = random_state
 
     def _add_member(self, x: Matrix, is_rare: Mask, sample: Rows, pool: Rows, rng: Random) -> Rows:
-        self.estimators_.append(seeded(self.estimator, rng).fit(x[sample], is_rare[sample]))
+        self.estimators_.append(seeded(self.estimator, rng).fit(_safe_indexing(x, sample), is_rare[sample]))
         return pool
 
     def _margin(self, x: Matrix) -> Floats:
@@ -56,7 +57,9 @@ class UndersampledEnsemble(_Undersampled, MarginClassifier):
 class BalanceCascade(_Undersampled, MarginClassifier):
     """Stages of boosted stumps, each of which drops the easiest common rows from the pool (Liu, Wu and Zhou 2009).
 
-    The pool is cut by rank, so that ties cannot empty it. A stage that drops nothing has a threshold of 0.
+    The pool is cut by rank, so that ties cannot empty it. `thresholds_` holds the votes at which each stage cut it,
+    or 0 if the stage dropped nothing. They play no part in a decision: a row is called rare when it wins more than half
+    of the summed weights of all the stumps.
     """
 
     def __init__(self, members: int = 4, rounds: int = 10, random_state: int | None = None):
@@ -73,8 +76,6 @@ class BalanceCascade(_Undersampled, MarginClassifier):
             raise FitError("No feature separated the classes at all, so boosting could not start.")
         if len(self.estimators_) < self.members:
             self.notes_.append(Note("stage_skipped", "skipped a stage whose rows no feature could separate"))
-        if np.mean(self._margin(x[~is_rare]) > 0) > 0.5:
-            self.notes_.append(Note("flags_most", "flagged most common rows, so judge it by its curve, not its point,"))
 
     def _add_member(self, x: Matrix, is_rare: Mask, sample: Rows, pool: Rows, rng: Random) -> Rows:
         stage = seeded(AdaBoostClassifier(n_estimators=self.rounds), rng)
@@ -91,7 +92,7 @@ class BalanceCascade(_Undersampled, MarginClassifier):
         return pool[order[: max(kept, is_rare.sum())]]
 
     def _margin(self, x: Matrix) -> Floats:
-        return np.sum([_votes(stage, x) for stage in self.estimators_], axis=0) - sum(self.thresholds_)
+        return np.sum([_votes(stage, x) for stage in self.estimators_], axis=0)
 
 
 def _votes(stage: Estimator, x: Matrix) -> Floats:

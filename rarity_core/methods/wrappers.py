@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import MetaEstimatorMixin, clone
+from sklearn.utils import _safe_indexing
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.metaestimators import available_if
 
@@ -11,13 +12,12 @@ from rarity_core.data.scores import Scores
 from rarity_core.evaluation.metric import Conditions
 from rarity_core.evaluation.rules import Rule, optima
 from rarity_core.evaluation.sweep import sweep_of
-from rarity_core.methods.base import Binary, two_classes
+from rarity_core.methods.base import PassesRowsOn
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.pipeline import Matrix, inner_folds, scores_of
 
 
-class _Wrapper(MetaEstimatorMixin, Binary):
-    estimator: Estimator
+class _Wrapper(MetaEstimatorMixin, PassesRowsOn):
     estimator_: Estimator
 
     @available_if(lambda self: hasattr(self.estimator, "predict_proba"))  # type: ignore[untyped-decorator]
@@ -43,10 +43,11 @@ class ThresholdMoving(_Wrapper):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        X, y = two_classes(self, X, y)
+        X, y = self._training_data(X, y)
         held_out = np.empty(len(y))
         for train, test in inner_folds(y, self.cv, self.random_state, groups):
-            held_out[test] = scores_of(clone(self.estimator).fit(X[train], y[train]), X[test])
+            model = clone(self.estimator).fit(_safe_indexing(X, train), y[train])
+            held_out[test] = scores_of(model, _safe_indexing(X, test))
         sweep = sweep_of(Scores("", held_out, y == self.classes_[1]))
         threshold = sweep.threshold(optima(sweep, Rule(self.metric), Conditions())[0])
         self.threshold_ = np.finfo(np.float32).max if threshold is None else threshold
@@ -71,7 +72,7 @@ class ClassWeighted(_Wrapper):
         self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = two_classes(self, X, y)
+        X, y = self._training_data(X, y)
         self.estimator_ = clone(self.estimator).fit(X, y, sample_weight=compute_sample_weight(self.class_weight, y))
         return self
 
@@ -89,7 +90,8 @@ class Monotone(_Wrapper):
         self.signs = signs
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = two_classes(self, X, y)
-        signs = [*self.signs, *[0] * X.shape[1]][: X.shape[1]]
+        X, y = self._training_data(X, y)
+        features = np.shape(X)[1]
+        signs = [*self.signs, *[0] * features][:features]
         self.estimator_ = clone(self.estimator).set_params(monotonic_cst=signs).fit(X, y)
         return self

@@ -6,6 +6,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from rarity_core.methods.boosters import AdaCost, DataBoostIM, RareBoost, SMOTEBoost
 from rarity_core.methods.boosting_loop import AdaC2Rule, AdaCostRule, boost
+from rarity_core.methods.catalogue import METHODS
 from tests.helpers import blobs
 
 FRAME = blobs(60, 340)
@@ -117,3 +118,9 @@ def test_boosting_says_when_it_stops_early():
     assert len(perfect.committee_.members) == 1 and codes(perfect) == ["stopped_perfect"]
     assert codes(DataBoostIM(DummyClassifier(strategy="constant", constant=0)).fit(X, Y))[-1] == "stopped_early"
     assert codes(DataBoostIM(DummyClassifier(strategy="constant", constant=1)).fit(X, Y)) == ["not_boosted"]
+
+
+def test_adacost_is_labelled_as_a_stand_in_while_its_cost_adjustment_changes_few_decisions():
+    unadjusted = AdaCost(top_cost=1e-9, random_state=0).fit(X, Y)  # only the starting weights are left
+    assert np.mean(AdaCost(random_state=0).fit(X, Y).predict(X) != unadjusted.predict(X)) < 0.03
+    assert METHODS["adacost"].fidelity == "in the style of"

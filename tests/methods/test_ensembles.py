@@ -73,7 +73,16 @@ def test_the_cascade_s_pool_shrinks_to_the_hardest_common_rows():
         dropped = np.setdiff1d(model.pools_[stage], kept)
         assert votes[stage][dropped].max() - 1e-9 <= model.thresholds_[stage] <= votes[stage][kept].min() + 1e-9
         assert set(model.samples_[stage + 1]) <= {*kept, *np.flatnonzero(y)}
-    assert model.decision_function(x) == pytest.approx(sum(votes) - sum(model.thresholds_))
+    assert model.decision_function(x) == pytest.approx(sum(votes))
+
+
+def test_the_cascade_decides_at_half_the_summed_weights_even_when_the_classes_are_nearly_even():
+    x, y = arrays(130, 170, gap=2.5)
+    model = BalanceCascade(random_state=0).fit(x, y)
+    weights = np.concatenate([stage.estimator_weights_[: len(stage.estimators_)] for stage in model.estimators_])
+    said = np.array([stump.predict(x) for stage in model.estimators_ for stump in stage.estimators_])
+    assert (model.predict(x) == (weights @ said > weights.sum() / 2)).all()
+    assert model.predict(x)[y == 0].mean() < 0.2
 
 
 def test_a_cascade_that_cannot_separate_its_rows_says_so():
