@@ -1,10 +1,13 @@
-"""Every method with its default settings and logistic regression: AUC, and seconds for five folds on one core."""
+"""Every method with its default settings and logistic regression: its ranking, its decisions and its time."""
 
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from rarity_core.comparison.outcome import Outcome
 from rarity_core.comparison.plan import Plan, protocol_of
 from rarity_core.comparison.run import Run
 from rarity_core.comparison.workers import InProcess
@@ -14,39 +17,92 @@ from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.choice import choices_of
 
 PAGE = Path(__file__).parents[1] / "docs" / "catalogue.md"
-_INTRODUCTION = """# The catalogue, measured
+_PAGE_TEXT = """# The catalogue, measured
 
-Written by `make bench ARGS=catalogue`, on the [same machine](benchmarks.md) as the other figures. Each cell is the
-mean AUC over five folds, and the seconds that they took on one core. Settings are the defaults; the learner is logistic
-regression, except where a method brings its own (†). One run of five folds cannot rank close methods.
+Written by `make bench ARGS=catalogue`, on the [same machine](benchmarks.md) as the other figures. Each figure is a mean
+over five folds. Settings are the defaults; the learner is logistic regression, except where a method brings its own
+(†). One run of five folds cannot rank close methods.
+
+## Ranking
+
+Each cell is the AUC / the average precision, and the seconds that the five folds took on one core.
 
 Abalone is hard for every method: it has 32 positives. Rule lists and deep trees give many rows the same score, which
 lowers their AUC. One-class methods never see the common class, and do poorly where it lies inside the rare class's
 spread.
 
-"""
+{ranking}
+## Decisions
+
+Each cell is the sensitivity / the false positive rate at the method's own threshold. A method can rank well and still
+decide badly. Bold marks one that puts almost no rows in the rare class, or most of the common rows; a comparison says
+so in a note.
+
+{decisions}
+## Skipped or failed
+
+{reasons}"""
 
 
-def _column(key: str, reasons: dict[str, list[str]]) -> list[str]:
-    sample, cells, run = samples()[key], [], None
+@dataclass(frozen=True)
+class Measured:
+    outcome: Outcome
+    seconds: float
+
+
+Columns = dict[str, dict[str, Measured]]  # by sample, then by method
+
+
+def _measure(sample_key: str) -> dict[str, Measured]:
+    sample = samples()[sample_key]
     protocol = protocol_of(dataset_of(sample.table(), FeatureRoles(sample.roles.label, sample.roles.positive)), Plan())
-    for method in METHODS:
+    column = {}
+    run = None
+    for key in METHODS:
         start = time.perf_counter()
-        run = Run(protocol, choices_of([method]), InProcess(), run)
-        outcome, seconds = run.comparison().outcomes[-1], time.perf_counter() - start
-        cells.append(f"{outcome.estimate('auc').value:.3f} ({seconds:.1f} s)" if outcome.fits else outcome.status)
-        if outcome.reason:
-            reasons.setdefault(outcome.reason, []).append(f"`{method}` on {key}")
-        print(key, method, cells[-1], outcome.reason or "", flush=True)
-    return cells
+        run = Run(protocol, choices_of([key]), InProcess(), run)
+        outcome = run.comparison().outcomes[-1]
+        column[key] = Measured(outcome, time.perf_counter() - start)
+        print(sample_key, key, outcome.reason or _ranking_cell(column[key]), flush=True)
+    return column
+
+
+def _ranking_cell(measured: Measured) -> str:
+    auc = measured.outcome.estimate("auc").value
+    precision = measured.outcome.estimate("average_precision").value
+    return f"{auc:.3f} / {precision:.3f} ({measured.seconds:.1f} s)"
+
+
+def _decision_cell(measured: Measured) -> str:
+    outcome = measured.outcome
+    text = f"{outcome.estimate('sensitivity').value:.1%} / {outcome.estimate('fpr').value:.1%}"
+    return f"**{text}**" if outcome.threshold_remark else text
+
+
+def _table(columns: Columns, cell: Callable[[Measured], str]) -> str:
+    rows = [["Method", *columns], ["---"] * (len(columns) + 1)]
+    for key, method in METHODS.items():
+        row = [f"`{key}` †" if method.own_learner else f"`{key}`"]
+        for column in columns.values():
+            measured = column[key]
+            row.append(cell(measured) if measured.outcome.fits else measured.outcome.status)
+        rows.append(row)
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def _reasons(columns: Columns) -> str:
+    places: dict[str, list[str]] = {}
+    for sample_key, column in columns.items():
+        for key, measured in column.items():
+            if measured.outcome.reason:
+                places.setdefault(measured.outcome.reason, []).append(f"`{key}` on {sample_key}")
+    return "".join(f"- {', '.join(where)}: {reason}\n" for reason, where in places.items())
 
 
 def main() -> None:
-    keys, reasons = [key for key, sample in samples().items() if sample.has_features], dict[str, list[str]]()
     with threadpool_limits(1):
-        columns = [_column(key, reasons) for key in keys]
-    names = [f"`{key}`{' †' * bool(method.own_learner)}" for key, method in METHODS.items()]
-    rows = [("Method", *keys), ("---",) * (len(keys) + 1), *zip(names, *columns, strict=True)]
-    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    why = "".join(f"- {', '.join(where)}: {reason}\n" for reason, where in reasons.items())
-    PAGE.write_text(f"{_INTRODUCTION}{table}\n## Skipped or failed\n\n{why}", encoding="utf-8")
+        columns = {key: _measure(key) for key, sample in samples().items() if sample.has_features}
+    text = _PAGE_TEXT.format(
+        ranking=_table(columns, _ranking_cell), decisions=_table(columns, _decision_cell), reasons=_reasons(columns)
+    )
+    PAGE.write_text(text, encoding="utf-8")

@@ -19,6 +19,9 @@ from rarity_core.inference.paired import corrected_t
 from rarity_core.messages import Note
 from rarity_core.methods.choice import Choice
 
+_ALMOST_NONE = 0.1  # rows put in the rare class, for each row that is in it
+_MOST = 0.5  # the share of the common rows that is put in the rare class
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -129,6 +132,31 @@ class Outcome:
         return []
 
     @property
+    def threshold_remark(self) -> Note | None:
+        """A warning if the model's own decisions put almost no rows in the rare class, or most of the common ones."""
+        counts = self.counts
+        if self.protocol.dataset.rare:
+            called_rare = counts.tp + counts.fp
+            rare_rows = counts.tp + counts.fn
+            found = self.per_fold("sensitivity").mean()
+            mistaken = self.per_fold("fpr").mean()
+        else:
+            called_rare = counts.tn + counts.fn
+            rare_rows = counts.tn + counts.fp
+            found = self.per_fold("specificity").mean()
+            mistaken = 1 - self.per_fold("sensitivity").mean()
+        advice = "Judge it by its curve, or move the threshold."
+        if not called_rare.any():
+            return Note("flags_few", f"puts no row in the rare class at its own threshold. {advice}")
+        if called_rare.sum() < _ALMOST_NONE * rare_rows.sum():
+            text = f"puts almost no rows in the rare class at its own threshold, and finds {found:.0%} of that class."
+            return Note("flags_few", f"{text} {advice}")
+        if mistaken > _MOST:
+            text = f"puts {mistaken:.0%} of the common rows in the rare class at its own threshold."
+            return Note("flags_most", f"{text} {advice}")
+        return None
+
+    @property
     def notes(self) -> tuple[Note, ...]:
         if self.status != "ok":
             verb = "was skipped" if self.status == "skipped" else "failed"
@@ -136,6 +164,8 @@ class Outcome:
         remarks = [*self.remarks, *(self._sampler_remarks() if self.choice.method.resamples else ())]
         for note, folds in Counter(note for fit in self.fits for note in fit.remarks).items():
             remarks.append(Note(note.code, f"{note.text} in {folds} of {len(self.fits)} folds."))
+        if warning := self.threshold_remark:
+            remarks.append(warning)
         return tuple(Note(remark.code, f"{self.name} {remark.text}") for remark in remarks)
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Methods set against the untreated baseline, fold by fold."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions, unused_name
 from rarity_core.evaluation.analysis import Analysis, analyse
 from rarity_core.evaluation.curves import true_positives_at
+from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.inference.estimate import json_number
 from rarity_core.inference.paired import Difference, corrected_t, holm
@@ -54,18 +55,41 @@ class Comparison:
         learners = [Note("own_learner", text)] if brought else []
         return (*self.warnings, *self.protocol.dataset.notes, *self.protocol.notes, *learners, *own)
 
-    def _paired(self, outcomes: list[Outcome], gaps: Callable[[Outcome], Floats], span: float) -> dict[str, Difference]:
+    def _paired(
+        self, outcomes: list[Outcome], gaps: Callable[[Outcome], Floats], span: float, untested: Container[str] = ()
+    ) -> dict[str, Difference]:
+        """Holm's family is every method but the `untested` ones, whose difference can never be clear."""
         with np.errstate(invalid="ignore"):
             found = {item.key: corrected_t(gaps(item), self.protocol.folds, (-span, span)) for item in outcomes}
-        adjusted = holm([difference.p for difference in found.values()])
-        return {key: replace(item, adjusted_p=p) for (key, item), p in zip(found.items(), adjusted, strict=True)}
+        family = [key for key in found if key not in untested]
+        adjusted = dict(zip(family, holm([found[key].p for key in family]), strict=True))
+        for key, difference in found.items():
+            if key in adjusted:
+                found[key] = replace(difference, adjusted_p=adjusted[key])
+            elif difference.estimate.is_defined:
+                found[key] = replace(difference, adjusted_p=1.0)
+        return found
+
+    def _repeats_baseline(self, outcome: Outcome, key: str) -> bool:
+        """Whether this method's measure has to be the untreated model's, so that there is nothing to test."""
+        assert self.baseline
+        if outcome.changed_nothing:
+            return True
+        if key in METRICS:  # these depend on the threshold too, and the other measures on the scores alone
+            return False
+        if outcome.key in _SAME_MODEL:
+            return True
+        folds = zip(outcome.fits, self.baseline.fits, strict=True)
+        return all(np.array_equal(own.scores, untreated.scores) for own, untreated in folds)
 
     def differences(self, key: str) -> dict[str, Difference]:
         """Each method's measure minus the baseline's."""
         if not (baseline := self.baseline):
             return {}
         low, high = MEASURES[key].range
-        return self._paired(self.fitted[1:], lambda item: item.per_fold(key) - baseline.per_fold(key), high - low)
+        methods = self.fitted[1:]
+        untested = {item.key for item in methods if self._repeats_baseline(item, key)}
+        return self._paired(methods, lambda item: item.per_fold(key) - baseline.per_fold(key), high - low, untested)
 
     def moved_sensitivity(self, outcome: Outcome) -> Floats:
         """By fold, the untreated model's sensitivity with its threshold moved to this method's false alarms.

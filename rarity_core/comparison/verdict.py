@@ -74,6 +74,21 @@ def _distorted_risk(comparison: Comparison) -> str:
     return f"{who} the risks: {worst.name} predicts {risk:.0%} on average, where {100 * prevalence:.3g}% are positive."
 
 
+def _own_learner_caveat(helped: list[Outcome]) -> str:
+    bringers = [outcome for outcome in helped if outcome.choice.method.own_learner]
+    if not bringers:
+        return ""
+    if len(bringers) == 1:
+        return (
+            f"{bringers[0].name} trains {bringers[0].choice.method.own_learner} in place of the chosen learner, "
+            "so its gain may come from that learner and not from the remedy."
+        )
+    return (
+        f"{joined([outcome.name for outcome in bringers])} train learners of their own in place of the chosen one, "
+        "so their gains may come from those learners and not from the remedies."
+    )
+
+
 def verdict_of(comparison: Comparison) -> Verdict:
     rivals, gains = comparison.rivals, comparison.gains
     if not comparison.baseline:
@@ -95,6 +110,8 @@ def verdict_of(comparison: Comparison) -> Verdict:
             sentences.append(
                 f"{best.name} ranks the cases better: its AUC differs by {difference_text(aucs[best.key])}."
             )
+        if caveat := _own_learner_caveat(better):
+            sentences.append(caveat)
     else:
         code, headline = "no_clear_gain", "No method did clearly better than moving the threshold."
         shown = max(rivals, key=lambda item: item.estimate("youden").value)

@@ -40,3 +40,28 @@ def test_the_averaged_curves_enclose_the_mean_areas():
     assert area == pytest.approx(baseline.estimate("auc").value, abs=0.004)
     area = np.trapezoid(fold_precisions(baseline).mean(axis=0), RECALL)
     assert area == pytest.approx(baseline.estimate("average_precision").value, abs=0.004)
+
+
+@pytest.mark.parametrize(
+    ("learner", "measure"), [("knn", "auc"), ("knn", "average_precision"), ("knn", "brier"), ("svm", "auc")]
+)
+def test_threshold_moving_is_no_test_of_the_scores(learner, measure):
+    tested = ["random_under", "smote"]
+    found = compared(blobs(60, 600), ["threshold_moving", *tested], learner=learner).differences(measure)
+    expected = multipletests([found[key].p for key in tested], method="holm")[1]
+    assert expected.min() < 1
+    assert [found[key].adjusted_p for key in tested] == pytest.approx(expected)
+    assert found["threshold_moving"].estimate.value == 0 and found["threshold_moving"].adjusted_p == 1
+
+
+def test_threshold_moving_is_a_test_of_the_decisions():
+    found = compared(blobs(60, 600), ["threshold_moving", "smote"]).differences("sensitivity").values()
+    assert [item.adjusted_p for item in found] == pytest.approx(
+        multipletests([item.p for item in found], method="holm")[1]
+    )
+
+
+def test_other_ways_to_the_untreated_scores_are_no_tests_either():
+    # The classes lie so far apart that there is no Tomek link to remove.
+    found = compared(blobs(gap=12), ["tomek", "tomek+threshold_moving", "random_under"]).differences("brier")
+    assert found["random_under"].adjusted_p == found["random_under"].p < 0.3
