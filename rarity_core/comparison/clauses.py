@@ -6,8 +6,8 @@ from itertools import groupby
 import numpy as np
 
 from rarity_core.data.dataset import Dataset
+from rarity_core.estimators.shared.conditions import Condition, Rule
 from rarity_core.evaluation.sweep import Floats, Rows
-from rarity_core.methods.conditions import Condition, Rule
 from rarity_core.methods.pipeline import Layout
 
 _TOUCHING = 1e-6  # standard deviations between a bound and a value that it was meant to lie on

@@ -14,9 +14,9 @@ from rarity_core.comparison.plan import Protocol
 from rarity_core.comparison.profile import neighbourhoods
 from rarity_core.data.dataset import Dataset
 from rarity_core.data.table import unused_name
+from rarity_core.estimators.sampling.cleaning import tomek_links
 from rarity_core.evaluation.sweep import Rows
 from rarity_core.methods.choice import Choice
-from rarity_core.methods.cleaning import tomek_links
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.pipeline import Matrix, Stage, Target, build_pipeline, layout_of, stages
 

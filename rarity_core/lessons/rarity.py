@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
+from rarity_core.estimators.shared.disjuncts import SMALL, leaf_boxes
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.lessons.lesson import SEED, Board, Control, Lesson, Question, Scene, State, Step
 from rarity_core.lessons.made_up import boxes, common_rows, dots, rare_rows
-from rarity_core.methods.disjuncts import SMALL, leaf_boxes
 from rarity_core.palette import OUTCOMES
 
 ROWS = Control("rows", "Rows in all", (100, 200, 400, 800, 1600, 3200), 400)

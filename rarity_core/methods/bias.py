@@ -1,8 +1,10 @@
 """Learners aimed at a metric that suits a rare class, or with a bias that suits small disjuncts."""
 
-from rarity_core.methods.disjuncts import SMALL
-from rarity_core.methods.f_measure import MAX_KERNELS, OptimalFMeasure
-from rarity_core.methods.leaf_models import QuinlanTree, SpecificBiasTree, TreeNeighbours
+from rarity_core.estimators.inductive_bias.specific_bias import SpecificBiasTree
+from rarity_core.estimators.inductive_bias.tree_neighbours import TreeNeighbours
+from rarity_core.estimators.metrics.f_measure import MAX_KERNELS, OptimalFMeasure
+from rarity_core.estimators.metrics.quinlan_tree import QuinlanTree
+from rarity_core.estimators.shared.disjuncts import SMALL
 from rarity_core.methods.learners import LEARNERS, neighbour_effort
 from rarity_core.methods.method import Method, Parameter
 

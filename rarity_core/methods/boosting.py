@@ -3,8 +3,11 @@
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
+from rarity_core.estimators.boosting.adacost import AdaCost
+from rarity_core.estimators.boosting.rareboost import RareBoost
+from rarity_core.estimators.boosting.smoteboost import SMOTEBoost
+from rarity_core.estimators.ensembles.databoost import DataBoostIM
 from rarity_core.messages import Note
-from rarity_core.methods.boosters import AdaCost, DataBoostIM, RareBoost, SMOTEBoost
 from rarity_core.methods.learners import Effort, Estimator
 from rarity_core.methods.method import NEIGHBOURS, Context, InapplicableError, Method, Parameter, Settings
 

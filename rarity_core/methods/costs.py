@@ -2,16 +2,11 @@
 
 from sklearn.utils.validation import has_fit_parameter
 
-from rarity_core.methods.boosters import GeneticAdaC2
+from rarity_core.estimators.cost_sensitive.adac2 import GeneticAdaC2
+from rarity_core.estimators.cost_sensitive.online import OnlineCostSensitive
+from rarity_core.estimators.cost_sensitive.ratio_search import OBJECTIVES, CostRatioSearch
+from rarity_core.estimators.variations.fuzzy_svm import DECAYS, DISTANCES, FuzzySVM
 from rarity_core.methods.boosting import COST_RATIO, boosting_effort, boosting_parameters, tree_and_rounds
-from rarity_core.methods.cost_sensitive import (
-    DECAYS,
-    DISTANCES,
-    OBJECTIVES,
-    CostRatioSearch,
-    FuzzySVM,
-    OnlineCostSensitive,
-)
 from rarity_core.methods.learners import Estimator, svm_effort
 from rarity_core.methods.method import Context, InapplicableError, Method, Parameter, Settings
 

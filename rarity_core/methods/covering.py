@@ -1,8 +1,9 @@
 """Methods that cover the rare class one rule at a time."""
 
+from rarity_core.estimators.one_class.ripper import Ripper
+from rarity_core.estimators.rules.pnrule import PNrule
+from rarity_core.estimators.shared.rule_growing import BINS
 from rarity_core.methods.method import Method, Parameter
-from rarity_core.methods.rule_growing import BINS
-from rarity_core.methods.rule_lists import PNrule, Ripper
 
 _MAX_RULES = Parameter("max_rules", "Most rules", 50, (1, 500))
 

@@ -6,10 +6,14 @@ from imblearn.ensemble import BalancedRandomForestClassifier, EasyEnsembleClassi
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.svm import SVC
 
+from rarity_core.estimators.ensembles.undersampled import (
+    BalanceCascade,
+    ConstraintProjectionEnsemble,
+    UndersampledEnsemble,
+)
 from rarity_core.messages import Note
 from rarity_core.methods.learners import Estimator, svm_effort
 from rarity_core.methods.method import Context, InapplicableError, Method, Parameter, Settings
-from rarity_core.methods.undersampled import BalanceCascade, ConstraintProjectionEnsemble, UndersampledEnsemble
 
 FAMILY = "Ensembles"
 _MEMBERS = Parameter("members", "Members", 10, (1, 500), help="How many models are combined.")

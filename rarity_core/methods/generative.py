@@ -2,13 +2,13 @@
 
 from sklearn.pipeline import make_pipeline
 
+from rarity_core.estimators.other.mc_ccr import MCCCR
+from rarity_core.estimators.sampling.racog import RACOG, WRACOG
 from rarity_core.messages import Note
-from rarity_core.methods.gibbs import RACOG, WRACOG
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.method import RATIO, Context, InapplicableError, Method, Parameter, Settings
 from rarity_core.methods.pipeline import preparation
 from rarity_core.methods.sampling import towards_ratio
-from rarity_core.methods.spheres import MCCCR
 
 _BINS = Parameter("bins", "Bins for each feature", 10, (2, 50), help="Fewer bins give more novel rows.")
 _BURN_IN = Parameter("steps", "Sweeps of burn-in", 100, (0, 5000))

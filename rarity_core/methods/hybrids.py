@@ -1,11 +1,11 @@
 """The survey's other methods: hybrids of several ideas, and active learners."""
 
-from rarity_core.methods.active import ActiveDiscovery, ActiveSVM
-from rarity_core.methods.clustered import ClusterEnsemble
+from rarity_core.estimators.other.active_learning import ActiveDiscovery, ActiveSVM
+from rarity_core.estimators.other.cluster_ensemble import ClusterEnsemble
+from rarity_core.estimators.other.co2rbfn import CO2RBFN
+from rarity_core.estimators.other.svm_esom import SVMESOM
 from rarity_core.methods.learners import Estimator, svm_effort
-from rarity_core.methods.maps import SVMESOM
 from rarity_core.methods.method import Context, Method, Parameter, Settings
-from rarity_core.methods.rbf_network import CO2RBFN
 
 FAMILY = "Other"
 _MAP = (

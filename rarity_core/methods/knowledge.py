@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
 
 import numpy as np
 from imblearn.pipeline import Pipeline
-from sklearn.base import BaseEstimator, TransformerMixin
 
 from rarity_core.data.dataset import Dataset
 from rarity_core.data.table import unknown_name
-from rarity_core.evaluation.formula import Tree, compute, parse
+from rarity_core.estimators.domain_knowledge.derived_features import DerivedFeatures
+from rarity_core.estimators.domain_knowledge.monotone import Monotone
+from rarity_core.evaluation.formula import Tree, parse
 from rarity_core.messages import InputError, Note, quoted
 from rarity_core.methods.method import Context, InapplicableError, Method
-from rarity_core.methods.pipeline import Matrix, build_pipeline
-from rarity_core.methods.wrappers import Monotone
+from rarity_core.methods.pipeline import build_pipeline
 
 MAX_DERIVED = 50
 MAX_FORMULA = 300  # characters
@@ -30,23 +29,6 @@ METHOD = Method(
     "The untreated learner, given your derived features and held to the directions of risk that you stated.",
     "described",
 )
-
-
-class DerivedFeatures(TransformerMixin, BaseEstimator):
-    """Puts a column for each formula before the others. A formula calls the columns c0, c1, …; it learns nothing."""
-
-    def __init__(self, formulas: tuple[str, ...] = ()):
-        self.formulas = formulas
-
-    def fit(self, X: Any, y: Any = None) -> Self:
-        self.n_features_in_ = np.shape(X)[1]
-        return self
-
-    def transform(self, X: Any) -> Matrix:
-        x = np.asarray(X, dtype=float)
-        columns = {f"c{place}": column for place, column in enumerate(x.T)}
-        derived = (np.broadcast_to(compute(parse(formula), columns), len(x)) for formula in self.formulas)
-        return np.column_stack([*(np.where(np.abs(values) < 1e30, values, np.nan) for values in derived), x])
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -11,10 +10,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
+from rarity_core.estimators.shared.base import Estimator as Estimator
+from rarity_core.estimators.shared.laplace_tree import LaplaceTree
 from rarity_core.messages import InputError, quoted
-from rarity_core.methods.smoothed_tree import LaplaceTree
 
-Estimator = Any  # scikit-learn ships no types
 Effort = Callable[[float, float], float]  # rough seconds for one fit and its predictions, from rows and columns
 
 

@@ -1,8 +1,10 @@
 """The recognition methods, which learn what the rare class looks like."""
 
+from rarity_core.estimators.one_class.hippo import Hippo
+from rarity_core.estimators.one_class.rare_class_svm import RareClassSVM
+from rarity_core.estimators.one_class.shrink import Shrink
 from rarity_core.methods.learners import svm_effort
 from rarity_core.methods.method import Method, Parameter
-from rarity_core.methods.recognition import Hippo, RareClassSVM, Shrink
 
 FAMILY = "One-class"
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from rarity_core.methods.association import RareRuleClassifier
-from rarity_core.methods.emerging import DEPClassifier, EPDTClassifier, EPRCClassifier
-from rarity_core.methods.items import BUDGET
+from rarity_core.estimators.rules.emerging_patterns import DEPClassifier, EPDTClassifier, EPRCClassifier
+from rarity_core.estimators.shared.transactions import BUDGET
+from rarity_core.estimators.variations.association_rules import RareRuleClassifier
 from rarity_core.methods.method import Builder, Method, Parameter
 
 _SEARCH = (

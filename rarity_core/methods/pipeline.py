@@ -10,20 +10,17 @@ from imblearn.pipeline import Pipeline
 from numpy.typing import NDArray
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.validation import has_fit_parameter
 
+from rarity_core.estimators.shared.base import FitError as FitError
+from rarity_core.estimators.shared.base import Matrix as Matrix
+from rarity_core.estimators.shared.base import Target as Target
+from rarity_core.estimators.shared.tuning import inner_folds as inner_folds
+from rarity_core.estimators.shared.tuning import scores_of as scores_of
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.method import Context, InapplicableError, Method, Settings
-
-Matrix = NDArray[np.float64]
-Target = NDArray[np.int64]
-
-
-class FitError(ValueError):
-    """A fit that cannot go on. The message is for the user."""
 
 
 def preparation(numeric: int, categorical: int) -> list[tuple[str, Estimator]]:
@@ -112,24 +109,7 @@ def stages(pipeline: Pipeline, x: Matrix, y: Target, groups: Any = None) -> Iter
         yield Stage(name, x, y)
 
 
-def inner_folds(y: Any, folds: int, seed: Any, groups: Any = None) -> list[tuple[Any, Any]]:
-    """Splits for tuning inside a training fold. They keep groups together, as the outer ones do."""
-    units = np.arange(len(y)) if groups is None else np.asarray(groups)
-    folds = min(folds, *(len(np.unique(units[y == label])) for label in np.unique(y)))
-    if folds < 2:
-        raise FitError(
-            "Tuning needs two rows of each class in a training fold, from different groups if there are any."
-        )
-    splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
-    return list(splitter(folds, shuffle=True, random_state=seed).split(y, y, groups))
-
-
 def grouped_steps(pipeline: Pipeline) -> list[str]:
     """The steps that take `groups` for their inner folds, as long as no sampler has changed the rows."""
     unchanged = takewhile(lambda pair: not hasattr(pair[1], "fit_resample"), pipeline.steps)
     return [name for name, step in unchanged if has_fit_parameter(step, "groups")]
-
-
-def scores_of(model: Estimator, x: Matrix) -> NDArray[np.float64]:
-    """Probabilities where the model has them, otherwise its decision values."""
-    return model.predict_proba(x)[:, 1] if hasattr(model, "predict_proba") else model.decision_function(x)

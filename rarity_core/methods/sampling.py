@@ -14,9 +14,9 @@ from imblearn.over_sampling import (
 )
 from imblearn.under_sampling import RandomUnderSampler
 
+from rarity_core.estimators.sampling.cleaning import QuickEditedNeighbours, QuickOneSidedSelection, QuickTomekLinks
+from rarity_core.estimators.sampling.kmeans_smote import SmallClusterSMOTE
 from rarity_core.messages import Note
-from rarity_core.methods.cleaning import QuickEditedNeighbours, QuickOneSidedSelection, QuickTomekLinks
-from rarity_core.methods.kmeans_smote import SmallClusterSMOTE
 from rarity_core.methods.learners import Estimator, neighbour_effort, svm_effort
 from rarity_core.methods.method import NEIGHBOURS, RATIO, Context, InapplicableError, Method, Parameter, Settings
 

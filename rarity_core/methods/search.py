@@ -1,8 +1,10 @@
 """Methods that search widely for rules, by evolution or by trying them all."""
 
-from rarity_core.methods.brute import FULL_ROWS, Brute
-from rarity_core.methods.evolved_rules import MOST_LEAVES, GeneticRules, TreeGenetic
-from rarity_core.methods.exemplars import MOST_ROWS, MOST_RULES, EgisCHC, FuzzyRules
+from rarity_core.estimators.rules.fuzzy_rules import MOST_RULES, FuzzyRules
+from rarity_core.estimators.sampling.egis_chc import EgisCHC
+from rarity_core.estimators.search.brute import FULL_ROWS, Brute
+from rarity_core.estimators.search.evolved_rules import MOST_LEAVES, GeneticRules, TreeGenetic
+from rarity_core.estimators.shared.exemplars import MOST_ROWS
 from rarity_core.methods.method import NEIGHBOURS, Context, Method, Parameter, Settings
 
 FAMILY = "Search"

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
+from rarity_core.estimators.feature_selection.top_features import RELIEF_ROWS, SHORTLIST, TopFeatures
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.method import Context, InapplicableError, Method, Parameter, Settings
-from rarity_core.methods.selector import RELIEF_ROWS, SHORTLIST, TopFeatures
 
 _FEATURES = Parameter(
     "features",

@@ -2,10 +2,11 @@
 
 from sklearn.utils.validation import has_fit_parameter
 
+from rarity_core.estimators.cost_sensitive.class_weights import ClassWeighted
+from rarity_core.estimators.metrics.threshold_moving import ThresholdMoving
 from rarity_core.messages import Note
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.method import RATIO, Context, InapplicableError, Method, Parameter, Settings
-from rarity_core.methods.wrappers import ClassWeighted, ThresholdMoving
 
 _TUNED_FOR = Parameter("metric", "Tuned for", "youden", choices=("youden", "gmor", "f1", "mcc", "accuracy"))
 

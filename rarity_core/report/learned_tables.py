@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from rarity_core.comparison.outcome import Outcome
+from rarity_core.estimators.shared.disjuncts import SMALL
 from rarity_core.evaluation.metric import number_text
-from rarity_core.methods.disjuncts import SMALL
 
 
 def rule_table(outcome: Outcome, fold: int) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from rarity_core.comparison.outcome import Outcome
 from rarity_core.data.table import unused_name
-from rarity_core.methods import cleaning
+from rarity_core.estimators.sampling import cleaning
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.pipeline import grouped_steps
 from rarity_core.report.spreadsheet import csv_bytes

@@ -6,8 +6,8 @@ from scipy.special import gammaln, softmax
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KernelDensity
 
-from rarity_core.methods.active import ActiveDiscovery, ActiveSVM, DiscoveryPool, concentration
-from rarity_core.methods.pipeline import scores_of
+from rarity_core.estimators.other.active_learning import ActiveDiscovery, ActiveSVM, DiscoveryPool, concentration
+from rarity_core.estimators.shared.tuning import scores_of
 from tests.methods.test_hybrids import codes, sample
 
 

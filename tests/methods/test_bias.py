@@ -8,9 +8,11 @@ from sklearn.metrics import f1_score, fbeta_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import minmax_scale, scale
 
-from rarity_core.methods.conditions import coverage, leaf_rules
-from rarity_core.methods.f_measure import OptimalFMeasure
-from rarity_core.methods.leaf_models import QuinlanTree, SpecificBiasTree, TreeNeighbours
+from rarity_core.estimators.inductive_bias.specific_bias import SpecificBiasTree
+from rarity_core.estimators.inductive_bias.tree_neighbours import TreeNeighbours
+from rarity_core.estimators.metrics.f_measure import OptimalFMeasure
+from rarity_core.estimators.metrics.quinlan_tree import QuinlanTree
+from rarity_core.estimators.shared.conditions import coverage, leaf_rules
 
 
 def gaussians(rare, common, columns=3, gap=1.0, seed=0):

@@ -4,8 +4,12 @@ from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from rarity_core.methods.boosters import AdaCost, DataBoostIM, RareBoost, SMOTEBoost
-from rarity_core.methods.boosting_loop import AdaC2Rule, AdaCostRule, boost
+from rarity_core.estimators.boosting.adacost import AdaCost, AdaCostRule
+from rarity_core.estimators.boosting.rareboost import RareBoost
+from rarity_core.estimators.boosting.smoteboost import SMOTEBoost
+from rarity_core.estimators.cost_sensitive.adac2 import AdaC2Rule
+from rarity_core.estimators.ensembles.databoost import DataBoostIM
+from rarity_core.estimators.shared.boosting_loop import boost
 from rarity_core.methods.catalogue import METHODS
 from tests.helpers import blobs
 

@@ -3,7 +3,7 @@ import pytest
 from imblearn.over_sampling import SMOTE
 from imblearn.under_sampling import EditedNearestNeighbours, OneSidedSelection, TomekLinks
 
-from rarity_core.methods.cleaning import QuickEditedNeighbours, QuickOneSidedSelection, QuickTomekLinks
+from rarity_core.estimators.sampling.cleaning import QuickEditedNeighbours, QuickOneSidedSelection, QuickTomekLinks
 
 
 @pytest.mark.parametrize("seed", range(24))

@@ -11,7 +11,8 @@ from sklearn.utils.estimator_checks import check_estimator
 from rarity_core import estimators
 from rarity_core.comparison.fitting import fit_fold, guarded
 from rarity_core.comparison.workers import Failure
-from rarity_core.methods import cleaning, sampling
+from rarity_core.estimators.sampling import cleaning
+from rarity_core.methods import sampling
 from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.choice import choices_of
 from rarity_core.methods.method import InapplicableError

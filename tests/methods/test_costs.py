@@ -6,9 +6,11 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import SVC
 
-from rarity_core.methods.boosters import GeneticAdaC2
+from rarity_core.estimators.cost_sensitive.adac2 import GeneticAdaC2
+from rarity_core.estimators.cost_sensitive.online import OnlineCostSensitive
+from rarity_core.estimators.cost_sensitive.ratio_search import CostRatioSearch
+from rarity_core.estimators.variations.fuzzy_svm import FuzzySVM
 from rarity_core.methods.choice import choices_of
-from rarity_core.methods.cost_sensitive import CostRatioSearch, FuzzySVM, OnlineCostSensitive
 from rarity_core.methods.method import InapplicableError
 from tests.helpers import blobs, protocol_for
 

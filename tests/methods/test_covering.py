@@ -8,9 +8,10 @@ import pytest
 from sklearn.metrics import precision_score, recall_score
 from sklearn.tree import DecisionTreeClassifier
 
-from rarity_core.methods.conditions import Condition, coverage, leaf_rules, rule_of
-from rarity_core.methods.rule_growing import Grower, foil_gain, z_gain
-from rarity_core.methods.rule_lists import PNrule, Ripper, error_bits, rule_bits
+from rarity_core.estimators.one_class.ripper import Ripper, error_bits, rule_bits
+from rarity_core.estimators.rules.pnrule import PNrule
+from rarity_core.estimators.shared.conditions import Condition, coverage, leaf_rules, rule_of
+from rarity_core.estimators.shared.rule_growing import Grower, foil_gain, z_gain
 
 
 def two_pairs():

@@ -6,11 +6,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
+from rarity_core.estimators.ensembles.undersampled import (
+    BalanceCascade,
+    ConstraintProjectionEnsemble,
+    UndersampledEnsemble,
+)
+from rarity_core.estimators.shared.base import FitError
 from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.learners import LEARNERS
 from rarity_core.methods.method import Context, InapplicableError
-from rarity_core.methods.pipeline import FitError
-from rarity_core.methods.undersampled import BalanceCascade, ConstraintProjectionEnsemble, UndersampledEnsemble
 from tests.helpers import blobs
 
 

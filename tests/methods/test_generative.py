@@ -9,9 +9,9 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import mutual_info_score
 
-from rarity_core.methods.bins import binned, cut_points
-from rarity_core.methods.gibbs import RACOG, WRACOG, chow_liu
-from rarity_core.methods.spheres import MCCCR
+from rarity_core.estimators.other.mc_ccr import MCCCR
+from rarity_core.estimators.sampling.racog import RACOG, WRACOG, chow_liu
+from rarity_core.estimators.shared.bins import binned, cut_points
 from tests.helpers import blobs
 
 FRAME = blobs(20, 100)

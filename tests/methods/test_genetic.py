@@ -3,7 +3,7 @@ from itertools import count, islice
 import numpy as np
 import pytest
 
-from rarity_core.methods.genetic import Generation, chc, crossed, evolve, generational, tournament
+from rarity_core.estimators.shared.genetic_search import Generation, chc, crossed, evolve, generational, tournament
 
 
 def counting_ones(rate):

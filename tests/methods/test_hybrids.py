@@ -8,9 +8,9 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
 
-from rarity_core.methods.clustered import ClusterEnsemble
-from rarity_core.methods.maps import SVMESOM, organised, sensitivities, smoothed
-from rarity_core.methods.rbf_network import CO2RBFN, faults
+from rarity_core.estimators.other.cluster_ensemble import ClusterEnsemble
+from rarity_core.estimators.other.co2rbfn import CO2RBFN, faults
+from rarity_core.estimators.other.svm_esom import SVMESOM, organised, sensitivities, smoothed
 from tests.helpers import blobs
 
 

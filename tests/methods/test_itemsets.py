@@ -6,7 +6,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from rarity_core.methods.itemsets import apriori_infrequent, apriori_inverse, apriori_rare, ms_apriori
+from rarity_core.estimators.variations.rare_itemsets import (
+    apriori_infrequent,
+    apriori_inverse,
+    apriori_rare,
+    ms_apriori,
+)
 
 
 def sets(text):

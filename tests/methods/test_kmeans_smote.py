@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rarity_core.estimators import SmallClusterSMOTE
-from rarity_core.methods.pipeline import FitError
+from rarity_core.estimators.shared.base import FitError
 
 
 def islands(*clusters):

@@ -6,7 +6,9 @@ from scipy.stats import rankdata
 from sklearn.metrics import roc_auc_score
 from sklearn.tree import DecisionTreeClassifier
 
-from rarity_core.methods.recognition import Hippo, RareClassSVM, Shrink
+from rarity_core.estimators.one_class.hippo import Hippo
+from rarity_core.estimators.one_class.rare_class_svm import RareClassSVM
+from rarity_core.estimators.one_class.shrink import Shrink
 
 
 def clouds(gap, rare=100, common=300):

@@ -5,9 +5,9 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from rarity_core.methods.association import RareRuleClassifier
-from rarity_core.methods.conditions import Condition, Rule
-from rarity_core.methods.emerging import DEPClassifier, EPDTClassifier, EPRCClassifier
+from rarity_core.estimators.rules.emerging_patterns import DEPClassifier, EPDTClassifier, EPRCClassifier
+from rarity_core.estimators.shared.conditions import Condition, Rule
+from rarity_core.estimators.variations.association_rules import RareRuleClassifier
 
 _RNG = np.random.default_rng(0)
 X = _RNG.choice(3, (300, 3), p=(0.55, 0.3, 0.15)).astype(float)

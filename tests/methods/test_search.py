@@ -6,12 +6,13 @@ import pytest
 from scipy.stats import chi2_contingency
 from sklearn.metrics import balanced_accuracy_score, recall_score, roc_auc_score
 
-from rarity_core.methods import exemplars
-from rarity_core.methods.brute import Brute
-from rarity_core.methods.conditions import Condition, Rule, coverage, leaf_rules
-from rarity_core.methods.evolved_rules import GeneticRules, TreeGenetic
-from rarity_core.methods.exemplars import EgisCHC, FuzzyRules, log_dubois
-from rarity_core.methods.pipeline import FitError
+from rarity_core.estimators.rules.fuzzy_rules import FuzzyRules, log_dubois
+from rarity_core.estimators.sampling.egis_chc import EgisCHC
+from rarity_core.estimators.search.brute import Brute
+from rarity_core.estimators.search.evolved_rules import GeneticRules, TreeGenetic
+from rarity_core.estimators.shared import exemplars
+from rarity_core.estimators.shared.base import FitError
+from rarity_core.estimators.shared.conditions import Condition, Rule, coverage, leaf_rules
 
 
 def uniform(rows, columns, seed=0):

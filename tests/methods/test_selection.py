@@ -7,9 +7,9 @@ from sklearn.feature_selection import SequentialFeatureSelector, r_regression
 from sklearn.metrics import mutual_info_score, roc_auc_score
 from sklearn.naive_bayes import GaussianNB
 
-from rarity_core.methods import selector
+from rarity_core.estimators.feature_selection import top_features
+from rarity_core.estimators.feature_selection.top_features import MEASURES, TopFeatures
 from rarity_core.methods.choice import choices_of
-from rarity_core.methods.selector import MEASURES, TopFeatures
 from tests.helpers import blobs, protocol_for
 
 # 8 of 10 rare rows have the feature, and 10 of 90 common ones.
@@ -137,7 +137,7 @@ def test_the_wrapper_asks_the_given_learner_and_ranks_by_order_of_entry(monkeypa
     peer = SequentialFeatureSelector(GaussianNB(), n_features_to_select=2, scoring="roc_auc", cv=3).fit(x, y)
     fitted = TopFeatures("wrapper", estimator=GaussianNB(), random_state=0).fit(x, y)
     assert (fitted.get_support() == peer.get_support()).all() and np.argsort(-fitted.scores_)[:2].tolist() == [2, 0]
-    monkeypatch.setattr(selector, "SHORTLIST", 3)
+    monkeypatch.setattr(top_features, "SHORTLIST", 3)
     assert [note.code for note in TopFeatures("wrapper").fit(*shifted(1, 1, 1, 1, 1)).notes_] == ["shortlisted"]
 
 

@@ -8,8 +8,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import recall_score, roc_auc_score
 from sklearn.naive_bayes import GaussianNB
 
-from rarity_core.methods.segments import KSSegments, ks_split
-from rarity_core.methods.subclasses import COG, OutputSeparation
+from rarity_core.estimators.splitting.ks_segments import KSSegments, ks_split
+from rarity_core.estimators.splitting.subclasses import COG, OutputSeparation
 from tests.helpers import blobs
 
 LINEAR = LogisticRegression(max_iter=1000)

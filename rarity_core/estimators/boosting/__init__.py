@@ -1,0 +1,1 @@
+"""The variants of boosting for a rare class."""

@@ -1,0 +1,1 @@
+"""Classifiers that charge more for an error on a rare row."""

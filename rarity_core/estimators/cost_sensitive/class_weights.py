@@ -1,0 +1,28 @@
+"""Class weights for any learner that can weight its rows."""
+
+from typing import Any, Self
+
+from sklearn.base import clone
+from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.metaestimators import available_if
+
+from rarity_core.estimators.shared.base import Estimator, Matrix
+from rarity_core.estimators.shared.wrapper import Wrapper
+
+
+class ClassWeighted(Wrapper):
+    """`class_weight` for a learner that takes only `sample_weight`."""
+
+    def __init__(self, estimator: Estimator, class_weight: str | dict[Any, float] = "balanced"):
+        self.estimator = estimator
+        self.class_weight = class_weight
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = self._training_data(X, y)
+        self.estimator_ = clone(self.estimator).fit(X, y, sample_weight=compute_sample_weight(self.class_weight, y))
+        return self
+
+    @available_if(lambda self: hasattr(self.estimator, "decision_function"))  # type: ignore[untyped-decorator]
+    def decision_function(self, X: Any) -> Matrix:
+        rows = self._rows(X)
+        return self.estimator_.decision_function(rows)

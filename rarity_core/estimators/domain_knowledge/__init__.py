@@ -1,0 +1,1 @@
+"""Estimators that apply what the user knows."""

@@ -1,0 +1,1 @@
+"""Ensembles that balance each member's rows."""

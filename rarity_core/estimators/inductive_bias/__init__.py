@@ -1,0 +1,1 @@
+"""Trees with a bias that suits small disjuncts."""

@@ -1,0 +1,1 @@
+"""Classifiers aimed at a metric or an estimate that suits a rare class."""

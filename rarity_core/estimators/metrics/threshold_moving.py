@@ -1,0 +1,49 @@
+"""A learner with a tuned threshold."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils import _safe_indexing
+
+from rarity_core.data.scores import Scores
+from rarity_core.estimators.shared.base import Estimator, Matrix
+from rarity_core.estimators.shared.tuning import inner_folds, scores_of
+from rarity_core.estimators.shared.wrapper import Wrapper
+from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.rules import Rule, optima
+from rarity_core.evaluation.sweep import sweep_of
+
+
+class ThresholdMoving(Wrapper):
+    """The learner as it is, with the threshold that is best for `metric` on `cv` folds of the training rows.
+
+    Every observed score is tried, where TunedThresholdClassifierCV's even grid steps over a rare event's small risks.
+    """
+
+    def __init__(self, estimator: Estimator, metric: str = "youden", cv: int = 5, random_state: int | None = None):
+        self.estimator = estimator
+        self.metric = metric
+        self.cv = cv
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        X, y = self._training_data(X, y)
+        held_out = np.empty(len(y))
+        for train, test in inner_folds(y, self.cv, self.random_state, groups):
+            model = clone(self.estimator).fit(_safe_indexing(X, train), y[train])
+            held_out[test] = scores_of(model, _safe_indexing(X, test))
+        sweep = sweep_of(Scores("", held_out, y == self.classes_[1]))
+        threshold = sweep.threshold(optima(sweep, Rule(self.metric), Conditions())[0])
+        self.threshold_ = np.finfo(np.float32).max if threshold is None else threshold
+        self.estimator_ = clone(self.estimator).fit(X, y)
+        return self
+
+    def decision_function(self, X: Any) -> Matrix:
+        """How far each score is above the threshold."""
+        rows = self._rows(X)
+        return scores_of(self.estimator_, rows) - np.nextafter(self.threshold_, -np.inf)
+
+    def predict(self, X: Any) -> Any:
+        flagged = self.decision_function(X) > 0
+        return self.classes_[flagged.astype(int)]

@@ -1,0 +1,50 @@
+"""An autoencoder that learns to redraw the rare rows."""
+
+import warnings
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import roc_curve
+from sklearn.neural_network import MLPRegressor
+from sklearn.preprocessing import StandardScaler
+
+from rarity_core.estimators.shared.base import MarginClassifier, Mask, Matrix, Random, seeded
+from rarity_core.evaluation.sweep import Floats
+
+
+class Hippo(MarginClassifier):
+    """An autoencoder of the rare rows. It has `hidden` sigmoid units: by default one for every two columns.
+
+    The common rows only place the threshold on its error, where the G-mean is best. `decay` penalises large weights.
+    """
+
+    def __init__(
+        self, hidden: int | None = None, epochs: int = 200, decay: float = 1.0, random_state: int | None = None
+    ):
+        self.hidden = hidden
+        self.epochs = epochs
+        self.decay = decay
+        self.random_state = random_state
+
+    def _fit(self, x: Matrix, is_rare: Mask, rng: Random) -> None:
+        self.scaler_ = StandardScaler()
+        rare = self.scaler_.fit_transform(x[is_rare])
+        network = MLPRegressor(
+            hidden_layer_sizes=((x.shape[1] + 1) // 2 if self.hidden is None else self.hidden,),
+            activation="logistic",
+            alpha=self.decay,
+            learning_rate_init=0.05,
+            max_iter=self.epochs,
+        )
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is intended
+            self.network_ = seeded(network, rng).fit(rare, rare if x.shape[1] > 1 else rare.ravel())
+        false_alarms, found, cuts = roc_curve(is_rare, -self._errors(x), drop_intermediate=False)
+        best = 1 + np.argmax((found * (1 - false_alarms))[1:])
+        self.threshold_ = -cuts[best : best + 2].mean()
+
+    def _errors(self, x: Matrix) -> Floats:
+        x = self.scaler_.transform(x)
+        return np.mean((x - self.network_.predict(x).reshape(x.shape)) ** 2, axis=1)
+
+    def _margin(self, x: Matrix) -> Floats:
+        return self.threshold_ - self._errors(x)

@@ -1,0 +1,1 @@
+"""The survey's other methods: hybrids of several ideas, and active learners."""

@@ -1,0 +1,110 @@
+"""A network of Gaussian units that cooperate in the output and compete for their places."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.distance import cdist, pdist
+from sklearn.utils.class_weight import compute_sample_weight
+
+from rarity_core.estimators.shared.base import MarginClassifier, Mask, Matrix, Random
+from rarity_core.estimators.shared.genetic_search import Generation, evolve
+from rarity_core.evaluation.sweep import Floats
+
+_PATIENCE = 50
+_REMOVE, _SHAKE, _STEER, _LEAVE = range(4)
+
+
+def _activations(x: Matrix, units: Matrix) -> Matrix:
+    """Each row of `units` is a centre followed by its width."""
+    return np.exp(-cdist(x, units[:, :-1], "sqeuclidean") / units[:, -1] ** 2)
+
+
+def faults(units: Matrix, weights: Floats, inside: Mask, wrong: Mask, shares: Floats) -> Floats:
+    """Each unit's mean of low contribution, error and overlap, from 0 to 1. `inside` marks the rows in its width."""
+    covered = shares @ inside
+    contribution = np.abs(weights) * np.minimum(1, 2 * len(units) * covered)
+    error = np.divide((shares * wrong) @ inside, covered, out=np.ones(len(units)), where=covered > 0)
+    overlap = (1 - cdist(units[:, :-1], units[:, :-1]) / units[:, -1:]).clip(0).sum(axis=1) - 1
+    return (1 - contribution / (contribution.max() or 1) + error.clip(0, 1) + overlap / max(1, overlap.max())) / 3
+
+
+class _Search:
+    def __init__(self, x: Matrix, is_rare: Mask, rng: Random):
+        self.x, self.is_rare, self.rng = x, is_rare, rng
+        self.targets = np.where(is_rare, 1.0, -1.0)
+        self.shares = compute_sample_weight("balanced", is_rare) / len(x)
+
+    def trained(self, hidden: Matrix) -> tuple[Floats, Floats, float]:
+        """The least-squares weights, with the intercept last; the outputs; and their squared error."""
+        design = np.column_stack((hidden, np.ones(len(hidden))))
+        weighted = design.T * self.shares
+        # The small ridge keeps units that coincide, or that cover nothing, solvable.
+        weights = np.linalg.solve(weighted @ design + 1e-4 * np.eye(len(weighted)), weighted @ self.targets)
+        outputs = design @ weights
+        return weights, outputs, float(self.shares @ (outputs - self.targets) ** 2)
+
+    def first_units(self, count: int) -> Matrix:
+        classes = [self.rng.permutation(np.flatnonzero(own)) for own in (self.is_rare, ~self.is_rare)]
+        centres = self.x[[np.take(classes[unit % 2], unit // 2, mode="wrap") for unit in range(count)]]
+        return np.column_stack((centres, np.full(count, pdist(centres).mean() / 2 or 1)))
+
+    def mutant(self, unit: Floats, action: int, is_own: Mask) -> Floats:
+        centre, width, rng = unit[:-1], unit[-1], self.rng
+        if action == _STEER and is_own.any():
+            step = rng.uniform(0, 0.5) * (self.x[is_own].mean(axis=0) - centre)
+        else:
+            step = rng.normal(0, 0.25 * width / len(centre) ** 0.5, len(centre))
+        return np.append(centre + step, width * np.exp(rng.uniform(-0.25, 0.25)))
+
+    def newcomer(self, width: float, errors: Floats) -> Floats:
+        """At the row with the largest of the errors or, half of the time, at random."""
+        is_aimed = errors.any() and self.rng.random() < 0.5
+        return np.append(self.x[errors.argmax() if is_aimed else self.rng.choice(len(errors), p=self.shares)], width)
+
+    def generations(self, units: Matrix) -> Iterator[Generation]:
+        """The whole network is the one genome of each generation, and its balanced accuracy the score."""
+        hidden, width = _activations(self.x, units), units[0, -1]
+        while True:
+            weights, outputs, loss = self.trained(hidden)
+            wrong, inside = (outputs > 0) != self.is_rare, hidden > np.exp(-1)
+            yield Generation(units[None].copy(), np.array([1 - self.shares @ wrong]))
+            errors = np.abs(outputs - self.targets) * (wrong & ~inside.any(axis=1))
+            for place, fault in enumerate(faults(units, weights[:-1], inside, wrong, self.shares)):
+                odds = np.array([fault, 0.5, 1 - fault, 1 - fault])
+                action = self.rng.choice(4, p=odds / odds.sum())
+                if action == _LEAVE:
+                    continue
+                if action == _REMOVE:
+                    unit = self.newcomer(width, errors)
+                else:
+                    unit = self.mutant(units[place], action, inside[:, place] & (self.is_rare == (weights[place] > 0)))
+                trial = hidden.copy()
+                trial[:, place] = _activations(self.x, unit[None])[:, 0]
+                trial_loss = self.trained(trial)[2]
+                if action == _REMOVE or trial_loss < loss:
+                    units[place], hidden, loss = unit, trial, trial_loss
+
+
+class CO2RBFN(MarginClassifier):
+    """In the style of CO2RBFN (Pérez-Godoy et al. 2010): a radial basis network whose units evolve as a population.
+
+    The output weights are the exact least-squares ones, with the classes weighted equally. Simple odds stand in for
+    the fuzzy rules. The network with the best balanced accuracy is kept, once 50 generations bring no better one.
+    """
+
+    def __init__(self, units: int = 5, generations: int = 200, random_state: int | None = None):
+        self.units = units
+        self.generations = generations
+        self.random_state = random_state
+
+    def _fit(self, x: Matrix, is_rare: Mask, rng: Random) -> None:
+        if self.units < 2:
+            raise ValueError("units must be at least 2.")
+        search = _Search(x, is_rare, rng)
+        found = evolve(search.generations(search.first_units(self.units)), self.generations, _PATIENCE)
+        self.units_, self.fitness_ = found.best, found.score
+        self.weights_ = search.trained(_activations(x, self.units_))[0]
+        self.notes_ += found.notes
+
+    def _margin(self, x: Matrix) -> Floats:
+        return _activations(x, self.units_) @ self.weights_[:-1] + self.weights_[-1]

@@ -1,0 +1,1 @@
+"""Algorithms that add, remove or select training rows."""

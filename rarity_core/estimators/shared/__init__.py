@@ -1,0 +1,1 @@
+"""The parts that estimators of several families use. Nothing here imports a family."""

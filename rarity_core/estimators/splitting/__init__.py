@@ -1,0 +1,1 @@
+"""Classifiers that split the classes or the rows into simpler parts."""

@@ -1,0 +1,112 @@
+"""Segments cut by the Kolmogorov-Smirnov statistic, each with its own resampled logistic regression."""
+
+from itertools import product
+
+import numpy as np
+from scipy.special import expit, logit
+from sklearn.linear_model import LogisticRegression
+
+from rarity_core.estimators.shared.base import Estimator, Mask, Matrix, Random, RiskClassifier
+from rarity_core.estimators.shared.tuning import inner_folds
+from rarity_core.evaluation.sweep import Floats
+from rarity_core.messages import MAX_SEED, Note
+
+Conditions = tuple[tuple[int, float, bool], ...]  # a feature, a cut, and whether the segment lies above it
+Plan = tuple[float, float]  # the rare share to reach, and how much of the way is oversampling
+_UNTOUCHED = (0.0, 0.0)
+_PLANS = tuple(product((0.1, 0.2, 0.3, 0.4, 0.5), (1.0, 0.5, 0.0)))
+
+
+def ks_split(x: Matrix, is_rare: Mask) -> tuple[float, int, float]:
+    """The largest gap between the classes' cumulative distributions, with its feature and its cut."""
+    best = (0.0, 0, 0.0)
+    for feature, column in enumerate(x.T):
+        values, places = np.unique(column, return_inverse=True)
+        rare, common = (np.bincount(places[own], minlength=len(values)).cumsum() for own in (is_rare, ~is_rare))
+        gaps = np.abs(rare / rare[-1] - common / common[-1])
+        if gaps[place := gaps.argmax()] > best[0]:
+            best = (float(gaps[place]), feature, float(values[place : place + 2].mean()))
+    return best
+
+
+class KSSegments(RiskClassifier):
+    """In the style of Gong and Huang (2012). The regressions use the features that the tree used.
+
+    A segment needs `min_rows` of each class to be split or to get its own model; otherwise a model of all the rows
+    serves it. Resampling is chosen by F1 on three folds, and its effect on the odds is then undone.
+    """
+
+    def __init__(self, depth: int = 2, min_rows: int = 10, random_state: int | None = None):
+        self.depth = depth
+        self.min_rows = min_rows
+        self.random_state = random_state
+
+    def _fit(self, x: Matrix, is_rare: Mask, rng: Random) -> None:
+        self.segments_ = self._grow(x, is_rare, ())
+        self.features_ = sorted({feature for segment in self.segments_ for feature, *_ in segment} or range(x.shape[1]))
+        used = x[:, self.features_]
+        overall = _regression(used, is_rare, _UNTOUCHED, rng)[0]
+        self.estimators_ = []
+        for segment in self.segments_:
+            rows = _within(x, segment)
+            groups = None if self._groups is None else np.asarray(self._groups)[rows]
+            if self._is_large(is_rare[rows]):
+                plan = _best_plan(used[rows], is_rare[rows], groups, rng)
+                model, inflation = _regression(used[rows], is_rare[rows], plan, rng)
+                model.intercept_ -= inflation
+                self.estimators_.append(model)
+            else:
+                self.estimators_.append(overall)
+        if all(model is overall for model in self.estimators_):
+            text = f"had no segment with {self.min_rows} rows of each class, so was one plain logistic regression"
+            self.notes_.append(Note("no_segments", text))
+
+    def _is_large(self, is_rare: Mask) -> bool:
+        return bool(min(is_rare.sum(), (~is_rare).sum()) >= max(1, self.min_rows))
+
+    def _grow(self, x: Matrix, is_rare: Mask, segment: Conditions) -> list[Conditions]:
+        rows = _within(x, segment)
+        if len(segment) < self.depth and self._is_large(is_rare[rows]):
+            gap, feature, cut = ks_split(x[rows], is_rare[rows])
+            if gap:
+                sides = [(*segment, (feature, cut, above)) for above in (False, True)]
+                return [leaf for side in sides for leaf in self._grow(x, is_rare, side)]
+        return [segment]
+
+    def _risk(self, x: Matrix) -> Floats:
+        logits, used = np.empty(len(x)), x[:, self.features_]
+        for segment, model in zip(self.segments_, self.estimators_, strict=True):
+            if (rows := _within(x, segment)).any():
+                logits[rows] = model.decision_function(used[rows])
+        return expit(logits)
+
+
+def _within(x: Matrix, segment: Conditions) -> Mask:
+    rows = np.ones(len(x), dtype=bool)
+    for feature, cut, above in segment:
+        rows &= (x[:, feature] > cut) == above
+    return rows
+
+
+def _regression(x: Matrix, is_rare: Mask, plan: Plan, rng: Random) -> tuple[Estimator, float]:
+    """A model of the resampled rows, and by how much the resampling raised the log odds."""
+    (share, over), rare, common = plan, np.flatnonzero(is_rare), np.flatnonzero(~is_rare)
+    growth = max(1, share / (1 - share) * len(common) / len(rare))
+    rare = np.resize(rng.permutation(rare), round(len(rare) * growth**over))
+    rows = np.concatenate((rare, rng.permutation(common)[: round(len(common) / growth ** (1 - over))]))
+    model = LogisticRegression(max_iter=1000).fit(x[rows], is_rare[rows])
+    return model, logit(is_rare[rows].mean()) - logit(is_rare.mean())
+
+
+def _best_plan(x: Matrix, is_rare: Mask, groups: Floats | None, rng: Random) -> Plan:
+    plans = [_UNTOUCHED, *(plan for plan in _PLANS if plan[0] > is_rare.mean())]
+    units = np.arange(len(x)) if groups is None else groups
+    if len(plans) == 1 or min(len(np.unique(units[own])) for own in (is_rare, ~is_rare)) < 2:
+        return _UNTOUCHED
+    flagged = np.zeros((len(plans), len(x)), dtype=bool)
+    for train, test in inner_folds(is_rare, 3, int(rng.integers(MAX_SEED)), groups):
+        if len(test) and 0 < is_rare[train].mean() < 1:  # groups can leave a fold empty or with one class
+            for place, plan in enumerate(plans):
+                flagged[place, test] = _regression(x[train], is_rare[train], plan, rng)[0].predict(x[test])
+    f1 = 2 * (flagged & is_rare).sum(axis=1) / (flagged.sum(axis=1) + is_rare.sum())
+    return plans[int(f1.argmax())]

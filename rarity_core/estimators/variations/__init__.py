@@ -1,0 +1,1 @@
+"""Known algorithms, changed so that they do not overlook what is rare."""
