@@ -17,8 +17,8 @@ from rarity_core.comparison.learned import Learned, learned_by
 from rarity_core.comparison.workers import Failure
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import Note
+from rarity_core.methods.catalogue.basic_samplers import FAILURES
 from rarity_core.methods.pipeline import FitError, Matrix, Target, grouped_steps, layout_of, scores_of, stages
-from rarity_core.methods.sampling import FAILURES
 
 Result = TypeVar("Result")
 

@@ -20,8 +20,8 @@ from rarity_core.comparison.workers import Failure
 from rarity_core.evaluation.curves import joined_area
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import Note
-from rarity_core.methods import sampling
 from rarity_core.methods.catalogue import METHODS
+from rarity_core.methods.catalogue import basic_samplers as sampling
 from rarity_core.methods.choice import Choice
 from rarity_core.methods.pipeline import Matrix, Target, stages
 

@@ -5,7 +5,8 @@ import pytest
 
 import rarity_core as rl
 from rarity_core.comparison.verdict import verdict_of
-from rarity_core.methods import sampling, simple
+from rarity_core.methods.catalogue import baseline as simple
+from rarity_core.methods.catalogue import basic_samplers as sampling
 from rarity_core.methods.learners import LEARNERS
 from tests.helpers import blobs, compared, mixed
 

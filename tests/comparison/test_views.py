@@ -15,7 +15,7 @@ from rarity_core.comparison.resampled import resample_call
 from rarity_core.comparison.workers import InProcess
 from rarity_core.evaluation.curves import joined_area
 from rarity_core.figures import sampler as figures
-from rarity_core.methods import sampling
+from rarity_core.methods.catalogue import basic_samplers as sampling
 from rarity_core.methods.choice import choices_of
 from tests.helpers import blobs, mixed, protocol_for
 

@@ -12,8 +12,7 @@ from rarity_core import estimators
 from rarity_core.comparison.fitting import fit_fold, guarded
 from rarity_core.comparison.workers import Failure
 from rarity_core.estimators.sampling import cleaning
-from rarity_core.methods import sampling
-from rarity_core.methods.catalogue import METHODS
+from rarity_core.methods.catalogue import METHODS, basic_samplers
 from rarity_core.methods.choice import choices_of
 from rarity_core.methods.method import InapplicableError
 from tests.helpers import blobs, mixed, protocol_for
@@ -84,7 +83,7 @@ def test_awkward_data_give_finite_scores_or_a_reason(key):
             assert key in ("smotenc", "smoten") or name in ("three positives", "one feature")
             continue
         if isinstance(fit, Failure):  # only the library's samplers may refuse
-            assert METHODS[key] in sampling.METHODS and "Error" not in fit.reason, (name, fit)
+            assert METHODS[key] in basic_samplers.METHODS and "Error" not in fit.reason, (name, fit)
         else:
             assert np.isfinite(fit.scores).all(), name
 

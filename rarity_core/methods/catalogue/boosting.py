@@ -1,41 +1,17 @@
 """Boosting and its variants for a rare class."""
 
 from sklearn.ensemble import AdaBoostClassifier
-from sklearn.tree import DecisionTreeClassifier
 
 from rarity_core.estimators.boosting.adacost import AdaCost
 from rarity_core.estimators.boosting.rareboost import RareBoost
 from rarity_core.estimators.boosting.smoteboost import SMOTEBoost
-from rarity_core.estimators.ensembles.databoost import DataBoostIM
 from rarity_core.messages import Note
-from rarity_core.methods.learners import Effort, Estimator
+from rarity_core.methods.catalogue.shared import COST_RATIO, boosting_effort, boosting_parameters, tree_and_rounds
+from rarity_core.methods.learners import Estimator
 from rarity_core.methods.method import NEIGHBOURS, Context, InapplicableError, Method, Parameter, Settings
 
 FAMILY = "Boosting"
-COST_RATIO = Parameter(
-    "cost_ratio",
-    "Cost of a missed rare row",
-    0.0,
-    (0, 100_000),
-    help="In false alarms. 0 takes the number of common rows for each rare one.",
-)
 _AMOUNT = Parameter("amount", "New rows for each rare one", 1.0, (0.1, 50), help="They are drawn afresh in each round.")
-_MAX_ROWS = Parameter("max_rows", "Most new rows of a class in a round", 10_000, (100, 1_000_000))
-
-
-def boosting_parameters(rounds: int, depth: int) -> tuple[Parameter, ...]:
-    return (
-        Parameter("rounds", "Rounds", rounds, (1, 1000)),
-        Parameter("depth", "Depth of each tree", depth, (1, 10), help="A tree of depth 1 is a stump: one question."),
-    )
-
-
-def tree_and_rounds(settings: Settings) -> tuple[Estimator, int]:
-    return DecisionTreeClassifier(max_depth=settings["depth"]), settings["rounds"]
-
-
-def boosting_effort(trees: int, depth: int) -> Effort:
-    return lambda rows, columns: trees * (2e-3 + rows * columns * depth * 1.2e-7)
 
 
 def _adaboost(context: Context, settings: Settings) -> Estimator:
@@ -121,21 +97,5 @@ METHODS = (
         ),
         fits=0,
         effort=boosting_effort(50, 1),
-    ),
-    Method(
-        "databoost_im",
-        "DataBoost-IM",
-        "Ensembles",
-        "Guo and Viktor (2004)",
-        "Boosting in which the hardest rows of both classes give rise to invented rows that resemble their class. "
-        "The classes are then given the same total weight before the next tree is trained.",
-        "described",
-        choices="Trees of depth 3, and a limit on new rows. Each two-valued or one-hot column is drawn on its own, "
-        "and any other from a normal curve, even if it holds whole numbers.",
-        own_learner="depth-3 trees",
-        model=lambda context, settings: DataBoostIM(*tree_and_rounds(settings), settings["max_rows"], context.seed),
-        parameters=(*boosting_parameters(10, 3), _MAX_ROWS),
-        fits=0,
-        effort=lambda rows, columns: boosting_effort(10, 3)(rows + min(10 * rows, 20_000), columns),
     ),
 )

@@ -6,31 +6,30 @@ from imblearn.ensemble import BalancedRandomForestClassifier, EasyEnsembleClassi
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.svm import SVC
 
+from rarity_core.estimators.ensembles.databoost import DataBoostIM
 from rarity_core.estimators.ensembles.undersampled import (
     BalanceCascade,
     ConstraintProjectionEnsemble,
     UndersampledEnsemble,
 )
 from rarity_core.messages import Note
+from rarity_core.methods.catalogue.shared import (
+    boosting_effort,
+    boosting_parameters,
+    learner_with_risks,
+    tree_and_rounds,
+)
 from rarity_core.methods.learners import Estimator, svm_effort
 from rarity_core.methods.method import Context, InapplicableError, Method, Parameter, Settings
 
 FAMILY = "Ensembles"
+_MAX_ROWS = Parameter("max_rows", "Most new rows of a class in a round", 10_000, (100, 1_000_000))
 _MEMBERS = Parameter("members", "Members", 10, (1, 500), help="How many models are combined.")
 _ROUNDS = Parameter("rounds", "Boosting rounds in each member", 10, (1, 200))
 _PENALTY = Parameter("penalty", "Penalty for errors (C)", 1.0, (0.001, 1000))
 _PAIRS = Parameter("pairs", "Pairs of each kind", 200, (10, 5000))
 # A bootstrap misses every one of n rare rows with a chance of about e^-n.
 _SAFE_TO_BOOTSTRAP = 10
-
-
-def learner_with_risks(context: Context) -> Estimator:
-    learner = context.new_learner()
-    if not hasattr(learner, "predict_proba"):
-        raise InapplicableError(
-            f"It combines probabilities, and the learner ({context.learner.name.lower()}) has none."
-        )
-    return learner
 
 
 def _bagging(context: Context, settings: Settings) -> Estimator:
@@ -65,6 +64,22 @@ def _constraint_projection(context: Context, settings: Settings) -> Estimator:
 
 
 METHODS = (
+    Method(
+        "databoost_im",
+        "DataBoost-IM",
+        FAMILY,
+        "Guo and Viktor (2004)",
+        "Boosting in which the hardest rows of both classes give rise to invented rows that resemble their class. "
+        "The classes are then given the same total weight before the next tree is trained.",
+        "described",
+        choices="Trees of depth 3, and a limit on new rows. Each two-valued or one-hot column is drawn on its own, "
+        "and any other from a normal curve, even if it holds whole numbers.",
+        own_learner="depth-3 trees",
+        model=lambda context, settings: DataBoostIM(*tree_and_rounds(settings), settings["max_rows"], context.seed),
+        parameters=(*boosting_parameters(10, 3), _MAX_ROWS),
+        fits=0,
+        effort=lambda rows, columns: boosting_effort(10, 3)(rows + min(10 * rows, 20_000), columns),
+    ),
     Method(
         "bagging",
         "Bagging",

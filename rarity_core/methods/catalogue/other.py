@@ -3,11 +3,21 @@
 from rarity_core.estimators.other.active_learning import ActiveDiscovery, ActiveSVM
 from rarity_core.estimators.other.cluster_ensemble import ClusterEnsemble
 from rarity_core.estimators.other.co2rbfn import CO2RBFN
+from rarity_core.estimators.other.mc_ccr import MCCCR
 from rarity_core.estimators.other.svm_esom import SVMESOM
+from rarity_core.messages import Note
+from rarity_core.methods.catalogue.basic_samplers import towards_ratio
 from rarity_core.methods.learners import Estimator, svm_effort
-from rarity_core.methods.method import Context, Method, Parameter, Settings
+from rarity_core.methods.method import RATIO, Context, Method, Parameter, Settings
 
 FAMILY = "Other"
+_ENERGY = Parameter(
+    "energy",
+    "Energy",
+    2.0,
+    (0.001, 100),
+    help="The largest radius, in standard deviations summed over the features. More features need more.",
+)
 _MAP = (
     Parameter("share", "Share of the features kept", 0.5, (0.01, 1)),
     Parameter("kernel", "Kernel of the ranking SVM", "linear", choices=("linear", "rbf")),
@@ -25,6 +35,13 @@ _QUERY = Parameter(
 )
 
 
+def _mc_ccr(context: Context, settings: Settings) -> Estimator:
+    if context.categorical:
+        text = "moves rows along one-hot columns too, so a row can be part one category and part another."
+        context.notes.append(Note("categories_blended", text))
+    return MCCCR(energy=settings["energy"], **towards_ratio(context, settings))
+
+
 def _labels(default: int) -> Parameter:
     return Parameter("steps", "Most labels to ask for", default, (5, 5000))
 
@@ -39,6 +56,21 @@ def _active_discovery(context: Context, settings: Settings) -> Estimator:
 
 
 METHODS = (
+    Method(
+        "mc_ccr",
+        "MC-CCR",
+        FAMILY,
+        "Koziarski, Woźniak and Krawczyk (2020)",
+        "A small sphere grows around each rare row, and the common rows inside it are pushed out to its surface. "
+        "New rare rows then fill the spheres, most of all those that common rows kept small.",
+        "described",
+        choices="The energy is 2, since the authors' 0.25 seldom reaches a common row on standardised features. "
+        "A common row identical to a rare one is pushed in a random direction.",
+        step=_mc_ccr,
+        parameters=(RATIO, _ENERGY),
+        resamples="adds",
+        effort=lambda rows, columns: rows**2 * (columns + 10) * 1e-10,
+    ),
     Method(
         "co2rbfn",
         "CO2RBFN",

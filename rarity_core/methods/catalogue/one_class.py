@@ -2,11 +2,15 @@
 
 from rarity_core.estimators.one_class.hippo import Hippo
 from rarity_core.estimators.one_class.rare_class_svm import RareClassSVM
+from rarity_core.estimators.one_class.ripper import Ripper
 from rarity_core.estimators.one_class.shrink import Shrink
+from rarity_core.estimators.shared.rule_growing import BINS
+from rarity_core.methods.catalogue.shared import MAX_RULES
 from rarity_core.methods.learners import svm_effort
 from rarity_core.methods.method import Method, Parameter
 
 FAMILY = "One-class"
+
 
 METHODS = (
     Method(
@@ -62,5 +66,22 @@ METHODS = (
         model=lambda context, settings: Shrink(),
         fits=0,
         effort=lambda rows, columns: rows * columns * 3e-7,
+    ),
+    Method(
+        "ripper",
+        "RIPPER",
+        FAMILY,
+        "Cohen (1995)",
+        "It learns rules for the rare class alone, and trims each on rows that it was not grown on. "
+        "Only rules that explain enough to be worth their length are kept.",
+        "described",
+        choices=f"Numbers are cut at up to {BINS - 1} quantiles. Unlike Weka's JRip, it keeps a rule that is wrong "
+        "half of the time. A row scores the Laplace rate of its first rule, so such a rule raises its risk without "
+        "flagging it.",
+        own_learner="a list of rules",
+        model=lambda context, settings: Ripper(**settings, random_state=context.seed),
+        parameters=(Parameter("passes", "Optimisation passes", 2, (0, 10)), MAX_RULES),
+        fits=0,
+        effort=lambda rows, columns: 0.01 + rows * columns * 2e-6,
     ),
 )

@@ -1,29 +1,14 @@
 """Methods that search widely for rules, by evolution or by trying them all."""
 
-from rarity_core.estimators.rules.fuzzy_rules import MOST_RULES, FuzzyRules
-from rarity_core.estimators.sampling.egis_chc import EgisCHC
 from rarity_core.estimators.search.brute import FULL_ROWS, Brute
 from rarity_core.estimators.search.evolved_rules import MOST_LEAVES, GeneticRules, TreeGenetic
-from rarity_core.estimators.shared.exemplars import MOST_ROWS
-from rarity_core.methods.method import NEIGHBOURS, Context, Method, Parameter, Settings
+from rarity_core.methods.catalogue.shared import population_parameter
+from rarity_core.methods.method import Method, Parameter
 
 FAMILY = "Search"
 
 
-def _population(default: int) -> Parameter:
-    return Parameter("population", "Population", default, (4, 1000))
-
-
-def _evaluations(default: int) -> Parameter:
-    return Parameter("evaluations", "Most candidates to try", default, (100, 100 * default))
-
-
-def _fuzzy_rules(context: Context, settings: Settings) -> FuzzyRules:
-    neighbours = context.neighbours(settings["neighbours"])
-    return FuzzyRules(settings["labels"], neighbours, settings["population"], settings["evaluations"], context.seed)
-
-
-METHODS: tuple[Method, ...] = (
+METHODS = (
     Method(
         "genetic_rules",
         "Genetic rules",
@@ -38,7 +23,7 @@ METHODS: tuple[Method, ...] = (
         own_learner="rules",
         model=lambda context, settings: GeneticRules(**settings, random_state=context.seed),
         parameters=(
-            _population(100),
+            population_parameter(100),
             Parameter("steps", "Most steps", 2000, (10, 100_000)),
             Parameter("max_conditions", "Most conditions in a rule", 4, (1, 10)),
         ),
@@ -60,7 +45,7 @@ METHODS: tuple[Method, ...] = (
         model=lambda context, settings: TreeGenetic(**settings, random_state=context.seed),
         parameters=(
             Parameter("small", "Most rows in a small leaf", 10, (5, 100)),
-            _population(200),
+            population_parameter(200),
             Parameter("generations", "Most generations", 50, (1, 1000)),
         ),
         fits=0,
@@ -89,49 +74,5 @@ METHODS: tuple[Method, ...] = (
         effort=lambda rows, columns: (
             0.05 + rows * columns * 5e-7 + min(columns**3 * 2e-5 * max(1, rows / FULL_ROWS), 1)
         ),
-    ),
-    Method(
-        "egis_chc",
-        "EGIS-CHC",
-        "Sampling",
-        "García, Derrac, Triguero, Carmona and Herrera (2012)",
-        "Draws a box around each row and its neighbours of the same class, and lets evolution keep a few good boxes. "
-        "A new row takes the class of the nearest box.",
-        "described",
-        choices=f"The search starts from few boxes, keeps both classes, and uses at most {MOST_ROWS:,} rows. "
-        "It is plain CHC, with no bias towards dropping boxes and no reward for coverage, and stops after 30 "
-        "generations without gain. The score is how much nearer the nearest rare box is than the nearest common one.",
-        own_learner="boxes",
-        model=lambda context, settings: EgisCHC(**settings, random_state=context.seed),
-        parameters=(
-            _population(50),
-            _evaluations(10_000),
-            Parameter("accuracy_weight", "Weight of accuracy against having few boxes", 0.5, (0, 1)),
-        ),
-        fits=0,
-        effort=lambda rows, columns: 0.2 + min(rows, MOST_ROWS) ** 2 * (columns + 100) * 3e-9,
-    ),
-    Method(
-        "fuzzy_rules",
-        "Fuzzy rules",
-        "Rules",
-        "Fernández, del Jesus and Herrera (2009)",
-        "Evens the classes with SMOTE, then learns rules in terms such as low, medium and high, which a row can fit "
-        "in part. Evolution tunes how strictly each rule combines its conditions.",
-        "described",
-        choices=f"Up to {MOST_RULES} rules a class from at most {MOST_ROWS:,} rows, tuned in steps of 0.1 for balanced "
-        "accuracy on the real rows, until 30 generations bring no gain. "
-        "A rule is listed by its crisp core, where each of its labels is the best-fitting one. A row that fires no "
-        "rule is not flagged, and is ranked by the rules that it fits best on average.",
-        own_learner="fuzzy rules",
-        model=_fuzzy_rules,
-        parameters=(
-            Parameter("labels", "Labels for each feature", 3, (2, 9)),
-            NEIGHBOURS,
-            _population(50),
-            _evaluations(5000),
-        ),
-        fits=0,
-        effort=lambda rows, columns: 0.2 + min(rows, MOST_ROWS) * min(rows, columns**2, 2 * MOST_RULES) * 2e-6,
     ),
 )

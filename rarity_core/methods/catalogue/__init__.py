@@ -1,35 +1,46 @@
 """Every method by its key."""
 
 from difflib import get_close_matches
+from typing import Any
 
 from rarity_core.data.dataset import Dataset
 from rarity_core.messages import InputError, listed, quoted
-from rarity_core.methods import (
-    bias,
+from rarity_core.methods.catalogue import (
+    baseline,
     boosting,
-    costs,
-    covering,
+    cost_sensitive,
     ensembles,
-    generative,
-    hybrids,
+    feature_selection,
+    inductive_bias,
+    metrics,
     one_class,
-    patterns,
+    other,
+    rules,
     sampling,
     search,
-    selection,
-    simple,
     splitting,
+    variations,
 )
-from rarity_core.methods.families import FAMILIES
 from rarity_core.methods.method import NEIGHBOURS, RATIO, Method
 
-_MODULES = (
-    *(simple, bias, costs, sampling, generative, search, boosting, ensembles),
-    *(selection, one_class, covering, patterns, splitting, hybrids),
+# The baseline, and then the families in the survey's order. Domain knowledge is built from what the user types.
+_TABLES = (
+    baseline.METHODS,
+    metrics.METHODS,
+    inductive_bias.METHODS,
+    search.METHODS,
+    cost_sensitive.METHODS,
+    sampling.METHODS,
+    boosting.METHODS,
+    ensembles.METHODS,
+    feature_selection.METHODS,
+    rules.METHODS,
+    one_class.METHODS,
+    splitting.METHODS,
+    variations.METHODS,
+    other.METHODS,
 )
-_ORDER = ["Baseline", *FAMILIES]
-_ALL = sorted((method for module in _MODULES for method in module.METHODS), key=lambda item: _ORDER.index(item.family))
-METHODS = {method.key: method for method in _ALL}
+METHODS: dict[str, Any] = {method.key: method for table in _TABLES for method in table}
 BASELINE = "none"
 SHARED = (RATIO, NEIGHBOURS)
 

@@ -3,14 +3,28 @@
 from sklearn.utils.validation import has_fit_parameter
 
 from rarity_core.estimators.cost_sensitive.adac2 import GeneticAdaC2
+from rarity_core.estimators.cost_sensitive.class_weights import ClassWeighted
 from rarity_core.estimators.cost_sensitive.online import OnlineCostSensitive
 from rarity_core.estimators.cost_sensitive.ratio_search import OBJECTIVES, CostRatioSearch
-from rarity_core.estimators.variations.fuzzy_svm import DECAYS, DISTANCES, FuzzySVM
-from rarity_core.methods.boosting import COST_RATIO, boosting_effort, boosting_parameters, tree_and_rounds
-from rarity_core.methods.learners import Estimator, svm_effort
-from rarity_core.methods.method import Context, InapplicableError, Method, Parameter, Settings
+from rarity_core.messages import Note
+from rarity_core.methods.catalogue.shared import COST_RATIO, boosting_effort, boosting_parameters, tree_and_rounds
+from rarity_core.methods.learners import Estimator
+from rarity_core.methods.method import RATIO, Context, InapplicableError, Method, Parameter, Settings
 
 FAMILY = "Cost-sensitive"
+
+
+def _class_weight(context: Context, settings: Settings) -> Estimator:
+    learner, ratio = context.new_learner(), settings["ratio"]
+    weights = "balanced" if ratio == 1 else {context.rare: ratio / context.ratio, 1 - context.rare: 1.0}
+    if context.learner.key == "forest":
+        text = "acts through each tree's bootstrap draw in scikit-learn's forest, so here it is a kind of resampling."
+        context.notes.append(Note("weights_resample", text))
+    if "class_weight" in learner.get_params():
+        return learner.set_params(class_weight=weights)
+    if has_fit_parameter(learner, "sample_weight"):
+        return ClassWeighted(learner, weights)
+    raise InapplicableError(f"The learner ({context.learner.name.lower()}) cannot weight rows.")
 
 
 def _cost_ratio_search(context: Context, settings: Settings) -> Estimator:
@@ -27,6 +41,16 @@ def _adac2_genetic(context: Context, settings: Settings) -> Estimator:
 
 
 METHODS = (
+    Method(
+        "class_weight",
+        "Class weights",
+        FAMILY,
+        "Elkan (2001)",
+        "An error on a rare row counts for more in training, so that the classes weigh the same in total. "
+        "No row is added or removed.",
+        model=_class_weight,
+        parameters=(RATIO,),
+    ),
     Method(
         "cost_ratio_search",
         "Cost-ratio search",
@@ -83,26 +107,5 @@ METHODS = (
         parameters=(COST_RATIO, Parameter("epochs", "Passes over the rows", 5, (1, 200))),
         fits=0,
         effort=lambda rows, columns: rows * (columns + 30) * 5e-8,
-    ),
-    Method(
-        "fsvm_cil",
-        "Fuzzy SVM (FSVM-CIL)",
-        "Variations",
-        "Batuwita and Palade (2010)",
-        "A support vector machine in which rare rows count for more and outlying rows for less. "
-        "It attends to the rare class without bending to its oddest members.",
-        "described",
-        choices="A row's weight falls in a straight line from its class's centre to that class's farthest row. "
-        "The kernel is RBF, and nothing is tuned.",
-        own_learner="a support vector machine",
-        model=lambda _, settings: FuzzySVM(settings["distance"], settings["decay"], settings["beta"], settings["c"]),
-        parameters=(
-            Parameter("distance", "Distance from", "own_centre", choices=DISTANCES),
-            Parameter("decay", "Decay with distance", "linear", choices=DECAYS),
-            Parameter("beta", "Rate of exponential decay", 0.1, (0, 1)),
-            Parameter("c", "Penalty for errors (C)", 1.0, (0.001, 10_000)),
-        ),
-        fits=0,
-        effort=lambda rows, columns: 4 * svm_effort(rows, columns),
     ),
 )

@@ -1,14 +1,16 @@
-"""Samplers that draw new rare rows from a model of them, where SMOTE draws between two."""
+"""The basic samplers, and after them the methods that draw rows from a model or select them by evolution."""
 
 from sklearn.pipeline import make_pipeline
 
-from rarity_core.estimators.other.mc_ccr import MCCCR
+from rarity_core.estimators.sampling.egis_chc import EgisCHC
 from rarity_core.estimators.sampling.racog import RACOG, WRACOG
-from rarity_core.messages import Note
+from rarity_core.estimators.shared.exemplars import MOST_ROWS
+from rarity_core.methods.catalogue.basic_samplers import FAMILY, towards_ratio
+from rarity_core.methods.catalogue.basic_samplers import METHODS as BASIC_SAMPLERS
+from rarity_core.methods.catalogue.shared import evaluations_parameter, population_parameter
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.method import RATIO, Context, InapplicableError, Method, Parameter, Settings
 from rarity_core.methods.pipeline import preparation
-from rarity_core.methods.sampling import towards_ratio
 
 _BINS = Parameter("bins", "Bins for each feature", 10, (2, 50), help="Fewer bins give more novel rows.")
 _BURN_IN = Parameter("steps", "Sweeps of burn-in", 100, (0, 5000))
@@ -20,13 +22,6 @@ _TOLERANCE = Parameter(
     0.02,
     (0.001, 1),
     help="It stops when sensitivity over the last ten rounds has a smaller standard deviation than this.",
-)
-_ENERGY = Parameter(
-    "energy",
-    "Energy",
-    2.0,
-    (0.001, 100),
-    help="The largest radius, in standard deviations summed over the features. More features need more.",
 )
 
 
@@ -45,18 +40,12 @@ def _wracog(context: Context, settings: Settings) -> Estimator:
     return WRACOG(learner, **settings, random_state=context.seed)
 
 
-def _mc_ccr(context: Context, settings: Settings) -> Estimator:
-    if context.categorical:
-        text = "moves rows along one-hot columns too, so a row can be part one category and part another."
-        context.notes.append(Note("categories_blended", text))
-    return MCCCR(energy=settings["energy"], **towards_ratio(context, settings))
-
-
 METHODS = (
+    *BASIC_SAMPLERS,
     Method(
         "racog",
         "RACOG",
-        "Sampling",
+        FAMILY,
         "Das, Krishnan and Cook (2015)",
         "It learns which feature values go together among the rare rows, and draws new rows from that pattern. "
         "Every value in a new row has been seen in a rare row, though the combination may not have been.",
@@ -72,7 +61,7 @@ METHODS = (
     Method(
         "wracog",
         "wRACOG",
-        "Sampling",
+        FAMILY,
         "Das, Krishnan and Cook (2015)",
         "It draws rare rows as RACOG does, but keeps only those that the learner still gets wrong. "
         "It stops when sensitivity settles, so the classes need not end up even.",
@@ -87,18 +76,24 @@ METHODS = (
         effort=lambda rows, columns: 0.05 + rows * columns * 1e-6,
     ),
     Method(
-        "mc_ccr",
-        "MC-CCR",
-        "Other",
-        "Koziarski, Woźniak and Krawczyk (2020)",
-        "A small sphere grows around each rare row, and the common rows inside it are pushed out to its surface. "
-        "New rare rows then fill the spheres, most of all those that common rows kept small.",
+        "egis_chc",
+        "EGIS-CHC",
+        FAMILY,
+        "García, Derrac, Triguero, Carmona and Herrera (2012)",
+        "Draws a box around each row and its neighbours of the same class, and lets evolution keep a few good boxes. "
+        "A new row takes the class of the nearest box.",
         "described",
-        choices="The energy is 2, since the authors' 0.25 seldom reaches a common row on standardised features. "
-        "A common row identical to a rare one is pushed in a random direction.",
-        step=_mc_ccr,
-        parameters=(RATIO, _ENERGY),
-        resamples="adds",
-        effort=lambda rows, columns: rows**2 * (columns + 10) * 1e-10,
+        choices=f"The search starts from few boxes, keeps both classes, and uses at most {MOST_ROWS:,} rows. "
+        "It is plain CHC, with no bias towards dropping boxes and no reward for coverage, and stops after 30 "
+        "generations without gain. The score is how much nearer the nearest rare box is than the nearest common one.",
+        own_learner="boxes",
+        model=lambda context, settings: EgisCHC(**settings, random_state=context.seed),
+        parameters=(
+            population_parameter(50),
+            evaluations_parameter(10_000),
+            Parameter("accuracy_weight", "Weight of accuracy against having few boxes", 0.5, (0, 1)),
+        ),
+        fits=0,
+        effort=lambda rows, columns: 0.2 + min(rows, MOST_ROWS) ** 2 * (columns + 100) * 3e-9,
     ),
 )

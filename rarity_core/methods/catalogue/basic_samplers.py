@@ -1,4 +1,4 @@
-"""imbalanced-learn's samplers, with settings that suit the training folds."""
+"""The first part of the Sampling family: the random samplers, SMOTE and its variants, and the cleaning samplers."""
 
 from typing import Any
 
