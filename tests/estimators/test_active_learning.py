@@ -8,7 +8,7 @@ from sklearn.neighbors import KernelDensity
 
 from rarity_core.estimators.other.active_learning import ActiveDiscovery, ActiveSVM, DiscoveryPool, concentration
 from rarity_core.estimators.shared.tuning import scores_of
-from tests.methods.test_hybrids import codes, sample
+from tests.estimators.test_hybrids import codes, sample
 
 
 def with_a_distant_cluster():
