@@ -1,6 +1,7 @@
 """What every method in the catalogue must pass."""
 
 import warnings
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from rarity_core.comparison.workers import Failure
 from rarity_core.estimators.sampling import cleaning
 from rarity_core.methods.catalogue import METHODS, basic_samplers
 from rarity_core.methods.choice import choices_of
+from rarity_core.methods.families import FAMILIES
 from rarity_core.methods.method import InapplicableError
 from tests.helpers import blobs, mixed, protocol_for
 
@@ -115,3 +117,8 @@ def test_what_is_written_here_is_public():
 # Its threshold is not 0.5, by design, while its probabilities stay the learner's.
 _MOVED = dict.fromkeys(("check_classifiers_train", "check_decision_proba_consistency"), "the threshold is moved")
 EXPECTED = {"threshold_moving": _MOVED}
+
+
+def test_the_catalogue_lists_the_families_in_the_survey_s_order():
+    listed = [family for family, _ in groupby(method.family for method in METHODS.values())]
+    assert listed == ["Baseline", *(family for family in FAMILIES if family != "Domain knowledge")]
