@@ -2,14 +2,19 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+OLDEST := .venv-oldest
 
-.PHONY: run test lint bench constraints
+.PHONY: run test test-oldest lint bench constraints
 
 run: $(VENV)/.product
 	$(BIN)/rarity serve $(ARGS)
 
 test: $(VENV)/.tools
 	$(BIN)/pytest -q -n 2 --dist loadfile $(ARGS)
+
+# The tests with every requirement at exactly its floor. Run it after changing requirements.txt.
+test-oldest: $(OLDEST)/.tools
+	$(OLDEST)/bin/pytest -q -n 2 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.tools node_modules
 	$(BIN)/ruff check .
@@ -37,6 +42,12 @@ $(VENV)/.product: requirements.txt constraints.txt pyproject.toml
 
 $(VENV)/.tools: $(VENV)/.product requirements-dev.txt
 	$(BIN)/pip install -q -c constraints.txt -r requirements-dev.txt
+	touch $@
+
+$(OLDEST)/.tools: requirements.txt requirements-dev.txt pyproject.toml
+	$(PYTHON) -m venv --clear $(OLDEST)
+	sed 's/>=/==/' requirements.txt > $(OLDEST)/floors.txt
+	$(OLDEST)/bin/pip install -q -c $(OLDEST)/floors.txt -e . -r requirements-dev.txt
 	touch $@
 
 node_modules: package.json
