@@ -53,9 +53,14 @@ class Protocol:
 
     @property
     def text(self) -> str:
-        group = self.dataset.roles.group
-        repeats = f", repeated {self.plan.repeats} times" if self.plan.repeats > 1 else ""
-        return f"{self.folds} stratified folds{f', grouped by {group}' if group else ''}{repeats}"
+        parts = [f"{self.folds} stratified folds"]
+        if self.dataset.roles.group:
+            parts.append(f"grouped by {self.dataset.roles.group}")
+        if self.dataset.copies:
+            parts.append("with copies of a row kept together")
+        if self.plan.repeats > 1:
+            parts.append(f"repeated {self.plan.repeats} times")
+        return ", ".join(parts)
 
     @cached_property
     def sizes(self) -> tuple[tuple[int, int], ...]:
@@ -102,6 +107,11 @@ def stratified_tests(y: Target, groups: Rows | None, plan: Plan) -> tuple[Rows, 
 def protocol_of(dataset: Dataset, plan: Plan) -> Protocol:
     if tests := stratified_tests(dataset.y, dataset.groups, plan):
         return Protocol(dataset, plan, tests)
+    if dataset.roles.group is None:
+        raise InputError(
+            "With the copies of each row kept together, the rows cannot be split so that every fold holds both "
+            "classes. More different rows of the rare class are needed."
+        )
     raise InputError(
         f"The groups in {quoted(dataset.roles.group)} cannot be split so that every fold holds both classes. "
         "Choose a column with more groups, or none."

@@ -4,13 +4,13 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import Pipeline
 
 from rarity_core.comparison.leaks import leak_notes
+from rarity_core.data.copies import patterns_of
 from rarity_core.data.dataset import Dataset
 from rarity_core.evaluation.sweep import Rows
 from rarity_core.messages import Note
@@ -107,7 +107,7 @@ def profile_of(dataset: Dataset) -> Profile:
     with warnings.catch_warnings(action="ignore"):
         x = Pipeline(preparation(len(dataset.numeric), len(dataset.categories))).fit_transform(dataset.x)
         kinds, cases = neighbourhoods(x, y, examined, neighbours), _rare_cases(dataset, x, examined)
-    patterns = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(dataset.x), index=False))[0]
+    patterns = patterns_of(dataset.x)
     sizes, positives = np.bincount(patterns), np.bincount(patterns, y)
     gaps = dataset.frame(dataset.x, y).isna().sum()
     return Profile(

@@ -9,7 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rarity_core.data import limits
-from rarity_core.data.columns import kind_of, repeated_id
+from rarity_core.data.columns import is_date, kind_of, repeated_id
+from rarity_core.data.copies import find_copies
+from rarity_core.data.counts import likely_count
+from rarity_core.data.doubts import notes_on_missing_codes
 from rarity_core.data.labels import Labels, classes_of, labels_of
 from rarity_core.data.table import Table
 from rarity_core.messages import InputError, Note, counted, listed, quoted
@@ -19,9 +22,9 @@ _LARGEST_FEATURE = 1e150  # its square must still be a float
 
 @dataclass(frozen=True)
 class FeatureRoles:
-    """Every column is a feature, except the label, the group, those dropped, and IDs and constants.
+    """Every column is a feature, except the label, the group, those dropped, and IDs, dates and constants.
 
-    Naming a column as `numeric` or `categorical` sets its type, and keeps it even if it looks like an ID.
+    Naming a column as `numeric` or `categorical` sets its type, and keeps it even if it looks like an ID or a date.
     """
 
     label: str
@@ -47,8 +50,9 @@ class Dataset:
     y: NDArray[np.int64]
     numeric: tuple[str, ...]
     categories: dict[str, tuple[str | None, ...]]
-    groups: NDArray[np.intp] | None
+    groups: NDArray[np.intp] | None  # rows that must stay in one fold: the user's groups, and copies
     notes: tuple[Note, ...]
+    copies: int = 0  # rows that are kept with an earlier row because they are copies of it
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -104,10 +108,19 @@ def _codes(table: Table, name: str, rows: NDArray[np.intp]) -> tuple[NDArray[np.
     return codes, tuple(classes.names[code] if code >= 0 else None for code in met)
 
 
+def _with_real_names(table: Table, roles: FeatureRoles) -> FeatureRoles:
+    return FeatureRoles(
+        table.real_name(roles.label),
+        roles.positive,
+        table.real_names(roles.drop),
+        table.real_names(roles.numeric),
+        table.real_names(roles.categorical),
+        None if roles.group is None else table.real_name(roles.group),
+    )
+
+
 def _kinds(table: Table, roles: FeatureRoles) -> dict[str, str]:
     named = [roles.label, *([roles.group] if roles.group else []), *dict.fromkeys(roles.numeric + roles.categorical)]
-    for name in (*named, *roles.drop):
-        table.column(name)
     if twice := sorted({name for name in named if named.count(name) > 1} | set(roles.numeric) & set(roles.categorical)):
         raise InputError(f"Column {listed(twice)} has two roles. Give each column one.")
     chosen = dict.fromkeys(roles.numeric, "number") | dict.fromkeys(roles.categorical, "category")
@@ -117,6 +130,7 @@ def _kinds(table: Table, roles: FeatureRoles) -> dict[str, str]:
 
 
 def dataset_of(table: Table, roles: FeatureRoles) -> Dataset:
+    roles = _with_real_names(table, roles)
     kinds = _kinds(table, roles)
     labels = labels_of(table, roles.label, roles.positive)
     groups = None if roles.group is None else pd.factorize(table.column(roles.group))[0]
@@ -129,31 +143,75 @@ def dataset_of(table: Table, roles: FeatureRoles) -> Dataset:
     numeric = {name: _numbers(table, name, rows) for name, kind in kinds.items() if kind == "number"}
     coded = {name: _codes(table, name, rows) for name, kind in kinds.items() if kind == "category"}
     if not numeric and not coded:
-        raise InputError("No feature is left to train on. Include a column that is neither an ID nor constant.")
+        raise InputError("No feature is left to train on. Include a column that is not an ID, a date or a constant.")
     limits.check_training_shape(len(rows), len(numeric) + sum(len(levels) for _, levels in coded.values()))
 
-    notes = [*table.notes, *labels.notes]
+    x = np.column_stack([*numeric.values(), *(codes for codes, _ in coded.values())]).astype(float, copy=False)
+    if groups is not None:
+        groups = pd.factorize(groups[rows])[0]
+
+    notes = _notes_on_rows(table, roles)
+    if copies := find_copies(x, y, groups):
+        groups = copies.groups
+        text = (
+            f"{copies.rows:,} of the {len(y):,} rows are exact copies of other rows, far more than chance explains. "
+            "Each row is kept in one fold with its copies, so that no model is tested on a row that it was trained on. "
+            "If the file was oversampled, use the original rows: the copies still change the class sizes."
+        )
+        notes.append(Note("copied_rows", text))
+    notes += [*table.notes, *table.notes_on([roles.label, *numeric]), *labels.notes]
     if dropped := len(table.frame) - len(rows):
-        what = "label" if groups is None else "label or group"
+        what = "label" if roles.group is None else "label or group"
         notes.append(Note("rows_dropped", f"{counted(dropped, 'row')} left out for a missing {what}."))
-    if groups is None and (repeated := repeated_id(table)):
+    notes += _notes_on_left_out(table, kinds)
+    for name, values in numeric.items():
+        notes += notes_on_missing_codes(name, values)
+    return Dataset(
+        table=table,
+        roles=roles,
+        labels=labels,
+        rows=rows,
+        x=x,
+        y=y,
+        numeric=tuple(numeric),
+        categories={name: levels for name, (_, levels) in coded.items()},
+        groups=groups,
+        notes=tuple(notes),
+        copies=copies.rows if copies else 0,
+    )
+
+
+def _notes_on_rows(table: Table, roles: FeatureRoles) -> list[Note]:
+    """For rows that may not be one independent case each."""
+    notes = []
+    if roles.group is None and (repeated := repeated_id(table)):
         text = (
             f"{quoted(repeated)} repeats. If its rows belong together, as a patient's do, group by it: "
             "otherwise models are tested on what they were trained on, and look far too good."
         )
-        notes.insert(0, Note("repeated_ids", text))
-    for kind, why in (("identifier", "as naming or numbering the rows"), ("constant", "as constant")):
-        if names := [name for name in kinds if kinds[name] == kind]:
-            notes.append(Note(f"{kind}_columns", f"Left out {why}: {listed(names)}."))
-    return Dataset(
-        table,
-        roles,
-        labels,
-        rows,
-        np.column_stack([*numeric.values(), *(codes for codes, _ in coded.values())]).astype(float, copy=False),
-        y,
-        tuple(numeric),
-        {name: levels for name, (_, levels) in coded.items()},
-        None if groups is None else pd.factorize(groups[rows])[0],
-        tuple(notes),
-    )
+        notes.append(Note("repeated_ids", text))
+    if count := likely_count(table, [roles.label]):
+        text = (
+            f"{quoted(count)} seems to say how many cases each row stands for, but a comparison takes every row as "
+            "one case. If it holds counts, use a file with one row for each case."
+        )
+        notes.append(Note("undeclared_counts", text))
+    return notes
+
+
+def _notes_on_left_out(table: Table, kinds: dict[str, str]) -> list[Note]:
+    notes = []
+    identifiers = [name for name, kind in kinds.items() if kind == "identifier"]
+    dates = [name for name in identifiers if is_date(table, name)]
+    if names := [name for name in identifiers if name not in dates]:
+        notes.append(Note("identifier_columns", f"Left out as IDs or row numbers: {listed(names)}."))
+    if dates:
+        text = (
+            f"Left out as dates: {listed(dates)}. A model would take each date as a category of its own, which says "
+            "nothing about later dates. To use one, add a number such as an age in days, or declare it categorical. "
+            "The folds mix earlier and later rows."
+        )
+        notes.append(Note("date_columns", text))
+    if names := [name for name, kind in kinds.items() if kind == "constant"]:
+        notes.append(Note("constant_columns", f"Left out as constant: {listed(names)}."))
+    return notes

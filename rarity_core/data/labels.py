@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rarity_core.data.table import Table
+from rarity_core.data.table import Table, folded
 from rarity_core.messages import InputError, Note, listed, quoted
 
 MAX_CLASSES = 1_000
@@ -30,8 +30,7 @@ def identity(value: object) -> str:
             return f"{(number + 0).normalize():f}"
     except InvalidOperation:
         pass
-    # Turkish has a dotted and a dotless i, and casefold() pairs neither with its capital.
-    return text.casefold().replace("ı", "i").replace("\u0307", "")
+    return folded(text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +65,7 @@ class Classes:
 
 
 def classes_of(table: Table, column: str) -> Classes:
+    column = table.real_name(column)
     codes, values = pd.factorize(table.column(column))
     if len(values) > MAX_CLASSES:
         raise InputError(
@@ -107,6 +107,12 @@ class Labels:
     def is_positive(self) -> NDArray[np.bool_]:
         return self.classes.codes == self.code
 
+    def positive_among(self, predicted: Classes) -> str | None:
+        """What another column calls the positive class, or None if it does not hold predicted classes."""
+        if predicted.names and all(self.classes.find(name) is not None for name in predicted.names):
+            return self.positive
+        return predicted.known_positive
+
     @property
     def notes(self) -> tuple[Note, ...]:
         others = [name for name in self.classes.names if name != self.positive]
@@ -116,9 +122,14 @@ class Labels:
             f"Column {quoted(self.classes.column)} has {len(others) + 1} classes: "
             f"{quoted(self.positive)} is set against the rest ({listed(others)})."
         )
-        if lone := [name for name, size in zip(self.classes.names, self.classes.sizes(), strict=True) if size == 1]:
-            text += f" Only one row has {listed(lone, 3)}: if that is a total or a slip, declare it missing."
-        return (Note("one_against_rest", text),)
+        return (Note("one_against_rest", text + _remark_on_lone_classes(self.classes)),)
+
+
+def _remark_on_lone_classes(classes: Classes) -> str:
+    lone = [name for name, size in zip(classes.names, classes.sizes(), strict=True) if size == 1]
+    if not lone or len(classes.names) == 2:
+        return ""
+    return f" Only one row has {listed(lone, 3)}: if that is a summary or a slip and not data, declare it missing."
 
 
 def require_two(classes: Classes) -> Classes:
@@ -131,11 +142,20 @@ def require_two(classes: Classes) -> Classes:
     return classes
 
 
+def with_reading_notes(error: InputError, table: Table, column: str) -> InputError:
+    """Adds how a column was read, since a dash that counts as missing can be why a class has no rows."""
+    remarks = [note.text for note in table.notes_on([column])]
+    return InputError(" ".join([str(error), *remarks]), error.flag)
+
+
 def labels_of(table: Table, column: str, positive: object = None) -> Labels:
-    classes = require_two(classes_of(table, column))
+    try:
+        classes = require_two(classes_of(table, column))
+    except InputError as error:
+        raise with_reading_notes(error, table, column) from None
     chosen = classes.known_positive if positive is None else positive
     code = None if chosen is None else classes.find(chosen)
-    if code is None and isinstance(numbers := table.text_as_numbers.get(column), np.ndarray):
+    if code is None and isinstance(numbers := table.text_as_numbers.get(classes.column), np.ndarray):
         # A labelled outcome of a statistical file also answers to its code.
         values, firsts = np.unique(numbers, return_index=True)
         found = (
@@ -147,7 +167,8 @@ def labels_of(table: Table, column: str, positive: object = None) -> Labels:
     if code is None:
         problem = "" if chosen is None else f"No row has the label {quoted(chosen)}. "
         raise InputError(
-            f"{problem}Say which class of {quoted(column)} is positive: {listed(classes.names, 20)}.",
+            f"{problem}Say which class of {quoted(column)} is positive: {listed(classes.names, 20)}."
+            + _remark_on_lone_classes(classes),
             flag="--positive VALUE",
         )
     return Labels(classes, code)

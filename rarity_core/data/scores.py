@@ -1,11 +1,14 @@
 """Labels paired with one column of scores: what every threshold analysis starts from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.data.labels import Labels, classes_of, labels_of
+from rarity_core.data import doubts
+from rarity_core.data.counts import notes_on_undeclared_counts
+from rarity_core.data.labels import Labels, classes_of, labels_of, with_reading_notes
 from rarity_core.data.table import Table
 from rarity_core.messages import InputError, Note, listed, quoted
 
@@ -34,6 +37,7 @@ class Scores:
     counts: NDArray[np.float64] | None = None
     kept: NDArray[np.bool_] | None = None
     rows_dropped: int = 0
+    notes: tuple[Note, ...] = ()  # on how its column was read, and on what it may really hold
 
     def flagged(self, threshold: float | None) -> NDArray[np.bool_]:
         if threshold is None:
@@ -63,9 +67,18 @@ class ScoredTable:
     labels: Labels
     scores: tuple[Scores, ...]
 
-    @property
+    @cached_property
     def notes(self) -> tuple[Note, ...]:
-        return (*self.table.notes, *self.labels.notes)
+        table = self.table
+        roles = self.roles
+        notes = []
+        if roles.count is None:
+            notes += notes_on_undeclared_counts(table, roles.label, roles.scores)
+            used = np.zeros(len(table.frame), dtype=bool)
+            for scores in self.scores:
+                used[scores.rows] = True
+            notes += doubts.notes_on_repeated_id(table, used)
+        return (*notes, *table.notes, *table.notes_on([roles.label, roles.count]), *self.labels.notes)
 
 
 def counts_of(table: Table, column: str | None) -> NDArray[np.float64] | None:
@@ -89,9 +102,7 @@ def _values(table: Table, column: str, labels: Labels) -> NDArray[np.float64]:
     """A column's numbers. Predicted classes in words become 1 for the positive class and 0 for the others."""
     if not table.looks_numeric(column) and table.column(column).nunique() <= 10 * len(labels.classes.names):
         predicted = classes_of(table, column)
-        positive = predicted.known_positive
-        if predicted.names and all(labels.classes.find(name) is not None for name in predicted.names):
-            positive = labels.positive
+        positive = labels.positive_among(predicted)
         if positive is not None:
             return np.where(predicted.codes < 0, np.nan, predicted.codes == predicted.find(positive))
     return table.numbers(column)
@@ -109,19 +120,30 @@ def _scores(table: Table, name: str, labels: Labels, lower: bool, counts: NDArra
         values, is_positive, counts = values[kept], is_positive[kept], None if counts is None else counts[kept]
     if is_positive.all() or not is_positive.any():
         absent = labels.negative if is_positive.any() else labels.positive
-        raise InputError(
+        error = InputError(
             f"No row with the label {quoted(absent)} has a value in {quoted(name)}"
             f"{'' if counts is None else ' and a count above 0'}. Both classes are needed: choose another score."
         )
-    return Scores(name, values, is_positive, lower, counts, kept, dropped)
+        raise with_reading_notes(error, table, name)
+    notes = (
+        *doubts.notes_on_confidence(table, name, values, kept, labels),
+        *doubts.notes_on_missing_codes(name, values),
+        *table.notes_on([name]),
+    )
+    return Scores(name, values, is_positive, lower, counts, kept, dropped, notes)
 
 
 def scored_table(table: Table, roles: Roles) -> ScoredTable:
-    names = tuple(dict.fromkeys(roles.scores))
-    if not names:
+    if not roles.scores:
         raise InputError("Choose at least one column of scores.", flag="--score COL")
-    for name in (roles.label, *names, *roles.lower):
-        table.column(name)
+    roles = Roles(
+        table.real_name(roles.label),
+        table.real_names(roles.scores),
+        roles.positive,
+        table.real_names(roles.lower),
+        None if roles.count is None else table.real_name(roles.count),
+    )
+    names = roles.scores
     if roles.label in names or roles.count in (roles.label, *names):
         twice = roles.label if roles.label in names else roles.count
         raise InputError(

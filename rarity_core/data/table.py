@@ -1,8 +1,9 @@
 """A user's table, with the record of how it was read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,29 @@ class ReadOptions:
     missing: tuple[str, ...] = ()
     missing_in: tuple[tuple[str, str], ...] = ()  # (column, value)
     rank_limits: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "missing", _texts(self.missing))
+        object.__setattr__(self, "missing_in", _pairs(self.missing_in))
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    """One value or several, as text. A single "99" is one value, and not two nines."""
+    if values is None:
+        return ()
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return (str(values),)
+    return tuple(map(str, values))
+
+
+def _pairs(given: Any) -> tuple[tuple[str, str], ...]:
+    """Pairs of a column and a value, from such pairs, from a single one, or from a dictionary."""
+    items = list(given.items()) if isinstance(given, Mapping) else list(given or ())
+    if not isinstance(given, str) and len(items) == 2 and isinstance(items[0], str) and "=" not in items[0]:
+        items = [items]
+    if not all(isinstance(item, tuple | list) and len(item) == 2 for item in items):
+        raise InputError('missing_in takes pairs of a column and a value, such as [("age", "999")].')
+    return tuple((str(column), value) for column, values in items for value in _texts(values))
 
 
 @dataclass(frozen=True)
@@ -47,6 +71,15 @@ class Refusal:
     mostly_numbers: bool
 
 
+@dataclass(frozen=True)
+class Stated:
+    """What a file or a DataFrame itself says about its columns."""
+
+    categories: frozenset[str] = frozenset()  # even if they are written as numbers
+    index: frozenset[str] = frozenset()  # saved with the table to name its rows
+    weight: str | None = None  # SPSS's "Weight Cases"
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Columns of numbers or of text, indexed by the row numbers that the user sees in the file."""
@@ -59,29 +92,61 @@ class Table:
     notes: tuple[Note, ...]
     text_as_numbers: Mapping[str, NDArray[np.float64] | Refusal] = field(default_factory=dict, repr=False)
     file: str = ""  # what a command would call it, if not by its name
+    stated: Stated = Stated()
+    column_notes: Mapping[str, tuple[Note, ...]] = field(default_factory=dict)  # these matter only if it is used
+    unavailable: Mapping[str, str] = field(default_factory=dict)  # headings that cannot be chosen, each with the reason
+
+    def real_name(self, name: str) -> str:
+        """A column's name as the file spells it, given that name in any case."""
+        return name_among(name, self.frame.columns, self.unavailable)
+
+    def real_names(self, names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(self.real_name, names)))
+
+    def notes_on(self, names: Iterable[str | None]) -> tuple[Note, ...]:
+        """The notes on how these columns were read."""
+        return tuple(note for name in names if name for note in self.column_notes.get(name, ()))
 
     def column(self, name: str) -> pd.Series:
-        if name not in self.frame.columns:
-            raise unknown_name("column", name, self.frame.columns)
-        return self.frame[name]
+        return self.frame[self.real_name(name)]
 
     def numbers(self, name: str) -> NDArray[np.float64]:
         """The column as floats, with NaN for missing values. The array may be read-only."""
-        found = self.text_as_numbers.get(name)
+        found = self.text_as_numbers.get(self.real_name(name))
         if isinstance(found, Refusal):
             raise InputError(found.message, found.flag)
         return self.column(name).to_numpy(dtype=np.float64) if found is None else found
 
     def looks_numeric(self, name: str) -> bool:
         """Whether the column is wholly or mostly numbers, even if `numbers` refuses it."""
-        found = self.text_as_numbers.get(name)
+        found = self.text_as_numbers.get(self.real_name(name))
         return found.mostly_numbers if isinstance(found, Refusal) else not np.isnan(self.numbers(name)).all()
+
+
+def folded(text: str) -> str:
+    """Text without its case and its spare spaces."""
+    # Turkish has a dotted and a dotless i, and casefold() pairs neither with its capital.
+    return " ".join(text.split()).casefold().replace("ı", "i").replace("\u0307", "")
+
+
+def name_among(name: str, columns: Collection[str], unavailable: Mapping[str, str]) -> str:
+    """The column with exactly this name, or else the only one that has it in another case."""
+    if name in columns:
+        return name
+    wanted = folded(str(name))
+    for heading, reason in unavailable.items():
+        if folded(heading) == wanted:
+            raise InputError(reason)
+    matches = [column for column in columns if folded(column) == wanted]
+    if len(matches) != 1:
+        raise unknown_name("column", name, columns)
+    return matches[0]
 
 
 def unknown_name(noun: str, name: str, known: Iterable[str], flag: str = "") -> InputError:
     names = list(known)
-    folded = {each.casefold(): each for each in names}
-    close = [folded[each] for each in get_close_matches(str(name).casefold(), folded)]
+    similar = get_close_matches(folded(str(name)), set(map(folded, names)))
+    close = [each for match in similar for each in names if folded(each) == match]
     hint = f"Did you mean {' or '.join(map(quoted, close))}? " if close else ""
     return InputError(f"There is no {noun} {quoted(name)}. {hint}The {noun}s are {listed(names, 20)}.", flag)
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from rarity_core.data.doubts import CONFIDENCE
 from rarity_core.data.scores import Roles, ScoredTable, Scores, scored_table
 from rarity_core.data.table import Table
 from rarity_core.evaluation.curves import hull_rows, outline_rows
@@ -62,11 +63,14 @@ class Ranking:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        name, sweep, notes = quoted(self.name), self.sweep, []
+        name = quoted(self.name)
+        sweep = self.sweep
+        notes = list(self.scores.notes)
         if dropped := self.scores.rows_dropped:
             what = "label or score" if self.scores.counts is None else "label, score or count"
             notes.append(Note("rows_dropped", f"{name}: {counted(dropped, 'row')} left out for a missing {what}."))
-        if sweep.auc < 0.5:
+        is_confidence = any(note.code == CONFIDENCE for note in notes)  # which no direction can mend
+        if sweep.auc < 0.5 and not is_confidence:
             side = "higher" if sweep.lower else "lower"
             text = (
                 f"{name} has an AUC of {number_text(sweep.auc)}, under 0.5: here {side} values go with the positive "

@@ -2,7 +2,10 @@
 
 import re
 
+import numpy as np
+
 from rarity_core.data.columns import is_identifier, words
+from rarity_core.data.counts import likely_count
 from rarity_core.data.labels import MAX_CLASSES, classes_of
 from rarity_core.data.scores import Roles, counts_of
 from rarity_core.data.table import Table
@@ -12,9 +15,9 @@ from rarity_core.messages import InputError
 _LABEL = re.compile(
     r"\b(labels?|outcome|class|y|target|status|diagnosis|disease|truth|true|actual|observed|event|gold|fraud|case)\b"
 )
+_ONLY_LABEL = re.compile(r"\b(labels?|outcome|y|target|diagnosis|disease|truth|true|actual|gold|fraud)\b")
 _NOT_LABEL = re.compile(r"pred|\b(hat|sex|gender|fold|split)\b")
 _SCORE = re.compile(r"score|prob|pred|risk|logit|model|\b(p|hat|rating)\b")
-_COUNT = re.compile(r"(counts?|n|freq|frequency|n rows)$")
 _MOST_SCORES = 4
 _MOST_TRIED = 40
 
@@ -29,30 +32,69 @@ def propose_label(table: Table) -> str:
         classes = len(classes_of(table, name).names) if few else 0
         named = bool(_LABEL.search(words(name))) - 1.5 * bool(_NOT_LABEL.search(words(name)))
         points = 2 * named + (classes == 2) + 0.5 * (not table.looks_numeric(name) and classes > 2)
-        return 1 < classes <= 20, points, name == frame.columns[-1]
+        is_last = name == frame.columns[-1]
+        if classes == 1 and named > 0:
+            # The user should read that the outcome holds one class, and not get another column in its place.
+            return True, 1.75 if _ONLY_LABEL.search(words(name)) else -0.5, is_last
+        return 1 < classes <= 20, points, is_last
 
     return max(frame.columns, key=merit)
 
 
 def propose_count(table: Table, label: str) -> str | None:
-    """Only in a summary: a narrow table that names no case and lists each combination once. "N" is also a stage."""
-    frame = table.frame
-    for name in frame.columns if len(frame.columns) <= 4 else ():
-        if name != label and _COUNT.match(words(name)):
-            if any(is_identifier(column) for _, column in frame.items()) or frame.drop(columns=name).duplicated().any():
-                continue
-            try:
-                counts_of(table, name)
-            except InputError:
-                continue
-            return str(name)
-    return None
+    name = likely_count(table, [label])
+    try:
+        counts_of(table, name)
+    except InputError:  # SPSS's weights can be fractions
+        return None
+    return name
+
+
+def _spaced(name: str) -> str:
+    """A heading or a class as words between spaces, with digits set apart: "p1" gives " p 1 "."""
+    return f" {re.sub(r'(?<=[a-z])(?=[0-9])', ' ', words(name))} "
+
+
+def _for_the_positive_class(table: Table, candidates: list[str], label: str, positive: str) -> list[str]:
+    """Of headings that differ only in a class, such as p_benign and p_malignant, the positive class's comes first.
+
+    The others score other classes, and are left out.
+    """
+    classes = classes_of(table, label)
+    place = classes.find(positive)
+    if place is None:
+        return candidates
+    positive = classes.names[place]
+    by_heading = {_spaced(name): name for name in candidates}
+    own = []
+    of_other_classes = set()
+    for heading, name in by_heading.items():
+        before, found, after = heading.rpartition(_spaced(positive))
+        if not found:
+            continue
+        headings = (before + _spaced(other) + after for other in classes.names if other != positive)
+        siblings = [by_heading[each] for each in headings if each in by_heading and each != heading]
+        # Digits also number models and visits, as in model_0 and model_1.
+        if siblings and (not positive.lstrip("-").isdigit() or _add_up_to_one(table, [name, *siblings])):
+            own.append(name)
+            of_other_classes.update(siblings)
+    return [*own, *(name for name in candidates if name not in own and name not in of_other_classes)]
+
+
+def _add_up_to_one(table: Table, names: list[str]) -> bool:
+    try:
+        sums = np.sum([table.numbers(name)[:1000] for name in names], axis=0)
+    except InputError:
+        return False
+    sums = sums[~np.isnan(sums)]
+    return np.allclose(sums, 1, rtol=0.03) or np.allclose(sums, 100, rtol=0.03)
 
 
 def propose_scores(table: Table, label: str, positive: str, count: str | None) -> tuple[str, ...]:
     others = [name for name in table.frame.columns if name not in (label, count)]
     numeric = [name for name in others if table.looks_numeric(name)]
-    candidates = [name for name in numeric if not is_identifier(table.frame[name])] or numeric
+    candidates = [name for name in numeric if not is_identifier(table, name)] or numeric
+    candidates = _for_the_positive_class(table, candidates, label, positive)
     if named := [name for name in candidates if _SCORE.search(words(name))]:
         return tuple(sorted(named, key=lambda name: table.frame[name].iloc[:50_000].nunique() <= 2)[:_MOST_SCORES])
     if len(candidates) <= 1:
@@ -76,7 +118,7 @@ def looks_like_features(table: Table, roles: Roles) -> bool:
 
 
 def propose_roles(table: Table, label: str | None = None, positive: str | None = None) -> Roles:
-    label = label or propose_label(table)
+    label = table.real_name(label) if label else propose_label(table)
     count = propose_count(table, label)
     try:
         classes = classes_of(table, label)

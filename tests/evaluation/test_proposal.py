@@ -46,3 +46,28 @@ def test_a_row_of_totals_and_an_even_split_do_not_mislead_the_proposal():
     died = [1, 0, 0, 0] * 5
     assert propose_roles(from_frame(pd.DataFrame({"died": [*died, 5], "crp": np.arange(21) * 1.5}))).positive == "1"
     assert propose_roles(from_frame(pd.DataFrame({"y": ["Benign", "Malignant"] * 3, "s": 1.5}))).positive == "Malignant"
+
+
+@pytest.mark.parametrize(
+    ("classes", "headings"),
+    [
+        (["benign", "borderline", "malignant"], ["p_benign", "p_borderline", "p_malignant"]),
+        (["no MI", "MI"], ["prob no MI", "prob MI"]),
+        ([0, 1], ["p0", "p1"]),
+    ],
+)
+def test_only_the_positive_class_s_probability_is_proposed(classes, headings):
+    risks = np.random.default_rng(0).dirichlet(np.ones(len(classes)), 41)
+    frame = pd.DataFrame(risks, columns=headings).assign(diagnosis=np.resize(classes, 41))
+    assert propose_roles(from_frame(frame)).scores == (headings[-1],)
+
+
+def test_numbered_models_are_not_taken_for_classes():
+    frame = pd.DataFrame(np.random.default_rng(0).random((40, 2))).add_prefix("model_").assign(y=[0, 1] * 20)
+    assert propose_roles(from_frame(frame)).scores == ("model_0", "model_1")
+
+
+def test_an_outcome_with_one_class_is_still_the_label():
+    frame = pd.DataFrame({"sex": ["F", "M"] * 5, "smoker": [0, 1] * 5, "disease": 1, "score": np.arange(10) / 10})
+    assert propose_roles(from_frame(frame)).label == "disease"
+    assert propose_roles(from_frame(frame.rename(columns={"disease": "status"}))).label == "smoker"

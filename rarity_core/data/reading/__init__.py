@@ -8,7 +8,8 @@ from rarity_core.data import limits
 from rarity_core.data.reading.archives import ARCHIVE_EXTENSIONS, unpack
 from rarity_core.data.reading.finishing import Parsed, finish
 from rarity_core.data.reading.formats import FORMATS, recognise
-from rarity_core.data.table import Reading, ReadOptions, Table
+from rarity_core.data.reading.headings import heading_text
+from rarity_core.data.table import Reading, ReadOptions, Stated, Table
 
 __all__ = ["EXTENSIONS", "from_frame", "read_table"]
 
@@ -29,4 +30,5 @@ def read_table(content: bytes, name: str, options: ReadOptions = _NO_OVERRIDES) 
 def from_frame(frame: pd.DataFrame, name: str = "data", options: ReadOptions = _NO_OVERRIDES) -> Table:
     """Clean a DataFrame as a file is cleaned. Its rows are numbered from 1."""
     numbered = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
-    return finish(Parsed(numbered, Reading("DataFrame")), name, options)
+    categories = (heading_text(key) for key, dtype in frame.dtypes.items() if isinstance(dtype, pd.CategoricalDtype))
+    return finish(Parsed(numbered, Reading("DataFrame"), stated=Stated(frozenset(categories))), name, options)

@@ -10,7 +10,7 @@ import pyarrow as pa
 from rarity_core.data import limits
 from rarity_core.data.reading import dialect
 from rarity_core.data.reading.finishing import Parsed
-from rarity_core.data.table import Reading, ReadOptions
+from rarity_core.data.table import Reading, ReadOptions, Stated
 from rarity_core.messages import InputError, counted, quoted
 
 Lines = Iterator[tuple[int, str]]
@@ -28,7 +28,7 @@ def read_arff(content: bytes, options: ReadOptions) -> Parsed:
     text, encoding = dialect.as_utf8(content, options.encoding)
     stripped = (line.strip() for line in dialect.lines(text))
     lines = ((number, line) for number, line in enumerate(stripped, 1) if line and line[0] != "%")
-    names, zeros, data_line = _header(lines)
+    names, zeros, nominal, data_line = _header(lines)
     limits.check_shape(max(text.count(b"\n"), text.count(b"\r")) - data_line, len(names))
     numbers: list[int] = []
     chunks: list[list[pa.Array]] = [[] for _ in names]
@@ -42,20 +42,23 @@ def read_arff(content: bytes, options: ReadOptions) -> Parsed:
     columns = [pa.chunked_array(column, pa.string()) for column in chunks]
     frame = pa.table(columns, list(map(str, range(len(names))))).to_pandas(types_mapper=pd.ArrowDtype)
     frame = frame.set_axis(numbers).set_axis(names, axis="columns")
-    return Parsed(frame, Reading("ARFF or KEEL", encoding), decimal=".")
+    return Parsed(frame, Reading("ARFF or KEEL", encoding), decimal=".", stated=Stated(frozenset(nominal)))
 
 
-def _header(lines: Lines) -> tuple[list[str], list[str], int]:
-    """The attributes' names, the value that each has where a sparse row omits it, and the line of @data."""
+def _header(lines: Lines) -> tuple[list[str], list[str], list[str], int]:
+    """The attributes' names, the value of each where a sparse row omits it, the nominal ones, and the line of @data."""
     names: list[str] = []
     zeros: list[str] = []
+    nominal: list[str] = []
     for number, line in lines:
         if names and line.lower().startswith("@data"):
-            return names, zeros, number
+            return names, zeros, nominal, number
         if found := _ATTRIBUTE.match(line):
             names.append(_unquoted(found[1]))
             first = _CELL.match(found[2] or "")
             zeros.append(_unquoted(first[1]) if first and found[2] else "0")
+            if found[2]:
+                nominal.append(names[-1])
             limits.check_shape(0, len(names))
         elif not line.lower().startswith(("@relation", "@input", "@output")):
             raise InputError(

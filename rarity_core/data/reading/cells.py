@@ -18,19 +18,23 @@ from numpy.typing import NDArray
 from rarity_core.data.reading.spellings import NUMBER, TWO_READINGS, is_number
 
 Text: TypeAlias = pa.ChunkedArray  # an empty cell is null
+Column: TypeAlias = NDArray[Any] | Text
 Mask: TypeAlias = NDArray[np.bool_]
 
 _PADDING = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 
 
-def numbers_or_text(column: pd.Series, decimal: str | None) -> NDArray[Any] | Text:
+def numbers_or_text(column: pd.Series, decimal: str | None) -> Column:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        column = column.astype(object)
+        column = column.astype(column.cat.categories.dtype if column.cat.categories.dtype.kind == "f" else object)
+    if isinstance(column.dtype, pd.SparseDtype) and column.dtype.kind == "f":
+        column = pd.Series(column.to_numpy(dtype=column.dtype.subtype))
     if column.dtype.kind in "iu" and not column.hasnans:
         return column.to_numpy(copy=True)
-    if column.dtype == np.float32:
-        return column.to_numpy()  # widened once the declared missing values have been found in it
-    if column.dtype.kind in "iuf":
+    if column.dtype.kind == "f":
+        width: Any = getattr(column.dtype, "numpy_dtype", column.dtype)
+        return as_typed(column.to_numpy(dtype=width, na_value=np.nan))
+    if column.dtype.kind in "iu":
         return column.to_numpy(dtype=np.float64, na_value=np.nan, copy=True)
     if column.dtype == object or not pd.api.types.is_string_dtype(column.dtype):
         values = column.to_numpy(dtype=object, copy=True)
@@ -44,8 +48,24 @@ def numbers_or_text(column: pd.Series, decimal: str | None) -> NDArray[Any] | Te
     return pa.chunked_array([_stripped(chunk) for chunk in chunks], cells.type)
 
 
+def as_typed(numbers: NDArray[np.floating]) -> NDArray[np.float64]:
+    """Floats of any width as the shortest decimals that they stand for. Order and ties are kept.
+
+    A 32-bit float holds 1.3 as 1.29999995, which a cut-off of 1.3 would miss.
+    """
+    if numbers.dtype == np.float32:
+        parts = np.array_split(numbers, 1 + len(numbers) // 1_000_000)
+        return np.concatenate([pa.array(part).cast(pa.string()).cast(pa.float64()).to_numpy() for part in parts])
+    if numbers.dtype == np.float16:
+        distinct, places = np.unique(numbers, return_inverse=True)
+        return distinct.astype(str).astype(np.float64)[places]
+    return numbers.astype(np.float64)
+
+
 def as_text(value: object) -> str:
     """A cell as a spreadsheet shows it."""
+    if isinstance(value, np.float32 | np.float16):
+        value = float(str(value))
     if isinstance(value, float | np.floating):
         return repr(float(value)).removesuffix(".0")
     if isinstance(value, datetime.datetime):
@@ -76,12 +96,21 @@ def _stripped(chunk: pa.Array) -> pa.Array:
     stripped = pc.utf8_trim(chunk, _PADDING)
     empty = pc.equal(stripped, "")
     if empty.true_count:
-        return pc.if_else(empty, None, stripped)
+        return emptied(stripped, empty)
     return chunk if stripped.equals(chunk) else stripped
+
+
+def emptied(chunk: pa.Array, where: pa.Array) -> pa.Array:
+    """The chunk with these cells made empty. Arrow's if_else corrupts a slice of text before version 24."""
+    return chunk.take(pa.array(np.arange(len(chunk), dtype=np.int32), mask=mask(where)))
 
 
 def mask(truths: pa.Array | Text) -> Mask:
     return pc.fill_null(truths, False).to_numpy(zero_copy_only=False)
+
+
+def filled(column: Column) -> Mask:
+    return ~np.isnan(column) if isinstance(column, np.ndarray) else mask(column.is_valid())
 
 
 def matching(cells: pa.Array | Text, pattern: str) -> Mask:
@@ -104,8 +133,8 @@ def without(cells: Text, words: Iterable[str]) -> Text:
     """The cells, with these words in any case made empty."""
     unwanted = pc.utf8_lower(pa.array(list(words), cells.type))
 
-    def emptied(chunk: pa.Array) -> pa.Array:
+    def cleared(chunk: pa.Array) -> pa.Array:
         found = pc.is_in(pc.utf8_lower(chunk), unwanted)
-        return pc.if_else(found, None, chunk) if found.true_count else chunk
+        return emptied(chunk, found) if found.true_count else chunk
 
-    return pa.chunked_array([emptied(chunk) for chunk in cells.chunks], cells.type)
+    return pa.chunked_array([cleared(chunk) for chunk in cells.chunks], cells.type)

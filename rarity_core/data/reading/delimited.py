@@ -12,8 +12,11 @@ import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from rarity_core.data import limits
+from rarity_core.data.columns import is_named_as_id
 from rarity_core.data.reading import dialect, layout
+from rarity_core.data.reading.extra_rows import without_extra_rows
 from rarity_core.data.reading.finishing import Parsed
+from rarity_core.data.reading.spellings import is_number
 from rarity_core.data.table import Reading, ReadOptions
 from rarity_core.messages import InputError, Note, counted, quoted
 
@@ -65,12 +68,12 @@ def _read(text: bytes, separator: str, options: ReadOptions, line_count: int) ->
     if header_row + len(frame) < line_count:
         # Some cell spans lines. Arrow would let an unclosed quotation mark swallow the rest of the file.
         deque(csv.reader(dialect.lines(text), delimiter=separator, strict=True), maxlen=0)
-    if header_row and usual == len(headings) + 1 and _has_row_names(frame, text, separator):
+    if header_row and usual == len(headings) + 1 and _has_row_names(frame, headings, text, separator):
         headings = ["", *headings]
         notes += (Note("row_names", "The rows have one cell more than the header. The first is read as a row name."),)
     expected = len(headings) or usual
     named = max((place for place, heading in enumerate(headings, 1) if heading), default=usual)
-    frame, footer = layout.without_footer(frame, widths.index[widths < named])
+    frame, left_out = without_extra_rows(frame, headings, options.missing, list(widths.index[widths < named][-100:]))
 
     if len(widths) or usual != expected:
         row_widths = widths.reindex(frame.index, fill_value=usual)
@@ -81,7 +84,7 @@ def _read(text: bytes, separator: str, options: ReadOptions, line_count: int) ->
             raise _uneven_row(row, list(cells), expected, separator)
     frame = frame.iloc[:, :expected]
     frame = frame.set_axis((headings or [""] * expected)[: frame.shape[1]], axis="columns")
-    return Parsed(frame, Reading("Delimited text", separator=separator, header_row=header_row), notes + footer)
+    return Parsed(frame, Reading("Delimited text", separator=separator, header_row=header_row), notes + left_out)
 
 
 def _cells(text: bytes, separator: str, skip: int, usual: int) -> tuple[pd.DataFrame, "pd.Series[int]"]:
@@ -122,14 +125,23 @@ def _cells(text: bytes, separator: str, skip: int, usual: int) -> tuple[pd.DataF
     return frame, widths
 
 
-def _has_row_names(frame: pd.DataFrame, text: bytes, separator: str) -> bool:
-    """R's write.table gives the row names no heading. It quotes them, or they count the rows."""
+def _has_row_names(frame: pd.DataFrame, headings: list[str], text: bytes, separator: str) -> bool:
+    """R's write.table gives the row names no heading. They differ from each other, and are words or whole numbers."""
     names = frame.iloc[:, 0].dropna()
-    if frame.iloc[:, -1].fillna("").str.strip().eq("").all() or names.empty or not names.is_unique:
+    last_cells = frame.iloc[:, -1].fillna("").str.strip()
+    if last_cells.eq("").all() or names.empty or not names.is_unique:
         return False
-    # Between commas, the extra cell may as well be half of a number with a decimal comma.
-    counting = separator != "," and list(names[:100]) == [str(row) for row in range(1, len(names[:100]) + 1)]
-    return counting or f'\n"{names.iloc[0]}"{separator}'.encode() in text[:1_000_000]
+    if f'\n"{names.iloc[0]}"{separator}'.encode() in text[:1_000_000]:
+        return True
+    if is_named_as_id(headings[0]):  # then the first column has its heading, and another one lacks it
+        return False
+    if not all(name.isdigit() or not is_number(name) for name in names[:100]):
+        return False
+    if separator != ",":
+        return True
+    # Between commas, the extra cell may as well be half of a number such as 0,5 or 1,234.5.
+    cells = [cell for cell in frame.iloc[:100].to_numpy(dtype=object).ravel() if isinstance(cell, str)]
+    return any(re.fullmatch(r"-?[0-9]{1,2}\.[0-9]+", cell) for cell in cells)
 
 
 def _uneven_row(row: int, cells: list[str], expected: int, separator: str) -> InputError:

@@ -11,6 +11,7 @@ from itertools import islice
 import chardet
 
 from rarity_core.data import limits
+from rarity_core.data.reading.spellings import is_number
 from rarity_core.messages import InputError, quoted
 
 # A table has too few words to tell all code pages apart: among all of them, French passes for Cyrillic.
@@ -77,12 +78,20 @@ def find_separator(text: bytes) -> str:
     close = [separator for separator, rows in even.items() if rows and rows >= 0.7 * best]
     if len(close) == 1:
         return close[0]
+    return max(close, key=lambda separator: even[separator] * _tidiness(sample, separator))
 
-    from clevercsv.detect_type import type_score  # takes 0.2 s, and most files do not need it
-    from clevercsv.dialect import SimpleDialect
 
-    cut = "".join(line[:500].rstrip("\r\n") + "\n" for line in sample)
-    return max(close, key=lambda each: even[each] * type_score(cut, SimpleDialect(each, '"', ""), eps=0.01))
+def _tidiness(sample: list[str], separator: str) -> float:
+    """From 0 to 1. A number counts in full, other text half, and text with another separator in it not at all."""
+    rows = csv.reader((line[:500].rstrip("\r\n") for line in sample), delimiter=separator, skipinitialspace=True)
+    cells = [cell.strip() for row in rows for cell in row if cell.strip()]
+    points = 0.0
+    for cell in cells:
+        if is_number(cell):
+            points += 1
+        elif not any(other in cell for other in _SEPARATORS if other != separator):
+            points += 0.5
+    return points / max(len(cells), 1)
 
 
 def _even_rows(sample: list[str], separator: str) -> int:

@@ -1,10 +1,7 @@
 """The step that every format ends with: from raw cells to a table of named, typed columns."""
 
 import hashlib
-import re
-from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,17 +9,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from rarity_core.data import limits
-from rarity_core.data.reading.cells import Text, as_text, holding, mask, matching, numbers_or_text, without
-from rarity_core.data.reading.numerals import Floats, Numerals, proven_mark
-from rarity_core.data.reading.spellings import MISSING_NUMBER, MISSING_TEXT, OTHER_MARK, TWO_READINGS
+from rarity_core.data.reading import decimal_mark, missing
+from rarity_core.data.reading.cells import Column, Text, filled, holding, matching, numbers_or_text, without
+from rarity_core.data.reading.headings import heading_text, named_columns
+from rarity_core.data.reading.numerals import Floats, Numerals
+from rarity_core.data.reading.spellings import MISSING_NUMBER, MISSING_TEXT
 from rarity_core.data.reading.value_labels import Labels, codes_named, labelled
-from rarity_core.data.table import Reading, ReadOptions, Refusal, Table, unknown_name
+from rarity_core.data.table import Reading, ReadOptions, Refusal, Stated, Table
 from rarity_core.messages import InputError, Note, listed, quoted
-
-Column = NDArray[Any] | Text
 
 
 @dataclass(frozen=True)
@@ -34,13 +30,19 @@ class Parsed:
     notes: tuple[Note, ...] = ()
     decimal: str | None = None  # where the format fixes it
     value_labels: Mapping[str, Labels] = field(default_factory=dict)
+    stated: Stated = field(default_factory=Stated)
+    nested: tuple[str, ...] = ()  # columns of lists or binary data, which are not in the frame
 
 
-def note_on_left_out(names: list[str], kept: int) -> tuple[Note, ...]:
-    if names and not kept:
-        raise InputError(f"Every column holds lists or binary data: {listed(names)}. Save one value in each cell.")
-    text = f"Columns of lists or binary data are left out: {listed(names)}."
-    return (Note("nested_columns", text),) if names else ()
+@dataclass(frozen=True)
+class _Typed:
+    """One column, read as numbers or as text."""
+
+    values: Any
+    as_numbers: Floats | Refusal | None = None  # for a column of text
+    rows_declared_missing: int = 0
+    notes: tuple[Note, ...] = ()
+    notes_if_used: tuple[Note, ...] = ()
 
 
 def finish(parsed: Parsed, name: str, options: ReadOptions, digest: str | None = None) -> Table:
@@ -48,65 +50,64 @@ def finish(parsed: Parsed, name: str, options: ReadOptions, digest: str | None =
     if options.decimal not in (None, ".", ","):
         raise InputError('The decimal mark must be "." or ",".', "--decimal . or --decimal ,")
     limits.check_shape(*parsed.frame.shape)
+    notes = [*parsed.notes, *_notes_on_nested(parsed)]
     raw = [numbers_or_text(column, options.decimal) for _, column in parsed.frame.items()]
     raw, rows = _without_empty_rows(raw, parsed.frame.index)
-    columns, notes = _named(raw, list(parsed.frame.columns), parsed.reading.header_row != 0)
-    digest = digest or _digest(columns, options)
-    for column, _ in options.missing_in:
-        if column not in columns:
-            raise unknown_name("column", column, columns)
+    named = named_columns(raw, list(map(heading_text, parsed.frame.columns)), parsed.reading.header_row != 0)
+    notes += named.notes
+    unavailable = named.ambiguous | {key: _why_nested(key) for key in parsed.nested}
 
-    declared = {
-        key: [value.strip() for value in (*options.missing, *(value for at, value in options.missing_in if at == key))]
-        for key in columns
-    }
-    value_labels = {key: labels for key, labels in parsed.value_labels.items() if key in columns}
-    for key, labels in value_labels.items():
-        declared[key] += codes_named(declared[key], labels)
-    texts = {
-        key: Numerals(key, without(cells, [*MISSING_NUMBER, *declared[key]]), rows)
-        for key, cells in columns.items()
-        if not isinstance(cells, np.ndarray)
-    }
-    proven = {key: options.decimal or parsed.decimal or proven_mark(numerals.cells) for key, numerals in texts.items()}
-    marks = set(proven.values()) - {None}
-    common = marks.pop() if len(marks) == 1 else None
-    typed: dict[str, Any] = {}
-    text_as_numbers: dict[str, Floats | Refusal] = {}
-    for key, cells in columns.items():
-        if isinstance(cells, np.ndarray):
-            typed[key] = _without_codes(cells, _codes(declared[key], options.decimal))
-            continue
-        numerals = texts.pop(key)
-        mark = proven[key] or _borrowed_mark(numerals.cells, common, parsed.reading.separator)
-        numbers = numerals.parse(mark, options.rank_limits, _codes(declared[key], mark))
-        if isinstance(numbers, Refusal) or _is_code(numerals.cells) or _is_only_words(numerals.cells, cells):
-            gaps = MISSING_TEXT - {code.lower() for code in value_labels.get(key, ())}
-            typed[key] = pd.array(without(cells, [*gaps, *declared[key]]), dtype="str")
-            text_as_numbers[key] = numbers
-        else:
-            typed[key] = numbers
-            notes += _note_on_none(key, cells, numerals.cells)
-        notes += () if isinstance(numbers, Refusal) else numerals.notes
-    for key, labels in value_labels.items():
-        shown, remarks = labelled(key, typed[key], labels)
-        notes += remarks
-        if shown is not None:
-            text_as_numbers.setdefault(key, typed[key])
-            typed[key] = shown
-    frame = pd.DataFrame(typed, index=rows, copy=False)
-    reading = replace(parsed.reading, decimal=common if parsed.reading.separator else options.decimal)
-    return Table(name, frame, digest, reading, options, parsed.notes + notes, text_as_numbers)
+    declared = missing.declared_missing(options, list(named.columns), unavailable)
+    typed, common_mark = _typed_columns(named.columns, rows, declared, parsed, options)
+    notes += (note for column in typed.values() for note in column.notes)
+    notes += missing.notes_on_declared(options, {key: column.rows_declared_missing for key, column in typed.items()})
+
+    values = {key: column.values for key, column in typed.items()}
+    text_as_numbers = {key: column.as_numbers for key, column in typed.items() if column.as_numbers is not None}
+    categories = set(parsed.stated.categories)
+    for key in values:
+        if key in parsed.value_labels:
+            shown, remarks = labelled(key, values[key], parsed.value_labels[key])
+            notes += remarks
+            if shown is not None:
+                text_as_numbers.setdefault(key, values[key])
+                values[key] = shown
+                categories.add(key)
+    stated = Stated(frozenset(categories), parsed.stated.index.union(named.index), parsed.stated.weight)
+    return Table(
+        name,
+        pd.DataFrame(values, index=rows, copy=False),
+        digest or _digest(named.columns, options, stated),
+        replace(parsed.reading, decimal=common_mark if parsed.reading.separator else options.decimal),
+        options,
+        tuple(notes),
+        text_as_numbers,
+        stated=stated,
+        column_notes={key: column.notes_if_used for key, column in typed.items() if column.notes_if_used},
+        unavailable=unavailable,
+    )
 
 
-def _filled(column: Column) -> NDArray[np.bool_]:
-    return ~np.isnan(column) if isinstance(column, np.ndarray) else mask(column.is_valid())
+def _notes_on_nested(parsed: Parsed) -> list[Note]:
+    if not parsed.nested:
+        return []
+    if not parsed.frame.shape[1]:
+        names = listed(parsed.nested)
+        raise InputError(f"Every column holds lists or binary data: {names}. Save one value in each cell.")
+    return [Note("nested_columns", f"Columns of lists or binary data are left out: {listed(parsed.nested)}.")]
+
+
+def _why_nested(name: str) -> str:
+    return (
+        f"Column {quoted(name)} holds lists or binary data in place of single values. Save one value in each cell. "
+        "From a list of probabilities, save that of the positive class."
+    )
 
 
 def _without_empty_rows(columns: list[Column], rows: "pd.Index[int]") -> tuple[list[Column], "pd.Index[int]"]:
     keep = np.zeros(len(rows), dtype=bool)
     for column in columns:
-        keep |= _filled(column)
+        keep |= filled(column)
     if not keep.any():
         raise InputError("The table has no rows of data, only a header. Add the rows under it.")
     if keep.all():
@@ -114,68 +115,56 @@ def _without_empty_rows(columns: list[Column], rows: "pd.Index[int]") -> tuple[l
     return [column[keep] if isinstance(column, np.ndarray) else column.filter(keep) for column in columns], rows[keep]
 
 
-def _named(
-    columns: list[Column], headings: list[object], has_header: bool
-) -> tuple[dict[str, Column], tuple[Note, ...]]:
-    names = [" ".join(map(as_text, each)) if isinstance(each, tuple) else as_text(each) for each in headings]
-    names = [re.sub(r"\s*[\r\n]\s*", " ", name).strip() for name in names]
-    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
-        raise InputError(f"More than one column has the same name: {listed(repeated)}. Give each its own name.")
-    named: dict[str, Column] = {}
-    notes: tuple[Note, ...] = ()
-    invented = []
-    for place, (name, column) in enumerate(zip(names, columns, strict=True), 1):
-        if not name and not _filled(column).any():
+def _typed_columns(
+    columns: dict[str, Column],
+    rows: "pd.Index[int]",
+    declared: dict[str, list[str]],
+    parsed: Parsed,
+    options: ReadOptions,
+) -> tuple[dict[str, _Typed], str | None]:
+    """Each column as numbers or as text, and the decimal mark that the columns share."""
+    declared = {key: words + codes_named(words, parsed.value_labels.get(key, {})) for key, words in declared.items()}
+    texts = {
+        key: Numerals(key, without(cells, [*MISSING_NUMBER, *declared[key]]), rows)
+        for key, cells in columns.items()
+        if not isinstance(cells, np.ndarray)
+    }
+    given = options.decimal or parsed.decimal
+    proven = {key: given or decimal_mark.proven_mark(numerals.cells) for key, numerals in texts.items()}
+    common = given or decimal_mark.common_mark((texts[key].cells, proven[key]) for key in texts)
+
+    typed = {}
+    for key, cells in columns.items():
+        if isinstance(cells, np.ndarray):
+            numbers = missing.without_codes(cells, missing.numeric_codes(declared[key], options.decimal))
+            emptied = 0 if numbers is cells else int(filled(cells).sum() - filled(numbers).sum())
+            typed[key] = _Typed(numbers, rows_declared_missing=emptied)
             continue
-        if has_header and not named and name in ("", "Unnamed: 0", "...1") and place < len(names) and _counts(column):
-            notes += (Note("index_column", f"Column {place} has no name and only numbers the rows. It is left out."),)
-            continue
-        if not name:
-            name = f"Column {place}"
-            while name in names:
-                name += "'"
-            invented.append(name)
-        named[name] = column
-    if not named:
-        raise InputError("The table has no named columns of data. Choose its header row.", "--header-row N")
-    if invented and has_header:
-        notes += (Note("unnamed_columns", f"Columns without a heading are named by their place: {listed(invented)}."),)
-    return named, notes
+        numerals = texts.pop(key)
+        mark = proven[key] or decimal_mark.borrowed_mark(numerals.cells, common, parsed.reading.separator)
+        gaps = MISSING_TEXT - {code.lower() for code in parsed.value_labels.get(key, ())}
+        column = _from_text(cells, numerals, mark, declared[key], gaps, options.rank_limits)
+        if proven[key] is None and column.as_numbers is None:
+            doubts = decimal_mark.notes_on_borrowed_mark(key, numerals.cells, mark)
+            column = replace(column, notes_if_used=column.notes_if_used + doubts)
+        if mark is None and isinstance(column.as_numbers, Refusal) and column.as_numbers.mostly_numbers:
+            column = replace(column, notes=decimal_mark.notes_on_unknown_mark(key, numerals.cells))
+        typed[key] = column
+    return typed, common
 
 
-def _counts(column: Column) -> bool:
-    """Whether a column holds distinct whole numbers, as the index that R and pandas write does."""
-    if not isinstance(column, np.ndarray):
-        if not matching(column, "^[0-9]{1,9}$").all():
-            return False
-        column = pc.cast(column, pa.int64()).to_numpy()
-    return bool((column == np.floor(column)).all()) and pd.Index(column).is_unique
-
-
-def _codes(declared: list[str], mark: str | None) -> list[float]:
-    """The declared missing values that are numbers, so that 999 also finds 999.0."""
-    codes = []
-    for value in declared:
-        if re.match(TWO_READINGS, value):
-            value = value.replace(OTHER_MARK[mark or "."], "")
-        with suppress(ValueError):
-            codes.append(float(value.replace(",", ".")))
-    return codes
-
-
-def _without_codes(numbers: NDArray[Any], codes: list[float]) -> NDArray[Any]:
-    if numbers.dtype == np.float32:  # which holds 99.9 as 99.90000153
-        with np.errstate(over="ignore", invalid="ignore"):
-            numbers, codes = numbers.astype(np.float64), np.array(codes, np.float32).tolist()
-    coded = np.isin(numbers, codes)
-    return np.where(coded, np.nan, numbers) if coded.any() else numbers
-
-
-def _borrowed_mark(cells: Text, common: str | None, separator: str | None) -> str | None:
-    """The decimal mark of a column that does not prove its own. The cells of a workbook share no convention."""
-    if separator == "," and not holding(cells, ","):
-        return "."
-    return common if separator else None
+def _from_text(
+    cells: Text, numerals: Numerals, mark: str | None, declared: list[str], gaps: frozenset[str], rank_limits: bool
+) -> _Typed:
+    """`gaps` are the spellings that mean missing if the column stays text."""
+    numbers = numerals.parse(mark, rank_limits, missing.numeric_codes(declared, mark))
+    notes = () if isinstance(numbers, Refusal) else numerals.notes
+    if isinstance(numbers, Refusal) or _is_code(numerals.cells) or _is_only_words(numerals.cells, cells):
+        text = without(cells, [*gaps, *declared])
+        emptied = text.null_count - without(cells, gaps).null_count if declared else 0
+        return _Typed(pd.array(text, dtype="str"), numbers, emptied, notes)
+    emptied = int(np.isnan(numbers).sum()) - without(cells, MISSING_NUMBER).null_count if declared else 0
+    return _Typed(numbers, None, emptied, notes, missing.notes_on_words(numerals.name, cells, numerals.cells, declared))
 
 
 def _is_code(cells: Text) -> bool:
@@ -190,14 +179,8 @@ def _is_only_words(numerals: Text, cells: Text) -> bool:
     return numerals.null_count == len(cells) and without(cells, MISSING_TEXT).null_count < len(cells)
 
 
-def _note_on_none(name: str, cells: Text, numerals: Text) -> tuple[Note, ...]:
-    if numerals.null_count == cells.null_count or without(cells, ["none"]).null_count == cells.null_count:
-        return ()
-    return (Note("none_as_missing", f'Column {quoted(name)} holds numbers, so "None" in it counts as missing.'),)
-
-
-def _digest(columns: dict[str, Column], options: ReadOptions) -> str:
-    digest = hashlib.sha256(repr((options, list(columns))).encode())
+def _digest(columns: dict[str, Column], options: ReadOptions, stated: Stated) -> str:
+    digest = hashlib.sha256(repr((options, list(columns), sorted(stated.categories))).encode())
     for column in columns.values():
         if isinstance(column, np.ndarray):
             parts = [column.dtype.str.encode(), column.tobytes()]

@@ -1,6 +1,5 @@
-"""Finds the table on a page of cells: its header under any titles, and its end above any footer."""
+"""Finds the header of the table on a page of cells, under any titles."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,8 +8,6 @@ import pandas as pd
 from rarity_core.data.reading.spellings import MISSING_NUMBER, is_number
 from rarity_core.data.table import ReadOptions
 from rarity_core.messages import InputError, Note, counted, listed
-
-_TOTAL = re.compile(r"((grand )?totals?|sum|mean|average|toplam|summe|gesamt):?", re.IGNORECASE)
 
 Rows = Sequence[Sequence[str]]
 
@@ -78,12 +75,13 @@ def _likeliest_header(head: Rows) -> int:
         set_off = place - 1 not in filled or (place == first + 1 and not used <= filled[first])
         if set_off and used <= filled[place] and is_words(place):
             rest = head[place + 1 :]
-            if _numeric_columns(rest) and not any(_recurring(head[place], rest)):
+            if numeric_columns(rest) and not any(_recurring(head[place], rest)):
                 return place
     return first
 
 
-def _numeric_columns(rows: Rows) -> list[int]:
+def numeric_columns(rows: Rows) -> list[int]:
+    """The places of the columns that hold mostly numbers."""
     present = [(at, cell) for row in rows[:30] for at, cell in enumerate(row) if cell.lower() not in MISSING_NUMBER]
     numbers = Counter(at for at, cell in present if is_number(cell))
     return [at for at, count in Counter(at for at, _ in present).items() if 2 * numbers[at] > count]
@@ -91,7 +89,7 @@ def _numeric_columns(rows: Rows) -> list[int]:
 
 def _is_data(row: Sequence[str], below: Rows) -> bool:
     """Whether a row looks like those below it."""
-    if numeric := [row[at] for at in _numeric_columns(below) if at < len(row)]:
+    if numeric := [row[at] for at in numeric_columns(below) if at < len(row)]:
         return all(is_number(cell) or cell.lower() in MISSING_NUMBER for cell in numeric) and (
             any(map(is_number, numeric)) or all(_recurring(row, below))
         )
@@ -102,31 +100,6 @@ def _recurring(row: Sequence[str], below: Rows) -> list[bool]:
     """For each filled cell, whether its column holds the same value further down."""
     seen = {(at, cell) for other in below if other != row for at, cell in enumerate(other)}
     return [(at, cell) in seen for at, cell in enumerate(row) if cell]
-
-
-def without_footer(
-    frame: pd.DataFrame, short_rows: "pd.Index[int] | None" = None
-) -> tuple[pd.DataFrame, tuple[Note, ...]]:
-    """Leaves out a last row of totals, and remarks that an empty row or their length sets off from the table."""
-    rows = [
-        (int(number), [str(cell).strip() for cell in cells if not pd.isna(cell) and str(cell).strip()])
-        for number, cells in zip(frame.index[-30:], frame.iloc[-30:].to_numpy(dtype=object), strict=True)
-    ]
-    start = None
-    for place in range(len(rows) - 1, 0, -1):
-        number, cells = rows[place]
-        if not cells:
-            continue
-        total = _TOTAL.fullmatch(cells[0]) and not frame.loc[: number - 1].isin([cells[0]]).any(axis=None)
-        if not total and (len(cells) > 1 or is_number(cells[0]) or frame.shape[1] == 1):
-            break
-        if total or not rows[place - 1][1] or (short_rows is not None and number in short_rows):
-            start = place
-    if start is None:
-        return frame, ()
-    shown = listed((cells[0] for _, cells in rows[start:] if cells), 3)
-    note = Note("footer_rows", f"From row {rows[start][0]} on, totals or remarks are left out: {shown}.")
-    return frame.iloc[: start - len(rows)], (note,)
 
 
 def filled_rows(frame: pd.DataFrame) -> "pd.Index[int]":

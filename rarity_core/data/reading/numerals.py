@@ -1,7 +1,6 @@
 """Reads a column of text as numbers, or says why it is not one."""
 
 import re
-import shlex
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -11,24 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from rarity_core.data.reading.cells import Mask, Text, holding, mask, matching
+from rarity_core.data.reading.cells import Mask, Text, emptied, holding, mask, matching
+from rarity_core.data.reading.not_numbers import cause_among, missing_flag
 from rarity_core.data.reading.spellings import ANY_NUMBER, CURRENCY, LIMIT, NUMBER, OTHER_MARK, TWO_READINGS
 from rarity_core.data.table import Refusal
 from rarity_core.messages import Note, counted, quoted
 
 Floats = NDArray[np.float64]
-
-
-def proven_mark(cells: Text) -> str | None:
-    """The decimal mark of the first numbers that can be read in only one way."""
-    for chunk in cells.chunks:
-        for part in (chunk[:1000], chunk[1000:]):
-            if holding(part, ".,"):
-                point, comma = matching(part, NUMBER["."]), matching(part, NUMBER[","])
-                words = len(part) - part.null_count - (point | comma).sum()
-                if (point != comma).any() and words <= (point | comma).sum():
-                    return "." if point.sum() >= comma.sum() else ","
-    return None
 
 
 def _plain(cells: pa.Array | Text) -> Floats | None:
@@ -61,9 +49,9 @@ class Numerals:
             if len(pc.unique(chunk[:1000])) <= 20 and not matching(pc.unique(chunk), ANY_NUMBER).any():
                 wrong[part] = mask(chunk.is_valid())  # spares a column of classes the pattern on every row
                 continue
-            valid = pc.match_substring_regex(chunk, NUMBER[mark or "."])
-            wrong[part] = mask(pc.invert(valid))
-            values[part] = _decorated(pc.if_else(valid, chunk, None), mark or ".")
+            invalid = pc.invert(pc.match_substring_regex(chunk, NUMBER[mark or "."]))
+            wrong[part] = mask(invalid)
+            values[part] = _decorated(emptied(chunk, invalid), mark or ".")
         if wrong.any():
             return self._refuse_words(wrong, mark or ".")
         if mark is None and holding(self.cells, ".,"):
@@ -84,17 +72,24 @@ class Numerals:
 
     def _refuse_words(self, wrong: Mask, mark: str) -> Refusal:
         first = self.cells[int(wrong.argmax())].as_py()
-        if 2 * wrong.sum() > len(self.cells) - self.cells.null_count and not re.match(ANY_NUMBER, first):
-            way_out = "Choose a column of numbers, or declare such values missing."
-            mostly = False
-        else:
-            way_out, mostly = "Correct such values, or declare them missing.", True
         if re.match(ANY_NUMBER, first):
             what = f"has numbers that do not fit the decimal mark {quoted(mark)}"
             way_out = "Choose the decimal mark, or write all numbers with the same one."
             return self._refusal(what, wrong, way_out, f"--decimal {OTHER_MARK[mark]}")
-        flag = f"--missing{'=' if first.startswith('-') else ' '}{shlex.quote(first) if len(first) <= 30 else 'VALUE'}"
-        return self._refusal("has values that are not numbers", wrong, way_out, flag, mostly)
+
+        filled = len(self.cells) - self.cells.null_count
+        mostly = bool(2 * wrong.sum() <= filled)
+        examples = pc.unique(self.cells.filter(wrong)[:10_000])[:100].to_pylist()
+        if cause := cause_among(examples):
+            offending = wrong & matching(self.cells, cause.pattern)
+            if cause.is_measurement:
+                mostly = bool(2 * (wrong & ~offending).sum() <= filled)
+            return self._refusal(cause.what, offending if offending.any() else wrong, cause.way_out, mostly=mostly)
+        if wrong.sum() == filled:
+            way_out = "Choose a column of numbers, or replace the words with numbers that rank them."
+            return self._refusal("has values that are not numbers", wrong, way_out, mostly=False)
+        way_out = "Correct such values. If they mean that there is no result, declare them missing."
+        return self._refusal("has values that are not numbers", wrong, way_out, missing_flag(first), mostly)
 
     def _refuse_two_readings(self, unclear: Mask) -> Refusal:
         what = "has numbers whose mark may set off decimals or thousands"
@@ -123,7 +118,7 @@ class Numerals:
         if not limits.any():
             return values
         if not allowed:
-            way_out = "Rank them below and above the measured values, or declare them missing."
+            way_out = "Choose to rank them below and above the measured values."
             return self._refusal("has limits in place of measurements", limits, way_out, "--rank-limits")
         finite = values[np.isfinite(values)]
         low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)

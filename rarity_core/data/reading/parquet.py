@@ -1,5 +1,6 @@
 """Reads a Parquet file."""
 
+import json
 from typing import Any
 
 import pandas as pd
@@ -8,8 +9,8 @@ import pyarrow.compute as pc
 
 from rarity_core.data import limits
 from rarity_core.data.reading import isolated
-from rarity_core.data.reading.finishing import Parsed, note_on_left_out
-from rarity_core.data.table import Reading, ReadOptions
+from rarity_core.data.reading.finishing import Parsed
+from rarity_core.data.table import Reading, ReadOptions, Stated
 
 _EXACT = 2**53  # floats hold every whole number up to this one
 
@@ -23,7 +24,8 @@ _PROBLEMS = {
 def read_parquet(content: bytes, options: ReadOptions) -> Parsed:
     most = limits.MAX_ROWS, limits.MAX_COLUMNS, limits.MAX_CELLS, limits.MAX_BYTES
     memory = len(content) + 4 * limits.MAX_BYTES
-    (rows, width, _, size), table, left_out = isolated.call("row_groups", content, memory, _PROBLEMS, most=most)
+    sizes, table, left_out, metadata = isolated.call("row_groups", content, memory, _PROBLEMS, most=most)
+    rows, width, _, size = sizes
     limits.check_shape(rows, width)
     limits.check_bytes(size)
     limits.check_bytes(sum(_expanded_size(chunk) for column in table.columns for chunk in column.chunks))
@@ -37,7 +39,17 @@ def read_parquet(content: bytes, options: ReadOptions) -> Parsed:
     frame = pd.DataFrame({place: cells for place, (_, cells) in enumerate(columns)}, copy=False)
     frame.columns = pd.Index([name for name, _ in columns])
     frame.index += 1
-    return Parsed(frame, Reading("Parquet"), note_on_left_out(left_out, len(columns)))
+    return Parsed(frame, Reading("Parquet"), stated=_stated_by_pandas(metadata), nested=tuple(left_out))
+
+
+def _stated_by_pandas(metadata: bytes) -> Stated:
+    """pandas records which columns were its index, and which were categories."""
+    try:
+        saved = json.loads(metadata)
+        categories = frozenset(each["field_name"] for each in saved["columns"] if each["pandas_type"] == "categorical")
+        return Stated(categories, frozenset(name for name in saved["index_columns"] if isinstance(name, str)))
+    except (ValueError, KeyError, TypeError):  # another program wrote the file
+        return Stated()
 
 
 def _expanded_size(chunk: pa.Array) -> int:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from rarity_core.data import limits
 from rarity_core.data.reading import dialect
-from rarity_core.data.reading.finishing import Parsed, note_on_left_out
+from rarity_core.data.reading.finishing import Parsed
 from rarity_core.data.table import Reading, ReadOptions
 from rarity_core.messages import InputError, quoted
 
@@ -70,7 +70,7 @@ def read_records(content: bytes, options: ReadOptions) -> Parsed:
     )
     frame.columns = pd.Index([name for name in columns if name not in lists], dtype=object)
     reading = Reading("JSON" if is_array else "JSON Lines", encoding)
-    return Parsed(frame, reading, note_on_left_out(list(lists), frame.shape[1]))
+    return Parsed(frame, reading, nested=tuple(lists))
 
 
 def _records(text: str, is_array: bool) -> Iterator[tuple[int, Record]]:

@@ -8,7 +8,7 @@ from rarity_core.data import limits
 from rarity_core.data.reading import isolated
 from rarity_core.data.reading.cells import as_text
 from rarity_core.data.reading.finishing import Parsed
-from rarity_core.data.table import Reading, ReadOptions
+from rarity_core.data.table import Reading, ReadOptions, Stated
 from rarity_core.messages import InputError, Note, joined, quoted
 
 _NAMES = {"sav": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS transport"}
@@ -36,12 +36,13 @@ def read_statistical(kind: str, content: bytes, options: ReadOptions) -> Parsed:
     most = min(limits.MAX_ROWS, limits.MAX_CELLS // width, limits.MAX_BYTES // row_bytes)
     # Python takes about 50 bytes for a cell. Where the rows are not stated, pyreadstat reserves 100,000.
     memory = 3 * len(content) + max(stated or most, 100_000) * 60 * width + 2 * (stated or most) * row_bytes
-    columns, labels, missing = load(memory=memory, row_limit=0 if stated else most + 1)
+    columns, labels, missing, weight = load(memory=memory, row_limit=0 if stated else most + 1)
     frame = pd.DataFrame({key: pd.Series(cells, dtype=cells.dtype) for key, cells in columns.items()}, copy=False)
     limits.check_bytes(len(frame) * row_bytes)
     frame.index += 1
     labels = {key: {as_text(code): as_text(text) for code, text in each.items()} for key, each in labels.items()}
-    return Parsed(frame, Reading(name, encoding=options.encoding), _note_on_missing(missing), value_labels=labels)
+    reading = Reading(name, encoding=options.encoding)
+    return Parsed(frame, reading, _note_on_missing(missing), value_labels=labels, stated=Stated(weight=weight))
 
 
 def _note_on_missing(missing: dict[str, list[str]]) -> tuple[Note, ...]:

@@ -143,7 +143,7 @@ def test_frame_of_every_dtype():
     assert_array_equal(table.numbers("nullable"), [1, nan, nan])
     assert_array_equal(table.numbers("grade"), [1.5, 2, nan])
     assert_array_equal(table.numbers("mixed"), [1.234, 2.5, 0.125])
-    assert table.numbers("single")[0] == float(np.float32(0.1))
+    assert table.numbers("single")[0] == 0.1
     assert not table.looks_numeric("unset")
 
 

@@ -79,7 +79,6 @@ REFUSALS = {
     "empty": ("", "is empty"),
     "only separators": (" \n,,\n", "is empty"),
     "header alone": ("label,score\n", "only a header"),
-    "repeated names": ("label,score, score\n1,2,3\n", 'same name: "score"'),
     "no header": ("yes,0.9\nno,0.2\nno,0.1\n", "Row 1 holds data"),
     "no header, first score missing": ("1,NA\n0,0.2\n1,0.1\n", "Row 1 holds data"),
     "no header, only words": ("yes,red\nno,red\nyes,blue\n", "Row 1 holds data"),

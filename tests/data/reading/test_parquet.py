@@ -21,7 +21,7 @@ def parquet(**columns):
 
 COLUMNS = {
     "double": ([0.1 + 0.2, None], 0.30000000000000004),
-    "single": (pa.array([0.1, None], pa.float32()), 13421773 / 2**27),
+    "single": (pa.array([0.1, None], pa.float32()), 0.1),
     "whole": ([7, None], 7),
     "identifier": ([2**53 + 1, None], "9007199254740993"),
     "decimal": ([Decimal("1.234"), None], 1.234),

@@ -33,8 +33,8 @@ def load(content: bytes, wanted: str | None, most_cells: int) -> object:
     else:
         sheet = workbook.get_sheet_by_name(wanted) if wanted in names else None
     if sheet is None:
-        return names, None, []
+        return names, None, [], []
     last_row, last_column = sheet.end or (0, 0)
     if (last_row + 1) * (last_column + 1) > most_cells:
         return "large"
-    return names, sheet.name, sheet.to_python(skip_empty_area=False)
+    return names, sheet.name, sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges or []

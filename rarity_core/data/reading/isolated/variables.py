@@ -1,8 +1,9 @@
 """Loads an SPSS, Stata or SAS file with ReadStat, which trusts the sizes that a file states."""
 
 import io
+import math
 import re
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyreadstat
@@ -18,6 +19,18 @@ def without_user_missing(values: list[Any], ranges: list[dict[str, Any]], tags: 
     if met:
         values[:] = [None if value in met else value for value in values]
     return [f".{code}" if tags else str(code).removesuffix(".0") for code in sorted(met)]
+
+
+def weight_variable(content: bytes, widths: dict[str, int]) -> str | None:
+    """The variable of SPSS's "Weight Cases". The header gives its place in a row, in steps of 8 bytes, or else 0."""
+    order: Literal["little", "big"] = "little" if content[64] else "big"  # these four bytes hold the number 2 or 3
+    wanted = int.from_bytes(content[76:80], order)
+    place = 1
+    for name, width in widths.items():
+        if place == wanted:
+            return name
+        place += math.ceil(width / 8)
+    return None
 
 
 def load(content: bytes, kind: str, **arguments: Any) -> object:
@@ -37,4 +50,5 @@ def load(content: bytes, kind: str, **arguments: Any) -> object:
         numeric = set(map(type, values)) <= {int, float, type(None)}
         width = np.float32 if meta.readstat_variable_types[name] == "float" else np.float64
         columns[name] = np.array(values, dtype=width if numeric else object)
-    return columns, meta.variable_value_labels, missing
+    weight = weight_variable(content, meta.variable_storage_width) if kind == "sav" else None
+    return columns, meta.variable_value_labels, missing, weight

@@ -1,0 +1,79 @@
+"""Decides whether a point or a comma sets off a column's decimals."""
+
+from collections.abc import Iterable
+
+from rarity_core.data.reading.cells import Text, holding, matching
+from rarity_core.data.reading.spellings import ANY_NUMBER, NUMBER, TWO_READINGS
+from rarity_core.messages import Note, quoted
+
+_MONTH = "(?:0?[1-9]|1[0-2])"
+_YEAR = "(?:19|20)[0-9]{2}"
+_MONTH_AND_YEAR = f"^(?:{_MONTH}[.,]{_YEAR}|{_YEAR}[.,]{_MONTH})$"
+
+
+def proven_mark(cells: Text) -> str | None:
+    """The decimal mark of the first numbers that can be read in only one way."""
+    for chunk in cells.chunks:
+        for part in (chunk[:1000], chunk[1000:]):
+            if holding(part, ".,"):
+                point = matching(part, NUMBER["."])
+                comma = matching(part, NUMBER[","])
+                words = len(part) - part.null_count - (point | comma).sum()
+                if (point != comma).any() and words <= (point | comma).sum():
+                    return "." if point.sum() >= comma.sum() else ","
+    return None
+
+
+def common_mark(proofs: Iterable[tuple[Text, str | None]]) -> str | None:
+    """The mark that the columns of measurements agree on, given each column with the mark that it proves."""
+    marks = {mark for cells, mark in proofs if mark and _holds_measurements(cells, mark)}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _holds_measurements(cells: Text, mark: str) -> bool:
+    """Months (03.2023), times (09.30) and lists (1,2 beside 1,2,4) only look like decimal numbers."""
+    first = cells[:1000].drop_null()
+    if len(first) and matching(first, _MONTH_AND_YEAR).all():
+        return False
+    if matching(first, "^0[0-9]").any():
+        return False
+    several_marks = matching(first, "^[0-9]+(?:[.,][0-9]+){2,}$")
+    return not (several_marks & ~matching(first, NUMBER[mark])).any()
+
+
+def borrowed_mark(cells: Text, common: str | None, separator: str | None) -> str | None:
+    """The decimal mark of a column that does not prove its own, or None if the user must choose it."""
+    if separator == "," and not holding(cells, ","):
+        return "."
+    if separator is None or common is None:  # the cells of a workbook share no convention
+        return None
+    return None if _may_be_thousands(cells, common) else common
+
+
+def _may_be_thousands(cells: Text, mark: str) -> bool:
+    """Whether a column that does not prove its mark holds numbers such as 2.450 beside numbers such as 310."""
+    return holding(cells, mark) and bool(matching(cells, "^[^0-9.,]*[0-9]{2,3}[^0-9.,]*$").any())
+
+
+def notes_on_borrowed_mark(name: str, cells: Text, mark: str | None) -> tuple[Note, ...]:
+    if mark is None or not _may_be_thousands(cells, mark):
+        return ()
+    example = cells[int(matching(cells, TWO_READINGS).argmax())].as_py()
+    text = (
+        f"In column {quoted(name)}, {quoted(mark)} is read as the decimal mark in numbers such as {quoted(example)}. "
+        "If it sets off thousands, choose the other decimal mark."
+    )
+    return (Note("decimal_assumed", text),)
+
+
+def notes_on_unknown_mark(name: str, cells: Text) -> tuple[Note, ...]:
+    if not holding(cells, ".,"):
+        return ()
+    unclear = matching(cells, TWO_READINGS) & matching(cells, ANY_NUMBER)
+    if not unclear.any():
+        return ()
+    text = (
+        f"In column {quoted(name)}, the mark in {quoted(cells[int(unclear.argmax())].as_py())} may set off decimals or "
+        "thousands. To use this column, choose the decimal mark."
+    )
+    return (Note("decimal_unknown", text),)

@@ -1,0 +1,71 @@
+"""The values that the user declares missing, and the notes that say which cells were read as missing."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from rarity_core.data.reading.cells import Text, mask
+from rarity_core.data.reading.spellings import MISSING_NUMBER, MISSING_TEXT, OTHER_MARK, TWO_READINGS
+from rarity_core.data.table import ReadOptions, name_among
+from rarity_core.messages import Note, counted, joined, listed, quoted
+
+_MOST_COLUMNS_NAMED = 20
+
+
+def declared_missing(options: ReadOptions, names: list[str], unavailable: Mapping[str, str]) -> dict[str, list[str]]:
+    """For each column, the values that the user has declared missing in it."""
+    declared = {name: [value.strip() for value in options.missing] for name in names}
+    for column, value in options.missing_in:
+        declared[name_among(column, names, unavailable)].append(value.strip())
+    return declared
+
+
+def numeric_codes(declared: list[str], mark: str | None) -> list[float]:
+    """The declared missing values that are numbers, so that 999 also finds 999.0."""
+    codes = []
+    for value in declared:
+        if re.match(TWO_READINGS, value):
+            value = value.replace(OTHER_MARK[mark or "."], "")
+        with suppress(ValueError):
+            codes.append(float(value.replace(",", ".")))
+    return codes
+
+
+def without_codes(numbers: NDArray[Any], codes: list[float]) -> NDArray[Any]:
+    coded = np.isin(numbers, codes)
+    return np.where(coded, np.nan, numbers) if coded.any() else numbers
+
+
+def notes_on_declared(options: ReadOptions, rows_changed: Mapping[str, int]) -> list[Note]:
+    places = [f"{quoted(name)} ({counted(rows, 'row')})" for name, rows in rows_changed.items() if rows]
+    if not places:
+        return []
+    values = dict.fromkeys([*options.missing, *(value for _, value in options.missing_in)])
+    text = f"Declaring {listed(values)} missing emptied cells in {joined(places, _MOST_COLUMNS_NAMED)}."
+    if options.missing and len(places) > 1:
+        text += " If it is a real value in one of these columns, declare it missing only in the others."
+    return [Note("declared_missing", text)]
+
+
+def notes_on_words(name: str, cells: Text, numerals: Text, declared: list[str]) -> tuple[Note, ...]:
+    """Names what counts as missing only because it stands among numbers: a dash or "Nil" can also mean zero."""
+    if numerals.null_count == cells.null_count:
+        return ()
+    emptied = cells.filter(mask(numerals.is_null())).drop_null()
+    doubtful = MISSING_NUMBER - MISSING_TEXT - {value.lower() for value in declared}
+    words = emptied.filter(pc.is_in(pc.utf8_lower(emptied), pa.array(sorted(doubtful), cells.type)))
+    if not len(words):
+        return ()
+    uses = sorted((each["values"], each["counts"]) for each in pc.value_counts(words).to_pylist())
+    found = joined([f"{quoted(word)} in {counted(rows, 'row')}" for word, rows in uses])
+    text = (
+        f"Column {quoted(name)} holds numbers, so these cells count as missing: {found}. "
+        "If they stand for a result, such as zero or negative, replace them with a number in the file."
+    )
+    return (Note("none_as_missing", text),)

@@ -1,0 +1,77 @@
+"""Says why cells are not numbers, and what to do about it.
+
+Declaring a value missing drops its rows, so that is never advised for a value that carries a result.
+"""
+
+import re
+import shlex
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Cause:
+    pattern: str  # suits both Python's `re` and Arrow's RE2
+    what: str  # continues 'Column "x" …'
+    way_out: str
+    is_measurement: bool = False  # whether a column of such cells is meant as numbers, and not as names or classes
+
+
+_DECIMAL = "[-+−]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?"
+_RESULT_WORDS = (
+    "neg|negative|pos|positive|trace|weak|strong|low|high|normal|abnormal|absent|present|zero|undetermined|undet"
+    "|undetectable|undetected|detected|reactive|nonreactive|nd|bdl|blq|bql|bloq|l?lo[dq]|ulo?q|tntc"
+    "|below|above|under|over|less|more|no (?:ct|cq|growth|amp|amplification)"
+)
+
+# The first cause that fits any of the cells is reported.
+CAUSES = (
+    Cause(
+        rf"^[\w.]*[\[({{]+\s*{_DECIMAL}\s*(?:,\s*\w+=[^)]*)?[\])}}]+$",
+        "has numbers in brackets",
+        "Save each number without its brackets.",
+        is_measurement=True,
+    ),
+    Cause(
+        r"^[\w.]*[\[({].*[0-9].*[\])}]$",
+        "holds lists in place of single numbers",
+        "Save one number in each cell. From a list of probabilities, save that of the positive class.",
+    ),
+    Cause(
+        r"^[-+−<>≤≥]?\s?[0-9]*[.,][0-9]+\s*[^0-9.,\s][^0-9]*$",
+        "has text after the number, such as a flag or a unit",
+        "Remove that text, or move it to a column of its own.",
+        is_measurement=True,
+    ),
+    Cause(
+        r"^[-+−<>≤≥]?\s?[0-9]+\s*[^0-9.,\s][^0-9]*$",
+        "has text after the number",
+        "If it is a flag or a unit, remove it. If the values are grades, replace each with a number that ranks it.",
+    ),
+    Cause(
+        "[0-9]",
+        "has values that hold digits but are not single numbers",
+        "Write one number alone in each cell, or choose another column.",
+    ),
+    Cause(
+        rf"(?i)^[<>≤≥+]|^(?:(?:not|non|very|too)[- ])?(?:{_RESULT_WORDS})\b",
+        "has results in words or signs, which are not numbers",
+        "Replace each with a number that ranks it, such as one beyond all measured values. "
+        "Leaving these rows out would bias the figures.",
+    ),
+)
+
+
+def cause_among(values: list[str]) -> Cause | None:
+    """The first cause that fits one of these values. None says that they may only stand for a missing result."""
+    for cause in CAUSES:
+        if any(re.search(cause.pattern, value[:200]) for value in values):
+            return cause
+    return None
+
+
+def missing_flag(value: str) -> str:
+    if len(value) > 30:
+        return "--missing VALUE"
+    if value.startswith("-"):
+        return f"--missing={shlex.quote(value)}"
+    return f"--missing {shlex.quote(value)}"
