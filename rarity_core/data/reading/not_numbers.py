@@ -48,9 +48,9 @@ CAUSES = (
         "If it is a flag or a unit, remove it. If the values are grades, replace each with a number that ranks it.",
     ),
     Cause(
-        "[0-9]",
+        "[0-9０-９٠-٩]",
         "has values that hold digits but are not single numbers",
-        "Write one number alone in each cell, or choose another column.",
+        "Write one number alone in each cell, in the digits 0 to 9, or choose another column.",
     ),
     Cause(
         rf"(?i)^[<>≤≥+]|^(?:(?:not|non|very|too)[- ])?(?:{_RESULT_WORDS})\b",

@@ -89,6 +89,7 @@ def test_a_doubtful_point_between_commas_is_noted():
         ("2+", "after the number"),
         ("*0.91", "not single numbers"),
         ("1:160", "not single numbers"),
+        ("０．９", "digits 0 to 9"),
         ("<LOD", "results in words"),
         ("Not detected", "results in words"),
         ("Undetermined", "results in words"),
