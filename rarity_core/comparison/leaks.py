@@ -19,7 +19,8 @@ def _auc(values: Floats, y: Target) -> float:
 def _category_auc(codes: Floats, y: Target) -> float:
     """Each row is scored by the other rows of its category, so that many small categories prove nothing."""
     places = codes.astype(int)
-    others, positives = np.bincount(places)[places] - 1, np.bincount(places, y)[places] - y
+    others = np.bincount(places)[places] - 1
+    positives = np.bincount(places, y)[places] - y
     return _auc((positives + y.mean()) / (others + 1), y)
 
 

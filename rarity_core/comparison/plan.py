@@ -65,13 +65,15 @@ class Protocol:
     @cached_property
     def sizes(self) -> tuple[tuple[int, int], ...]:
         """Rare and common rows in each training fold."""
-        y, rare = self.dataset.y, self.dataset.rare
+        y = self.dataset.y
+        rare = self.dataset.rare
         apart = map(np.concatenate, zip(self.tests, self.hidden, strict=True)) if self.hidden else self.tests
         counts = [np.bincount(y) - np.bincount(y[rows]) for rows in apart]
         return tuple((int(each[rare]), int(each[1 - rare])) for each in counts)
 
     def context(self, sizes: tuple[tuple[int, int], ...] | None = None) -> Context:
-        data, learner = self.dataset, learner_named(self.plan.learner)
+        data = self.dataset
+        learner = learner_named(self.plan.learner)
         return Context(learner, self.plan.seed, len(data.numeric), len(data.categories), data.rare, sizes or self.sizes)
 
     @property

@@ -47,7 +47,8 @@ class Profile:
 
     @property
     def rarity(self) -> tuple[str, str]:
-        few, small = self.units < FEW_ROWS, self.rare < SMALL_SHARE * (self.rare + self.common)
+        few = self.units < FEW_ROWS
+        small = self.rare < SMALL_SHARE * (self.rare + self.common)
         if few:
             kind = "Absolute and relative rarity." if small else "Absolute rarity."
             return (
@@ -64,7 +65,8 @@ def neighbourhoods(x: Matrix, y: Target, rows: Rows, neighbours: int = NEIGHBOUR
     neighbours = min(neighbours, len(y) - 1)
     nearest = NearestNeighbors(n_neighbors=neighbours + 1).fit(x).kneighbors(x[rows], return_distance=False)[:, 1:]
     others = (y[nearest] != y[rows, None]).sum(axis=1)
-    safe, noise = others < neighbours / 2, others == neighbours
+    safe = others < neighbours / 2
+    noise = others == neighbours
     return {"safe": rows[safe], "borderline": rows[~safe & ~noise], "noise": rows[noise]}
 
 
@@ -72,13 +74,15 @@ def _trait(dataset: Dataset, inside: Rows, outside: Rows) -> str:
     """The feature that sets a cluster furthest apart from the rest of its class."""
     traits = [(0.0, "no single feature stands out")]
     for name, column in zip(dataset.features, dataset.x.T, strict=True):
-        own, rest = column[inside], column[outside]
+        own = column[inside]
+        rest = column[outside]
         if name in dataset.categories:
             code = np.bincount(own.astype(int)).argmax()
             gap = 2 * (np.mean(own == code) - np.mean(rest == code))
             traits.append((float(gap), f"{name} is mostly {dataset.categories[name][code] or 'missing'}"))
         elif (spread := np.nanstd([*own, *rest])) > 0 and not np.isnan(own).all() and not np.isnan(rest).all():
-            ours, theirs = np.nanmedian(own), np.nanmedian(rest)
+            ours = np.nanmedian(own)
+            theirs = np.nanmedian(rest)
             traits.append((abs(ours - theirs) / spread, f"{name} is about {ours:,.4g}, against {theirs:,.4g}"))
     return max(traits)[1]
 
@@ -100,15 +104,18 @@ def _rare_cases(dataset: Dataset, x: Matrix, rows: Rows) -> tuple[RareCase, ...]
 
 
 def profile_of(dataset: Dataset) -> Profile:
-    y, labels = dataset.y, dataset.labels
+    y = dataset.y
+    labels = dataset.labels
     rare = np.flatnonzero(y == dataset.rare)
     examined = np.sort(np.random.default_rng(0).permutation(rare)[:MOST_EXAMINED])
     neighbours = min(NEIGHBOURS, len(rare) - 1)
     with warnings.catch_warnings(action="ignore"):
         x = Pipeline(preparation(len(dataset.numeric), len(dataset.categories))).fit_transform(dataset.x)
-        kinds, cases = neighbourhoods(x, y, examined, neighbours), _rare_cases(dataset, x, examined)
+        kinds = neighbourhoods(x, y, examined, neighbours)
+        cases = _rare_cases(dataset, x, examined)
     patterns = patterns_of(dataset.x)
-    sizes, positives = np.bincount(patterns), np.bincount(patterns, y)
+    sizes = np.bincount(patterns)
+    positives = np.bincount(patterns, y)
     gaps = dataset.frame(dataset.x, y).isna().sum()
     return Profile(
         labels.positive if dataset.rare else labels.negative,

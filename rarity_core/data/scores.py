@@ -109,7 +109,8 @@ def _values(table: Table, column: str, labels: Labels) -> NDArray[np.float64]:
 
 
 def _scores(table: Table, name: str, labels: Labels, lower: bool, counts: NDArray[np.float64] | None) -> Scores:
-    values, is_positive = _values(table, name, labels), labels.is_positive
+    values = _values(table, name, labels)
+    is_positive = labels.is_positive
     kept = labels.known & ~np.isnan(values)
     if counts is None:
         dropped = len(kept) - int(np.count_nonzero(kept))
@@ -117,7 +118,9 @@ def _scores(table: Table, name: str, labels: Labels, lower: bool, counts: NDArra
         dropped = int(np.nan_to_num(counts[~kept | np.isnan(counts)], nan=1).sum())
         kept &= counts > 0
     if not kept.all():
-        values, is_positive, counts = values[kept], is_positive[kept], None if counts is None else counts[kept]
+        values = values[kept]
+        is_positive = is_positive[kept]
+        counts = None if counts is None else counts[kept]
     if is_positive.all() or not is_positive.any():
         absent = labels.negative if is_positive.any() else labels.positive
         error = InputError(

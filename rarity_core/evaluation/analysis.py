@@ -43,7 +43,8 @@ class Ranking:
     @cached_property
     def landmarks(self) -> Rows:
         """A few thousand rows of a long sweep: the curve's outline, its hull, and even steps along the score axis."""
-        sweep, position = self.sweep, self.distribution.axis.position
+        sweep = self.sweep
+        position = self.distribution.axis.position
         stride = max(1, len(sweep) // 100_000)
         rows = np.union1d(np.arange(1, len(sweep), stride), outline_rows(sweep)[1:])
         _, firsts = np.unique((position(sweep.thresholds[rows]) * 600).round(), return_index=True)
@@ -89,7 +90,8 @@ class Ranking:
 
     def cell_rows(self, threshold: float | None, cell: str) -> Rows:
         """Where the rows of one cell of the contingency table are in the user's table, nearest the threshold first."""
-        scores, is_flagged = self.scores, cell in ("tp", "fp")
+        scores = self.scores
+        is_flagged = cell in ("tp", "fp")
         inside = np.flatnonzero((scores.flagged(threshold) == is_flagged) & (scores.labels == (cell in ("tp", "fn"))))
         keys = scores.values[inside] if is_flagged != scores.lower else -scores.values[inside]
         return scores.rows[inside[keys.argsort(kind="stable")]]

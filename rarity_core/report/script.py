@@ -54,7 +54,9 @@ def _source(value: object, imports: set[tuple[str, str]]) -> str:
     """Code that rebuilds an estimator. The classes that it needs are added to `imports`."""
     if isinstance(value, list | tuple):
         items = ", ".join(_source(item, imports) for item in value)
-        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+        if isinstance(value, list):
+            return f"[{items}]"
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if not hasattr(value, "get_params"):
         return repr(value)
     estimator: Estimator = value
@@ -74,7 +76,8 @@ def _source(value: object, imports: set[tuple[str, str]]) -> str:
 
 
 def script_text(outcome: Outcome) -> str:
-    protocol, data = outcome.protocol, outcome.protocol.dataset
+    protocol = outcome.protocol
+    data = outcome.protocol.dataset
     pipeline = outcome.choice.pipeline(protocol.context())
     splitter = "StratifiedKFold" if data.groups is None else "StratifiedGroupKFold"
     imports = {("imblearn.pipeline", "Pipeline"), ("sklearn.model_selection", splitter)}

@@ -87,7 +87,8 @@ def _row(number: int, line: str, zeros: list[str]) -> list[str]:
 def _dense(line: str) -> list[str] | None:
     if "'" not in line and '"' not in line:
         return line.split("," if "," in line else "\t" if "\t" in line else None)
-    cells, at = [], 0
+    cells = []
+    at = 0
     while found := _CELL.match(line, at):
         cells.append(_unquoted(found[1]))
         if not found[2]:
@@ -97,9 +98,12 @@ def _dense(line: str) -> list[str] | None:
 
 
 def _sparse(line: str, zeros: list[str]) -> list[str] | None:
-    cells, inner, at = zeros.copy(), line[1:-1].strip(), 0
+    cells = zeros.copy()
+    inner = line[1:-1].strip()
+    at = 0
     while (found := _SPARSE_CELL.match(inner, at)) and int(found[1]) < len(cells):
-        cells[int(found[1])], at = _unquoted(found[2]), found.end()
+        cells[int(found[1])] = _unquoted(found[2])
+        at = found.end()
     return cells if at == len(inner) and line.endswith("}") else None
 
 

@@ -86,7 +86,8 @@ def _written(values: NDArray[np.object_], decimal: str | None) -> list[str]:
             return text
         if contested:
             sign, digits, exponent = Decimal(text).as_tuple()
-            return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"
+            minus = "-" if sign else ""
+            return f"{minus}{''.join(map(str, digits))}e{exponent}"
         return re.sub(r"(?<=\.[0-9]{3})(?![0-9])", "0", text) if re.match(TWO_READINGS, text) else text
 
     return [written(value) for value in values]

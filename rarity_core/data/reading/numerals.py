@@ -39,9 +39,11 @@ class Numerals:
         """`mark` is None where nothing tells the decimal mark. `codes` are numbers that mean missing."""
         values = np.empty(len(self.cells))
         wrong = np.zeros(len(self.cells), dtype=bool)
-        plain, start = True, 0
+        plain = True
+        start = 0
         for chunk in self.cells.chunks:
-            part = slice(start, start := start + len(chunk))
+            part = slice(start, start + len(chunk))
+            start = part.stop
             if (floats := _plain(chunk) if mark != "," or not holding(chunk, ".,") else None) is not None:
                 values[part] = floats
                 continue
@@ -121,7 +123,8 @@ class Numerals:
             way_out = "Choose to rank them below and above the measured values."
             return self._refusal("has limits in place of measurements", limits, way_out, "--rank-limits")
         finite = values[np.isfinite(values)]
-        low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+        low = float(finite.min()) if len(finite) else 0.0
+        high = float(finite.max()) if len(finite) else 0.0
         below = matching(self.cells, "^[<≤]")
         for chosen, side, stand_in in (
             (below, "below", low / 2 if low > 0 else 2 * low or -1.0),

@@ -75,16 +75,22 @@ def read_records(content: bytes, options: ReadOptions) -> Parsed:
 
 def _records(text: str, is_array: bool) -> Iterator[tuple[int, Record]]:
     """Each record with its line. The decoder sees only a window of the text, which bounds what one record can cost."""
-    at, end = (text.index("[") + 1, text.rfind("]")) if is_array else (0, len(text))
+    at = text.index("[") + 1 if is_array else 0
+    end = text.rfind("]") if is_array else len(text)
     if is_array and (end < 0 or text[end + 1 :].strip()):
         raise InputError("The JSON array is never closed. Save or download the file again.")
-    line, counted_to, start, window = 1, 0, -limits.MAX_LINE, ""
+    line = 1
+    counted_to = 0
+    start = -limits.MAX_LINE
+    window = ""
     while (at := _GAP.match(text, at).end()) < end:  # type: ignore[union-attr]
-        line, counted_to = line + text.count("\n", counted_to, at), at
+        line = line + text.count("\n", counted_to, at)
+        counted_to = at
         if text[at] != "{":
             raise InputError(f"Line {line} holds {quoted(text[at : at + 31], 30)} in place of a record. {_WAY_OUT}")
         if at - start >= limits.MAX_LINE:
-            start, window = at, text[at : at + 2 * limits.MAX_LINE]
+            start = at
+            window = text[at : at + 2 * limits.MAX_LINE]
         try:
             record, stop = _DECODER.raw_decode(window, at - start)
         except json.JSONDecodeError as error:

@@ -36,10 +36,12 @@ def read_workbook(content: bytes, options: ReadOptions) -> Parsed:
     if content.startswith(_OLE_SIGNATURE):
         if "EncryptedPackage".encode("utf-16-le") in content:  # calamine does not always tell this from damage
             raise InputError(_PROBLEMS["password"])
-        kind, size = "XLS", len(content)
+        kind = "XLS"
+        size = len(content)
     else:
         sizes = {member.filename: member.file_size for member in archives.members(content)}
-        kind, size = "ODS" if "content.xml" in sizes else "XLSX", sum(sizes.values())
+        kind = "ODS" if "content.xml" in sizes else "XLSX"
+        size = sum(sizes.values())
     limits.check_bytes(size, workbook=True)
     sheets, sheet, rows, merges = _load(content, options.sheet, size)
     if options.sheet is not None and sheet is None:
