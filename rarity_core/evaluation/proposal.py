@@ -97,6 +97,8 @@ def propose_scores(table: Table, label: str, positive: str, count: str | None) -
     candidates = _for_the_positive_class(table, candidates, label, positive)
     if named := [name for name in candidates if _SCORE.search(words(name))]:
         return tuple(sorted(named, key=lambda name: table.frame[name].iloc[:50_000].nunique() <= 2)[:_MOST_SCORES])
+    if count and len(others) == 1:
+        return tuple(others)  # a test's result in words, in a table of counts
     if len(candidates) <= 1:
         return tuple(candidates or [name for name in others if "pred" in words(name)][:1])
     strength: dict[str, float] = {}

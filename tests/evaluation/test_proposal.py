@@ -71,3 +71,8 @@ def test_an_outcome_with_one_class_is_still_the_label():
     frame = pd.DataFrame({"sex": ["F", "M"] * 5, "smoker": [0, 1] * 5, "disease": 1, "score": np.arange(10) / 10})
     assert propose_roles(from_frame(frame)).label == "disease"
     assert propose_roles(from_frame(frame.rename(columns={"disease": "status"}))).label == "smoker"
+
+
+def test_a_result_in_words_is_the_score_of_a_table_of_counts():
+    frame = pd.DataFrame({"disease": [1, 1, 0, 0], "test": ["positive", "negative"] * 2, "total": [40, 5, 10, 45]})
+    assert propose_roles(from_frame(frame)) == Roles("disease", ("test",), "1", count="total")

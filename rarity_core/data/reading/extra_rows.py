@@ -158,7 +158,7 @@ def _footer(frame: pd.DataFrame, numeric: list[int], short_rows: Sequence[int]) 
             if has_summary or is_set_off or place in numeric:
                 start = number
         elif place in numeric and _is_word(title) and _is_first_use(frame, number, place):
-            if is_set_off:
+            if is_set_off or any(map(_SUMMARY.fullmatch, title.lower().split())):
                 start = number
         else:
             break

@@ -41,6 +41,7 @@ FORMS = {
     "mean and SD": (WITH_IDS + "Mean,0.33,0.47\nSD,0.52,0.31\n", "footer_rows"),
     "n first": (WITH_IDS + "N,6,6\nMedian,0,0.4\nStd. Dev.,0.52,0.31\nMin,0,0.1\nMax,1,0.9\n", "footer_rows"),
     "in the label's column": (PLAIN + "\nMean (SD),0.47 (0.31)\n", "footer_rows"),
+    "in more words": (PLAIN + "Overall mean score,0.47\nSpread,0.31\n", "footer_rows"),
     "another language": (PLAIN + "\nMedia,0.47\nDesviación,0.31\n", "footer_rows"),
     "header again": (PLAIN.replace("1,0.75", "label,score\n1,0.75"), "repeated_header"),
     "header and units again": (
