@@ -38,7 +38,9 @@ def generator(random_state: Any) -> Random:
 def seeded(estimator: Estimator, rng: Random) -> Estimator:
     """An unfitted copy with a seed of its own, if it takes one."""
     copy = clone(estimator)
-    return copy.set_params(random_state=int(rng.integers(MAX_SEED))) if "random_state" in copy.get_params() else copy
+    if "random_state" in copy.get_params():
+        copy.set_params(random_state=int(rng.integers(MAX_SEED)))
+    return copy
 
 
 def two_classes(estimator: Estimator, X: Any, y: Any) -> tuple[Matrix, Any]:
@@ -105,7 +107,9 @@ class _OfTheRare(Binary, ABC):
         X, y = self._training_data(X, y)
         self.notes_: list[Note] = []
         self._groups = groups
-        self._fit(X, y == self.classes_[self.rare_], generator(getattr(self, "random_state", 0)))
+        is_rare = y == self.classes_[self.rare_]
+        rng = generator(getattr(self, "random_state", 0))
+        self._fit(X, is_rare, rng)
         del self._groups
         return self
 
@@ -120,8 +124,10 @@ class MarginClassifier(_OfTheRare):
 
     def decision_function(self, X: Any) -> Floats:
         margins = self._margin(self._rows(X))
+        if self.rare_ == 1:
+            return margins
         # Mirrored, a margin of exactly 0 must still go to the common class.
-        return margins if self.rare_ else np.where(margins == 0, np.finfo(float).tiny, -margins)
+        return np.where(margins == 0, np.finfo(float).tiny, -margins)
 
     def predict(self, X: Any) -> Any:
         is_second = self.decision_function(X) > 0
@@ -135,7 +141,9 @@ class RiskClassifier(_OfTheRare):
 
     def predict_proba(self, X: Any) -> Matrix:
         risks = self._risk(self._rows(X))
-        return np.column_stack((1 - risks, risks) if self.rare_ else (risks, 1 - risks))
+        if self.rare_ == 1:
+            return np.column_stack((1 - risks, risks))
+        return np.column_stack((risks, 1 - risks))
 
     def predict(self, X: Any) -> Any:
         likelier = self.predict_proba(X).argmax(axis=1)

@@ -30,7 +30,8 @@ def _column_cuts(column: Floats, bins: int) -> Floats:
         below = np.cumsum(counts)[:-1]
         wanted = np.arange(1, bins) * len(column) / bins
         gaps = np.unique(np.searchsorted((below[:-1] + below[1:]) / 2, wanted))
-    low, high = values[gaps], values[gaps + 1]
+    low = values[gaps]
+    high = values[gaps + 1]
     middle = low / 2 + high / 2
     # Between adjacent floats the middle can round up, which would put both in one bin.
     return np.where(middle < high, middle, low)

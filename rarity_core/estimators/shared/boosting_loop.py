@@ -25,7 +25,10 @@ def vote_strength(right: Any, wrong: Any) -> Floats:
 
 
 def _outputs(member: Estimator, x: Matrix, classes: int, soft: bool) -> Matrix:
-    return member.predict_proba(x) if soft else np.eye(classes)[member.predict(x)]
+    """What the member gives to each class: its probability if `soft`, or else 1 for the class that it predicts."""
+    if soft:
+        return member.predict_proba(x)
+    return np.eye(classes)[member.predict(x)]
 
 
 class BoostingRule:
@@ -34,7 +37,9 @@ class BoostingRule:
     soft = False  # whether members vote with their probabilities
 
     def __init__(self, x: Matrix, y: Target):
-        self.x, self.y, self.classes = x, y, int(y.max()) + 1
+        self.x = x
+        self.y = y
+        self.classes = int(y.max()) + 1
         self.notes: list[Note] = []
 
     def start(self) -> Floats:
@@ -45,7 +50,7 @@ class BoostingRule:
 
     def step(self, weights: Floats, credit: Floats) -> Step:
         """`credit` is what the member gave to each row's true class: 0 or 1, unless the rule is soft."""
-        alpha = vote_strength(weights @ credit, weights @ (1 - credit))
+        alpha = vote_strength(right=weights @ credit, wrong=weights @ (1 - credit))
         return np.full(self.classes, alpha), np.exp(alpha * (1 - 2 * credit))
 
 
@@ -71,8 +76,10 @@ def boost(rule: BoostingRule, learner: Estimator, rounds: int, rng: Random) -> C
     if rounds < 1:
         raise ValueError(f"rounds must be at least 1, not {rounds}.")
     members: list[Estimator] = []
-    strengths, weights, rows = [], rule.start(), np.arange(len(rule.y))
-    for left in reversed(range(rounds)):
+    strengths = []
+    weights = rule.start()
+    rows = np.arange(len(rule.y))
+    for rounds_left in reversed(range(rounds)):
         weights = weights / weights.sum()
         x, y, shares = rule.sample(weights, rng)
         # A mean weight of 1 leaves a penalised learner as strongly penalised as it is unboosted.
@@ -87,7 +94,7 @@ def boost(rule: BoostingRule, learner: Estimator, rounds: int, rng: Random) -> C
             break
         members.append(member)
         strengths.append(strength.clip(0))
-        if left and credit.min() == 1:
+        if rounds_left > 0 and credit.min() == 1:
             rule.notes.append(Note("stopped_perfect", "stopped early, at a round that made no training error,"))
             break
         weights = weights * factors
@@ -100,7 +107,9 @@ class Booster:
     _depth = 3  # of the trees, when no estimator is given
 
     def _learner(self) -> Estimator:
-        return DecisionTreeClassifier(max_depth=self._depth) if self.estimator is None else self.estimator
+        if self.estimator is None:
+            return DecisionTreeClassifier(max_depth=self._depth)
+        return self.estimator
 
     def _boost(self, rule: BoostingRule, rng: Random) -> None:
         self.committee_ = boost(rule, self._learner(), self.rounds, rng)
@@ -115,7 +124,8 @@ class TwoClassBooster(Booster, ABC):
         self._boost(self._rule(x, is_rare.astype(np.int64)), rng)
 
     def _margin(self, x: Matrix) -> Floats:
-        return np.diff(self.committee_.votes(x))[:, 0]
+        votes = self.committee_.votes(x)
+        return votes[:, 1] - votes[:, 0]
 
     def _risk(self, x: Matrix) -> Floats:
         return self.committee_.shares(x)[:, 1]

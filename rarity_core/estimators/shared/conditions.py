@@ -39,14 +39,19 @@ def rule_of(conditions: Iterable[Condition], for_rare: bool = True) -> Rule:
     merged: dict[int, Condition] = {}
     for new in conditions:
         old = merged.get(new.column, new)
-        merged[new.column] = Condition(int(new.column), float(max(old.low, new.low)), float(min(old.high, new.high)))
+        low = float(max(old.low, new.low))
+        high = float(min(old.high, new.high))
+        merged[new.column] = Condition(int(new.column), low, high)
     return Rule(tuple(sorted(merged.values())), for_rare)
 
 
 def box_rule(low: Iterable[float], high: Iterable[float], for_rare: bool = True) -> Rule:
     """From bounds on every column, infinite where there is none."""
-    bounds = enumerate(zip(low, high, strict=True))
-    return rule_of((Condition(column, *ends) for column, ends in bounds if np.isfinite(ends).any()), for_rare)
+    conditions = []
+    for column, bounds in enumerate(zip(low, high, strict=True)):
+        if np.isfinite(bounds).any():
+            conditions.append(Condition(column, *bounds))
+    return rule_of(conditions, for_rare)
 
 
 def coverage(rules: Sequence[Rule], x: Matrix) -> Mask:
@@ -56,4 +61,8 @@ def coverage(rules: Sequence[Rule], x: Matrix) -> Mask:
 
 def leaf_rules(tree: Estimator, rare: int = 1) -> dict[int, Rule]:
     """Each leaf of a fitted tree, by its node. `rare` is the rare class's place among the tree's classes."""
-    return {leaf: box_rule(*box, tree.tree_.value[leaf, 0].argmax() == rare) for leaf, box in leaf_boxes(tree).items()}
+    rules = {}
+    for leaf, (low, high) in leaf_boxes(tree).items():
+        majority = tree.tree_.value[leaf, 0].argmax()
+        rules[leaf] = box_rule(low, high, for_rare=majority == rare)
+    return rules

@@ -21,24 +21,29 @@ class FromRows(MarginClassifier):
         """As many rows as can be compared in pairs, with each feature's range noted."""
         if len(x) > MOST_ROWS:
             rare = rng.permutation(np.flatnonzero(is_rare))[: MOST_ROWS // 2]
-            rows = np.concatenate((rare, rng.permutation(np.flatnonzero(~is_rare))[: MOST_ROWS - len(rare)]))
-            x, is_rare = x[rows], is_rare[rows]
+            common = rng.permutation(np.flatnonzero(~is_rare))[: MOST_ROWS - len(rare)]
+            rows = np.concatenate((rare, common))
+            x = x[rows]
+            is_rare = is_rare[rows]
             self.notes_.append(Note("budget_reached", f"learned from a sample of {MOST_ROWS:,} rows"))
-        self._low, self._span = x.min(axis=0), np.where(np.ptp(x, axis=0) > 0, np.ptp(x, axis=0), np.inf)
+        spans = np.ptp(x, axis=0)
+        self._low = x.min(axis=0)
+        self._span = np.where(spans > 0, spans, np.inf)  # so that a constant feature scales to 0
         return x, is_rare
 
     def _scaled(self, x: Matrix) -> Matrix:
         return (x - self._low) / self._span
 
     def _searched(self, first: Genomes, fitness: Fitness, rng: Random) -> Genomes:
-        found = evolve(chc(first, fitness, rng), max(0, self.evaluations // self.population - 1), patience=30)
+        generations = max(0, self.evaluations // self.population - 1)
+        found = evolve(chc(first, fitness, rng), generations, patience=30)
         self.notes_ += found.notes
         self.fitness_ = found.score
         return found.best
 
     def _margin(self, x: Matrix) -> Floats:
-        starts = range(0, len(x), MOST_ROWS)
-        return np.concatenate([self._block_margin(self._scaled(x[start : start + MOST_ROWS])) for start in starts])
+        blocks = [x[start : start + MOST_ROWS] for start in range(0, len(x), MOST_ROWS)]
+        return np.concatenate([self._block_margin(self._scaled(block)) for block in blocks])
 
     @abstractmethod
     def _block_margin(self, z: Matrix) -> Floats: ...

@@ -1,7 +1,5 @@
 """How well each column tells the rare class from the common one. Higher is better, and every column must vary."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.stats import entropy
@@ -37,81 +35,113 @@ def correlation(x: Matrix, is_rare: Mask) -> Floats:
 
 
 def chi2(x: Matrix, is_rare: Mask) -> Floats:
-    a, b, c, d = _fourfold(x, is_rare)
-    return len(x) * (a * d - b * c) ** 2 / ((a + b) * (c + d) * (a + c) * (b + d))
+    rare_above, common_above, rare_below, common_below = _fourfold(x, is_rare)
+    above = rare_above + common_above
+    below = rare_below + common_below
+    rare = rare_above + rare_below
+    common = common_above + common_below
+    return len(x) * (rare_above * common_below - common_above * rare_below) ** 2 / (above * below * rare * common)
 
 
 def odds_ratio(x: Matrix, is_rare: Mask) -> Floats:
     """One-sided for a present/absent column. A measurement has no "present" side, so either half may be it."""
-    a, b, c, d = _fourfold(x, is_rare) + 0.5
-    logs = np.log(a * d / (b * c))
-    return np.where(((x > x.min(axis=0)) & (x < x.max(axis=0))).any(axis=0), np.abs(logs), logs)
+    rare_above, common_above, rare_below, common_below = _fourfold(x, is_rare) + 0.5
+    log_odds = np.log(rare_above * common_below / (common_above * rare_below))
+    is_measurement = ((x > x.min(axis=0)) & (x < x.max(axis=0))).any(axis=0)
+    return np.where(is_measurement, np.abs(log_odds), log_odds)
 
 
 def info_gain(x: Matrix, is_rare: Mask, bins: int) -> Floats:
     tables = _tables(x, is_rare, cut_points(x, bins))
-    of_class, of_bin = entropy(tables.sum(axis=2), base=2), entropy(tables.sum(axis=0), base=2, axis=1)
-    return of_class + of_bin - entropy(np.hstack(tuple(tables)), base=2, axis=1)
+    class_entropy = entropy(tables.sum(axis=2), base=2)
+    bin_entropy = entropy(tables.sum(axis=0), base=2, axis=1)
+    joint_entropy = entropy(np.hstack(tuple(tables)), base=2, axis=1)
+    return class_entropy + bin_entropy - joint_entropy
 
 
 def hellinger(x: Matrix, is_rare: Mask, bins: int) -> Floats:
     # Bins of equal width, since quantiles would move with the sizes of the classes.
-    tables = _tables(x, is_rare, list(np.linspace(x.min(axis=0), x.max(axis=0), bins + 1)[1:-1].T))
+    edges = np.linspace(x.min(axis=0), x.max(axis=0), bins + 1)
+    tables = _tables(x, is_rare, cuts=list(edges[1:-1].T))
     rare, common = np.sqrt(tables / tables.sum(axis=2, keepdims=True))
     return np.linalg.norm(rare - common, axis=1)
 
 
+def _shares_below(values: Floats, thresholds: Floats) -> Floats:
+    """The share of the values below each threshold, with 0 before them and 1 after."""
+    shares = np.searchsorted(np.sort(values), thresholds) / len(values)
+    return np.concatenate(([0], shares, [1]))
+
+
 def fast(x: Matrix, is_rare: Mask, bins: int) -> Floats:
+    """The area under each column's ROC curve, in its better direction, with its bins' means as the thresholds."""
+    codes = binned(x, cut_points(x, bins))
     areas = np.empty(x.shape[1])
-    for place, (column, codes) in enumerate(zip(x.T, binned(x, cut_points(x, bins)).T, strict=True)):
-        sizes = np.bincount(codes)
+    for place, column in enumerate(x.T):
+        sizes = np.bincount(codes[:, place])
+        means = np.bincount(codes[:, place], weights=column) / sizes
         # The mean of equal values can round to just above them.
-        means = np.minimum(np.bincount(codes, column) / sizes, np.sort(column)[np.cumsum(sizes) - 1])
-        missed, cleared = (
-            np.r_[0, np.searchsorted(np.sort(values), means) / len(values), 1]
-            for values in (column[is_rare], column[~is_rare])
-        )
+        largest = np.sort(column)[np.cumsum(sizes) - 1]
+        thresholds = np.minimum(means, largest)
+        missed = _shares_below(column[is_rare], thresholds)
+        cleared = _shares_below(column[~is_rare], thresholds)
         areas[place] = np.trapezoid(cleared, missed)
     return np.maximum(areas, 1 - areas)
 
 
 def relief(x: Matrix, is_rare: Mask, neighbours: int, probes: Rows) -> Floats:
     """ReliefF, summed over the rows in `probes`."""
-    x, weights = minmax_scale(x), np.zeros(x.shape[1])
+    x = minmax_scale(x)
+    weights = np.zeros(x.shape[1])
     for label in (True, False):
         pool = x[is_rare == label]
         index = NearestNeighbors(metric="manhattan").fit(pool)
-        for is_hit in (True, False):
-            rows = x[probes[(is_rare[probes] == label) == is_hit]]
-            count = min(neighbours, len(pool) - is_hit)
-            if count and len(rows):
-                # Among its own class a row first finds itself, or a copy, which adds nothing to the sum.
-                nearest = index.kneighbors(rows, count + is_hit, return_distance=False)
-                gaps = sum(np.abs(rows - pool[places]).sum(axis=0) for places in nearest.T)
-                weights += gaps / (-count if is_hit else count)
+        is_in_pool = is_rare[probes] == label
+        own_rows = x[probes[is_in_pool]]
+        other_rows = x[probes[~is_in_pool]]
+        n_hits = min(neighbours, len(pool) - 1)
+        if n_hits and len(own_rows):
+            # Among its own class a row first finds itself, or a copy, which adds nothing to the sum.
+            weights -= _summed_gaps(own_rows, pool, index, n_hits + 1) / n_hits
+        n_misses = min(neighbours, len(pool))
+        if n_misses and len(other_rows):
+            weights += _summed_gaps(other_rows, pool, index, n_misses) / n_misses
     return weights / len(probes)
 
 
-def _densities(column: Floats, is_rare: Mask) -> Iterator[Floats]:
-    """Each class's share at each point of one grid."""
-    values, classes = np.unique(column), (column[is_rare], column[~is_rare])
+def _summed_gaps(rows: Matrix, pool: Matrix, index: NearestNeighbors, n_neighbours: int) -> Floats:
+    """For each column, the total distance from the rows to their nearest neighbours in the pool."""
+    gaps = np.zeros(rows.shape[1])
+    for places in index.kneighbors(rows, n_neighbours, return_distance=False).T:
+        gaps += np.abs(rows - pool[places]).sum(axis=0)
+    return gaps
+
+
+def _densities(column: Floats, is_rare: Mask) -> list[Floats]:
+    """Each class's share at each point of one grid, the rare class first."""
+    values = np.unique(column)
+    classes = (column[is_rare], column[~is_rare])
     if len(values) <= _FEW_VALUES:  # kernels of two widths would cross twice at every value
-        for own in classes:
-            yield np.bincount(np.searchsorted(values, own), minlength=len(values)) / len(own)
-        return
+        return [np.bincount(np.searchsorted(values, own), minlength=len(values)) / len(own) for own in classes]
     widths = [max(own.std() * len(own) ** -0.2, 0.05 * column.std()) for own in classes]
-    low, high = values[0] - 3 * max(widths), values[-1] + 3 * max(widths)
+    low = values[0] - 3 * max(widths)
+    high = values[-1] + 3 * max(widths)
+    densities = []
     for own, width in zip(classes, widths, strict=True):
-        yield gaussian_filter1d(np.histogram(own, _GRID, (low, high))[0] / len(own), width * _GRID / (high - low))
+        counts, _ = np.histogram(own, bins=_GRID, range=(low, high))
+        densities.append(gaussian_filter1d(counts / len(own), sigma=width * _GRID / (high - low)))
+    return densities
 
 
 def dbfs(x: Matrix, is_rare: Mask) -> Floats:
+    """The share of the two classes' densities that does not overlap, over the number of times that they cross."""
     scores = np.empty(x.shape[1])
     for place, column in enumerate(minmax_scale(x).T):
         rare, common = _densities(column, is_rare)
         matters = (rare > 0.05 * rare.max()) | (common > 0.05 * common.max())
-        changes = np.count_nonzero(np.diff((rare > common)[matters]))
-        scores[place] = (1 - np.minimum(rare, common).sum()) / max(1, changes)
+        crossings = np.count_nonzero(np.diff((rare > common)[matters]))
+        overlap = np.minimum(rare, common).sum()
+        scores[place] = (1 - overlap) / max(1, crossings)
     return scores
 
 
@@ -121,11 +151,15 @@ def decomposition(x: Matrix, is_rare: Mask, seed: int) -> Floats:
     Clusters are not set against each other: that would reward whichever columns k-means happened to split on.
     """
     x = scale(x)
-    rare, common = x[is_rare], x[~is_rare]
-    clusters = min(int(np.clip(round(len(common) / len(rare)), 2, 10)), len(np.unique(common, axis=0)))
-    labels = KMeans(clusters, random_state=seed).fit_predict(common)
-    between, within = np.zeros((2, x.shape[1]))
-    for part in (common[labels == label] for label in np.unique(labels)):
+    rare = x[is_rare]
+    common = x[~is_rare]
+    wanted = int(np.clip(round(len(common) / len(rare)), 2, 10))
+    n_clusters = min(wanted, len(np.unique(common, axis=0)))
+    labels = KMeans(n_clusters, random_state=seed).fit_predict(common)
+    between = np.zeros(x.shape[1])
+    within = np.zeros(x.shape[1])
+    for label in np.unique(labels):
+        part = common[labels == label]
         between += len(part) * (rare.mean(axis=0) - part.mean(axis=0)) ** 2
         within += len(part) * (rare.var(axis=0) + part.var(axis=0))
     return between / np.maximum(within, 1e-12)

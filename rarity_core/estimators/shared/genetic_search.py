@@ -34,21 +34,26 @@ class Found:
 
     @property
     def notes(self) -> list[Note]:
-        text = "used all its generations before the search had settled"
-        return [Note("budget_reached", text)] if self.out_of_budget else []
+        if self.out_of_budget:
+            return [Note("budget_reached", "used all its generations before the search had settled")]
+        return []
 
 
 def evolve(scheme: Iterator[Generation], generations: int, patience: int) -> Found:
     """The first of the fittest, once `patience` generations in a row bring nothing better or `generations` are bred."""
     first = next(scheme)
-    best, score, idle = first.genomes[first.scores.argmax()], first.scores.max(), 0
+    best = first.genomes[first.scores.argmax()]
+    score = first.scores.max()
+    idle = 0
     for generation in islice(scheme, generations):
         idle += 1
         if generation.scores.max() > score:
-            best, score, idle = generation.genomes[generation.scores.argmax()], generation.scores.max(), 0
+            best = generation.genomes[generation.scores.argmax()]
+            score = generation.scores.max()
+            idle = 0
         if idle >= patience:
             break
-    return Found(best, float(score), idle < patience)
+    return Found(best, float(score), out_of_budget=idle < patience)
 
 
 def tournament(scores: Floats, count: int, rng: Random) -> NDArray[np.intp]:
@@ -60,8 +65,10 @@ def tournament(scores: Floats, count: int, rng: Random) -> NDArray[np.intp]:
 def crossed(mothers: Genomes, fathers: Genomes, rate: float, rng: Random) -> Genomes:
     """One-point crossover for a share `rate` of the pairs. The other children copy their mothers."""
     count, genes = mothers.shape[:2]
-    cuts = np.where(rng.random(count) < rate, rng.integers(1, max(genes, 2), count), genes)
-    children, tails = mothers.copy(), np.arange(genes) >= cuts[:, None]
+    is_crossed = rng.random(count) < rate
+    cuts = np.where(is_crossed, rng.integers(1, max(genes, 2), size=count), genes)
+    tails = np.arange(genes) >= cuts[:, None]
+    children = mothers.copy()
     children[tails] = fathers[tails]
     return children
 
@@ -70,16 +77,22 @@ def generational(
     genomes: Genomes, fitness: Fitness, mutate: Mutation, rng: Random, crossover: float = 0.8
 ) -> Iterator[Generation]:
     """The fittest individual lives on, and children of tournament winners replace all the rest."""
-    scores, count = fitness(genomes), len(genomes) - 1
+    scores = fitness(genomes)
+    n_children = len(genomes) - 1
     while True:
         yield Generation(genomes, scores)
-        mothers, fathers = (genomes[tournament(scores, count, rng)] for _ in range(2))
-        children, elite = mutate(crossed(mothers, fathers, crossover, rng), rng), [scores.argmax()]
-        genomes, scores = np.concatenate((genomes[elite], children)), np.concatenate((scores[elite], fitness(children)))
+        mothers = genomes[tournament(scores, n_children, rng)]
+        fathers = genomes[tournament(scores, n_children, rng)]
+        children = mutate(crossed(mothers, fathers, crossover, rng), rng)
+        elite = [scores.argmax()]
+        genomes = np.concatenate((genomes[elite], children))
+        scores = np.concatenate((scores[elite], fitness(children)))
 
 
 def _differing(mothers: Genomes, fathers: Genomes) -> Genomes:
-    return mothers != fathers if mothers.dtype == bool else np.abs(mothers - fathers) > _SAME
+    if mothers.dtype == bool:
+        return mothers != fathers
+    return np.abs(mothers - fathers) > _SAME
 
 
 def _mated(mothers: Genomes, fathers: Genomes, rng: Random) -> Genomes:
@@ -87,7 +100,17 @@ def _mated(mothers: Genomes, fathers: Genomes, rng: Random) -> Genomes:
     if mothers.dtype == bool:
         swapped = (mothers ^ fathers) & (rng.random(mothers.shape) < 0.5)
         return np.concatenate((mothers ^ swapped, fathers ^ swapped))
-    return np.concatenate(mothers + rng.uniform(-0.5, 1.5, (2, *mothers.shape)) * (fathers - mothers)).clip(0, 1)
+    steps = rng.uniform(-0.5, 1.5, size=(2, *mothers.shape))
+    return np.concatenate(mothers + steps * (fathers - mothers)).clip(0, 1)
+
+
+def _restarted(elite: Genomes, count: int, rng: Random) -> Genomes:
+    """`count` copies of the one row of `elite`, each with some of its bits flipped or its reals drawn again."""
+    shape = (count, elite.shape[1])
+    fresh = rng.random(shape)
+    is_changed = rng.random(shape) < _RESTART
+    replacements = ~elite if elite.dtype == bool else fresh
+    return np.where(is_changed, replacements, elite)
 
 
 def chc(genomes: Genomes, fitness: Fitness, rng: Random) -> Iterator[Generation]:
@@ -95,27 +118,35 @@ def chc(genomes: Genomes, fitness: Fitness, rng: Random) -> Iterator[Generation]
 
     Broods vary in size, so a generation is yielded whenever as many have been evaluated as there are individuals.
     """
-    (count, genes), scores = genomes.shape, fitness(genomes)
+    count, genes = genomes.shape
+    scores = fitness(genomes)
     if count < 2:
         raise ValueError("The population must be at least 2.")
-    spent, threshold = count, genes / 4
+    spent = count
+    threshold = genes / 4
     while True:
         if spent >= count:
             spent -= count
             yield Generation(genomes, scores)
-        mothers, fathers = genomes[rng.permutation(count)[: count // 2 * 2].reshape(2, -1)]
+        paired = rng.permutation(count)[: count // 2 * 2]
+        mothers, fathers = genomes[paired.reshape(2, -1)]
         distances = _differing(mothers, fathers).sum(axis=1) / 2
         # Rounds in which no pair could mate would only lower the threshold, so they are skipped.
         threshold = min(threshold, distances.max() - 0.5)
         if threshold < 0:
-            elite, threshold = [scores.argmax()], genes / 4
-            fresh, changed = rng.random((count - 1, genes)), rng.random((count - 1, genes)) < _RESTART
-            children = np.where(changed, ~genomes[elite] if genomes.dtype == bool else fresh, genomes[elite])
-            genomes, scores = genomes[elite], scores[elite]
+            elite = [scores.argmax()]
+            genomes = genomes[elite]
+            scores = scores[elite]
+            children = _restarted(genomes, count - 1, rng)
+            threshold = genes / 4
         else:
-            children = _mated(mothers[distances > threshold], fathers[distances > threshold], rng)
+            are_unlike = distances > threshold
+            children = _mated(mothers[are_unlike], fathers[are_unlike], rng)
         spent += len(children)
-        pooled = np.concatenate((scores, fitness(children)))
-        kept = np.argsort(-pooled, kind="stable")[:count]
-        threshold -= int((kept < len(genomes)).all())
-        genomes, scores = np.concatenate((genomes, children))[kept], pooled[kept]
+        pooled_scores = np.concatenate((scores, fitness(children)))
+        kept = np.argsort(-pooled_scores, kind="stable")[:count]
+        no_child_survives = (kept < len(genomes)).all()
+        if no_child_survives:
+            threshold -= 1
+        genomes = np.concatenate((genomes, children))[kept]
+        scores = pooled_scores[kept]

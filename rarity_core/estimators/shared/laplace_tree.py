@@ -11,6 +11,43 @@ class LaplaceTree(DecisionTreeClassifier):
 
     A plain tree gives all its pure leaves the same risk, so it ranks badly. Here the larger of two pure leaves is the
     surer one. The splits are the plain tree's, and so are the decisions, unless `monotonic_cst` bounds a leaf's risk.
+
+    Parameters
+    ----------
+    criterion : {"gini", "entropy", "log_loss"}, default="gini"
+        The measure of a split's quality.
+    splitter : {"best", "random"}, default="best"
+        Whether a node takes the best split, or the best of one random split for each feature.
+    max_depth : int or None, default=None
+        The greatest depth of the tree. None sets no limit.
+    min_samples_split : int or float, default=2
+        The fewest rows that a node needs to be split. A float is a share of the training rows.
+    min_samples_leaf : int or float, default=1
+        The fewest rows in a leaf. A float is a share of the training rows.
+    min_weight_fraction_leaf : float, default=0.0
+        The least share of the rows' total weight in a leaf.
+    max_features : int, float, {"sqrt", "log2"} or None, default=None
+        How many features are tried at each split. A float is a share of them, and None tries them all.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the order in which features are tried, and any random splits.
+    max_leaf_nodes : int or None, default=None
+        The most leaves, which are then grown best first. None sets no limit.
+    min_impurity_decrease : float, default=0.0
+        The least weighted fall in impurity for which a node is split.
+    class_weight : dict, "balanced" or None, default=None
+        Each class's weight. None weighs them alike.
+    ccp_alpha : float, default=0.0
+        The strength of cost-complexity pruning. 0 prunes nothing.
+    monotonic_cst : array-like of shape (n_features,) or None, default=None
+        For each feature, whether the probability of `classes_[1]` may only rise with it (1), only fall (-1), or is
+        free (0). For two classes only.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels.
+    tree_ : sklearn.tree._tree.Tree
+        The fitted tree. Its `value` holds the smoothed shares of the classes.
     """
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, check_input: bool = True) -> Self:

@@ -23,7 +23,8 @@ _WORDS_AT_ONCE = 2**15
 def packed(items: Iterable[Mask], rows: int) -> Bits:
     """From each item's presence in every row."""
     octets = np.array([*map(np.packbits, items), np.packbits(np.ones(rows, dtype=bool))])
-    return np.pad(octets, ((0, 0), (0, -octets.shape[1] % 8))).view(np.uint64)
+    to_whole_words = -octets.shape[1] % 8
+    return np.pad(octets, ((0, 0), (0, to_whole_words))).view(np.uint64)
 
 
 def _intersections(bits: Bits, sets: Sets) -> Iterator[tuple[slice, Bits]]:
@@ -85,12 +86,15 @@ def mine(
     floors = np.broadcast_to(floors, len(bits) - 1)
     # With the lowest floor first, an itemset shares its floor with the two that it was joined from.
     sets = np.argsort(floors, kind="stable")[:, None]
-    levels, notes = [], set()
+    levels = []
+    notes = set()
     for length in range(1, max_length + 1):
         hits = counted(target, sets)
         # An item that misses its own floor can still follow one with a lower floor.
-        alive = hits >= (floors[sets[:, 0]] if length > 1 else floors.min(initial=size(bits)))
-        sets, hits = sets[alive], hits[alive]
+        needed = floors[sets[:, 0]] if length > 1 else floors.min(initial=size(bits))
+        alive = hits >= needed
+        sets = sets[alive]
+        hits = hits[alive]
         counts = hits if within is None else counted(bits, sets)
         kept = hits >= floors[sets[:, 0]]
         levels.append((sets[kept], counts[kept], hits[kept]))
@@ -103,19 +107,32 @@ def mine(
             text = f"reached its budget of {budget:,} itemsets of one length and extended only the most promising"
             notes.add(Note("budget_reached", text))
         sets = _joined(parents)
-    found, totals, found_hits = zip(*levels, strict=True)
-    padded = [np.pad(level, ((0, 0), (0, len(found) - level.shape[1])), constant_values=-1) for level in found]
-    return Found(np.vstack(padded), np.concatenate(totals), np.concatenate(found_hits), tuple(notes))
+    level_sets, level_counts, level_hits = zip(*levels, strict=True)
+    return Found(
+        sets=np.vstack([_padded(level, length=len(levels)) for level in level_sets]),
+        counts=np.concatenate(level_counts),
+        hits=np.concatenate(level_hits),
+        notes=tuple(notes),
+    )
+
+
+def _padded(sets: Sets, length: int) -> Sets:
+    return np.pad(sets, ((0, 0), (0, length - sets.shape[1])), constant_values=-1)
 
 
 def _later_siblings(sets: Sets) -> Counts:
     """For each itemset, how many after it differ from it only in the last item. Such itemsets are adjacent."""
-    family = np.cumsum((sets[:, :-1] != np.roll(sets[:, :-1], 1, axis=0)).any(axis=1))
-    return np.searchsorted(family, family, side="right") - np.arange(len(sets)) - 1
+    prefixes = sets[:, :-1]
+    starts_family = (prefixes != np.roll(prefixes, 1, axis=0)).any(axis=1)
+    family = np.cumsum(starts_family)
+    family_ends = np.searchsorted(family, family, side="right")
+    return family_ends - np.arange(len(sets)) - 1
 
 
 def _affordable(sets: Sets, promise: NDArray[np.number], budget: int) -> Sets:
-    ranked, parents = np.argsort(-promise, kind="stable"), sets
+    """Drop the least promising tenth of the itemsets, until joining the rest gives no more than `budget`."""
+    ranked = np.argsort(-promise, kind="stable")
+    parents = sets
     while _later_siblings(parents).sum() > budget:
         parents = sets[np.sort(ranked[: len(parents) * 9 // 10])]
     return parents
@@ -125,14 +142,16 @@ def _joined(sets: Sets) -> Sets:
     """Counting a candidate's bits costs less than looking up its subsets, so Apriori's pruning step is left out."""
     later = _later_siblings(sets)
     first = np.repeat(np.arange(len(sets)), later)
-    second = first + 1 + np.arange(len(first)) - np.repeat(np.cumsum(later) - later, later)
+    earlier_pairs = np.repeat(np.cumsum(later) - later, later)
+    sibling_number = np.arange(len(first)) - earlier_pairs
+    second = first + 1 + sibling_number
     return np.column_stack((sets[first], sets[second, -1]))
 
 
 def sporadic(bits: Bits, floor: int, ceiling: int, max_length: int, budget: int, within: Bits | None = None) -> Found:
     """Apriori-Inverse: the itemsets made only of items in fewer than `ceiling` transactions."""
     kept = np.append(np.flatnonzero(item_counts(bits) < ceiling), -1)
-    found = mine(bits[kept], floor, max_length, budget, None if within is None else within[kept])
+    found = mine(bits[kept], floor, max_length, budget, within=None if within is None else within[kept])
     return replace(found, sets=kept[found.sets])
 
 

@@ -17,9 +17,15 @@ def first_match(rules: Sequence[Rule], x: Matrix) -> NDArray[np.intp]:
 
 
 def laplace_rate(cells: NDArray[np.intp], is_rare: Mask, size: int) -> Floats:
-    return (np.bincount(cells[is_rare], minlength=size) + 1) / (np.bincount(cells, minlength=size) + 2)
+    rare_rows = np.bincount(cells[is_rare], minlength=size)
+    all_rows = np.bincount(cells, minlength=size)
+    return (rare_rows + 1) / (all_rows + 2)
 
 
 def rule_list_notes(rules: Sequence[Rule], out_of_budget: bool, most: int) -> list[Note]:
-    notes = [Note("budget_reached", f"stopped at its limit of {most} rules")] if out_of_budget else []
-    return notes if rules else [*notes, Note("no_rules", "found no rule worth keeping and gave every row one score")]
+    notes = []
+    if out_of_budget:
+        notes.append(Note("budget_reached", f"stopped at its limit of {most} rules"))
+    if not rules:
+        notes.append(Note("no_rules", "found no rule worth keeping and gave every row one score"))
+    return notes

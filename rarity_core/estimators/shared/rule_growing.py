@@ -15,17 +15,24 @@ Path = tuple[Condition, ...]  # in the order in which they were added
 Gain = Callable[[Floats, Floats, int, int], Floats]  # from targets and others covered after a condition, and before it
 
 
-def foil_gain(p: Floats, n: Floats, p0: int, n0: int) -> Floats:
-    return p * (np.log2(p / (p + n)) - np.log2(p0 / (p0 + n0)))
+def foil_gain(targets: Floats, others: Floats, targets_before: int, others_before: int) -> Floats:
+    precision = targets / (targets + others)
+    precision_before = targets_before / (targets_before + others_before)
+    return targets * (np.log2(precision) - np.log2(precision_before))
 
 
 def z_gain(share: float, fewest: float) -> Gain:
     """The rise in a rule's Z against the target's `share` of the rows, while it still covers `fewest` targets."""
 
-    def z(p: Floats | int, n: Floats | int) -> Floats:
-        return np.asarray((p - share * (p + n)) / np.sqrt((p + n) * share * (1 - share)))
+    def z_score(targets: Floats | int, others: Floats | int) -> Floats:
+        covered = targets + others
+        return np.asarray((targets - share * covered) / np.sqrt(covered * share * (1 - share)))
 
-    return lambda p, n, p0, n0: np.where(p >= fewest, z(p, n) - z(p0, n0), 0)
+    def gain(targets: Floats, others: Floats, targets_before: int, others_before: int) -> Floats:
+        rise = z_score(targets, others) - z_score(targets_before, others_before)
+        return np.where(targets >= fewest, rise, 0)
+
+    return gain
 
 
 class Grower:
@@ -44,8 +51,12 @@ class Grower:
     def grow(self, rows: Mask, target: Mask, gain: Gain, path: Path = (), longest: int | None = None) -> Path:
         """Add to `path` the condition that gains most on `rows`, for as long as one gains."""
         rows = rows & self.covers(path)
-        while len(path) != longest and (condition := self._best(rows & target, rows & ~target, gain)):
-            path, rows = (*path, condition), rows & condition.holds(self.x)
+        while len(path) != longest:
+            condition = self._best(rows & target, rows & ~target, gain)
+            if condition is None:
+                break
+            path = (*path, condition)
+            rows = rows & condition.holds(self.x)
         return path
 
     def _counts(self, rows: Mask) -> NDArray[np.intp]:
@@ -54,18 +65,23 @@ class Grower:
         below = cells.reshape(-1, self.width).cumsum(axis=1)
         return np.stack((below, below[:, -1:] - below))
 
-    def _best(self, targets: Mask, others: Mask, gain: Gain) -> Condition | None:
-        p0, n0 = int(targets.sum()), int(others.sum())
-        if not (p0 and n0):
+    def _best(self, target_rows: Mask, other_rows: Mask, gain: Gain) -> Condition | None:
+        targets_before = int(target_rows.sum())
+        others_before = int(other_rows.sum())
+        if targets_before == 0 or others_before == 0:
             return None
-        p, n = self._counts(targets), self._counts(others)
-        useful, gains = (p > 0) & (n < n0), np.zeros(p.shape)
-        gains[useful] = gain(p[useful].astype(float), n[useful].astype(float), p0, n0)
+        targets = self._counts(target_rows)
+        others = self._counts(other_rows)
+        useful = (targets > 0) & (others < others_before)
+        gains = np.zeros(targets.shape)
+        gains[useful] = gain(targets[useful].astype(float), others[useful].astype(float), targets_before, others_before)
         side, column, cut = np.unravel_index(gains.argmax(), gains.shape)
         if gains[side, column, cut] <= 1e-9:
             return None
         # Of the cuts that part these rows alike, the middle one leaves room on both sides.
-        covered = p[side, column] + n[side, column]
+        covered = targets[side, column] + others[side, column]
         alike = np.flatnonzero(covered == covered[cut])
         value = float(self.cuts[column][alike[len(alike) // 2]])
-        return Condition(int(column), low=value) if side else Condition(int(column), high=value)
+        if side == 0:
+            return Condition(int(column), high=value)
+        return Condition(int(column), low=value)

@@ -29,7 +29,11 @@ class Items:
         return packed((condition.holds(x) for condition in self.conditions), len(x))
 
     def rules(self, sets: Sets, for_rare: bool = True) -> list[Rule]:
-        return [rule_of((self.conditions[item] for item in row if item >= 0), for_rare) for row in sets[:LISTED]]
+        rules = []
+        for itemset in sets[:LISTED]:
+            conditions = [self.conditions[item] for item in itemset if item >= 0]
+            rules.append(rule_of(conditions, for_rare))
+        return rules
 
 
 def items_of(x: Matrix, bins: int) -> Items:
@@ -39,9 +43,11 @@ def items_of(x: Matrix, bins: int) -> Items:
     for column, cuts in enumerate(cut_points(x, bins)):
         if len(cuts) == 1:
             above = x[:, column] > cuts[0]
-            if (split := np.packbits(above ^ above[0]).tobytes()) in splits:
+            split = np.packbits(above ^ above[0]).tobytes()  # the same for a column and its opposite
+            if split in splits:
                 continue
             splits.add(split)
         if len(cuts):
-            conditions += [Condition(column, *ends) for ends in pairwise([-np.inf, *cuts.tolist(), np.inf])]
+            edges = [-np.inf, *cuts.tolist(), np.inf]
+            conditions += [Condition(column, low, high) for low, high in pairwise(edges)]
     return Items(tuple(conditions))
