@@ -34,11 +34,11 @@ from rarity_core.estimators.rules.emerging_patterns import DEPClassifier, EPDTCl
 from rarity_core.estimators.rules.fuzzy_rules import FuzzyRules
 from rarity_core.estimators.rules.pnrule import PNrule
 from rarity_core.estimators.sampling.egis_chc import EgisCHC
-from rarity_core.estimators.sampling.kmeans_smote import SmallClusterSMOTE as SmallClusterSMOTE
+from rarity_core.estimators.sampling.kmeans_smote import SmallClusterSMOTE
 from rarity_core.estimators.sampling.racog import RACOG, WRACOG
 from rarity_core.estimators.search.brute import Brute
 from rarity_core.estimators.search.evolved_rules import GeneticRules, TreeGenetic
-from rarity_core.estimators.shared.laplace_tree import LaplaceTree as LaplaceTree
+from rarity_core.estimators.shared.laplace_tree import LaplaceTree
 from rarity_core.estimators.splitting.ks_segments import KSSegments
 from rarity_core.estimators.splitting.subclasses import COG, OutputSeparation
 from rarity_core.estimators.variations.association_rules import RareRuleClassifier
@@ -50,7 +50,6 @@ from rarity_core.estimators.variations.rare_itemsets import (
     ms_apriori,
 )
 
-# The two names that are imported "as" themselves are here for the exported scripts, which need every step of a method.
 __all__ = [
     "CO2RBFN",
     "COG",
@@ -80,6 +79,7 @@ __all__ = [
     "GeneticRules",
     "Hippo",
     "KSSegments",
+    "LaplaceTree",
     "Monotone",
     "OnlineCostSensitive",
     "OptimalFMeasure",
@@ -92,6 +92,7 @@ __all__ = [
     "Ripper",
     "SMOTEBoost",
     "Shrink",
+    "SmallClusterSMOTE",
     "SpecificBiasTree",
     "ThresholdMoving",
     "TopFeatures",
