@@ -31,10 +31,32 @@ class AdaCostRule(BoostingRule):
 class AdaCost(TwoClassBooster, MarginClassifier):
     """In the style of AdaCost: a costly row starts with more weight, gains more when wrong and loses less when right.
 
-    The members are stumps by default. At the default `top_cost`, nearly all of the effect is the starting weights'.
-    `cost_ratio` is a rare row's cost over a common one's: by default, the common rows for each rare one.
-    `top_cost` is the larger cost, up to 1. Near 1, a right rare row earns a member nothing, and boosting stalls.
-    A round whose own vote strength is not positive takes AdaBoost's step. Both are choices made here.
+    At the default `top_cost`, nearly all of the effect is the starting weights'. A round whose own vote strength is
+    not positive takes AdaBoost's step. That step and `top_cost` are choices made here.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The learner of each round, whose `fit` must take `sample_weight`. None is a tree of depth 1.
+    rounds : int, default=50
+        The most members. Boosting stops early at one that makes no error or is no better than chance.
+    cost_ratio : float or None, default=None
+        A rare row's cost over a common one's. None takes the number of common rows for each rare one.
+    top_cost : float, default=0.05
+        The larger cost, above 0 and up to 1. Near 1, a right rare row earns a member nothing, and boosting stalls.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    rare_ : int
+        The smaller class's place in `classes_`.
+    committee_ : Committee
+        The fitted `members`, and the `strengths` of their votes for the common class and for the rare one.
+    notes_ : list of Note
+        What a user should know about this fit.
     """
 
     _depth = 1
@@ -58,4 +80,7 @@ class AdaCost(TwoClassBooster, MarginClassifier):
             raise ValueError(f"cost_ratio must be above 0, not {self.cost_ratio}.")
         if not 0 < self.top_cost <= 1:
             raise ValueError(f"top_cost must be above 0 and at most 1, not {self.top_cost}.")
-        return AdaCostRule(x, y, self.cost_ratio or len(y) / y.sum() - 1, self.top_cost)
+        cost_ratio = self.cost_ratio
+        if cost_ratio is None:
+            cost_ratio = len(y) / y.sum() - 1
+        return AdaCostRule(x, y, cost_ratio=cost_ratio, top_cost=self.top_cost)

@@ -25,14 +25,44 @@ class SMOTEBoostRule(BoostingRule):
 
     def sample(self, weights: Floats, rng: Random) -> Sample:
         seeds = np.resize(rng.permutation(len(self.rare)), self.count)
-        starts, ends = self.rare[seeds], self.rare[self.near[seeds, rng.integers(self.near.shape[1], size=self.count)]]
-        x = np.vstack((self.x, starts + rng.random((self.count, 1)) * (ends - starts)))
+        partners = self.near[seeds, rng.integers(self.near.shape[1], size=self.count)]
+        starts = self.rare[seeds]
+        new_rows = starts + rng.random((self.count, 1)) * (self.rare[partners] - starts)
+        x = np.vstack((self.x, new_rows))
         y = np.pad(self.y, (0, self.count), constant_values=1)
-        return x, y, np.pad(weights * len(self.y), (0, self.count), constant_values=1) / len(y)
+        # A new row weighs as much as the average real one.
+        all_weights = np.concatenate((weights * len(self.y), np.ones(self.count)))
+        return x, y, all_weights / len(y)
 
 
 class SMOTEBoost(TwoClassBooster, RiskClassifier):
-    """AdaBoost.M2 with `amount` fresh SMOTE rows for each rare one in every round. Depth-3 trees by default."""
+    """AdaBoost.M2 with fresh SMOTE rows in every round.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The learner of each round, which needs `predict_proba` and a `fit` that takes `sample_weight`. None is a tree
+        of depth 3.
+    rounds : int, default=50
+        The most members. Boosting stops early at one that makes no error or is no better than chance.
+    amount : float, default=1.0
+        The new rows in each round, for each rare row.
+    neighbours : int, default=5
+        How many of a rare row's nearest rare rows a new one may be drawn towards. Fewer are used if there are fewer.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the new rows and the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    rare_ : int
+        The smaller class's place in `classes_`.
+    committee_ : Committee
+        The fitted `members`, and the `strengths` of their votes for the common class and for the rare one.
+    notes_ : list of Note
+        What a user should know about this fit.
+    """
 
     def __init__(
         self,
@@ -49,4 +79,4 @@ class SMOTEBoost(TwoClassBooster, RiskClassifier):
         self.random_state = random_state
 
     def _rule(self, x: Matrix, y: Target) -> BoostingRule:
-        return SMOTEBoostRule(x, y, self.amount, self.neighbours)
+        return SMOTEBoostRule(x, y, amount=self.amount, neighbours=self.neighbours)

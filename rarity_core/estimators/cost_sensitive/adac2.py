@@ -12,7 +12,7 @@ from rarity_core.estimators.shared.base import Estimator, FitError, Matrix, Rand
 from rarity_core.estimators.shared.boosting_loop import Booster, BoostingRule, Step, boost
 from rarity_core.estimators.shared.genetic_search import Genomes, evolve, generational
 from rarity_core.estimators.shared.tuning import inner_folds
-from rarity_core.evaluation.sweep import Floats
+from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import MAX_SEED, Note
 
 _LEVELS = 10  # costs are tenths, so that the search meets the same ones again and need not refit
@@ -29,7 +29,8 @@ class AdaC2Rule(BoostingRule):
 
 
 def _redrawn(genomes: Genomes, rng: Random) -> Genomes:
-    return np.where(rng.random(genomes.shape) < 0.2, rng.integers(1, _LEVELS + 1, genomes.shape), genomes)
+    is_redrawn = rng.random(genomes.shape) < 0.2
+    return np.where(is_redrawn, rng.integers(1, _LEVELS + 1, size=genomes.shape), genomes)
 
 
 def _scaled(genomes: Genomes) -> Floats:
@@ -37,11 +38,49 @@ def _scaled(genomes: Genomes) -> Floats:
     return np.asarray(np.rint(genomes * _LEVELS / genomes.max(axis=-1, keepdims=True)) / _LEVELS)
 
 
+def _held_out_splits(y: Target, n_classes: int, seed: int, groups: Any) -> list[tuple[Rows, Rows]]:
+    """The splits on which costs are judged, with every class on both sides. There may be none."""
+    try:
+        splits = inner_folds(y, folds=3, seed=seed, groups=groups)
+    except FitError:
+        return []
+    complete = []
+    for train, test in splits:
+        if len(np.unique(y[train])) == n_classes and len(np.unique(y[test])) == n_classes:
+            complete.append((train, test))
+    # With many classes, one third holds too few rows of each to tell good costs from lucky ones.
+    return complete[:1] if n_classes == 2 else complete
+
+
 class GeneticAdaC2(Booster, ClassifierMixin, BaseEstimator):
-    """AdaC2.M1 for two classes or more, with `costs_` for `classes_` from a genetic search. Depth-3 trees by default.
+    """AdaC2.M1 for two classes or more, with `costs_` for `classes_` from a genetic search.
 
     Choices made here: costs are tenths, and fitness is the G-mean of the recalls on a held-out third of the rows,
     or on each third in turn for more than two classes.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The learner of each round, whose `fit` must take `sample_weight`. None is a tree of depth 3.
+    rounds : int, default=20
+        The most members. Boosting stops early at one that makes no error or is no better than chance.
+    population : int, default=20
+        The sets of costs in each generation. One of the first gives every class the same cost.
+    generations : int, default=15
+        The most generations that are bred. The search ends sooner after five without a gain.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the held-out rows, the search and the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels.
+    costs_ : ndarray of shape (n_classes,)
+        The cost found for each class. The largest is 1.
+    committee_ : Committee
+        The fitted `members`, and the `strengths` of their votes for each class.
+    notes_ : list of Note
+        What a user should know about this fit.
     """
 
     def __init__(
@@ -71,32 +110,32 @@ class GeneticAdaC2(Booster, ClassifierMixin, BaseEstimator):
         return self
 
     def _search(self, x: Matrix, y: Target, groups: Any, rng: Random) -> tuple[Floats, list[Note]]:
-        seed, classes, notes = int(rng.integers(MAX_SEED)), len(self.classes_), []
-        try:
-            splits = inner_folds(y, 3, seed, groups)
-        except FitError:
-            splits = []
-        whole = [split for split in splits if all(len(np.unique(y[part])) == classes for part in split)]
-        # With many classes, one third holds too few rows of each to tell good costs from lucky ones.
-        judged = whole[: 1 if classes == 2 else None] or [(np.arange(len(y)),) * 2]
-        truth = np.concatenate([y[test] for _, test in judged])
-        if not whole:
+        seed = int(rng.integers(MAX_SEED))
+        n_classes = len(self.classes_)
+        notes = []
+        splits = _held_out_splits(y, n_classes, seed, groups)
+        if not splits:
+            every_row = np.arange(len(y))
+            splits = [(every_row, every_row)]
             notes.append(Note("tuned_on_training", "had too few rows to hold out, and judged costs on training rows"))
+        truth = np.concatenate([y[test] for _, test in splits])
 
         @cache
         def g_mean(*costs: float) -> float:
-            said = []
-            for train, test in judged:
+            predicted = []
+            for train, test in splits:
                 rule = AdaC2Rule(x[train], y[train], np.array(costs))
-                said.append(boost(rule, self._learner(), self.rounds, generator(seed)).votes(x[test]).argmax(axis=1))
-            recalls = np.bincount(truth, np.concatenate(said) == truth) / np.bincount(truth)
-            return float(np.prod(recalls ** (1 / classes)))
+                committee = boost(rule, self._learner(), self.rounds, generator(seed))
+                predicted.append(committee.votes(x[test]).argmax(axis=1))
+            is_right = np.concatenate(predicted) == truth
+            recalls = np.bincount(truth, weights=is_right) / np.bincount(truth)
+            return float(np.prod(recalls ** (1 / n_classes)))
 
         def fitness(genomes: Genomes) -> Floats:
             return np.array([g_mean(*costs) for costs in _scaled(genomes)])
 
-        first = rng.integers(1, _LEVELS + 1, (self.population, classes))
-        first[0] = _LEVELS
+        first = rng.integers(1, _LEVELS + 1, size=(self.population, n_classes))
+        first[0] = _LEVELS  # equal costs
         found = evolve(generational(first, fitness, _redrawn, rng), self.generations, patience=5)
         return _scaled(found.best), notes + found.notes
 

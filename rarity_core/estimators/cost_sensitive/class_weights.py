@@ -11,7 +11,24 @@ from rarity_core.estimators.shared.wrapper import Wrapper
 
 
 class ClassWeighted(Wrapper):
-    """`class_weight` for a learner that takes only `sample_weight`."""
+    """`class_weight` for a learner that takes only `sample_weight`.
+
+    Parameters
+    ----------
+    estimator : classifier
+        The learner, whose `fit` must take `sample_weight`.
+    class_weight : "balanced" or dict, default="balanced"
+        The weight of a row of each class, by label. "balanced" gives both classes the same total weight.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    rare_ : int
+        The smaller class's place in `classes_`.
+    estimator_ : classifier
+        The copy of `estimator` that was fitted with the weights.
+    """
 
     def __init__(self, estimator: Estimator, class_weight: str | dict[Any, float] = "balanced"):
         self.estimator = estimator
@@ -19,7 +36,8 @@ class ClassWeighted(Wrapper):
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._training_data(X, y)
-        self.estimator_ = clone(self.estimator).fit(X, y, sample_weight=compute_sample_weight(self.class_weight, y))
+        weights = compute_sample_weight(self.class_weight, y)
+        self.estimator_ = clone(self.estimator).fit(X, y, sample_weight=weights)
         return self
 
     @available_if(lambda self: hasattr(self.estimator, "decision_function"))  # type: ignore[untyped-decorator]

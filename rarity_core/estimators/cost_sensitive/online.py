@@ -14,8 +14,27 @@ from rarity_core.evaluation.sweep import Floats
 class OnlineCostSensitive(Binary):
     """In the style of STOCS: a logistic model learned row by row, which flags a row when that is the cheaper bet.
 
-    `cost_ratio` is a missed rare row's cost over a false alarm's: by default, the imbalance seen so far.
-    `fit` makes `epochs` shuffled passes, and `partial_fit` one in the order given. Standardise the features first.
+    `fit` makes shuffled passes over the rows, and `partial_fit` one in the order given. Standardise the features first.
+
+    Parameters
+    ----------
+    cost_ratio : float or None, default=None
+        A missed rare row's cost over a false alarm's. None takes the common rows seen so far for each rare one.
+    epochs : int, default=5
+        The passes that `fit` makes.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the order of the rows in each pass of `fit`.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    rare_ : int
+        The smaller class's place in `classes_`, by the rows seen so far.
+    model_ : SGDClassifier
+        The logistic model, which is fitted without weights.
+    threshold_ : float
+        The probability of `classes_[1]` above which that class is predicted.
     """
 
     def __init__(self, cost_ratio: float | None = None, epochs: int = 5, random_state: int | None = None):
@@ -49,7 +68,7 @@ class OnlineCostSensitive(Binary):
         if self.cost_ratio is not None and self.cost_ratio <= 0:
             raise ValueError(f"cost_ratio must be above 0, not {self.cost_ratio}.")
         self.model_ = SGDClassifier(
-            "log_loss", learning_rate="invscaling", eta0=0.1, power_t=0.25, shuffle=False, random_state=0
+            loss="log_loss", learning_rate="invscaling", eta0=0.1, power_t=0.25, shuffle=False, random_state=0
         )
         self._seen = np.zeros(2)
 
@@ -57,8 +76,13 @@ class OnlineCostSensitive(Binary):
         self.model_.partial_fit(x, y, classes=self.classes_)
         self._seen += (y[:, None] == self.classes_).sum(axis=0)
         self.rare_ = int(self._seen[1] <= self._seen[0])
-        ratio = self.cost_ratio or self._seen.max() / max(self._seen.min(), 1)
-        self.threshold_ = (1 if self.rare_ else ratio) / (1 + ratio)
+        ratio = self.cost_ratio
+        if not ratio:
+            ratio = self._seen.max() / max(self._seen.min(), 1)
+        if self.rare_ == 1:
+            self.threshold_ = 1 / (1 + ratio)
+        else:
+            self.threshold_ = ratio / (1 + ratio)
 
     def decision_function(self, X: Any) -> Floats:
         """How far the probability of `classes_[1]` is above `threshold_`."""

@@ -21,8 +21,36 @@ OBJECTIVES = {"f1": f1_score, "youden": partial(balanced_accuracy_score, adjuste
 class CostRatioSearch(Wrapper):
     """The learner with a weight on rare rows, `ratio_`, that is best for `metric` on `cv` folds of the training rows.
 
-    `ratios` are tried from the smallest, until one reaches `target`; `scores_` has those tried. By default they are
-    1, 2, 4 and so on up to twice the imbalance, and the imbalance itself.
+    Parameters
+    ----------
+    estimator : classifier
+        The learner, whose `fit` must take `sample_weight`.
+    ratios : sequence of float or None, default=None
+        The weights to try for a rare row, against 1 for a common one. They are tried from the smallest, which also wins
+        a tie. None tries 1, 2, 4 and so on up to twice the imbalance, and the imbalance itself.
+    metric : {"f1", "youden", "mcc"}, default="f1"
+        What the held-out predictions are judged by, with the rare class as the positive one.
+    target : float, default=1.0
+        The search stops at the first ratio whose score reaches this.
+    cv : int, default=5
+        The number of folds. There are fewer if a class has fewer rows, or fewer groups.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the folds.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    rare_ : int
+        The smaller class's place in `classes_`.
+    ratio_ : float
+        The weight that was chosen.
+    scores_ : dict of float to float
+        The score of each ratio that was tried.
+    estimator_ : ClassWeighted
+        The learner, fitted to all the rows with `ratio_`.
+    notes_ : list of Note
+        What a user should know about this fit.
     """
 
     def __init__(
@@ -44,19 +72,29 @@ class CostRatioSearch(Wrapper):
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         check_choice("metric", self.metric, list(OBJECTIVES))
         X, y = self._training_data(X, y)
-        rare, common = self.classes_[[self.rare_, 1 - self.rare_]]
-        imbalance, folds = np.sum(y == common) / np.sum(y == rare), inner_folds(y, self.cv, self.random_state, groups)
-        ratios = [*2.0 ** np.arange(int(np.log2(imbalance)) + 2), imbalance] if self.ratios is None else self.ratios
+        rare = self.classes_[self.rare_]
+        common = self.classes_[1 - self.rare_]
+        folds = inner_folds(y, folds=self.cv, seed=self.random_state, groups=groups)
         self.scores_: dict[float, float] = {}
-        for ratio in np.unique(ratios).tolist():
-            said = cross_val_predict(ClassWeighted(self.estimator, {rare: ratio, common: 1}), X, y, cv=folds)
-            self.scores_[ratio] = float(OBJECTIVES[self.metric](y == rare, said == rare))
+        for ratio in self._ratios_to_try(imbalance=np.sum(y == common) / np.sum(y == rare)):
+            weighted = ClassWeighted(self.estimator, class_weight={rare: ratio, common: 1})
+            predicted = cross_val_predict(weighted, X, y, cv=folds)
+            self.scores_[ratio] = float(OBJECTIVES[self.metric](y == rare, predicted == rare))
             if self.scores_[ratio] >= self.target:
                 break
-        self.ratio_ = max(self.scores_, key=self.scores_.__getitem__)
-        self.notes_ = [Note("unweighted", "chose equal costs, which is the untreated model,")] * (self.ratio_ == 1)
-        self.estimator_ = ClassWeighted(self.estimator, {rare: self.ratio_, common: 1}).fit(X, y)
+        self.ratio_ = max(self.scores_, key=lambda ratio: self.scores_[ratio])
+        self.notes_: list[Note] = []
+        if self.ratio_ == 1:
+            self.notes_.append(Note("unweighted", "chose equal costs, which is the untreated model,"))
+        self.estimator_ = ClassWeighted(self.estimator, class_weight={rare: self.ratio_, common: 1}).fit(X, y)
         return self
+
+    def _ratios_to_try(self, imbalance: float) -> list[float]:
+        """In rising order."""
+        if self.ratios is not None:
+            return np.unique(self.ratios).tolist()
+        powers_of_two = 2.0 ** np.arange(int(np.log2(imbalance)) + 2)
+        return np.unique([*powers_of_two, imbalance]).tolist()
 
     @available_if(lambda self: hasattr(self.estimator, "decision_function"))  # type: ignore[untyped-decorator]
     def decision_function(self, X: Any) -> Matrix:

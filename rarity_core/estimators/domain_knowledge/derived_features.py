@@ -10,7 +10,19 @@ from rarity_core.evaluation.formula import compute, parse
 
 
 class DerivedFeatures(TransformerMixin, BaseEstimator):
-    """Puts a column for each formula before the others. A formula calls the columns c0, c1, …; it learns nothing."""
+    """Puts a column for each formula before the others. It learns nothing.
+
+    Parameters
+    ----------
+    formulas : tuple of str, default=()
+        Arithmetic on the columns, which are called c0, c1 and so on, such as "c0 / c1**2". A result that is undefined,
+        or 1e30 or more in size, becomes NaN.
+
+    Attributes
+    ----------
+    n_features_in_ : int
+        The number of columns seen in `fit`.
+    """
 
     def __init__(self, formulas: tuple[str, ...] = ()):
         self.formulas = formulas
@@ -22,5 +34,8 @@ class DerivedFeatures(TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> Matrix:
         x = np.asarray(X, dtype=float)
         columns = {f"c{place}": column for place, column in enumerate(x.T)}
-        derived = (np.broadcast_to(compute(parse(formula), columns), len(x)) for formula in self.formulas)
-        return np.column_stack([*(np.where(np.abs(values) < 1e30, values, np.nan) for values in derived), x])
+        derived = []
+        for formula in self.formulas:
+            values = np.broadcast_to(compute(parse(formula), columns), len(x))
+            derived.append(np.where(np.abs(values) < 1e30, values, np.nan))
+        return np.column_stack([*derived, x])

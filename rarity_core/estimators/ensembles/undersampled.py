@@ -21,6 +21,9 @@ from rarity_core.estimators.shared.base import (
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import Note
 
+# AdaBoostClassifier refuses a useless first stump with a plain ValueError, which only this phrase tells from others.
+_ADABOOST_CANNOT_START = "worse than random"
+
 
 class _Undersampled(ABC):
     """`samples_` holds each member's training rows, and `pools_` the common rows that it drew from."""
@@ -30,14 +33,16 @@ class _Undersampled(ABC):
     def _fit(self, x: Matrix, is_rare: Mask, rng: Random) -> None:
         if self.members < 1:
             raise ValueError("members must be at least 1.")
-        rare, pool = np.flatnonzero(is_rare), np.flatnonzero(~is_rare)
+        rare = np.flatnonzero(is_rare)
+        pool = np.flatnonzero(~is_rare)
         self.estimators_: list[Estimator] = []
         self.samples_: list[Rows] = []
         self.pools_: list[Rows] = []
         for _ in range(self.members):
+            sample = np.concatenate((rare, rng.choice(pool, len(rare), replace=False)))
             self.pools_.append(pool)
-            self.samples_.append(np.concatenate((rare, rng.choice(pool, len(rare), replace=False))))
-            pool = self._add_member(x, is_rare, self.samples_[-1], pool, rng)
+            self.samples_.append(sample)
+            pool = self._add_member(x, is_rare, sample=sample, pool=pool, rng=rng)
 
     @abstractmethod
     def _add_member(self, x: Matrix, is_rare: Mask, sample: Rows, pool: Rows, rng: Random) -> Rows:
@@ -45,7 +50,28 @@ class _Undersampled(ABC):
 
 
 class UndersampledEnsemble(_Undersampled, PassesRowsOn, MarginClassifier):
-    """The mean margin of learners fitted to independent balanced draws. Around an SVM, Kang and Cho's EUS SVMs."""
+    """The mean margin of learners fitted to independent balanced draws. Around an SVM, Kang and Cho's EUS SVMs.
+
+    Parameters
+    ----------
+    estimator : classifier
+        The learner of each member. Its margin is its `decision_function`, or else its probability less 0.5.
+    members : int, default=10
+        The number of draws, each of every rare row and as many common ones.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the draws and the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    rare_ : int
+        The smaller class's place in `classes_`.
+    estimators_ : list of classifiers
+        The fitted members, whose target is whether a row is rare.
+    samples_ : list of ndarray
+        Each member's training rows, as places in `X`.
+    """
 
     def __init__(self, estimator: Estimator, members: int = 10, random_state: int | None = None):
         self.estimator = estimator
@@ -65,9 +91,35 @@ class UndersampledEnsemble(_Undersampled, PassesRowsOn, MarginClassifier):
 class BalanceCascade(_Undersampled, MarginClassifier):
     """Stages of boosted stumps, each of which drops the easiest common rows from the pool (Liu, Wu and Zhou 2009).
 
-    The pool is cut by rank, so that ties cannot empty it. `thresholds_` holds the votes at which each stage cut it,
-    or 0 if the stage dropped nothing. They play no part in a decision: a row is called rare when it wins more than half
-    of the summed weights of all the stumps.
+    The pool is cut by rank, so that ties cannot empty it. The stages' thresholds play no part in a decision: a row is
+    called rare when it wins more than half of the summed weights of all the stumps.
+
+    Parameters
+    ----------
+    members : int, default=4
+        The number of stages, at least 2. The pool shrinks by the same share after each, so that the last stage finds
+        about as many common rows in it as there are rare ones.
+    rounds : int, default=10
+        The most stumps in each stage.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the draws, the stumps, and the order of tied rows where the pool is cut.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    rare_ : int
+        The smaller class's place in `classes_`.
+    estimators_ : list of AdaBoostClassifier
+        The fitted stages, whose target is whether a row is rare. A stage whose rows no stump can separate is left out.
+    thresholds_ : list of float
+        The votes at which each fitted stage cut the pool, or 0 if it dropped nothing.
+    samples_ : list of ndarray
+        Each stage's training rows, as places in `X`, including those of a stage that was left out.
+    pools_ : list of ndarray
+        The common rows that each of `samples_` was drawn from, as places in `X`.
+    notes_ : list of Note
+        What a user should know about this fit.
     """
 
     def __init__(self, members: int = 4, rounds: int = 10, random_state: int | None = None):
@@ -90,14 +142,20 @@ class BalanceCascade(_Undersampled, MarginClassifier):
         try:
             self.estimators_.append(stage.fit(x[sample], is_rare[sample]))
         except ValueError as error:
-            if "worse than random" not in str(error):
+            if _ADABOOST_CANNOT_START not in str(error):
                 raise
             return pool
         share = (is_rare.sum() / (~is_rare).sum()) ** (1 / (self.members - 1))
-        kept, votes = max(1, round(len(pool) * share)), _votes(stage, x[pool])
-        order = np.lexsort((rng.random(len(pool)), -votes))
-        self.thresholds_.append(votes[order[kept - 1 : kept + 1]].mean() if kept < len(pool) else 0.0)
-        return pool[order[: max(kept, is_rare.sum())]]
+        n_kept = max(1, round(len(pool) * share))
+        votes = _votes(stage, x[pool])
+        tie_breaks = rng.random(len(pool))
+        hardest_first = np.lexsort((tie_breaks, -votes))
+        if n_kept < len(pool):
+            beside_the_cut = hardest_first[n_kept - 1 : n_kept + 1]
+            self.thresholds_.append(votes[beside_the_cut].mean())
+        else:
+            self.thresholds_.append(0.0)
+        return pool[hardest_first[: max(n_kept, is_rare.sum())]]
 
     def _margin(self, x: Matrix) -> Floats:
         return np.sum([_votes(stage, x) for stage in self.estimators_], axis=0)
@@ -112,6 +170,32 @@ class ConstraintProjectionEnsemble(_Undersampled, RiskClassifier):
     """Each member learns in its own projection, which draws pairs of one class together and pushes mixed pairs apart.
 
     In the style of Guo, Zhou and Wu (2019), with the projection of Zhang et al. (2008), on standardised features.
+
+    Parameters
+    ----------
+    estimator : classifier
+        The learner of each member, which needs `predict_proba`.
+    members : int, default=20
+        The number of members, each with its own projection and its own balanced draw.
+    pairs : int, default=200
+        How many random pairs of one class, and how many mixed pairs, each projection is found from.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the draws, the pairs and the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    rare_ : int
+        The smaller class's place in `classes_`.
+    scaler_ : StandardScaler
+        What standardises the features before they are projected.
+    projections_ : list of ndarray of shape (n_features, n_directions)
+        Each member's projection. The number of directions differs between them.
+    estimators_ : list of classifiers
+        The fitted members, whose target is whether a row is rare.
+    samples_ : list of ndarray
+        Each member's training rows, as places in `X`.
     """
 
     def __init__(self, estimator: Estimator, members: int = 20, pairs: int = 200, random_state: int | None = None):
@@ -127,25 +211,32 @@ class ConstraintProjectionEnsemble(_Undersampled, RiskClassifier):
 
     def _add_member(self, x: Matrix, is_rare: Mask, sample: Rows, pool: Rows, rng: Random) -> Rows:
         rare = x[is_rare]
-        projection = _projection(np.stack((rare, x[rng.choice(pool, len(rare), replace=False)])), self.pairs, rng)
+        common = x[rng.choice(pool, len(rare), replace=False)]
+        projection = _projection(np.stack((rare, common)), self.pairs, rng)
         self.projections_.append(projection)
         self.estimators_.append(seeded(self.estimator, rng).fit(x[sample] @ projection, is_rare[sample]))
         return pool
 
     def _risk(self, x: Matrix) -> Floats:
-        x, members = self.scaler_.transform(x), zip(self.estimators_, self.projections_, strict=True)
-        return np.mean([member.predict_proba(x @ projection)[:, 1] for member, projection in members], axis=0)
+        x = self.scaler_.transform(x)
+        risks = []
+        for member, projection in zip(self.estimators_, self.projections_, strict=True):
+            risks.append(member.predict_proba(x @ projection)[:, 1])
+        return np.mean(risks, axis=0)
 
 
 def _projection(classes: Matrix, pairs: int, rng: Random) -> Matrix:
     """From two equally large classes, stacked: the directions in which mixed pairs differ most, best first."""
     size = classes.shape[1]
-    side, first = rng.integers(2, size=pairs), rng.integers(size, size=pairs)
-    another = (first + rng.integers(1, max(size, 2), size=pairs)) % size
-    must = classes[side, first] - classes[side, another]
-    cannot = classes[side, first] - classes[1 - side, rng.integers(size, size=pairs)]
-    apart, together = cannot.T @ cannot, must.T @ must
-    balance = np.trace(apart) / np.trace(together) if must.any() else 0
+    side = rng.integers(2, size=pairs)
+    first = rng.integers(size, size=pairs)
+    classmate = (first + rng.integers(1, max(size, 2), size=pairs)) % size
+    stranger = rng.integers(size, size=pairs)
+    same_class_gaps = classes[side, first] - classes[side, classmate]
+    mixed_gaps = classes[side, first] - classes[1 - side, stranger]
+    apart = mixed_gaps.T @ mixed_gaps
+    together = same_class_gaps.T @ same_class_gaps
+    balance = np.trace(apart) / np.trace(together) if same_class_gaps.any() else 0
     values, vectors = np.linalg.eigh(apart - balance * together)
     # Directions in which nothing varies have eigenvalues of rounding error, with either sign.
     kept = max(1, np.sum(values > 1e-10 * np.trace(apart)))
