@@ -14,28 +14,36 @@ from rarity_core.methods.knowledge import Knowledge
 from rarity_core.methods.method import Context, Method, Settings
 from rarity_core.methods.pipeline import build_pipeline
 
-_FIDELITIES = ("library", "described", "in the style of")
+_FIDELITIES = ("library", "described", "in the style of")  # from the most faithful to the least
+_ROLES = ("selector", "sampler", "model")  # in the order in which they act
 
 
 def role_of(method: Method) -> str:
-    return "selector" if method.selector else "sampler" if method.step else "model"
+    if method.selector:
+        return "selector"
+    if method.step:
+        return "sampler"
+    return "model"
 
 
 def parts_of(key: str) -> list[Method]:
     """In the order in which they act."""
     parts = [method_named(name.strip()) for name in key.split("+")]
-    if len(parts) > 1 and (len(set(map(role_of, parts))) < len(parts) or METHODS[BASELINE] in parts):
+    repeats_a_role = len({role_of(part) for part in parts}) < len(parts)
+    joins_the_baseline = len(parts) > 1 and METHODS[BASELINE] in parts
+    if repeats_a_role or joins_the_baseline:
         raise InputError(
             f"{quoted(key)} cannot be combined. Take at most one selector, one sampler and one other method."
         )
-    return sorted(parts, key=lambda part: ("selector", "sampler", "model").index(role_of(part)))
+    return sorted(parts, key=lambda part: _ROLES.index(role_of(part)))
 
 
 def combined(parts: list[Method]) -> Method:
     """What describes the parts together. It is not for building."""
 
     def all_of(field: str, between: str = " ") -> str:
-        return between.join(filter(None, (getattr(part, field) for part in parts)))
+        texts = [getattr(part, field) for part in parts]
+        return between.join(text for text in texts if text)
 
     return replace(
         parts[-1],
@@ -59,30 +67,58 @@ class Choice:
 
     @cached_property
     def parts(self) -> list[tuple[Method, Settings]]:
-        return [] if self.knowledge else list(zip(parts_of(self.key), map(dict, self.values), strict=True))
+        if self.knowledge:
+            return []
+        return [(method, dict(values)) for method, values in zip(parts_of(self.key), self.values, strict=True)]
 
     @cached_property
     def method(self) -> Method:
-        return WITH_KNOWLEDGE if self.knowledge else combined([method for method, _ in self.parts])
+        if self.knowledge:
+            return WITH_KNOWLEDGE
+        return combined([method for method, _ in self.parts])
 
     @property
     def settings(self) -> dict[str, Any]:
         """Where two parts share a name, the earlier one's value."""
-        return dict(self.knowledge.typed if self.knowledge else (pair for own in self.values[::-1] for pair in own))
+        if self.knowledge:
+            return dict(self.knowledge.typed)
+        settings: dict[str, Any] = {}
+        for values in reversed(self.values):
+            settings.update(values)
+        return settings
 
     def pipeline(self, context: Context) -> Pipeline:
-        return self.knowledge.pipeline(context) if self.knowledge else build_pipeline(self.parts, context)
+        if self.knowledge:
+            return self.knowledge.pipeline(context)
+        return build_pipeline(self.parts, context)
 
 
 def choices_of(
     keys: Iterable[str], settings: Mapping[str, Any] | None = None, knowledge: Knowledge | None = None
 ) -> tuple[Choice, ...]:
     """The baseline, then these methods. `settings` holds "ratio", "neighbours" and names such as "smote.ratio"."""
+    parts_by_key: dict[str, list[Method]] = {}
+    method_keys: set[str] = set()
+    for key in (BASELINE, *keys):
+        parts = parts_of(key)
+        parts_by_key["+".join(part.key for part in parts)] = parts
+        method_keys.update(part.key for part in parts)
+    common, own = _split_settings(settings or {}, method_keys)
+    choices = []
+    for key, parts in parts_by_key.items():
+        values = tuple(_values_of(part, common, own[part.key]) for part in parts)
+        choices.append(Choice(key, values))
+    if knowledge:
+        choices.append(Choice(WITH_KNOWLEDGE.key, knowledge=knowledge))
+    return tuple(choices)
+
+
+def _split_settings(settings: Settings, method_keys: set[str]) -> tuple[Settings, Mapping[str, Settings]]:
+    """The settings that methods have in common, and each method's own by its key."""
     shared = {parameter.key: parameter for parameter in SHARED}
-    chosen = {"+".join(part.key for part in parts): parts for parts in map(parts_of, (BASELINE, *keys))}
-    own: dict[str, dict[str, Any]] = {part.key: {} for parts in chosen.values() for part in parts}
     common = {}
-    for name, value in (settings or {}).items():
+    own: dict[str, dict[str, Any]] = {key: {} for key in method_keys}
+    for name, value in settings.items():
         key, _, parameter = name.partition(".")
         if name in shared:
             common[name] = shared[name].checked(value)
@@ -92,10 +128,14 @@ def choices_of(
             raise InputError(
                 f"The setting {quoted(name)} is neither ratio, neighbours, nor METHOD.PARAMETER of a chosen method."
             )
+    return common, own
 
-    def values(method: Method) -> tuple[tuple[str, Any], ...]:
-        given = {item.key: common[item.key] for item in method.parameters if item in SHARED and item.key in common}
-        return tuple(method.settings(given | own[method.key]).items())
 
-    choices = [Choice(key, tuple(map(values, parts))) for key, parts in chosen.items()]
-    return (*choices, *([Choice(WITH_KNOWLEDGE.key, knowledge=knowledge)] if knowledge else []))
+def _values_of(method: Method, common: Settings, own: Settings) -> tuple[tuple[str, Any], ...]:
+    """A value for each parameter: the method's own setting, or else the common one, or else the default."""
+    given = {}
+    for parameter in method.parameters:
+        if parameter in SHARED and parameter.key in common:
+            given[parameter.key] = common[parameter.key]
+    given.update(own)
+    return tuple(method.settings(given).items())

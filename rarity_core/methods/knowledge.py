@@ -22,12 +22,13 @@ _SIGNS = {"^": "**", "×": "*", "·": "*", "÷": "/", "−": "-", "²": "**2"}
 _HELP = "Use numeric features, numbers with a decimal point, + - * / ^, brackets, sqrt, log, exp and abs."
 
 METHOD = Method(
-    "knowledge",
-    "With your knowledge",
-    "Domain knowledge",
-    "Konur (2020), section 4.13",
-    "The untreated learner, given your derived features and held to the directions of risk that you stated.",
-    "described",
+    key="knowledge",
+    name="With your knowledge",
+    family="Domain knowledge",
+    citation="Konur (2020), section 4.13",
+    explanation="The untreated learner, given your derived features and held to the directions of risk that you "
+    "stated.",
+    fidelity="described",
 )
 
 
@@ -55,14 +56,17 @@ class Knowledge:
 def _names_in(tree: Tree) -> set[str]:
     if isinstance(tree, tuple):
         return set().union(*map(_names_in, tree[1:]))
-    return {tree} if isinstance(tree, str) else set()
+    if isinstance(tree, str):
+        return {tree}
+    return set()
 
 
 def _formula(text: str, dataset: Dataset, earlier: dict[str, str]) -> str:
     """The user's arithmetic with each feature's name replaced by its place. A name may stand in backticks."""
     if len(text) > MAX_FORMULA:
         raise InputError(f"A formula may have {MAX_FORMULA} characters at most.")
-    names = "|".join(map(re.escape, sorted((*dataset.features, *earlier), key=len, reverse=True)))
+    longest_first = sorted((*dataset.features, *earlier), key=len, reverse=True)
+    names = "|".join(map(re.escape, longest_first))
 
     def place(found: re.Match[str]) -> str:
         name = found[1] or found[2] or found[3]
@@ -74,8 +78,10 @@ def _formula(text: str, dataset: Dataset, earlier: dict[str, str]) -> str:
             raise unknown_name("numeric feature", name, dataset.numeric)
         return f"c{dataset.numeric.index(name)}"
 
-    # In turn: a quoted name; a bare one that is no number or function; any other word that is no function.
-    pattern = rf"`([^`]+)`|(?<![\w.])(?![\d.]+(?!\w))({names})(?![^\W²]|\s*\()|(?<![\w.])([^\W\d²][^\W²]*+)(?!\s*\()"
+    in_backticks = r"`([^`]+)`"
+    bare_name = rf"(?<![\w.])(?![\d.]+(?!\w))({names})(?![^\W²]|\s*\()"  # that is no number or function
+    other_word = r"(?<![\w.])([^\W\d²][^\W²]*+)(?!\s*\()"  # that is no function
+    pattern = f"{in_backticks}|{bare_name}|{other_word}"
     formula = re.sub(pattern, place, text).translate(str.maketrans(_SIGNS)).strip()
     if len(formula) > 4 * MAX_FORMULA:
         raise InputError(f"{quoted(text)} is too long once the earlier formulas in it are written out.")
@@ -91,6 +97,48 @@ def derived_names(derive: Iterable[str]) -> list[str]:
     return [line.partition("=")[0].strip() for line in derive if line.strip()]
 
 
+def _formulas(lines: Iterable[str], dataset: Dataset) -> tuple[str, ...]:
+    """A formula may use the name of an earlier one."""
+    formulas = []
+    earlier: dict[str, str] = {}
+    for line in lines:
+        if "=" in line:
+            name, text = line.split("=", 1)
+        else:
+            name = ""
+            text = line
+        formula = _formula(text, dataset, earlier)
+        formulas.append(formula)
+        if name.strip():
+            earlier[name.strip()] = formula
+    return tuple(formulas)
+
+
+def _gap_notes(lines: tuple[str, ...], formulas: tuple[str, ...], dataset: Dataset) -> tuple[Note, ...]:
+    """A note for each formula that often has no value. One that never has any is refused."""
+    notes = []
+    derived = DerivedFeatures(formulas).transform(dataset.x)[:, : len(formulas)]
+    for line, column in zip(lines, derived.T, strict=True):
+        is_missing = np.isnan(column)
+        if is_missing.all():
+            raise InputError(f"{quoted(line)} has no finite value in any row. Look for a division by 0 or a log of 0.")
+        if is_missing.mean() > 0.05:
+            text = f"has no value for {quoted(line)} in {is_missing.mean():.0%} of the rows, which get the median."
+            notes.append(Note("derived_gaps", text))
+    return tuple(notes)
+
+
+def _directions(names: list[str], rises: tuple[str, ...], falls: tuple[str, ...]) -> tuple[int, ...]:
+    """For each name, 1 if risk rises with it, -1 if it falls, and otherwise 0."""
+    for name in (*rises, *falls):
+        if name not in names:
+            raise unknown_name("numeric feature", name, names)
+        if name in rises and name in falls:
+            raise InputError(f"Risk cannot both rise and fall with {quoted(name)}.")
+    stated = dict.fromkeys(rises, 1) | dict.fromkeys(falls, -1)
+    return tuple(stated.get(name, 0) for name in names)
+
+
 def knowledge_of(
     dataset: Dataset, derive: Iterable[str], rises: Iterable[str], falls: Iterable[str]
 ) -> Knowledge | None:
@@ -102,22 +150,10 @@ def knowledge_of(
     }
     if len(typed["derive"]) > MAX_DERIVED:
         raise InputError(f"At most {MAX_DERIVED} features can be derived.")
-    formulas, named, notes = tuple[str, ...](), dict[str, str](), []
-    for line in typed["derive"]:
-        formulas += (_formula(line.split("=", 1)[-1], dataset, named),)
-        if "=" in line and (name := derived_names([line])[0]):
-            named[name] = formulas[-1]
-    for line, column in zip(typed["derive"], DerivedFeatures(formulas).transform(dataset.x).T, strict=False):
-        if np.isnan(column).all():
-            raise InputError(f"{quoted(line)} has no finite value in any row. Look for a division by 0 or a log of 0.")
-        if (share := np.isnan(column).mean()) > 0.05:
-            text = f"has no value for {quoted(line)} in {share:.0%} of the rows, which get the median."
-            notes.append(Note("derived_gaps", text))
+    formulas = _formulas(typed["derive"], dataset)
+    notes = _gap_notes(typed["derive"], formulas, dataset)
     names = [*derived_names(typed["derive"]), *dataset.numeric]
-    for name in (*typed["rises"], *typed["falls"]):
-        if name not in names:
-            raise unknown_name("numeric feature", name, names)
-        if name in typed["rises"] and name in typed["falls"]:
-            raise InputError(f"Risk cannot both rise and fall with {quoted(name)}.")
-    signs = tuple((name in typed["rises"]) - (name in typed["falls"]) for name in names)
-    return Knowledge(formulas, signs, typed, tuple(notes)) if formulas or any(signs) else None
+    signs = _directions(names, rises=typed["rises"], falls=typed["falls"])
+    if not formulas and not any(signs):
+        return None
+    return Knowledge(formulas=formulas, signs=signs, typed=typed, notes=notes)

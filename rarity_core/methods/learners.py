@@ -35,33 +35,48 @@ def svm_effort(rows: float, columns: float) -> float:
 
 
 _TABLE = (
-    Learner("logistic", "Logistic regression", lambda _: LogisticRegression(max_iter=1000), lambda n, d: n * d * 1e-7),
     Learner(
-        "tree",
-        "Decision tree",
-        lambda seed: LaplaceTree(min_samples_leaf=5, random_state=seed),
-        lambda n, d: n * d * 3e-6,
+        key="logistic",
+        name="Logistic regression",
+        build=lambda seed: LogisticRegression(max_iter=1000),
+        effort=lambda rows, columns: rows * columns * 1e-7,
     ),
     Learner(
-        "forest",
-        "Random forest",
-        lambda seed: RandomForestClassifier(random_state=seed),
-        lambda n, d: n * d**0.5 * 2e-4,
+        key="tree",
+        name="Decision tree",
+        build=lambda seed: LaplaceTree(min_samples_leaf=5, random_state=seed),
+        effort=lambda rows, columns: rows * columns * 3e-6,
     ),
     Learner(
-        "boosted_trees",
-        "Boosted trees",
-        lambda seed: HistGradientBoostingClassifier(early_stopping=False, random_state=seed),
-        lambda n, d: n * d * 1e-6,
+        key="forest",
+        name="Random forest",
+        build=lambda seed: RandomForestClassifier(random_state=seed),
+        effort=lambda rows, columns: rows * columns**0.5 * 2e-4,
     ),
-    Learner("svm", "Support vector machine", lambda _: SVC(), svm_effort),
-    Learner("knn", "Nearest neighbours", lambda _: KNeighborsClassifier(), lambda n, d: neighbour_effort(n, d) / 4),
-    Learner("naive_bayes", "Naive Bayes", lambda _: GaussianNB(), lambda n, d: n * d * 2e-8),
     Learner(
-        "mlp",
-        "Neural network",
-        lambda seed: MLPClassifier((32,), learning_rate_init=0.01, random_state=seed),
-        lambda n, d: n * (d + 50) * 4e-6,
+        key="boosted_trees",
+        name="Boosted trees",
+        build=lambda seed: HistGradientBoostingClassifier(early_stopping=False, random_state=seed),
+        effort=lambda rows, columns: rows * columns * 1e-6,
+    ),
+    Learner(key="svm", name="Support vector machine", build=lambda seed: SVC(), effort=svm_effort),
+    Learner(
+        key="knn",
+        name="Nearest neighbours",
+        build=lambda seed: KNeighborsClassifier(),
+        effort=lambda rows, columns: neighbour_effort(rows, columns) / 4,
+    ),
+    Learner(
+        key="naive_bayes",
+        name="Naive Bayes",
+        build=lambda seed: GaussianNB(),
+        effort=lambda rows, columns: rows * columns * 2e-8,
+    ),
+    Learner(
+        key="mlp",
+        name="Neural network",
+        build=lambda seed: MLPClassifier(hidden_layer_sizes=(32,), learning_rate_init=0.01, random_state=seed),
+        effort=lambda rows, columns: rows * (columns + 50) * 4e-6,
     ),
 )
 

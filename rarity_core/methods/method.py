@@ -42,9 +42,11 @@ class Parameter:
         raise InputError(f"{self.key} must be {kind} from {low:g} to {high:g}, not {quoted(value)}.")
 
 
-RATIO = Parameter("ratio", "Target ratio", 1.0, (0.001, 1), help="Rare rows for each common one. 1 is an even split.")
+RATIO = Parameter(
+    "ratio", "Target ratio", default=1.0, limits=(0.001, 1), help="Rare rows for each common one. 1 is an even split."
+)
 NEIGHBOURS = Parameter(
-    "neighbours", "Neighbours", 5, (1, 50), help="How many near rows a new row may be drawn towards."
+    "neighbours", "Neighbours", default=5, limits=(1, 50), help="How many near rows a new row may be drawn towards."
 )
 
 
@@ -66,7 +68,7 @@ class Context:
 
     @property
     def fewest_rows(self) -> int:
-        return min(map(sum, self.sizes))
+        return min(rare + common for rare, common in self.sizes)
 
     @property
     def ratio(self) -> float:
@@ -78,11 +80,12 @@ class Context:
 
     def neighbours(self, wanted: int, rare_only: bool = True) -> int:
         """As many of the wanted neighbours as every training fold has."""
-        most = (self.fewest_rare if rare_only else self.fewest_rows) - 1
+        rows = self.fewest_rare if rare_only else self.fewest_rows
+        most = rows - 1
         if most < 1:
             raise InapplicableError("It needs two rare rows in every training fold.")
         if most < wanted:
-            text = f"uses {most} neighbours instead of {wanted}: a training fold has only {most + 1} rows to draw on."
+            text = f"uses {most} neighbours instead of {wanted}: a training fold has only {rows} rows to draw on."
             self.notes.append(Note("neighbours_reduced", text))
         return min(wanted, most)
 
@@ -114,7 +117,8 @@ class Method:
 
     def settings(self, given: Settings) -> dict[str, Any]:
         known = {parameter.key: parameter for parameter in self.parameters}
-        if strays := [key for key in given if key not in known]:
+        strays = [key for key in given if key not in known]
+        if strays:
             offered = f"It has {', '.join(known)}." if known else "It has none."
             raise InputError(f"The method {self.key} has no parameter {quoted(strays[0])}. {offered}")
         return {key: parameter.checked(given.get(key, parameter.default)) for key, parameter in known.items()}

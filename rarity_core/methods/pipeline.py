@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import permutations, takewhile
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -25,21 +25,25 @@ from rarity_core.methods.method import Context, InapplicableError, Method, Setti
 
 def preparation(numeric: int, categorical: int) -> list[tuple[str, Estimator]]:
     """The steps that scale the numbers and then encode the categories. Both keep the numbers first."""
-    scale = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
-    scale = ColumnTransformer([("numbers", scale, slice(0, numeric))], remainder="passthrough")
+    numbers = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
+    scale = ColumnTransformer([("numbers", numbers, slice(0, numeric))], remainder="passthrough")
     if not categorical:
         return [("scale", scale)]
     one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
     encode = ColumnTransformer(
         [("numbers", "passthrough", slice(0, numeric)), ("one_hot", one_hot, slice(numeric, None))]
     )
-    return [("scale", scale), ("encode", encode)] if numeric else [("encode", encode)]
+    if not numeric:
+        return [("encode", encode)]
+    return [("scale", scale), ("encode", encode)]
 
 
 def _refuse_tuning_on_new_rows(methods: list[Method], context: Context) -> None:
     for sampler, tuner in permutations(methods, 2):
-        is_later = not tuner.selector or (sampler.takes_codes and context.categorical)
-        if sampler.resamples in ("adds", "both") and tuner.tunes and is_later:
+        adds_rows = sampler.resamples in ("adds", "both")
+        samples_before_encoding = sampler.takes_codes and context.categorical > 0
+        tunes_after_sampling = tuner.selector is None or samples_before_encoding
+        if adds_rows and tuner.tunes and tunes_after_sampling:
             raise InapplicableError(
                 f"{tuner.name} tunes itself on rows that it holds out. After {sampler.name} those would be copies or "
                 "blends of its training rows, and would mislead it. Run the two apart."
@@ -48,16 +52,20 @@ def _refuse_tuning_on_new_rows(methods: list[Method], context: Context) -> None:
 
 def build_pipeline(parts: Iterable[tuple[Method, Settings]], context: Context) -> Pipeline:
     """At most one selector, one sampler and one model. Features are selected before rows are resampled."""
-    steps, model = preparation(context.numeric, context.categorical), context.new_learner()
-    parts = sorted(parts, key=lambda part: not part[0].selector)
+    steps = preparation(context.numeric, context.categorical)
+    model = context.new_learner()
+    parts = sorted(parts, key=lambda part: part[0].selector is None)  # the selector first
     _refuse_tuning_on_new_rows([method for method, _ in parts], context)
     for method, settings in parts:
         if method.selector:
             steps.append(("select", method.selector(context, settings)))
         if method.step:
+            remedy = ("remedy", method.step(context, settings))
             names = [name for name, _ in steps]
-            place = names.index("encode") if method.takes_codes and "encode" in names else len(steps)
-            steps.insert(place, ("remedy", method.step(context, settings)))
+            if method.takes_codes and "encode" in names:
+                steps.insert(names.index("encode"), remedy)
+            else:
+                steps.append(remedy)
         if method.model:
             model = method.model(context, settings)
     return Pipeline([*steps, ("model", model)])
@@ -75,16 +83,24 @@ class Layout:
 
 
 def layout_of(pipeline: Pipeline) -> Layout:
-    steps, levels = pipeline.named_steps, []
+    steps = pipeline.named_steps
     centre = spread = median = np.zeros(0)
     if "scale" in steps:
         imputer, scaler = steps["scale"].named_transformers_["numbers"]
-        centre, spread, median = scaler.mean_, scaler.scale_, imputer.statistics_
+        centre = scaler.mean_
+        spread = scaler.scale_
+        median = imputer.statistics_
+    codes_by_feature = [[-1] for _ in centre]
     if "encode" in steps:
-        levels = steps["encode"].named_transformers_["one_hot"].categories_
-    codes = [*[[-1]] * len(centre), *levels]
-    features = np.repeat(np.arange(len(codes)), list(map(len, codes)))
-    return Layout(features, np.concatenate(codes).astype(int), centre, spread, median)
+        codes_by_feature.extend(steps["encode"].named_transformers_["one_hot"].categories_)
+    widths = [len(codes) for codes in codes_by_feature]
+    return Layout(
+        features=np.repeat(np.arange(len(widths)), widths),
+        codes=np.concatenate(codes_by_feature).astype(int),
+        centre=centre,
+        spread=spread,
+        median=median,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,12 +120,19 @@ def stages(pipeline: Pipeline, x: Matrix, y: Target, groups: Any = None) -> Iter
             x, y = step.fit_resample(x, y)
             if y.min() == y.max():
                 raise FitError("It removed every row of one class, so there was nothing to learn.")
+        elif name in grouped:
+            x = step.fit_transform(x, y, groups=groups)
         else:
-            x = step.fit_transform(x, y, **({"groups": groups} if name in grouped else {}))
+            x = step.fit_transform(x, y)
         yield Stage(name, x, y)
 
 
 def grouped_steps(pipeline: Pipeline) -> list[str]:
     """The steps that take `groups` for their inner folds, as long as no sampler has changed the rows."""
-    unchanged = takewhile(lambda pair: not hasattr(pair[1], "fit_resample"), pipeline.steps)
-    return [name for name, step in unchanged if has_fit_parameter(step, "groups")]
+    names = []
+    for name, step in pipeline.steps:
+        if hasattr(step, "fit_resample"):
+            break
+        if has_fit_parameter(step, "groups"):
+            names.append(name)
+    return names

@@ -7,10 +7,10 @@ FAMILY = "Baseline"
 
 METHODS = (
     Method(
-        "none",
-        "Untreated",
-        FAMILY,
-        "Konur (2020), section 4",
-        "The learner is trained on the data as they are. Every other method is measured against it.",
+        key="none",
+        name="Untreated",
+        family=FAMILY,
+        citation="Konur (2020), section 4",
+        explanation="The learner is trained on the data as they are. Every other method is measured against it.",
     ),
 )

@@ -21,24 +21,25 @@ from rarity_core.methods.learners import Estimator, neighbour_effort, svm_effort
 from rarity_core.methods.method import NEIGHBOURS, RATIO, Context, InapplicableError, Method, Parameter, Settings
 
 FAMILY = "Sampling"
-DANGER = Parameter("danger_neighbours", "Neighbours that judge danger", 10, (2, 50))
-_CLUSTERS = Parameter("clusters", "Clusters", 8, (2, 100))
+DANGER = Parameter("danger_neighbours", "Neighbours that judge danger", default=10, limits=(2, 50))
+_CLUSTERS = Parameter("clusters", "Clusters", default=8, limits=(2, 100))
 _ENRICHMENT = Parameter(
     "enrichment",
     "Least enrichment of a cluster",
-    1.0,
-    (0, 1000),
+    default=1.0,
+    limits=(0, 1000),
     help="A cluster gets new rows if its rare share is at least this many times that of the whole data.",
 )
-_OUT_STEP = Parameter("out_step", "Step outwards from safe rows", 0.5, (0, 2))
-_EDIT_NEIGHBOURS = Parameter("edit_neighbours", "Neighbours that vote", 3, (1, 25))
-_VOTE = Parameter("vote", "To stay, a row needs", "majority", choices=("majority", "all"))
-_SEEDS = Parameter("seeds", "Common rows to start from", 1, (1, 1000))
+_OUT_STEP = Parameter("out_step", "Step outwards from safe rows", default=0.5, limits=(0, 2))
+_EDIT_NEIGHBOURS = Parameter("edit_neighbours", "Neighbours that vote", default=3, limits=(1, 25))
+_VOTE = Parameter("vote", "To stay, a row needs", default="majority", choices=("majority", "all"))
+_SEEDS = Parameter("seeds", "Common rows to start from", default=1, limits=(1, 1000))
 
 
 def towards_ratio(context: Context, settings: Settings) -> dict[str, Any]:
     ratio = settings["ratio"]
-    if ratio < 1 and any(common * ratio < rare + 1 for rare, common in context.sizes):
+    some_fold_meets_it = any(common * ratio < rare + 1 for rare, common in context.sizes)
+    if ratio < 1 and some_fold_meets_it:
         raise InapplicableError(
             f"The data already have {context.ratio:.3g} rare rows for each common one. Raise the target of {ratio:g}."
         )
@@ -65,14 +66,16 @@ def _near_the_border(context: Context, settings: Settings) -> dict[str, Any]:
 
 def _adasyn(context: Context, settings: Settings) -> Estimator:
     arguments = _on_a_line(context, settings)
-    return ADASYN(n_neighbors=arguments.pop("k_neighbors"), **arguments)
+    neighbours = arguments.pop("k_neighbors")
+    return ADASYN(n_neighbors=neighbours, **arguments)
 
 
 def _smotenc(context: Context, settings: Settings) -> Estimator:
     if not (context.numeric and context.categorical):
         instead = "SMOTE" if context.numeric else "SMOTE-N"
         raise InapplicableError(f"It needs both numeric and categorical features. Use {instead} for these data.")
-    return SMOTENC(list(range(context.numeric, context.numeric + context.categorical)), **_between(context, settings))
+    categorical = list(range(context.numeric, context.numeric + context.categorical))
+    return SMOTENC(categorical_features=categorical, **_between(context, settings))
 
 
 def _smoten(context: Context, settings: Settings) -> Estimator:
@@ -110,66 +113,69 @@ def _after_doubling(rows: float, columns: float) -> float:
 
 METHODS = (
     Method(
-        "random_over",
-        "Random oversampling",
-        FAMILY,
-        "Japkowicz and Stephen (2002)",
-        "Rare rows are copied at random until the target ratio is met. It adds no information, only weight.",
+        key="random_over",
+        name="Random oversampling",
+        family=FAMILY,
+        citation="Japkowicz and Stephen (2002)",
+        explanation="Rare rows are copied at random until the target ratio is met. "
+        "It adds no information, only weight.",
         step=lambda context, settings: RandomOverSampler(**towards_ratio(context, settings)),
         parameters=(RATIO,),
         takes_codes=True,
         resamples="adds",
     ),
     Method(
-        "random_under",
-        "Random undersampling",
-        FAMILY,
-        "Japkowicz and Stephen (2002)",
-        "Common rows are dropped at random until the target ratio is met. Training is fast, but data are thrown away.",
+        key="random_under",
+        name="Random undersampling",
+        family=FAMILY,
+        citation="Japkowicz and Stephen (2002)",
+        explanation="Common rows are dropped at random until the target ratio is met. "
+        "Training is fast, but data are thrown away.",
         step=lambda context, settings: RandomUnderSampler(**towards_ratio(context, settings)),
         parameters=(RATIO,),
         takes_codes=True,
         resamples="removes",
     ),
     Method(
-        "smote",
-        "SMOTE",
-        FAMILY,
-        "Chawla, Bowyer, Hall and Kegelmeyer (2002)",
-        "Each new row lies at a random point between a rare row and one of its nearest rare neighbours. "
+        key="smote",
+        name="SMOTE",
+        family=FAMILY,
+        citation="Chawla, Bowyer, Hall and Kegelmeyer (2002)",
+        explanation="Each new row lies at a random point between a rare row and one of its nearest rare neighbours. "
         "This fills the rare class's region instead of stacking copies.",
         step=lambda context, settings: SMOTE(**_on_a_line(context, settings)),
         parameters=(RATIO, NEIGHBOURS),
         resamples="adds",
     ),
     Method(
-        "adasyn",
-        "ADASYN",
-        FAMILY,
-        "He, Bai, Garcia and Li (2008)",
-        "Like SMOTE, but a rare row gets more new rows the more common neighbours it has. "
+        key="adasyn",
+        name="ADASYN",
+        family=FAMILY,
+        citation="He, Bai, Garcia and Li (2008)",
+        explanation="Like SMOTE, but a rare row gets more new rows the more common neighbours it has. "
         "It stresses the hard cases, and with them the noise.",
         step=_adasyn,
         parameters=(RATIO, NEIGHBOURS),
         resamples="adds",
     ),
     Method(
-        "smotenc",
-        "SMOTE-NC",
-        FAMILY,
-        "Chawla, Bowyer, Hall and Kegelmeyer (2002)",
-        "SMOTE for numbers and categories together. A new row takes the category most frequent among the neighbours.",
+        key="smotenc",
+        name="SMOTE-NC",
+        family=FAMILY,
+        citation="Chawla, Bowyer, Hall and Kegelmeyer (2002)",
+        explanation="SMOTE for numbers and categories together. "
+        "A new row takes the category most frequent among the neighbours.",
         step=_smotenc,
         parameters=(RATIO, NEIGHBOURS),
         takes_codes=True,
         resamples="adds",
     ),
     Method(
-        "smoten",
-        "SMOTE-N",
-        FAMILY,
-        "Chawla, Bowyer, Hall and Kegelmeyer (2002)",
-        "SMOTE for categories alone, where two are near if they go with the classes alike. "
+        key="smoten",
+        name="SMOTE-N",
+        family=FAMILY,
+        citation="Chawla, Bowyer, Hall and Kegelmeyer (2002)",
+        explanation="SMOTE for categories alone, where two are near if they go with the classes alike. "
         "A new row takes its neighbours' most frequent value of each feature.",
         step=_smoten,
         parameters=(RATIO, NEIGHBOURS),
@@ -177,35 +183,35 @@ METHODS = (
         resamples="adds",
     ),
     Method(
-        "borderline1",
-        "Borderline-SMOTE 1",
-        FAMILY,
-        "Han, Wang and Mao (2005)",
-        "Only rare rows in danger, with at least half but not all of their neighbours common, get new rows. "
-        "These are drawn towards other rare rows.",
+        key="borderline1",
+        name="Borderline-SMOTE 1",
+        family=FAMILY,
+        citation="Han, Wang and Mao (2005)",
+        explanation="Only rare rows in danger, with at least half but not all of their neighbours common, get new "
+        "rows. These are drawn towards other rare rows.",
         step=lambda context, settings: BorderlineSMOTE(**_near_the_border(context, settings)),
         parameters=(RATIO, NEIGHBOURS, DANGER),
         resamples="adds",
     ),
     Method(
-        "borderline2",
-        "Borderline-SMOTE 2",
-        FAMILY,
-        "Han, Wang and Mao (2005)",
-        "Like Borderline-SMOTE 1, but new rows may also be drawn towards common neighbours. "
+        key="borderline2",
+        name="Borderline-SMOTE 2",
+        family=FAMILY,
+        citation="Han, Wang and Mao (2005)",
+        explanation="Like Borderline-SMOTE 1, but new rows may also be drawn towards common neighbours. "
         "imbalanced-learn makes that step about half as long, on average, as the paper does.",
         step=lambda context, settings: BorderlineSMOTE(kind="borderline-2", **_near_the_border(context, settings)),
         parameters=(RATIO, NEIGHBOURS, DANGER),
         resamples="adds",
     ),
     Method(
-        "kmeans_smote",
-        "K-means SMOTE",
-        FAMILY,
-        "Douzas, Bacao and Last (2018)",
-        "The data are clustered, and SMOTE works inside the clusters rich in rare rows, most in the sparse ones. "
-        "Here a cluster qualifies when it is richer than the whole data, not only when it is half rare.",
-        "described",
+        key="kmeans_smote",
+        name="K-means SMOTE",
+        family=FAMILY,
+        citation="Douzas, Bacao and Last (2018)",
+        explanation="The data are clustered, and SMOTE works inside the clusters rich in rare rows, most in the "
+        "sparse ones. Here a cluster qualifies when it is richer than the whole data, not only when it is half rare.",
+        fidelity="described",
         choices="A cluster with few rare rows uses fewer neighbours, as in the authors' code. A cluster with only one "
         "is left out. If no cluster qualifies, the method fails, where the authors' code runs plain SMOTE. "
         "Sparsity has the number of features as its exponent, so one cluster often gets nearly all the new rows.",
@@ -214,11 +220,11 @@ METHODS = (
         resamples="adds",
     ),
     Method(
-        "svm_smote",
-        "SVM-SMOTE",
-        FAMILY,
-        "Nguyen, Cooper and Kamei (2011)",
-        "A support vector machine finds the rare rows on the border. "
+        key="svm_smote",
+        name="SVM-SMOTE",
+        family=FAMILY,
+        citation="Nguyen, Cooper and Kamei (2011)",
+        explanation="A support vector machine finds the rare rows on the border. "
         "New rows go inwards from those in danger and outwards from the safe ones.",
         step=lambda context, settings: SVMSMOTE(out_step=settings["out_step"], **_near_the_border(context, settings)),
         parameters=(RATIO, NEIGHBOURS, DANGER, _OUT_STEP),
@@ -226,22 +232,24 @@ METHODS = (
         effort=svm_effort,
     ),
     Method(
-        "smote_enn",
-        "SMOTE + ENN",
-        FAMILY,
-        "Batista, Prati and Monard (2004)",
-        "After SMOTE, any row that its nearest neighbours outvote is removed. This clears the overlap from both sides.",
+        key="smote_enn",
+        name="SMOTE + ENN",
+        family=FAMILY,
+        citation="Batista, Prati and Monard (2004)",
+        explanation="After SMOTE, any row that its nearest neighbours outvote is removed. "
+        "This clears the overlap from both sides.",
         step=_smote_enn,
         parameters=(RATIO, NEIGHBOURS, _EDIT_NEIGHBOURS, _VOTE),
         resamples="both",
         effort=_after_doubling,
     ),
     Method(
-        "smote_tomek",
-        "SMOTE + Tomek",
-        FAMILY,
-        "Batista, Prati and Monard (2004)",
-        "After SMOTE, both rows of every Tomek link are removed. It cleans the border more gently than ENN.",
+        key="smote_tomek",
+        name="SMOTE + Tomek",
+        family=FAMILY,
+        citation="Batista, Prati and Monard (2004)",
+        explanation="After SMOTE, both rows of every Tomek link are removed. "
+        "It cleans the border more gently than ENN.",
         step=lambda context, settings: SMOTETomek(
             smote=SMOTE(**_on_a_line(context, settings)), tomek=QuickTomekLinks(sampling_strategy="all")
         ),
@@ -250,21 +258,22 @@ METHODS = (
         effort=_after_doubling,
     ),
     Method(
-        "tomek",
-        "Tomek links",
-        FAMILY,
-        "Tomek (1976)",
-        "Two rows of different classes that are each other's nearest neighbour form a link. Its common row is removed.",
+        key="tomek",
+        name="Tomek links",
+        family=FAMILY,
+        citation="Tomek (1976)",
+        explanation="Two rows of different classes that are each other's nearest neighbour form a link. "
+        "Its common row is removed.",
         step=lambda context, settings: QuickTomekLinks(),
         resamples="removes",
         effort=neighbour_effort,
     ),
     Method(
-        "one_sided",
-        "One-sided selection",
-        FAMILY,
-        "Kubat and Matwin (1997)",
-        "Common rows that a nearest-neighbour rule already gets right are dropped as redundant. "
+        key="one_sided",
+        name="One-sided selection",
+        family=FAMILY,
+        citation="Kubat and Matwin (1997)",
+        explanation="Common rows that a nearest-neighbour rule already gets right are dropped as redundant. "
         "Then the common rows of Tomek links go too.",
         step=lambda context, settings: QuickOneSidedSelection(n_seeds_S=settings["seeds"], random_state=context.seed),
         parameters=(_SEEDS,),

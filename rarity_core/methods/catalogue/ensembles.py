@@ -17,17 +17,17 @@ from rarity_core.methods.catalogue.shared import (
     boosting_effort,
     boosting_parameters,
     learner_with_risks,
-    tree_and_rounds,
+    tree_to_boost,
 )
 from rarity_core.methods.learners import Estimator, svm_effort
 from rarity_core.methods.method import Context, InapplicableError, Method, Parameter, Settings
 
 FAMILY = "Ensembles"
-_MAX_ROWS = Parameter("max_rows", "Most new rows of a class in a round", 10_000, (100, 1_000_000))
-_MEMBERS = Parameter("members", "Members", 10, (1, 500), help="How many models are combined.")
-_ROUNDS = Parameter("rounds", "Boosting rounds in each member", 10, (1, 200))
-_PENALTY = Parameter("penalty", "Penalty for errors (C)", 1.0, (0.001, 1000))
-_PAIRS = Parameter("pairs", "Pairs of each kind", 200, (10, 5000))
+_MAX_ROWS = Parameter("max_rows", "Most new rows of a class in a round", default=10_000, limits=(100, 1_000_000))
+_MEMBERS = Parameter("members", "Members", default=10, limits=(1, 500), help="How many models are combined.")
+_ROUNDS = Parameter("rounds", "Boosting rounds in each member", default=10, limits=(1, 200))
+_PENALTY = Parameter("penalty", "Penalty for errors (C)", default=1.0, limits=(0.001, 1000))
+_PAIRS = Parameter("pairs", "Pairs of each kind", default=200, limits=(10, 5000))
 # A bootstrap misses every one of n rare rows with a chance of about e^-n.
 _SAFE_TO_BOOTSTRAP = 10
 
@@ -42,61 +42,84 @@ def _bagging(context: Context, settings: Settings) -> Estimator:
     if not hasattr(learner, "predict_proba"):
         text = "scores by the share of its members' votes, since the learner has no probabilities. Its curve is coarse."
         context.notes.append(Note("votes_only", text))
-    return BaggingClassifier(learner, settings["members"], random_state=context.seed)
+    return BaggingClassifier(learner, n_estimators=settings["members"], random_state=context.seed)
 
 
 def _balanced_forest(context: Context, settings: Settings) -> Estimator:
     return BalancedRandomForestClassifier(
-        settings["members"], sampling_strategy="all", replacement=True, bootstrap=False, random_state=context.seed
+        n_estimators=settings["members"],
+        sampling_strategy="all",
+        replacement=True,
+        bootstrap=False,
+        random_state=context.seed,
     )
 
 
 def _easy_ensemble(context: Context, settings: Settings) -> Estimator:
     boosted = AdaBoostClassifier(n_estimators=settings["rounds"])
-    return EasyEnsembleClassifier(settings["members"], boosted, random_state=context.seed)
+    return EasyEnsembleClassifier(n_estimators=settings["members"], estimator=boosted, random_state=context.seed)
 
 
 def _constraint_projection(context: Context, settings: Settings) -> Estimator:
     learner = learner_with_risks(context)
     if getattr(learner, "n_neighbors", 0) > 2 * context.fewest_rare:
         raise InapplicableError("A balanced draw has fewer rows than the learner has neighbours.")
-    return ConstraintProjectionEnsemble(learner, settings["members"], settings["pairs"], context.seed)
+    return ConstraintProjectionEnsemble(
+        learner, members=settings["members"], pairs=settings["pairs"], random_state=context.seed
+    )
+
+
+def _databoost_im(context: Context, settings: Settings) -> Estimator:
+    return DataBoostIM(
+        estimator=tree_to_boost(settings),
+        rounds=settings["rounds"],
+        max_rows=settings["max_rows"],
+        random_state=context.seed,
+    )
+
+
+def _eus_svm(context: Context, settings: Settings) -> Estimator:
+    return UndersampledEnsemble(SVC(C=settings["penalty"]), members=settings["members"], random_state=context.seed)
+
+
+def _balance_cascade(context: Context, settings: Settings) -> Estimator:
+    return BalanceCascade(members=settings["members"], rounds=settings["rounds"], random_state=context.seed)
 
 
 METHODS = (
     Method(
-        "databoost_im",
-        "DataBoost-IM",
-        FAMILY,
-        "Guo and Viktor (2004)",
-        "Boosting in which the hardest rows of both classes give rise to invented rows that resemble their class. "
-        "The classes are then given the same total weight before the next tree is trained.",
-        "described",
+        key="databoost_im",
+        name="DataBoost-IM",
+        family=FAMILY,
+        citation="Guo and Viktor (2004)",
+        explanation="Boosting in which the hardest rows of both classes give rise to invented rows that resemble "
+        "their class. The classes are then given the same total weight before the next tree is trained.",
+        fidelity="described",
         choices="Trees of depth 3, and a limit on new rows. Each two-valued or one-hot column is drawn on its own, "
         "and any other from a normal curve, even if it holds whole numbers.",
         own_learner="depth-3 trees",
-        model=lambda context, settings: DataBoostIM(*tree_and_rounds(settings), settings["max_rows"], context.seed),
-        parameters=(*boosting_parameters(10, 3), _MAX_ROWS),
+        model=_databoost_im,
+        parameters=(*boosting_parameters(rounds=10, depth=3), _MAX_ROWS),
         fits=0,
-        effort=lambda rows, columns: boosting_effort(10, 3)(rows + min(10 * rows, 20_000), columns),
+        effort=lambda rows, columns: boosting_effort(trees=10, depth=3)(rows + min(10 * rows, 20_000), columns),
     ),
     Method(
-        "bagging",
-        "Bagging",
-        FAMILY,
-        "Breiman (1996)",
-        "The learner is trained on many random redraws of the rows, and its answers are averaged. "
+        key="bagging",
+        name="Bagging",
+        family=FAMILY,
+        citation="Breiman (1996)",
+        explanation="The learner is trained on many random redraws of the rows, and its answers are averaged. "
         "That steadies an unstable learner, but does nothing about the imbalance itself.",
         model=_bagging,
         parameters=(replace(_MEMBERS, default=20),),
         fits=20,
     ),
     Method(
-        "balanced_forest",
-        "Balanced random forest",
-        FAMILY,
-        "Chen, Liaw and Breiman (2004)",
-        "Each tree of a forest grows on a random draw with as many common rows as rare ones. "
+        key="balanced_forest",
+        name="Balanced random forest",
+        family=FAMILY,
+        citation="Chen, Liaw and Breiman (2004)",
+        explanation="Each tree of a forest grows on a random draw with as many common rows as rare ones. "
         "Every tree sees even classes, while the forest as a whole sees far more of the common rows.",
         own_learner="a random forest",
         model=_balanced_forest,
@@ -105,29 +128,27 @@ METHODS = (
         effort=lambda rows, columns: 0.3 + rows * columns**0.5 * 3e-5,
     ),
     Method(
-        "eus_svm",
-        "Ensemble of undersampled SVMs",
-        FAMILY,
-        "Kang and Cho (2006)",
-        "Several support vector machines each learn from all the rare rows and a different, equally large draw of "
-        "common ones. Combining them recovers much of what one undersample throws away.",
-        "described",
+        key="eus_svm",
+        name="Ensemble of undersampled SVMs",
+        family=FAMILY,
+        citation="Kang and Cho (2006)",
+        explanation="Several support vector machines each learn from all the rare rows and a different, equally large "
+        "draw of common ones. Combining them recovers much of what one undersample throws away.",
+        fidelity="described",
         choices="Ten RBF machines with C = 1. Their decision values are averaged, for a finer curve than a vote gives.",
         own_learner="support vector machines",
-        model=lambda context, settings: UndersampledEnsemble(
-            SVC(C=settings["penalty"]), settings["members"], context.seed
-        ),
+        model=_eus_svm,
         parameters=(_MEMBERS, _PENALTY),
         fits=0,
         effort=lambda rows, columns: 0.05 + svm_effort(rows, columns),
     ),
     Method(
-        "easy_ensemble",
-        "EasyEnsemble",
-        FAMILY,
-        "Liu, Wu and Zhou (2009)",
-        "Several boosted models each learn from all the rare rows and an independent, equally large draw of common "
-        "ones. Their answers are averaged.",
+        key="easy_ensemble",
+        name="EasyEnsemble",
+        family=FAMILY,
+        citation="Liu, Wu and Zhou (2009)",
+        explanation="Several boosted models each learn from all the rare rows and an independent, equally large draw "
+        "of common ones. Their answers are averaged.",
         own_learner="boosted stumps",
         model=_easy_ensemble,
         parameters=(_MEMBERS, _ROUNDS),
@@ -135,29 +156,29 @@ METHODS = (
         effort=lambda rows, columns: 0.25 + rows * columns * 3e-6,
     ),
     Method(
-        "balance_cascade",
-        "BalanceCascade",
-        FAMILY,
-        "Liu, Wu and Zhou (2009)",
-        "Boosted models are trained in turn on balanced draws, and each discards the common rows that it finds "
-        "easiest. Later ones therefore study the common rows that look most like rare ones.",
-        "described",
+        key="balance_cascade",
+        name="BalanceCascade",
+        family=FAMILY,
+        citation="Liu, Wu and Zhou (2009)",
+        explanation="Boosted models are trained in turn on balanced draws, and each discards the common rows that it "
+        "finds easiest. Later ones therefore study the common rows that look most like rare ones.",
+        fidelity="described",
         choices="The pool is cut by rank, so that ties cannot empty it. The stages' thresholds serve only to cut it. "
         "A row is flagged when it wins more than half of the summed weights of all the stumps.",
         own_learner="boosted stumps",
-        model=lambda context, settings: BalanceCascade(settings["members"], settings["rounds"], context.seed),
-        parameters=(Parameter("members", "Stages", 4, (2, 50)), _ROUNDS),
+        model=_balance_cascade,
+        parameters=(Parameter("members", "Stages", default=4, limits=(2, 50)), _ROUNDS),
         fits=0,
         effort=lambda rows, columns: 0.1 + rows * columns * 2e-6,
     ),
     Method(
-        "constraint_projection",
-        "Constraint projection ensemble",
-        FAMILY,
-        "Guo, Zhou and Wu (2019)",
-        "Each member blends the features so that rows of one class lie close and rows of different classes lie apart. "
-        "It then learns from a balanced draw, and the members' risks are averaged.",
-        "in the style of",
+        key="constraint_projection",
+        name="Constraint projection ensemble",
+        family=FAMILY,
+        citation="Guo, Zhou and Wu (2019)",
+        explanation="Each member blends the features so that rows of one class lie close and rows of different "
+        "classes lie apart. It then learns from a balanced draw, and the members' risks are averaged.",
+        fidelity="in the style of",
         choices="The projection is that of Zhang et al. (2008), from 200 random pairs of each kind. "
         "There are 20 members.",
         model=_constraint_projection,

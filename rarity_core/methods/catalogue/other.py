@@ -14,24 +14,40 @@ FAMILY = "Other"
 _ENERGY = Parameter(
     "energy",
     "Energy",
-    2.0,
-    (0.001, 100),
+    default=2.0,
+    limits=(0.001, 100),
     help="The largest radius, in standard deviations summed over the features. More features need more.",
 )
 _MAP = (
-    Parameter("share", "Share of the features kept", 0.5, (0.01, 1)),
-    Parameter("kernel", "Kernel of the ranking SVM", "linear", choices=("linear", "rbf")),
-    Parameter("side", "Units on the map's short side", 20, (4, 60), help="The long side has half as many again."),
-    Parameter("epochs", "Passes over the rows", 20, (1, 200)),
+    Parameter("share", "Share of the features kept", default=0.5, limits=(0.01, 1)),
+    Parameter("kernel", "Kernel of the ranking SVM", default="linear", choices=("linear", "rbf")),
+    Parameter(
+        "side",
+        "Units on the map's short side",
+        default=20,
+        limits=(4, 60),
+        help="The long side has half as many again.",
+    ),
+    Parameter("epochs", "Passes over the rows", default=20, limits=(1, 200)),
 )
 _CLUSTERING = (
-    Parameter("clusters", "Clusters to start from", 8, (1, 100)),
-    Parameter("purity", "Purity that ends dividing", 0.9, (0.5, 1), help="The larger class's share. 0.5 divides none."),
-    Parameter("min_rows", "Fewest rows in a cluster", 20, (2, 10000)),
-    Parameter("rounds", "Stumps in each cluster", 25, (1, 500)),
+    Parameter("clusters", "Clusters to start from", default=8, limits=(1, 100)),
+    Parameter(
+        "purity",
+        "Purity that ends dividing",
+        default=0.9,
+        limits=(0.5, 1),
+        help="The larger class's share. 0.5 divides none.",
+    ),
+    Parameter("min_rows", "Fewest rows in a cluster", default=20, limits=(2, 10000)),
+    Parameter("rounds", "Stumps in each cluster", default=25, limits=(1, 500)),
 )
 _QUERY = Parameter(
-    "query", "Row to ask about", "drawn", choices=("drawn", "likeliest"), help="By its chance of being misjudged."
+    "query",
+    "Row to ask about",
+    default="drawn",
+    choices=("drawn", "likeliest"),
+    help="By its chance of being misjudged.",
 )
 
 
@@ -43,27 +59,34 @@ def _mc_ccr(context: Context, settings: Settings) -> Estimator:
 
 
 def _labels(default: int) -> Parameter:
-    return Parameter("steps", "Most labels to ask for", default, (5, 5000))
+    return Parameter("steps", "Most labels to ask for", default=default, limits=(5, 5000))
 
 
 def _svm_esom(context: Context, settings: Settings) -> Estimator:
-    shape = settings["side"], settings["side"] * 3 // 2
-    return SVMESOM(settings["share"], settings["kernel"], shape, settings["epochs"], context.seed)
+    short_side = settings["side"]
+    long_side = short_side * 3 // 2
+    return SVMESOM(
+        share=settings["share"],
+        kernel=settings["kernel"],
+        shape=(short_side, long_side),
+        epochs=settings["epochs"],
+        random_state=context.seed,
+    )
 
 
 def _active_discovery(context: Context, settings: Settings) -> Estimator:
-    return ActiveDiscovery(settings["steps"], settings["query"] == "likeliest", context.seed)
+    return ActiveDiscovery(steps=settings["steps"], greedy=settings["query"] == "likeliest", random_state=context.seed)
 
 
 METHODS = (
     Method(
-        "mc_ccr",
-        "MC-CCR",
-        FAMILY,
-        "Koziarski, Woźniak and Krawczyk (2020)",
-        "A small sphere grows around each rare row, and the common rows inside it are pushed out to its surface. "
-        "New rare rows then fill the spheres, most of all those that common rows kept small.",
-        "described",
+        key="mc_ccr",
+        name="MC-CCR",
+        family=FAMILY,
+        citation="Koziarski, Woźniak and Krawczyk (2020)",
+        explanation="A small sphere grows around each rare row, and the common rows inside it are pushed out to its "
+        "surface. New rare rows then fill the spheres, most of all those that common rows kept small.",
+        fidelity="described",
         choices="The energy is 2, since the authors' 0.25 seldom reaches a common row on standardised features. "
         "A common row identical to a rare one is pushed in a random direction.",
         step=_mc_ccr,
@@ -72,29 +95,32 @@ METHODS = (
         effort=lambda rows, columns: rows**2 * (columns + 10) * 1e-10,
     ),
     Method(
-        "co2rbfn",
-        "CO2RBFN",
-        FAMILY,
-        "Pérez-Godoy, Fernández, Rivera and del Jesus (2010)",
-        "A few prototype cases each speak for one class in their own neighbourhood. "
+        key="co2rbfn",
+        name="CO2RBFN",
+        family=FAMILY,
+        citation="Pérez-Godoy, Fernández, Rivera and del Jesus (2010)",
+        explanation="A few prototype cases each speak for one class in their own neighbourhood. "
         "Generation by generation, those that add little, err or overlap are moved or replaced.",
-        "in the style of",
+        fidelity="in the style of",
         choices="Simple odds replace the fuzzy rules, and exact least squares with equal class weights replaces SMOTE "
         "and stepwise training. The best network by balanced accuracy is kept, after 50 generations without gain.",
         own_learner="a radial basis network",
         model=lambda context, settings: CO2RBFN(**settings, random_state=context.seed),
-        parameters=(Parameter("units", "Units", 5, (2, 50)), Parameter("generations", "Generations", 200, (1, 2000))),
+        parameters=(
+            Parameter("units", "Units", default=5, limits=(2, 50)),
+            Parameter("generations", "Generations", default=200, limits=(1, 2000)),
+        ),
         fits=0,
         effort=lambda rows, columns: 0.05 + rows * (columns + 60) * 5e-7,
     ),
     Method(
-        "svm_esom",
-        "SVM ranking with ESOM",
-        FAMILY,
-        "Nguwi and Cho (2010)",
-        "A support vector machine picks the features that matter, and a self-organising map lays similar rows side by "
-        "side. A row's risk depends on how many rare rows landed near it on the map.",
-        "in the style of",
+        key="svm_esom",
+        name="SVM ranking with ESOM",
+        family=FAMILY,
+        citation="Nguwi and Cho (2010)",
+        explanation="A support vector machine picks the features that matter, and a self-organising map lays similar "
+        "rows side by side. A row's risk depends on how many rare rows landed near it on the map.",
+        fidelity="in the style of",
         choices="A class-weighted linear SVM keeps half of the features, for a map of 20 by 30 units that wraps at its "
         "edges. The score is the class-balanced rare share, smoothed over the map.",
         own_learner="a self-organising map",
@@ -104,46 +130,49 @@ METHODS = (
         effort=lambda rows, columns: 0.03 + rows * 3e-5 + 3 * svm_effort(rows, columns),
     ),
     Method(
-        "active_svm",
-        "Active SVM",
-        FAMILY,
-        "Ertekin, Huang and Giles (2007)",
-        "A support vector machine starts from a few rows, and asks for the label of one borderline row at a time. "
-        "The classes are more even near the border, and most rows never need a label.",
-        "described",
+        key="active_svm",
+        name="Active SVM",
+        family=FAMILY,
+        citation="Ertekin, Huang and Giles (2007)",
+        explanation="A support vector machine starts from a few rows, and asks for the label of one borderline row at "
+        "a time. The classes are more even near the border, and most rows never need a label.",
+        fidelity="described",
         choices="It is given two rows of each class, and an RBF SVM is refitted after each label, with class weights "
         "that the paper does not have. It stops when ten picks in a row lie outside the margin, or at 300 labels.",
         own_learner="a support vector machine",
         model=lambda context, settings: ActiveSVM(**settings, random_state=context.seed),
-        parameters=(_labels(300), Parameter("candidates", "Rows drawn for each pick", 59, (1, 10000))),
+        parameters=(
+            _labels(default=300),
+            Parameter("candidates", "Rows drawn for each pick", default=59, limits=(1, 10000)),
+        ),
         fits=0,
         effort=lambda rows, columns: min(rows, 300) * (columns + 60) * 4e-5,
     ),
     Method(
-        "active_discovery",
-        "Active rare-class discovery",
-        FAMILY,
-        "Haines and Xiang (2014)",
-        "It starts with no labels, and asks about the rows that it is likeliest to get wrong, including those unlike "
-        "any class seen so far. It is meant for finding a rare class when each label is costly.",
-        "described",
+        key="active_discovery",
+        name="Active rare-class discovery",
+        family=FAMILY,
+        citation="Haines and Xiang (2014)",
+        explanation="It starts with no labels, and asks about the rows that it is likeliest to get wrong, including "
+        "those unlike any class seen so far. It is meant for finding a rare class when each label is costly.",
+        fidelity="described",
         choices="Gaussian kernel densities with Scott's bandwidth, and 100 labels. "
         "Until a class is found, the density of all the rows stands in for it. The chance of a new class is "
         "re-estimated from the first label on, where the authors wait for two classes.",
         own_learner="kernel densities",
         model=_active_discovery,
-        parameters=(_labels(100), _QUERY),
+        parameters=(_labels(default=100), _QUERY),
         fits=0,
         effort=lambda rows, columns: 0.08 + rows * (columns + 60) * 7e-7,
     ),
     Method(
-        "cluster_ensemble",
-        "Clustered ensemble",
-        FAMILY,
-        "Wankhade, Jondhale and Thool (2017)",
-        "Similar rows are grouped, mixed groups are divided and tiny ones merged. "
+        key="cluster_ensemble",
+        name="Clustered ensemble",
+        family=FAMILY,
+        citation="Wankhade, Jondhale and Thool (2017)",
+        explanation="Similar rows are grouped, mixed groups are divided and tiny ones merged. "
         "Each group gets its own boosted model, which judges the new rows that fall nearest to it.",
-        "in the style of",
+        fidelity="in the style of",
         choices="Eight k-means clusters are halved while under 90% pure, and merged if under 20 rows. "
         "Each mixed one gets 25 gradient-boosted stumps, with the classes weighted over all the rows.",
         own_learner="stumps",

@@ -10,65 +10,65 @@ FAMILY = "Search"
 
 METHODS = (
     Method(
-        "genetic_rules",
-        "Genetic rules",
-        FAMILY,
-        "Weiss (1999)",
-        "Breeds rules for the rare class, favouring those that are both precise and broad. "
+        key="genetic_rules",
+        name="Genetic rules",
+        family=FAMILY,
+        citation="Weiss (1999)",
+        explanation="Breeds rules for the rare class, favouring those that are both precise and broad. "
         "Rules that find the same rare rows must share the credit, so that each kind of rare case gets its own.",
-        "described",
+        fidelity="described",
         choices="Timeweaver's search, on rows instead of event sequences. "
         "The list of rules with the best F1 flags a row; weaker rules only rank the rest. It stops when that "
         "list no longer improves.",
         own_learner="rules",
         model=lambda context, settings: GeneticRules(**settings, random_state=context.seed),
         parameters=(
-            population_parameter(100),
-            Parameter("steps", "Most steps", 2000, (10, 100_000)),
-            Parameter("max_conditions", "Most conditions in a rule", 4, (1, 10)),
+            population_parameter(default=100),
+            Parameter("steps", "Most steps", default=2000, limits=(10, 100_000)),
+            Parameter("max_conditions", "Most conditions in a rule", default=4, limits=(1, 10)),
         ),
         fits=0,
         effort=lambda rows, columns: 0.4 + rows * (columns + 100) * 2e-7,
     ),
     Method(
-        "tree_genetic",
-        "Tree with genetic rules",
-        FAMILY,
-        "Carvalho and Freitas (2002)",
-        "A decision tree answers wherever its leaves hold many rows. "
+        key="tree_genetic",
+        name="Tree with genetic rules",
+        family=FAMILY,
+        citation="Carvalho and Freitas (2002)",
+        explanation="A decision tree answers wherever its leaves hold many rows. "
         "In the small leaves, where trees make most errors, rules bred on the features it did not use there answer.",
-        "described",
+        fidelity="described",
         choices="The tree is kept small by five rows to a leaf, not by pruning. "
         "Rules start with about two conditions, are pruned more gently than in KEEL's version, and stop evolving after "
         "ten generations without gain. The score is the Laplace rate of the leaf or rule that decides.",
         own_learner="a tree and rules",
         model=lambda context, settings: TreeGenetic(**settings, random_state=context.seed),
         parameters=(
-            Parameter("small", "Most rows in a small leaf", 10, (5, 100)),
-            population_parameter(200),
-            Parameter("generations", "Most generations", 50, (1, 1000)),
+            Parameter("small", "Most rows in a small leaf", default=10, limits=(5, 100)),
+            population_parameter(default=200),
+            Parameter("generations", "Most generations", default=50, limits=(1, 1000)),
         ),
         fits=0,
         effort=lambda rows, columns: rows * columns * 3e-6 + min(rows / 70, MOST_LEAVES) * (columns + 10) * 6e-4,
     ),
     Method(
-        "brute",
-        "Brute",
-        FAMILY,
-        "Riddle, Segal and Etzioni (1994)",
-        "Tries every rule of up to three conditions, and keeps those that pick out the rare class most precisely. "
-        "It finds features that matter only together, which a tree passes over.",
-        "described",
+        key="brute",
+        name="Brute",
+        family=FAMILY,
+        citation="Riddle, Segal and Etzioni (1994)",
+        explanation="Tries every rule of up to three conditions, and keeps those that pick out the rare class most "
+        "precisely. It finds features that matter only together, which a tree passes over.",
+        fidelity="described",
         choices="Rules are ranked by Laplace accuracy on ten bins of each feature, and must cover 5% of the rare rows. "
         "A search too large for the budget uses fewer bins, and then fewer features.",
         own_learner="rules",
         model=lambda _, settings: Brute(**settings),
         parameters=(
-            Parameter("depth", "Most conditions in a rule", 3, (1, 3)),
-            Parameter("bins", "Bins for each feature", 10, (2, 50)),
-            Parameter("min_recall", "Least share of rare rows covered", 0.05, (0, 1)),
-            Parameter("max_rules", "Rules to keep", 50, (1, 1000)),
-            Parameter("max_candidates", "Most rules to try", 30_000_000, (100, 3_000_000_000)),
+            Parameter("depth", "Most conditions in a rule", default=3, limits=(1, 3)),
+            Parameter("bins", "Bins for each feature", default=10, limits=(2, 50)),
+            Parameter("min_recall", "Least share of rare rows covered", default=0.05, limits=(0, 1)),
+            Parameter("max_rules", "Rules to keep", default=50, limits=(1, 1000)),
+            Parameter("max_candidates", "Most rules to try", default=30_000_000, limits=(100, 3_000_000_000)),
         ),
         fits=0,
         effort=lambda rows, columns: (
