@@ -14,7 +14,7 @@ from sklearn.utils import ClassifierTags
 from sklearn.utils.validation import check_is_fitted
 
 from rarity_core.estimators.shared import feature_measures
-from rarity_core.estimators.shared.base import Estimator, Mask, Matrix, Random, generator, two_classes
+from rarity_core.estimators.shared.base import Estimator, Mask, Matrix, Random, check_choice, generator, two_classes
 from rarity_core.estimators.shared.tuning import inner_folds, scores_of
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import MAX_SEED, Note
@@ -22,8 +22,18 @@ from rarity_core.messages import MAX_SEED, Note
 Folds = list[tuple[Rows, Rows]]
 
 MEASURES = (
-    *("correlation", "chi2", "odds_ratio", "info_gain", "relief", "signed"),
-    *("fast", "dbfs", "decomposition", "hellinger", "wrapper", "embedded"),
+    "correlation",
+    "chi2",
+    "odds_ratio",
+    "info_gain",
+    "relief",
+    "signed",
+    "fast",
+    "dbfs",
+    "decomposition",
+    "hellinger",
+    "wrapper",
+    "embedded",
 )
 RELIEF_ROWS = 2000
 SHORTLIST = 20
@@ -31,15 +41,39 @@ _PICKED = 2  # added to the score of a column that a search picked, since the ot
 
 
 class TopFeatures(SelectorMixin, BaseEstimator):
-    """Keeps the `features` columns that score highest on `measure`: by default half of them, and at most ten.
-
-    `bins` serves "info_gain", "fast" and "hellinger", and `neighbours` serves "relief". `estimator` (by default
-    logistic regression) judges the candidates of "wrapper" and "signed". The latter gives `share` of its places to
-    signs of the rare class, and tunes that share if it is None. After `fit`, `scores_` holds a score for each column.
-    For "wrapper", "signed" and "embedded", only the order of the scores has a meaning.
+    """Keeps the columns that score highest on a measure.
 
     A constant column, and one of the two one-hot columns of a two-level category, add nothing: they get the score
-    of no information, are kept last, and do not count towards the half.
+    of no information, are kept last, and do not count towards the half that is kept by default.
+
+    Parameters
+    ----------
+    measure : str, default="correlation"
+        One of "correlation", "chi2", "odds_ratio", "info_gain", "relief", "signed", "fast", "dbfs", "decomposition",
+        "hellinger", "wrapper" and "embedded".
+    features : int or None, default=None
+        How many columns to keep. None keeps half of them, at least one and at most ten.
+    bins : int, default=10
+        The bins for each column, for "info_gain", "fast" and "hellinger".
+    neighbours : int, default=10
+        The nearest rows of each class that "relief" compares a row with.
+    share : float or None, default=None
+        The share of its places that "signed" gives to signs of the rare class. None tunes it on three inner folds.
+    estimator : classifier or None, default=None
+        Judges the candidates of "wrapper", and the shares that "signed" tries. None is logistic regression.
+    random_state : int or None, default=None
+        Seeds the inner folds, the rows that "relief" samples, and the models of "decomposition" and "embedded".
+
+    Attributes
+    ----------
+    scores_ : ndarray of shape (n_features,)
+        Each column's score. For "wrapper", "signed" and "embedded", only the order of the scores has a meaning.
+    support_ : ndarray of bool of shape (n_features,)
+        Which columns are kept.
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    notes_ : list of Note
+        What a user should know of this fit.
     """
 
     classes_: Any
@@ -70,29 +104,29 @@ class TopFeatures(SelectorMixin, BaseEstimator):
         X, y = two_classes(self, X, y)
         is_rare = y == self.classes_[self.rare_]
         useful = _useful(X, is_rare)
-        count = int(useful.sum())
-        keep = self.features or min(max(count // 2, 1), 10)
+        n_useful = int(useful.sum())
+        keep = self.features
+        if keep is None:
+            keep = min(max(n_useful // 2, 1), 10)
         self.notes_: list[Note] = []
-        if keep >= count:
+        if keep >= n_useful:
             self.notes_.append(Note("nothing_dropped", "kept every feature that varies"))
-        self.scores_ = np.full(len(useful), 0.5 if self.measure == "fast" else 0.0)
-        if count:
+
+        no_information = 0.5 if self.measure == "fast" else 0.0
+        self.scores_ = np.full(len(useful), no_information)
+        if n_useful > 0:
             rng = generator(self.random_state)
-            self.scores_[useful] = self._scores(X[:, useful], is_rare, min(keep, count), rng, groups)
-        self.support_ = np.isin(np.arange(len(useful)), np.lexsort((-self.scores_, ~useful))[:keep])
+            self.scores_[useful] = self._scores(X[:, useful], is_rare, keep=min(keep, n_useful), rng=rng, groups=groups)
+        best_first = np.lexsort((-self.scores_, ~useful))
+        self.support_ = np.isin(np.arange(len(useful)), best_first[:keep])
         return self
 
     def _check_settings(self) -> None:
-        if self.measure not in MEASURES:
-            raise ValueError(f"measure must be one of {', '.join(MEASURES)}, not {self.measure!r}.")
-        features = 1 if self.features is None else self.features
-        for name, value, least in (
-            ("features", features, 1),
-            ("bins", self.bins, 2),
-            ("neighbours", self.neighbours, 1),
-        ):
-            if not isinstance(value, Integral) or value < least:
-                raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+        check_choice("measure", self.measure, MEASURES)
+        if self.features is not None:
+            _check_whole_number("features", self.features, least=1)
+        _check_whole_number("bins", self.bins, least=2)
+        _check_whole_number("neighbours", self.neighbours, least=1)
         if self.share is not None and not 0 <= self.share <= 1:
             raise ValueError(f"share must be from 0 to 1, not {self.share!r}.")
 
@@ -107,7 +141,8 @@ class TopFeatures(SelectorMixin, BaseEstimator):
             case "relief":
                 if len(x) > RELIEF_ROWS:
                     self.notes_.append(Note("rows_sampled", f"weighed the features on {RELIEF_ROWS:,} random rows"))
-                return feature_measures.relief(x, is_rare, self.neighbours, rng.permutation(len(x))[:RELIEF_ROWS])
+                probes = rng.permutation(len(x))[:RELIEF_ROWS]
+                return feature_measures.relief(x, is_rare, self.neighbours, probes)
             case "decomposition":
                 return feature_measures.decomposition(x, is_rare, seed)
             case "embedded":
@@ -115,7 +150,8 @@ class TopFeatures(SelectorMixin, BaseEstimator):
             case "signed":
                 signed = feature_measures.correlation(x, is_rare)
                 if self.share is None:
-                    highest = _tuned_split(judge, x, is_rare, keep, inner_folds(is_rare, 3, seed, groups))
+                    folds = inner_folds(is_rare, folds=3, seed=seed, groups=groups)
+                    highest = _tuned_split(judge, x, is_rare, keep=keep, folds=folds)
                 else:
                     highest = round(self.share * keep)
                 return np.abs(signed) + _PICKED * _both_ends(signed, highest, keep)
@@ -125,7 +161,8 @@ class TopFeatures(SelectorMixin, BaseEstimator):
                     self.notes_.append(
                         Note("shortlisted", f"searched only the {shortlist} columns that did best alone")
                     )
-                return _forward(judge, x, is_rare, keep, shortlist, inner_folds(is_rare, 3, seed, groups))
+                folds = inner_folds(is_rare, folds=3, seed=seed, groups=groups)
+                return _forward(judge, x, is_rare, keep=keep, shortlist=shortlist, folds=folds)
         return getattr(feature_measures, self.measure)(x, is_rare)
 
     def _get_support_mask(self) -> Mask:
@@ -139,14 +176,24 @@ class TopFeatures(SelectorMixin, BaseEstimator):
         return tags
 
 
+def _check_whole_number(name: str, value: Any, least: int) -> None:
+    if not isinstance(value, Integral) or value < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
 def _useful(x: Matrix, is_rare: Mask) -> Mask:
     """Columns that vary. Of two adjacent indicators that mirror each other, the one that marks the rare class."""
-    useful, is_one = np.ptp(x, axis=0) > 0, x == 1
+    useful = np.ptp(x, axis=0) > 0
+    is_one = x == 1
     is_indicator = (is_one | (x == 0)).all(axis=0)
-    mirrored = is_indicator[:-1] & is_indicator[1:] & (is_one[:, :-1] != is_one[:, 1:]).all(axis=0)
-    for first in np.flatnonzero(mirrored):
-        if useful[first]:
-            useful[first + int(x[is_rare, first].mean() >= x[~is_rare, first].mean())] = False
+    mirrors_next = is_indicator[:-1] & is_indicator[1:] & (is_one[:, :-1] != is_one[:, 1:]).all(axis=0)
+    for first in np.flatnonzero(mirrors_next):
+        if not useful[first]:
+            continue
+        if x[is_rare, first].mean() >= x[~is_rare, first].mean():
+            useful[first + 1] = False
+        else:
+            useful[first] = False
     return useful
 
 
@@ -157,6 +204,7 @@ def _lasso(x: Matrix, is_rare: Mask, seed: int) -> Floats:
 
 
 def _both_ends(signed: Floats, highest: int, keep: int) -> Mask:
+    """Marks `keep` columns: so many of the `highest` correlations, and the lowest for the rest."""
     places = np.argsort(np.argsort(-signed, kind="stable"))
     return (places < highest) | (places >= len(signed) - (keep - highest))
 
@@ -177,8 +225,9 @@ def _tuned_split(judge: Estimator, x: Matrix, is_rare: Mask, keep: int, folds: F
     # Of equally good splits, the one nearest to what the strongest correlations would give comes first.
     signed = feature_measures.correlation(x, is_rare)
     natural = np.sum(signed[np.argsort(-np.abs(signed))[:keep]] > 0)
-    splits = sorted({round(tenths * keep / 10) for tenths in range(11)}, key=lambda split: abs(split - natural))
-    return max(splits, key=best_f1)
+    splits = {round(tenths * keep / 10) for tenths in range(11)}
+    nearest_first = sorted(splits, key=lambda split: abs(split - natural))
+    return max(nearest_first, key=best_f1)
 
 
 def _forward(judge: Estimator, x: Matrix, is_rare: Mask, keep: int, shortlist: int, folds: Folds) -> Floats:
@@ -186,7 +235,9 @@ def _forward(judge: Estimator, x: Matrix, is_rare: Mask, keep: int, shortlist: i
 
     Columns that were left out follow, by their AUC when last tried.
     """
-    scores, waiting, chosen = np.zeros(x.shape[1]), list(range(x.shape[1])), list[int]()
+    scores = np.zeros(x.shape[1])
+    waiting = list(range(x.shape[1]))
+    chosen: list[int] = []
     for places_left in range(keep, 0, -1):
         for column in waiting:
             tried = x[:, [*chosen, column]]

@@ -19,6 +19,26 @@ class ThresholdMoving(Wrapper):
     """The learner as it is, with the threshold that is best for `metric` on `cv` folds of the training rows.
 
     Every observed score is tried, where TunedThresholdClassifierCV's even grid steps over a rare event's small risks.
+
+    Parameters
+    ----------
+    estimator : classifier
+        The learner. Its probabilities are cut if it has them, and otherwise its decision values.
+    metric : str, default="youden"
+        The key of the metric to optimise, or "break_even". The positive class is `classes_[1]`.
+    cv : int, default=5
+        The number of inner folds. There are fewer if a class has fewer rows or groups.
+    random_state : int or None, default=None
+        Seeds the inner folds.
+
+    Attributes
+    ----------
+    threshold_ : float
+        The lowest score that is flagged. If it is best to flag nothing, this is the largest 32-bit float.
+    estimator_ : classifier
+        The learner, fitted on all the training rows.
+    classes_ : ndarray of shape (2,)
+        The class labels.
     """
 
     def __init__(self, estimator: Estimator, metric: str = "youden", cv: int = 5, random_state: int | None = None):
@@ -34,7 +54,8 @@ class ThresholdMoving(Wrapper):
             model = clone(self.estimator).fit(_safe_indexing(X, train), y[train])
             held_out[test] = scores_of(model, _safe_indexing(X, test))
         sweep = sweep_of(Scores("", held_out, y == self.classes_[1]))
-        threshold = sweep.threshold(optima(sweep, Rule(self.metric), Conditions())[0])
+        best_rows = optima(sweep, Rule(self.metric), Conditions())
+        threshold = sweep.threshold(best_rows[0])
         self.threshold_ = np.finfo(np.float32).max if threshold is None else threshold
         self.estimator_ = clone(self.estimator).fit(X, y)
         return self
