@@ -10,7 +10,26 @@ from rarity_core.messages import Note
 
 
 class RareClassSVM(MarginClassifier):
-    """scikit-learn's OneClassSVM around the rare rows, of which it leaves about the share `nu` outside."""
+    """scikit-learn's OneClassSVM around the rare rows.
+
+    Parameters
+    ----------
+    nu : float, default=0.1
+        About the share of the rare rows that is left outside the boundary.
+    kernel : str, default="rbf"
+        One of OneClassSVM's kernels, such as "rbf" or "linear".
+
+    Attributes
+    ----------
+    svm_ : OneClassSVM
+        The machine, which works on the output of `scaler_`.
+    scaler_ : StandardScaler
+        Divides by the rare rows' standard deviations, and does not centre.
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    notes_ : list of Note
+        What a user should know of this fit.
+    """
 
     def __init__(self, nu: float = 0.1, kernel: str = "rbf"):
         self.nu = nu

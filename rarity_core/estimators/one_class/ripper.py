@@ -19,53 +19,80 @@ def rule_bits(k: int, m: int) -> float:
     return (math.log2(k) + k * math.log2(m / k) + (m - k) * math.log2(m / max(m - k, 1))) / 2
 
 
+def _log_choose(total: int, chosen: int) -> float:
+    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)
+
+
 def error_bits(covered: Mask, is_rare: Mask) -> float:
     """To point out the false alarms among the covered rows, and the misses among the rest."""
-    parts = ((part.sum(), (part & is_rare).sum()) for part in (covered, ~covered))
-    return sum(math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1) for n, k in parts) / math.log(2)
+    among_covered = _log_choose(covered.sum(), (covered & is_rare).sum())
+    among_rest = _log_choose((~covered).sum(), (~covered & is_rare).sum())
+    return (among_covered + among_rest) / math.log(2)
 
 
-def _purity(p: int, n: int) -> float:
-    return (p - n) / max(p + n, 1)
+def _purity(hits: int, false_alarms: int) -> float:
+    return (hits - false_alarms) / max(hits + false_alarms, 1)
 
 
-def _errors_saved(p: int, n: int) -> float:
-    return p - n
+def _errors_saved(hits: int, false_alarms: int) -> float:
+    return hits - false_alarms
 
 
 class _RuleSearch:
     """RIPPER's steps, on one training set."""
 
     def __init__(self, x: Matrix, is_rare: Mask, rng: Random, max_rules: int):
-        self.grower, self.is_rare, self.rng, self.max_rules = Grower(x), is_rare, rng, max_rules
+        self.grower = Grower(x)
+        self.is_rare = is_rare
+        self.rng = rng
+        self.max_rules = max_rules
         self.out_of_budget = False
 
     def covered(self, paths: list[Path]) -> Mask:
         return np.asarray(coverage([Rule(path) for path in paths], self.grower.x).any(axis=0))
 
     def bits(self, paths: list[Path]) -> float:
-        # A later cut on the same side of a column replaces the earlier one.
-        lengths = (len({(item.column, math.isinf(item.low)) for item in path}) for path in paths)
-        theory = sum(rule_bits(k, self.grower.n_conditions) for k in lengths)
-        return theory + error_bits(self.covered(paths), self.is_rare)
+        """The description length of the rules and of their errors."""
+        bits_by_rule = []
+        for path in paths:
+            # A later cut on the same side of a column replaces the earlier one.
+            sides = {(condition.column, math.isinf(condition.low)) for condition in path}
+            bits_by_rule.append(rule_bits(len(sides), self.grower.n_conditions))
+        return sum(bits_by_rule) + error_bits(self.covered(paths), self.is_rare)
 
     def learned(self, rows: Mask, worth: Callable[[int, int], float], start: Path = ()) -> Path:
-        """Grown on two thirds of each class, then cut back to the shortest start that is worth most on the rest."""
-        held = np.zeros_like(rows)
+        """Grown on two thirds of each class, and pruned on the rest. It is empty if no rule raises the risk."""
+        held_out = np.zeros_like(rows)
         for members in (np.flatnonzero(rows & self.is_rare), np.flatnonzero(rows & ~self.is_rare)):
-            held[self.rng.permutation(members)[: len(members) // 3]] = True
-        path, values = self.grower.grow(rows & ~held, self.is_rare, foil_gain, start), []
-        for condition in path:
-            held &= condition.holds(self.grower.x)
-            values.append(worth(int((held & self.is_rare).sum()), int((held & ~self.is_rare).sum())))
-        path = path[: np.argmax(values) + 1] if path else ()
+            held_out[self.rng.permutation(members)[: len(members) // 3]] = True
+        path = self.grower.grow(rows & ~held_out, self.is_rare, gain=foil_gain, path=start)
+        if not path:
+            return ()
+        path = self.pruned(path, held_out, worth)
         # Any split of the rows saves a few bits, even one that does not raise the risk.
-        return path if path and self.is_rare[rows & self.grower.covers(path)].mean() > self.is_rare[rows].mean() else ()
+        risk_inside = self.is_rare[rows & self.grower.covers(path)].mean()
+        if risk_inside > self.is_rare[rows].mean():
+            return path
+        return ()
+
+    def pruned(self, path: Path, rows: Mask, worth: Callable[[int, int], float]) -> Path:
+        """The shortest start of the path that is worth most on these rows."""
+        values = []
+        for condition in path:
+            rows = rows & condition.holds(self.grower.x)
+            hits = int((rows & self.is_rare).sum())
+            false_alarms = int((rows & ~self.is_rare).sum())
+            values.append(worth(hits, false_alarms))
+        return path[: np.argmax(values) + 1]
 
     def completed(self, paths: list[Path]) -> list[Path]:
         """With rules for the rare rows still uncovered, and then without any that lengthens the description."""
-        shortest = bits = self.bits(paths)
-        while bits <= shortest + SLACK_BITS and (path := self.learned(~self.covered(paths), _purity)):
+        bits = self.bits(paths)
+        shortest = bits
+        while bits <= shortest + SLACK_BITS:
+            path = self.learned(~self.covered(paths), _purity)
+            if not path:
+                break
             if len(paths) == self.max_rules:
                 self.out_of_budget = True
                 break
@@ -73,23 +100,48 @@ class _RuleSearch:
             bits = self.bits(paths)
             shortest = min(shortest, bits)
         for place in reversed(range(len(paths))):
-            paths = min(paths[:place] + paths[place + 1 :], paths, key=self.bits)
+            without = paths[:place] + paths[place + 1 :]
+            if self.bits(without) <= self.bits(paths):
+                paths = without
         return paths
 
     def optimised(self, paths: list[Path]) -> list[Path]:
         """Each rule in turn meets a replacement and a revision, both pruned for the errors of the whole list."""
         for place in range(len(paths)):
-            before, path, after = paths[:place], paths[place], paths[place + 1 :]
+            before = paths[:place]
+            after = paths[place + 1 :]
             rows = ~self.covered(before + after)
-            rivals = (path, self.learned(rows, _errors_saved), self.learned(rows, _errors_saved, path))
-            paths = min(([*before, rival, *after] for rival in rivals if rival), key=self.bits)
+            replacement = self.learned(rows, _errors_saved)
+            revision = self.learned(rows, _errors_saved, start=paths[place])
+            rivals = [[*before, path, *after] for path in (paths[place], replacement, revision) if path]
+            paths = min(rivals, key=self.bits)
         return paths
 
 
 class Ripper(RiskClassifier):
-    """At most `max_rules` rules for the rare class, pruned, and revised `passes` times for the shortest description.
+    """Rules for the rare class, pruned, and then revised for the shortest description.
 
     A row's risk is the Laplace rate of its first rule, or of the rows that no rule covers.
+
+    Parameters
+    ----------
+    passes : int, default=2
+        How many times the whole list is revised.
+    max_rules : int, default=50
+        The most rules in the list.
+    random_state : int or None, default=None
+        Seeds the splits into rows that grow a rule and rows that prune it.
+
+    Attributes
+    ----------
+    rules_ : list of Rule
+        The rules, in the order in which they are tried.
+    risks_ : ndarray of shape (n_rules + 1,)
+        The risk under each rule, and lastly under none.
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    notes_ : list of Note
+        What a user should know of this fit.
     """
 
     def __init__(self, passes: int = 2, max_rules: int = 50, random_state: int | None = None):

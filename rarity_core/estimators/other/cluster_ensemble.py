@@ -20,10 +20,14 @@ def _split(x: Matrix, rows: Rows, count: int, rng: Random) -> list[Rows]:
 def _merged(x: Matrix, centres: Matrix, min_rows: int) -> tuple[Matrix, Rows]:
     """The centres that remain, and each row's, once the small clusters have given their rows to the nearest others."""
     labels = pairwise_distances_argmin(x, centres)
-    while len(centres) > 1 and (sizes := np.bincount(labels, minlength=len(centres))).min() < min_rows:
+    while len(centres) > 1:
+        sizes = np.bincount(labels, minlength=len(centres))
+        if sizes.min() >= min_rows:
+            break
         smallest = sizes.argmin()
-        centres, orphans = np.delete(centres, smallest, axis=0), labels == smallest
-        labels -= labels > smallest
+        centres = np.delete(centres, smallest, axis=0)
+        orphans = labels == smallest
+        labels[labels > smallest] -= 1
         if orphans.any():
             labels[orphans] = pairwise_distances_argmin(x[orphans], centres)
     return centres, labels
@@ -32,8 +36,33 @@ def _merged(x: Matrix, centres: Matrix, min_rows: int) -> tuple[Matrix, Rows]:
 class ClusterEnsemble(RiskClassifier):
     """Gradient-boosted stumps in each k-means cluster, in the style of Wankhade, Jondhale and Thool (2017).
 
-    A cluster is halved while its larger class has a share under `purity`, and merged away if it has under `min_rows`.
     The classes are weighted over all the rows, not within a cluster, so that risks compare across clusters.
+
+    Parameters
+    ----------
+    clusters : int, default=8
+        The number of clusters to start from.
+    purity : float, default=0.9
+        A cluster is split in two while its larger class has a smaller share than this.
+    min_rows : int, default=20
+        A cluster with fewer rows is merged away, and one with fewer than twice as many is not split.
+    rounds : int, default=25
+        The number of stumps in each cluster's model.
+    random_state : int or None, default=None
+        Seeds k-means and the boosting.
+
+    Attributes
+    ----------
+    centres_ : ndarray of shape (n_clusters, n_features)
+        The centres of the final clusters.
+    labels_ : ndarray of shape (n_samples,)
+        Each training row's cluster.
+    estimators_ : list of GradientBoostingClassifier or float
+        Each cluster's model, or its one risk if it holds only one class.
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    notes_ : list of Note
+        What a user should know of this fit.
     """
 
     def __init__(
@@ -51,11 +80,12 @@ class ClusterEnsemble(RiskClassifier):
         self.random_state = random_state
 
     def _fit(self, x: Matrix, is_rare: Mask, rng: Random) -> None:
-        self.centres_, self.labels_ = _merged(x, self._divided(x, is_rare, rng), max(1, self.min_rows))
+        centres = self._divided(x, is_rare, rng)
+        self.centres_, self.labels_ = _merged(x, centres, min_rows=max(1, self.min_rows))
         if len(self.centres_) == 1:
             self.notes_.append(Note("one_cluster", "ended with one cluster, so was plain class-weighted boosting"))
-        weights, stumps = compute_sample_weight("balanced", is_rare), GradientBoostingClassifier(max_depth=1)
-        stumps.set_params(n_estimators=self.rounds)
+        weights = compute_sample_weight("balanced", is_rare)
+        stumps = GradientBoostingClassifier(max_depth=1, n_estimators=self.rounds)
         self.estimators_: list[Estimator | float] = []
         for cluster in range(len(self.centres_)):
             own = self.labels_ == cluster
@@ -65,20 +95,28 @@ class ClusterEnsemble(RiskClassifier):
                 self.estimators_.append(float((weights[own] @ is_rare[own] + 1) / (weights[own].sum() + 2)))
 
     def _divided(self, x: Matrix, is_rare: Mask, rng: Random) -> Matrix:
-        waiting, centres = _split(x, np.arange(len(x)), self.clusters, rng), []
+        """The centres of the clusters, once each is pure enough or cannot be split."""
+        waiting = _split(x, np.arange(len(x)), count=self.clusters, rng=rng)
+        centres = []
         while waiting:
             rows = waiting.pop()
             share = is_rare[rows].mean()
-            is_due = max(share, 1 - share) < self.purity and len(rows) >= 2 * self.min_rows
-            if is_due and len(halves := _split(x, rows, 2, rng)) == 2:
-                waiting += halves
-            else:
-                centres.append(x[rows].mean(axis=0))
+            if max(share, 1 - share) < self.purity and len(rows) >= 2 * self.min_rows:
+                halves = _split(x, rows, count=2, rng=rng)
+                if len(halves) == 2:
+                    waiting += halves
+                    continue
+            centres.append(x[rows].mean(axis=0))
         return np.array(centres)
 
     def _risk(self, x: Matrix) -> Floats:
-        labels, risks = pairwise_distances_argmin(x, self.centres_), np.empty(len(x))
+        labels = pairwise_distances_argmin(x, self.centres_)
+        risks = np.empty(len(x))
         for cluster in np.unique(labels):
-            model, own = self.estimators_[cluster], labels == cluster
-            risks[own] = model if isinstance(model, float) else model.predict_proba(x[own])[:, 1]
+            model = self.estimators_[cluster]
+            own = labels == cluster
+            if isinstance(model, float):
+                risks[own] = model
+            else:
+                risks[own] = model.predict_proba(x[own])[:, 1]
         return risks

@@ -19,21 +19,50 @@ _PLANS = tuple(product((0.1, 0.2, 0.3, 0.4, 0.5), (1.0, 0.5, 0.0)))
 
 def ks_split(x: Matrix, is_rare: Mask) -> tuple[float, int, float]:
     """The largest gap between the classes' cumulative distributions, with its feature and its cut."""
-    best = (0.0, 0, 0.0)
+    best_gap = 0.0
+    best_feature = 0
+    best_cut = 0.0
     for feature, column in enumerate(x.T):
         values, places = np.unique(column, return_inverse=True)
-        rare, common = (np.bincount(places[own], minlength=len(values)).cumsum() for own in (is_rare, ~is_rare))
+        rare = np.bincount(places[is_rare], minlength=len(values)).cumsum()
+        common = np.bincount(places[~is_rare], minlength=len(values)).cumsum()
         gaps = np.abs(rare / rare[-1] - common / common[-1])
-        if gaps[place := gaps.argmax()] > best[0]:
-            best = (float(gaps[place]), feature, float(values[place : place + 2].mean()))
-    return best
+        place = gaps.argmax()
+        if gaps[place] > best_gap:
+            best_gap = float(gaps[place])
+            best_feature = feature
+            best_cut = float(values[place : place + 2].mean())
+    return best_gap, best_feature, best_cut
 
 
 class KSSegments(RiskClassifier):
-    """In the style of Gong and Huang (2012). The regressions use the features that the tree used.
+    """A logistic regression in each segment of a Kolmogorov-Smirnov tree, in the style of Gong and Huang (2012).
 
-    A segment needs `min_rows` of each class to be split or to get its own model; otherwise a model of all the rows
-    serves it. Resampling is chosen by F1 on three folds, and its effect on the odds is then undone.
+    The regressions use the features that the tree used. Resampling is chosen by F1 on three folds, and its effect on
+    the odds is then undone.
+
+    Parameters
+    ----------
+    depth : int, default=2
+        The most cuts that lead to a segment.
+    min_rows : int, default=10
+        The rows of each class that a segment needs to be split or to get its own model. Otherwise a model of all the
+        rows serves it.
+    random_state : int or None, default=None
+        Seeds the resampling and the inner folds.
+
+    Attributes
+    ----------
+    segments_ : list of tuple
+        Each segment's conditions, as (feature, cut, whether the segment lies above the cut).
+    estimators_ : list of LogisticRegression
+        The model of each segment.
+    features_ : list of int
+        The columns that the models use: those of the cuts, or all of them if there is no cut.
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    notes_ : list of Note
+        What a user should know of this fit.
     """
 
     def __init__(self, depth: int = 2, min_rows: int = 10, random_state: int | None = None):
@@ -43,9 +72,13 @@ class KSSegments(RiskClassifier):
 
     def _fit(self, x: Matrix, is_rare: Mask, rng: Random) -> None:
         self.segments_ = self._grow(x, is_rare, ())
-        self.features_ = sorted({feature for segment in self.segments_ for feature, *_ in segment} or range(x.shape[1]))
+        cut_features = {feature for segment in self.segments_ for feature, _, _ in segment}
+        if cut_features:
+            self.features_ = sorted(cut_features)
+        else:
+            self.features_ = list(range(x.shape[1]))
         used = x[:, self.features_]
-        overall = _regression(used, is_rare, _UNTOUCHED, rng)[0]
+        overall, _ = _regression(used, is_rare, _UNTOUCHED, rng)
         self.estimators_ = []
         for segment in self.segments_:
             rows = _within(x, segment)
@@ -66,17 +99,21 @@ class KSSegments(RiskClassifier):
 
     def _grow(self, x: Matrix, is_rare: Mask, segment: Conditions) -> list[Conditions]:
         rows = _within(x, segment)
-        if len(segment) < self.depth and self._is_large(is_rare[rows]):
-            gap, feature, cut = ks_split(x[rows], is_rare[rows])
-            if gap:
-                sides = [(*segment, (feature, cut, above)) for above in (False, True)]
-                return [leaf for side in sides for leaf in self._grow(x, is_rare, side)]
-        return [segment]
+        if len(segment) >= self.depth or not self._is_large(is_rare[rows]):
+            return [segment]
+        gap, feature, cut = ks_split(x[rows], is_rare[rows])
+        if gap == 0:
+            return [segment]
+        below = (*segment, (feature, cut, False))
+        above = (*segment, (feature, cut, True))
+        return self._grow(x, is_rare, below) + self._grow(x, is_rare, above)
 
     def _risk(self, x: Matrix) -> Floats:
-        logits, used = np.empty(len(x)), x[:, self.features_]
+        logits = np.empty(len(x))
+        used = x[:, self.features_]
         for segment, model in zip(self.segments_, self.estimators_, strict=True):
-            if (rows := _within(x, segment)).any():
+            rows = _within(x, segment)
+            if rows.any():
                 logits[rows] = model.decision_function(used[rows])
         return expit(logits)
 
@@ -90,23 +127,30 @@ def _within(x: Matrix, segment: Conditions) -> Mask:
 
 def _regression(x: Matrix, is_rare: Mask, plan: Plan, rng: Random) -> tuple[Estimator, float]:
     """A model of the resampled rows, and by how much the resampling raised the log odds."""
-    (share, over), rare, common = plan, np.flatnonzero(is_rare), np.flatnonzero(~is_rare)
+    share, oversampling = plan
+    rare = np.flatnonzero(is_rare)
+    common = np.flatnonzero(~is_rare)
     growth = max(1, share / (1 - share) * len(common) / len(rare))
-    rare = np.resize(rng.permutation(rare), round(len(rare) * growth**over))
-    rows = np.concatenate((rare, rng.permutation(common)[: round(len(common) / growth ** (1 - over))]))
+    n_rare = round(len(rare) * growth**oversampling)
+    n_common = round(len(common) / growth ** (1 - oversampling))
+    repeated_rare = np.resize(rng.permutation(rare), n_rare)
+    sampled_common = rng.permutation(common)[:n_common]
+    rows = np.concatenate((repeated_rare, sampled_common))
     model = LogisticRegression(max_iter=1000).fit(x[rows], is_rare[rows])
     return model, logit(is_rare[rows].mean()) - logit(is_rare.mean())
 
 
 def _best_plan(x: Matrix, is_rare: Mask, groups: Floats | None, rng: Random) -> Plan:
-    plans = [_UNTOUCHED, *(plan for plan in _PLANS if plan[0] > is_rare.mean())]
+    plans = [_UNTOUCHED] + [(share, oversampling) for share, oversampling in _PLANS if share > is_rare.mean()]
     units = np.arange(len(x)) if groups is None else groups
-    if len(plans) == 1 or min(len(np.unique(units[own])) for own in (is_rare, ~is_rare)) < 2:
+    fewest_units = min(len(np.unique(units[is_rare])), len(np.unique(units[~is_rare])))
+    if len(plans) == 1 or fewest_units < 2:
         return _UNTOUCHED
     flagged = np.zeros((len(plans), len(x)), dtype=bool)
-    for train, test in inner_folds(is_rare, 3, int(rng.integers(MAX_SEED)), groups):
-        if len(test) and 0 < is_rare[train].mean() < 1:  # groups can leave a fold empty or with one class
+    for train, test in inner_folds(is_rare, folds=3, seed=int(rng.integers(MAX_SEED)), groups=groups):
+        if len(test) > 0 and 0 < is_rare[train].mean() < 1:  # groups can leave a fold empty or with one class
             for place, plan in enumerate(plans):
-                flagged[place, test] = _regression(x[train], is_rare[train], plan, rng)[0].predict(x[test])
+                model, _ = _regression(x[train], is_rare[train], plan, rng)
+                flagged[place, test] = model.predict(x[test])
     f1 = 2 * (flagged & is_rare).sum(axis=1) / (flagged.sum(axis=1) + is_rare.sum())
     return plans[int(f1.argmax())]
