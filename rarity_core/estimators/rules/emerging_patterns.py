@@ -44,18 +44,24 @@ class _Emerging(RiskClassifier):
 
     def _patterns(self, x: Matrix, own: Mask, parts: list[Sets] | None = None) -> _Patterns:
         """Those of the rows `own`, with their mean strength against each part of the other rows."""
-        floor = least_count(self.min_support, int(own.sum()))
-        found = mine(self._items.bits(x), floor, self.max_length, self.evaluations, self._items.bits(x[own]))
+        found = mine(
+            self._items.bits(x),
+            floors=least_count(self.min_support, int(own.sum())),
+            max_length=self.max_length,
+            budget=self.evaluations,
+            within=self._items.bits(x[own]),
+        )
         self.notes_ += [note for note in found.notes if note not in self.notes_]
         supports = found.hits / own.sum()
         if parts is None:
-            rivals = [(found.counts - found.hits) / (~own).sum()]
+            rival_supports = [(found.counts - found.hits) / (~own).sum()]
         else:
-            rivals = [counted(self._items.bits(x[part]), found.sets) / len(part) for part in parts]
-        # This is support × g / (g + 1) for the growth rate g, which may be infinite.
-        strengths = [
-            (supports >= self.min_growth * rival - 1e-12) * supports**2 / (supports + rival) for rival in rivals
-        ]
+            rival_supports = [counted(self._items.bits(x[part]), found.sets) / len(part) for part in parts]
+        strengths = []
+        for rival in rival_supports:
+            emerges = supports >= self.min_growth * rival - 1e-12
+            # This is support × g / (g + 1) for the growth rate g, which may be infinite.
+            strengths.append(np.where(emerges, supports**2 / (supports + rival), 0))
         patterns = _Patterns(found.sets, supports, np.mean(strengths, axis=0))
         return patterns.at(patterns.strengths > 0).strongest_first()
 
@@ -68,14 +74,20 @@ class _Emerging(RiskClassifier):
 
     def _best_values(self, x: Matrix, is_rare: Mask) -> Sets:
         """For each item, the item of its column with the highest growth rate into the rare class."""
-        rare, rows = item_counts(self._items.bits(x[is_rare])), item_counts(self._items.bits(x))
+        rare_counts = item_counts(self._items.bits(x[is_rare]))
+        counts = item_counts(self._items.bits(x))
         columns = self._items.columns
-        return np.lexsort((-rare, -rare / rows, columns))[np.searchsorted(columns, columns)]
+        best_first_by_column = np.lexsort((-rare_counts, -rare_counts / counts, columns))
+        column_starts = np.searchsorted(columns, columns)
+        return best_first_by_column[column_starts]
 
 
 class _Voting(_Emerging):
     def _keep(self, rare: _Patterns, common: _Patterns, is_rare: Mask, weight: float = 1) -> None:
-        self._rare, self._common, self._prior, self._weight = rare, common, is_rare.mean(), weight
+        self._rare = rare
+        self._common = common
+        self._prior = is_rare.mean()
+        self._weight = weight
         self.rules_ = self._items.rules(rare.sets) + self._items.rules(common.sets, for_rare=False)
 
     def _risk(self, x: Matrix) -> Floats:
@@ -88,10 +100,36 @@ class _Voting(_Emerging):
 class EPRCClassifier(_Voting):
     """EPRC (Alhammady and Ramamohanarao 2004): emerging patterns vote, after three changes that help the rare class.
 
-    `create` adds rare-class patterns by swapping an item for its column's best value, `prune` drops each class's
-    patterns of below-median support, and `rare_weight` multiplies the rare class's votes. Chosen here: a created
-    pattern inherits from its strongest parent, and the score is the rare class's share of the votes (the prevalence
-    if there are none). `rules_` lists each class's strongest patterns.
+    Chosen here: a created pattern inherits from its strongest parent, and the score is the rare class's share of the
+    votes (the prevalence if there are none).
+
+    Parameters
+    ----------
+    rare_weight : float, default=2.0
+        Multiplies the rare class's votes.
+    create : bool, default=True
+        Whether to add rare-class patterns by swapping an item for its column's best value.
+    prune : bool, default=True
+        Whether to drop each class's patterns of below-median support.
+    min_support : float, default=0.05
+        The least share of its own class's rows that a pattern must match.
+    min_growth : float, default=2.0
+        The least ratio of a pattern's support in its own class to its support in the other.
+    bins : int, default=5
+        The most bins, of about equal size, that a column is cut into. Each bin is an item.
+    max_length : int, default=3
+        The most items in an itemset.
+    evaluations : int, default=300_000
+        The most candidate itemsets of one length that are counted.
+
+    Attributes
+    ----------
+    rules_ : list of Rule
+        Up to 50 of each class's strongest patterns, the rare class's first. The patterns that are not listed vote too.
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    notes_ : list of Note
+        What a user should know of this fit.
     """
 
     def __init__(
@@ -116,33 +154,68 @@ class EPRCClassifier(_Voting):
         self.evaluations = evaluations
 
     def _fit(self, x: Matrix, is_rare: Mask, rng: Random) -> None:
-        rare, common = self._rare_patterns(x, is_rare), self._patterns(x, ~is_rare)
+        rare = self._rare_patterns(x, is_rare)
+        common = self._patterns(x, ~is_rare)
         if self.create:
             rare = _with_swaps(rare, self._best_values(x, is_rare))
         if self.prune:
-            rare, common = _pruned(rare), _pruned(common)
-        self._keep(rare, common, is_rare, self.rare_weight)
+            rare = _pruned(rare)
+            common = _pruned(common)
+        self._keep(rare, common, is_rare, weight=self.rare_weight)
 
 
 def _with_swaps(patterns: _Patterns, best: Sets) -> _Patterns:
+    """The patterns, and every copy of one in which one item has given way to the `best` of its column."""
     count, width = patterns.sets.shape
-    swaps = np.where(np.eye(width, dtype=bool), np.append(best, -1)[patterns.sets][:, None], patterns.sets[:, None])
+    best_items = np.append(best, -1)[patterns.sets]  # the padding, -1, stays as it is
+    swaps = np.where(np.eye(width, dtype=bool), best_items[:, None], patterns.sets[:, None])
     sets = np.vstack((patterns.sets, swaps.reshape(-1, width)))
     parents = np.concatenate((np.arange(count), np.repeat(np.arange(count), width)))
+    enlarged = _Patterns(sets, patterns.supports[parents], patterns.strengths[parents])
     # The first of equal itemsets is the mined one if there is one, and otherwise the strongest parent's.
-    first = np.sort(np.unique(sets, axis=0, return_index=True)[1])
-    return _Patterns(sets, patterns.supports[parents], patterns.strengths[parents]).at(first).strongest_first()
+    _, firsts = np.unique(sets, axis=0, return_index=True)
+    return enlarged.at(np.sort(firsts)).strongest_first()
 
 
 def _pruned(patterns: _Patterns) -> _Patterns:
-    return patterns.at(patterns.supports >= np.median(patterns.supports)) if len(patterns.sets) else patterns
+    if len(patterns.sets) == 0:
+        return patterns
+    return patterns.at(patterns.supports >= np.median(patterns.supports))
 
 
 class DEPClassifier(_Voting):
     """In the style of DEP (Alhammady 2007): rare-class patterns are rated against random parts of the common class.
 
-    Chosen here: a pattern votes with its mean strength over the parts, counting 0 where it does not emerge. With
-    `parts=None` each is about as large as the rare class, up to ten. The score and `rules_` are as in EPRC.
+    Chosen here: a pattern votes with its mean strength over the parts, counting 0 where it does not emerge. The score
+    is as in EPRC.
+
+    Parameters
+    ----------
+    parts : int or None, default=None
+        How many parts the common class is divided into. With None each is about as large as the rare class, up to ten.
+    min_support : float, default=0.05
+        The least share of its own class's rows that a pattern must match.
+    min_growth : float, default=2.0
+        The least ratio of a pattern's support in its own class to its support in the other.
+    bins : int, default=5
+        The most bins, of about equal size, that a column is cut into. Each bin is an item.
+    max_length : int, default=3
+        The most items in an itemset.
+    evaluations : int, default=300_000
+        The most candidate itemsets of one length that are counted.
+    random_state : int or None, default=None
+        Seeds the division into parts.
+
+    Attributes
+    ----------
+    parts_ : int
+        The number of parts that were used.
+    rules_ : list of Rule
+        Up to 50 of each class's strongest patterns, the rare class's first. The patterns that are not listed vote too.
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    notes_ : list of Note
+        What a user should know of this fit.
     """
 
     def __init__(
@@ -166,17 +239,48 @@ class DEPClassifier(_Voting):
 
     def _fit(self, x: Matrix, is_rare: Mask, rng: Random) -> None:
         others = rng.permutation(np.flatnonzero(~is_rare))
-        self.parts_ = min(self.parts or min(math.ceil(len(others) / is_rare.sum()), _MOST_PARTS), len(others))
-        rare = self._rare_patterns(x, is_rare, np.array_split(others, self.parts_))
-        self._keep(rare, self._patterns(x, ~is_rare), is_rare)
+        wanted = self.parts
+        if not wanted:
+            wanted = min(math.ceil(len(others) / is_rare.sum()), _MOST_PARTS)
+        self.parts_ = min(wanted, len(others))
+        rare = self._rare_patterns(x, is_rare, parts=np.array_split(others, self.parts_))
+        common = self._patterns(x, ~is_rare)
+        self._keep(rare, common, is_rare)
 
 
 class EPDTClassifier(_Emerging):
     """EPDT (Alhammady and Ramamohanarao 2004): a decision tree on data enlarged by rare-class emerging patterns.
 
-    Chosen here: up to one new row for each rare one (`generated_`), whose values are drawn from the training values
-    in its bins, and two more copies of the half of the rare rows with the most pattern strength (`duplicated_`).
-    Leaves score their Laplace rate.
+    Chosen here: up to one new row for each rare one, whose values are drawn from the training values in its bins, and
+    two more copies of the half of the rare rows with the most pattern strength. Leaves score their Laplace rate.
+
+    Parameters
+    ----------
+    min_support : float, default=0.05
+        The least share of its own class's rows that a pattern must match.
+    min_growth : float, default=2.0
+        The least ratio of a pattern's support in its own class to its support in the other.
+    bins : int, default=5
+        The most bins, of about equal size, that a column is cut into. Each bin is an item.
+    max_length : int, default=3
+        The most items in an itemset.
+    evaluations : int, default=300_000
+        The most candidate itemsets of one length that are counted.
+    random_state : int or None, default=None
+        Seeds the new rows and the tree.
+
+    Attributes
+    ----------
+    generated_ : ndarray of shape (n_new_rows, n_features)
+        The new rare rows.
+    duplicated_ : ndarray of shape (n_copied_rows,)
+        The places of the training rows that were copied.
+    decision_tree_ : LaplaceTree
+        The tree fitted on the enlarged data.
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    notes_ : list of Note
+        What a user should know of this fit.
     """
 
     def __init__(
@@ -197,8 +301,10 @@ class EPDTClassifier(_Emerging):
         self.random_state = random_state
 
     def _fit(self, x: Matrix, is_rare: Mask, rng: Random) -> None:
-        patterns, rare = self._rare_patterns(x, is_rare), np.flatnonzero(is_rare)
-        self.generated_, self.duplicated_ = x[:0].copy(), rare[:0]
+        patterns = self._rare_patterns(x, is_rare)
+        rare = np.flatnonzero(is_rare)
+        self.generated_ = np.empty((0, x.shape[1]))
+        self.duplicated_ = np.empty(0, dtype=np.intp)
         if len(patterns.sets):
             ranked = np.argsort(-patterns.totals(self._items.bits(x[rare])), kind="stable")
             self.duplicated_ = rare[ranked[: math.ceil(len(rare) / 2)]]
@@ -207,19 +313,33 @@ class EPDTClassifier(_Emerging):
         labels = np.pad(is_rare, (0, len(enlarged) - len(x)), constant_values=True)
         self.decision_tree_ = seeded(LaplaceTree(min_samples_leaf=5), rng).fit(enlarged, labels)
 
-    def _new_rows(self, x: Matrix, is_rare: Mask, strong: Sets, rng: Random) -> Matrix:
-        columns, rows = self._items.columns, x[is_rare]
-        chosen = np.full(rows.shape, -1)
-        for turn in rng.permuted(np.tile(np.arange(len(strong)), (len(rows), 1)), axis=1).T:
+    def _joined_patterns(self, strong: Sets, shape: tuple[int, ...], rng: Random) -> Sets:
+        """The item in each column of each new row, or -1 for none.
+
+        Each row goes through the patterns in an order of its own, and takes those whose columns are still free.
+        """
+        columns = self._items.columns
+        chosen = np.full(shape, -1)
+        orders = rng.permuted(np.tile(np.arange(len(strong)), (len(chosen), 1)), axis=1)
+        for turn in orders.T:
             for place, padded in enumerate(strong):
-                items, takers = padded[padded >= 0], np.flatnonzero(turn == place)
-                free = takers[(chosen[np.ix_(takers, columns[items])] < 0).all(axis=1)]
-                chosen[np.ix_(free, columns[items])] = items
+                items = padded[padded >= 0]
+                takers = np.flatnonzero(turn == place)
+                is_free = (chosen[np.ix_(takers, columns[items])] < 0).all(axis=1)
+                chosen[np.ix_(takers[is_free], columns[items])] = items
+        return chosen
+
+    def _new_rows(self, x: Matrix, is_rare: Mask, strong: Sets, rng: Random) -> Matrix:
+        """Distinct rows that are not in x. A column that no pattern fills takes its best value."""
+        rows = x[is_rare]
+        chosen = self._joined_patterns(strong, rows.shape, rng)
         best = self._best_values(x, is_rare)
         for item, condition in enumerate(self._items.conditions):
-            own = chosen[:, condition.column]
-            takes = (own == item) | ((own < 0) & (best[item] == item))
-            rows[takes, condition.column] = rng.choice(x[condition.holds(x), condition.column], takes.sum())
+            column = condition.column
+            takes = chosen[:, column] == item
+            if best[item] == item:
+                takes |= chosen[:, column] < 0
+            rows[takes, column] = rng.choice(x[condition.holds(x), column], takes.sum())
         new = {row.tobytes(): row for row in rows}
         for row in x:
             new.pop(row.tobytes(), None)

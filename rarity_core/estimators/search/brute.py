@@ -16,6 +16,7 @@ from rarity_core.messages import Note
 
 FULL_ROWS = 2000  # beyond these, a candidate takes a larger part of the budget
 _CELLS = 30_000_000  # tests times rows, or tests times tests, held at once
+_CRITICAL = chi2.isf(0.05, df=1)
 
 
 def laplace(hits: Any, covered: Any) -> Any:
@@ -26,7 +27,8 @@ def elementary_tests(x: Matrix, bins: int) -> list[Condition]:
     """Both sides of every cut. Tests that follow one another mostly differ by one cut."""
     tests = []
     for column, cuts in enumerate(cut_points(x, bins)):
-        tests += [Condition(column, high=cut) for cut in cuts] + [Condition(column, low=cut) for cut in cuts]
+        tests += [Condition(column, high=cut) for cut in cuts]
+        tests += [Condition(column, low=cut) for cut in cuts]
     return tests
 
 
@@ -35,12 +37,49 @@ def best_match(rules: list[Rule], values: Floats, x: Matrix, otherwise: float) -
     return np.where(coverage(rules, x), values[:, None], otherwise).max(axis=0, initial=otherwise)
 
 
-class Brute(RiskClassifier):
-    """Try every conjunction of up to `depth` (at most 3) tests, and keep the `max_rules` most accurate.
+def _pair_counts(rare: Any, common: Any) -> tuple[Any, Any]:
+    """The rare rows and all the rows that pass each pair of tests, from a 0/1 column for each test."""
+    hits = rare.T @ rare
+    return hits, hits + common.T @ common
 
-    A rule must cover a share `min_recall` of the rare rows, pass a chi-square test at 0.05, and beat its sub-rules.
-    To stay within `max_candidates` (fewer beyond 2,000 rows), it drops bins and then features.
-    `precisions_` holds the Laplace accuracy of each of `rules_`.
+
+def _beats_chance(hits: Floats, covered: Floats, is_rare: Mask) -> Mask:
+    """Which rules cover more rare rows than chance would, by a chi-square test."""
+    prior = is_rare.mean()
+    excess = hits - prior * covered
+    variance = prior * (1 - prior) * covered * (1 - covered / len(is_rare))
+    return (excess > 0) & (excess**2 > _CRITICAL * variance)
+
+
+class Brute(RiskClassifier):
+    """Try every conjunction of a few tests, and keep the most accurate.
+
+    A rule must cover enough of the rare rows, pass a chi-square test at 0.05, and beat its sub-rules.
+
+    Parameters
+    ----------
+    depth : {1, 2, 3}, default=3
+        The most tests in a rule.
+    bins : int, default=10
+        The most bins that a feature is cut into. Each side of each cut is a test.
+    min_recall : float, default=0.05
+        The least share of the rare rows that a rule must cover.
+    max_rules : int, default=50
+        The most rules that are kept.
+    max_candidates : int, default=30_000_000
+        The most conjunctions to try, and in proportion fewer beyond 2,000 rows. To stay within it, the search drops
+        bins and then features.
+
+    Attributes
+    ----------
+    rules_ : list of Rule
+        The rules, the most accurate first.
+    precisions_ : ndarray of shape (n_rules,)
+        The Laplace accuracy of each rule. A row's risk is the highest among its rules, or 0 if it has none.
+    classes_ : ndarray of shape (2,)
+        The class labels.
+    notes_ : list of Note
+        What a user should know of this fit.
     """
 
     def __init__(
@@ -58,11 +97,15 @@ class Brute(RiskClassifier):
         self.max_candidates = max_candidates
 
     def _fits(self, tests: int, rows: int) -> bool:
-        candidates = sum(comb(tests, size + 1) for size in range(self.depth))
-        return candidates * max(1, rows / FULL_ROWS) <= self.max_candidates and tests * max(rows, 10 * tests) <= _CELLS
+        """Whether so many tests are within both the budget and the memory."""
+        candidates = sum(comb(tests, size) for size in range(1, self.depth + 1))
+        cost = candidates * max(1, rows / FULL_ROWS)
+        cells = tests * max(rows, 10 * tests)
+        return cost <= self.max_candidates and cells <= _CELLS
 
     def _affordable(self, x: Matrix, is_rare: Mask) -> list[Condition]:
-        bins, tests = self.bins, elementary_tests(x, self.bins)
+        bins = self.bins
+        tests = elementary_tests(x, bins)
         if self._fits(len(tests), len(x)):
             return tests
         while bins > 4 and not self._fits(len(tests), len(x)):
@@ -80,30 +123,43 @@ class Brute(RiskClassifier):
 
     def _candidates(self, holds: Mask, is_rare: Mask) -> Iterator[tuple[Any, Any, Any]]:
         """Batches of conjunctions that cover enough and beat their sub-rules: tests, rare rows and all rows covered."""
-        least = max(1, self.min_recall * is_rare.sum())
-        rare, common = holds[is_rare].astype(np.float32), holds[~is_rare].astype(np.float32)
-        hits, covered = holds[is_rare].sum(axis=0), holds.sum(axis=0)
-        singles, wide = laplace(hits, covered).astype(np.float32), np.flatnonzero(hits >= least)
-        yield wide[:, None], hits[wide], covered[wide]
+        least_hits = max(1, self.min_recall * is_rare.sum())
+
+        hits = holds[is_rare].sum(axis=0)
+        covered = holds.sum(axis=0)
+        single_accuracy = laplace(hits, covered).astype(np.float32)
+        wide_tests = np.flatnonzero(hits >= least_hits)
+        yield wide_tests[:, None], hits[wide_tests], covered[wide_tests]
         if self.depth == 1:
             return
-        hits = rare.T @ rare
-        covered, bar = hits + common.T @ common, np.maximum.outer(singles, singles)
-        pairs, is_wide = laplace(hits, covered), np.triu(hits >= least, 1)
-        at = np.nonzero(is_wide & (pairs > bar))
-        yield np.column_stack(at), hits[at], covered[at]
-        bar = np.maximum(bar, pairs)
-        for first in wide if self.depth == 3 else ():
-            later = np.flatnonzero(is_wide[first])
-            inside, outside = (part[part[:, first] > 0][:, later] for part in (rare, common))
-            hits = inside.T @ inside
-            covered = hits + outside.T @ outside
-            with_first = np.maximum(bar[first, later], self._floor)
-            is_better = laplace(hits, covered) > np.maximum.outer(with_first, with_first)
-            at = np.nonzero(is_better & (hits >= least))
-            second, third, hits, covered = later[at[0]], later[at[1]], hits[at], covered[at]
-            kept = (second < third) & (laplace(hits, covered) > bar[second, third])
-            yield np.column_stack((np.full_like(second, first), second, third))[kept], hits[kept], covered[kept]
+
+        rare = holds[is_rare].astype(np.float32)
+        common = holds[~is_rare].astype(np.float32)
+        hits, covered = _pair_counts(rare, common)
+        pair_accuracy = laplace(hits, covered)
+        best_single = np.maximum.outer(single_accuracy, single_accuracy)
+        is_wide_pair = np.triu(hits >= least_hits, k=1)
+        pairs = np.nonzero(is_wide_pair & (pair_accuracy > best_single))
+        yield np.column_stack(pairs), hits[pairs], covered[pairs]
+        if self.depth == 2:
+            return
+
+        best_within_pair = np.maximum(best_single, pair_accuracy)
+        for first in wide_tests:
+            # A triple is a pair of later tests, counted on the rows that pass the first.
+            later = np.flatnonzero(is_wide_pair[first])
+            hits, covered = _pair_counts(rare[rare[:, first] > 0][:, later], common[common[:, first] > 0][:, later])
+            # `_fit` raises the floor between batches, as its list of rules fills.
+            to_beat = np.maximum(best_within_pair[first, later], self._floor)
+            is_better = laplace(hits, covered) > np.maximum.outer(to_beat, to_beat)
+            pairs = np.nonzero(is_better & (hits >= least_hits))
+            second = later[pairs[0]]
+            third = later[pairs[1]]
+            hits = hits[pairs]
+            covered = covered[pairs]
+            kept = (second < third) & (laplace(hits, covered) > best_within_pair[second, third])
+            triples = np.column_stack((np.full_like(second, first), second, third))
+            yield triples[kept], hits[kept], covered[kept]
 
     def _fit(self, x: Matrix, is_rare: Mask, rng: Random) -> None:
         if self.depth not in (1, 2, 3):
@@ -111,27 +167,30 @@ class Brute(RiskClassifier):
         tests = self._affordable(x, is_rare)
         holds = coverage([Rule((test,)) for test in tests], x).T
         best: dict[bytes, tuple[float, Rule]] = {}  # by the rows covered, so that a rule does not return in disguise
-        prior, critical, self._floor = is_rare.mean(), chi2.isf(0.05, 1), 0.0
-        for chosen, *counts in self._candidates(holds, is_rare):
-            hits, covered = np.array(counts, dtype=float)
-            excess, values = hits - prior * covered, laplace(hits, covered)
-            variance = prior * (1 - prior) * covered * (1 - covered / len(x))
-            passed = np.flatnonzero((excess > 0) & (excess**2 > critical * variance))
-            for place in passed[np.argsort(-values[passed], kind="stable")]:
-                if values[place] <= self._floor:
+        self._floor = 0.0  # the accuracy that a rule must beat to join them
+        for conjunctions, hits, covered in self._candidates(holds, is_rare):
+            hits = hits.astype(float)
+            covered = covered.astype(float)
+            accuracies = laplace(hits, covered)
+            passed = np.flatnonzero(_beats_chance(hits, covered, is_rare))
+            for place in passed[np.argsort(-accuracies[passed], kind="stable")]:
+                if accuracies[place] <= self._floor:
                     break
-                rule = rule_of(tests[test] for test in chosen[place])
-                best.setdefault(np.packbits(rule.covers(x)).tobytes(), (values[place], rule))
+                rule = rule_of(tests[test] for test in conjunctions[place])
+                rows_covered = np.packbits(rule.covers(x)).tobytes()
+                best.setdefault(rows_covered, (accuracies[place], rule))
                 if len(best) > self.max_rules:
-                    del best[min(reversed(best), key=lambda key: best[key][0])]
-                    self._floor = float(min(value for value, _ in best.values()))
+                    latest_of_weakest = min(reversed(best), key=lambda key: best[key][0])
+                    del best[latest_of_weakest]
+                    self._floor = float(min(accuracy for accuracy, _ in best.values()))
         ranked = sorted(best.values(), key=lambda item: -item[0])
-        self.precisions_, self.rules_ = np.array([value for value, _ in ranked]), [rule for _, rule in ranked]
+        self.precisions_ = np.array([accuracy for accuracy, _ in ranked])
+        self.rules_ = [rule for _, rule in ranked]
         if not ranked:
             self.notes_.append(Note("no_rules", "found no rule that beats chance, and gave every row the same score"))
 
     def _risk(self, x: Matrix) -> Floats:
-        return best_match(self.rules_, self.precisions_, x, 0)
+        return best_match(self.rules_, self.precisions_, x, otherwise=0)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
