@@ -19,8 +19,29 @@ class SmallClusterSMOTE(BaseOverSampler):
     """K-means SMOTE (Douzas, Bacao and Last 2018), with fewer `neighbours` in a cluster that has too few rare rows.
 
     The authors' code reduces the neighbours in the same way, where imbalanced-learn's leaves such a cluster out.
-    A cluster is used if it has two rare rows, and if their share of it is at least `enrichment` times their share of
-    all the rows. `labels_` holds each row's cluster.
+
+    Parameters
+    ----------
+    sampling_strategy : float, str, dict or callable, default="auto"
+        How many rows each class should have, as in imbalanced-learn. "auto" raises each to the size of the largest.
+    clusters : int, default=8
+        The number of k-means clusters, if there are that many distinct rows.
+    enrichment : float, default=1.0
+        A cluster is used if it has two rare rows, and if their share of it is at least this many times their share of
+        all the rows. A cluster of rare rows alone is always rich enough.
+    neighbours : int, default=5
+        SMOTE's neighbours within a cluster.
+    random_state : int or None, default=None
+        Seeds k-means and SMOTE.
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n_samples,)
+        Each original row's cluster.
+    sampling_strategy_ : dict
+        The number of rows added to each class.
+    notes_ : list of Note
+        What a user should know of this fit.
     """
 
     def __init__(
@@ -75,7 +96,8 @@ class SmallClusterSMOTE(BaseOverSampler):
         # SMOTE insists on a second class, which it never looks at.
         x = np.vstack((rare, rare[:1]))
         y = np.append(np.ones(len(rare), dtype=int), 0)
-        return smote.fit_resample(x, y)[0][len(x) :]
+        resampled, _ = smote.fit_resample(x, y)
+        return resampled[len(x) :]
 
 
 def _shared_out(wanted: int, clusters: list[Matrix]) -> Rows:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -17,16 +18,23 @@ from rarity_core.messages import Note
 
 def chow_liu(codes: Rows) -> list[tuple[int, int]]:
     """The parent and child of each edge in the spanning tree of most mutual information, grown from column 0."""
-    (rows, columns), size = codes.shape, codes.max() + 1
+    rows, columns = codes.shape
+    size = codes.max() + 1
 
     def entropies(cells: Rows) -> Matrix:
         counts = np.bincount((cells + np.arange(columns) * size**2).ravel(), minlength=columns * size**2)
         return entr(counts.reshape(columns, -1) / rows).sum(axis=1)
 
-    alone, edges, newest = entropies(codes), [], 0
-    best, parents, outside = np.full(columns, -np.inf), np.zeros(columns, dtype=int), np.arange(columns) > 0
+    alone = entropies(codes)
+    edges = []
+    newest = 0
+    outside = np.arange(columns) > 0
+    # For each column, the most information that it shares with one in the tree, and which one that is.
+    best = np.full(columns, -np.inf)
+    parents = np.zeros(columns, dtype=int)
     while outside.any():
-        information = alone + alone[newest] - entropies(codes * size + codes[:, [newest]])
+        with_newest = entropies(codes * size + codes[:, [newest]])
+        information = alone + alone[newest] - with_newest
         parents[information > best] = newest
         best = np.maximum(best, information)
         newest = int(np.where(outside, best, -np.inf).argmax())
@@ -39,9 +47,11 @@ class _Chains:
     """One chain from each of the rows."""
 
     def __init__(self, rows: Matrix, bins: int, rng: Random):
-        self.rng, self.sorted = rng, np.sort(rows, axis=0)
+        self.rng = rng
+        self.sorted = np.sort(rows, axis=0)
         self.start = binned(rows, cut_points(rows, bins))
-        self.size = size = self.start.max() + 1
+        size = self.start.max() + 1
+        self.size = size
         self.counts = np.array([np.bincount(column, minlength=size) for column in self.start.T])
         # For each feature: the features beside it, each with a table of log weights by that one's bin and its own.
         self.factors: list[list[tuple[int, Matrix]]] = [[] for _ in self.counts]
@@ -67,8 +77,10 @@ class _Chains:
 
     def values(self, states: Rows) -> Matrix:
         """For each bin, a value that was observed in it."""
-        features, ends = np.arange(states.shape[1]), self.counts.cumsum(axis=1)
-        places = self.rng.integers((ends - self.counts)[features, states], ends[features, states])
+        features = np.arange(states.shape[1])
+        ends = self.counts.cumsum(axis=1)
+        starts = ends - self.counts
+        places = self.rng.integers(starts[features, states], ends[features, states])
         return self.sorted[places, features]
 
 
@@ -76,6 +88,24 @@ class RACOG(BaseOverSampler):
     """Every `lag`-th state of the chains after `burn_in` sweeps, until the classes meet `sampling_strategy`.
 
     Features are cut at the rare rows' quantiles, and a bin is decoded as one of the values observed in it.
+
+    Parameters
+    ----------
+    sampling_strategy : float, str, dict or callable, default="auto"
+        How many rows each class should have, as in imbalanced-learn. "auto" raises each to the size of the largest.
+    bins : int, default=10
+        The most bins that a feature is cut into.
+    burn_in : int, default=100
+        The sweeps over all the features that are discarded at the start of each chain.
+    lag : int, default=20
+        The sweeps from one kept state to the next.
+    random_state : int or None, default=None
+        Seeds the chains and the values that are drawn from their bins.
+
+    Attributes
+    ----------
+    sampling_strategy_ : dict
+        The number of rows added to each class.
     """
 
     def __init__(
@@ -93,23 +123,49 @@ class RACOG(BaseOverSampler):
         self.random_state = random_state
 
     def _fit_resample(self, X: Any, y: Any) -> tuple[Matrix, Any]:
-        x, rng = check_array(X), generator(self.random_state)
-        rows, labels = [x], [y]
+        x = check_array(X)
+        rng = generator(self.random_state)
+        rows = [x]
+        labels = [y]
         for label, wanted in self.sampling_strategy_.items():
             if wanted:
-                chains = _Chains(x[y == label], self.bins, rng)
-                sweeps = self.burn_in + self.lag * -(-wanted // len(chains.start))
-                kept = np.vstack(list(islice(chains, self.burn_in + self.lag - 1, sweeps, self.lag)))
-                rows.append(chains.values(rng.choice(kept, wanted, replace=False)))
+                rows.append(self._new_rows(x[y == label], wanted, rng))
                 labels.append(np.full(wanted, label, dtype=y.dtype))
         return np.vstack(rows), np.concatenate(labels)
+
+    def _new_rows(self, rare: Matrix, wanted: int, rng: Random) -> Matrix:
+        chains = _Chains(rare, self.bins, rng)
+        states_per_chain = ceil(wanted / len(rare))
+        first_kept = self.burn_in + self.lag - 1
+        sweeps = self.burn_in + self.lag * states_per_chain
+        states = np.vstack(list(islice(chains, first_kept, sweeps, self.lag)))
+        return chains.values(rng.choice(states, wanted, replace=False))
 
 
 class WRACOG(BaseOverSampler):
     """Adds only the chains' states that `estimator` gets wrong, until its sensitivity settles. For two classes.
 
-    `sensitivities_` is measured on 30% of the rare rows. It has settled when the last `window` values have a standard
-    deviation under `tolerance`.
+    Parameters
+    ----------
+    estimator : classifier
+        The learner that judges the candidates. It is refitted whenever rows are added.
+    bins : int, default=10
+        The most bins that a feature is cut into, at the rare rows' quantiles.
+    window : int, default=10
+        How many of the latest sensitivities decide whether it has settled.
+    tolerance : float, default=0.02
+        It has settled when their standard deviation is under this.
+    rounds : int, default=100
+        The most sweeps of the chains. Each gives one candidate from every chain.
+    random_state : int or None, default=None
+        Seeds the held-out rows, the chains and the learner.
+
+    Attributes
+    ----------
+    sensitivities_ : list of float
+        The sensitivity after each round, on the 30% of the rare rows that are held out.
+    notes_ : list of Note
+        What a user should know of this fit.
     """
 
     def __init__(
@@ -130,29 +186,35 @@ class WRACOG(BaseOverSampler):
         self.random_state = random_state
 
     def _fit_resample(self, X: Any, y: Any) -> tuple[Matrix, Any]:
-        x, rng = check_array(X), generator(self.random_state)
+        x = check_array(X)
+        rng = generator(self.random_state)
         classes, sizes = np.unique(y, return_counts=True)
         if len(classes) != 2 or sizes.min() < 2:
             raise FitError("It needs exactly two classes, with at least two rows of each.")
-        label = classes[int(sizes[1] <= sizes[0])]
-        is_rare, held = y == label, np.zeros(len(y), dtype=bool)
+        rare_label = classes[1] if sizes[1] <= sizes[0] else classes[0]
+        is_rare = y == rare_label
+        held_out = np.zeros(len(y), dtype=bool)
         for own in (is_rare, ~is_rare):
-            held[rng.choice(np.flatnonzero(own), round(0.3 * own.sum()), replace=False)] = True
+            held_out[rng.choice(np.flatnonzero(own), round(0.3 * own.sum()), replace=False)] = True
 
-        chains, new = _Chains(x[is_rare & ~held], self.bins, rng), x[:0]
-        model = seeded(self.estimator, rng).fit(x[~held], is_rare[~held])
+        chains = _Chains(x[is_rare & ~held_out], self.bins, rng)
+        model = seeded(self.estimator, rng).fit(x[~held_out], is_rare[~held_out])
+        new = x[:0]
         self.notes_: list[Note] = []
         self.sensitivities_: list[float] = []
-        for candidates in map(chains.values, islice(chains, self.rounds)):
-            if (missed := model.predict(candidates) == 0).any():
+        for states in islice(chains, self.rounds):
+            candidates = chains.values(states)
+            missed = model.predict(candidates) == 0
+            if missed.any():
                 new = np.vstack((new, candidates[missed]))
-                model.fit(np.vstack((x[~held], new)), np.pad(is_rare[~held], (0, len(new)), constant_values=True))
-            self.sensitivities_.append(float(np.mean(model.predict(x[is_rare & held]))))
+                labels = np.concatenate((is_rare[~held_out], np.ones(len(new), dtype=bool)))
+                model.fit(np.vstack((x[~held_out], new)), labels)
+            self.sensitivities_.append(float(np.mean(model.predict(x[is_rare & held_out]))))
             recent = self.sensitivities_[-self.window :]
             if len(recent) == self.window and np.std(recent, ddof=1) < self.tolerance:
                 break
         else:
             self.notes_.append(Note("budget_reached", f"stopped at {self.rounds} rounds, before sensitivity settled"))
-        if not len(new):
+        if len(new) == 0:
             self.notes_.append(Note("nothing_missed", "found no candidate that the learner missed, so added no rows"))
-        return np.vstack((x, new)), np.concatenate((y, np.full(len(new), label, dtype=y.dtype)))
+        return np.vstack((x, new)), np.concatenate((y, np.full(len(new), rare_label, dtype=y.dtype)))
