@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from rarity_core.comparison.outcome import Outcome
 from rarity_core.comparison.plan import Plan, protocol_of
+from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.run import Run
 from rarity_core.comparison.workers import InProcess
 from rarity_core.data.dataset import FeatureRoles, dataset_of
@@ -57,11 +58,11 @@ def _measure(sample_key: str) -> dict[str, Measured]:
     sample = samples()[sample_key]
     protocol = protocol_of(dataset_of(sample.table(), FeatureRoles(sample.roles.label, sample.roles.positive)), Plan())
     column = {}
-    run = None
+    earlier: list[Comparison] = []  # so that the untreated model is fitted once
     for key in METHODS:
         start = time.perf_counter()
-        run = Run(protocol, choices_of([key]), InProcess(), run)
-        outcome = run.comparison().outcomes[-1]
+        earlier = [Run(protocol, choices_of([key]), InProcess(), earlier).comparison()]
+        outcome = earlier[0].outcomes[-1]
         column[key] = Measured(outcome, time.perf_counter() - start)
         print(sample_key, key, outcome.reason or _ranking_cell(column[key]), flush=True)
     return column

@@ -33,7 +33,7 @@ def _arrive(page: Page, visitor: int) -> None:
 def main() -> None:
     os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "20"
     expect.set_options(timeout=180_000)
-    with server() as address, chromium() as browser:
+    with server("--keep", "0.1") as address, chromium() as browser:
         process = next(child for child in psutil.Process().children() if "serve" in child.cmdline())
 
         def megabytes() -> float:

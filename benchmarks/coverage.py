@@ -11,8 +11,8 @@ from rarity_core.evaluation.metric import Conditions
 from rarity_core.inference.bootstrap import curve_estimates, roc_band
 from rarity_core.inference.delong import auc_estimate, compare_scores
 from rarity_core.inference.estimate import Estimate
+from rarity_core.inference.guarantee import confident_row
 from rarity_core.inference.intervals import Intervals, table_estimates
-from rarity_core.inference.stability import confident_row
 
 POSITIVES, NEGATIVES, GAP, CUT = 60, 340, 1.3, 0.8
 

@@ -14,7 +14,7 @@ from rarity_core.data.reading import from_frame
 from rarity_core.data.scores import Roles
 from rarity_core.evaluation.analysis import analyse
 from rarity_core.live.payload import payload
-from rarity_core.live.view import first_view
+from rarity_core.project.decision import Decision
 from scripts.browser import chromium, server, settle, visit
 
 # The first listener runs before the panel's own and the second after it. Reading a size adds the layout's time.
@@ -50,7 +50,7 @@ def main() -> None:
     for shape in (SKULLS, PUBCHEM, MEDICARE, TEN_MILLION):
         frame = simulated(*shape)
         analysis = analyse(from_frame(frame), Roles("label", ("score",)))
-        size = len(json.dumps(payload(analysis, first_view(analysis))))
+        size = len(json.dumps(payload(analysis, Decision())))
         with tempfile.TemporaryDirectory() as folder, chromium() as browser:
             frame.to_parquet(path := Path(folder) / "scores.parquet")
             with server(str(path), "--label", "label", "--score", "score") as address:

@@ -2,45 +2,48 @@
 
 import streamlit as st
 
-from rarity_core.data.scores import Roles
+from rarity_core import startup
+from rarity_core.data.table import Table
 from rarity_core.evaluation.proposal import looks_like_features
 from rarity_core.messages import InputError, counted
 from rarity_core.ui import shell, text, widgets
+from rarity_core.ui.browser_tab import workspace
 from rarity_core.ui.roles import choose_label, choose_scores
 from rarity_core.ui.source import choose_source
-from rarity_core.ui.workspace import workspace
+from rarity_core.ui.workspace import has_comparison, has_scores
 
 PREVIEW_ROWS = 100
-SCORES, FEATURES = "Scores, to choose a threshold", "Features, to compare resampling"
+SCORES = "Scores, to choose a threshold"
+FEATURES = "Features, to compare resampling"
 
 shell.guard()
 space = workspace()
+space.views.pop("confirm first", None)
 left, right = st.columns([2, 3], gap="large")
 below = st.container()
 with left:
     st.header("1. Choose a table", anchor=False)
     choose_source(space)
-draft = space.draft
+draft = space.draft()
 
 
-def as_scores(roles: Roles) -> None:
-    analysis = choose_scores(draft, roles)
-    if st.button(
-        "Use in the lesson" if st.session_state.get("back-to-lesson") else "Explore thresholds", type="primary"
-    ):
-        space.explore(analysis, draft.sample)
-        shell.go_to("learn" if st.session_state.pop("back-to-lesson", False) else "threshold")
+def as_scores() -> None:
+    analysis = choose_scores(draft)
+    is_for_lesson = st.session_state.get("back-to-lesson", False)
+    if st.button("Use in the lesson" if is_for_lesson else "Explore thresholds", type="primary"):
+        space.confirm_scores()
+        st.session_state.pop("back-to-lesson", None)
+        shell.go_to("learn" if is_for_lesson else "threshold")
     text.notes(analysis.notes)
 
 
-def as_features(roles: Roles) -> None:
-    from rarity_core.ui import features  # these load scikit-learn
-    from rarity_core.ui.resampling.study import open_study, workers
+def as_features() -> None:
+    from rarity_core.ui import features  # loads scikit-learn
 
-    workers().start()
-    dataset = features.choose_features(draft, roles)
+    startup.workers.start()
+    dataset = features.choose_features(draft)
     if st.button("Compare resampling", type="primary"):
-        open_study(space, dataset, draft.sample)
+        space.confirm_features(draft.features)
         shell.go_to("resampling")
     with below:
         profile = features.profile(draft, dataset)
@@ -48,17 +51,29 @@ def as_features(roles: Roles) -> None:
     text.notes((*profile.leaks, *dataset.notes))
 
 
+def first_tab(table: Table) -> str:
+    if space.views.get("wants features"):
+        return FEATURES
+    if draft.base:
+        return FEATURES if has_comparison(draft.base) and not has_scores(draft.base) else SCORES
+    return FEATURES if looks_like_features(table, draft.columns) else SCORES
+
+
+table = draft.table()
 with right:
     st.header("2. Check the columns", anchor=False)
+    if table is None:
+        text.caption("The columns appear here once the file can be read.")
+        st.stop()
     try:
-        chosen = choose_label(draft)
-        first = FEATURES if space.wants_features or looks_like_features(draft.table, draft.roles) else SCORES
-        views = {SCORES: lambda: as_scores(chosen), FEATURES: lambda: as_features(chosen)}
-        widgets.tabs(f"use-{draft.token}-{first}", views, first)
+        choose_label(draft)
+        key = f"use-{draft.opened.key}"
+        space.views.setdefault(key, first_tab(table))
+        widgets.tabs(key, {SCORES: as_scores, FEATURES: as_features})
     except InputError as error:
         text.error(str(error))
 
-rows, columns = draft.table.frame.shape
+rows, columns = table.frame.shape
 shown = f"; the first {PREVIEW_ROWS} are shown" if rows > PREVIEW_ROWS else ""
-text.plain(f"{draft.table.name}: {counted(columns, 'column')}, {counted(rows, 'row')}{shown}")
-text.table(draft.table.frame.head(PREVIEW_ROWS), numbered=True, height=260)
+text.plain(f"{table.name}: {counted(columns, 'column')}, {counted(rows, 'row')}{shown}")
+text.table(table.frame.head(PREVIEW_ROWS), numbered=True, height=260)

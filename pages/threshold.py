@@ -3,20 +3,21 @@
 import streamlit as st
 
 from rarity_core.ui import shell
+from rarity_core.ui.browser_tab import workspace
 from rarity_core.ui.cell_rows import show_cell_rows
 from rarity_core.ui.checks import show_checks
-from rarity_core.ui.panel import show_panel, show_title
-from rarity_core.ui.workspace import workspace
+from rarity_core.ui.heading import show_scored_heading
+from rarity_core.ui.panel import follow_address, show_panel
 
 shell.guard()
 space = workspace()
-if st.session_state.pop("confirm_first", False):
+follow_address(space)
+if space.views.pop("confirm first", False):
     shell.go_to("data")
-
-exploration = space.exploration
-show_title(space)
-show_panel(space)
-show_checks(exploration)
-if cell := exploration.cell:
-    exploration.cell = None
-    show_cell_rows(exploration, cell)
+opened = space.scored()
+with st.container():
+    show_scored_heading(opened)
+show_panel(space, opened)
+show_checks(opened)
+if cell := st.session_state.pop("cell", None):
+    show_cell_rows(opened, cell)

@@ -10,19 +10,31 @@ Value = TypeVar("Value")
 
 
 class Latest:
-    """One value of each kind, made again when its key changes."""
+    """The last few values of each kind, by their keys. A key need not be hashable."""
 
     def __init__(self) -> None:
-        self._values: dict[str, tuple[object, Any]] = {}
+        # A kind's list is replaced and never changed, since several threads can read it.
+        self._entries: dict[str, list[tuple[object, Any]]] = {}
 
-    def __call__(self, kind: str, key: object, make: Callable[[], Value]) -> Value:
-        found = self._values.get(kind)  # read once: a file given to `rarity serve` is every visitor's
-        if found is None or found[0] != key:
-            found = self._values[kind] = (key, make())
-        return found[1]
+    def __call__(self, kind: str, key: object, make: Callable[[], Value], keep: int = 1) -> Value:
+        entries = self._entries.get(kind, [])
+        entry = next((each for each in entries if each[0] == key), None)
+        if entry is None:
+            entry = (key, make())
+        others = [each for each in entries if each is not entry]
+        self._entries[kind] = [entry, *others][:keep]
+        return entry[1]
 
     def has(self, kind: str, key: object) -> bool:
-        return kind in self._values and self._values[kind][0] == key
+        return any(each[0] == key for each in self._entries.get(kind, []))
+
+    def values(self, kind: str) -> list[Any]:
+        return [value for _, value in self._entries.get(kind, [])]
 
     def forget(self, kind: str) -> None:
-        self._values.pop(kind, None)
+        self._entries.pop(kind, None)
+
+    def copy(self) -> "Latest":
+        other = Latest()
+        other._entries = dict(self._entries)
+        return other

@@ -29,6 +29,18 @@ class Note:
     text: str
 
 
+@dataclass(frozen=True)
+class Answer:
+    """What a page or a part of a report leads with."""
+
+    headline: str
+    detail: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.headline} {self.detail}".strip()
+
+
 def quoted(value: object, longest: int = 60) -> str:
     text = " ".join(str(value).split())
     return f'"{text if len(text) <= longest else text[: longest - 1] + "…"}"'

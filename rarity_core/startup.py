@@ -3,19 +3,20 @@
 from dataclasses import dataclass
 
 from rarity_core.comparison.workers import Workers
-from rarity_core.data.scores import Roles
-from rarity_core.data.table import Table
-from rarity_core.evaluation.analysis import Analysis
+from rarity_core.project.open_project import OpenProject
+
+DEFAULT_KEEP_MEGABYTES = 4_000
 
 
 @dataclass(frozen=True)
 class Opening:
-    """Without an `analysis`, the roles are a proposal that the visitor confirms on the Data page."""
+    """Unless it is confirmed, its columns are a proposal that each visitor checks on the Data page."""
 
-    table: Table
-    roles: Roles
-    analysis: Analysis | None
+    project: OpenProject
+    is_confirmed: bool
 
 
 opening: Opening | None = None
 workers = Workers()  # shared by all visitors; no process starts until one is needed
+keep_minutes: float | None = None  # None stands for the default, which depends on the server's address
+keep_megabytes = DEFAULT_KEEP_MEGABYTES

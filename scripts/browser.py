@@ -26,12 +26,18 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=find_chromium())
 
 
-@contextmanager
-def server(*arguments: str, command: Sequence[str] = SERVE, folder: Path | None = None) -> Iterator[str]:
-    """Start `command`, whose last word is its flag for the port, and give the server's address."""
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def server(
+    *arguments: str, command: Sequence[str] = SERVE, folder: Path | None = None, port: int | None = None
+) -> Iterator[str]:
+    """Start `command`, whose last word is its flag for the port, and give the server's address."""
+    port = port or free_port()
     process = subprocess.Popen([*command, str(port), *arguments], cwd=folder, stdout=subprocess.DEVNULL)
     try:
         for _ in range(1200):
@@ -52,6 +58,12 @@ def settle(page: Page) -> None:
     page.wait_for_timeout(100)
 
 
+def arrive(page: Page) -> None:
+    """Wait for a page that has just been loaded."""
+    page.get_by_test_id("stTopNavLink").first.wait_for()
+    settle(page)
+
+
 def visit(browser: Browser, address: str, dark: bool = False, touch: bool = False) -> Page:
     context = browser.new_context(
         viewport={"width": 1366, "height": 768}, color_scheme="dark" if dark else "light", has_touch=touch
@@ -59,6 +71,5 @@ def visit(browser: Browser, address: str, dark: bool = False, touch: bool = Fals
     page = context.new_page()
     page.set_default_timeout(60_000)
     page.goto(address)
-    page.get_by_test_id("stTopNavLink").first.wait_for()
-    settle(page)
+    arrive(page)
     return page

@@ -11,6 +11,9 @@ from rarity_core.data.reading import from_frame
 from rarity_core.data.scores import Roles
 from rarity_core.evaluation.analysis import analyse
 from rarity_core.methods.choice import choices_of
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.description import Project, Source
+from rarity_core.project.open_project import OpenProject
 
 
 def analysis_of(labels, scores, lower=False, counts=None):
@@ -63,3 +66,12 @@ def protocol_for(frame, group=None, **plan):
 
 def compared(frame, keys, settings=None, **plan):
     return Run(protocol_for(frame, **plan), choices_of(keys, settings), InProcess()).comparison()
+
+
+def csv_file(frame):
+    return DataFile(frame.to_csv(index=False).encode())
+
+
+def project_on(frame, label="y", positive="1", scores=(), name="study.csv"):
+    file = csv_file(frame)
+    return OpenProject(Project(Source(name, file.digest), Roles(label, tuple(scores), positive)), [file])

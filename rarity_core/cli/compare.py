@@ -6,15 +6,12 @@ from typing import Annotated
 
 import typer
 
-from rarity_core.api import table_of
 from rarity_core.cli import options
 from rarity_core.cli.output import print_json, print_table
 from rarity_core.cli.repeats import check_one_value
 from rarity_core.comparison.workers import workers_for
-from rarity_core.data.dataset import FeatureRoles, dataset_of
-from rarity_core.data.table import ReadOptions
-from rarity_core.files import check_outputs
 from rarity_core.messages import InputError
+from rarity_core.project.keywords import ComparisonOptions
 
 Columns = list[str] | None
 
@@ -26,15 +23,11 @@ def _settings(texts: list[str] | None) -> dict[str, str]:
     return dict(pairs)
 
 
-@options.with_flags_of(reading=options.read_options)
-def compare(
-    reading: ReadOptions,
-    file: options.File,
-    label: options.Label,
-    positive: options.Positive = None,
+def _comparison_flags(
     drop: Annotated[Columns, typer.Option(metavar="COL", help="A column that is not a feature.")] = None,
     numeric: Annotated[Columns, typer.Option(metavar="COL", help="Use this column as numbers.")] = None,
     categorical: Annotated[Columns, typer.Option(metavar="COL", help="Use this column as categories.")] = None,
+    group: Annotated[str | None, typer.Option(metavar="COL", help="Keep each group's rows in one fold.")] = None,
     method: Annotated[
         list[str] | None, typer.Option(metavar="KEY", help="See `rarity methods`. A+B combines two.")
     ] = None,
@@ -45,12 +38,44 @@ def compare(
     rises: Annotated[Columns, typer.Option(metavar="COL", help="Risk can only rise with this feature.")] = None,
     falls: Annotated[Columns, typer.Option(metavar="COL", help="Risk can only fall with this feature.")] = None,
     learner: Annotated[
-        str, typer.Option(metavar="KEY", help="logistic, tree, forest, boosted_trees, svm, knn, naive_bayes or mlp.")
-    ] = "logistic",
-    folds: Annotated[int, typer.Option(metavar="N", help="Stratified folds.")] = 5,
-    repeats: Annotated[int, typer.Option(metavar="N", help="Times to repeat the folds, newly shuffled.")] = 1,
-    group: Annotated[str | None, typer.Option(metavar="COL", help="Keep each group's rows in one fold.")] = None,
-    seed: options.Seed = 0,
+        str | None,
+        typer.Option(
+            metavar="KEY", help="logistic (the default), tree, forest, boosted_trees, svm, knn, naive_bayes or mlp."
+        ),
+    ] = None,
+    folds: Annotated[int | None, typer.Option(metavar="N", help="Stratified folds. [default: 5]")] = None,
+    repeats: Annotated[
+        int | None, typer.Option(metavar="N", help="Times to repeat the folds, newly shuffled. [default: 1]")
+    ] = None,
+    seed: options.Seed = None,
+) -> ComparisonOptions:
+    return ComparisonOptions(
+        drop=drop or None,
+        numeric=numeric or None,
+        categorical=categorical or None,
+        group=group,
+        methods=method or None,
+        settings=_settings(setting),
+        derive=derive or None,
+        rises=rises or None,
+        falls=falls or None,
+        learner=learner,
+        folds=folds,
+        repeats=repeats,
+        seed=seed,
+    )
+
+
+def _sets_methods_or_folds(asked: ComparisonOptions) -> bool:
+    has_methods = asked.methods or asked.derive or asked.rises or asked.falls
+    return bool(has_methods) or asked.folds not in (None, 5) or asked.repeats not in (None, 1)
+
+
+@options.with_flags_of(input_for=options.input_flags, asked=_comparison_flags)
+def compare(
+    file: options.File,
+    input_for: options.InputFor,
+    asked: ComparisonOptions,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     scores_out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the held-out scores as CSV.")] = None,
@@ -59,25 +84,26 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Compare remedies for a rare class with the untreated model, on the same folds."""
-    roles = FeatureRoles(label, positive, tuple(drop or ()), tuple(numeric or ()), tuple(categorical or ()), group)
-    if every and (method or derive or rises or falls or scores_out or (folds, repeats) != (5, 1)):
+    wants_comparison = _sets_methods_or_folds(asked) or scores_out is not None
+    if every and wants_comparison:
         raise InputError("--all sets its own methods and folds, and writes no scores. Leave out those flags.")
-    if budget is not None and not every:
-        raise InputError("A budget is for screening every method.", "--all --budget 60")
-    check_outputs([scores_out], inputs=[file])
-    settings = _settings(setting)
+    source = input_for(file)
+    source.check_outputs(scores_out)
     with closing(workers_for(scheduler, jobs)) as workers:
-        dataset = dataset_of(table_of(file, reading), roles)
-        workers.start()  # they load scikit-learn while this process does
+        opened = source.open()
+        is_search = every or (opened.project.search.is_main and not wants_comparison)
+        if budget is not None and not is_search:
+            raise InputError("A budget is for screening every method.", "--all --budget 60")
+        if not opened.has_comparisons:
+            workers.start()  # they load scikit-learn while this process does
         from rarity_core.cli import comparing
-        from rarity_core.comparison.plan import Plan
 
-        plan = Plan(learner, folds, repeats, seed)
-        if every:
-            comparing.screen(dataset, plan, settings, 60 if budget is None else budget, workers, as_json)
+        asked.apply(opened, is_search)
+        if is_search:
+            comparing.search(opened, budget, workers, as_json)
         else:
-            known = (derive or [], rises or [], falls or [])
-            comparing.compare(dataset, plan, method, settings, known, workers, as_json, scores_out)
+            comparing.compare(opened, workers, as_json, scores_out)
+    source.save_project(opened)
 
 
 def methods(as_json: options.Json = False) -> None:

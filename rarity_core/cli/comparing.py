@@ -1,21 +1,18 @@
 """Running and printing a comparison. It loads scikit-learn, so `rarity compare` imports it only when called."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from rich.progress import Progress
 
 from rarity_core.cli.output import console, print_frame, print_json, print_notes
-from rarity_core.comparison.plan import Plan, protocol_of
-from rarity_core.comparison.run import Run, slow_notes
+from rarity_core.comparison.run import slow_notes
+from rarity_core.comparison.screened import Screened
 from rarity_core.comparison.screening import Screening
 from rarity_core.comparison.verdict import ComparisonResult
 from rarity_core.comparison.workers import Job, Workers
-from rarity_core.data.dataset import Dataset
 from rarity_core.files import write_file
-from rarity_core.methods.catalogue import METHODS, default_keys
-from rarity_core.methods.choice import choices_of
-from rarity_core.methods.knowledge import knowledge_of
+from rarity_core.project.open_project import OpenProject
+from rarity_core.project.question import comparison_question, search_question
 from rarity_core.report.comparison_tables import SCREENING_CAVEAT, key_question_table, screening_table, summary_table
 from rarity_core.report.spreadsheet import csv_bytes
 
@@ -28,30 +25,20 @@ def _follow(job: Job | Screening) -> None:
             progress.update(bar, completed=share, description=words)
 
 
-def compare(
-    dataset: Dataset,
-    plan: Plan,
-    keys: list[str] | None,
-    settings: Mapping[str, str],
-    known: tuple[list[str], list[str], list[str]],
-    workers: Workers,
-    as_json: bool,
-    scores_out: Path | None,
-) -> None:
-    protocol = protocol_of(dataset, plan)
-    choices = choices_of(keys or default_keys(dataset), settings, knowledge_of(dataset, *known))
-    print_notes(slow_notes(protocol, choices), stderr=True)
-    run = Run(protocol, choices, workers)
-    _follow(run.job)
-    comparison = run.comparison()
+def compare(opened: OpenProject, workers: Workers, as_json: bool, scores_out: Path | None) -> None:
+    comparisons = opened.comparisons
+    if not comparisons.answer(opened.project):
+        question = comparison_question(opened.project)
+        print_notes(slow_notes(comparisons.protocol(question), comparisons.choices(question)), stderr=True)
+    comparison = comparisons.compare(opened.project, workers, _follow)
     result = ComparisonResult(comparison)
     if as_json:
         print_json(result.to_dict())
     else:
+        protocol = comparison.protocol
+        positive = protocol.dataset.labels.positive
         console().print(f"{result.verdict.headline} {result.verdict.detail}\n")
-        console().print(
-            f"Positive class {dataset.labels.positive}; learner {plan.learner}; means over {protocol.text}."
-        )
+        console().print(f"Positive class {positive}; learner {protocol.plan.learner}; means over {protocol.text}.")
         print_frame(summary_table(comparison))
         print_frame(key_question_table(comparison))
         print_notes(comparison.notes)
@@ -59,17 +46,26 @@ def compare(
         write_file(scores_out, csv_bytes(comparison.held_out()))
 
 
-def screen(
-    dataset: Dataset, plan: Plan, settings: Mapping[str, str], budget: float, workers: Workers, as_json: bool
-) -> None:
-    screening = Screening(dataset, plan, choices_of(METHODS, settings), budget, workers)
-    _follow(screening)
-    found = screening.result
+def _saved_search(opened: OpenProject) -> Screened | None:
+    found = opened.comparisons.search(opened.project)
+    if found and found.question == search_question(opened.project):
+        return found.result
+    return None
+
+
+def search(opened: OpenProject, budget: float | None, workers: Workers, as_json: bool) -> None:
+    if budget is not None:
+        opened.set("search.budget", budget)
+    found = _saved_search(opened)
+    if found is None or budget not in (None, found.budget):
+        _follow(opened.comparisons.start_search(opened.project, workers))
+        found = _saved_search(opened)
     assert found
     if as_json:
         print_json(found.to_dict())
     else:
+        positive = found.protocol.dataset.labels.positive
         console().print(f"{found.verdict.headline} {found.verdict.detail}\n")
-        console().print(f"Positive class {dataset.labels.positive}; {found.seconds:.0f} seconds. {SCREENING_CAVEAT}")
+        console().print(f"Positive class {positive}; {found.seconds:.0f} seconds. {SCREENING_CAVEAT}")
         print_frame(screening_table(found), text_columns=2)
         print_notes(found.notes)

@@ -10,16 +10,15 @@ import typer
 
 from rarity_core.data.table import ReadOptions
 from rarity_core.messages import InputError, quoted
+from rarity_core.project.inputs import Input
 
 Result = TypeVar("Result")
+InputFor = Callable[[Path], Input]
 
-File = Annotated[Path, typer.Argument(metavar="FILE", help="A table with a heading for each column.")]
-Label = Annotated[str, typer.Option(metavar="COL", help="The column of true classes.")]
-Positive = Annotated[str | None, typer.Option(metavar="VALUE", help="The positive class, unless it is 1, yes or true.")]
-Score = Annotated[list[str], typer.Option(metavar="COL", help="A column of scores. Repeat it for several.")]
-Lower = Annotated[list[str] | None, typer.Option(metavar="COL", help="A score whose low values mean positive.")]
-Count = Annotated[str | None, typer.Option(metavar="COL", help="A column that says how often each row occurs.")]
-Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
+File = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A table with a heading for each column, or a saved project.")
+]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same result. [default: 0]")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the folds on this Dask cluster.")]
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", help="Worker processes; -1 for all cores. [default: one a core, up to 8]")
@@ -77,4 +76,21 @@ def read_options(
         missing=tuple(missing or ()),
         missing_in=tuple(pairs(missing_in, "--missing-in COL=VALUE")),
         rank_limits=rank_limits,
+    )
+
+
+@with_flags_of(reading=read_options)
+def input_flags(
+    reading: ReadOptions,
+    label: Annotated[str | None, typer.Option(metavar="COL", help="The column of true classes.")] = None,
+    positive: Annotated[
+        str | None, typer.Option(metavar="VALUE", help="The positive class, unless it is 1, yes or true.")
+    ] = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE.rarity", help="Save the project.")] = None,
+    without_data: Annotated[bool, typer.Option("--without-data", help="Save it without the data.")] = False,
+    with_data: Annotated[Path | None, typer.Option(metavar="FILE", help="Apply a project to this file.")] = None,
+) -> InputFor:
+    """What to do with the command's FILE."""
+    return lambda file: Input(
+        file, label, positive, reading=reading, with_data=with_data, save=save, without_data=without_data
     )

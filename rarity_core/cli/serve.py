@@ -7,44 +7,77 @@ from typing import Annotated
 import typer
 
 from rarity_core import startup
-from rarity_core.api import table_of
 from rarity_core.cli import addresses, options
+from rarity_core.cli.threshold_flags import threshold_flags
 from rarity_core.comparison.workers import workers_for
 from rarity_core.data.table import ReadOptions
-from rarity_core.evaluation.analysis import analyse
 from rarity_core.evaluation.proposal import propose_roles
 from rarity_core.messages import InputError
 from rarity_core.paths import APP_ROOT
+from rarity_core.project.inputs import Input
+from rarity_core.project.keywords import EvaluationOptions
 
 
-@options.with_flags_of(reading=options.read_options)
+def _opening(source: Input, asked: EvaluationOptions) -> startup.Opening:
+    source.check_outputs()
+    opened = source.open()
+    project = opened.project
+    is_saved = bool(project.columns.scores or project.comparison)
+    if not is_saved:
+        opened.set("report.with_stability", True)
+    if project.columns.label and (asked.scores or opened.roles().scores):
+        if project.columns.positive is None:
+            proposal = propose_roles(opened.file_table(), project.columns.label)
+            opened.set("columns.positive", proposal.positive)
+        asked.apply(opened)
+        source.save_project(opened)
+        return startup.Opening(opened, is_confirmed=True)
+    if is_saved:
+        source.save_project(opened)
+        return startup.Opening(opened, is_confirmed=True)
+
+    if source.save or asked.threshold:
+        raise InputError("Saving, and a threshold, need the columns to be named.", "--label COL --score COL")
+    proposal = propose_roles(opened.file_table(), project.columns.label or None, project.columns.positive)
+    opened.set("columns", replace(proposal, count=None) if asked.scores else proposal)
+    asked.apply_to_choices(opened)
+    return startup.Opening(opened, is_confirmed=False)
+
+
+@options.with_flags_of(input_for=options.input_flags, asked=threshold_flags)
 def serve(
-    reading: ReadOptions,
-    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="Open this file, for every visitor.")] = None,
-    label: Annotated[str | None, typer.Option(metavar="COL", help="The column of true classes.")] = None,
-    score: Annotated[list[str] | None, typer.Option(metavar="COL", help="A column of scores.")] = None,
-    positive: options.Positive = None,
-    lower: options.Lower = None,
-    count: options.Count = None,
+    input_for: options.InputFor,
+    asked: EvaluationOptions,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="Open this file or project, for every visitor.")
+    ] = None,
     port: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=65535, help="[default: 8501, or the next]")
     ] = None,
     host: Annotated[str, typer.Option(metavar="ADDR", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
+    keep: Annotated[
+        float | None,
+        typer.Option(
+            metavar="MINUTES",
+            min=0,
+            help="Keep a visitor's work this long after they leave. [default: a day on 127.0.0.1, or else 30]",
+        ),
+    ] = None,
+    keep_memory: Annotated[
+        int, typer.Option(metavar="MB", min=0, help="The memory for the work of all who have left.")
+    ] = startup.DEFAULT_KEEP_MEGABYTES,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
 ) -> None:
     """Open the dashboard. With FILE, --label and --score it opens on that analysis."""
     startup.workers = workers_for(scheduler, jobs)
+    startup.keep_minutes = keep
+    startup.keep_megabytes = keep_memory
     if file is not None:
-        table = table_of(file, reading)
-        roles = propose_roles(table, label, positive)
-        roles = replace(roles, scores=tuple(score or roles.scores), lower=tuple(lower or ()))
-        if count or score:
-            roles = replace(roles, count=count)
-        startup.opening = startup.Opening(table, roles, analyse(table, roles) if label and score else None)
-    elif label or score or positive or lower or count:
-        raise InputError("Columns were named, but no file.", flag="rarity serve FILE --label COL --score COL")
+        startup.opening = _opening(input_for(file), asked)
+    elif not asked.is_empty or input_for(Path()) != Input(Path(), reading=ReadOptions()):
+        raise InputError("Columns or choices were named, but no file.", "rarity serve FILE --label COL --score COL")
 
     from streamlit.web.cli import main as streamlit  # only this command needs Streamlit
 

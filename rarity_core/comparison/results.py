@@ -10,9 +10,7 @@ import pandas as pd
 
 from rarity_core.comparison.outcome import MEASURES, Outcome
 from rarity_core.comparison.plan import Protocol
-from rarity_core.data.scores import Roles
-from rarity_core.data.table import ReadOptions, unused_name
-from rarity_core.evaluation.analysis import Analysis, analyse
+from rarity_core.data.table import unused_name
 from rarity_core.evaluation.curves import true_positives_at
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Floats
@@ -31,6 +29,7 @@ class Comparison:
     protocol: Protocol
     outcomes: tuple[Outcome, ...]
     warnings: tuple[Note, ...] = ()
+    cancelled: tuple[str, ...] = ()  # the names of the methods that had not ended when the run was cancelled
 
     @property
     def fitted(self) -> list[Outcome]:
@@ -53,7 +52,21 @@ class Comparison:
         brought = joined([item.name for item in self.fitted if item.choice.method.own_learner])
         text = f"With a learner of their own, so that a difference is not the remedy's alone: {brought}."
         learners = [Note("own_learner", text)] if brought else []
-        return (*self.warnings, *self.protocol.dataset.notes, *self.protocol.notes, *learners, *own)
+        return (
+            *self._cancel_notes,
+            *self.warnings,
+            *self.protocol.dataset.notes,
+            *self.protocol.notes,
+            *learners,
+            *own,
+        )
+
+    @property
+    def _cancel_notes(self) -> list[Note]:
+        if not self.cancelled:
+            return []
+        ended = f"{len(self.outcomes)} of {len(self.outcomes) + len(self.cancelled)} methods"
+        return [Note("cancelled", f"Cancelled after {ended}. There is no result for {joined(list(self.cancelled))}.")]
 
     def _paired(
         self, outcomes: list[Outcome], gaps: Callable[[Outcome], Floats], span: float, untested: Container[str] = ()
@@ -135,31 +148,6 @@ class Comparison:
             columns = {"row": data.table.frame.index[data.rows], label: classes, "repeat": repeat + 1, "fold": folds}
             parts.append(pd.DataFrame(columns | {outcome.key: outcome.held_out(repeat) for outcome in self.fitted}))
         return pd.concat(parts, ignore_index=True)
-
-    def scored(self, outcome: Outcome) -> Analysis:
-        """The user's table with a method's held-out scores, and the baseline's beside them."""
-        data, scores = self.protocol.dataset, {}
-        for item in dict.fromkeys(filter(None, (outcome, self.baseline))):
-            values = np.full(len(data.table.frame), np.nan)
-            values[data.rows] = item.held_out()
-            scores[unused_name(item.name, data.table.frame.columns)] = values
-        repeat = " of the first repeat" * (self.protocol.plan.repeats > 1)
-        text = (
-            f"These held-out scores come from the {self.protocol.folds} models{repeat}, pooled. "
-            "So their figures differ a little from the means over folds on the Resampling page."
-        )
-        if data.groups is not None:
-            text += " The intervals here take every row as independent, so with groups they are too narrow."
-        table = replace(
-            data.table,
-            name=f"{data.table.name}, held-out scores",
-            frame=pd.concat((data.table.frame, pd.DataFrame(scores, data.table.frame.index)), axis=1),
-            digest=f"{self.protocol.identity}{outcome.choice}",
-            file="decisions.csv",  # the download that holds these scores
-            options=ReadOptions(),
-            notes=(Note("pooled_folds", text),),
-        )
-        return analyse(table, Roles(data.roles.label, tuple(scores), data.labels.positive))
 
     def to_dict(self) -> dict[str, Any]:
         def paired(found: Difference | None) -> dict[str, Any] | None:

@@ -1,9 +1,10 @@
 """A comparison while it runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+
+import numpy as np
 
 from rarity_core.comparison.fitting import fit_fold, guarded
 from rarity_core.comparison.leaks import leak_notes
@@ -41,52 +42,65 @@ def slow_notes(protocol: Protocol, choices: tuple[Choice, ...]) -> list[Note]:
     return [note for name, time in seconds.items() for note in if_slow(name, time)]
 
 
+def _has_same_folds(one: Protocol, other: Protocol) -> bool:
+    """A comparison from a saved project keeps its folds, which another version may have drawn differently."""
+    if one.identity != other.identity or len(one.tests) != len(other.tests):
+        return False
+    return all(np.array_equal(first, second) for first, second in zip(one.tests, other.tests, strict=True))
+
+
 class Run:
-    """Methods that an `earlier` run of the same protocol has fitted are not fitted again."""
+    """Methods that an `earlier` comparison has fitted on the same folds are not fitted again."""
 
     def __init__(
-        self, protocol: Protocol, choices: tuple[Choice, ...], workers: Workers, earlier: "Run | None" = None
+        self, protocol: Protocol, choices: tuple[Choice, ...], workers: Workers, earlier: Iterable[Comparison] = ()
     ) -> None:
-        self.protocol: Protocol = protocol
+        self.protocol = protocol
         self.choices = choices
-        if earlier and earlier.protocol.identity != protocol.identity:
-            earlier = None
-        self._ended: dict[Choice, Outcome] = earlier.reusable() if earlier else {}
+        usable = [each for each in earlier if _has_same_folds(each.protocol, protocol)]
+        known = {outcome.choice: outcome for each in usable for outcome in each.fitted}
+        self._ended = {choice: known[choice] for choice in choices if choice in known}
         self._begun: dict[Choice, Outcome] = {}
-        data, calls = protocol.dataset, dict[tuple[Choice, int], Callable[[], object]]()
-        for choice in choices:
+        self.job = workers.submit(self._calls())
+        warnings = usable[0].warnings if usable else leak_notes(protocol.dataset)
+        self._latest = Comparison(protocol, (), warnings)
+
+    def _calls(self) -> dict[tuple[Choice, int], Callable[[], object]]:
+        data = self.protocol.dataset
+        calls: dict[tuple[Choice, int], Callable[[], object]] = {}
+        for choice in self.choices:
             if choice in self._ended:
                 continue
-            context = protocol.context()
+            context = self.protocol.context()
             try:
                 pipeline = choice.pipeline(context)
             except InapplicableError as error:
-                self._ended[choice] = Outcome(choice, protocol, "skipped", str(error))
+                self._ended[choice] = Outcome(choice, self.protocol, "skipped", str(error))
                 continue
-            self._begun[choice] = Outcome(choice, protocol, "ok", remarks=tuple(context.notes))
-            for fold, test in enumerate(protocol.tests):
+            self._begun[choice] = Outcome(choice, self.protocol, "ok", remarks=tuple(context.notes))
+            for fold, test in enumerate(self.protocol.tests):
                 calls[choice, fold] = partial(guarded, fit_fold, pipeline, data.x, data.y, test, data.groups)
-        self.job = workers.submit(calls)
-        self._latest: Comparison = Comparison(protocol, (), earlier._latest.warnings if earlier else leak_notes(data))
+        return calls
 
-    def reusable(self) -> dict[Choice, Outcome]:
-        """At most one outcome for each method, so that memory stays bounded."""
-        self.comparison()
-        latest = {choice.key: outcome for choice, outcome in self._ended.items() if outcome.status == "ok"}
-        return {outcome.choice: outcome for outcome in latest.values()}
-
-    def comparison(self) -> Comparison:
-        """The results so far. It is the same object until another method ends."""
+    def _collect(self) -> None:
         for choice, begun in list(self._begun.items()):
             fits = [self.job.results.get((choice, fold)) for fold in range(len(self.protocol.tests))]
-            if None not in fits:
-                failure = next((fit for fit in fits if isinstance(fit, Failure)), None)
-                changes: dict[str, Any] = (
-                    {"status": "failed", "reason": failure.reason} if failure else {"fits": tuple(fits)}
-                )
-                self._ended[choice] = replace(begun, **changes)
-                self._begun.pop(choice, None)
+            failures = [fit for fit in fits if isinstance(fit, Failure)]
+            if None in fits:
+                continue
+            if failures:
+                self._ended[choice] = replace(begun, status="failed", reason=failures[0].reason)
+            else:
+                self._ended[choice] = replace(begun, fits=tuple(fit for fit in fits if fit))
+            self._begun.pop(choice, None)
+
+    def comparison(self) -> Comparison:
+        """The results so far. It is the same object until another method ends, or the run is cancelled."""
+        self._collect()
         outcomes = tuple(self._ended[choice] for choice in self.choices if choice in self._ended)
-        if outcomes != self._latest.outcomes:
-            self._latest = Comparison(self.protocol, outcomes, self._latest.warnings)
+        cancelled: tuple[str, ...] = ()
+        if self.job.cancelled:
+            cancelled = tuple(choice.method.name for choice in self.choices if choice not in self._ended)
+        if (outcomes, cancelled) != (self._latest.outcomes, self._latest.cancelled):
+            self._latest = Comparison(self.protocol, outcomes, self._latest.warnings, cancelled)
         return self._latest

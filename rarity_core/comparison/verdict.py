@@ -131,16 +131,16 @@ class ComparisonResult:
     """What the API offers of a comparison."""
 
     def __init__(self, comparison: Comparison) -> None:
-        self._comparison = comparison
+        self.comparison = comparison
         self.verdict = verdict_of(comparison)
         self.notes: tuple[Note, ...] = comparison.notes
 
     def table(self) -> pd.DataFrame:
-        return self._comparison.table()
+        return self.comparison.table()
 
     def held_out(self) -> pd.DataFrame:
-        return self._comparison.held_out()
+        return self.comparison.held_out()
 
     def to_dict(self) -> dict[str, Any]:
         """What `rarity compare --json` prints."""
-        return {"verdict": asdict(self.verdict), **self._comparison.to_dict()}
+        return {"verdict": asdict(self.verdict), **self.comparison.to_dict()}

@@ -1,13 +1,13 @@
 """Classifiers known only by their 2×2 table or their two rates: single points in ROC space."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from rarity_core.evaluation.curves import hull_of_points, joined_area
-from rarity_core.evaluation.sweep import Floats
+from rarity_core.evaluation.curves import hull_of_points, hull_rows, joined_area
+from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.messages import InputError, joined, quoted
 
 
@@ -56,13 +56,34 @@ class Field:
     def hull_area(self) -> float:
         return joined_area(*self.hull)
 
-    def standing(self, point: Point) -> str:
+    def standing(self, point: Point, curves: Mapping[str, Sweep] | None = None) -> str:
+        """`curves` are the scores that are drawn beside the points, by name."""
         if math.isclose(point.tpr, point.fpr, abs_tol=1e-9):
             return "On the diagonal: no better than guessing"
         if point.tpr < point.fpr:
             return f"Worse than guessing; inverted, it would be at ({1 - point.fpr:.3g}, {1 - point.tpr:.3g})"
         if better := [other.name for other in self.points if other.dominates(point)]:
             return f"Dominated by {joined(better)}"
-        if point.tpr >= np.interp(point.fpr, *self.hull) - 1e-9:
+        curves = curves or {}
+        if higher := [name for name, sweep in curves.items() if _is_under(point, sweep)]:
+            return f"Under the curve of {joined(higher)}"
+        if point.tpr >= np.interp(point.fpr, *self._hull_with(curves.values())) - 1e-9:
             return "On the hull: the best for some costs"
         return "Under the hull: a mix of others does better"
+
+    def _hull_with(self, sweeps: Iterable[Sweep]) -> tuple[Floats, Floats]:
+        fpr, tpr = self.rates
+        for sweep in sweeps:
+            rows = hull_rows(sweep)
+            fpr = np.append(fpr, sweep.fp[rows] / sweep.negatives)
+            tpr = np.append(tpr, sweep.tp[rows] / sweep.positives)
+        return hull_of_points(fpr, tpr)
+
+
+def _is_under(point: Point, sweep: Sweep) -> bool:
+    """Whether some threshold of the score finds more with no more false alarms, or as many with fewer."""
+    last = int(np.searchsorted(sweep.fp, point.fpr * sweep.negatives + 1e-9, "right")) - 1
+    best = int(np.searchsorted(sweep.tp, sweep.tp[last]))
+    more_found = sweep.tp[best] / sweep.positives - point.tpr
+    fewer_alarms = point.fpr - sweep.fp[best] / sweep.negatives
+    return bool(more_found > 1e-9 or (more_found > -1e-9 and fewer_alarms > 1e-9))

@@ -9,7 +9,7 @@ from rarity_core.evaluation.curves import hull_rows, outline_rows
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.figures import scores
-from rarity_core.figures.scores import add_point, colour_of, mark_score_axis
+from rarity_core.figures.scores import add_point, colour_of, mark_score_axis, on_same_rows, prevalence_of, prevalences
 from rarity_core.figures.theme import add_guide, literal, new_figure, unit_square
 from rarity_core.inference.results import Evaluation
 from rarity_core.messages import InputError
@@ -19,20 +19,16 @@ FIRST_METRICS = ("sensitivity", "specificity", "ppv", "npv")
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
 
-def _prevalence(result: Evaluation) -> float:
-    return result._request.conditions.prevalence or result._analysis.rankings[0].sweep.prevalence
-
-
 def _add_line(figure: go.Figure, x: Floats, y: Floats, name: str, colour: str, **line: str) -> None:
     figure.add_scatter(x=x, y=y, name=literal(name), mode="lines", line={"color": colour, "width": 2.2, **line})
 
 
 def by_threshold(result: Evaluation, keys: tuple[str, ...] = FIRST_METRICS) -> go.Figure:
-    ranking, score = result._pairs[0]
+    ranking, score = result.ranked[0]
     sweep, figure = ranking.sweep, new_figure("", "Value")
     rows = np.union1d(ranking.landmarks, sweep.row_at(score.threshold))[1:]
     for place, key in enumerate(keys):
-        values = METRICS[key](sweep.counts(rows), result._request.conditions)
+        values = METRICS[key](sweep.counts(rows), result.request.conditions)
         at, colour = ranking.distribution.axis.position(sweep.thresholds[rows]), series_colour(place)
         _add_line(figure, at, values, METRICS[key].name, colour, shape="hv", dash=_DASHES[place % len(_DASHES)])
     figure.update_traces(customdata=sweep.thresholds[rows], hovertemplate="at %{customdata}: %{y:,.3f}")
@@ -48,25 +44,30 @@ def least_costs(sweep: Sweep, shares: Floats) -> Floats:
 
 
 def cost(result: Evaluation) -> go.Figure:
-    figure = new_figure("Share of the stakes that lies in misses (probability cost)", "Normalised expected cost")
-    conditions, shares = result._request.conditions, np.linspace(0, 1, 401)
-    misses = conditions.cost_fn * _prevalence(result)
-    yours = misses / (misses + conditions.cost_fp * (1 - _prevalence(result)))
+    figure = new_figure("Cost of misses, as a share of all costs", "Normalised expected cost")
+    rankings = on_same_rows(figure, result.analysis.rankings)
+    conditions = result.request.conditions
+    prevalence = prevalence_of(rankings[0], result)
+    misses = conditions.cost_fn * prevalence
+    yours = misses / (misses + conditions.cost_fp * (1 - prevalence))
     add_guide(figure, [0, 0.5, 1], [0, 0.5, 0], "Flagging nothing, or everything")
     add_guide(figure, [yours, yours], [0, 0.55], "Your costs and prevalence", "dashdot")
-    for ranking, score in result._pairs:
-        _add_line(figure, shares, least_costs(ranking.sweep, shares), f"{score.name}, at its best", colour_of(ranking))
-    ranking, score = result._pairs[0]
-    ends = np.array([score.metrics["fpr"].value, score.metrics["fnr"].value])
-    _add_line(figure, np.array([0, 1]), ends, f"{score.rule}, kept fixed", colour_of(ranking), dash="dash")
+    shares = np.linspace(0, 1, 401)
+    for ranking in rankings:
+        costs = least_costs(ranking.sweep, shares)
+        _add_line(figure, shares, costs, f"{ranking.name}, at its best", colour_of(ranking))
+    first = rankings[0]
+    counts = first.sweep.counts(first.sweep.row_at(result.scores[0].threshold))
+    ends = np.array([METRICS[key](counts, conditions) for key in ("fpr", "fnr")])
+    _add_line(figure, np.array([0, 1]), ends, f"{result.scores[0].rule}, kept fixed", colour_of(first), dash="dash")
     return figure.update_xaxes(range=[0, 1]).update_yaxes(range=[0, 0.55])
 
 
 def _workload(result: Evaluation, figure: go.Figure, is_lift: bool) -> go.Figure:
-    for ranking, score in result._pairs:
+    for ranking, score in result.ranked:
         sweep, row = ranking.sweep, ranking.sweep.row_at(score.threshold)
         rows = np.union1d(outline_rows(sweep), row)
-        share = METRICS["flagged"](sweep.counts(rows), result._request.conditions) / (sweep.positives + sweep.negatives)
+        share = METRICS["flagged"](sweep.counts(rows), result.request.conditions) / (sweep.positives + sweep.negatives)
         found = sweep.tp[rows] / sweep.positives / (np.where(rows, share, np.nan) if is_lift else 1)
         _add_line(figure, share, found, score.name, colour_of(ranking))
         add_point(figure, share[rows == row][0], found[rows == row][0], ranking, score)
@@ -76,7 +77,8 @@ def _workload(result: Evaluation, figure: go.Figure, is_lift: bool) -> go.Figure
 def gain(result: Evaluation) -> go.Figure:
     figure = unit_square("Share of rows flagged", "Share of positives found")
     add_guide(figure, [0, 1], [0, 1], "Guessing")
-    add_guide(figure, [0, _prevalence(result), 1], [0, 1, 1], "Perfect", "dash")
+    for whose, prevalence in prevalences(result).items():
+        add_guide(figure, [0, prevalence, 1], [0, 1, 1], f"Perfect{whose}", "dash")
     return _workload(result, figure, is_lift=False)
 
 
@@ -87,7 +89,7 @@ def lift(result: Evaluation) -> go.Figure:
 
 
 def _probabilities(result: Evaluation) -> list[Ranking]:
-    if found := [ranking for ranking in result._analysis.rankings if is_probability(ranking.sweep)]:
+    if found := [ranking for ranking in result.analysis.rankings if is_probability(ranking.sweep)]:
         return found
     raise InputError("This is for predicted probabilities only, and no score here runs from 0 to 1 like one.")
 
@@ -106,14 +108,15 @@ def calibration(result: Evaluation) -> go.Figure:
 
 
 def decision(result: Evaluation) -> go.Figure:
-    figure, prevalence = new_figure("Risk from which you would act", "Net benefit"), _prevalence(result)
-    rankings = _probabilities(result)
+    figure = new_figure("Risk from which you would act", "Net benefit")
+    rankings = on_same_rows(figure, _probabilities(result))
+    prevalence = prevalence_of(rankings[0], result)
     top = min(0.99, max(0.02, 1.1 * max(ranking.sweep.thresholds[1] for ranking in rankings)))
     risks = np.union1d(np.linspace(0, top, 200), np.geomspace(top / 1000, top / 10, 40))
     add_guide(figure, [0, top], [0, 0], "Act on no one")
     add_guide(figure, risks, prevalence - (1 - prevalence) * risks / (1 - risks), "Act on everyone", "dash")
     for ranking in rankings:
-        benefit = net_benefit(ranking.sweep, risks, result._request.conditions)
+        benefit = net_benefit(ranking.sweep, risks, result.request.conditions)
         _add_line(figure, risks, benefit, ranking.name, colour_of(ranking))
     return figure.update_yaxes(range=[-0.15 * prevalence, 1.05 * prevalence])
 

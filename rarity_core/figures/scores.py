@@ -1,5 +1,7 @@
 """The Threshold page's views as still figures."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -9,11 +11,42 @@ from rarity_core.evaluation.metrics import METRICS
 from rarity_core.figures.theme import ROC_AXES, SYMBOLS, add_band, add_guide, literal, new_figure, unit_square
 from rarity_core.inference.bootstrap import roc_band
 from rarity_core.inference.results import Evaluation, ScoreResult
+from rarity_core.inference.shared_rows import case_count, has_both_classes, have_same_rows, on_shared_rows
 from rarity_core.palette import GUIDE, OUTCOMES, series_colour
 
 
 def colour_of(ranking: Ranking) -> str:
     return series_colour(ranking.place)
+
+
+def prevalence_of(ranking: Ranking, result: Evaluation) -> float:
+    return result.request.conditions.prevalence or ranking.sweep.prevalence
+
+
+def prevalences(result: Evaluation) -> dict[str, float]:
+    """For a guide line that depends on the prevalence: one for all, or one for each score if their rows differ.
+
+    Each key is the end of that line's name.
+    """
+    rankings = result.analysis.rankings
+    if result.request.conditions.prevalence or have_same_rows(rankings):
+        return {"": prevalence_of(rankings[0], result)}
+    return {
+        f" for {literal(ranking.name)}, on {case_count(ranking.scores):,} rows": ranking.sweep.prevalence
+        for ranking in rankings
+    }
+
+
+def on_same_rows(figure: go.Figure, rankings: Sequence[Ranking]) -> list[Ranking]:
+    """For a figure that sets scores against each other. If they lose rows by that, the legend's title says so."""
+    if have_same_rows(rankings):
+        return list(rankings)
+    shared = on_shared_rows(rankings)
+    if has_both_classes(shared[0].scores):
+        figure.update_layout(legend_title_text=f"On the {case_count(shared[0].scores):,} rows that the scores share")
+        return shared
+    figure.update_layout(legend_title_text="The first score only: the scores share too few rows")
+    return [rankings[0]]
 
 
 def add_point(figure: go.Figure, x: float, y: float, ranking: Ranking, score: ScoreResult) -> None:
@@ -22,43 +55,63 @@ def add_point(figure: go.Figure, x: float, y: float, ranking: Ranking, score: Sc
     figure.add_scatter(x=[x], y=[y], name=literal(score.rule), mode="markers", marker=marker)
 
 
-def _add_curves(figure: go.Figure, result: Evaluation, x: str, y: str, summary: str, shape: str = "linear") -> None:
-    """One metric against another for each score, with its operating point."""
-    for ranking, score in result._pairs:
-        rows = np.union1d(outline_rows(ranking.sweep), ranking.sweep.row_at(score.threshold))
-        xs, ys = (METRICS[key](ranking.sweep.counts(rows), result._request.conditions) for key in (x, y))
+def _add_curves(figure: go.Figure, result: Evaluation, rankings: Sequence[Ranking], in_roc_space: bool = True) -> None:
+    """Each score's ROC or precision-recall curve, with its operating point."""
+    conditions = result.request.conditions
+    across = METRICS["fpr" if in_roc_space else "sensitivity"]
+    up = METRICS["sensitivity" if in_roc_space else "ppv"]
+    for ranking, score in zip(rankings, result.scores, strict=False):
+        sweep = ranking.sweep
+        row = sweep.row_at(score.threshold)
+        rows = np.union1d(outline_rows(sweep), row)
+        xs = across(sweep.counts(rows), conditions)
+        ys = up(sweep.counts(rows), conditions)
+        area = f"AUC {sweep.auc:.3f}" if in_roc_space else f"AP {sweep.average_precision(conditions.prevalence):.3f}"
         figure.add_scatter(
             x=xs,
             y=np.where(np.isnan(ys), ys[1], ys),  # precision starts level with its first step
-            customdata=ranking.sweep.thresholds[rows],
+            customdata=sweep.thresholds[rows],
             hovertemplate="threshold %{customdata}<br>%{x:.3f}, %{y:.3f}",
-            name=f"{literal(score.name)} ({'AUC' if summary == 'auc' else 'AP'} {getattr(score, summary).value:.3f})",
+            name=f"{literal(score.name)} ({area}{_own_rows(ranking, rankings)})",
             mode="lines",
-            line={"color": colour_of(ranking), "shape": shape, "width": 2.5 if score is result.scores[0] else 1.5},
+            line={
+                "color": colour_of(ranking),
+                "shape": "linear" if in_roc_space else "vh",
+                "width": 2.5 if score is result.scores[0] else 1.5,
+            },
         )
-        add_point(figure, score.metrics[x].value, score.metrics[y].value, ranking, score)
+        add_point(figure, xs[rows == row][0], ys[rows == row][0], ranking, score)
+
+
+def _own_rows(ranking: Ranking, drawn: Sequence[Ranking]) -> str:
+    """For a legend whose curves are not all from the same rows."""
+    if have_same_rows(drawn):
+        return ""
+    return f", {case_count(ranking.scores):,} rows"
 
 
 def roc(result: Evaluation) -> go.Figure:
     """With the first score's confidence band."""
-    figure, first, intervals = unit_square(*ROC_AXES), result._analysis.rankings[0], result._request.intervals
+    figure, first, intervals = unit_square(*ROC_AXES), result.analysis.rankings[0], result.request.intervals
     add_guide(figure, [0, 1], [0, 1], "Guessing")
     if first.sweep.has_spread:
         band = first.latest("band", intervals, lambda: roc_band(first.sweep, intervals))
         add_band(figure, *band, colour_of(first), f"{literal(first.name)}: {intervals.percent} band")
-    if limit := result._request.max_fpr:
+    if limit := result.request.max_fpr:
         add_guide(figure, [limit, limit], [0, 1], "End of the partial area", "dashdot")
-    _add_curves(figure, result, "fpr", "sensitivity", "auc")
+    _add_curves(figure, result, result.analysis.rankings)
     return figure
 
 
 def hull(result: Evaluation) -> go.Figure:
     """The best that any score offers, or any random mix of two of their thresholds."""
-    figure, sweeps = unit_square(*ROC_AXES), [ranking.sweep for ranking in result._analysis.rankings]
+    figure = unit_square(*ROC_AXES)
+    rankings = on_same_rows(figure, result.analysis.rankings)
+    sweeps = [ranking.sweep for ranking in rankings]
     fpr = np.concatenate([sweep.fp[hull_rows(sweep)] / sweep.negatives for sweep in sweeps])
     tpr = np.concatenate([sweep.tp[hull_rows(sweep)] / sweep.positives for sweep in sweeps])
     add_guide(figure, [0, 1], [0, 1], "Guessing")
-    _add_curves(figure, result, "fpr", "sensitivity", "auc")
+    _add_curves(figure, result, rankings)
     corners = hull_of_points(fpr, tpr)
     add_guide(figure, *corners, f"Convex hull (area {joined_area(*corners):.3f})", "dash")
     return figure
@@ -68,15 +121,15 @@ def log_roc(result: Evaluation) -> go.Figure:
     figure = new_figure("False-positive rate (log scale)", "Sensitivity")
     guess = np.geomspace(1 / max(score.negatives for score in result.scores), 1)
     add_guide(figure, guess, guess, "Guessing")
-    _add_curves(figure, result, "fpr", "sensitivity", "auc")
+    _add_curves(figure, result, result.analysis.rankings)
     return figure.update_xaxes(type="log", dtick=1).update_yaxes(range=[-0.02, 1.02])
 
 
 def precision_recall(result: Evaluation) -> go.Figure:
     figure = unit_square("Recall (sensitivity)", "Precision (PPV)")
-    prevalence = result._request.conditions.prevalence or result._analysis.rankings[0].sweep.prevalence
-    add_guide(figure, [0, 1], [prevalence, prevalence], "Guessing (the prevalence)")
-    _add_curves(figure, result, "sensitivity", "ppv", "average_precision", "vh")
+    for whose, prevalence in prevalences(result).items():
+        add_guide(figure, [0, 1], [prevalence, prevalence], f"Guessing (the prevalence){whose}")
+    _add_curves(figure, result, result.analysis.rankings, in_roc_space=False)
     meet = result.scores[0].break_even.value
     marker = {"color": GUIDE, "symbol": "x", "size": 11}
     figure.add_scatter(x=[meet], y=[meet], name=f"Break-even ({meet:.3f})", mode="markers", marker=marker)
@@ -85,7 +138,7 @@ def precision_recall(result: Evaluation) -> go.Figure:
 
 def distributions(result: Evaluation) -> go.Figure:
     """The first score by class. Positives stand above the axis and negatives hang below it."""
-    ranking, score, labels = result._analysis.rankings[0], result.scores[0], result._analysis.data.labels
+    ranking, score, labels = result.analysis.rankings[0], result.scores[0], result.analysis.data.labels
     bars = ranking.distribution
     figure = new_figure("", f"Share of {labels.negative} (down) and {labels.positive} (up)")
     for heights, flagged, other, sign in ((bars.positives, "tp", "fn", 1), (bars.negatives, "fp", "tn", -1)):

@@ -13,6 +13,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from rarity_core.figures.fonts import fonts_for
 from rarity_core.figures.theme import SYMBOLS
 
 _MARKERS = dict(zip(SYMBOLS, "osD^vpPX", strict=True)) | {"star": "*"}
@@ -64,10 +65,19 @@ def _set_axis(axes: Axes, name: str, given: Any) -> None:
         axes.set(**{f"{name}lim": np.power(10.0, given.range) if given.type == "log" else given.range})
 
 
+def words_of(figure: go.Figure) -> str:
+    """Every text of the figure that can hold a user's words."""
+    texts = [figure.layout.xaxis.title.text, figure.layout.yaxis.title.text, *(trace.name for trace in figure.data)]
+    return html.unescape("".join(filter(None, texts)))
+
+
 def still(figure: go.Figure, kind: str) -> bytes:
     """`kind` is "svg" or "png". A PNG has 300 dots an inch."""
     layout, content = figure.layout, io.BytesIO()
-    with _STYLED, mpl.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
+    families = fonts_for(words_of(figure)).families
+    # Whoever offers a PNG asks `fonts_for` which letters are missing. An SVG holds text, which its viewer draws.
+    with _STYLED, mpl.rc_context(_STYLE | {"font.family": families}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
         canvas = Figure((4.2 if layout.yaxis.scaleanchor else 5.6, layout.height / 105))
         axes = canvas.add_subplot(aspect="equal" if layout.yaxis.scaleanchor else "auto", axisbelow=True)
         drawn = [(trace, _draw(axes, trace)) for trace in figure.data]
@@ -84,7 +94,9 @@ def still(figure: go.Figure, kind: str) -> bytes:
             if trace.name and trace.showlegend is not False
         ]
         if named and layout.showlegend is not False:
-            axes.legend(*zip(*named, strict=True), loc="center left", bbox_to_anchor=(1.02, 0.5), frameon=False)
+            artists, names = zip(*named, strict=True)
+            title = layout.legend.title.text
+            axes.legend(artists, names, title=title, loc="center left", bbox_to_anchor=(1.02, 0.5), frameon=False)
         plain = dict.fromkeys(("Creator", "Date", "Format", "Type") if kind == "svg" else ("Software",))
         canvas.savefig(content, format=kind, dpi=300, bbox_inches="tight", metadata=plain)
     return content.getvalue()

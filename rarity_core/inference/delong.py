@@ -13,6 +13,7 @@ from rarity_core.evaluation.sweep import Floats, Rows, Sweep, sweep_of
 from rarity_core.inference.estimate import Estimate, json_number
 from rarity_core.inference.intervals import Intervals
 from rarity_core.inference.paired import holm
+from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
 
 
 def _placements(sweep: Sweep) -> tuple[Floats, Floats]:
@@ -42,10 +43,19 @@ class ScoreComparison:
     z: float = math.nan
     p: float = math.nan
     holm_p: float = math.nan
+    auc_a: float = math.nan
+    auc_b: float = math.nan
+
+    def seen_from(self, name: str) -> "ScoreComparison":
+        """The same comparison with this score as `a`."""
+        if name == self.a:
+            return self
+        difference = Estimate(-self.difference.value, -self.difference.high, -self.difference.low)
+        return replace(self, a=self.b, b=self.a, difference=difference, z=-self.z, auc_a=self.auc_b, auc_b=self.auc_a)
 
     def to_dict(self) -> dict[str, Any]:
-        tests = {key: json_number(getattr(self, key)) for key in ("z", "p", "holm_p")}
-        return {"a": self.a, "b": self.b, "rows": self.rows, "difference": self.difference.to_dict(), **tests}
+        figures = {key: json_number(getattr(self, key)) for key in ("auc_a", "auc_b", "z", "p", "holm_p")}
+        return {"a": self.a, "b": self.b, "rows": self.rows, "difference": self.difference.to_dict(), **figures}
 
 
 def _row_placements(scores: Scores, sweep: Sweep) -> Floats:
@@ -75,21 +85,20 @@ def clustered_variance(pair: list[Scores], groups: Rows) -> float:
 
 
 def _paired(a: Ranking, b: Ranking, intervals: Intervals) -> ScoreComparison:
-    assert a.scores.kept is not None and b.scores.kept is not None
-    shared = a.scores.kept & b.scores.kept
-    parts = [item.scores.among(shared) for item in (a, b)]
-    labels = parts[0].labels
-    rows = len(labels) if parts[0].counts is None else int(parts[0].counts.sum())
-    if labels.all() or not labels.any():
+    first, second = on_shared_rows((a, b))
+    rows = case_count(first.scores)
+    if not has_both_classes(first.scores):
         return ScoreComparison(a.name, b.name, rows, Estimate(math.nan))
-    sweeps = [item.sweep if part is item.scores else sweep_of(part) for item, part in zip((a, b), parts, strict=True)]
-    variance = paired_variance(parts, sweeps)
-    difference = intervals.normal(sweeps[0].auc - sweeps[1].auc, variance, (-1, 1))
+    variance = paired_variance([first.scores, second.scores], [first.sweep, second.sweep])
+    difference = intervals.normal(first.sweep.auc - second.sweep.auc, variance, (-1, 1))
     if difference.has_interval:
         z = difference.value / math.sqrt(variance)
+    elif abs(difference.value) < 1e-12 and not math.isnan(variance):
+        z = 0.0
     else:
-        z = 0.0 if abs(difference.value) < 1e-12 and not math.isnan(variance) else math.nan
-    return ScoreComparison(a.name, b.name, rows, difference, z, math.erfc(abs(z) / math.sqrt(2)))
+        z = math.nan
+    p = math.erfc(abs(z) / math.sqrt(2))
+    return ScoreComparison(a.name, b.name, rows, difference, z, p, auc_a=first.sweep.auc, auc_b=second.sweep.auc)
 
 
 def compare_scores(rankings: tuple[Ranking, ...], intervals: Intervals) -> tuple[ScoreComparison, ...]:

@@ -1,4 +1,4 @@
-"""Parts of the data: subgroups at one threshold, the zones between two, and each class of several."""
+"""Parts of the data: subgroups at one threshold, and each class of several."""
 
 import math
 from dataclasses import dataclass
@@ -9,9 +9,7 @@ import numpy as np
 from rarity_core.data.columns import words
 from rarity_core.data.labels import classes_of
 from rarity_core.data.scores import ScoredTable, Scores, counts_of
-from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.metric import Conditions
-from rarity_core.evaluation.rules import Rule, optima
 from rarity_core.evaluation.sweep import Counts, Sweep, sweep_of
 from rarity_core.inference.delong import auc_estimate
 from rarity_core.inference.estimate import Estimate
@@ -43,22 +41,6 @@ def subgroups(
             auc = auc_estimate(sweep, intervals) if sweep.positives and sweep.negatives else Estimate(math.nan)
             found.append(Subgroup(name, counts, table_estimates(counts, Conditions(), intervals) | {"auc": auc}))
     return found
-
-
-def zone_rows(sweep: Sweep, sensitivity: float, specificity: float) -> tuple[int, int]:
-    """The rule-out row, which keeps the sensitivity, and the rule-in row, which keeps the specificity.
-
-    Where one threshold keeps both, the two are that one.
-    """
-    floors = Constraint("sensitivity", True, sensitivity), Constraint("specificity", True, specificity)
-    out, into = (
-        int(optima(sweep, Rule(objective, (floor,)), Conditions())[0])
-        for objective, floor in zip(("specificity", "sensitivity"), floors, strict=True)
-    )
-    if into < out:
-        return out, into
-    both = int(optima(sweep, Rule("youden", floors), Conditions())[0])
-    return both, both
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,34 +11,28 @@ from rarity_core.evaluation.metric import Conditions
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import Rule, rule_text, tie_notes
 from rarity_core.inference.bootstrap import curve_estimates
+from rarity_core.inference.cautions import cautions
 from rarity_core.inference.delong import ScoreComparison, auc_estimate, compare_scores
 from rarity_core.inference.estimate import Estimate, json_number
 from rarity_core.inference.intervals import Intervals, table_estimates
+from rarity_core.inference.operating_point import Cutoff, OperatingPoint, operating_point
+from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.inference.stability import Stability, stability_of
-from rarity_core.inference.verdicts import verdicts
-from rarity_core.messages import InputError, Note, joined, quoted
+from rarity_core.messages import Note, joined, quoted
 
-Pick = Rule | float | None  # a rule, a threshold, or flagging nothing
 CURVE_KEYS = ("auc", "average_precision", "break_even", "partial_auc", "partial_auc_standardised")
 
 
 @dataclass(frozen=True)
 class Request:
-    """How to evaluate an analysis, with one pick for each of its scores."""
+    """How to evaluate an analysis. `cutoffs` has a place for each score, and None where that score follows the rule."""
 
-    picks: tuple[Pick, ...]
+    cutoffs: tuple[Cutoff | None, ...]
+    rule: Rule = field(default_factory=Rule)
     conditions: Conditions = field(default_factory=Conditions)
     intervals: Intervals = field(default_factory=Intervals)
     max_fpr: float | None = None
     stability: bool = False
-
-    def __post_init__(self) -> None:
-        if self.max_fpr is not None and not 0 < self.max_fpr <= 1:
-            raise InputError("The partial AUC needs a false-positive rate above 0, up to 1.", "--max-fpr 0.1")
-        if any(isinstance(pick, float) and math.isnan(pick) for pick in self.picks):
-            raise InputError("The threshold must be a number.", flag="--threshold 0.5")
-        if self.stability and not any(isinstance(pick, Rule) for pick in self.picks):
-            raise InputError("Only a rule's choice can be bootstrapped, not a fixed threshold.", "--optimize METRIC")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +44,7 @@ class ScoreResult:
     positives: int
     negatives: int
     rows_dropped: int
-    threshold: float | None
+    point: OperatingPoint
     tied_thresholds: tuple[float, ...]
     counts: dict[str, int]
     metrics: dict[str, Estimate]
@@ -62,6 +56,10 @@ class ScoreResult:
     partial_auc_standardised: Estimate | None = None
 
     @property
+    def threshold(self) -> float | None:
+        return self.point.threshold
+
+    @property
     def rule(self) -> str:
         return rule_text(self.name, self.direction == "lower", self.threshold)
 
@@ -70,39 +68,53 @@ class ScoreResult:
         return {key: getattr(self, key) for key in CURVE_KEYS if getattr(self, key)} | self.metrics
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            **{key: getattr(self, key) for key in ("name", "direction", "positives", "negatives", "rows_dropped")},
+        found = {
+            "name": self.name,
+            "direction": self.direction,
+            "positives": self.positives,
+            "negatives": self.negatives,
+            "rows_dropped": self.rows_dropped,
             **{key: estimate.to_dict() for key, estimate in self.estimates().items() if key in CURVE_KEYS},
             "threshold": json_number(self.threshold),
             "tied_thresholds": [json_number(threshold) for threshold in self.tied_thresholds],
             "counts": self.counts,
             "metrics": {key: estimate.to_dict() for key, estimate in self.metrics.items()},
-            **({"stability": self.stability.to_dict()} if self.stability else {}),
         }
+        if self.stability:
+            found["stability"] = self.stability.to_dict()
+        return found
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """docs/api.md says which members are public."""
+
     positive: str
     scores: tuple[ScoreResult, ...]
     comparisons: tuple[ScoreComparison, ...]
     notes: tuple[Note, ...]
-    _analysis: Analysis = field(repr=False)
-    _request: Request = field(repr=False)
+    analysis: Analysis = field(repr=False)
+    request: Request = field(repr=False)
+    test: "Evaluation | None" = None  # the same thresholds on a second file
+    tested: tuple[str, ...] = ()  # for each score of `test`, its name here
 
     @property
-    def _pairs(self) -> list[tuple[Ranking, ScoreResult]]:
-        return list(zip(self._analysis.rankings, self.scores, strict=True))
+    def ranked(self) -> list[tuple[Ranking, ScoreResult]]:
+        """Each score's sorted rows, with its result."""
+        return list(zip(self.analysis.rankings, self.scores, strict=True))
 
     def to_dict(self) -> dict[str, Any]:
         """What `rarity evaluate --json` prints."""
-        return {
+        found = {
             "positive": self.positive,
-            "level": self._request.intervals.level,
+            "level": self.request.intervals.level,
             "notes": [asdict(note) for note in self.notes],
             "scores": [score.to_dict() for score in self.scores],
             "comparisons": [comparison.to_dict() for comparison in self.comparisons],
         }
+        if self.test:
+            found["test"] = self.test.to_dict()
+        return found
 
     def table(self) -> pd.DataFrame:
         """One row for each score and metric."""
@@ -117,68 +129,104 @@ def bootstrap_estimates(
     ranking: Ranking, prevalence: float | None, max_fpr: float | None, intervals: Intervals
 ) -> dict[str, Estimate]:
     key = (prevalence, max_fpr, intervals)
-    return ranking.latest("bootstrap", key, lambda: curve_estimates(ranking.sweep, *key))
+    return ranking.latest("bootstrap", key, lambda: curve_estimates(ranking.sweep, prevalence, max_fpr, intervals))
 
 
 def auc_notes(ranking: Ranking, auc: Estimate) -> list[Note]:
     if auc.has_interval:
         return []
-    cause = f"an AUC of exactly {auc.value:g} here leaves no spread to estimate one from. That does not make it certain"
-    cause = cause if min(ranking.sweep.positives, ranking.sweep.negatives) > 1 else "one class has a single row"
+    if min(ranking.sweep.positives, ranking.sweep.negatives) > 1:
+        cause = (
+            f"an AUC of exactly {auc.value:g} here leaves no spread to estimate one from. That does not make it certain"
+        )
+    else:
+        cause = "one class has a single row"
     return [Note("degenerate_interval", f"{quoted(ranking.name)}: the AUC has no interval, because {cause}.")]
 
 
-def _bare_notes(name: str, metrics: dict[str, Estimate]) -> list[Note]:
+def _no_interval_notes(name: str, metrics: dict[str, Estimate]) -> list[Note]:
     bare = [
         METRICS[key].phrase for key, estimate in metrics.items() if estimate.is_defined and not estimate.has_interval
     ]
+    if not bare:
+        return []
     text = f"{quoted(name)}: a cell of the table is empty or nearly so, which leaves no interval for {joined(bare)}."
-    return [Note("degenerate_interval", text)] if bare else []
+    return [Note("degenerate_interval", text)]
 
 
-def _result(analysis: Analysis, ranking: Ranking, pick: Pick, request: Request) -> tuple[ScoreResult, list[Note]]:
-    sweep, conditions, intervals = ranking.sweep, request.conditions, request.intervals
-    rule, tied, notes = None, list[float](), []
-    if isinstance(pick, Rule):
-        if problem := ranking.problem(pick, conditions):
-            raise InputError(problem)
-        rule, rows = pick, ranking.optima(pick, conditions)
-        pick = sweep.threshold(rows[0])
-        tied = sweep.thresholds[rows[rows > 0]].tolist() if len(rows) > 1 else []
+def _evaluate_score(
+    analysis: Analysis, ranking: Ranking, cutoff: Cutoff | None, request: Request
+) -> tuple[ScoreResult, list[Note]]:
+    sweep = ranking.sweep
+    conditions = request.conditions
+    point = operating_point(ranking, request.rule, cutoff, conditions)
+    rule = request.rule if point.origin == "rule" else None
+
+    notes = []
+    tied = []
+    stability = None
+    if point.origin == "unmet":
+        earlier = rule_text(ranking.name, sweep.lower, point.threshold)
+        text = f"{point.problem} Its figures are for {earlier}, which does not meet the rule."
+        notes.append(Note("limits_unmet", text))
+    if rule:
+        rows = ranking.optima(rule, conditions)
         notes += tie_notes(ranking.name, sweep, rule, rows)
-    row = sweep.row_at(pick)
-    counts, auc = sweep.counts(row), auc_estimate(sweep, intervals)
-    metrics = table_estimates(counts, conditions, intervals)
-    notes += verdicts(analysis, ranking, row, rule, conditions, metrics)
-    return ScoreResult(
+        if len(rows) > 1:
+            tied = sweep.thresholds[rows[rows > 0]].tolist()
+    if rule and request.stability and min(sweep.positives, sweep.negatives) > 1:
+        key = (rule, conditions, request.intervals)
+        stability = ranking.latest("stability", key, lambda: stability_of(sweep, rule, conditions, request.intervals))
+
+    counts = sweep.counts(sweep.row_at(point.threshold))
+    metrics = table_estimates(counts, conditions, request.intervals)
+    auc = auc_estimate(sweep, request.intervals)
+    notes += cautions(analysis, ranking, point.threshold, rule, conditions, metrics)
+    notes += auc_notes(ranking, auc)
+    notes += _no_interval_notes(ranking.name, metrics)
+    result = ScoreResult(
         name=ranking.name,
         direction="lower" if sweep.lower else "higher",
         positives=int(sweep.positives),
         negatives=int(sweep.negatives),
         rows_dropped=ranking.scores.rows_dropped,
-        threshold=pick,
+        point=point,
         tied_thresholds=tuple(tied),
         counts={cell: int(count) for cell, count in counts._asdict().items()},
         metrics=metrics,
-        stability=stability_of(sweep, rule, conditions, intervals)
-        if rule and request.stability and min(sweep.positives, sweep.negatives) > 1
-        else None,
+        stability=stability,
         auc=auc,
-        **bootstrap_estimates(ranking, conditions.prevalence, request.max_fpr, intervals),
-    ), [*notes, *auc_notes(ranking, auc), *_bare_notes(ranking.name, metrics)]
-
-
-def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
-    found = [_result(analysis, *pair, request) for pair in zip(analysis.rankings, request.picks, strict=True)]
-    notes = [*analysis.notes, *(note for _, own in found for note in own)]
-    comparisons = analysis.latest(
-        "pairs", request.intervals, lambda: compare_scores(analysis.rankings, request.intervals)
+        **bootstrap_estimates(ranking, conditions.prevalence, request.max_fpr, request.intervals),
     )
+    return result, notes
+
+
+def _pair_notes(analysis: Analysis, comparisons: tuple[ScoreComparison, ...]) -> list[Note]:
+    notes = []
+    if not have_same_rows(analysis.rankings):
+        text = (
+            "The scores have gaps in different rows. Each score's own figures use all of its rows, so do not set them "
+            "against each other: the comparisons of scores use only the rows that both have."
+        )
+        notes.append(Note("different_rows", text))
     for pair in comparisons:
         if math.isnan(pair.p):
             text = (
                 f"{quoted(pair.a)} and {quoted(pair.b)} have no test: their {pair.rows:,} shared rows give no spread."
             )
             notes.append(Note("degenerate_interval", text))
-    scores = tuple(result for result, _ in found)
-    return Evaluation(analysis.data.labels.positive, scores, comparisons, tuple(notes), analysis, request)
+    return notes
+
+
+def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
+    scores = []
+    notes = list(analysis.notes)
+    for ranking, cutoff in zip(analysis.rankings, request.cutoffs, strict=True):
+        score, its_notes = _evaluate_score(analysis, ranking, cutoff, request)
+        scores.append(score)
+        notes += its_notes
+    comparisons = analysis.latest(
+        "pairs", request.intervals, lambda: compare_scores(analysis.rankings, request.intervals)
+    )
+    notes += _pair_notes(analysis, comparisons)
+    return Evaluation(analysis.data.labels.positive, tuple(scores), comparisons, tuple(notes), analysis, request)

@@ -75,19 +75,3 @@ def stability_of(sweep: Sweep, rule: Rule, conditions: Conditions, intervals: In
         {key: intervals.percentile(means[key], draws) for key, draws in rates.items()},
         {item.key: item.value for item in rule.constraints if item.at_least and item.key in rates},
     )
-
-
-def positives_needed(floor: float, confidence: float) -> int:
-    return math.ceil(math.log(1 - confidence) / math.log(floor) - 1e-9)
-
-
-def confident_row(sweep: Sweep, floor: float, confidence: float) -> int | None:
-    """The row that flags fewest while its sensitivity in the population meets `floor` with this confidence.
-
-    At the k-th best of P positives, that sensitivity is Beta(k, P − k + 1), whatever the scores' distribution, or
-    higher if scores tie (Tong, Feng and Li 2018). None if even the last positive gives too little confidence.
-    """
-    from scipy.stats import binom
-
-    rank = binom.ppf(confidence, sweep.positives, floor) + 1
-    return int(np.searchsorted(sweep.tp, rank)) if rank <= sweep.positives else None

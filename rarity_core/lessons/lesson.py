@@ -1,7 +1,7 @@
 """What a lesson is made of. Its whole state fits in a URL; links outlive releases, so keys are never renamed."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -9,7 +9,8 @@ import plotly.graph_objects as go
 
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.evaluation.metric import Conditions
-from rarity_core.live.view import View, first_view
+from rarity_core.inference.operating_point import Cutoff
+from rarity_core.project.decision import Decision
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,13 @@ class State:
         """Of something that is dragged over the unit square."""
         return self.number(f"{name}.x", default[0], 0, 1), self.number(f"{name}.y", default[1], 0, 1)
 
-    def view(self, analysis: Analysis) -> View:
-        view = replace(
-            first_view(analysis), conditions=Conditions(prevalence=self.number("prevalence", None, 1e-6, 0.99))
-        )
-        nothing = self.texts.get("threshold") == "none"
-        return view.at(None if nothing else self.number("threshold", view.threshold))
+    def decision(self, analysis: Analysis) -> Decision:
+        decision = Decision(conditions=Conditions(prevalence=self.number("prevalence", None, 1e-6, 0.99)))
+        ranking = analysis.rankings[0]
+        if self.texts.get("threshold") == "none":
+            return decision.with_cutoff(ranking, Cutoff(None))
+        usual = Decision().point_of(ranking).threshold
+        return decision.with_cutoff(ranking, Cutoff(self.number("threshold", usual)))
 
 
 @dataclass(frozen=True)

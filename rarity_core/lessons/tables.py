@@ -125,7 +125,7 @@ def screening(state: State) -> Analysis:
 
 def _rare_ppv(state: State) -> tuple[int, str]:
     analysis = screening(state)
-    threshold = state.view(analysis).threshold
+    threshold = state.decision(analysis).point_of(analysis.rankings[0]).threshold
     even, rare = (measured(analysis, threshold, "ppv", prevalence) for prevalence in (0.5, RARITIES["PubChem"]))
     if np.isnan(rare):
         return 2, "Nothing is flagged at this threshold, so no flag is right. Lower it."

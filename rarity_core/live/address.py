@@ -1,69 +1,119 @@
 """A sample's view as a URL's query, and back. Links outlive releases: add keys, but never change these."""
 
 from dataclasses import asdict
+from typing import Any
 from urllib.parse import urlencode
 
 from rarity_core.data.samples import sample
 from rarity_core.data.scores import Roles
-from rarity_core.evaluation.analysis import Analysis, analyse
+from rarity_core.evaluation.analysis import Analysis
 from rarity_core.evaluation.metric import Conditions
-from rarity_core.evaluation.rules import threshold_text
+from rarity_core.evaluation.rules import Rule, threshold_text
 from rarity_core.inference.intervals import Intervals
-from rarity_core.live.payload import MAX_SCORES
-from rarity_core.live.view import Threshold, View, first_view, view_from
+from rarity_core.live.view import view_of, with_view
 from rarity_core.messages import InputError
+from rarity_core.project.decision import Decision
+from rarity_core.project.description import MAX_SCORES
+from rarity_core.project.open_project import OpenProject
 
+Query = dict[str, list[str]]
 _NOTHING = "none"
 _SIDES = {"at_least": True, "at_most": False}
 
 
-def _text(threshold: Threshold) -> str:
+def _text(threshold: float | None) -> str:
     return _NOTHING if threshold is None else threshold_text(threshold)
 
 
-def to_query(analysis: Analysis, view: View, key: str) -> str:
-    roles = analysis.roles
-    query: dict[str, object] = {"sample": key}
-    if roles != sample(key).roles:
-        query |= {name: value for name, value in asdict(roles).items() if value}
-    query["score"] = roles.scores[view.score]
-    query |= {"rule": view.rule.objective} if view.rule else {"threshold": _text(view.threshold)}
+def _threshold_keys(analysis: Analysis, decision: Decision) -> dict[str, object]:
+    """`threshold` is the active score's, and each `cut` that of another score which does not follow the rule."""
+    query: dict[str, object] = {}
+    active = decision.active_ranking(analysis)
+    point = decision.point_of(active)
+    if point.follows_rule or decision.rule != Rule():
+        query["rule"] = decision.rule.objective
+    if not point.follows_rule:
+        query["threshold"] = _text(point.threshold)
     for side, at_least in _SIDES.items():
-        limits = view.rule.constraints if view.rule else ()
-        query[side] = [f"{item.key}:{threshold_text(item.value)}" for item in limits if item.at_least == at_least]
-    if view.intervals != Intervals():
-        query |= {"interval": view.intervals.method, "level": view.intervals.level}
-    if view.curve != "roc":
-        query["curve"] = view.curve
-    query |= {name: value for name, value in asdict(view.conditions).items() if value != getattr(Conditions(), name)}
-    query["pin"] = [f"{roles.scores[score]}:{_text(threshold)}" for score, threshold in view.pins]
+        limits = [limit for limit in decision.rule.constraints if limit.at_least == at_least]
+        query[side] = [f"{limit.key}:{threshold_text(limit.value)}" for limit in limits]
+    others = {ranking.name: decision.point_of(ranking) for ranking in analysis.rankings if ranking is not active}
+    query["cut"] = [f"{name}:{_text(other.threshold)}" for name, other in others.items() if not other.follows_rule]
+    return query
+
+
+def to_query(opened: OpenProject) -> str:
+    """Nothing for a user's own file, and nothing for held-out scores, which a link could not bring along."""
+    key = opened.project.source.sample
+    if key is None or opened.project.held_out:
+        return ""
+    analysis = opened.analysis()
+    decision = opened.project.decision
+    query: dict[str, object] = {"sample": key}
+    if analysis.roles != sample(key).roles:
+        query |= {name: value for name, value in asdict(analysis.roles).items() if value}
+    query["score"] = opened.ranking().name
+    query |= _threshold_keys(analysis, decision)
+    if decision.intervals != Intervals():
+        query |= {"interval": decision.intervals.method, "level": decision.intervals.level}
+    if decision.curve != "roc":
+        query["curve"] = decision.curve
+    for name, value in asdict(decision.conditions).items():
+        if value != getattr(Conditions(), name):
+            query[name] = value
+    query["pin"] = [f"{pin.on.score}:{_text(pin.threshold)}" for pin in decision.shown_pins(analysis)]
     return urlencode(query, doseq=True)
 
 
-def from_query(query: dict[str, list[str]]) -> tuple[Analysis, View, str]:
-    one = {name: values[-1] for name, values in query.items()}
-    chosen = sample(one["sample"])
-    roles = chosen.roles
-    if "label" in one:
-        scores, lower = (tuple(query.get(name, ())) for name in ("scores", "lower"))
-        roles = Roles(one["label"], scores[:MAX_SCORES], one.get("positive"), lower, one.get("count"))
-    analysis = analyse(chosen.table(), roles)
-    names, state = analysis.roles.scores, first_view(analysis).to_dict()
+def _placed(texts: list[str], names: tuple[str, ...]) -> list[tuple[int, str | None]]:
+    """From "score:threshold"."""
+    pairs = [text.rpartition(":") for text in texts]
+    return [(names.index(name), None if threshold == _NOTHING else threshold) for name, _, threshold in pairs]
+
+
+def _view(query: Query, analysis: Analysis) -> dict[str, Any]:
+    last = {name: values[-1] for name, values in query.items()}
+    names = analysis.roles.scores
+    view = view_of(analysis, Decision())
+    view["score"] = names.index(last.get("score", names[0]))
+    view["curve"] = last.get("curve", view["curve"])
+    view["conditions"] |= {name: last[name] for name in view["conditions"] if name in last}
+    view["intervals"] = {"method": last.get("interval", "wilson"), "level": last.get("level", 0.95)}
+    view["pins"] = _placed(query.get("pin", []), names)
+
+    limits = []
+    for side, at_least in _SIDES.items():
+        for text in query.get(side, []):
+            key, value = text.split(":")
+            limits.append({"key": key, "value": value, "at_least": at_least})
+    view["rule"] = {"objective": last.get("rule", Rule().objective), "constraints": limits}
+
+    cuts = list(query.get("cut", []))
+    if "threshold" in last:
+        cuts.append(f"{names[view['score']]}:{last['threshold']}")
+    for place, threshold in _placed(cuts, names):
+        view["follows"][place] = False
+        view["thresholds"][place] = threshold
+    return view
+
+
+def from_query(query: Query) -> OpenProject:
+    opened = OpenProject.of_sample(query["sample"][-1])
+    if "label" in query:
+        roles = Roles(
+            label=query["label"][-1],
+            scores=tuple(query.get("scores", []))[:MAX_SCORES],
+            positive=query["positive"][-1] if "positive" in query else None,
+            lower=tuple(query.get("lower", [])),
+            count=query["count"][-1] if "count" in query else None,
+        )
+        opened.set("columns", roles)
+    opened.settle_columns()
+    analysis = opened.analysis()
     try:
-        state["score"] = names.index(one.get("score", names[0]))
-        state["curve"] = one.get("curve", state["curve"])
-        state["conditions"] |= {name: one[name] for name in state["conditions"] if name in one}
-        state["rule"]["objective"] = one.get("rule", state["rule"]["objective"])
-        limits = [(*text.split(":"), at_least) for side, at_least in _SIDES.items() for text in query.get(side, ())]
-        state["rule"]["constraints"] = [{"key": key, "value": value, "at_least": side} for key, value, side in limits]
-        state["intervals"] = {"method": one.get("interval", "wilson"), "level": one.get("level", 0.95)}
-        if "threshold" in one:
-            state["rule"] = None
-            state["thresholds"][state["score"]] = None if one["threshold"] == _NOTHING else one["threshold"]
-        pins = [pin.rpartition(":") for pin in query.get("pin", ())]
-        state["pins"] = [(names.index(name), None if text == _NOTHING else text) for name, _, text in pins]
-        return analysis, view_from(analysis, state, {}), chosen.key
+        opened.set("decision", with_view(Decision(), analysis, _view(query, analysis)))
     except InputError:
         raise
     except ValueError:
         raise InputError("It names a score, curve or threshold that this sample does not have.") from None
+    return opened

@@ -11,27 +11,27 @@ from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import tie_notes
 from rarity_core.evaluation.summaries import SUMMARIES
 from rarity_core.evaluation.sweep import Rows
+from rarity_core.inference.cautions import cautions
 from rarity_core.inference.delong import auc_estimate
 from rarity_core.inference.estimate import Estimate, json_number
 from rarity_core.inference.intervals import closed_form, table_estimates
 from rarity_core.inference.results import auc_notes, bootstrap_estimates
-from rarity_core.inference.verdicts import verdicts
-from rarity_core.live.view import MAX_PINS, View
-from rarity_core.palette import SERIES, series_colour
+from rarity_core.live.view import view_of
+from rarity_core.palette import series_colour
+from rarity_core.project.decision import MAX_PINS, Decision, Direction
 
-MAX_SCORES = len(SERIES)
 ALL_ROWS_UP_TO = 4_000
 _QUICK_BOOTSTRAP = 400  # corners; up to here the curve is bootstrapped without being asked
 _KEY_STEPS = 150  # rows sent on each side of the threshold, so that arrow keys need not wait for the server
 
 
-def _rows(ranking: Ranking, view: View, place: int, is_active: bool) -> Rows:
+def _rows(ranking: Ranking, decision: Decision, is_active: bool) -> Rows:
     """The sweep's rows to send: all of a short one, otherwise exact rows from wherever a pointer can land."""
     sweep = ranking.sweep
     if is_active and len(sweep) <= ALL_ROWS_UP_TO:
         return np.arange(len(sweep))
-    current = sweep.row_at(view.thresholds[place])
-    pinned = [sweep.row_at(threshold) for score, threshold in view.pins if score == place]
+    current = sweep.row_at(decision.point_of(ranking).threshold)
+    pinned = [sweep.row_at(pin.threshold) for pin in decision.pins if pin.on == Direction.of(ranking)]
     # The row after each is what shows the browser that no score lies between.
     parts = [np.array([row + step for row in (current, *pinned) for step in (0, 1)])]
     if is_active:
@@ -45,29 +45,35 @@ def _bounds(estimates: dict[str, Estimate]) -> dict[str, list[float]]:
     return {key: [item.low, item.high] if item.has_interval else [] for key, item in estimates.items()}
 
 
-def _point(analysis: Analysis, view: View) -> dict[str, Any]:
+def _point(analysis: Analysis, decision: Decision) -> dict[str, Any]:
     """What holds at the current threshold only, and so goes from the screen while it moves."""
-    ranking, rule = analysis.rankings[view.score], view.rule_in_force(analysis)
-    sweep, row = ranking.sweep, ranking.sweep.row_at(view.threshold)
-    estimates = table_estimates(sweep.counts(row), view.conditions, view.intervals)
-    notes = tie_notes(ranking.name, sweep, rule, ranking.optima(rule, view.conditions)) if rule else []
-    notes += verdicts(analysis, ranking, row, rule, view.conditions, estimates)
+    ranking = decision.active_ranking(analysis)
+    point = decision.point_of(ranking)
+    rule = decision.rule if point.origin == "rule" else None
+    row = ranking.sweep.row_at(point.threshold)
+    estimates = table_estimates(ranking.sweep.counts(row), decision.conditions, decision.intervals)
+    notes = []
+    if rule:
+        notes += tie_notes(ranking.name, ranking.sweep, rule, ranking.optima(rule, decision.conditions))
+    notes += cautions(analysis, ranking, point.threshold, rule, decision.conditions, estimates)
     return {
         "row": row,
         "bounds": _bounds(estimates),
         "notes": [asdict(note) for note in notes],
-        "problem": ranking.problem(view.rule, view.conditions) if view.rule else "",
+        "problem": point.problem,
     }
 
 
-def _score(ranking: Ranking, view: View, place: int, is_active: bool) -> dict[str, Any]:
-    sweep, bars, rows = ranking.sweep, ranking.distribution, _rows(ranking, view, place, is_active)
+def _score(ranking: Ranking, decision: Decision, is_active: bool) -> dict[str, Any]:
+    sweep = ranking.sweep
+    bars = ranking.distribution
+    rows = _rows(ranking, decision, is_active)
     at = bars.axis.position(sweep.thresholds[rows])
     at[0] = 0 if sweep.lower else 1
-    curve = {"auc": auc_estimate(sweep, view.intervals)}
-    if is_active and (view.bootstrap or len(sweep.corners) <= _QUICK_BOOTSTRAP):
-        curve |= bootstrap_estimates(ranking, view.conditions.prevalence, None, view.intervals)
-    notes = [*ranking.notes, *auc_notes(ranking, curve["auc"])]
+    curve = {"auc": auc_estimate(sweep, decision.intervals)}
+    if is_active and (decision.bootstrap or len(sweep.corners) <= _QUICK_BOOTSTRAP):
+        curve |= bootstrap_estimates(ranking, decision.conditions.prevalence, None, decision.intervals)
+    notes = [*ranking.notes, *auc_notes(ranking, curve["auc"]), *decision.hidden_pin_notes(ranking)]
     return {
         "name": ranking.name,
         "colour": series_colour(ranking.place),
@@ -81,33 +87,34 @@ def _score(ranking: Ranking, view: View, place: int, is_active: bool) -> dict[st
         "bars": np.column_stack((bars.left, bars.right, bars.positives, bars.negatives)).round(5).tolist(),
         "summaries": {
             "auc": sweep.auc,
-            "average_precision": sweep.average_precision(view.conditions.prevalence),
-            "break_even": sweep.break_even(view.conditions.prevalence),
+            "average_precision": sweep.average_precision(decision.conditions.prevalence),
+            "break_even": sweep.break_even(decision.conditions.prevalence),
         },
         "bounds": _bounds(curve),
         "notes": [asdict(note) for note in notes],
     }
 
 
-def payload(analysis: Analysis, view: View, offline: bool = False) -> dict[str, Any]:
+def payload(analysis: Analysis, decision: Decision, offline: bool = False) -> dict[str, Any]:
     """An offline page cannot ask for more when another score is chosen, so it gets them all in full."""
     labels = analysis.data.labels
     fields = ("key", "name", "phrase", "tree", "meaning", "group", "synonyms", "better", "undefined")
+    positive_phrase = labels.positive
+    if labels.classes.known_positive:
+        positive_phrase = f"{labels.classes.column} = {labels.positive}"
+    active = decision.active_ranking(analysis)
     return {
         "positive": labels.positive,
         "negative": labels.negative,
-        "positive_phrase": f"{labels.classes.column} = " * bool(labels.classes.known_positive) + labels.positive,
-        "view": view.to_dict(),
-        "scores": [
-            _score(ranking, view, place, offline or place == view.score)
-            for place, ranking in enumerate(analysis.rankings)
-        ],
+        "positive_phrase": positive_phrase,
+        "view": view_of(analysis, decision),
+        "scores": [_score(ranking, decision, offline or ranking is active) for ranking in analysis.rankings],
         "metrics": [
             {name: getattr(metric, name) for name in (*fields, "uses_prevalence", "is_total")}
-            | {"bounds": [closed_form(metric, is_assumed, view.intervals) for is_assumed in (False, True)]}
+            | {"bounds": [closed_form(metric, is_assumed, decision.intervals) for is_assumed in (False, True)]}
             for metric in METRICS.values()
         ],
-        "point": _point(analysis, view),
+        "point": _point(analysis, decision),
         "summaries": [asdict(summary) for summary in SUMMARIES],
         "notes": [asdict(note) for note in analysis.data.notes],
         "max_pins": MAX_PINS,

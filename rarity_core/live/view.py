@@ -1,121 +1,90 @@
-"""What a user has chosen in the panel, and how the browser's messages change it."""
+"""A decision as the browser holds it, and the browser's messages as changes to it.
 
-import math
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+In the browser a score is named by its place. Thresholds are values, so they outlive any list of rows.
+"""
+
+from dataclasses import asdict, replace
+from typing import Any, get_args
 
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.metric import Conditions
 from rarity_core.evaluation.rules import Rule
 from rarity_core.inference.estimate import json_number
-from rarity_core.inference.intervals import Intervals
+from rarity_core.inference.operating_point import Cutoff
+from rarity_core.project.decision import Curve, Decision, Direction, Pin
 
-CURVES = ("roc", "log_roc", "precision_recall")
-MAX_PINS = 6
-
-Threshold = float | None
+_MOST_LIMITS = 9
 
 
-@dataclass(frozen=True)
-class View:
-    """Scores are named by their place in the analysis. Thresholds are values, so they outlive any list of rows."""
-
-    thresholds: tuple[Threshold, ...]
-    score: int = 0
-    rule: Rule | None = None  # what picked the thresholds; None once the user has moved one
-    curve: str = "roc"
-    conditions: Conditions = field(default_factory=Conditions)
-    pins: tuple[tuple[int, Threshold], ...] = ()
-    intervals: Intervals = field(default_factory=Intervals)
-    bootstrap: bool = False  # asked for, on data where bootstrapping the curve takes a moment
-
-    @property
-    def threshold(self) -> Threshold:
-        return self.thresholds[self.score]
-
-    def at(self, threshold: Threshold) -> "View":
-        thresholds = (*self.thresholds[: self.score], threshold, *self.thresholds[self.score + 1 :])
-        return replace(self, thresholds=thresholds, rule=None)
-
-    def picked(self, analysis: Analysis, rule: Rule) -> "View":
-        """A score for which the rule finds no threshold keeps the one that it had."""
-        thresholds = tuple(
-            old if item.problem(rule, self.conditions) else item.sweep.threshold(item.optima(rule, self.conditions)[0])
-            for item, old in zip(analysis.rankings, self.thresholds, strict=True)
-        )
-        return replace(self, thresholds=thresholds, rule=rule)
-
-    def rule_in_force(self, analysis: Analysis) -> Rule | None:
-        """The rule behind the active score's threshold."""
-        return (
-            self.rule if self.rule and not analysis.rankings[self.score].problem(self.rule, self.conditions) else None
-        )
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            **asdict(self),
-            "thresholds": [json_number(threshold) for threshold in self.thresholds],
-            "pins": [[score, json_number(threshold)] for score, threshold in self.pins],
-        }
-
-
-def first_view(analysis: Analysis) -> View:
-    return View((None,) * len(analysis.rankings)).picked(analysis, Rule())
-
-
-def carried_over(view: View, old: Analysis, new: Analysis) -> View:
-    """A view of `new` that keeps what was chosen for the same scores of the same table."""
-    fresh = first_view(new)
-    if (old.data.table.name, old.roles.label, old.roles.positive) != (
-        new.data.table.name,
-        new.roles.label,
-        new.roles.positive,
-    ):
-        return fresh
-    places = {(item.name, item.scores.lower): place for place, item in enumerate(new.rankings)}
-    moved = {
-        place: places[key]
-        for place, item in enumerate(old.rankings)
-        if (key := (item.name, item.scores.lower)) in places
+def view_of(analysis: Analysis, decision: Decision) -> dict[str, Any]:
+    points = [decision.point_of(ranking) for ranking in analysis.rankings]
+    names = analysis.roles.scores
+    return {
+        "score": decision.active_place(analysis),
+        "thresholds": [json_number(point.threshold) for point in points],
+        "follows": [point.follows_rule for point in points],
+        "rule": asdict(decision.rule),
+        "curve": decision.curve,
+        "conditions": asdict(decision.conditions),
+        "pins": [[names.index(pin.on.score), json_number(pin.threshold)] for pin in decision.shown_pins(analysis)],
+        "intervals": asdict(decision.intervals),
+        "bootstrap": decision.bootstrap,
     }
-    thresholds = dict(enumerate(fresh.thresholds)) | {moved[place]: view.thresholds[place] for place in moved}
-    kept = replace(
-        view,
-        thresholds=tuple(thresholds.values()),
-        score=moved.get(view.score, 0),
-        pins=tuple((moved[place], threshold) for place, threshold in view.pins if place in moved),
-    )
-    return kept.picked(new, view.rule) if view.rule else kept
 
 
-def _threshold(value: Any) -> Threshold:
-    if value is not None and math.isnan(float(value)):
-        raise ValueError("a threshold cannot be NaN")
-    return None if value is None else float(value)
+def _threshold(value: Any) -> float | None:
+    return Cutoff(None if value is None else float(value)).threshold
 
 
-def view_from(analysis: Analysis, state: dict[str, Any], ask: dict[str, Any]) -> View:
-    """The view that `to_dict` describes, with its rule applied and with what the browser could not count itself.
+def _rule(state: dict[str, Any]) -> Rule:
+    limits = state["constraints"][:_MOST_LIMITS]
+    constraints = [Constraint(limit["key"], bool(limit["at_least"]), float(limit["value"])) for limit in limits]
+    return Rule(state["objective"], tuple(constraints))
 
-    `state` comes from outside: a malformed one raises ValueError, LookupError or TypeError.
-    """
-    places = range(len(analysis.rankings))
-    view = View(
-        thresholds=tuple(_threshold(state["thresholds"][place]) for place in places),
-        score=places[state["score"]],
-        curve=CURVES[CURVES.index(state["curve"])],
-        conditions=Conditions(**{key: float(value) for key, value in state["conditions"].items() if value is not None}),
-        pins=tuple((places[score], _threshold(threshold)) for score, threshold in state["pins"][:MAX_PINS]),
-        intervals=Intervals(state["intervals"]["method"], float(state["intervals"]["level"])),
-        bootstrap=bool(state["bootstrap"]),
-    )
-    sweep = analysis.rankings[view.score].sweep
-    if "row" in ask:
-        return view.at(sweep.threshold(min(max(int(ask["row"]), 0), len(sweep) - 1)))
-    if "flagged" in ask:
-        return view.at(sweep.threshold(sweep.row_flagging(float(ask["flagged"]))))
-    if not (rule := state["rule"]):
-        return view
-    limits = (Constraint(item["key"], bool(item["at_least"]), float(item["value"])) for item in rule["constraints"][:9])
-    return view.picked(analysis, Rule(rule["objective"], tuple(limits)))
+
+def _with_thresholds(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> Decision:
+    following = []
+    for ranking, follows, given in zip(analysis.rankings, view["follows"], view["thresholds"], strict=True):
+        if follows:
+            following.append(ranking)
+            continue
+        before = decision.point_of(ranking)
+        if before.follows_rule or before.threshold != _threshold(given):  # or else it keeps its origin
+            decision = decision.with_cutoff(ranking, Cutoff(_threshold(given)))
+    conditions = Conditions(**{key: float(value) for key, value in view["conditions"].items() if value is not None})
+    return decision.with_rule(analysis, _rule(view["rule"]), conditions, also=tuple(following))
+
+
+def with_view(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> Decision:
+    """`view` comes from outside: a malformed one raises ValueError, LookupError or TypeError."""
+    rankings = analysis.rankings
+    if view["curve"] not in get_args(Curve):
+        raise ValueError("there is no such curve")
+    if view["score"] != decision.active_place(analysis):
+        decision = replace(decision, active=rankings[view["score"]].name)
+    intervals = replace(decision.intervals, method=view["intervals"]["method"], level=float(view["intervals"]["level"]))
+    decision = replace(decision, curve=view["curve"], intervals=intervals, bootstrap=bool(view["bootstrap"]))
+    pins = [Pin(Direction.of(rankings[place]), _threshold(threshold)) for place, threshold in view["pins"]]
+    return _with_thresholds(decision, analysis, view).with_pins(analysis, pins)
+
+
+def with_request(decision: Decision, analysis: Analysis, request: dict[str, Any]) -> Decision:
+    """With what the browser could not count itself. A request may arrive twice, and then changes nothing more."""
+    if "score" not in request:
+        return decision
+    ranking = analysis.rankings[request["score"]]
+    sweep = ranking.sweep
+    if "threshold" in request:
+        decision = decision.with_cutoff(ranking, Cutoff(_threshold(request["threshold"])))
+    elif "row" in request:
+        row = min(max(int(request["row"]), 0), len(sweep) - 1)
+        decision = decision.with_cutoff(ranking, Cutoff(sweep.threshold(row)))
+    elif "flagged" in request:
+        row = sweep.row_flagging(float(request["flagged"]))
+        decision = decision.with_cutoff(ranking, Cutoff(sweep.threshold(row)))
+
+    pin = Pin(Direction.of(ranking), decision.point_of(ranking).threshold)
+    if request.get("pin") and pin not in decision.pins:
+        decision = decision.with_pins(analysis, [*decision.shown_pins(analysis), pin])
+    return decision

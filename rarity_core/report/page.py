@@ -6,24 +6,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
+import pandas as pd
 import plotly.graph_objects as go
 
 from rarity_core.figures import scores as figures
 from rarity_core.figures.still import still
+from rarity_core.inference.leader import auc_answer
+from rarity_core.inference.operating_point import Cutoff
 from rarity_core.inference.results import CURVE_KEYS, Evaluation
 from rarity_core.live import bundle
 from rarity_core.live.payload import payload
-from rarity_core.live.view import View
+from rarity_core.project.decision import Decision
 from rarity_core.report import tables
 from rarity_core.report.contents import Report
+from rarity_core.report.methods_text import origin_text
 from rarity_core.version import VERSION
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
+    from rarity_core.comparison.screened import Screened
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
 )
+_SCORES_ACROSS = 4
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn")
 
 
@@ -31,36 +37,60 @@ def _picture(figure: go.Figure) -> str:
     return f"data:image/svg+xml;base64,{base64.b64encode(still(figure, 'svg')).decode()}"
 
 
-def _evaluation_part(result: Evaluation, report: Report) -> dict[str, Any]:
-    request, first = result._request, result.scores[0]
-    thresholds = tuple(score.threshold for score in result.scores)
-    view = View(thresholds, conditions=request.conditions, intervals=request.intervals)
+def _in_parts(frame: pd.DataFrame) -> list[pd.DataFrame]:
+    """A table with a column for each score, as tables that are narrow enough to print."""
+    starts = range(1, len(frame.columns), _SCORES_ACROSS)
+    return [frame.iloc[:, [0, *range(start, min(start + _SCORES_ACROSS, len(frame.columns)))]] for start in starts]
+
+
+def _panel(result: Evaluation) -> dict[str, Any]:
+    decision = Decision(conditions=result.request.conditions, intervals=result.request.intervals)
+    for ranking, score in result.ranked:
+        decision = decision.with_cutoff(ranking, Cutoff(score.threshold))
+    return payload(result.analysis, decision, offline=True) | {"serial": 0}
+
+
+def _test_part(result: Evaluation) -> dict[str, Any] | None:
+    test = result.test
+    if test is None:
+        return None
+    every_score = tables.estimate_table(test, (*tables.MAIN_METRICS, "auc"))
     return {
-        "name": result._analysis.data.table.name,
-        "positive": f"{result._analysis.roles.label} = {result.positive}",
+        "name": test.analysis.data.table.name,
+        "beside": tables.second_file_table(result),
+        "contingency": tables.contingency_table(test, test.scores[0]),
+        "every_score": _in_parts(every_score) if len(test.scores) > 1 else [],
+        "notes": test.notes,
+    }
+
+
+def _stability_part(result: Evaluation) -> dict[str, Any] | None:
+    stability = result.scores[0].stability
+    if stability is None:
+        return None
+    percent = result.request.intervals.percent
+    return {"answer": tables.stability_answer(stability, percent), "table": tables.stability_table(stability, percent)}
+
+
+def _evaluation_part(result: Evaluation) -> dict[str, Any]:
+    first = result.scores[0]
+    return {
+        "name": result.analysis.data.table.name,
+        "positive": f"{result.analysis.roles.label} = {result.positive}",
         "first": first,
-        "prevalence": request.conditions.prevalence,
-        "origin": report.origin,
+        "prevalence": result.request.conditions.prevalence,
+        "origin": origin_text(result),
         "contingency": tables.contingency_table(result, first),
         "main": tables.estimate_table(result, (*tables.MAIN_METRICS, *CURVE_KEYS)).iloc[:, :2],
-        "others": tables.estimate_table(result),
+        "others": _in_parts(tables.estimate_table(result)),
+        "leader": auc_answer(result),
         "pairs": tables.pair_table(result),
-        "calibration": tables.calibration_table(result),
-        "stability": first.stability
-        and (
-            tables.stability_text(first.stability, request.intervals.percent),
-            tables.stability_table(first.stability, request.intervals.percent),
-        ),
-        "second": (second := report.second)
-        and (
-            second._analysis.data.table.name,
-            tables.second_file_table(result, second),
-            tables.contingency_table(second, second.scores[0]),
-            second.notes,
-        ),
+        "calibration": _in_parts(tables.calibration_table(result)),
+        "stability": _stability_part(result),
+        "test": _test_part(result),
         "picture": _picture(figures.roc(result)),
         "notes": result.notes,
-        "panel": payload(result._analysis, view, offline=True) | {"serial": 0},
+        "panel": _panel(result),
     }
 
 
@@ -79,13 +109,28 @@ def _comparison_part(comparison: "Comparison") -> dict[str, Any]:
     }
 
 
+def _search_part(search: "Screened") -> dict[str, Any]:
+    from rarity_core.report.comparison_tables import SCREENING_CAVEAT, screening_table  # loads scikit-learn
+
+    return {
+        "name": search.protocol.dataset.table.name,
+        "verdict": search.verdict,
+        "caveat": SCREENING_CAVEAT,
+        "table": screening_table(search),
+        "notes": search.notes,
+    }
+
+
 def render(report: Report) -> str:
+    versions = [f"rarity-lab {VERSION}", *(f"{name} {version(name)}" for name in _LIBRARIES)]
     return _TEMPLATES.get_template("report.html").render(
-        scores=report.evaluation and _evaluation_part(report.evaluation, report),
+        scores=report.evaluation and _evaluation_part(report.evaluation),
         study=report.comparison and _comparison_part(report.comparison),
+        search=report.search and _search_part(report.search),
+        left_out=report.left_out,
         methods=report.methods,
         commands=report.commands,
-        versions=", ".join([f"rarity-lab {VERSION}", *(f"{name} {version(name)}" for name in _LIBRARIES)]),
+        versions=", ".join(versions),
         script=bundle.script("panel.js"),
         styles=bundle.styles(),
     )

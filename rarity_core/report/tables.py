@@ -14,8 +14,9 @@ from rarity_core.inference.calibration import Calibration, calibration_of
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.groups import Subgroup
 from rarity_core.inference.results import Evaluation, ScoreResult
+from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.inference.stability import Stability
-from rarity_core.messages import joined
+from rarity_core.messages import Answer, joined
 
 MAIN_METRICS = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
 _NAMES = {item.key: item.name for item in SUMMARIES} | {key: item.name for key, item in METRICS.items()}
@@ -24,9 +25,11 @@ _NAMES |= {"partial_auc": "Partial AUC", "partial_auc_standardised": "Partial AU
 
 def _name(key: str, result: Evaluation) -> str:
     """With the assumed prevalence wherever it acts, since a table travels without its page."""
-    prevalence = result._request.conditions.prevalence
+    prevalence = result.request.conditions.prevalence
     acts = METRICS[key].uses_prevalence if key in METRICS else key in ("average_precision", "break_even")
-    return _NAMES[key] + (f" at {100 * prevalence:g}% prevalence" if prevalence and acts else "")
+    if prevalence and acts:
+        return f"{_NAMES[key]} at {100 * prevalence:g}% prevalence"
+    return _NAMES[key]
 
 
 def estimate_text(key: str, estimate: Estimate) -> str:
@@ -39,7 +42,7 @@ def estimate_text(key: str, estimate: Estimate) -> str:
 def contingency_table(result: Evaluation, score: ScoreResult) -> pd.DataFrame:
     tp, fp, fn, tn = score.counts.values()
     cells = {"Flagged": (tp, fp), "Not flagged": (fn, tn), "Total": (tp + fn, fp + tn)}
-    columns = [score.rule, f"Actually {result.positive}", f"Actually {result._analysis.data.labels.negative}", "Total"]
+    columns = [score.rule, f"Actually {result.positive}", f"Actually {result.analysis.data.labels.negative}", "Total"]
     rows = [(name, *(f"{count:,}" for count in (*pair, sum(pair)))) for name, pair in cells.items()]
     return pd.DataFrame(rows, columns=columns)
 
@@ -57,38 +60,44 @@ def estimate_table(result: Evaluation, keys: tuple[str, ...] | None = None) -> p
             (_name(key, result), *(estimate_text(key, score.estimates()[key]) for score in result.scores))
             for key in shown
         ],
-        columns=[f"Estimate ({result._request.intervals.percent} interval)", *headings],
+        columns=[f"Estimate ({result.request.intervals.percent} interval)", *headings],
     )
 
 
 def curve_table(result: Evaluation, keys: tuple[str, ...]) -> pd.DataFrame:
     """A row for each score, with figures of its whole curve."""
-    return pd.DataFrame(
-        {"Score": score.name} | {_name(key, result): getattr(score, key).text() for key in keys if getattr(score, key)}
-        for score in result.scores
-    )
+    has_gaps = not have_same_rows(result.analysis.rankings)
+    rows = []
+    for score in result.scores:
+        row = {"Score": score.name}
+        if has_gaps:
+            row["Its own rows"] = f"{score.positives + score.negatives:,}"
+        rows.append(row | {_name(key, result): getattr(score, key).text() for key in keys if getattr(score, key)})
+    return pd.DataFrame(rows)
 
 
 def pair_table(result: Evaluation) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "Scores": f"{pair.a} − {pair.b}",
-            "Rows": f"{pair.rows:,}",
-            "Difference in AUC": pair.difference.text(),
-            "p": p_text(pair.p),
-            "p (Holm)": p_text(pair.holm_p),
-        }
-        for pair in result.comparisons
-    )
+    """Where the scores have gaps, it also gives the two AUCs on the shared rows, which differ from their own."""
+    has_gaps = not have_same_rows(result.analysis.rankings)
+    rows = []
+    for pair in result.comparisons:
+        row = {"Scores": f"{pair.a} − {pair.b}", "Rows": f"{pair.rows:,}"}
+        if has_gaps:
+            row["AUCs on these rows"] = f"{number_text(pair.auc_a)} − {number_text(pair.auc_b)}"
+        row["Difference in AUC"] = pair.difference.text()
+        row["p"] = p_text(pair.p)
+        row["p (Holm)"] = p_text(pair.holm_p)
+        rows.append(row)
+    return pd.DataFrame(rows)
 
 
 def calibrations(result: Evaluation) -> dict[str, Calibration]:
-    intervals = result._request.intervals
+    intervals = result.request.intervals
 
     def of(ranking: Ranking) -> Calibration:
         return ranking.latest("calibration", intervals, lambda: calibration_of(ranking.sweep, intervals))
 
-    return {ranking.name: of(ranking) for ranking in result._analysis.rankings if is_probability(ranking.sweep)}
+    return {ranking.name: of(ranking) for ranking in result.analysis.rankings if is_probability(ranking.sweep)}
 
 
 def calibration_table(result: Evaluation) -> pd.DataFrame:
@@ -114,9 +123,17 @@ def calibration_table(result: Evaluation) -> pd.DataFrame:
     return pd.DataFrame(rows if columns else [], columns=list(heading))
 
 
-def second_file_table(first: Evaluation, second: Evaluation) -> pd.DataFrame:
-    ours, theirs = (estimate_table(each, (*MAIN_METRICS, "auc")) for each in (first, second))
-    return ours.iloc[:, :1].assign(**{"First file": ours.iloc[:, 1], "Second file": theirs.iloc[:, 1]})
+def second_file_table(result: Evaluation) -> pd.DataFrame:
+    """The first score that both files have."""
+    assert result.test
+    name = result.tested[0]
+    place = result.analysis.roles.scores.index(name)
+    first = estimate_table(result, (*MAIN_METRICS, "auc"))
+    second = estimate_table(result.test, (*MAIN_METRICS, "auc"))
+    table = first.iloc[:, :1].assign(**{"First file": first.iloc[:, 1 + place], "Second file": second.iloc[:, 1]})
+    if len(result.scores) == 1:
+        return table
+    return table.rename(columns={first.columns[0]: f"{name}: {first.columns[0].lower()}"})
 
 
 def stability_table(stability: Stability, percent: str) -> pd.DataFrame:
@@ -132,20 +149,28 @@ def stability_table(stability: Stability, percent: str) -> pd.DataFrame:
 
 def _expected_text(stability: Stability) -> str:
     means = {key: estimate.value for key, estimate in stability.out_of_bag.items() if estimate.is_defined}
+    if not means:
+        return "No resample gives an estimate for new cases."
     figures = [
         f"a {key} of about {number_text(mean)} ({number_text(stability.apparent[key])} here)"
         for key, mean in means.items()
     ]
-    missed = [f"the {key} of {floor:g}" for key, floor in stability.floors.items() if means.get(key, 1) < floor]
-    short = f" That falls short of {joined(missed)} that the rule asks for." if missed else ""
-    return f"In new cases like these, expect {joined(figures)}.{short} " if figures else ""
+    return f"In new cases like these, expect {joined(figures)}."
 
 
-def stability_text(stability: Stability, percent: str) -> str:
+def stability_answer(stability: Stability, percent: str) -> Answer:
+    sentences = []
+    missed = [
+        f"the {key} of {floor:g}" for key, floor in stability.floors.items() if stability.out_of_bag[key].value < floor
+    ]
+    if missed:
+        sentences.append(f"That falls short of {joined(missed)} that the rule asks for.")
     low, middle, high = ("flagging nothing" if end is None else threshold_text(end) for end in stability.spread)
-    unmet = f" In {stability.unmet:,} more, no threshold met the limits." if stability.unmet else ""
     resamples = f"{percent} of {len(stability.thresholds):,} resamples"
-    return f"{_expected_text(stability)}In {resamples} the rule chose from {low} to {high} (median {middle}).{unmet}"
+    sentences.append(f"In {resamples} the rule chose from {low} to {high} (median {middle}).")
+    if stability.unmet:
+        sentences.append(f"In {stability.unmet:,} more, no threshold met the limits.")
+    return Answer(_expected_text(stability), " ".join(sentences))
 
 
 def group_table(groups: list[Subgroup], heading: str) -> pd.DataFrame:
@@ -165,16 +190,16 @@ def group_table(groups: list[Subgroup], heading: str) -> pd.DataFrame:
 
 def threshold_table(result: Evaluation) -> pd.DataFrame:
     """The first score at every threshold."""
-    sweep = result._analysis.rankings[0].sweep
+    sweep = result.analysis.rankings[0].sweep
     counts = sweep.counts(slice(1, None))
     columns: dict[str, object] = {
         "flag_when": "score <=" if sweep.lower else "score >=",
         "threshold": sweep.thresholds[1:] + 0.0,
     }
     columns |= {cell: count.astype(np.int64) for cell, count in counts._asdict().items()}
-    if prevalence := result._request.conditions.prevalence:
+    if prevalence := result.request.conditions.prevalence:
         columns["assumed_prevalence"] = prevalence
-    return pd.DataFrame(columns | {key: metric(counts, result._request.conditions) for key, metric in METRICS.items()})
+    return pd.DataFrame(columns | {key: metric(counts, result.request.conditions) for key, metric in METRICS.items()})
 
 
 def _is_whole(column: pd.Series) -> bool:
@@ -189,7 +214,7 @@ def with_whole_numbers(frame: pd.DataFrame) -> pd.DataFrame:
 
 def decision_table(result: Evaluation) -> pd.DataFrame:
     """The user's rows, with the first score's decision and its outcome. Rows that were left out get neither."""
-    scores, frame = result._analysis.rankings[0].scores, result._analysis.frame
+    scores, frame = result.analysis.rankings[0].scores, result.analysis.frame
     cells = np.full(len(frame), -1)
     cells[scores.rows] = 2 * ~scores.flagged(result.scores[0].threshold) + ~scores.labels
     added = {
@@ -201,7 +226,7 @@ def decision_table(result: Evaluation) -> pd.DataFrame:
 
 def flagged_table(result: Evaluation) -> pd.DataFrame:
     """The review queue: the first score's flagged rows, the most suspect first."""
-    scores = result._analysis.rankings[0].scores
+    scores = result.analysis.rankings[0].scores
     flagged = np.flatnonzero(scores.flagged(result.scores[0].threshold))
     keys = scores.values[flagged] if scores.lower else -scores.values[flagged]
     return decision_table(result).iloc[scores.rows[flagged[keys.argsort(kind="stable")]]]

@@ -5,28 +5,31 @@ import streamlit as st
 from rarity_core.evaluation.analysis import CELLS
 from rarity_core.evaluation.rules import rule_text
 from rarity_core.messages import counted
+from rarity_core.project.open_project import OpenProject
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.report.tables import with_whole_numbers
 from rarity_core.ui import text, widgets
-from rarity_core.ui.workspace import Exploration
 
 MOST_LISTED = 5_000
 
 
-def show_cell_rows(exploration: Exploration, cell: str) -> None:
-    analysis, view = exploration.analysis, exploration.view
-    ranking, roles, labels = analysis.rankings[view.score], analysis.roles, analysis.data.labels
+def show_cell_rows(opened: OpenProject, cell: str) -> None:
+    analysis = opened.analysis()
+    ranking = opened.ranking()
+    threshold = opened.point().threshold
+    roles = analysis.roles
+    labels = analysis.data.labels
 
     @st.dialog(CELLS[cell].capitalize(), width="large")
     def dialog() -> None:
-        rows = ranking.cell_rows(view.threshold, cell)
-        cases = getattr(ranking.sweep.counts(ranking.sweep.row_at(view.threshold)), cell)
+        rows = ranking.cell_rows(threshold, cell)
+        cases = getattr(ranking.sweep.counts(ranking.sweep.row_at(threshold)), cell)
         summarised = f", counted in {counted(len(rows), 'row')}" if roles.count else ""
         text.plain(
             f"{counted(cases, 'case')}{summarised}: "
             f"actually {labels.positive if cell in ('tp', 'fn') else labels.negative} and "
             f"{'flagged' if cell in ('tp', 'fp') else 'not flagged'} by the rule "
-            f"{rule_text(ranking.name, ranking.scores.lower, view.threshold)}."
+            f"{rule_text(ranking.name, ranking.scores.lower, threshold)}."
         )
         if len(rows):
             first = [ranking.name, roles.label]

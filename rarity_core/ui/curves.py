@@ -3,77 +3,47 @@
 import streamlit as st
 
 from rarity_core.evaluation.calibration import is_probability
-from rarity_core.evaluation.metric import p_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.figures import curves as figures
 from rarity_core.inference.results import Evaluation
+from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
 from rarity_core.ui import text, widgets
-from rarity_core.ui.widgets import KEPT
-from rarity_core.ui.workspace import Exploration
 
 
-def show_answer(result: Evaluation) -> None:
-    best, *others = sorted(result.scores, key=lambda score: -score.auc.value)
-    if not others:
-        sure = (
-            ""
-            if not best.auc.has_interval
-            else "Its interval includes 0.5, which is guessing." * (best.auc.low <= 0.5 <= best.auc.high)
-        )
-        text.answer(f"{best.name} has an AUC of {best.auc.text()}.", sure)
-        return
-    pair = next(item for item in result.comparisons if {item.a, item.b} == {best.name, others[0].name})
-    lead = (
-        "It is clearly ahead of" if pair.holm_p < 1 - result._request.intervals.level else "It is not clearly ahead of"
-    )
-    adjusted = f"; Holm-adjusted, p {p_text(pair.holm_p, sign=True)}" * (len(others) > 1)
-    text.answer(
-        f"{best.name} has the highest AUC, {best.auc.text()}.",
-        f"{lead} {others[0].name} (p {p_text(pair.p, sign=True)}{adjusted}).",
-    )
-
-
-def _set_max_fpr(exploration: Exploration, key: str) -> None:
-    exploration.max_fpr = st.session_state[key]
-
-
-def show_roc(exploration: Exploration, result: Evaluation) -> None:
+def show_roc(opened: OpenProject, result: Evaluation) -> None:
     with widgets.chart_beside(figures.FIGURES["roc"](result), "roc", "ROC curves, with a confidence band"):
         text.results(tables.curve_table(result, ("auc", "partial_auc", "partial_auc_standardised")))
         if result.comparisons:
             text.results(tables.pair_table(result))
             text.caption("DeLong's paired test, on the rows that both scores have.")
-        key = f"max-fpr-{exploration.token}"
         st.number_input(
             "Partial AUC, up to a false-positive rate of",
-            0.0001,
-            1.0,
-            None,
-            0.05,
-            "%g",
-            key=key,
-            on_change=_set_max_fpr,
-            args=(exploration, key),
+            min_value=min(0.0001, result.request.max_fpr or 1.0),
+            max_value=1.0,
+            value=None,
+            step=0.05,
+            format="%g",
             placeholder="such as 0.1",
             width=300,
-            **KEPT,
+            **widgets.editing(opened, "decision.max_fpr"),
         )
 
 
-def show_by_threshold(result: Evaluation) -> None:
-    keys = st.multiselect(
+def plotted_metrics(opened: OpenProject) -> tuple[str, ...]:
+    return tuple(key for key in opened.project.checks.plotted_metrics if key in METRICS)
+
+
+def show_by_threshold(opened: OpenProject, result: Evaluation) -> None:
+    st.multiselect(
         "Metrics",
         list(METRICS),
-        figures.FIRST_METRICS,
-        lambda key: METRICS[key].name,
-        key="plotted",
+        format_func=lambda key: METRICS[key].name,
         select_all=False,
-        **KEPT,
+        **widgets.editing_several(opened, "checks.plotted_metrics", list(METRICS)),
     )
-    widgets.chart(
-        figures.by_threshold(result, tuple(keys)).update_layout(height=380), "by-threshold", "Metrics by threshold"
-    )
+    figure = figures.by_threshold(result, plotted_metrics(opened)).update_layout(height=380)
+    widgets.chart(figure, "by-threshold", "Metrics by threshold")
 
 
 def show_precision(result: Evaluation) -> None:
@@ -128,4 +98,4 @@ def show_decision(result: Evaluation) -> None:
 
 
 def has_probabilities(result: Evaluation) -> bool:
-    return any(is_probability(ranking.sweep) for ranking in result._analysis.rankings)
+    return any(is_probability(ranking.sweep) for ranking in result.analysis.rankings)

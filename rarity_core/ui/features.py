@@ -1,81 +1,104 @@
 """The Data page for a data set: which columns are features, and in what way its class is rare."""
 
+from dataclasses import dataclass, replace
+from typing import Any
+
 import streamlit as st
 
 from rarity_core.comparison.profile import Profile, profile_of
-from rarity_core.data.columns import kind_of, repeated_id
-from rarity_core.data.dataset import Dataset, FeatureRoles, dataset_of
-from rarity_core.data.scores import Roles
+from rarity_core.data.columns import kind_of
+from rarity_core.data.dataset import Dataset, dataset_of
 from rarity_core.messages import counted
-from rarity_core.ui import text
-from rarity_core.ui.workspace import Draft
+from rarity_core.project.description import Features
+from rarity_core.ui import text, widgets
+from rarity_core.ui.draft import Draft
 
 
-def choose_features(draft: Draft, roles: Roles) -> Dataset:
-    table, key = draft.table, f"{draft.token}-{roles.label}"
-    start = draft.features or FeatureRoles(roles.label, group=draft.latest("group", None, lambda: repeated_id(table)))
-    kinds = draft.latest("kinds", None, lambda: {name: kind_of(table, name) for name in table.frame.columns})
-    others = [name for name in kinds if name != roles.label]
+@dataclass(frozen=True)
+class _Boxes:
+    """What the boxes show. IDs and constants are listed among the columns left out, until the user takes them off."""
 
-    def pick(label: str, options: list[str], chosen: tuple[str, ...], hint: str) -> tuple[str, ...]:
-        default = [name for name in options if name in chosen]
-        return tuple(
-            st.multiselect(
-                label,
-                options,
-                default,
-                placeholder=hint,
-                select_all=False,
-                key=f"{label}-{key}",
-                persist_state="session",
-            )
+    left_out: list[str]
+    group: str | None
+    categorical: list[str]
+    numeric: list[str]
+
+
+def _features(boxes: _Boxes, unusable: list[str], numbers: list[str]) -> Features:
+    unused = (*boxes.left_out, boxes.group)
+    restored = [name for name in unusable if name not in (*unused, *boxes.categorical, *boxes.numeric)]
+    numeric = [*boxes.numeric, *(name for name in restored if name in numbers)]
+    categorical = [*boxes.categorical, *(name for name in restored if name not in numbers)]
+    return Features(
+        drop=tuple(name for name in boxes.left_out if name not in unusable),
+        numeric=tuple(name for name in numeric if name not in unused),
+        categorical=tuple(name for name in categorical if name not in unused),
+        group=boxes.group,
+    )
+
+
+def choose_features(draft: Draft) -> Dataset:
+    opened = draft.opened
+    table = opened.file_table()
+    kinds = opened.cache("kinds", draft.source, lambda: {name: kind_of(table, name) for name in table.frame.columns})
+    others = [name for name in kinds if name != draft.columns.label]
+    unusable = [name for name in others if kinds[name] in ("identifier", "constant")]
+    numbers = [name for name in others if kinds[name] != "category" and table.looks_numeric(name)]
+
+    def boxes() -> _Boxes:
+        features = draft.features
+        typed = (*features.numeric, *features.categorical)
+        return _Boxes(
+            left_out=[name for name in others if name in features.drop or (name in unusable and name not in typed)],
+            group=features.group,
+            categorical=[name for name in features.categorical if name in numbers],
+            numeric=[name for name in features.numeric if name not in numbers],
         )
 
-    unusable = tuple(name for name in others if kinds[name] in ("identifier", "constant"))
+    def box(name: str) -> dict[str, Any]:
+        def change(new: Any) -> None:
+            draft.set_features(_features(replace(boxes(), **{name: new}), unusable, numbers))
+
+        return widgets.bound(f"{name}-{opened.key}", getattr(boxes(), name), change)
+
     left, right = st.columns(2)
-    with left:
-        drop = pick("Columns to leave out", others, (*start.drop, *unusable), "None: all are features")
-    group = right.selectbox(
+    left.multiselect(
+        "Columns to leave out", others, placeholder="None: all are features", select_all=False, **box("left_out")
+    )
+    right.selectbox(
         "Keep rows together by",
         [None, *others],
-        others.index(start.group) + 1 if start.group in others else 0,
         format_func=lambda name: "Nothing: rows are independent" if name is None else name,
         placeholder="Nothing: rows are independent",
-        key=f"group-{key}",
-        persist_state="session",
         help="A patient or site with several rows must not be both trained and tested on.",
+        **box("group"),
     )
-    used = [name for name in others if name not in (*drop, group)]
-    numbers = [name for name in used if kinds[name] != "category" and table.looks_numeric(name)]
+    shown = boxes()
+    used = [name for name in others if name not in (*shown.left_out, shown.group)]
+    coded = [name for name in others if name in numbers and name in (*used, *shown.categorical)]
+    texts = [name for name in others if name not in numbers and name in (*used, *shown.numeric)]
     left, right = st.columns(2)
-    with left:
-        coded = pick("Numbers that are codes for categories", numbers, start.categorical, "None")
-    with right:
-        texts = [name for name in used if name not in numbers]
-        forced = pick("Text that should be numbers", texts, start.numeric, "None")
-    # A column that looks like an ID or a constant is a feature once the user takes it off the list above.
-    restored = [name for name in unusable if name in used and name not in (*coded, *forced)]
-    chosen = FeatureRoles(
-        roles.label,
-        roles.positive,
-        tuple(name for name in drop if name not in unusable),
-        (*forced, *(name for name in restored if name in numbers)),
-        (*coded, *(name for name in restored if name in texts)),
-        group,
+    left.multiselect(
+        "Numbers that are codes for categories", coded, placeholder="None", select_all=False, **box("categorical")
     )
-    dataset = draft.latest("dataset", chosen, lambda: dataset_of(table, chosen))
+    right.multiselect("Text that should be numbers", texts, placeholder="None", select_all=False, **box("numeric"))
+
+    roles = draft.features.roles(draft.columns.label, draft.columns.positive)
+    dataset = opened.cache("dataset", (draft.source, roles), lambda: dataset_of(table, roles))
     text.caption(f"Features: {len(dataset.numeric)} numeric and {len(dataset.categories)} categorical.")
     return dataset
 
 
 def profile(draft: Draft, dataset: Dataset) -> Profile:
     with st.spinner("Looking at the rare class…"):
-        return draft.latest("profile", dataset.digest, lambda: profile_of(dataset))
+        return draft.opened.cache("profile", dataset.digest, lambda: profile_of(dataset))
 
 
 def show_profile(found: Profile) -> None:
     shares = " · ".join(f"{size / found.examined:.0%} {kind}" for kind, size in found.neighbourhoods.items())
-    grouped = f" They come from {counted(found.units, 'group')}." if found.units < found.rare else ""
+    grouped = ""
+    if found.units < found.rare:
+        grouped = f" With groups and copies counted once, there are {found.units:,}."
     sampled = f" From {found.examined:,} of the rare rows." if found.examined < found.rare else ""
     gaps = ", ".join(f"{name} ({size:,})" for name, size in list(found.missing.items())[:4])
     gaps = (

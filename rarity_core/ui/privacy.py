@@ -1,4 +1,4 @@
-"""Keeping a visitor's data in memory, and only while that visitor is here.
+"""Making Streamlit let go of a visitor's data, so that only their workspace holds them (see keeper.py).
 
 This needs Streamlit's internals, which any version may change. So each use of one, and its import, stands inside
 `_attempt`: if it fails, the pages go on working, and the server's log says which clean-up is off.
@@ -105,14 +105,14 @@ def _prepare_server() -> None:
         loop.call_soon_threadsafe(_keep_sweeping, loop)
 
 
-def _release_memory() -> None:
+def release_memory() -> None:
     gc.collect()
     pa.default_memory_pool().release_unused()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)  # glibc otherwise keeps freed memory for itself
 
 
-class _Visit:
+class Visit:
     """Streamlit drops an expired visitor only when a later one leaves, and never frees their uploads.
 
     So this closes the visit itself, shortly before Streamlit would lose track of it.
@@ -139,7 +139,19 @@ class _Visit:
             else:
                 self.loop.call_later(patience / 20, self.watch)
 
+    def is_open(self) -> bool:
+        with _attempt(CleanUp.VISITS):
+            return not self.is_closed and _server().is_active_session(self.context.session_id)
+        return False
+
+    def end(self) -> None:
+        """Close it from any thread."""
+        with _attempt(CleanUp.VISITS):
+            self.loop.call_soon_threadsafe(self.close)
+
     def close(self) -> None:
+        if self.is_closed:
+            return
         self.is_closed = True
         with _attempt(CleanUp.VISITS):
             _server().close_session(self.context.session_id)
@@ -156,16 +168,20 @@ class _Visit:
         self.session = None
         self.loop.call_later(1, _sweep_downloads)
         self.loop.call_later(2, _sweep_downloads)
-        self.loop.call_later(2.1, _release_memory)
+        self.loop.call_later(2.1, release_memory)
 
 
 def forget_on_leaving() -> None:
     _prepare_server()
     with _attempt(CleanUp.VISITS):
         if "visit" not in st.session_state and (context := _context()):
-            visit = _Visit(context)
+            visit = Visit(context)
             st.session_state.visit = visit
             visit.loop.call_soon_threadsafe(visit.watch)
+
+
+def current_visit() -> Visit | None:
+    return st.session_state.get("visit")
 
 
 def drop_uploads() -> None:

@@ -1,18 +1,17 @@
-"""How a visitor's file was read, and their overrides."""
+"""How a file was read, and the user's overrides. The first file and the second have the same controls."""
 
 import re
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
 
-from rarity_core.data.reading import read_table
-from rarity_core.data.table import Reading, Refusal
-from rarity_core.evaluation.proposal import propose_roles
+from rarity_core.data.table import Reading, ReadOptions, Refusal, Table
 from rarity_core.messages import InputError, quoted
-from rarity_core.ui import text
-from rarity_core.ui.widgets import KEPT
-from rarity_core.ui.workspace import Draft, Source, Workspace
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.description import Source
+from rarity_core.ui import text, widgets
 
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
 _DECIMALS = {".": "point", ",": "comma"}
@@ -29,105 +28,120 @@ _ENCODINGS = {
 _EVERYWHERE = "Every column"
 
 
-def read_source(space: Workspace, source: Source) -> None:
-    """A reading that fails changes nothing but the message."""
-    try:
-        table = read_table(source.content, source.name, source.options)
-        roles = propose_roles(table)
-    except InputError as error:
-        source.problem = str(error)
-        return
-    draft = Draft(table, roles)
-    if source.table is space.draft.table and list(source.table.frame) == list(table.frame):
-        draft = replace(draft, roles=space.draft.roles if space.draft.roles.scores else roles, token=space.draft.token)
-    space.draft, source.table, source.problem, source.replaces = draft, table, "", None
+@dataclass(frozen=True)
+class FileControls:
+    """`source` gives the file's options as they stand at that moment, and `change` takes new ones.
+
+    The file too is asked for each time, since Streamlit holds on to old widgets' callbacks after it is removed.
+    """
+
+    key: str
+    file: Callable[[], DataFile]
+    source: Callable[[], Source]
+    change: Callable[[ReadOptions], None]
+
+    def table(self, reading: ReadOptions | None = None) -> Table | None:
+        source = self.source()
+        try:
+            return self.file().table(replace(source, reading=reading or source.reading))
+        except InputError:
+            return None
+
+    def set(self, **changes: Any) -> None:
+        if "sheet" in changes:
+            changes["missing_in"] = ()  # these name the other sheet's columns
+        self.change(replace(self.source().reading, **changes))
+
+    def editing(self, option: str) -> dict[str, Any]:
+        value = getattr(self.source().reading, option)
+        return widgets.bound(f"{option}-{self.key}", value, lambda new: self.set(**{option: new}))
 
 
 def _summary(reading: Reading) -> str:
-    parts = (
-        reading.format,
-        reading.sheet and f"sheet {reading.sheet}",
-        reading.encoding,
-        reading.separator and f"separated by {_SEPARATORS.get(reading.separator, reading.separator)}",
-        reading.decimal and f"decimal {_DECIMALS[reading.decimal]}",
-        reading.header_row and f"headings in row {reading.header_row}",
-    )
-    return " · ".join(str(part) for part in parts if part)
+    parts = [reading.format]
+    if reading.sheet:
+        parts.append(f"sheet {reading.sheet}")
+    if reading.encoding:
+        parts.append(reading.encoding)
+    if reading.separator:
+        parts.append(f"separated by {_SEPARATORS.get(reading.separator, reading.separator)}")
+    if reading.decimal:
+        parts.append(f"decimal {_DECIMALS[reading.decimal]}")
+    if reading.header_row:
+        parts.append(f"headings in row {reading.header_row}")
+    return " · ".join(parts)
 
 
-def _set(space: Workspace, source: Source, **changes: Any) -> None:
-    if "sheet" in changes:
-        changes["missing_in"] = ()  # these name the other sheet's columns
-    source.options = replace(source.options, **changes)
-    read_source(space, source)
-
-
-def _declare(space: Workspace, source: Source) -> None:
-    value, column = (st.session_state[f"{what}-{source.token}"] for what in ("missing-value", "missing-column"))
-    for word in filter(None, map(str.strip, re.split(r";|,\s", value))):
-        options, before = source.options, source.table
+def _declare_missing(controls: FileControls) -> None:
+    typed = st.session_state[f"missing-value-{controls.key}"]
+    column = st.session_state[f"missing-column-{controls.key}"]
+    for word in filter(None, map(str.strip, re.split(r";|,\s", typed))):
+        reading = controls.source().reading
+        before = controls.table()
         if column is None:
-            _set(space, source, missing=(*options.missing, word))
+            reading = replace(reading, missing=(*reading.missing, word))
         else:
-            _set(space, source, missing_in=(*options.missing_in, (column, word)))
-        if before and source.table and not source.problem and before.frame.count().equals(source.table.frame.count()):
-            _set(space, source, missing=options.missing, missing_in=options.missing_in)
-            st.session_state.unmatched = f"No cell holds {quoted(word)}. Type it exactly as the preview shows it."
+            reading = replace(reading, missing_in=(*reading.missing_in, (column, word)))
+        after = controls.table(reading)
+        if before and after and before.frame.count().equals(after.frame.count()):
+            problem = f"No cell holds {quoted(word)}. Type it exactly as the preview shows it."
+            st.session_state[f"unmatched-{controls.key}"] = problem
+        else:
+            controls.change(reading)
 
 
-def _show_missing(space: Workspace, source: Source) -> None:
-    with st.form(f"missing-{source.token}", clear_on_submit=True, border=False):
+def _show_missing(controls: FileControls, table: Table | None) -> None:
+    with st.form(f"missing-{controls.key}", clear_on_submit=True, border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom")
-        row.text_input("Treat as missing", key=f"missing-value-{source.token}", placeholder="999, or a word")
+        row.text_input("Treat as missing", key=f"missing-value-{controls.key}", placeholder="999, or a word")
         row.selectbox(
             "In",
-            [None, *(source.table.frame if source.table else ())],
+            [None, *(table.frame if table else ())],
             format_func=lambda name: _EVERYWHERE if name is None else name,
             placeholder=_EVERYWHERE,
-            key=f"missing-column-{source.token}",
+            key=f"missing-column-{controls.key}",
         )
-        row.form_submit_button("Add", on_click=_declare, args=(space, source))
-    if unmatched := st.session_state.pop("unmatched", ""):
+        row.form_submit_button("Add", on_click=_declare_missing, args=(controls,))
+    if unmatched := st.session_state.pop(f"unmatched-{controls.key}", ""):
         text.error(unmatched)
-    declared = [*source.options.missing, *(f"{value} in {column}" for column, value in source.options.missing_in)]
+    reading = controls.source().reading
+    declared = [*reading.missing, *(f"{value} in {column}" for column, value in reading.missing_in)]
     if declared:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.caption(f"Missing: {'; '.join(declared)}")
-            st.button(
-                "Undo these",
-                type="tertiary",
-                on_click=_set,
-                args=(space, source),
-                kwargs={"missing": (), "missing_in": ()},
-            )
+            st.button("Undo these", type="tertiary", on_click=controls.set, kwargs={"missing": (), "missing_in": ()})
 
 
-def show_reading(space: Workspace, source: Source) -> None:
-    def override(name: str, widget: str = "") -> dict[str, Any]:
-        key = f"{name}{widget}-{source.token}"
-        return {"key": key, "on_change": lambda: _set(space, source, **{name: st.session_state[key]}), **KEPT}
+def _choose(controls: FileControls, label: str, option: str, names: dict[str, str]) -> None:
+    words: dict[str | None, str] = {None: "Recognise"}
+    words.update(names.items())
+    chosen = getattr(controls.source().reading, option)
+    words.setdefault(chosen, str(chosen))  # a saved project can name any other
+    st.selectbox(label, list(words), format_func=words.__getitem__, placeholder="Recognise", **controls.editing(option))
 
-    def choice(label: str, name: str, options: dict[str, str]) -> None:
-        words = dict[str | None, str]([(None, "Recognise"), *options.items()])
-        st.selectbox(label, list(words), format_func=words.__getitem__, placeholder="Recognise", **override(name))
 
-    reading = source.table.reading if source.table else None
-    if reading:
-        text.caption(f"{source.name} · {_summary(reading)}")
-    if reading and reading.sheets and len(reading.sheets) > 1:
-        st.selectbox("Sheet", reading.sheets, reading.sheets.index(str(reading.sheet)), **override("sheet"))
-    _show_missing(space, source)
-    st.checkbox('Rank values like "<0.01" below all measured ones, and ">100" above', **override("rank_limits"))
-    refusals = source.table.text_as_numbers.values() if source.table else ()
-    is_asked = any(isinstance(each, Refusal) and "--decimal" in each.flag for each in refusals)
-    with st.expander("Read it another way", expanded=not reading or is_asked):
+def show_reading(controls: FileControls) -> None:
+    table = controls.table()
+    if table:
+        text.caption(f"{table.name} · {_summary(table.reading)}")
+    if table and table.reading.sheets and len(table.reading.sheets) > 1:
+        sheet = widgets.bound(f"sheets-{controls.key}", table.reading.sheet, lambda new: controls.set(sheet=new))
+        st.selectbox("Sheet", table.reading.sheets, **sheet)
+    _show_missing(controls, table)
+    st.checkbox('Rank values like "<0.01" below all measured ones, and ">100" above', **controls.editing("rank_limits"))
+
+    refusals = table.text_as_numbers.values() if table else ()
+    needs_a_mark = any(isinstance(each, Refusal) and "--decimal" in each.flag for each in refusals)
+    with st.expander("Read it another way", expanded=table is None or needs_a_mark):
         with st.container(horizontal=True):
-            choice("Separator", "separator", _SEPARATORS)
-            choice("Decimal mark", "decimal", _DECIMALS)
+            _choose(controls, "Separator", "separator", _SEPARATORS)
+            _choose(controls, "Decimal mark", "decimal", _DECIMALS)
         with st.container(horizontal=True):
-            choice("Encoding", "encoding", _ENCODINGS)
-            st.number_input(
-                "Row of headings (0: none)", 0, 10_000, None, placeholder="Recognise", **override("header_row")
+            _choose(controls, "Encoding", "encoding", _ENCODINGS)
+            header_row = controls.editing("header_row")
+            st.number_input("Row of headings (0: none)", 0, None, None, placeholder="Recognise", **header_row)
+        if table is None:
+            sheet = widgets.bound(
+                f"sheet-{controls.key}", controls.source().reading.sheet, lambda new: controls.set(sheet=new or None)
             )
-        if not reading:
-            st.text_input("Sheet, by its name", None, **override("sheet", "named"))
+            st.text_input("Sheet, by its name", None, **sheet)

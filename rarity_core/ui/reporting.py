@@ -1,44 +1,68 @@
 """The choices of what goes into a report."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from rarity_core.report.contents import Report
-from rarity_core.ui import text
-from rarity_core.ui.widgets import KEPT
-from rarity_core.ui.workspace import Exploration, Workspace
+from rarity_core.inference.operating_point import Cutoff
+from rarity_core.project.open_project import OpenProject
+from rarity_core.ui import text, widgets
+from rarity_core.ui.heading import save_button
+from rarity_core.ui.source import project_title
+from rarity_core.ui.workspace import Workspace, has_comparison, has_scores
 
 
-def _threshold_part(exploration: Exploration) -> Report:
-    rule = exploration.view.rule_in_force(exploration.analysis)
-    basis, prespecified, stability, second = "" if rule else exploration.basis(), False, False, exploration.on_second()
-    if rule:
-        stability = st.checkbox("Add whether the cut-off will hold, by bootstrap", True, key="with-stability", **KEPT)
-    elif not basis:
-        key = f"prespecified-{exploration.token}-{exploration.view.score}-{exploration.view.threshold}"
-        prespecified = st.checkbox("This threshold was fixed before I saw these data", key=key, **KEPT)
-    if second and not st.checkbox("Add its test on the second file", True, key="with-second", **KEPT):
-        second = None
-    return Report(exploration.evaluation(whole_rule=True, stability=stability), None, prespecified, basis, second)
+def choose_project(space: Workspace) -> OpenProject:
+    """The latest, unless the Threshold and Resampling pages show two and the visitor picks the other."""
+    shown = [space.current(), space.latest(has_scores), space.latest(has_comparison)]
+    has_own = any(each and each.has_own_data for each in shown)
+    projects = {each.key: each for each in shown if each and (each.has_own_data or not has_own or each is shown[0])}
+    if len(projects) == 1:
+        return space.current()
+    titles = {key: project_title(each) for key, each in projects.items()}
+    keys = list(projects)
+    key = st.selectbox(
+        "Report on", keys, format_func=titles.__getitem__, **widgets.remembered("reported", keys[0], keys)
+    )
+    return projects[key]
 
 
-def choose_report(space: Workspace) -> Report:
-    """Results from two different files share a report only when the visitor asks for that."""
-    exploration, study = space.exploration, space.study
-    comparison = study.run.comparison() if study and study.run and study.run.job.done else None
-    if not (study and comparison and comparison.fitted):
-        return _threshold_part(exploration)
-    scored, compared = exploration.analysis.data.table, study.dataset.table
-    is_related = scored.digest == compared.digest or scored.digest.startswith(str(comparison.protocol.identity))
-    study_leads = not study.sample and (bool(exploration.sample) or space.is_study_newer)
-    key = f"{exploration.token}-{study.token}"
-    with st.container(horizontal=True):
-        with_scores = st.checkbox("The threshold", is_related or not study_leads, key=f"with-scores-{key}", **KEPT)
-        with_study = st.checkbox(
-            "The resampling comparison", is_related or study_leads, key=f"with-study-{key}", **KEPT
+def _threshold_choices(opened: OpenProject) -> None:
+    point = opened.point()
+    if point.origin == "rule":
+        st.checkbox(
+            "Add whether the cut-off will hold, by bootstrap", **widgets.editing(opened, "report.with_stability")
         )
-    if not is_related:
-        text.caption(f"The threshold is from {scored.name}; the comparison is from {compared.name}.")
-    report = _threshold_part(exploration) if with_scores else Report(None)
-    return replace(report, comparison=comparison if with_study else None)
+    elif point.origin in ("direct", "prespecified"):
+
+        def state(is_prespecified: bool) -> None:
+            opened.set_cutoff(Cutoff(opened.point().threshold, "prespecified" if is_prespecified else "direct"))
+
+        keywords = widgets.bound(f"prespecified-{opened.key}", point.origin == "prespecified", state)
+        st.checkbox("This threshold was fixed before I saw these data", **keywords)
+    if opened.project.second_file:
+        st.checkbox("Add its test on the second file", **widgets.editing(opened, "report.with_second_file"))
+
+
+def choose_parts(opened: OpenProject) -> None:
+    settings = opened.project.report
+    has_both = has_scores(opened) and has_comparison(opened)
+    if has_both or not (settings.with_threshold and settings.with_comparison):
+        with st.container(horizontal=True):
+            st.checkbox("The threshold", **widgets.editing(opened, "report.with_threshold"))
+            st.checkbox("The resampling comparison", **widgets.editing(opened, "report.with_comparison"))
+    if has_scores(opened) and settings.with_threshold:
+        _threshold_choices(opened)
+
+
+def show_saving(opened: OpenProject) -> None:
+    st.subheader("The project", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        place = st.container(width="content")
+        without_data = st.checkbox("Leave the data out", **widgets.remembered("without data", False))
+        with place:
+            save_button(opened, with_data=not without_data)
+    if without_data:
+        text.caption(
+            "It holds your choices and each comparison's held-out scores, and asks for the file when you open it."
+        )
+    else:
+        text.caption("It holds your data, your choices and finished comparisons. Open it on the Data page.")

@@ -1,83 +1,81 @@
 """The Data page's second step: saying what the columns mean."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from rarity_core.data.labels import classes_of, require_two
-from rarity_core.data.scores import Roles
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.evaluation.metric import number_text
-from rarity_core.evaluation.proposal import propose_roles
-from rarity_core.live.payload import MAX_SCORES
+from rarity_core.inference.shared_rows import case_count, have_same_rows
 from rarity_core.messages import counted
-from rarity_core.ui import text
-from rarity_core.ui.workspace import Draft
+from rarity_core.project.description import MAX_SCORES
+from rarity_core.ui import text, widgets
+from rarity_core.ui.draft import Draft
 
 
-def choose_label(draft: Draft) -> Roles:
+def choose_label(draft: Draft) -> None:
+    table = draft.opened.file_table()
+    key = draft.opened.key
     left, right = st.columns(2)
-    columns = list(draft.table.frame.columns)
-    label = left.selectbox(
+    left.selectbox(
         "True class (the label)",
-        columns,
-        columns.index(draft.roles.label),
-        key=f"label-{draft.token}",
-        persist_state="session",
+        list(table.frame.columns),
         help="The column that says what each case really is.",
+        **widgets.bound(f"label-{key}", draft.columns.label, draft.set_label),
     )
-    classes = require_two(classes_of(draft.table, label))
-    proposed = draft.roles.positive if label == draft.roles.label else None
+    classes = require_two(classes_of(table, draft.columns.label))
+    place = None if draft.columns.positive is None else classes.find(draft.columns.positive)
+    positive = classes.proposed_positive() if place is None else classes.names[place]
+    draft.opened.set("columns.positive", positive)
     sizes = dict(zip(classes.names, classes.sizes(), strict=True))
-    positive = right.selectbox(
+    right.selectbox(
         "Positive class",
         classes.names,
-        classes.find(proposed or classes.proposed_positive()),
         format_func=lambda name: f"{name} ({counted(sizes[name], 'row')})",
-        key=f"positive-{draft.token}-{label}",
-        persist_state="session",
         help="The class that you want to find, such as the disease or the fraud.",
+        **widgets.bound(f"positive-{key}-{draft.columns.label}", positive, draft.set_positive),
     )
-    roles = draft.roles
-    if label != roles.label:
-        roles = draft.latest("proposal", label, lambda: propose_roles(draft.table, label))
-    return replace(roles, positive=positive)
 
 
-def choose_scores(draft: Draft, roles: Roles) -> Analysis:
-    key = f"{draft.token}-{roles.label}"
-    others = [name for name in draft.table.frame.columns if name != roles.label]
-    scores = st.multiselect(
+def _auc_caption(analysis: Analysis) -> str:
+    parts = []
+    for ranking in analysis.rankings:
+        rows = "" if have_same_rows(analysis.rankings) else f" on {case_count(ranking.scores):,} rows"
+        parts.append(f"{ranking.name}: AUC {number_text(ranking.sweep.auc)}{rows}")
+    return " · ".join(parts)
+
+
+def choose_scores(draft: Draft) -> Analysis:
+    opened = draft.opened
+    table = opened.table()
+    roles = opened.roles()
+    others = [name for name in table.frame.columns if name != roles.label]
+    st.multiselect(
         "Scores",
         others,
-        [name for name in roles.scores if name in others],
-        max_selections=MAX_SCORES,
+        max_selections=max(MAX_SCORES, len(roles.scores)),
         select_all=False,
-        key=f"scores-{key}",
-        persist_state="session",
         help="Predicted probabilities, laboratory values, ratings: any number that ranks the cases.",
+        **widgets.editing_several(opened, "columns.scores", others),
     )
     left, right = st.columns(2)
-    lower = left.multiselect(
+    left.multiselect(
         "Scores where low means positive",
-        scores,
-        [name for name in roles.lower if name in scores],
+        roles.scores,
         placeholder="None: high means positive",
         select_all=False,
-        key=f"lower-{key}",
-        persist_state="session",
+        **widgets.editing_several(opened, "columns.lower", roles.scores),
     )
-    countable = [name for name in others if draft.table.looks_numeric(name) and name not in scores]
-    count = right.selectbox(
+    countable = [name for name in others if table.looks_numeric(name) and name not in roles.scores]
+    if roles.count not in countable:
+        opened.set("columns.count", None)
+    right.selectbox(
         "Count column",
         [None, *countable],
-        countable.index(roles.count) + 1 if roles.count in countable else 0,
         format_func=lambda name: "None: each row is one case" if name is None else name,
         placeholder="None: each row is one case",
-        key=f"count-{key}",
-        persist_state="session",
         help="Only for summarised data, where one row stands for several cases.",
+        **widgets.editing(opened, "columns.count"),
     )
-    analysis = draft.analysis(replace(roles, scores=tuple(scores), lower=tuple(lower), count=count))
-    text.caption(" · ".join(f"{item.name}: AUC {number_text(item.sweep.auc)}" for item in analysis.rankings))
+    analysis = opened.analysis()
+    text.caption(_auc_caption(analysis))
     return analysis

@@ -1,75 +1,110 @@
-"""The current threshold, tried on other cases."""
+"""The current thresholds, tried on other cases."""
+
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from rarity_core.data.labels import classes_of, require_two
-from rarity_core.data.reading import read_table
-from rarity_core.data.scores import Roles
+from rarity_core.data.labels import classes_of
 from rarity_core.data.table import ReadOptions, Table
-from rarity_core.evaluation.proposal import propose_count
-from rarity_core.messages import InputError, counted
+from rarity_core.messages import InputError, counted, quoted
+from rarity_core.project import second_file
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.description import SecondFile, Source
+from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
-from rarity_core.ui import privacy, text
-from rarity_core.ui.widgets import KEPT
-from rarity_core.ui.workspace import Exploration, Workspace, workspace
+from rarity_core.ui import text, widgets
+from rarity_core.ui.inbox import uploader
+from rarity_core.ui.reading import FileControls, show_reading
 
 
-def _take(space: Workspace, key: str) -> None:
-    """What was declared missing in every column of the first file holds for this one too."""
-    own = space.exploration.analysis.data.table.options
-    if upload := st.session_state[key]:
-        try:
-            options = ReadOptions(missing=own.missing, rank_limits=own.rank_limits)
-            space.exploration.second = read_table(upload.getvalue(), upload.name, options)
-        except InputError as error:
-            st.session_state.second_problem = str(error)
-        privacy.drop_uploads()
-        space.empty_inbox()
+def _second(opened: OpenProject) -> SecondFile:
+    assert opened.project.second_file
+    return opened.project.second_file
 
 
-def _roles(exploration: Exploration, table: Table) -> Roles | None:
+def _controls(opened: OpenProject) -> FileControls:
+    def source() -> Source:
+        reading = second_file.second_reading(opened.project, opened.second_data_file())
+        return replace(_second(opened).source, reading=reading)
+
+    def change(reading: ReadOptions) -> None:
+        second = _second(opened)
+        is_only_the_sheet = reading.sheet != source().reading.sheet
+        reads_as_first = second.reads_as_first and is_only_the_sheet
+        opened.set(
+            "second_file",
+            replace(second, source=replace(second.source, reading=reading), reads_as_first=reads_as_first),
+        )
+
+    return FileControls(f"second-{_second(opened).source.digest}", opened.second_data_file, source, change)
+
+
+def _choose_columns(opened: OpenProject, table: Table) -> None:
     """As in the first file, wherever the names match."""
-    first, ranking, columns = exploration.analysis.roles, exploration.ranking, list(map(str, table.frame))
+    second = _second(opened)
+    first = opened.analysis().roles
+    active = opened.ranking().name
+    columns = list(map(str, table.frame))
 
-    def pick(what: str, options: list[str], name: str | None, hint: str = "Choose one") -> str | None:
-        index, key = options.index(name) if name in options else None, f"{what}-{name}-{table.digest}"
-        return st.selectbox(what, options, index, key=key, placeholder=hint, **KEPT)
+    def pick(label: str, options: list[str], value: str | None, change: Any, hint: str = "Choose one") -> None:
+        keywords = widgets.bound(f"{label}-{second.source.digest}", value if value in options else None, change)
+        st.selectbox(label, options, None, placeholder=hint, **keywords)
 
-    label, score = pick("Its label", columns, first.label), pick("Its score", columns, ranking.name)
-    if label is None or score is None:
-        return None
-    classes = require_two(classes_of(table, label))
-    same = classes.find(first.positive)
-    positive = pick(
-        "Its positive class", list(classes.names), classes.known_positive if same is None else classes.names[same]
-    )
-    proposed = first.count if first.count in columns else propose_count(table, label)
-    count = pick("Its count column", columns, proposed, "None") if first.count or proposed else None
-    return Roles(label, (score,), positive, (score,) * ranking.scores.lower, count) if positive else None
+    def set_score(column: str | None) -> None:
+        others = [pair for pair in _second(opened).scores if pair[0] != active]
+        opened.set("second_file.scores", (*others, (active, column or "")))
 
-
-def show_second_file(exploration: Exploration) -> None:
-    space = workspace()
-    key, label = f"second-{space.inbox}", "Other cases, with the same score. The threshold stays as it is."
-    st.file_uploader(label, key=key, on_change=_take, args=(space, key))
-    if problem := st.session_state.pop("second_problem", ""):
-        text.error(problem)
-    if (table := exploration.second) is None:
+    label = second_file.column_for(second, first, first.label)
+    pick("Its label", columns, label, lambda new: opened.set("second_file.label", new))
+    pick("Its score", columns, second_file.column_for(second, first, active), set_score)
+    if label not in columns:
         return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        roles = _roles(exploration, table)
-        st.button("Remove this file", on_click=exploration.forget_second)
-    exploration.second_roles = None
-    if roles is None:
-        return
-    exploration.second_analysis(table, roles)  # it may refuse these columns
-    exploration.second_roles = (exploration.ranking, table, roles)
-    result = exploration.on_second()
-    assert result
+    classes = list(classes_of(table, label).names)
+    positive = second_file.second_positive(second, first, table)
+    pick("Its positive class", classes, positive, lambda new: opened.set("second_file.positive", new))
+    count = second_file.second_count(second, first, table)
+    if first.count or count or second.count is not None:
+        pick("Its count column", columns, count, lambda new: opened.set("second_file.count", new or ""), "None")
+
+
+def _show_test(opened: OpenProject, table: Table) -> None:
+    result = opened.with_test(opened.evaluation())
+    assert result.test
+    if result.tested[0] != result.scores[0].name:
+        text.caption(f"This file has no column for {result.scores[0].name}, so {result.tested[0]} is shown.")
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        text.results(tables.second_file_table(exploration.evaluation(), result))
+        text.results(tables.second_file_table(result))
     with right:
         text.caption(f"{table.name}: {counted(len(table.frame), 'row')}")
-        text.results(tables.contingency_table(result, result.scores[0]))
-    text.notes(result.notes)
+        text.results(tables.contingency_table(result.test, result.test.scores[0]))
+    text.notes(result.test.notes)
+
+
+def show_second_file(opened: OpenProject) -> None:
+    uploader(
+        "Other cases, with the same score. The threshold stays as it is.",
+        "second",
+        lambda name, content: opened.set_second_file(name, DataFile(content)),
+    )
+    second = opened.project.second_file
+    if second is None:
+        return
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    results = st.container()
+    try:
+        table = second_file.second_table(opened.project, opened.second_data_file())
+        with row:
+            _choose_columns(opened, table)
+        with results:
+            _show_test(opened, table)
+    except InputError as error:
+        with results:
+            text.error(f"{quoted(second.source.name)} cannot be used yet. {error}")
+    row.button("Remove this file", on_click=opened.remove_second_file)
+    if second.source.digest in opened.files:
+        with st.container(width=640):
+            if second.reads_as_first:
+                text.caption("It is read with the first file's options, unless you change them here.")
+            show_reading(_controls(opened))

@@ -8,7 +8,8 @@ import streamlit as st
 
 from rarity_core.messages import InputError
 from rarity_core.paths import APP_ROOT
-from rarity_core.ui import privacy, text
+from rarity_core.ui import browser_tab, privacy, text
+from rarity_core.ui.workspace import Workspace
 
 PAGES = {
     "threshold": "Threshold",
@@ -28,6 +29,17 @@ def page(name: str) -> st.Page:
     return st.Page(APP_ROOT / "pages" / f"{name}.py", title=PAGES[name], url_path=name)
 
 
+def _show_notices(space: Workspace) -> None:
+    """They share one container, which is always there, so that the page below keeps its place and its widgets."""
+    with st.container(key="notices"):
+        if space.notice:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.error(space.notice)
+                st.button("Dismiss", on_click=setattr, args=(space, "notice", ""))
+        if refusal := st.session_state.pop("refusal", ""):
+            text.error(refusal)
+
+
 def run() -> None:
     privacy.forget_on_leaving()
     st.set_page_config("Rarity Lab", _HERE / "icon.svg", layout="wide")
@@ -36,7 +48,13 @@ def run() -> None:
     home = st.Page(APP_ROOT / "pages" / "threshold.py", title=PAGES["threshold"], url_path="home", default=True)
     # The home page also answers under its own name, like every other.
     alias = st.Page(lambda: st.switch_page(home, query_params=_query()), url_path="threshold", visibility="hidden")
-    current = st.navigation([home, *map(page, list(PAGES)[1:]), alias], position="top")
+    pages = [home, *map(page, list(PAGES)[1:]), alias]
+    if not browser_tab.is_connected():
+        st.navigation(pages, position="hidden")  # first, so that the browser's answer asks for the same page
+    if not browser_tab.connect():
+        return
+    current = st.navigation(pages, position="top")
+    _show_notices(browser_tab.workspace())
     token = _inside.set(True)
     try:
         current.run()

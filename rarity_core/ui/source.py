@@ -1,74 +1,118 @@
-"""The Data page's first step: choosing a table."""
+"""The Data page's first step: choosing a table, or opening a project."""
 
 import streamlit as st
 
 from rarity_core.data.samples import sample, samples
-from rarity_core.messages import quoted
-from rarity_core.ui import privacy, text
-from rarity_core.ui.reading import read_source, show_reading
-from rarity_core.ui.workspace import Draft, Source, Workspace
+from rarity_core.messages import InputError, quoted
+from rarity_core.project.open_project import OpenProject
+from rarity_core.ui import text, widgets
+from rarity_core.ui.browser_tab import clear_my_data, keeper
+from rarity_core.ui.draft import Draft
+from rarity_core.ui.inbox import empty_inbox, inbox_key, uploader
+from rarity_core.ui.keeper import duration_text
+from rarity_core.ui.reading import FileControls, show_reading
+from rarity_core.ui.workspace import Workspace
 
 
-def _take(space: Workspace, content: bytes, name: str) -> None:
-    earlier, space.source = space.source, Source(content, name)
-    read_source(space, space.source)
-    if earlier and not space.source.table:
-        space.source.replaces = earlier if earlier.table else earlier.replaces
-    privacy.drop_uploads()
-    space.empty_inbox()
-
-
-def _take_upload(space: Workspace, key: str) -> None:
-    if upload := st.session_state[key]:
-        _take(space, upload.getvalue(), upload.name)
+def _take(space: Workspace, name: str, content: bytes) -> None:
+    try:
+        st.session_state["opened"] = space.receive(name, content)
+    except InputError as error:
+        st.session_state["not opened"] = f"{quoted(name)} could not be opened. {error} Your work is unchanged."
 
 
 def _take_pasted(space: Workspace, key: str) -> None:
-    _take(space, st.session_state[key].encode(), "Pasted cells")
+    _take(space, "Pasted cells", st.session_state[key].encode())
+    empty_inbox()
 
 
-def _take_sample(space: Workspace, key: str) -> None:
-    if st.session_state[key]:
-        chosen = sample(st.session_state[key])
-        space.draft, space.source = Draft(chosen.table(), chosen.roles, chosen.key), None
+def project_title(opened: OpenProject) -> str:
+    project = opened.project
+    sheet = f", sheet {project.source.reading.sheet}" if project.source.reading.sheet else ""
+    return f"{project.source.name}{sheet}: {project.columns.label} = {project.columns.positive}"
 
 
-def _dismiss(space: Workspace, source: Source) -> None:
-    space.source = source.replaces
-
-
-def choose_source(space: Workspace) -> None:
-    upload, pasted, sampled = f"upload-{space.inbox}", f"pasted-{space.inbox}", f"sample-{space.draft.token}"
-    st.file_uploader(
-        "Upload CSV, Excel, SPSS, Stata, SAS, Parquet or ARFF: one row for each case",
-        key=upload,
-        on_change=_take_upload,
-        args=(space, upload),
-        help="It stays in the server's memory, for you alone, until you clear it or reload or close this page.",
+def _show_inputs(space: Workspace, draft: Draft) -> None:
+    uploader(
+        "Upload CSV, Excel, SPSS, Stata, SAS, Parquet or ARFF, with one row for each case, or a saved project",
+        "upload",
+        lambda name, content: _take(space, name, content),
+        "It stays in the server's memory, for this browser tab alone, until you clear it or have been away for "
+        f"{duration_text(keeper().minutes)}.",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        keys = list(samples())
         st.selectbox(
             "Or try a sample",
-            keys,
-            keys.index(space.draft.sample) if space.draft.sample else None,
-            format_func=lambda name: sample(name).title,
-            key=sampled,
-            on_change=_take_sample,
-            args=(space, sampled),
+            list(samples()),
+            None,
+            format_func=lambda key: sample(key).title,
             placeholder="Choose a sample",
+            **widgets.bound("sample", draft.source.sample, lambda key: space.choose_sample(key) if key else None),
         )
-        with st.popover("Paste cells", key=f"paste-{space.inbox}"), st.form("paste", border=False):
+        pasted = inbox_key("pasted")
+        with st.popover("Paste cells", key=inbox_key("paste")), st.form("paste", border=False):
             st.text_area("Cells copied from a spreadsheet, with their headings", key=pasted, height=180, width=460)
             st.form_submit_button("Use these cells", on_click=_take_pasted, args=(space, pasted))
         if space.has_own_data and st.button("Clear my data"):
-            privacy.forget_now()
-    if source := space.source:
-        if source.problem:
-            text.error(f"{quoted(source.name)} could not be read. {source.problem} Your analysis is unchanged.")
-        if not source.table:
-            st.button("Discard this file", on_click=_dismiss, args=(space, source))
-        show_reading(space, source)
-    elif space.draft.sample:
-        chosen = sample(space.draft.sample)
+            clear_my_data()
+
+
+def _show_earlier_work(space: Workspace, draft: Draft) -> None:
+    others = {each.key: each for each in space.projects if each.has_own_data and each is not draft.base}
+    if not others:
+        return
+    titles = {key: f"{number}. {project_title(each)}" for number, (key, each) in enumerate(others.items(), 1)}
+    st.selectbox(
+        "Or go back to earlier work",
+        list(others),
+        None,
+        format_func=titles.__getitem__,
+        placeholder="Choose a project that is still open",
+        **widgets.bound("earlier work", None, lambda key: space.switch_to(others[key]) if key else None),
+    )
+
+
+def _show_messages(space: Workspace) -> None:
+    if opened := st.session_state.pop("opened", ""):
+        text.answer(opened)
+    if problem := st.session_state.pop("not opened", ""):
+        text.error(problem)
+    if space.needs_data:
+        name = quoted(space.needs_data.project.source.name)
+        text.answer(
+            "This project was saved without its data.", f"Upload {name} now, or a newer file with the same columns."
+        )
+        st.button("Do not open this project", on_click=setattr, args=(space, "needs_data", None))
+
+
+def _show_file(space: Workspace, draft: Draft) -> None:
+    try:
+        draft.opened.table()
+    except InputError as error:
+        text.error(f"{quoted(draft.source.name)} could not be read. {error} Your analysis is unchanged.")
+    with st.container(horizontal=True):
+        if draft.base is None:
+            label = "Do not use those choices" if draft.opened.notices else "Discard this file"
+            st.button(label, on_click=space.discard_draft)
+        elif draft.is_waiting:
+            st.button("Undo my changes", on_click=space.discard_draft)
+        if earlier := space.project_that_fits():
+            st.button(
+                "Use my earlier choices",
+                on_click=widgets.attempt,
+                args=(space.apply_choices_of, earlier),
+                help="Your last file had these columns too. Apply its rule, limits, costs and thresholds to this one.",
+            )
+    show_reading(FileControls(draft.opened.key, lambda: draft.opened.file, lambda: draft.source, draft.set_reading))
+
+
+def choose_source(space: Workspace) -> None:
+    draft = space.draft()
+    _show_inputs(space, draft)
+    _show_earlier_work(space, draft)
+    _show_messages(space)
+    if draft.source.sample:
+        chosen = sample(draft.source.sample)
         text.caption(f"{chosen.about}\nSource: {chosen.credit} {chosen.licence}.")
+    else:
+        _show_file(space, draft)

@@ -13,6 +13,7 @@ import streamlit as st
 
 from rarity_core.data.labels import Labels
 from rarity_core.messages import Note
+from rarity_core.project.description import Source
 
 if TYPE_CHECKING:
     from rarity_core.report.reference import Entry  # loads scikit-learn
@@ -22,13 +23,16 @@ def title(text: str, detail: str = "") -> None:
     st.html(f'<h1 class="say say-title">{escape(text)} <span>{escape(detail)}</span></h1>')
 
 
-def data_title(
-    name: str, is_sample: bool, labels: Labels, positives: float, rows: float, count: str | None = None
-) -> None:
+def data_title(source: Source, labels: Labels, positives: float, rows: float, count: str | None = None) -> None:
     """What a page is about. The positive class is always visible."""
+    parts = []
+    if source.sample:
+        parts.append("a sample")
+    if source.reading.sheet:
+        parts.append(f"sheet {source.reading.sheet}")
     counted = f", counted by the column {count}" if count else ""
-    positive = f"positive: {labels.classes.column} = {labels.positive} ({positives:,.0f} of {rows:,.0f}{counted})"
-    title(name, f"· {'a sample · ' * is_sample}{positive}")
+    parts.append(f"positive: {labels.classes.column} = {labels.positive} ({positives:,.0f} of {rows:,.0f}{counted})")
+    title(source.name, "· " + " · ".join(parts))
 
 
 def plain(text: str) -> None:

@@ -1,21 +1,69 @@
-"""Small pieces that several pages use."""
+"""Small pieces that several pages use. A widget shows a value that lives elsewhere, and proposes a change to it."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from rarity_core.messages import InputError
+from rarity_core.project.edits import value_at
+from rarity_core.project.open_project import OpenProject
 from rarity_core.ui import text
+from rarity_core.ui.browser_tab import workspace
 
-KEPT: dict[str, Any] = {"persist_state": "session"}  # a widget's value outlives a visit to another page or tab
+Option = TypeVar("Option")
 _TOOLS = {
     "displaylogo": False,
     "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d", "toImage"]],
     "toImageButtonOptions": {"format": "svg", "filename": "figure"},
 }
+
+
+def attempt(action: Callable[..., object], *arguments: object) -> None:
+    """For a callback, which cannot draw: a refusal is shown at the top of the page."""
+    try:
+        action(*arguments)
+    except InputError as error:
+        st.session_state["refusal"] = str(error)
+
+
+def bound(key: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
+    """The keywords for a widget that shows `value`, and hands what the user enters to `change`.
+
+    The value is sent only if it differs, or else it could undo what the user has entered since.
+    """
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: attempt(change, st.session_state[key])}
+
+
+def editing(opened: OpenProject, path: str) -> dict[str, Any]:
+    """The keywords for a widget that edits one field of a project."""
+    return bound(f"{path}-{opened.key}", value_at(opened.project, path), lambda new: opened.set(path, new))
+
+
+def editing_several(opened: OpenProject, path: str, options: Sequence[str]) -> dict[str, Any]:
+    """The same for a field that holds several names. Those that are not on offer now stay in it."""
+
+    def change(new: list[str]) -> None:
+        hidden = [name for name in value_at(opened.project, path) if name not in options]
+        opened.set(path, (*new, *hidden))
+
+    shown = [name for name in value_at(opened.project, path) if name in options]
+    return bound(f"{path}-{opened.key}", shown, change)
+
+
+def remembered(key: str, first: object, options: Sequence[object] | None = None) -> dict[str, Any]:
+    """The keywords for a widget that only chooses what is in view. Its value outlives a reload, but is not saved."""
+    views = workspace().views
+    value = views.get(key, first)
+    if options is not None and isinstance(value, list):
+        value = [each for each in value if each in options]
+    elif options is not None and value not in options:
+        value = first
+    return bound(key, value, lambda new: views.__setitem__(key, new))
 
 
 def chart(figure: go.Figure, key: str, description: str) -> None:
@@ -31,14 +79,10 @@ def chart_beside(figure: go.Figure, key: str, description: str) -> DeltaGenerato
 
 
 def tabs(key: str, views: Mapping[str, Callable[[], object]], first: str | None = None) -> None:
-    """Only the open tab runs, and it is still the open one after a visit to another page."""
-    kept = f"{key}-kept"
-    last = st.session_state.get(kept)
-    if st.session_state.get(key) not in views:
-        st.session_state[key] = last if last in views else first or next(iter(views))
-    for tab, (name, show) in zip(st.tabs(list(views), key=key, on_change="rerun"), views.items(), strict=True):
+    """Only the open tab runs, and it is still the open one after a visit to another page, or a reload."""
+    names = list(views)
+    for tab, show in zip(st.tabs(names, **remembered(key, first or names[0], names)), views.values(), strict=True):
         if tab.open:
-            st.session_state[kept] = name
             with tab:
                 try:
                     show()
@@ -46,8 +90,7 @@ def tabs(key: str, views: Mapping[str, Callable[[], object]], first: str | None 
                     text.error(str(error))
 
 
-def download(label: str, name: str, make: Callable[[], bytes], primary: bool = False) -> None:
+def download(label: str, name: str, make: Callable[[], bytes], primary: bool = False, hint: str | None = None) -> None:
     """`make` runs on the click, in another thread, so it must not read the page's state."""
-    st.download_button(
-        label, make, name, on_click="ignore", type="primary" if primary else "secondary", key=f"get-{name}"
-    )
+    kind: Any = "primary" if primary else "secondary"
+    st.download_button(label, make, name, on_click="ignore", type=kind, key=f"get-{label}", help=hint)

@@ -1,188 +1,354 @@
-"""One visitor's data and choices. It lives in that visitor's session and nowhere else."""
+"""What one browser tab has open. It knows nothing of Streamlit, and outlives a reload (see keeper.py)."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-from uuid import uuid4
-
-import streamlit as st
+import copy
+import io
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Literal
+from urllib.parse import urlencode
 
 from rarity_core import startup
-from rarity_core.data.dataset import FeatureRoles
 from rarity_core.data.samples import sample
-from rarity_core.data.scores import Roles
-from rarity_core.data.table import ReadOptions, Table
-from rarity_core.evaluation.analysis import Analysis, Ranking, analyse
-from rarity_core.inference.results import Evaluation, Pick, Request, evaluate_analysis
-from rarity_core.latest import Latest
-from rarity_core.live.address import from_query
-from rarity_core.live.view import View, carried_over, first_view
-from rarity_core.messages import InputError, Note
+from rarity_core.live.address import Query, from_query
+from rarity_core.messages import InputError, Note, quoted
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.description import ComparisonSettings, Features
+from rarity_core.project.edits import with_changes
+from rarity_core.project.file import SavedProject, is_project, on_other_data, read_project
+from rarity_core.project.open_project import OpenProject
+from rarity_core.project.question import comparison_question
+from rarity_core.ui.draft import Draft
 
-if TYPE_CHECKING:
-    from rarity_core.ui.resampling.study import Study  # loads scikit-learn
-
-FIRST_SAMPLE = "heart_scored"
-
-
-def _token() -> str:
-    return uuid4().hex
+MOST_OPEN = 8
+SCORED_EXAMPLE = "heart_scored"
+COMPARED_EXAMPLE = "yeast_me2"
+_MOST_LINKS = 2_000
 
 
-@dataclass
-class Source:
-    """A visitor's own file, kept so that it can be read again in another way."""
-
-    content: bytes = field(repr=False)
-    name: str
-    options: ReadOptions = field(default_factory=ReadOptions)
-    table: Table | None = None  # the last reading that worked
-    problem: str = ""
-    replaces: "Source | None" = None  # the earlier file, until this one has been read
-    token: str = field(default_factory=_token)
+def has_scores(opened: OpenProject) -> bool:
+    return bool(opened.roles().scores)
 
 
-@dataclass
-class Draft:
-    """A table on the Data page. Nothing here touches the current analysis until the visitor confirms it."""
-
-    table: Table
-    roles: Roles
-    sample: str | None = None
-    token: str = field(default_factory=_token)  # in widget keys, so that a new table gets new widgets
-    features: FeatureRoles | None = None  # set when the table is first shown as a data set
-    latest: Latest = field(default_factory=Latest)
-
-    def analysis(self, roles: Roles) -> Analysis:
-        return self.latest("analysis", roles, lambda: analyse(self.table, roles))
+def has_comparison(opened: OpenProject) -> bool:
+    return opened.project.comparison is not None
 
 
-@dataclass
-class Exploration:
-    """What the Threshold page shows."""
-
-    analysis: Analysis
-    view: View
-    sample: str | None = None
-    token: str = field(default_factory=_token)
-    serial: int = 0  # of the last message from the panel
-    message: str = ""
-    cell: str | None = None  # the cell whose rows are to be listed
-
-    max_fpr: float | None = None
-    second: Table | None = None  # a further file, to try the threshold on
-    second_roles: tuple[Ranking, Table, Roles] | None = None  # its columns, as last confirmed for a score
-    floor: tuple[Ranking, float | None, str] | None = None  # a threshold from "A floor that holds", and its promise
-    latest: Latest = field(default_factory=Latest)
-
-    @property
-    def ranking(self) -> Ranking:
-        return self.analysis.rankings[self.view.score]
-
-    def basis(self) -> str:
-        return self.floor[2] if self.floor and self.floor[:2] == (self.ranking, self.view.threshold) else ""
-
-    def unmet(self) -> list[Note]:
-        problem = self.ranking.problem(self.view.rule, self.view.conditions) if self.view.rule else ""
-        return [Note("limits_unmet", f"{problem} The threshold is still the earlier one.")] if problem else []
-
-    def evaluation(self, whole_rule: bool = False, stability: bool = False) -> Evaluation:
-        """What the panel shows, with the active score first.
-
-        With `whole_rule`, scores for which the rule finds no threshold are left out, so that one command gives it all.
-        """
-        view, rankings, rule = self.view, self.analysis.rankings, self.view.rule_in_force(self.analysis)
-        places = sorted(range(len(rankings)), key=lambda place: place != view.score)
-        picks: dict[int, Pick] = {
-            place: rule if rule and not rankings[place].problem(rule, view.conditions) else view.thresholds[place]
-            for place in places
-        }
-        picks = {place: pick for place, pick in picks.items() if pick is rule or not (rule and whole_rule)}
-        request = Request(tuple(picks.values()), view.conditions, view.intervals, self.max_fpr, stability)
-        analysis = self.latest("order", (self.analysis, list(picks)), lambda: self.analysis.only(list(picks)))
-        return self.latest("evaluation", (analysis, request), lambda: evaluate_analysis(analysis, request))
-
-    def forget_second(self) -> None:
-        self.second = self.second_roles = None
-        self.latest.forget("second")
-        self.latest.forget("on second")
-
-    def second_analysis(self, table: Table, roles: Roles) -> Analysis:
-        return self.latest("second", (table, roles), lambda: analyse(table, roles))
-
-    def on_second(self) -> Evaluation | None:
-        """The active score's threshold on the second file, if its columns were chosen for this score."""
-        if not self.second_roles or self.second_roles[:2] != (self.ranking, self.second):
-            return None
-        (_, table, roles), view = self.second_roles, self.view
-        analysis = self.second_analysis(table, roles)
-        request = Request((view.threshold,), view.conditions, view.intervals)
-        return self.latest("on second", (analysis, request), lambda: evaluate_analysis(analysis, request))
-
-    def as_draft(self) -> Draft:
-        analysis = self.analysis
-        draft = Draft(analysis.data.table, analysis.roles, self.sample)
-        draft.latest("analysis", analysis.roles, lambda: analysis)
-        return draft
+def _sample_project(key: str) -> OpenProject:
+    opened = OpenProject.of_sample(key)
+    opened.set("report.with_stability", True)
+    return opened
 
 
-@dataclass
+def _start_unless_slow(opened: OpenProject) -> None:
+    from rarity_core.comparison.run import slow_notes  # loads scikit-learn
+
+    comparisons = opened.comparisons
+    question = comparison_question(opened.project)
+    running = comparisons.running()
+    if comparisons.answer(opened.project) or (running and comparisons.is_current(opened.project, running)):
+        return
+    protocol = comparisons.protocol(question)
+    try:
+        choices = comparisons.choices(question)
+    except InputError:  # the user's knowledge names a column that is gone, which the Resampling page will say
+        return
+    if not slow_notes(protocol, choices):
+        comparisons.start(opened.project, startup.workers)
+
+
+def _check(opened: OpenProject) -> None:
+    """Refuse a project whose choices do not fit its data, before it takes the place of anything."""
+    opened.settle_label()
+    if has_scores(opened):
+        opened.analysis()
+    if has_comparison(opened):
+        question = comparison_question(opened.project)
+        opened.comparisons.protocol(question)
+        opened.comparisons.choices(
+            replace(question, settings=replace(question.settings, derive=(), rises=(), falls=()))
+        )
+
+
 class Workspace:
-    exploration: Exploration
-    draft: Draft
-    source: Source | None = None
-    inbox: str = field(default_factory=_token)  # in the keys of the widgets that take a file, to empty them
-    wants_features: bool = False  # the visitor came to the Data page to compare methods
-    study: "Study | None" = None
-    is_study_newer: bool = False  # than the exploration
+    """Each page shows the latest project that has what the page needs. Opening another one closes none."""
 
-    def explore(self, analysis: Analysis, sample: str | None = None) -> None:
-        old, self.is_study_newer = self.exploration, False
-        if analysis is not old.analysis:
-            self.exploration = Exploration(analysis, carried_over(old.view, old.analysis, analysis), sample)
+    def __init__(self) -> None:
+        self.projects: list[OpenProject] = []  # the latest first
+        self.needs_data: SavedProject | None = None  # a project that was saved without its data
+        self.views: dict[str, Any] = {}  # open tabs and the like, which are not part of any project
+        self.notice = ""  # shown on every page until it is dismissed
+        self._draft: Draft | None = None
+        self._links: dict[str, str] = {}  # the addresses that this tab has shown, each with its project's key
 
-    def empty_inbox(self) -> None:
-        self.inbox = _token()
+    @classmethod
+    def on_opening(cls) -> "Workspace":
+        """For a new visitor, with the file that the server was started on."""
+        space = cls()
+        if startup.opening and startup.opening.is_confirmed:
+            space.add(startup.opening.project.copy(shares_jobs=False))
+        elif startup.opening:
+            space._draft = Draft(startup.opening.project.copy(shares_jobs=False))
+            space.views["confirm first"] = True
+        return space
+
+    def copy(self) -> "Workspace":
+        """For a duplicated tab."""
+        other = copy.copy(self)
+        other.projects = [opened.copy() for opened in self.projects]
+        other.views = dict(self.views)
+        other._links = dict(self._links)
+        if self._draft:
+            other._draft = copy.copy(self._draft)
+            other._draft.opened = self._draft.opened.copy()
+            other._draft.base = dict(zip(self.projects, other.projects, strict=True)).get(self._draft.base)  # type: ignore[arg-type]
+            other._draft.replaces = None
+        return other
+
+    def _everything(self) -> list[OpenProject]:
+        found = list(self.projects)
+        draft = self._draft
+        while draft:
+            found.append(draft.opened)
+            draft = draft.replaces
+        return found
+
+    def memory(self) -> dict[object, int]:
+        sizes: dict[object, int] = {}
+        for opened in self._everything():
+            sizes |= opened.memory()
+        return sizes
+
+    def clear(self) -> None:
+        """A job ends when the last project that shares it has gone."""
+        self.projects = []
+        self.needs_data = None
+        self.views = {}
+        self._draft = None
 
     @property
     def has_own_data(self) -> bool:
-        exploration = self.exploration
-        return bool(
-            self.source or exploration.second or not exploration.sample or (self.study and not self.study.sample)
+        return self.needs_data is not None or any(opened.has_own_data for opened in self._everything())
+
+    @property
+    def work(self) -> Literal["own", "samples", ""]:
+        """What would be lost with this workspace."""
+        if self.has_own_data:
+            return "own"
+        for opened in self.projects:
+            key = opened.project.source.sample
+            if key and opened.project not in (self._example(key, False).project, self._example(key, True).project):
+                return "samples"
+        return ""
+
+    # Projects
+
+    @staticmethod
+    def _example(key: str, is_compared: bool) -> OpenProject:
+        opened = _sample_project(key)
+        if is_compared:
+            opened.set("columns.scores", ())
+            opened.set("comparison", ComparisonSettings())
+        return opened
+
+    def latest(self, has_part: Callable[[OpenProject], bool]) -> OpenProject | None:
+        return next(filter(has_part, self.projects), None)
+
+    def scored(self) -> OpenProject:
+        """The project on the Threshold and Curves pages."""
+        opened = self.latest(has_scores)
+        if opened is None:
+            opened = self._example(SCORED_EXAMPLE, is_compared=False)
+            self.projects.append(opened)
+        return opened
+
+    def compared(self) -> OpenProject:
+        """The project on the Resampling page."""
+        opened = self.latest(has_comparison)
+        if opened is None:
+            opened = self._example(COMPARED_EXAMPLE, is_compared=True)
+            self.projects.append(opened)
+            _start_unless_slow(opened)
+        return opened
+
+    def current(self) -> OpenProject:
+        return self.projects[0] if self.projects else self.scored()
+
+    def add(self, opened: OpenProject) -> None:
+        """Make it the latest. Past the limit the oldest sample is closed, or else the oldest project, with a notice."""
+        self.projects = [opened, *(each for each in self.projects if each is not opened)]
+        self.views.pop("reported", None)
+        if len(self.projects) <= MOST_OPEN:
+            return
+        samples = [each for each in self.projects[1:] if not each.has_own_data]
+        closed = (samples or self.projects)[-1]
+        self.projects.remove(closed)
+        if closed.has_own_data:
+            name = quoted(closed.project.source.name)
+            self.notice = f"At most {MOST_OPEN} projects stay open, so the oldest was closed: {name}."
+
+    def switch_to(self, opened: OpenProject) -> None:
+        self.add(opened)
+        self._begin(Draft.of_project(opened))
+
+    # Links
+
+    def remember_link(self, query: Query, opened: OpenProject) -> None:
+        self._links[urlencode(query, doseq=True)] = opened.key
+        if len(self._links) > _MOST_LINKS:
+            del self._links[next(iter(self._links))]
+
+    def follow_link(self, query: Query, is_asked_for: bool) -> None:
+        """An address that this tab showed earlier, as after Back, leads to that work as it is now.
+
+        Only an address that the user has just entered, or one that is new here, opens what it describes.
+        """
+        key = self._links.get(urlencode(query, doseq=True))
+        if key is None or is_asked_for:
+            linked = from_query(query)
+            linked.set("report.with_stability", True)
+            same = [each for each in self.projects if each.project == linked.project]
+            self.add(same[0] if same else linked)
+            self.remember_link(query, self.projects[0])
+            return
+        earlier = next((each for each in self.projects if each.key == key), None)
+        if earlier and earlier is not self.scored() and not self.scored().has_own_data:
+            self.add(earlier)
+
+    # The Data page
+
+    def draft(self) -> Draft:
+        """One with no change in it follows its project."""
+        draft = self._draft
+        if draft is None:
+            draft = Draft.of_project(self.current())
+        elif draft.base and not draft.is_waiting and draft.base.project != draft.copied:
+            fresh = Draft.of_project(draft.base)
+            fresh.replaces = draft.replaces
+            draft = fresh
+        self._draft = draft
+        return draft
+
+    def _begin(self, draft: Draft) -> None:
+        """One earlier draft stays, so that a wrong file can be discarded."""
+        earlier = self._draft
+        if earlier and (not earlier.is_waiting or earlier.table() is None):
+            earlier = earlier.replaces
+        if earlier:
+            earlier.replaces = None
+        draft.replaces = earlier
+        self._draft = draft
+
+    def discard_draft(self) -> None:
+        self._draft = self._draft.replaces if self._draft else None
+
+    def edit_columns_of(self, opened: OpenProject) -> None:
+        if not (self._draft and self._draft.is_waiting):
+            self._begin(Draft.of_project(opened))
+
+    def choose_sample(self, key: str) -> None:
+        earlier = self.latest(lambda each: each.project.source.sample == sample(key).key)
+        self._begin(Draft.of_project(earlier) if earlier else Draft(_sample_project(key)))
+
+    def receive(self, name: str, content: bytes) -> str:
+        """Take an uploaded file or project. It returns what to tell the user, and a refusal changes nothing."""
+        if is_project(name, content):
+            return self._receive_project(name, read_project(io.BytesIO(content)))
+        file = DataFile(content)
+        if self.needs_data:
+            self._open(self.needs_data.open_on(name, file))
+            return f"The project is open, with {quoted(name)} as its data."
+        earlier = self.latest(lambda each: (each.project.source.name, each.file.digest) == (name, file.digest))
+        self._begin(Draft.of_project(earlier) if earlier else Draft.of_file(name, file))
+        return ""
+
+    def _receive_project(self, name: str, saved: SavedProject) -> str:
+        at_hand = [each.file for each in self._everything() if each.file.digest == saved.project.source.digest]
+        if saved.has_data:
+            self._open(saved.open())
+        elif at_hand:
+            self._open(saved.open_on(name, at_hand[0]))
+        else:
+            self.needs_data = saved
+            return ""
+        return f"The project {quoted(name)} is open, on every page."
+
+    def _open(self, opened: OpenProject) -> None:
+        _check(opened)
+        self.needs_data = None
+        self.notice = ""
+        self.switch_to(opened)
+
+    def project_that_fits(self) -> OpenProject | None:
+        """An earlier project of the user's whose columns the new table has too."""
+        draft = self.draft()
+        table = draft.table()
+        if draft.base or draft.source.sample or draft.opened.notices or table is None:
+            return None
+
+        def fits(opened: OpenProject) -> bool:
+            columns = opened.project.columns
+            held_out = [score.name for score in opened.project.held_out]
+            needed = {columns.label, *columns.scores} - set(held_out)
+            return opened.project.source.sample is None and needed <= set(table.frame.columns)
+
+        return self.latest(fits)
+
+    def apply_choices_of(self, earlier: OpenProject) -> None:
+        draft = self.draft()
+        had_results = earlier.has_comparisons and bool(earlier.comparisons.finished)
+        moved = on_other_data(
+            earlier.project, list(earlier.files.values()), draft.source.name, draft.opened.file, had_results
         )
+        _check(moved)
+        self._begin(Draft(moved))
 
-    def unconfirmed(self, shown: Table, is_sample: bool) -> list[Note]:
+    def _confirm(self, draft: Draft) -> tuple[OpenProject, bool]:
+        """The project that the draft is about, now the latest, and whether it is new."""
+        chosen = draft.opened.project
+        candidates = [each for each in (draft.base, *self.projects) if each in self.projects]
+        target = next((each for each in candidates if each and each.project.subject == chosen.subject), None)
+        is_new = target is None
+        if target is None:
+            target = draft.as_project()
+        target.set("source", chosen.source)
+        if target.has_own_data:
+            self.notice = ""
+        self.add(target)
+        self._draft = draft.replaces if draft.base and draft.replaces and draft.replaces.base is None else None
+        return target, is_new
+
+    def confirm_scores(self) -> None:
+        draft = self.draft()
+        draft.opened.settle_columns()
+        chosen = draft.columns
+        target, is_new = self._confirm(draft)
+        if target is draft.base:
+            target.set("columns", with_changes(target.project.columns, draft.copied.columns, chosen))
+        elif not is_new:
+            target.set("columns", chosen)
+        target.cache = draft.opened.cache.copy()
+
+    def confirm_features(self, features: Features) -> None:
+        """It starts the comparison, unless that would be slow."""
+        draft = self.draft()
+        draft.opened.settle_label()
+        target, is_new = self._confirm(draft)
+        if is_new and not target.notices:
+            target.set("columns.scores", ())  # they were only proposed
+        target.set("comparison", replace(target.project.comparison or ComparisonSettings(), features=features))
+        _start_unless_slow(target)
+
+    def unconfirmed(self, shown: OpenProject) -> list[Note]:
         """For a page that shows another table than the visitor's last upload, or an earlier reading of it."""
-        table, used = self.draft.table, (self.exploration.analysis.data.table, self.study and self.study.dataset.table)
-        if self.draft.sample or table is shown:
+        draft = self._draft
+        if draft is None or draft.source.sample or not draft.is_waiting:
             return []
-        if table.name == shown.name and table.digest != shown.digest:
-            return [
-                Note("unconfirmed", "This is the earlier reading of the file. Confirm the new one on the Data page.")
-            ]
-        waiting = Note("unconfirmed", f"{table.name} is waiting on the Data page: confirm its columns there.")
-        return [waiting] if is_sample and table not in used else []
-
-
-def _first_exploration() -> Exploration:
-    message = ""
-    if "sample" in st.query_params:
-        try:
-            return Exploration(*from_query({key: st.query_params.get_all(key) for key in st.query_params}))
-        except InputError as error:
-            message = f"The link could not be followed. {error}"
-    if startup.opening and startup.opening.analysis:
-        return Exploration(startup.opening.analysis, first_view(startup.opening.analysis), message=message)
-    first = sample(FIRST_SAMPLE)
-    analysis = analyse(first.table(), first.roles)
-    return Exploration(analysis, first_view(analysis), first.key, message=message)
-
-
-def workspace() -> Workspace:
-    if "workspace" not in st.session_state:
-        exploration = _first_exploration()
-        draft = exploration.as_draft()
-        if startup.opening and not startup.opening.analysis:
-            draft = Draft(startup.opening.table, startup.opening.roles)
-            st.session_state.confirm_first = "sample" not in st.query_params
-        st.session_state.workspace = Workspace(exploration, draft)
-    return st.session_state.workspace
+        if draft.base is shown and draft.source != shown.project.source:
+            text = "This is the earlier reading of the file. Confirm the new one on the Data page."
+        elif draft.base is shown:
+            text = "You changed the columns on the Data page. Confirm them there to use them."
+        elif draft.base is None:
+            text = f"{draft.source.name} is waiting on the Data page: confirm its columns there."
+        else:
+            return []
+        return [Note("unconfirmed", text)]

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from scripts.browser import settle
+from scripts.browser import arrive, settle
 
 
 def slider(page):
@@ -64,3 +64,14 @@ def choose(page, label, option):
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
     settle(page)
+
+
+def reload(page):
+    page.reload()
+    arrive(page)
+
+
+def download(page, button):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button).click()
+    return started.value.path().read_bytes()

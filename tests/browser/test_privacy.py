@@ -95,7 +95,9 @@ def test_an_upload_stays_off_the_disk_and_is_freed_on_clearing_and_on_leaving(op
 
     monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "4")
     content = blobs(2000, 28_000).to_csv(index=False)
-    with server(command=(sys.executable, "-c", WATCHED, "serve", "--no-browser", "--port"), folder=tmp_path) as own:
+    with server(
+        command=(sys.executable, "-c", WATCHED, "serve", "--keep=0.05", "--no-browser", "--port"), folder=tmp_path
+    ) as own:
         page = open_page(own)
         open_tab(page, "On a second file")
         upload(page, "own.csv", "disease,logistic_model\npresent,0.9\nabsent,0.02\n")

@@ -51,7 +51,8 @@ def test_a_run_outlives_a_page_switch_and_stops_on_cancel(open_page, address):
     go_to(page, "Threshold")
     go_to(page, "Resampling")
     page.get_by_role("button", name="Cancel").click()
-    expect(page.locator(".say-answer")).to_contain_text("Cancelled after")
+    expect(page.get_by_text("Cancelled. These are the earlier results, with the learner logistic")).to_be_visible()
+    expect(page.locator(".say-answer")).to_contain_text("moving the threshold")
     expect(page.get_by_role("button", name="Run", exact=True)).to_be_enabled()
 
 

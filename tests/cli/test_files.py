@@ -28,7 +28,7 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def no_reading(monkeypatch):
-    monkeypatch.setattr("rarity_core.api.read_table", lambda *_: pytest.fail("The work began."))
+    monkeypatch.setattr("rarity_core.project.data_file.read_table", lambda *_: pytest.fail("The work began."))
 
 
 @posix_only

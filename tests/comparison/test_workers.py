@@ -40,10 +40,10 @@ def test_a_process_that_dies_fails_only_its_own_call(workers):
 def test_adding_a_method_fits_only_that_method():
     protocol = protocol_for(blobs())
     first = Run(protocol, choices_of(["smote"]), InProcess())
-    second = Run(protocol, choices_of(["smote", "tomek"]), InProcess(), first)
+    second = Run(protocol, choices_of(["smote", "tomek"]), InProcess(), [first.comparison()])
     assert second.job.total == 5 and len(second.comparison().fitted) == 3
-    assert Run(protocol, choices_of(["smote"], {"neighbours": 3}), InProcess(), second).job.total == 5
-    assert Run(protocol_for(blobs(), seed=1), choices_of(["smote"]), InProcess(), second).job.total == 10
+    assert Run(protocol, choices_of(["smote"], {"neighbours": 3}), InProcess(), [second.comparison()]).job.total == 5
+    assert Run(protocol_for(blobs(), seed=1), choices_of(["smote"]), InProcess(), [second.comparison()]).job.total == 10
 
 
 def test_the_number_of_workers_changes_nothing():

@@ -10,9 +10,10 @@ from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.metric import Conditions
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import NoThresholdError, Rule, optima
-from rarity_core.inference.groups import zone_rows
+from rarity_core.inference.guarantee import confident_row, positives_needed
 from rarity_core.inference.intervals import Intervals
-from rarity_core.inference.stability import confident_row, positives_needed, stability_of
+from rarity_core.inference.stability import stability_of
+from rarity_core.inference.zones import zone_rows
 from tests.helpers import random_scores, rare_scores, sweep
 
 
@@ -73,7 +74,7 @@ def test_the_verdicts_come_only_when_they_are_true():
         pd.concat([TEN] * 30), threshold=7
     )
     both = TEN.assign(better=TEN.y * 20 + TEN.s)
-    assert notes(both, ["s", "better"], threshold=[5, 24])["dominated"].startswith('"better" is better on both axes')
+    assert notes(both, ["s", "better"], threshold=[5, 24])["dominated"].startswith('"better" does better than "s"')
 
 
 def test_the_bootstrap_of_the_choice_agrees_with_resampling_rows():

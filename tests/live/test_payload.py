@@ -5,20 +5,20 @@ from urllib.parse import parse_qs
 import numpy as np
 import pytest
 
-from rarity_core.data.samples import sample
-from rarity_core.evaluation.analysis import analyse
 from rarity_core.evaluation.metric import Conditions
+from rarity_core.inference.operating_point import Cutoff
 from rarity_core.live.address import from_query, to_query
 from rarity_core.live.payload import payload
-from rarity_core.live.view import first_view
 from rarity_core.messages import InputError
+from rarity_core.project.decision import Decision, Direction, Pin
+from rarity_core.project.open_project import OpenProject
 from tests.helpers import analysis_of, rare_scores
 
 
 def test_a_long_sweep_is_sent_as_few_exact_rows():
     labels, scores = rare_scores(300_000, 0.002)
     analysis = analysis_of(labels, scores)
-    data = payload(analysis, first_view(analysis).at(0.0123))
+    data = payload(analysis, Decision().with_cutoff(analysis.rankings[0], Cutoff(0.0123)))
     assert len(json.dumps(data, allow_nan=False)) < 500_000
     sent = data["scores"][0]
     for index in range(1, len(sent["row"]), 37):
@@ -30,19 +30,23 @@ def test_a_long_sweep_is_sent_as_few_exact_rows():
 
 @pytest.mark.parametrize("threshold", [None, 6.4, -np.inf, 1e-20])
 def test_a_link_restores_the_view(threshold):
-    chosen = sample("hypothyroid")
-    analysis = analyse(chosen.table(), replace(chosen.roles, scores=("TT4", "TSH"), lower=("TT4",)))
-    view = replace(first_view(analysis), score=1, curve="log_roc", conditions=Conditions(0.8, 1, 5, 0.01))
-    view = replace(view.at(threshold), pins=((0, 50.0), (1, None)))
-    restored, again, key = from_query(parse_qs(to_query(analysis, view, "hypothyroid")))
-    assert (restored.roles, again, key) == (analysis.roles, view, "hypothyroid")
+    opened = OpenProject.of_sample("hypothyroid")
+    opened.set("columns", replace(opened.project.columns, scores=("TT4", "TSH"), lower=("TT4",)))
+    low, high = opened.analysis().rankings
+    pins = (Pin(Direction("TT4", lower=True), 50.0), Pin(Direction("TSH"), None))
+    decision = Decision(active="TSH", curve="log_roc", conditions=Conditions(0.8, 1, 5, 0.01), pins=pins)
+    opened.set("decision", decision.with_cutoff(low, Cutoff(61.0)).with_cutoff(high, Cutoff(threshold)))
+    assert from_query(parse_qs(to_query(opened))).project == opened.project
 
 
 def test_a_link_restores_a_rule_s_limits():
     query = "sample=heart_scored&rule=cost&at_most=flagged:50&at_least=ppv:0.8&interval=exact&level=0.9"
-    analysis, view, key = from_query(parse_qs(query))
-    assert view.rule.text == "the lowest total cost with PPV ≥ 0.8 and rows flagged ≤ 50"
-    assert from_query(parse_qs(to_query(analysis, view, key)))[1] == view
+    opened = from_query(parse_qs(query))
+    assert opened.project.decision.rule.text == "the lowest total cost with PPV ≥ 0.8 and rows flagged ≤ 50"
+    assert from_query(parse_qs(to_query(opened))).project == opened.project
+
+    opened.set_cutoff(Cutoff(0.3))
+    assert from_query(parse_qs(to_query(opened))).project == opened.project
 
 
 @pytest.mark.parametrize(

@@ -12,13 +12,18 @@ from sklearn.metrics import confusion_matrix
 
 import rarity_core as rl
 from rarity_core.comparison.verdict import ComparisonResult
+from rarity_core.evaluation.constraint import Constraint
+from rarity_core.evaluation.rules import Rule
 from rarity_core.figures.curves import FIGURES
+from rarity_core.figures.fonts import fonts_for
 from rarity_core.figures.still import still
+from rarity_core.inference.operating_point import Cutoff
 from rarity_core.report import tables
-from rarity_core.report.contents import Report, manuscript_tables
+from rarity_core.report.commands import shell_word
+from rarity_core.report.contents import Report, manuscript_tables, report_of
 from rarity_core.report.page import render
 from rarity_core.report.spreadsheet import xlsx_bytes
-from tests.helpers import blobs, compared
+from tests.helpers import blobs, compared, csv_file, project_on
 
 HOSTILE = "=1+1 </script><img src=x> $\\frac$"
 HEART = rl.load_sample("heart_scored").assign(secret="row-level text")
@@ -34,6 +39,7 @@ def result():
     "flags",
     [
         "--optimize cost --cost-fn 9.5 --at-most flagged=50 --prevalence 0.1 --stability --missing 999",
+        "--score age --threshold 0.3 --threshold rule --optimize specificity --at-least sensitivity=0.8",
         "--score age --lower age --threshold 0.3 --threshold none --prespecified --interval exact --level 0.9",
     ],
 )
@@ -45,7 +51,8 @@ def test_the_report_s_own_command_reproduces_it(rarity, tmp_path, monkeypatch, f
     first = (tmp_path / "first.html").read_text("utf-8")
     assert rarity(*shlex.split(html.unescape(re.search("<pre>rarity (.*)</pre>", first)[1])))[0] == 0
     assert (tmp_path / "report.html").read_text("utf-8") == first
-    assert ("was prespecified" in first) == ("--prespecified" in flags) != ("PPV at 10% prevalence" in first)
+    assert ("was prespecified" in first) == ("--prespecified" in flags)
+    assert ("PPV at 10% prevalence" in first) == ("--prevalence" in flags)
     assert "row-level text" not in first
 
 
@@ -87,10 +94,62 @@ def test_the_threshold_table_and_the_decisions_agree_with_counting(result):
 
 
 def test_a_second_file_is_reported_at_the_first_one_s_threshold():
-    roles = {"label": "disease", "positive": "present", "scores": ["logistic_model"], "threshold": 0.4}
     later = HEART.iloc[200:]
-    report = Report(rl.evaluate(HEART.iloc[:200], **roles), second=rl.evaluate(later, **roles))
+    opened = project_on(HEART.iloc[:200], "disease", "present", ["logistic_model"])
+    opened.set_cutoff(Cutoff(0.4))
+    opened.set_second_file("later.csv", csv_file(later))
+    report = report_of(opened)
     ill = later[later.disease == "present"]
     sheet = manuscript_tables(report)["Second file"].set_index("Estimate (95% interval)")
     assert sheet["Second file"]["Sensitivity"].startswith(f"{(ill.logistic_model >= 0.4).mean():.3f}")
-    assert f"{len(ill)} cases with disease = present" in report.methods[1] and report.methods[1] in render(report)
+    assert f"{len(ill)} positive" in report.methods[1] and report.methods[1] in render(report)
+
+
+def test_each_score_s_threshold_is_credited_to_what_chose_it():
+    opened = project_on(HEART, "disease", "present", ["logistic_model", "random_forest"])
+    opened.set_cutoff(Cutoff(0.4))
+    text = report_of(opened).methods[0]
+    assert "The threshold for logistic_model was set directly" in text
+    assert "The threshold for random_forest was chosen on these data, as the one with the highest Youden" in text
+
+
+def test_a_score_that_misses_the_limits_stays_in_the_report_and_in_holm_s_family():
+    names = ["logistic_model", "random_forest", "age"]
+    opened = project_on(HEART, "disease", "present", names)
+    limits = (Constraint("sensitivity", True, 0.7), Constraint("specificity", True, 0.7))
+    decision = opened.project.decision
+    opened.set("decision", decision.with_rule(opened.analysis(), Rule("youden", limits), decision.conditions))
+    report = report_of(opened)
+
+    unlimited = rl.evaluate(HEART, label="disease", positive="present", scores=names)
+    assert report.evaluation.comparisons == unlimited.comparisons
+    assert [note.text.split(":")[0] for note in report.evaluation.notes if note.code == "limits_unmet"] == ['"age"']
+    assert "The threshold for age is an earlier choice" in render(report)
+
+
+def test_a_report_says_what_it_left_out():
+    frame = HEART.assign(random_forest=HEART.random_forest.mask(HEART.index < 7))
+    opened = project_on(frame.iloc[:200], "disease", "present", ["logistic_model", "random_forest"])
+    opened.set_second_file("later.csv", csv_file(frame.iloc[200:].drop(columns="random_forest")))
+    page = render(report_of(opened))
+    assert "7 rows were excluded" in page and "That file has no column for random_forest" in page
+
+    opened.set("report.with_second_file", False)
+    report = report_of(opened)
+    assert "later.csv&#34; was left out by choice" in render(report)
+    assert "left out by choice" in " ".join(manuscript_tables(report)["Notes"].Notes)
+
+
+@pytest.mark.parametrize("word", ["my study.csv", "it's", "a&b", "<0.01", "x=≥ 2", "plain"])
+def test_a_printed_word_needs_no_single_quotes(word):
+    printed = shell_word(word)
+    assert shlex.split(printed) == [word]
+    assert printed in (word, f'"{word}"')
+
+
+def test_a_figure_takes_a_font_that_has_its_letters():
+    private_use = "\U0010fffd"
+    assert fonts_for(f"risk {private_use}").missing == private_use
+    # The font that Matplotlib ships for mathematics has this letter, and its usual font does not.
+    fonts = fonts_for("\U0001d4d0")
+    assert len(fonts.families) == 2 and not fonts.missing

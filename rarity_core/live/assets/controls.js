@@ -49,7 +49,7 @@ export function controls(store) {
   const pin = html("button", {
     type: "button",
     class: "pin",
-    onclick: () => store.change({ pins: [...store.view.pins, [store.view.score, encoded(store.threshold)]] }),
+    onclick: () => store.pin(),
   });
   const children = [slider(store), ...(store.send ? [picker(store)] : [])];
   const name =
@@ -77,7 +77,7 @@ export function controls(store) {
       value.show(thresholdText(store.threshold));
       rows.show(countText(store.counts.tp + store.counts.fp));
       const full = store.view.pins.length >= store.data.max_pins;
-      pin.disabled = full || isPinned();
+      pin.disabled = full || (isPinned() && !store.waiting);
       pin.title = full ? "Remove a pin below to add another" : "Keep this point, to compare it with others";
       setText(pin, isPinned() ? "Pinned ↓" : "Pin point");
     },

@@ -79,7 +79,7 @@ function summaryLine(store, summary) {
   const interval = html("span", { class: "interval", "data-interval": summary.key });
   const ask = html(
     "button",
-    { type: "button", class: "link interval", onclick: () => store.request({}, { bootstrap: true }) },
+    { type: "button", class: "link interval", onclick: () => store.request({ bootstrap: true }) },
     "bootstrap its interval",
   );
   return {

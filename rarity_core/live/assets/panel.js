@@ -22,9 +22,9 @@ const PARTS = {
   growing: (store) => curveChart(store, "roc", true),
 };
 const WHOLE_PANEL = {
-  top: ["controls", "settings"],
+  top: ["controls", "settings", "remark"],
   views: ["curve", "distribution", "table"],
-  below: ["headline", "sentence", "remark", "notes", "pins", "metrics"],
+  below: ["headline", "sentence", "notes", "pins", "metrics"],
 };
 
 export function mountPanel(parent, data, send) {
@@ -46,6 +46,8 @@ export function mountPanel(parent, data, send) {
     below,
   );
   add({ update: () => root.setAttribute("aria-busy", store.waiting) });
+  // A key press is reported after a short wait. Leaving the panel, as for another page, must not lose it.
+  root.addEventListener("focusout", () => store.unreported && !store.dragging && store.commit());
   parent.append(root);
   store.draw();
   const sizes = new ResizeObserver(() => store.draw());

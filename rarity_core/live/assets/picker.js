@@ -27,13 +27,10 @@ export function picker(store) {
   function pick() {
     const { positives } = store.score;
     const [objective, key] = LIMITED_RULES[select.value] ?? [select.value];
-    const earlier = store.lastRule?.constraints ?? [];
+    const earlier = store.view.rule.constraints;
     const first = limitOf(key, { flagged: positives, ppv: 0.5 }[key] ?? 0.9);
     const kept = objective in COMMON_RULES ? [] : earlier;
-    store.request(
-      {},
-      { rule: { objective, constraints: key ? [earlier.find((limit) => limit.key === key) ?? first] : kept } },
-    );
+    store.applyRule({ objective, constraints: key ? [earlier.find((limit) => limit.key === key) ?? first] : kept });
   }
 
   const select = html(
@@ -59,7 +56,7 @@ export function picker(store) {
     element: html("label", { class: "group" }, "Pick for me", select),
     update() {
       const { rule } = store.view;
-      if (!store.waiting) select.value = rule ? (limitedName(rule) ?? rule.objective) : "";
+      if (!store.waiting) select.value = store.followsRule ? (limitedName(rule) ?? rule.objective) : "";
     },
   };
 }

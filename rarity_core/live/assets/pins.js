@@ -63,9 +63,9 @@ export function pinTable(store) {
       drawn = count;
       const goTo = (number) => {
         const [score, threshold] = store.view.pins[number];
-        store.change({ score, rule: null, thresholds: store.view.thresholds.with(score, threshold) });
+        store.goTo(score, decoded(threshold));
       };
-      const remove = (number) => store.change({ pins: store.view.pins.toSpliced(number, 1) });
+      const remove = (number) => store.change({ pins: store.view.pins.filter((_, n) => n !== number) });
       body.replaceChildren(
         line("Now"),
         ...store.view.pins.map((_, n) =>

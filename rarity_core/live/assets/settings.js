@@ -19,16 +19,17 @@ function limitInput(store, key) {
       return store.say(
         `"${text}" is not ${key === "flagged" ? "a whole number of alerts" : "a share such as 0.9 or 90%"}.`,
       );
-    const rule = store.lastRule;
-    const constraints = (rule?.constraints ?? []).filter((limit) => limit.key !== key);
+    const { rule } = store.view;
+    const constraints = rule.constraints.filter((limit) => limit.key !== key);
+    if (!text && constraints.length === rule.constraints.length) return;
     if (text) constraints.push(limitOf(key, value));
-    const isDefault = !rule || (rule.objective === "youden" && !rule.constraints.length);
-    const objective = isDefault ? (store.hasCosts ? "cost" : objectiveFor(key)) : rule.objective;
-    if (text || rule) store.request({}, { rule: { objective, constraints } });
+    let { objective } = rule;
+    if (objective === "youden" && !rule.constraints.length) objective = store.hasCosts ? "cost" : objectiveFor(key);
+    store.applyRule({ objective, constraints });
   });
   return {
     element: html("label", { class: "group" }, LIMIT_NAMES[key], input),
-    update: () => show(String(store.lastRule?.constraints.find((limit) => limit.key === key)?.value ?? "")),
+    update: () => show(String(store.view.rule.constraints.find((limit) => limit.key === key)?.value ?? "")),
   };
 }
 
@@ -86,10 +87,11 @@ export function settings(store) {
   ];
   function reset() {
     const conditions = { ...store.view.conditions, cost_fp: 1, cost_fn: 1, prevalence: null };
-    store.change({ conditions, rule: store.send ? { objective: "youden", constraints: [] } : null });
+    if (store.send) store.view.follows[store.view.score] = true;
+    store.change({ conditions, rule: { objective: "youden", constraints: [] } });
     store.openSettings(false);
   }
-  const apply = () => store.request({}, { rule: store.lastRule });
+  const apply = () => store.applyRule(store.view.rule);
   const again = html("button", { type: "button", class: "link", onclick: apply }, "Apply limits");
   const element = html(
     "div",
@@ -102,7 +104,7 @@ export function settings(store) {
     element,
     children,
     update() {
-      const isIdle = !store.asked.rule && store.lastRule?.constraints.length > 0;
+      const isIdle = !store.followsRule && store.view.rule.constraints.length > 0;
       element.hidden = !store.showsSettings;
       element.classList.toggle("idle", isIdle);
       again.style.visibility = isIdle ? "" : "hidden";

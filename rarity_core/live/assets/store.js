@@ -1,5 +1,5 @@
 // The panel's state. Moves stay in the browser; `commit` reports them, and asks for what only the server can count.
-import { countText, decoded, encoded } from "./format.js";
+import { countText, decoded, encoded, ruleText } from "./format.js";
 import { Series } from "./series.js";
 
 const KEY_REPORT_MS = 300;
@@ -7,7 +7,12 @@ const KEY_REPORT_MS = 300;
 export class Store {
   /** `send` is null in a page that has no server. */
   constructor(data, send) {
-    Object.assign(this, { send, parts: [], dragging: false, unreported: false, timer: null, wanted: null });
+    this.send = send;
+    this.parts = [];
+    this.dragging = false;
+    this.unreported = false;
+    this.timer = null;
+    this.wanted = null; // the number of rows that was last typed
     this.serial = data.serial;
     this.adopt(data);
   }
@@ -16,14 +21,9 @@ export class Store {
     return this.scores[this.view.score];
   }
 
-  /** The view with the changes that the server has yet to answer. */
-  get asked() {
-    return this.waiting ? { ...this.view, ...this.pending } : this.view;
-  }
-
-  /** The rule in force, or else the one that the user's hand has set aside. */
-  get lastRule() {
-    return this.asked.rule ?? this.setAside;
+  /** Whether the active score's threshold is the rule's, and not one that a hand has set. */
+  get followsRule() {
+    return this.view.follows[this.view.score];
   }
 
   get threshold() {
@@ -49,6 +49,7 @@ export class Store {
     this.view = structuredClone(data.view);
     this.message = data.message ?? "";
     this.waiting = false;
+    this.question = {};
     this.locate();
   }
 
@@ -93,11 +94,11 @@ export class Store {
 
   get hasCosts() {
     const { conditions, rule } = this.view;
-    return conditions.cost_fp !== 1 || conditions.cost_fn !== 1 || rule?.objective === "cost";
+    return conditions.cost_fp !== 1 || conditions.cost_fn !== 1 || rule.objective === "cost";
   }
 
   get hasAssumptions() {
-    return this.hasCosts || this.view.conditions.prevalence !== null || this.view.rule?.constraints.length > 0;
+    return this.hasCosts || this.view.conditions.prevalence !== null || this.view.rule.constraints.length > 0;
   }
 
   get prevalence() {
@@ -112,18 +113,22 @@ export class Store {
   /** What to say about the last thing typed. */
   get remark() {
     const flagged = this.counts.tp + this.counts.fp;
-    if (!this.message && !this.waiting && this.view.rule && this.data.point.problem) return this.data.point.problem;
+    if (!this.message && !this.waiting && this.followsRule && this.data.point.problem) return this.data.point.problem;
     if (this.message || this.waiting || this.wanted === null || this.wanted === flagged) return this.message;
     if (this.index === this.score.length - 1) return `There are only ${countText(flagged)} rows.`;
-    const cause = this.score.isWholeAfter(this.index) ? "would split rows with the same score" : "is not in this file";
+    const isTie = this.score.isWholeAfter(this.index);
+    const cause = isTie ? "would split rows with the same score" : "is not among the thresholds in this report";
     return `Flagging exactly ${countText(this.wanted)} ${cause}, so ${countText(flagged)} are flagged.`;
   }
 
   setThreshold(threshold) {
     this.view.thresholds[this.view.score] = encoded(threshold);
-    Object.assign(this, { unreported: true, message: "", wanted: null, waiting: false });
-    this.setAside = this.view.rule ?? this.setAside;
-    this.view.rule = null;
+    this.view.follows[this.view.score] = false;
+    this.unreported = true;
+    this.message = "";
+    this.wanted = null;
+    this.waiting = false;
+    this.question = {};
     this.locate();
     this.update();
   }
@@ -136,48 +141,83 @@ export class Store {
   }
 
   moveTo(index) {
-    if (this.score.threshold[index] !== this.threshold) this.setThreshold(this.score.threshold[index]);
+    if (this.waiting || this.score.threshold[index] !== this.threshold) this.setThreshold(this.score.threshold[index]);
   }
 
   /** Changes something other than the threshold. */
   change(changes) {
     Object.assign(this.view, changes);
-    Object.assign(this, { message: "", wanted: null });
-    for (const key of Object.keys(changes)) delete this.pending?.[key];
+    this.message = "";
+    if (!this.waiting) this.wanted = null;
     this.locate();
     this.draw();
     this.commit();
   }
 
-  commit(ask = {}) {
+  /** Makes a score the active one, at this threshold. */
+  goTo(score, threshold) {
+    this.view.score = score;
+    this.setThreshold(threshold);
+    this.change({});
+  }
+
+  /** A later message can replace an earlier one on its way, so each repeats the question that is still open. */
+  commit(cell = null) {
     clearTimeout(this.timer);
-    Object.assign(this, { timer: null, unreported: false });
-    this.send?.({ serial: ++this.serial, view: this.asked, ask });
+    this.timer = null;
+    this.unreported = false;
+    this.send?.({ serial: ++this.serial, view: this.view, request: this.question, cell });
   }
 
   /** Leaves the old figures up, dimmed, until the server has counted on all rows. */
-  request(ask, changes = {}) {
-    this.pending = { ...(this.waiting && this.pending), ...changes };
-    Object.assign(this, { waiting: true, message: "", wanted: ask.flagged ?? null });
-    this.commit(ask);
+  request(changes = {}) {
+    Object.assign(this.view, changes);
+    this.waiting = true;
+    this.message = "";
+    this.commit();
     this.update();
   }
 
+  /** Asks for something about the active score that only the server can count. */
+  ask(question) {
+    this.question = { score: this.view.score, ...question };
+    this.wanted = question.flagged ?? null;
+    this.request();
+  }
+
+  /** Lets the rule pick the active score's threshold, and those of the other scores that follow it. */
+  applyRule(rule) {
+    this.view.follows[this.view.score] = true;
+    this.question = {};
+    this.wanted = null;
+    this.request({ rule });
+  }
+
+  pin() {
+    if (!this.waiting) return this.change({ pins: [...this.view.pins, [this.view.score, encoded(this.threshold)]] });
+    this.question = { score: this.view.score, ...this.question, pin: true };
+    this.request();
+  }
+
   typeThreshold(threshold) {
-    if (this.score.knows(threshold)) this.setThreshold(threshold);
-    else if (!this.send) this.moveTo(this.score.indexAt(threshold));
-    else
-      return this.request(
-        {},
-        { rule: null, thresholds: this.view.thresholds.with(this.view.score, encoded(threshold)) },
+    if (this.score.knows(threshold)) {
+      this.setThreshold(threshold);
+      this.commit();
+    } else if (this.send) {
+      this.ask({ threshold: encoded(threshold) });
+    } else {
+      this.moveTo(this.score.indexAt(threshold));
+      const nearest = ruleText(this.score, this.threshold);
+      this.say(
+        `This report holds only some of the thresholds, and ${threshold} is not among them. It shows ${nearest}.`,
       );
-    this.commit();
+    }
   }
 
   typeFlagged(count) {
     const { tp, fp } = this.score;
     const index = this.score.lastWhere((i) => tp[i] + fp[i] <= count);
-    if (this.send && !this.score.isWholeAfter(index)) return this.request({ flagged: count });
+    if (this.send && !this.score.isWholeAfter(index)) return this.ask({ flagged: count });
     this.moveTo(index);
     this.wanted = count;
     this.update();
@@ -196,7 +236,7 @@ export class Store {
       if (steps < 0 && this.threshold !== score.threshold[index]) steps += 1;
       const target = Math.min(Math.max(index + steps, 0), score.length - 1);
       if (this.send && score.row[target] - score.row[index] !== target - index) {
-        this.request({ row: score.row[index] + steps });
+        this.ask({ row: (this.question.row ?? score.row[index]) + steps });
         return true;
       }
       this.moveTo(target);

@@ -18,7 +18,7 @@ export function contingencyTable(store) {
       { class: key },
       html(
         lists ? "button" : "div",
-        lists ? { type: "button", title: "List these rows", onclick: () => store.commit({ cell: key }) } : {},
+        lists ? { type: "button", title: "List these rows", onclick: () => store.commit(key) } : {},
         sum("b", { "data-cell": key }, key),
         html("small", {}, CELL_NAMES[key]),
       ),

@@ -52,17 +52,28 @@ export function sentence(store) {
   };
 }
 
+/** It stands above the charts, so it keeps its room during a drag: they must not move under the pointer. */
 export function remark(store) {
   const element = html("p", { class: "note remark", role: "alert" });
-  return { element, update: () => setText(element, store.remark) };
+  return {
+    element,
+    update() {
+      element.style.visibility = store.remark ? "" : "hidden";
+      if (!store.dragging) setText(element, store.remark);
+    },
+  };
 }
 
 export function notes(store) {
   const element = html("div", { class: "notes" });
-  const flip = () => html("button", { type: "button", onclick: () => store.request({ flip: true }) }, "Flip direction");
+  const button = (text, onclick) => store.send && html("button", { type: "button", onclick }, text);
+  const cures = {
+    auc_below_half: () => button("Flip direction", () => store.ask({ lower: !store.score.lower })),
+    pins_hidden: () => button("Flip it back", () => store.ask({ lower: !store.score.lower })),
+    costs_unused: () => button("Use the costs", () => store.applyRule({ ...store.view.rule, objective: "cost" })),
+  };
   let ofPoint = [];
-  const line = ({ code, text }) =>
-    html("p", { class: "note" }, text, code === "auc_below_half" && store.send && flip());
+  const line = ({ code, text }) => html("p", { class: "note" }, text, cures[code]?.());
   return {
     element,
     draw() {

@@ -8,7 +8,8 @@ from rarity_core.lessons.lesson import Board, Chart, Live, Scene, State
 from rarity_core.lessons.tables import RARITIES
 from rarity_core.live import bundle
 from rarity_core.live.payload import payload
-from rarity_core.live.view import view_from
+from rarity_core.live.view import with_request, with_view
+from rarity_core.project.decision import Decision
 from rarity_core.ui import text, widgets
 from rarity_core.ui.learn.place import Place, change
 from rarity_core.ui.panel import mount_panel
@@ -19,17 +20,17 @@ def _live(live: Live, state: State, place: Place) -> None:
 
     def receive() -> None:
         message = st.session_state[key]["message"]
-        view = view_from(live.analysis, message["view"], message["ask"])
+        decision = with_view(Decision(), live.analysis, message["view"])
+        decision = with_request(decision, live.analysis, message["request"])
         st.session_state["lesson-serial"] = int(message["serial"])
         if "lesson" in st.query_params and st.session_state.get("lesson-live") == key:
-            change(
-                threshold="none" if view.threshold is None else view.threshold, prevalence=view.conditions.prevalence
-            )
+            threshold = decision.point_of(live.analysis.rankings[0]).threshold
+            change(threshold="none" if threshold is None else threshold, prevalence=decision.conditions.prevalence)
 
     st.session_state["lesson-live"] = key
-    below = ("headline",) * bool(live.metrics) + live.below
+    below = ("headline", *live.below) if live.metrics else live.below
     layout = {"top": live.top, "views": live.views, "below": below, "metrics": live.metrics, "rarities": RARITIES}
-    data = payload(live.analysis, state.view(live.analysis))
+    data = payload(live.analysis, state.decision(live.analysis))
     mount_panel(key, data | {"layout": layout, "serial": st.session_state.get("lesson-serial", 0)}, receive)
 
 

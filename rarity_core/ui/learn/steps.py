@@ -8,7 +8,7 @@ from rarity_core.lessons.course import LESSONS
 from rarity_core.lessons.lesson import Control, Question, State
 from rarity_core.ui import shell, text
 from rarity_core.ui.learn.place import Place, change, move_to
-from rarity_core.ui.workspace import Workspace
+from rarity_core.ui.workspace import Workspace, has_comparison
 
 _LARGE = """<style>
 html { font-size: 20px !important; }
@@ -81,7 +81,8 @@ def show_words(place: Place, state: State) -> None:
 
 
 def show_own_data(place: Place, space: Workspace) -> None:
-    lesson, has_own = place.lesson, not space.exploration.sample
+    lesson = place.lesson
+    has_own = space.scored().project.source.sample is None
     if lesson.takes_own and has_own:
         st.session_state["lesson-own"] = "own" in place.texts
         st.toggle(
@@ -90,14 +91,17 @@ def show_own_data(place: Place, space: Workspace) -> None:
             on_change=lambda: change(own=1 if st.session_state["lesson-own"] else None, threshold=None),
         )
         if "own" in place.texts:
-            text.caption(f"The figures are of {space.exploration.ranking.name}; the words describe the example.")
+            text.caption(f"The figures are of {space.scored().ranking().name}; the words describe the example.")
     elif (lesson.takes_own or lesson.leads_to) and st.button("Try this on my data"):
         page, tabs, tab = lesson.leads_to or ("data", "", "")
-        space.wants_features = bool(lesson.leads_to) and page in ("data", "resampling")
+        space.views["wants features"] = bool(lesson.leads_to) and page in ("data", "resampling")
         if lesson.takes_own:
-            st.session_state["last-lesson"] |= {"own": "1", "threshold": ""}
+            st.session_state["last-lesson"]["own"] = "1"
+            st.session_state["last-lesson"].pop("threshold", None)
             st.session_state["back-to-lesson"] = True
         if tabs:
-            st.session_state[f"{tabs}-kept"] = tab
-        is_ready = bool(space.study and not space.study.sample) if page == "resampling" else has_own
+            space.views[tabs] = tab
+        is_ready = has_own
+        if page == "resampling":
+            is_ready = any(has_comparison(each) and each.has_own_data for each in space.projects)
         shell.go_to(page if is_ready else "data")

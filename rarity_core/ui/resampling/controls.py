@@ -1,78 +1,90 @@
 """Choosing the methods, the learner and the protocol."""
 
+from typing import Any
+
 import streamlit as st
 
-from rarity_core.comparison.plan import MAX_FOLDS, MAX_REPEATS, Plan
+from rarity_core import startup
+from rarity_core.comparison.plan import MAX_FOLDS, MAX_REPEATS
 from rarity_core.comparison.run import slow_notes
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.messages import MAX_SEED, InputError
 from rarity_core.methods.catalogue import SHARED
-from rarity_core.methods.choice import choices_of, parts_of
-from rarity_core.methods.knowledge import knowledge_of
+from rarity_core.methods.choice import parts_of
 from rarity_core.methods.learners import LEARNERS
 from rarity_core.methods.method import Parameter
-from rarity_core.ui import text
-from rarity_core.ui.resampling.picker import choose_methods, more_methods
-from rarity_core.ui.resampling.study import Study
-from rarity_core.ui.widgets import KEPT
+from rarity_core.project.edits import with_setting
+from rarity_core.project.open_project import OpenProject
+from rarity_core.project.question import comparison_question
+from rarity_core.ui import text, widgets
+from rarity_core.ui.resampling.picker import choose_methods, chosen_methods, more_methods
 
 
-def _parameter(parameter: Parameter, key: str) -> object:
-    common = {"key": key, "help": parameter.help or None, **KEPT}
-    if options := parameter.choices:
-        names = {option: METRICS[option].name if option in METRICS else option for option in options}
-        return st.selectbox(parameter.name, options, options.index(str(parameter.default)), names.__getitem__, **common)
-    kind = type(parameter.default)
-    low, high = map(kind, parameter.limits)
-    step, style = (1, "%d") if kind is int else (0.1, "%g")
-    return st.number_input(parameter.name, low, high, parameter.default, step, style, **common)  # type: ignore[call-overload]
+def _parameter(opened: OpenProject, parameter: Parameter, name: str) -> None:
+    def change(new: int | float | str) -> None:
+        opened.project = with_setting(opened.project, name, new)
+
+    settings = dict(comparison_question(opened.project).settings.settings)
+    value = parameter.checked(settings.get(name, parameter.default))
+    keywords: dict[str, Any] = {"help": parameter.help or None, **widgets.bound(f"{name}-{opened.key}", value, change)}
+    if parameter.choices:
+        names = {option: METRICS[option].name if option in METRICS else option for option in parameter.choices}
+        st.selectbox(parameter.name, parameter.choices, format_func=names.__getitem__, **keywords)
+    elif isinstance(parameter.default, int):
+        low, high = map(int, parameter.limits)
+        st.number_input(parameter.name, low, high, **keywords)
+    else:
+        least, most = map(float, parameter.limits)
+        st.number_input(parameter.name, least, most, step=0.1, format="%g", **keywords)
 
 
-def _settings(study: Study, keys: list[str]) -> dict[str, object]:
+def _settings(opened: OpenProject) -> None:
     with st.container(horizontal=True):
-        settings = {item.key: _parameter(item, f"{item.key}-{study.token}") for item in SHARED}
-    for method in {part.key: part for key in keys for part in parts_of(key)}.values():
-        if own := [item for item in method.parameters if item not in SHARED]:
-            st.markdown(f"**{method.name}**")
-            with st.container(horizontal=True):
-                for item in own:
-                    settings[f"{method.key}.{item.key}"] = _parameter(item, f"{method.key}.{item.key}-{study.token}")
-    return settings
+        st.number_input("Folds", 2, MAX_FOLDS, width=140, **widgets.editing(opened, "comparison.folds"))
+        st.number_input("Repeats", 1, MAX_REPEATS, width=140, **widgets.editing(opened, "comparison.repeats"))
+        st.number_input("Seed", 0, MAX_SEED, width=140, **widgets.editing(opened, "comparison.seed"))
+    with st.container(horizontal=True):
+        for parameter in SHARED:
+            _parameter(opened, parameter, parameter.key)
+    methods = {part.key: part for key in chosen_methods(opened) for part in parts_of(key)}
+    for method in methods.values():
+        own = [parameter for parameter in method.parameters if parameter not in SHARED]
+        if not own:
+            continue
+        st.markdown(f"**{method.name}**")
+        with st.container(horizontal=True):
+            for parameter in own:
+                _parameter(opened, parameter, f"{method.key}.{parameter.key}")
 
 
-def show_controls(study: Study) -> None:
-    token = study.token
+def show_controls(opened: OpenProject) -> None:
+    """Run is never disabled: a click can arrive together with the change that makes it useful."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        keys = choose_methods(study)
-        known = more_methods(study, keys)
-        learner = st.selectbox(
+        choose_methods(opened)
+        more_methods(opened)
+        st.selectbox(
             "Learner",
             list(LEARNERS),
             format_func=lambda key: LEARNERS[key].name,
-            key=f"learner-{token}",
             width=175,
-            **KEPT,
+            **widgets.editing(opened, "comparison.learner"),
         )
         with st.popover("Settings"):
-            with st.container(horizontal=True):
-                folds = st.number_input("Folds", 2, MAX_FOLDS, 5, key=f"folds-{token}", width=140, **KEPT)
-                repeats = st.number_input("Repeats", 1, MAX_REPEATS, 1, key=f"repeats-{token}", width=140, **KEPT)
-                seed = st.number_input("Seed", 0, MAX_SEED, 0, key=f"seed-{token}", width=140, **KEPT)
-            settings = study.settings = _settings(study, keys)
-        try:
-            knowledge, problem = knowledge_of(study.dataset, **known), ""
-        except InputError as error:
-            knowledge, problem = None, f"Your knowledge cannot be used yet. {error}"
-        protocol, choices = study.protocol(Plan(learner, folds, repeats, seed)), choices_of(keys, settings, knowledge)
-        run, study.plan = study.run, protocol.plan
-        is_current = run is not None and (run.protocol.plan, run.choices) == (protocol.plan, choices)
-        wanted = not is_current or bool(run and run.job.cancelled)
-        st.button(
-            "Run", type="primary", disabled=bool(problem) or not wanted, on_click=study.start, args=(protocol, choices)
-        )
-    if problem:
-        text.error(problem)
-    if wanted:
+            _settings(opened)
+        is_pressed = st.button("Run", type="primary")
+
+    comparisons = opened.comparisons
+    question = comparison_question(opened.project)
+    protocol = comparisons.protocol(question)
+    try:
+        choices = comparisons.choices(question)
+    except InputError as error:
+        text.error(f"Your knowledge cannot be used yet. {error}")
+        return
+    running = comparisons.running()
+    if running and comparisons.is_current(opened.project, running):
+        return
+    if is_pressed:
+        comparisons.start(opened.project, startup.workers)
+    elif not comparisons.answer(opened.project):
         text.notes(slow_notes(protocol, choices))
-    if run and not is_current:
-        text.caption("Your choices have changed. Press Run to update the results; only what is new is fitted.")

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from rarity_core.methods.catalogue import BASELINE, METHODS, default_keys
+from rarity_core.methods.catalogue import BASELINE, METHODS
 from rarity_core.methods.choice import combined, parts_of, role_of
 from rarity_core.methods.knowledge import derived_names
+from rarity_core.project.open_project import OpenProject
+from rarity_core.project.question import comparison_question
 from rarity_core.report.reference import family_entries
-from rarity_core.ui import text
-from rarity_core.ui.resampling.study import Study
-from rarity_core.ui.widgets import KEPT
+from rarity_core.ui import text, widgets
 
 _ROLES = {"selector": "First select features", "sampler": "Then resample", "model": "Then train"}
 
@@ -17,49 +17,56 @@ def _name(key: str) -> str:
     return combined(parts_of(key)).name
 
 
-def choose_methods(study: Study) -> list[str]:
-    key = f"methods-{study.token}"
-    chosen = st.session_state.setdefault(key, list(default_keys(study.dataset)))
-    options = [name for name in dict.fromkeys((*METHODS, *chosen)) if name != BASELINE]
-    return st.multiselect(
+def chosen_methods(opened: OpenProject) -> list[str]:
+    keys = opened.comparisons.method_keys(comparison_question(opened.project))
+    return [key for key in keys if key != BASELINE]
+
+
+def choose_methods(opened: OpenProject) -> None:
+    chosen = chosen_methods(opened)
+    st.multiselect(
         "Methods, each set against the untreated model",
-        options,
+        [key for key in dict.fromkeys((*METHODS, *chosen)) if key != BASELINE],
         format_func=_name,
-        key=key,
         select_all=False,
         wrap=True,
-        **KEPT,
+        **widgets.bound(f"methods-{opened.key}", chosen, lambda new: opened.set("comparison.methods", tuple(new))),
     )
 
 
-def _update(study: Study, shown: list[str], wanted: list[str]) -> None:
-    key = f"methods-{study.token}"
-    kept = [name for name in st.session_state[key] if name not in shown or name in wanted]
-    st.session_state[key] = list(dict.fromkeys((*kept, *wanted)))
+def _toggle(opened: OpenProject, key: str) -> None:
+    chosen = chosen_methods(opened)
+    others = [each for each in chosen if each != key]
+    opened.set("comparison.methods", tuple(others if key in chosen else [*others, key]))
 
 
-def _families(study: Study, chosen: list[str]) -> None:
+def _add(opened: OpenProject, key: str) -> None:
+    if key not in chosen_methods(opened):
+        _toggle(opened, key)
+
+
+def _families(opened: OpenProject) -> None:
+    """Buttons, which hold no value: a closed popover's widgets can report an old one, and undo a later choice."""
+    chosen = chosen_methods(opened)
     query = st.text_input("Search by name, author or idea", key="method-search", placeholder="boost, rules, Chawla…")
     with st.container(height=330, border=False):
         if not any(item.matches(query) for family in family_entries() for item in (family, *family.members)):
             text.caption("No method matches. Try one word, or part of one.")
         for family in family_entries():
             if shown := [item.key for item in family.members if family.matches(query) or item.matches(query)]:
-                key = f"family-{family.name}"
-                st.session_state[key] = [name for name in shown if name in chosen]
-                st.pills(
-                    family.name,
-                    shown,
-                    selection_mode="multi",
-                    format_func=_name,
-                    key=key,
-                    on_change=lambda shown, key: _update(study, shown, st.session_state[key]),
-                    args=(shown, key),
-                    help="{Strength} {Weakness}".format_map(family.fields),
-                )
+                st.markdown(f"**{family.name}**", help="{Strength} {Weakness}".format_map(family.fields))
+                with st.container(horizontal=True, gap="xsmall"):
+                    for key in shown:
+                        st.button(
+                            f"✓ {_name(key)}" if key in chosen else _name(key),
+                            key=f"pick-{key}",
+                            type="primary" if key in chosen else "secondary",
+                            on_click=_toggle,
+                            args=(opened, key),
+                        )
 
 
-def _combination(study: Study) -> None:
+def _combination(opened: OpenProject) -> None:
     parts = [
         st.selectbox(
             label,
@@ -72,36 +79,39 @@ def _combination(study: Study) -> None:
         for role, label in _ROLES.items()
     ]
     key = "+".join(filter(None, parts))
-    st.button("Add this combination", disabled="+" not in key, on_click=_update, args=(study, [], [key]))
+    st.button("Add this combination", disabled="+" not in key, on_click=_add, args=(opened, key))
 
 
-def _knowledge(study: Study) -> dict[str, list[str]]:
-    derive = st.text_area(
+def _knowledge(opened: OpenProject) -> None:
+    settings = comparison_question(opened.project).settings
+    derive = settings.derive
+
+    def set_formulas(typed: str) -> None:
+        opened.set("comparison.derive", tuple(typed.split("\n")) if typed.strip() else ())
+
+    st.text_area(
         "Features to derive, one a line",
-        key=f"derive-{study.token}",
         placeholder="bmi = weight / height^2",
         help="Use the numeric columns, names from earlier lines, + - * / ^, brackets, sqrt, log, exp and abs.",
-        **KEPT,
-    ).splitlines()
-    names = list(dict.fromkeys((*derived_names(derive), *study.dataset.numeric)))
-    rises, falls = (
-        st.multiselect(f"Risk can only {way} with", names, key=f"{way}-{study.token}", select_all=False, **KEPT)
-        for way in ("rise", "fall")
+        **widgets.bound(f"derive-{opened.key}", "\n".join(derive), set_formulas),
     )
+    names = list(dict.fromkeys((*derived_names(derive), *opened.dataset().numeric, *settings.rises, *settings.falls)))
+    for way, path in (("rise", "comparison.rises"), ("fall", "comparison.falls")):
+        st.multiselect(
+            f"Risk can only {way} with", names, select_all=False, **widgets.editing_several(opened, path, names)
+        )
     text.caption(
         'The run then adds "With your knowledge" beside the untreated model. '
         "Only the tree, the forest and the boosted trees can be held to a direction."
     )
-    return {"derive": derive, "rises": rises, "falls": falls}
 
 
-def more_methods(study: Study, chosen: list[str]) -> dict[str, list[str]]:
-    """It returns what the user knows, as typed."""
+def more_methods(opened: OpenProject) -> None:
     with st.popover("More methods"), st.container(width=640):
         families, combination, knowledge = st.tabs(("By family", "Combine", "Your knowledge"))
         with families:
-            _families(study, chosen)
+            _families(opened)
         with combination:
-            _combination(study)
+            _combination(opened)
         with knowledge:
-            return _knowledge(study)
+            _knowledge(opened)

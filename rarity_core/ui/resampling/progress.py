@@ -4,8 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.screening import Screening
 from rarity_core.comparison.workers import Job
+from rarity_core.project.comparisons import Finished
+from rarity_core.project.open_project import OpenProject
+from rarity_core.ui import text
 
 
 def watch(job: Job | Screening, key: str, what: str, milestone: Callable[[], object] = lambda: None) -> None:
@@ -25,3 +29,29 @@ def watch(job: Job | Screening, key: str, what: str, milestone: Callable[[], obj
             st.rerun()
 
     bar()
+
+
+def _learner(found: Finished[Comparison]) -> str:
+    return found.result.protocol.context().learner.name.lower()
+
+
+def show_status(opened: OpenProject) -> tuple[Finished[Comparison] | None, bool]:
+    """Say what the results on the page are. It returns them, and whether they are those of a run that goes on."""
+    comparisons = opened.comparisons
+    job = comparisons.job("comparison")
+    running = comparisons.running()
+    if running and job:
+        watch(job, "run", "Comparing", lambda: (now := comparisons.running()) and len(now.result.outcomes))
+        return running, True
+
+    shown = comparisons.shown(opened.project)
+    if shown is None:
+        text.caption("The run was cancelled. Press Run to start again." if job else "Press Run to compare the methods.")
+    elif job and job.cancelled and not shown.result.cancelled and not comparisons.is_current(opened.project, shown):
+        text.caption(f"Cancelled. These are the earlier results, with the learner {_learner(shown)}.")
+    elif not comparisons.is_current(opened.project, shown):
+        text.caption(
+            f"Your choices have changed. These are the earlier results, with the learner {_learner(shown)}. "
+            "Press Run to update them; only what is new is fitted."
+        )
+    return shown, False

@@ -1,50 +1,44 @@
 """The survey's study of oversampling rates, on the user's data."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
-from rarity_core.comparison.plan import Protocol
-from rarity_core.comparison.rate_study import LEVELS, RATES, SAMPLERS, rate_calls, rate_study, slow_rate_notes
+from rarity_core import startup
+from rarity_core.comparison.rate_study import LEVELS, RATES, SAMPLERS, slow_rate_notes
+from rarity_core.comparison.workers import Job
 from rarity_core.evaluation.metric import number_text
 from rarity_core.figures.comparison import rate_curves
 from rarity_core.methods.catalogue import METHODS
-from rarity_core.methods.choice import choices_of
 from rarity_core.methods.learners import LEARNERS
-from rarity_core.methods.method import InapplicableError
+from rarity_core.project.open_project import OpenProject
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.ui import text, widgets
 from rarity_core.ui.resampling.progress import watch
-from rarity_core.ui.resampling.study import Study
-from rarity_core.ui.widgets import KEPT
 
 
-def show_rate_study(study: Study, protocol: Protocol) -> None:
+def _controls(opened: OpenProject) -> None:
+    comparisons = opened.comparisons
+    sampler = comparisons.method_keys(comparisons.rate_question(opened.project))[0]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        keywords = widgets.bound(f"rated-{opened.key}", sampler, lambda new: opened.set("rate_study.sampler", new))
+        st.selectbox("Oversampler", SAMPLERS, format_func=lambda key: METHODS[key].name, **keywords)
+        keywords = widgets.editing(opened, "rate_study.learner")
+        st.selectbox("With the learner", list(LEARNERS), format_func=lambda key: LEARNERS[key].name, **keywords)
+        is_pressed = st.button("Run the study")
+    if is_pressed:
+        comparisons.start_rate_study(opened.project, startup.workers)
+
+
+def show_rate_study(opened: OpenProject) -> None:
+    comparisons = opened.comparisons
     left, right = st.columns([6, 5], gap="medium")
     with right:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            first = SAMPLERS.index("borderline1" if study.dataset.numeric else "smoten")
-            sampler = st.selectbox(
-                "Oversampler", SAMPLERS, first, lambda key: METHODS[key].name, key=f"rated-{study.token}", **KEPT
-            )
-            learners = list(LEARNERS)
-            learner = st.selectbox(
-                "With the learner", learners, learners.index("svm"), lambda key: LEARNERS[key].name, key="rater", **KEPT
-            )
-            pressed = st.button("Run the study")
-        protocol = replace(protocol, plan=replace(protocol.plan, learner=learner))
-        own = {
-            name: value
-            for name, value in study.settings.items()
-            if name == "neighbours" or name.startswith(f"{sampler}.")
-        }
-        choice = choices_of([sampler], own)[1]
-        key = (protocol.plan, choice)
-        if pressed:
-            study.latest.forget("rates")
-        elif not study.latest.has("rates", key):
-            text.notes(slow_rate_notes(protocol))
+        _controls(opened)
+        asked = comparisons.rate_question(opened.project)
+        study = comparisons.rate_study(opened.project)
+        if study is None or study.question != asked:
+            text.notes(slow_rate_notes(comparisons.protocol(asked)))
+        if study is None:
             with left:
                 text.plain(
                     f"How much oversampling is enough? The rare class grows by {', '.join(map(str, RATES))}%, each "
@@ -53,13 +47,14 @@ def show_rate_study(study: Study, protocol: Protocol) -> None:
                     "in Konur's survey."
                 )
             return
-        try:
-            job = study.job("rates", key, lambda: rate_calls(protocol, choice))
-        except InapplicableError as error:
-            text.error(f"{METHODS[sampler].name} cannot be used. {error}")
-            return
-        watch(job, "rates", "Rate study", lambda: len(job.results) // len(protocol.tests))
-        found = rate_study(protocol, job.results)
+        protocol = comparisons.protocol(study.question)
+        job = comparisons.job("rate study")
+        if isinstance(job, Job):
+            watch(job, "rates", "Rate study", lambda: len(job.results) // len(protocol.tests))
+        if study.question != asked:
+            sampler = METHODS[comparisons.method_keys(study.question)[0]].name
+            text.caption(f"This is the earlier study, of {sampler} with {protocol.context().learner.name.lower()}.")
+        found = study.result
         text.notes(found.notes)
         if found.table.empty:
             return
@@ -74,13 +69,7 @@ def show_rate_study(study: Study, protocol: Protocol) -> None:
         )
         widgets.download("Points (CSV)", "rate_study.csv", lambda: csv_bytes(found.points))
     with left:
-        part = st.segmented_control(
-            "Rows",
-            ["Test", "Training"],
-            default="Test",
-            required=True,
-            key="rows",
-            label_visibility="collapsed",
-            **KEPT,
-        )
+        parts = ["Test", "Training"]
+        keywords = widgets.remembered("rate rows", "Test", parts)
+        part = st.segmented_control("Rows", parts, required=True, label_visibility="collapsed", **keywords) or "Test"
         widgets.chart(rate_curves(found, part.lower()).update_layout(height=360), "rates", "A ROC curve for each rate")

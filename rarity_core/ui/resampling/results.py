@@ -6,13 +6,17 @@ import streamlit as st
 from rarity_core.comparison.outcome import MEASURES, Outcome
 from rarity_core.comparison.results import Comparison
 from rarity_core.figures import comparison as figures
+from rarity_core.messages import InputError
 from rarity_core.methods.method import Method
+from rarity_core.project.comparisons import Finished
+from rarity_core.project.description import HeldOutScore
+from rarity_core.project.edits import with_held_out
+from rarity_core.project.open_project import OpenProject
 from rarity_core.report.comparison_tables import difference_table, key_question_table, summary_table
 from rarity_core.report.reference import FIDELITIES
 from rarity_core.report.script import script_archive
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.ui import shell, text, widgets
-from rarity_core.ui.widgets import KEPT
 from rarity_core.ui.workspace import Workspace
 
 _SPACES = {"ROC": figures.roc_space, "Log ROC": figures.log_roc_space, "Precision-recall": figures.precision_recall}
@@ -20,7 +24,8 @@ _SPACES = {"ROC": figures.roc_space, "Log ROC": figures.log_roc_space, "Precisio
 
 def pick_outcome(outcomes: list[Outcome], label: str, key: str) -> Outcome:
     by_key = {outcome.key: outcome for outcome in outcomes}
-    return by_key[st.selectbox(label, list(by_key), format_func=lambda each: by_key[each].name, key=key, **KEPT)]
+    keywords = widgets.remembered(key, outcomes[0].key, list(by_key))
+    return by_key[st.selectbox(label, list(by_key), format_func=lambda each: by_key[each].name, **keywords)]
 
 
 def _curves(comparison: Comparison) -> list[str] | None:
@@ -29,19 +34,33 @@ def _curves(comparison: Comparison) -> list[str] | None:
         return None
     names = {outcome.key: outcome.name for outcome in comparison.fitted[1:]}
     return st.multiselect(
-        "Curves to draw", list(names), format_func=names.__getitem__, key="curves", select_all=False, **KEPT
+        "Curves to draw",
+        list(names),
+        format_func=names.__getitem__,
+        select_all=False,
+        **widgets.remembered("curves", [], list(names)),
     )
 
 
-def show_space(space: Workspace, comparison: Comparison) -> None:
+def _open_in_threshold(space: Workspace, opened: OpenProject, found: Finished[Comparison], chosen: Outcome) -> None:
+    outcomes = dict.fromkeys(filter(None, (chosen, found.result.baseline)))
+    wanted = [HeldOutScore(outcome.name, outcome.key, found.question.settings) for outcome in outcomes]
+    if not opened.comparisons.held_out(opened.project, wanted[0]):
+        raise InputError("These scores can be opened once a run on the present data has ended. Wait, or press Run.")
+    opened.project = with_held_out(opened.project, wanted, list(opened.file_table().frame.columns))
+    space.add(opened)
+    shell.go_to("threshold")
+
+
+def show_space(space: Workspace, opened: OpenProject, found: Finished[Comparison]) -> None:
+    comparison = found.result
     left, right = st.columns([6, 5], gap="medium")
     with right:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            kind = st.selectbox("Curve", list(_SPACES), key="space", width=150, **KEPT)
+            kind = st.selectbox("Curve", list(_SPACES), width=150, **widgets.remembered("space", "ROC"))
             chosen = pick_outcome(comparison.fitted, "Show the folds of", "focus")
             if st.button("Open in Threshold", help="Drag a threshold over this method's held-out scores."):
-                space.explore(comparison.scored(chosen))
-                shell.go_to("threshold")
+                _open_in_threshold(space, opened, found, chosen)
         curves = _curves(comparison)
         text.results(summary_table(comparison, ("auc", "average_precision", "sensitivity", "specificity")))
         text.caption(
@@ -70,11 +89,9 @@ def show_table(comparison: Comparison) -> None:
     keys = st.multiselect(
         "Metrics",
         list(MEASURES),
-        ["auc", "average_precision"],
         format_func=lambda key: MEASURES[key].name,
-        key="measures",
         select_all=False,
-        **KEPT,
+        **widgets.remembered("measures", ["auc", "average_precision"]),
     )
     table = difference_table(comparison, tuple(keys))
     formats = {

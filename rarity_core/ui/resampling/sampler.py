@@ -5,26 +5,26 @@ from typing import Any
 
 import streamlit as st
 
+from rarity_core import startup
 from rarity_core.comparison.fitting import guarded
 from rarity_core.comparison.plane import projection, two_features
 from rarity_core.comparison.resampled import Resampled, resample_call
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.workers import Failure, Job
 from rarity_core.figures import sampler as figures
+from rarity_core.project.open_project import OpenProject
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.ui import text, widgets
 from rarity_core.ui.resampling.progress import watch
 from rarity_core.ui.resampling.results import pick_outcome
-from rarity_core.ui.resampling.study import Study
-from rarity_core.ui.widgets import KEPT
 
 
-def _result(study: Study, kind: str, job: Job) -> Any:
+def _result(opened: OpenProject, kind: str, job: Job) -> Any:
     """A one-call job's result, or None after showing why there is none."""
     if not job.wait(1.5):
         watch(job, kind, "Resampling")
     elif job.cancelled:
-        st.button("Cancelled. Try again", on_click=study.latest.forget, args=(kind,))
+        st.button("Cancelled. Try again", on_click=opened.comparisons.forget_side_job, args=(kind,))
     elif isinstance(job.results[0], Failure):
         text.error(job.results[0].reason)
     else:
@@ -32,8 +32,10 @@ def _result(study: Study, kind: str, job: Job) -> Any:
     return None
 
 
-def show_sampler(study: Study, comparison: Comparison) -> None:
-    protocol, data = comparison.protocol, study.dataset
+def show_sampler(opened: OpenProject, comparison: Comparison) -> None:
+    protocol = comparison.protocol
+    data = protocol.dataset
+    side_job = opened.comparisons.side_job
     samplers = [outcome for outcome in comparison.fitted if outcome.choice.method.resamples]
     if not samplers:
         text.plain("None of the results so far is from a sampler. Add one, such as SMOTE, and press Run.")
@@ -46,13 +48,12 @@ def show_sampler(study: Study, comparison: Comparison) -> None:
             data.numeric,
             max_selections=2,
             placeholder="A projection of all features",
-            key=f"plane-{study.token}",
             select_all=False,
-            **KEPT,
+            **widgets.remembered("plane", [], data.numeric),
         )
-    key = (protocol.plan, chosen.choice)
-    job = study.job("resampled", key, lambda: {0: resample_call(protocol, chosen.choice)})
-    resampled: Resampled | None = _result(study, "resampled", job)
+    key = (protocol.identity, chosen.choice)
+    job = side_job("resampled", key, startup.workers, lambda: {0: resample_call(protocol, chosen.choice)})
+    resampled: Resampled | None = _result(opened, "resampled", job)
     if not resampled:
         return
     with row:
@@ -61,7 +62,7 @@ def show_sampler(study: Study, comparison: Comparison) -> None:
     call = partial(guarded, projection, resampled)
     if len(names) == 2:
         call = partial(guarded, two_features, resampled, features, protocol.context().new_learner())
-    if plane := _result(study, "plane", study.job("plane", (key, names), lambda: {0: call})):
+    if plane := _result(opened, "plane", side_job("plane", (key, names), startup.workers, lambda: {0: call})):
         classes = (data.labels.negative, data.labels.positive)
         for column, draw in zip(st.columns(2), (figures.before, figures.after), strict=True):
             with column:

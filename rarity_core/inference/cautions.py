@@ -1,0 +1,114 @@
+"""The few things that a user should hear about an operating point before relying on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rarity_core.evaluation.analysis import Analysis, Ranking
+from rarity_core.evaluation.budget import budget_notes
+from rarity_core.evaluation.metric import Conditions, number_text, total_text
+from rarity_core.evaluation.metrics import METRICS
+from rarity_core.evaluation.rules import Rule, rule_text
+from rarity_core.inference.estimate import Estimate
+from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
+from rarity_core.messages import Note, quoted
+
+
+def _cost_notes(ranking: Ranking, row: int, conditions: Conditions) -> list[Note]:
+    sweep = ranking.sweep
+    here, nothing, everything = METRICS["cost"](sweep.counts(np.array([row, 0, len(sweep) - 1])), conditions)
+    least, what = min((nothing, "nothing"), (everything, "everything"))
+    if here <= least * (1 + 1e-12):
+        return []
+    text = f"this threshold costs more than flagging {what} ({total_text(here)} against {total_text(least)})."
+    return [Note(f"costs_more_than_{what}", f"{quoted(ranking.name)}: {text}")]
+
+
+def _unused_cost_notes(name: str, rule: Rule, conditions: Conditions) -> list[Note]:
+    uses_costs = "cost" in (rule.objective, *(limit.key for limit in rule.constraints))
+    if uses_costs or not conditions.has_costs:
+        return []
+    text = f"the costs do not move this threshold, because the rule looks for {rule.text}, not for the lowest cost."
+    return [Note("costs_unused", f"{quoted(name)}: {text}")]
+
+
+@dataclass(frozen=True, order=True)
+class _BetterPoint:
+    """Another score's threshold, beside one's own on the rows that the two share."""
+
+    sensitivity_gain: float
+    specificity_gain: float
+    name: str
+    rule: str
+    rows: int
+    sensitivity: float
+    specificity: float
+
+
+def _better_point(ranking: Ranking, threshold: float | None, rival: Ranking) -> _BetterPoint | None:
+    """The rival's threshold that finds most with no more false alarms, if it gains on an axis and loses on neither."""
+    own, other = rival.latest("shared rows", ranking, lambda: on_shared_rows((ranking, rival)))
+    if not has_both_classes(own.scores):
+        return None
+    counts = own.sweep.counts(own.sweep.row_at(threshold))
+    sweep = other.sweep
+    last = int(np.searchsorted(sweep.fp, counts.fp, "right")) - 1
+    best = int(np.searchsorted(sweep.tp, sweep.tp[last]))
+    more_found = float(sweep.tp[best] - counts.tp)
+    fewer_alarms = float(counts.fp - sweep.fp[best])
+    if more_found < 0 or more_found == fewer_alarms == 0:
+        return None
+    return _BetterPoint(
+        sensitivity_gain=more_found / sweep.positives,
+        specificity_gain=fewer_alarms / sweep.negatives,
+        name=rival.name,
+        rule=rule_text(rival.name, sweep.lower, sweep.threshold(best)),
+        rows=case_count(own.scores),
+        sensitivity=sweep.tp[best] / sweep.positives,
+        specificity=1 - sweep.fp[best] / sweep.negatives,
+    )
+
+
+def _beaten_notes(analysis: Analysis, ranking: Ranking, threshold: float | None) -> list[Note]:
+    if not 0 < ranking.sweep.row_at(threshold) < len(ranking.sweep) - 1:
+        return []
+    found = [_better_point(ranking, threshold, rival) for rival in analysis.rankings if rival is not ranking]
+    best = max(filter(None, found), default=None)
+    if best is None:
+        return []
+    text = (
+        f"{quoted(best.name)} does better than {quoted(ranking.name)} here. On the {best.rows:,} rows that both have, "
+        f"{best.rule} has sensitivity {number_text(best.sensitivity)} and specificity {number_text(best.specificity)}, "
+        f"against {number_text(best.sensitivity - best.sensitivity_gain)} and "
+        f"{number_text(best.specificity - best.specificity_gain)}."
+    )
+    return [Note("dominated", text)]
+
+
+def cautions(
+    analysis: Analysis,
+    ranking: Ranking,
+    threshold: float | None,
+    rule: Rule | None,
+    conditions: Conditions,
+    estimates: dict[str, Estimate],
+) -> list[Note]:
+    """`rule` is the one that picked the threshold, if any did."""
+    row = ranking.sweep.row_at(threshold)
+    notes = []
+    if rule:
+        notes += _unused_cost_notes(ranking.name, rule, conditions)
+        notes += budget_notes(ranking.name, ranking.sweep, rule, conditions, row)
+    if conditions.prevalence and rule and any(limit.key == "flagged" for limit in rule.constraints):
+        text = (
+            f"the limit counts the {total_text(estimates['flagged'].value)} alerts to expect in as many rows at the "
+            "assumed prevalence. The table's counts are those observed."
+        )
+        notes.append(Note("alerts_reweighted", f"{quoted(ranking.name)}: {text}"))
+    if conditions.has_costs or (rule and rule.objective == "cost"):
+        notes += _cost_notes(ranking, row, conditions)
+    ratio = estimates["lr_positive"]
+    if ratio.low <= 1 <= ratio.high:
+        text = f"the likelihood ratio's interval includes 1: {ratio.text()}. A flag may say nothing."
+        notes.append(Note("ratio_includes_one", f"{quoted(ranking.name)}: {text}"))
+    return notes + _beaten_notes(analysis, ranking, threshold)

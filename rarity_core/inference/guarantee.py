@@ -1,0 +1,67 @@
+"""A threshold whose sensitivity in new data meets a floor with a stated confidence (Tong, Feng and Li 2018)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from rarity_core.evaluation.analysis import Ranking
+from rarity_core.evaluation.metric import number_text
+from rarity_core.evaluation.rules import rule_text
+from rarity_core.evaluation.sweep import Sweep
+from rarity_core.messages import Answer, InputError
+
+
+@dataclass(frozen=True)
+class Guarantee:
+    sensitivity: float = 0.9
+    confidence: float = 0.95
+
+    def __post_init__(self) -> None:
+        if not (0.5 <= self.sensitivity <= 0.999 and 0.5 <= self.confidence <= 0.999):
+            raise InputError("A guaranteed sensitivity and its confidence must each be from 0.5 to 0.999.")
+
+    @property
+    def text(self) -> str:
+        return f"a sensitivity of at least {100 * self.sensitivity:g}% with {100 * self.confidence:g}% confidence"
+
+
+def positives_needed(floor: float, confidence: float) -> int:
+    return math.ceil(math.log(1 - confidence) / math.log(floor) - 1e-9)
+
+
+def confident_row(sweep: Sweep, floor: float, confidence: float) -> int | None:
+    """The row that flags fewest while its sensitivity in the population meets `floor` with this confidence.
+
+    At the k-th best of P positives, that sensitivity is Beta(k, P − k + 1), whatever the scores' distribution, or
+    higher if scores tie. None if even the last positive gives too little confidence.
+    """
+    from scipy.stats import binom
+
+    rank = binom.ppf(confidence, sweep.positives, floor) + 1
+    if rank > sweep.positives:
+        return None
+    return int(np.searchsorted(sweep.tp, rank))
+
+
+def guarantee_answer(ranking: Ranking, guarantee: Guarantee) -> tuple[Answer, float | None]:
+    """What to tell the user, and the threshold if there is one worth using."""
+    sweep = ranking.sweep
+    row = confident_row(sweep, guarantee.sensitivity, guarantee.confidence)
+    if row is None:
+        needed = positives_needed(guarantee.sensitivity, guarantee.confidence)
+        detail = f"That takes {needed:,} positives; there are {sweep.positives:,.0f}."
+        return Answer(f"No threshold promises {guarantee.text}.", detail), None
+
+    rule = rule_text(ranking.name, sweep.lower, sweep.threshold(row))
+    if sweep.fp[row] == sweep.negatives:
+        detail = f"Only {rule} does, and it flags every negative too. Ask for less, or gather more positives."
+        return Answer(f"No useful threshold promises {guarantee.text}.", detail), None
+
+    sensitivity = number_text(sweep.tp[row] / sweep.positives)
+    specificity = number_text(1 - sweep.fp[row] / sweep.negatives)
+    detail = (
+        f"Here its sensitivity is {sensitivity} and its specificity {specificity}. "
+        "The promise is for cases drawn like these."
+    )
+    return Answer(f"{rule} has {guarantee.text}.", detail), sweep.threshold(row)

@@ -1,0 +1,91 @@
+"""Which score is better? The answer that heads the Curves page and the report's comparison of scores."""
+
+import math
+from dataclasses import dataclass
+
+from rarity_core.evaluation.metric import number_text, p_text
+from rarity_core.inference.delong import ScoreComparison
+from rarity_core.inference.results import Evaluation
+from rarity_core.inference.shared_rows import have_same_rows
+from rarity_core.messages import Answer
+
+_LEVEL = 1e-12  # AUCs nearer than this are the same
+
+
+@dataclass(frozen=True)
+class Lead:
+    """`leader` has the higher AUC in each of its pairs. Of those, `closest` is where its lead is least certain."""
+
+    leader: str
+    closest: ScoreComparison  # with the leader as `a`
+    is_clear: bool
+
+
+def lead_of(result: Evaluation) -> Lead | None:
+    """Each pair is judged on the rows that both have, so with gaps no score need be ahead of all the others."""
+    for score in result.scores:
+        pairs = [pair.seen_from(score.name) for pair in result.comparisons if score.name in (pair.a, pair.b)]
+        if pairs and all(pair.difference.value > _LEVEL for pair in pairs):
+            closest = max(pairs, key=lambda pair: (math.isnan(pair.p), pair.p))
+            return Lead(score.name, closest, closest.holm_p < 1 - result.request.intervals.level)
+    return None
+
+
+def _one_score(result: Evaluation) -> Answer:
+    score = result.scores[0]
+    headline = f"{score.name} has an AUC of {score.auc.text()}."
+    if score.auc.has_interval and score.auc.low <= 0.5 <= score.auc.high:
+        return Answer(headline, "Its interval includes 0.5, which is what chance gives.")
+    return Answer(headline)
+
+
+def _no_leader(result: Evaluation) -> Answer:
+    if len(result.comparisons) > 1:
+        return Answer(
+            "No score is ahead of all the others.", "The table compares each pair on the rows that both scores have."
+        )
+    pair = result.comparisons[0]
+    if not pair.difference.is_defined:
+        return Answer(
+            f"{pair.a} and {pair.b} cannot be compared.",
+            f"They share {pair.rows:,} rows, and these do not hold both classes.",
+        )
+    return Answer(f"{pair.a} and {pair.b} have the same AUC, {number_text(pair.auc_a)}, on {pair.rows:,} shared rows.")
+
+
+def _test_text(lead: Lead, scores: int) -> str:
+    pair = lead.closest
+    if math.isnan(pair.p):
+        return f"These rows allow no test of its lead over {pair.b}."
+    p = f"p {p_text(pair.p, sign=True)}"
+    if scores > 2:
+        p += f"; Holm-adjusted, p {p_text(pair.holm_p, sign=True)}"
+    if not lead.is_clear:
+        return f"It is not clearly ahead of {pair.b} ({p})."
+    if scores > 2:
+        return f"It is clearly ahead of every other score, even of {pair.b} ({p})."
+    return f"It is clearly ahead of {pair.b} ({p})."
+
+
+def auc_answer(result: Evaluation) -> Answer:
+    if len(result.scores) == 1:
+        return _one_score(result)
+    lead = lead_of(result)
+    if lead is None:
+        return _no_leader(result)
+
+    pair = lead.closest
+    test = _test_text(lead, len(result.scores))
+    if have_same_rows(result.analysis.rankings):
+        auc = next(score.auc for score in result.scores if score.name == lead.leader)
+        return Answer(f"{lead.leader} has the highest AUC, {auc.text()}, on the same {pair.rows:,} rows.", test)
+
+    figures = f"{number_text(pair.auc_a)} against {number_text(pair.auc_b)} for {pair.b}"
+    if len(result.scores) == 2:
+        return Answer(
+            f"{lead.leader} has the higher AUC on the {pair.rows:,} rows that both scores have: {figures}.", test
+        )
+    return Answer(
+        f"{lead.leader} has the higher AUC in each pair, on the rows that the pair shares.",
+        f"On {pair.rows:,} shared rows it has {figures}. {test}",
+    )

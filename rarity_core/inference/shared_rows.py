@@ -1,0 +1,50 @@
+"""Scores on the rows that they share. Each score keeps its own rows, so whatever combines two must start here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rarity_core.data.scores import Scores
+from rarity_core.evaluation.analysis import Ranking
+
+
+def _shared_mask(rankings: Sequence[Ranking]) -> NDArray[np.bool_]:
+    masks = [ranking.scores.kept for ranking in rankings if ranking.scores.kept is not None]
+    return np.logical_and.reduce(masks)
+
+
+def have_same_rows(rankings: Sequence[Ranking]) -> bool:
+    first = rankings[0].scores.kept
+    assert first is not None
+    return all(np.array_equal(first, np.asarray(other.scores.kept)) for other in rankings[1:])
+
+
+def case_count(scores: Scores) -> int:
+    """A row with a count stands for that many cases."""
+    if scores.counts is None:
+        return len(scores.labels)
+    return int(scores.counts.sum())
+
+
+def has_both_classes(scores: Scores) -> bool:
+    return bool(scores.labels.any() and not scores.labels.all())
+
+
+def on_shared_rows(rankings: Sequence[Ranking]) -> list[Ranking]:
+    """Each score on the rows that all of them have. A score that loses no row is returned as it is, already sorted.
+
+    The shared rows may lack a class: check with `has_both_classes` before using a sweep.
+    """
+    if have_same_rows(rankings):
+        return list(rankings)
+    shared = _shared_mask(rankings)
+    parts = []
+    for ranking in rankings:
+        scores = ranking.scores.among(shared)
+        if scores is ranking.scores:
+            parts.append(ranking)
+        else:
+            parts.append(Ranking(replace(scores, kept=shared), place=ranking.place))
+    return parts

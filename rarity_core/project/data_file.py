@@ -1,0 +1,78 @@
+"""The bytes of a user's file, with the tables that they have been read as."""
+
+import hashlib
+import io
+from dataclasses import replace
+from functools import cache
+
+import pandas as pd
+import pyarrow as pa
+
+from rarity_core.data.reading import from_frame, read_table
+from rarity_core.data.samples import FOLDER, sample
+from rarity_core.data.table import ReadOptions, Table
+from rarity_core.latest import Latest
+from rarity_core.messages import InputError
+from rarity_core.project.description import Source
+
+
+class DataFile:
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+        self.digest = hashlib.sha256(content).hexdigest()
+        self._tables = Latest()
+
+    def table(self, source: Source) -> Table:
+        """A refusal is remembered too, so that a bad file is not read again for every click."""
+        found = self._tables("table", (source.name, source.reading), lambda: self._table_or_refusal(source), keep=2)
+        if isinstance(found, Table):
+            return found
+        raise InputError(*found)
+
+    def _table_or_refusal(self, source: Source) -> Table | tuple[str, str]:
+        try:
+            return self._read(source)
+        except InputError as error:
+            return str(error), error.flag
+
+    def _read(self, source: Source) -> Table:
+        table = read_table(self.content, source.name, source.reading)
+        if source.sample:
+            return replace(table, file=f"{FOLDER.name}/{source.sample}.csv")
+        return table
+
+    @property
+    def memory(self) -> int:
+        """In bytes."""
+        tables = [each for each in self._tables.values("table") if isinstance(each, Table)]
+        return len(self.content) + sum(int(table.frame.memory_usage().sum()) for table in tables)
+
+
+class FrameFile(DataFile):
+    """A DataFrame in place of a file. It has bytes, as Parquet, only if they are needed for saving or checking."""
+
+    def __init__(self, frame: pd.DataFrame, with_content: bool) -> None:
+        super().__init__(_parquet(frame) if with_content else b"")
+        self._frame = frame
+
+    def _read(self, source: Source) -> Table:
+        return from_frame(self._frame, source.name, source.reading)
+
+
+def _parquet(frame: pd.DataFrame) -> bytes:
+    """A column of Python objects can mix numbers and words, which Parquet cannot, so it is saved as text."""
+    mixed = [name for name, dtype in frame.dtypes.items() if pd.api.types.is_object_dtype(dtype)]
+    content = io.BytesIO()
+    try:
+        frame.astype(dict.fromkeys(mixed, "str")).rename(columns=str).to_parquet(content, index=False)
+    except (ValueError, pa.ArrowException) as error:
+        raise InputError(f"This DataFrame cannot be saved in a project: {error}") from None
+    return content.getvalue()
+
+
+@cache
+def sample_file(key: str) -> tuple[Source, DataFile]:
+    """Samples are small and public, so every visitor shares them."""
+    chosen = sample(key)
+    file = DataFile((FOLDER / f"{chosen.key}.csv").read_bytes())
+    return Source(chosen.title, file.digest, ReadOptions(), chosen.key), file

@@ -1,0 +1,117 @@
+"""Where to cut: the rule and its limits, costs and prevalence, each score's own threshold, and the pins."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from rarity_core.evaluation.analysis import Analysis, Ranking
+from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.rules import Rule
+from rarity_core.inference.intervals import Intervals
+from rarity_core.inference.operating_point import Cutoff, OperatingPoint, operating_point
+from rarity_core.messages import InputError, Note, counted, quoted
+
+MAX_PINS = 6
+Curve = Literal["roc", "log_roc", "precision_recall"]
+
+
+@dataclass(frozen=True)
+class Direction:
+    """A score read in one direction. A threshold means something only together with it."""
+
+    score: str
+    lower: bool = False
+
+    @classmethod
+    def of(cls, ranking: Ranking) -> "Direction":
+        return cls(ranking.name, ranking.scores.lower)
+
+
+@dataclass(frozen=True)
+class ScoreCutoff:
+    on: Direction
+    cutoff: Cutoff
+
+
+@dataclass(frozen=True)
+class Pin:
+    on: Direction
+    threshold: float | None
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A score without a cut-off follows the rule.
+
+    Cut-offs and pins stay while their score is flipped or left out, and act again when it comes back.
+    """
+
+    rule: Rule = field(default_factory=Rule)
+    conditions: Conditions = field(default_factory=Conditions)
+    intervals: Intervals = field(default_factory=Intervals)
+    max_fpr: float | None = None
+    active: str | None = None  # the score in view; the first, unless one is named
+    cutoffs: tuple[ScoreCutoff, ...] = ()
+    pins: tuple[Pin, ...] = ()
+    curve: Curve = "roc"
+    bootstrap: bool = False  # asked for, on data where bootstrapping the curve takes a moment
+
+    def __post_init__(self) -> None:
+        if self.max_fpr is not None and not 0 < self.max_fpr <= 1:
+            raise InputError("The partial AUC needs a false-positive rate above 0, up to 1.", "--max-fpr 0.1")
+
+    def active_place(self, analysis: Analysis) -> int:
+        names = analysis.roles.scores
+        return names.index(self.active) if self.active in names else 0
+
+    def active_ranking(self, analysis: Analysis) -> Ranking:
+        return analysis.rankings[self.active_place(analysis)]
+
+    def cutoff_of(self, ranking: Ranking) -> Cutoff | None:
+        return next((each.cutoff for each in self.cutoffs if each.on == Direction.of(ranking)), None)
+
+    def point_of(self, ranking: Ranking) -> OperatingPoint:
+        return operating_point(ranking, self.rule, self.cutoff_of(ranking), self.conditions)
+
+    def shown_pins(self, analysis: Analysis) -> list[Pin]:
+        directions = [Direction.of(ranking) for ranking in analysis.rankings]
+        return [pin for pin in self.pins if pin.on in directions]
+
+    def hidden_pin_notes(self, ranking: Ranking) -> list[Note]:
+        flipped = Direction(ranking.name, not ranking.scores.lower)
+        hidden = sum(pin.on == flipped for pin in self.pins)
+        if not hidden:
+            return []
+        text = f"{quoted(ranking.name)} has {counted(hidden, 'pin')} for its other direction. Flip it back to see them."
+        return [Note("pins_hidden", text)]
+
+    def with_cutoff(self, ranking: Ranking, cutoff: Cutoff | None) -> "Decision":
+        """None lets the score follow the rule again."""
+        if cutoff == self.cutoff_of(ranking):
+            return self
+        cutoffs = [each for each in self.cutoffs if each.on != Direction.of(ranking)]
+        if cutoff:
+            cutoffs.append(ScoreCutoff(Direction.of(ranking), cutoff))
+        return replace(self, cutoffs=tuple(cutoffs))
+
+    def with_pins(self, analysis: Analysis, pins: list[Pin]) -> "Decision":
+        """These in place of the pins that are shown."""
+        shown = self.shown_pins(analysis)
+        if pins == shown:
+            return self
+        hidden = [pin for pin in self.pins if pin not in shown]
+        return replace(self, pins=(*hidden, *pins[: max(MAX_PINS, len(shown))]))
+
+    def with_rule(
+        self, analysis: Analysis, rule: Rule, conditions: Conditions, also: tuple[Ranking, ...] = ()
+    ) -> "Decision":
+        """A new rule for the scores that follow one, and `also` for these. Where it finds no threshold, none moves."""
+        changed = replace(self, rule=rule, conditions=conditions)
+        for ranking in analysis.rankings:
+            before = self.point_of(ranking)
+            if not before.follows_rule and ranking not in also:
+                continue
+            if ranking.problem(rule, conditions):
+                changed = changed.with_cutoff(ranking, Cutoff(before.threshold, "kept"))
+            else:
+                changed = changed.with_cutoff(ranking, None)
+        return changed

@@ -1,0 +1,145 @@
+"""The project: one frozen value that holds all that a user has decided.
+
+These classes and their fields are also the format of a saved project (docs/projects.md). Give a new field a default,
+and never rename one without a migration in `file.py`.
+"""
+
+from dataclasses import dataclass, field
+
+from rarity_core.data.dataset import FeatureRoles
+from rarity_core.data.scores import Roles
+from rarity_core.data.table import ReadOptions
+from rarity_core.inference.guarantee import Guarantee
+from rarity_core.palette import SERIES
+from rarity_core.project.decision import Decision
+
+MAX_SCORES = len(SERIES)  # in the dashboard, where each needs a colour
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, and how it is read. `digest` is the SHA-256 of its bytes."""
+
+    name: str
+    digest: str
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    sample: str | None = None  # its key, if it ships with the product
+
+
+@dataclass(frozen=True)
+class SecondFile:
+    """Other cases, to test the thresholds on. A column that is not named here has its name from the first file."""
+
+    source: Source
+    reads_as_first: bool = True  # or else with its own options. The sheet is always its own
+    label: str | None = None
+    positive: str | None = None
+    count: str | None = None  # "" says that it has none
+    scores: tuple[tuple[str, str], ...] = ()  # a score of the first file, and its column here
+
+
+@dataclass(frozen=True)
+class Features:
+    """Every column is a feature, except the label, the group, those dropped, and IDs and constants."""
+
+    drop: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    categorical: tuple[str, ...] = ()
+    group: str | None = None
+
+    def roles(self, label: str, positive: str | None) -> FeatureRoles:
+        return FeatureRoles(label, positive, self.drop, self.numeric, self.categorical, self.group)
+
+
+@dataclass(frozen=True)
+class ComparisonSettings:
+    features: Features = field(default_factory=Features)
+    methods: tuple[str, ...] | None = None  # None stands for those that suit the columns
+    settings: tuple[tuple[str, int | float | str], ...] = ()  # by name, such as "ratio" or "smote_enn.vote"
+    derive: tuple[str, ...] = ()
+    rises: tuple[str, ...] = ()
+    falls: tuple[str, ...] = ()
+    learner: str = "logistic"
+    folds: int = 5
+    repeats: int = 1
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    """The search takes its features, learner, seed and settings from the comparison."""
+
+    budget: float = 60  # seconds
+    is_main: bool = False  # `rarity compare` then gives the search, as with --all
+
+
+@dataclass(frozen=True)
+class RateStudySettings:
+    sampler: str | None = None  # None stands for one that suits the columns
+    learner: str = "svm"
+
+
+@dataclass(frozen=True)
+class HeldOutScore:
+    """A method's held-out scores from a finished comparison, as one more column of the table."""
+
+    name: str
+    method: str
+    comparison: ComparisonSettings
+
+
+@dataclass(frozen=True)
+class PublishedResult:
+    """A classifier from a paper: TP, FP, FN and TN, or FPR and TPR. It may be only partly typed in."""
+
+    name: str | None = None
+    cells: tuple[float | None, float | None, float | None, float | None] = (None, None, None, None)
+    rates: tuple[float | None, float | None] = (None, None)
+
+
+@dataclass(frozen=True)
+class Checks:
+    """The choices in the views that test a cut-off and compare scores."""
+
+    guarantee: Guarantee = field(default_factory=Guarantee)
+    rule_out_sensitivity: float = 0.95
+    rule_in_specificity: float = 0.95
+    plotted_metrics: tuple[str, ...] = ("sensitivity", "specificity", "ppv", "npv")
+    subgroup: str | None = None
+    class_columns: tuple[tuple[str, str], ...] = ()  # a class, and its column of probabilities
+    published: tuple[PublishedResult, ...] = ()
+
+
+@dataclass(frozen=True)
+class ReportSettings:
+    with_threshold: bool = True
+    with_stability: bool = False  # bootstrap the rule's choice
+    with_second_file: bool = True
+    with_comparison: bool = True
+    figure: str = "roc"  # the one that is offered by itself
+
+
+@dataclass(frozen=True)
+class Project:
+    source: Source
+    columns: Roles
+    second_file: SecondFile | None = None
+    held_out: tuple[HeldOutScore, ...] = ()
+    decision: Decision = field(default_factory=Decision)
+    checks: Checks = field(default_factory=Checks)
+    comparison: ComparisonSettings | None = None  # None until the user asks for one
+    search: SearchSettings = field(default_factory=SearchSettings)
+    rate_study: RateStudySettings = field(default_factory=RateStudySettings)
+    report: ReportSettings = field(default_factory=ReportSettings)
+
+    @property
+    def sources(self) -> list[Source]:
+        if self.second_file:
+            return [self.source, self.second_file.source]
+        return [self.source]
+
+    @property
+    def subject(self) -> tuple[object, ...]:
+        """The table and the class that is looked for in it. Thresholds and comparisons do not carry over to another."""
+        source = self.source
+        return (source.name, source.digest, source.reading.sheet, self.columns.label, self.columns.positive)

@@ -1,0 +1,78 @@
+"""Changes to a project. Each gives a new project, and leaves alone whatever it does not name."""
+
+from dataclasses import fields, replace
+from typing import Any, TypeVar
+
+from rarity_core.data.table import unused_name
+from rarity_core.messages import InputError
+from rarity_core.project.description import MAX_SCORES, ComparisonSettings, HeldOutScore, Project
+
+Value = TypeVar("Value")
+
+
+def value_at(value: Any, path: str) -> Any:
+    """A field by its path, such as "decision.conditions.prevalence"."""
+    for name in path.split("."):
+        value = getattr(value, name)
+    return value
+
+
+def with_value(value: Value, path: str, new: object) -> Value:
+    """A copy in which the field at this path is `new`."""
+    name, _, rest = path.partition(".")
+    if rest:
+        new = with_value(getattr(value, name), rest, new)
+    return replace(value, **{name: new})  # type: ignore[type-var]
+
+
+def with_changes(value: Value, before: Value, after: Value) -> Value:
+    """`value`, with those fields of `after` that differ from `before`."""
+    names = [field.name for field in fields(after)]  # type: ignore[arg-type]
+    changes = {name: getattr(after, name) for name in names if getattr(after, name) != getattr(before, name)}
+    return replace(value, **changes)  # type: ignore[type-var]
+
+
+def flipped(project: Project, score: str) -> Project:
+    lower = [name for name in project.columns.lower if name != score]
+    if score not in project.columns.lower:
+        lower.append(score)
+    return with_value(project, "columns.lower", tuple(lower))
+
+
+def with_comparison(project: Project) -> Project:
+    """With the default comparison, unless it has one."""
+    if project.comparison:
+        return project
+    return replace(project, comparison=ComparisonSettings())
+
+
+def with_setting(project: Project, name: str, value: int | float | str) -> Project:
+    assert project.comparison
+    settings = dict(project.comparison.settings) | {name: value}
+    return with_value(project, "comparison.settings", tuple(sorted(settings.items())))
+
+
+def with_held_out(project: Project, wanted: list[HeldOutScore], columns: list[str]) -> Project:
+    """With these among the scores, and the first of them in view. `columns` are the names that the file has taken."""
+    held_out = list(project.held_out)
+    names = []
+    for score in wanted:
+        same = [each for each in held_out if (each.method, each.comparison) == (score.method, score.comparison)]
+        if same:
+            names.append(same[0].name)
+            continue
+        taken = [*columns, *(each.name for each in held_out)]
+        name = score.name
+        if name in taken:
+            name = unused_name(f"{name}, {score.comparison.learner}", taken)
+        held_out.append(replace(score, name=name))
+        names.append(name)
+
+    scores = list(dict.fromkeys((*project.columns.scores, *names)))
+    earlier = [each.name for each in held_out if each.name in scores and each.name not in names]
+    while len(scores) > MAX_SCORES and earlier:
+        scores.remove(earlier.pop(0))
+    if len(scores) > MAX_SCORES:
+        raise InputError(f"At most {MAX_SCORES} scores can be open. Remove some on the Data page first.")
+    project = replace(project, held_out=tuple(each for each in held_out if each.name in scores))
+    return with_value(with_value(project, "columns.scores", tuple(scores)), "decision.active", names[0])

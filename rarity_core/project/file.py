@@ -1,0 +1,208 @@
+"""A project as one `.rarity` file: a zip of JSON, Parquet and the user's own files (docs/projects.md)."""
+
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from typing import BinaryIO
+
+import pyarrow as pa
+
+from rarity_core.data import limits
+from rarity_core.data.samples import samples
+from rarity_core.messages import InputError, Note, counted, quoted
+from rarity_core.project.data_file import DataFile, sample_file
+from rarity_core.project.description import Project, Source
+from rarity_core.project.open_project import OpenProject
+from rarity_core.version import VERSION
+
+FORMAT_VERSION = 1
+SUFFIX = ".rarity"
+MOST_JSON_BYTES = 100_000_000
+MOST_BYTES = 4_000_000_000  # of all members, uncompressed
+
+_FORMAT = "Rarity Lab project"
+_DESCRIPTION = "project.json"
+_RESULTS = "results/"
+_QUICKLY_PACKED = 50_000_000  # bytes, from which a member is packed fast and not tightly
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    pa.ArrowException,
+    ValueError,
+    LookupError,
+    TypeError,
+    RuntimeError,
+    EOFError,
+    OSError,
+)
+
+
+@dataclass(frozen=True)
+class _Description:
+    format: str
+    version: int
+    made_with: str
+    project: Project
+    files: dict[str, str]  # the member that holds each source, by its digest
+
+
+def _member_name(folder: str, source: Source) -> str:
+    return f"{folder}/" + (re.sub(r"[^\w .()-]", "_", source.name).strip(". ")[-100:] or "file")
+
+
+def _check_sizes(sizes: dict[str, int]) -> None:
+    for name, size in sizes.items():
+        if name.endswith(".json") and name.startswith((_DESCRIPTION, _RESULTS)):
+            limit = MOST_JSON_BYTES
+        elif name.startswith(_RESULTS):
+            limit = MOST_BYTES
+        else:
+            limit = limits.MAX_BYTES
+        if size > limit:
+            raise InputError(f"The project is too large: {quoted(name)} passes the limit of {limit / 1e6:,.0f} MB.")
+    if sum(sizes.values()) > MOST_BYTES:
+        raise InputError(f"The project is too large: it passes the limit of {MOST_BYTES / 1e6:,.0f} MB, uncompressed.")
+
+
+def project_bytes(opened: OpenProject, with_data: bool = True) -> bytes:
+    from rarity_core.project.json_form import to_json  # slow to import
+
+    project = opened.project
+    members = {}
+    names = {}
+    for folder, source in zip(("data", "second"), project.sources, strict=False):
+        if with_data and source.digest in opened.files and source.digest not in names:
+            names[source.digest] = _member_name(folder, source)
+            members[names[source.digest]] = opened.files[source.digest].content
+    if opened.has_comparisons:
+        from rarity_core.project.stored_results import result_members  # loads scikit-learn
+
+        members |= result_members(opened.comparisons)
+    description = _Description(_FORMAT, FORMAT_VERSION, VERSION, project, names)
+    members = {_DESCRIPTION: to_json(description), **members}
+    _check_sizes({name: len(content) for name, content in members.items()})
+
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in members.items():
+            level = 1 if len(content) > _QUICKLY_PACKED else 6
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, level)
+    return packed.getvalue()
+
+
+def is_project(name: str, content: bytes) -> bool:
+    """By its name, so that a damaged one is called that; or else by what it holds."""
+    if name.lower().endswith(SUFFIX):
+        return True
+    with suppress(*_DAMAGE), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return _DESCRIPTION in archive.namelist()
+    return False
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        cause = quoted(error, 160)
+        raise InputError(
+            f"The project is damaged, or is not a Rarity Lab project ({cause}). Open another copy of it."
+        ) from None
+
+
+def _check_version(content: bytes) -> None:
+    head = json.loads(content)
+    if head["format"] != _FORMAT or head["version"] < 1:
+        raise ValueError("its description has another format")
+    if head["version"] > FORMAT_VERSION:
+        raise InputError(
+            f"The project was saved by a newer Rarity Lab, in format {head['version']}. "
+            f"This version, {VERSION}, opens formats up to {FORMAT_VERSION}. Update Rarity Lab to open it."
+        )
+
+
+def _is_shipped(source: Source) -> bool:
+    return source.sample in samples() and sample_file(str(source.sample))[0].digest == source.digest
+
+
+@dataclass(frozen=True, eq=False)
+class SavedProject:
+    project: Project
+    files: list[DataFile] = field(repr=False)
+    results: dict[str, bytes] = field(repr=False)
+
+    @property
+    def has_data(self) -> bool:
+        return any(file.digest == self.project.source.digest for file in self.files)
+
+    def open(self) -> OpenProject:
+        if not self.has_data:
+            raise InputError(
+                f"The project was saved without its data. It needs {quoted(self.project.source.name)}, "
+                "or a newer file with the same columns.",
+                "--with-data FILE",
+            )
+        return self._restored(self.files)
+
+    def open_on(self, name: str, file: DataFile) -> OpenProject:
+        """On a file that the user supplies. If it is not the project's own, the choices stay and the results go."""
+        if file.digest == self.project.source.digest:
+            return self._restored([*self.files, file])
+        return on_other_data(self.project, self.files, name, file, had_results=bool(self.results))
+
+    def _restored(self, files: list[DataFile]) -> OpenProject:
+        opened = OpenProject(self.project, files)
+        if not self.results:
+            return opened
+        from rarity_core.project.stored_results import restore_results  # loads scikit-learn
+
+        with _refusing_damage():
+            lost = restore_results(self.results, opened.comparisons)
+        if lost:
+            text = f"{counted(lost, 'saved result')} must be run again, because the file now reads as other rows."
+            opened.add_notice(Note("results_outdated", text))
+        return opened
+
+
+def on_other_data(project: Project, files: list[DataFile], name: str, file: DataFile, had_results: bool) -> OpenProject:
+    """The same choices for another file with the same columns, such as next month's."""
+    text = (
+        f"The data differ from those of the project, which was made on {quoted(project.source.name)}. "
+        "The same choices are applied: a typed threshold stays, and a rule picks its threshold again."
+    )
+    if had_results:
+        text += " Comparisons must be run again."
+    moved = replace(project, source=Source(name, file.digest, project.source.reading))
+    needed = [each for each in (*files, file) if any(source.digest == each.digest for source in moved.sources)]
+    return OpenProject(moved, needed, (Note("data_differ", text),))
+
+
+def read_project(content: BinaryIO) -> SavedProject:
+    """Sizes are checked before anything is unpacked, and nothing is written to disk."""
+    from rarity_core.project.json_form import from_json  # slow to import
+
+    with _refusing_damage(), zipfile.ZipFile(content) as archive:
+        _check_sizes({member.filename: member.file_size for member in archive.infolist()})
+        text = archive.read(_DESCRIPTION)
+        _check_version(text)
+        description = from_json(_Description, text)
+        project = description.project
+        files = []
+        for source in project.sources:
+            if source.digest in description.files:
+                files.append(DataFile(archive.read(description.files[source.digest])))
+                if files[-1].digest != source.digest:
+                    raise ValueError("its data are not those that it describes")
+        results = {name: archive.read(name) for name in archive.namelist() if name.startswith(_RESULTS)}
+    if _is_shipped(project.source):
+        files.append(sample_file(str(project.source.sample))[1])
+    elif project.source.sample:
+        project = replace(project, source=replace(project.source, sample=None))
+    return SavedProject(project, files, results)

@@ -1,0 +1,48 @@
+"""A comparison's held-out scores as further columns of the user's table."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from rarity_core.comparison.results import Comparison
+from rarity_core.data.table import ReadOptions, Table
+from rarity_core.messages import Note, listed
+from rarity_core.project.description import HeldOutScore
+
+
+def _note(names: list[str], comparison: Comparison) -> Note:
+    protocol = comparison.protocol
+    models = f"{protocol.folds} models"
+    if protocol.plan.repeats > 1:
+        models += " of the first repeat"
+    text = (
+        f"{listed(names)}: held-out scores with the learner {protocol.context().learner.name.lower()}, pooled from the "
+        f"{models}. So their figures differ a little from the means over folds on the Resampling page."
+    )
+    if protocol.dataset.groups is not None:
+        text += (
+            " The intervals here take every row as independent, so with groups or copies of rows they are too narrow."
+        )
+    return Note("pooled_folds", text)
+
+
+def with_held_out_columns(table: Table, sources: Mapping[HeldOutScore, Comparison]) -> Table:
+    if not sources:
+        return table
+    columns = {}
+    names: dict[Comparison, list[str]] = {}
+    for score, comparison in sources.items():
+        outcome = next(each for each in comparison.fitted if each.key == score.method)
+        columns[score.name] = np.full(len(table.frame), np.nan)
+        columns[score.name][comparison.protocol.dataset.rows] = outcome.held_out()
+        names.setdefault(comparison, []).append(score.name)
+    return replace(
+        table,
+        frame=pd.concat((table.frame, pd.DataFrame(columns, table.frame.index)), axis=1),
+        digest=f"{table.digest}{list(sources)}",
+        file="decisions.csv",  # the download that holds these scores
+        options=ReadOptions(),
+        notes=(*table.notes, *(_note(its_names, comparison) for comparison, its_names in names.items())),
+    )

@@ -1,0 +1,190 @@
+"""The API's keywords and the command line's flags as edits to a project. None means that one was not given."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from rarity_core.evaluation.constraint import Constraint
+from rarity_core.evaluation.rules import Rule
+from rarity_core.inference.operating_point import Cutoff
+from rarity_core.messages import InputError
+from rarity_core.project.edits import with_comparison
+from rarity_core.project.open_project import OpenProject
+from rarity_core.project.question import comparison_question
+
+Names = str | Iterable[str]
+Threshold = float | Literal["rule"] | None
+Value = TypeVar("Value")
+
+
+def _names(names: Names | None) -> tuple[str, ...] | None:
+    if names is None:
+        return None
+    return (names,) if isinstance(names, str) else tuple(map(str, names))
+
+
+def _updated(value: Value, **given: Any) -> Value:
+    return replace(value, **{name: new for name, new in given.items() if new is not None})  # type: ignore[type-var]
+
+
+def _threshold(given: Any) -> Threshold:
+    if given is None or given == "rule":
+        return given
+    return float(str(given) if isinstance(given, np.floating) else given)  # a 32-bit 1.3 is 1.3, as in a table
+
+
+def _require_label(opened: OpenProject) -> None:
+    if not opened.project.columns.label:
+        raise InputError("Say which column holds the true classes.", "--label COL")
+
+
+@dataclass(frozen=True)
+class EvaluationOptions:
+    scores: Names | None = None
+    lower: Names | None = None
+    count: str | None = None
+    threshold: float | Sequence[Threshold] | None = None
+    optimize: str | None = None
+    at_least: Mapping[str, float] | None = None
+    at_most: Mapping[str, float] | None = None
+    prevalence: float | None = None
+    cost_fp: float | None = None
+    cost_fn: float | None = None
+    f_lambda: float | None = None
+    max_fpr: float | None = None
+    interval: str | None = None
+    level: float | None = None
+    seed: int | None = None
+    stability: bool | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return all(getattr(self, field.name) is None for field in fields(self))
+
+    @property
+    def _names_a_rule(self) -> bool:
+        return bool(self.optimize or self.at_least or self.at_most)
+
+    def _thresholds(self) -> list[Threshold]:
+        if self.threshold is None:
+            return []
+        is_single = isinstance(self.threshold, str) or np.ndim(np.array(self.threshold, dtype=object)) == 0
+        return [_threshold(each) for each in ([self.threshold] if is_single else self.threshold)]  # type: ignore[union-attr]
+
+    def _rule(self, earlier: Rule) -> Rule:
+        """A limit replaces an earlier one on the same side of the same metric."""
+        constraints = {(limit.key, limit.at_least): limit for limit in earlier.constraints}
+        for at_least, given in ((True, self.at_least), (False, self.at_most)):
+            for key, value in (given or {}).items():
+                constraints[key, at_least] = Constraint(key, at_least, float(value))
+        return Rule(self.optimize or earlier.objective, tuple(constraints.values()))
+
+    def apply_to_choices(self, opened: OpenProject) -> None:
+        """The part that needs no row of the data."""
+        thresholds = self._thresholds()
+        if thresholds and self._names_a_rule and "rule" not in thresholds:
+            raise InputError("Give a threshold or a rule to find one, not both.", "--threshold T, or --optimize METRIC")
+        project = opened.project
+        decision = project.decision
+        decision = _updated(
+            decision,
+            rule=self._rule(decision.rule),
+            conditions=_updated(
+                decision.conditions,
+                prevalence=self.prevalence,
+                cost_fp=self.cost_fp,
+                cost_fn=self.cost_fn,
+                f_lambda=self.f_lambda,
+            ),
+            intervals=_updated(decision.intervals, method=self.interval, level=self.level, seed=self.seed),
+            max_fpr=self.max_fpr,
+        )
+        if self.scores is not None:
+            decision = replace(decision, active=None)
+        opened.project = replace(
+            project,
+            columns=_updated(project.columns, scores=_names(self.scores), lower=_names(self.lower), count=self.count),
+            decision=decision,
+            report=_updated(project.report, with_stability=self.stability),
+        )
+
+    def apply(self, opened: OpenProject) -> None:
+        _require_label(opened)
+        self.apply_to_choices(opened)
+        opened.settle_columns(check_lower=self.lower is not None)
+
+        rankings = opened.rankings_in_view()
+        thresholds = self._thresholds()
+        if self._names_a_rule and not thresholds:
+            thresholds = ["rule"]
+        if len(thresholds) == 1:
+            thresholds = [thresholds[0] for _ in rankings]
+        if thresholds and len(thresholds) != len(rankings):
+            raise InputError(f"Give one threshold, or one for each of the {len(rankings)} scores.", "--threshold T")
+
+        decision = opened.project.decision
+        for ranking, threshold in zip(rankings, thresholds, strict=False):
+            if threshold != "rule":
+                decision = decision.with_cutoff(ranking, Cutoff(threshold))
+            elif problem := ranking.problem(decision.rule, decision.conditions):
+                raise InputError(problem)
+            else:
+                decision = decision.with_cutoff(ranking, None)
+        if self.stability and not any(decision.point_of(ranking).origin == "rule" for ranking in rankings):
+            raise InputError("Only a rule's choice can be bootstrapped, not a fixed threshold.", "--optimize METRIC")
+        opened.set("decision", decision)
+
+
+@dataclass(frozen=True)
+class ComparisonOptions:
+    drop: Names | None = None
+    numeric: Names | None = None
+    categorical: Names | None = None
+    group: str | None = None
+    methods: Names | None = None
+    settings: Mapping[str, object] | None = None
+    derive: Names | None = None
+    rises: Names | None = None
+    falls: Names | None = None
+    learner: str | None = None
+    folds: int | None = None
+    repeats: int | None = None
+    seed: int | None = None
+
+    def apply(self, opened: OpenProject, is_search: bool = False) -> None:
+        _require_label(opened)
+        earlier = with_comparison(opened.project).comparison
+        assert earlier
+        given = {name: _setting(value) for name, value in (self.settings or {}).items()}
+        features = _updated(
+            earlier.features,
+            drop=_names(self.drop),
+            numeric=_names(self.numeric),
+            categorical=_names(self.categorical),
+            group=self.group,
+        )
+        settings = _updated(
+            earlier,
+            features=features,
+            methods=_names(self.methods) or None,
+            settings=tuple(sorted((dict(earlier.settings) | given).items())),
+            derive=_names(self.derive),
+            rises=_names(self.rises),
+            falls=_names(self.falls),
+            learner=self.learner,
+            folds=self.folds,
+            repeats=self.repeats,
+            seed=self.seed,
+        )
+        opened.set("comparison", settings)
+        opened.set("search.is_main", is_search)
+        opened.settle_label()
+        opened.comparisons.check_settings(comparison_question(opened.project), given, is_search)
+
+
+def _setting(value: object) -> int | float | str:
+    if isinstance(value, np.generic):
+        value = value.item()
+    return value if isinstance(value, int | float) else str(value)

@@ -1,0 +1,96 @@
+"""A second file, on which the first one's thresholds are tested."""
+
+from dataclasses import replace
+
+from rarity_core.data.labels import classes_of, require_two
+from rarity_core.data.scores import Roles
+from rarity_core.data.table import ReadOptions, Table
+from rarity_core.evaluation.proposal import propose_count
+from rarity_core.messages import InputError, quoted
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.description import Project, SecondFile, Source
+
+
+def column_for(second: SecondFile, first: Roles, name: str) -> str:
+    """What a column of the first file is called in the second."""
+    if name == first.label and second.label:
+        return second.label
+    return dict(second.scores).get(name, name)
+
+
+def second_reading(project: Project, file: DataFile) -> ReadOptions:
+    """The first file's options, less the missing values of columns that this one lacks; or else its own."""
+    second = project.second_file
+    assert second
+    if not second.reads_as_first:
+        return second.source.reading
+    first = project.source.reading
+    reading = replace(first, sheet=second.source.reading.sheet, missing_in=())
+    if not first.missing_in:
+        return reading
+    try:
+        columns = file.table(replace(second.source, reading=reading)).frame.columns
+    except InputError:
+        return reading
+    renamed = [(column_for(second, project.columns, column), value) for column, value in first.missing_in]
+    return replace(reading, missing_in=tuple((column, value) for column, value in renamed if column in columns))
+
+
+def second_table(project: Project, file: DataFile) -> Table:
+    assert project.second_file
+    return file.table(replace(project.second_file.source, reading=second_reading(project, file)))
+
+
+def proposed_second_file(project: Project, first: Table, name: str, file: DataFile) -> SecondFile:
+    """A file that comes back keeps its choices. The first file's own workbook opens on another sheet."""
+    earlier = project.second_file
+    if earlier and earlier.source.digest == file.digest:
+        return earlier
+    sheet = None
+    if file.digest == project.source.digest:
+        sheet = next((each for each in first.reading.sheets or () if each != first.reading.sheet), None)
+    return SecondFile(Source(name, file.digest, ReadOptions(sheet=sheet)))
+
+
+def second_positive(second: SecondFile, first: Roles, table: Table) -> str | None:
+    classes = require_two(classes_of(table, column_for(second, first, first.label)))
+    for wanted in (second.positive, first.positive):
+        place = None if wanted is None else classes.find(wanted)
+        if place is not None:
+            return classes.names[place]
+    return classes.known_positive
+
+
+def second_count(second: SecondFile, first: Roles, table: Table) -> str | None:
+    if second.count is not None:
+        return second.count or None
+    if first.count in table.frame.columns:
+        return first.count
+    return propose_count(table, column_for(second, first, first.label))
+
+
+def second_roles(second: SecondFile, first: Roles, table: Table) -> tuple[Roles, tuple[str, ...]]:
+    """The second file's roles, and the first file's name for each of its scores. Scores that it lacks are left out."""
+    label = column_for(second, first, first.label)
+    if label not in table.frame.columns:
+        raise InputError(f"It has no column {quoted(label)}. Choose its label.")
+    tested: dict[str, str] = {}  # the first file's name, by the column here
+    for name in first.scores:
+        column = column_for(second, first, name)
+        if column in table.frame.columns:
+            tested.setdefault(column, name)
+    if not tested:
+        raise InputError(f"It has no column {quoted(first.scores[0])}. Choose its score.")
+    lower = tuple(column for column, name in tested.items() if name in first.lower)
+    positive = second_positive(second, first, table)
+    return Roles(label, tuple(tested), positive, lower, second_count(second, first, table)), tuple(tested.values())
+
+
+def require_other_rows(first: Table, second: Table) -> None:
+    names = [name for name in second.frame.columns if name in first.frame.columns]
+    if len(names) < 2 or len(first.frame) != len(second.frame):
+        return
+    if first.frame[names].reset_index(drop=True).equals(second.frame[names].reset_index(drop=True)):
+        raise InputError(
+            "It holds the same rows as the first file, so it cannot test the threshold. Choose another sheet or file."
+        )

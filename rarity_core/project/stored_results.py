@@ -1,0 +1,317 @@
+"""Finished comparisons, searches and rate studies as the members of a project file (docs/projects.md).
+
+No fitted model is stored, and no label: only each fold's rows, scores and decisions, and what was said of them.
+"""
+
+import hashlib
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from rarity_core.comparison.fitting import FoldFit
+from rarity_core.comparison.learned import Learned, TestedRule
+from rarity_core.comparison.outcome import Outcome
+from rarity_core.comparison.plan import Plan, Protocol
+from rarity_core.comparison.rate_study import RateStudy
+from rarity_core.comparison.results import Comparison
+from rarity_core.comparison.screened import Confirmation, Screened
+from rarity_core.data.dataset import Dataset
+from rarity_core.messages import InputError, Note
+from rarity_core.methods.choice import Choice, choices_of
+from rarity_core.methods.knowledge import METHOD as WITH_KNOWLEDGE
+from rarity_core.project.comparisons import Comparisons, Finished
+from rarity_core.project.json_form import from_json, to_json
+from rarity_core.project.question import Question
+
+RESULTS = "results/results.json"
+ROWS = "results/rows.parquet"
+SCORES = "results/scores.parquet"
+MOST_VALUES = 200_000_000  # rows of either Parquet member
+_ROW_SCHEMA = pa.schema({"row": pa.int32()})
+_SCORE_SCHEMA = pa.schema({"score": pa.float64(), "flagged": pa.bool_(), "leaf_rows": pa.int32()})
+
+Span = tuple[int, int]  # the first row in a Parquet member, and the row after the last
+
+
+@dataclass(frozen=True)
+class _Fit:
+    scores: Span
+    is_probability: bool
+    trained_on: tuple[int, int]
+    remarks: tuple[Note, ...] = ()
+    selection: list[list[float]] | None = None
+    rules: tuple[TestedRule, ...] = ()
+    rule_count: int | None = None
+    has_leaves: bool = False
+    progress: list[list[float]] | None = None
+
+
+@dataclass(frozen=True)
+class _Folds:
+    plan: Plan
+    tests: list[Span]
+    hidden: list[Span]
+
+
+@dataclass(frozen=True)
+class _Method:
+    key: str
+    settings: dict[str, int | float | str]
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    method: _Method
+    folds: _Folds | None  # None stands for those of its comparison
+    status: Literal["ok", "skipped", "failed"]
+    reason: str | None
+    remarks: tuple[Note, ...]
+    fits: list[_Fit]
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    question: Question
+    rows_digest: str
+    folds: _Folds
+    outcomes: list[_Outcome]
+    warnings: tuple[Note, ...] = ()
+    cancelled: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Confirmation:
+    winners: list[_Method]
+    chosen: _Outcome
+    tuned: _Outcome
+
+
+@dataclass(frozen=True)
+class _Search:
+    tried: _Comparison
+    confirmation: _Confirmation | None
+    seconds: float
+    budget: float
+
+
+@dataclass(frozen=True)
+class _RateStudy:
+    question: Question
+    points: dict[str, list[int | float]]
+    table: dict[str, list[int | float]]
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True)
+class _Results:
+    comparisons: list[_Comparison]
+    searches: list[_Search]
+    rate_studies: list[_RateStudy]
+
+
+def _rows_digest(dataset: Dataset) -> str:
+    """Of the rows that were used and their classes, so that stored scores are never laid over other rows."""
+    return hashlib.sha256(dataset.rows.astype("<i8").tobytes() + dataset.y.astype("<i8").tobytes()).hexdigest()
+
+
+def _method(choice: Choice) -> _Method:
+    settings = {f"{part.key}.{name}": value for part, values in choice.parts for name, value in values.items()}
+    return _Method(choice.key, settings)
+
+
+def _columns(frame: pd.DataFrame) -> dict[str, list[int | float]]:
+    return {str(name): column.tolist() for name, column in frame.items()}
+
+
+class _Member:
+    """A Parquet member while it is written. An array that several results share is written once."""
+
+    def __init__(self, schema: pa.Schema) -> None:
+        self._schema = schema
+        self._parts: list[pa.Table] = []
+        self._spans: dict[int, Span] = {}
+        self._length = 0
+
+    def add(self, *columns: NDArray[Any]) -> Span:
+        if id(columns[0]) not in self._spans:
+            start = self._length
+            self._length += len(columns[0])
+            if self._length > MOST_VALUES:
+                raise InputError(f"The comparisons hold more than the {MOST_VALUES:,} scores that a project can save.")
+            self._parts.append(pa.table(list(columns), schema=self._schema))
+            self._spans[id(columns[0])] = (start, self._length)
+        return self._spans[id(columns[0])]
+
+    def content(self) -> bytes:
+        content = io.BytesIO()
+        pq.write_table(pa.concat_tables([self._schema.empty_table(), *self._parts]), content, compression="zstd")
+        return content.getvalue()
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.rows = _Member(_ROW_SCHEMA)
+        self.scores = _Member(_SCORE_SCHEMA)
+
+    def folds(self, protocol: Protocol) -> _Folds:
+        tests = [self.rows.add(rows) for rows in protocol.tests]
+        return _Folds(protocol.plan, tests, [self.rows.add(rows) for rows in protocol.hidden])
+
+    def fit(self, fit: FoldFit) -> _Fit:
+        learned = fit.learned or Learned()
+        leaf_rows = np.zeros(len(fit.scores)) if learned.disjuncts is None else learned.disjuncts[0]
+        return _Fit(
+            scores=self.scores.add(fit.scores, fit.flagged, leaf_rows.astype(np.int32)),
+            is_probability=fit.is_probability,
+            trained_on=fit.trained_on,
+            remarks=fit.remarks,
+            selection=None if fit.selection is None else fit.selection.tolist(),
+            rules=learned.rules,
+            rule_count=learned.rule_count,
+            has_leaves=learned.disjuncts is not None,
+            progress=None if learned.progress is None else learned.progress.tolist(),
+        )
+
+    def outcome(self, outcome: Outcome, shared: _Folds) -> _Outcome:
+        same_as_shared = len(outcome.protocol.tests) == len(shared.tests) and not outcome.protocol.hidden
+        return _Outcome(
+            method=_method(outcome.choice),
+            folds=None if same_as_shared else self.folds(outcome.protocol),
+            status=outcome.status,
+            reason=outcome.reason,
+            remarks=outcome.remarks,
+            fits=[self.fit(fit) for fit in outcome.fits],
+        )
+
+    def comparison(self, question: Question, comparison: Comparison) -> _Comparison:
+        folds = self.folds(comparison.protocol)
+        outcomes = [self.outcome(outcome, folds) for outcome in comparison.outcomes]
+        digest = _rows_digest(comparison.protocol.dataset)
+        return _Comparison(question, digest, folds, outcomes, comparison.warnings, comparison.cancelled)
+
+    def search(self, question: Question, search: Screened) -> _Search:
+        tried = self.comparison(question, search.comparison)
+        confirmation = None
+        if found := search.confirmation:
+            confirmation = _Confirmation(
+                winners=[_method(choice) for choice in found.winners],
+                chosen=self.outcome(found.chosen, tried.folds),
+                tuned=self.outcome(found.tuned, tried.folds),
+            )
+        return _Search(tried, confirmation, search.seconds, search.budget)
+
+
+def result_members(comparisons: Comparisons) -> dict[str, bytes]:
+    comparisons.collect()
+    if not (comparisons.finished or comparisons.searches or comparisons.rate_studies):
+        return {}
+    writer = _Writer()
+    results = _Results(
+        comparisons=[writer.comparison(each.question, each.result) for each in comparisons.finished],
+        searches=[writer.search(each.question, each.result) for each in comparisons.searches],
+        rate_studies=[
+            _RateStudy(each.question, _columns(each.result.points), _columns(each.result.table), each.result.notes)
+            for each in comparisons.rate_studies
+        ],
+    )
+    return {RESULTS: to_json(results), ROWS: writer.rows.content(), SCORES: writer.scores.content()}
+
+
+def _read_member(content: bytes, schema: pa.Schema) -> dict[str, NDArray[Any]]:
+    file = pq.ParquetFile(io.BytesIO(content))
+    stated_rows = sum(file.metadata.row_group(group).num_rows for group in range(file.num_row_groups))
+    if not file.schema_arrow.equals(schema) or stated_rows > MOST_VALUES:
+        raise ValueError("its results have other columns, or more rows, than a project can have")
+    table = file.read()
+    return {name: table[name].to_numpy() for name in schema.names}
+
+
+class _Reader:
+    """Whatever does not fit together raises ValueError or LookupError."""
+
+    def __init__(self, members: Mapping[str, bytes], comparisons: Comparisons) -> None:
+        self.rows = _read_member(members[ROWS], _ROW_SCHEMA)["row"].astype(np.intp)
+        self.scores = _read_member(members[SCORES], _SCORE_SCHEMA)
+        self.comparisons = comparisons
+
+    def protocol(self, folds: _Folds, dataset: Dataset) -> Protocol:
+        tests = tuple(self.rows[start:end] for start, end in folds.tests)
+        hidden = tuple(self.rows[start:end] for start, end in folds.hidden)
+        if not tests or not all(rows.min() >= 0 and 0 < dataset.y[rows].sum() < len(rows) for rows in tests + hidden):
+            raise ValueError("a fold does not hold both classes")
+        return Protocol(dataset, folds.plan, tests, hidden)
+
+    def choice(self, method: _Method, question: Question) -> Choice:
+        if method.key == WITH_KNOWLEDGE.key:
+            return self.comparisons.choices(question)[-1]
+        return choices_of([method.key], method.settings)[-1]
+
+    def fit(self, fit: _Fit, truth: NDArray[np.int64]) -> FoldFit:
+        scores, flagged, leaf_rows = (self.scores[name][slice(*fit.scores)] for name in _SCORE_SCHEMA.names)
+        if len(scores) != len(truth) or np.isnan(scores).any():
+            raise ValueError("a fold's scores do not match its rows")
+        learned = None
+        if fit.rule_count is not None or fit.progress is not None:
+            learned = Learned(
+                rules=fit.rules,
+                rule_count=fit.rule_count,
+                disjuncts=np.stack((leaf_rows, flagged != truth)) if fit.has_leaves else None,
+                progress=None if fit.progress is None else np.array(fit.progress),
+            )
+        selection = None if fit.selection is None else np.array(fit.selection)
+        return FoldFit(scores, flagged, fit.is_probability, fit.trained_on, fit.remarks, selection, learned)
+
+    def outcome(self, outcome: _Outcome, question: Question, shared: Protocol) -> Outcome:
+        protocol = self.protocol(outcome.folds, shared.dataset) if outcome.folds else shared
+        fits: tuple[FoldFit, ...] = ()
+        if outcome.status == "ok":
+            folds = zip(outcome.fits, protocol.tests, strict=True)
+            fits = tuple(self.fit(fit, protocol.dataset.y[rows]) for fit, rows in folds)
+        choice = self.choice(outcome.method, question)
+        return Outcome(choice, protocol, outcome.status, outcome.reason, fits, outcome.remarks)
+
+    def comparison(self, stored: _Comparison) -> Comparison | None:
+        """None if the file no longer gives the rows that were compared."""
+        dataset = self.comparisons.dataset(stored.question)
+        if _rows_digest(dataset) != stored.rows_digest:
+            return None
+        protocol = self.protocol(stored.folds, dataset)
+        outcomes = tuple(self.outcome(outcome, stored.question, protocol) for outcome in stored.outcomes)
+        return Comparison(protocol, outcomes, stored.warnings, stored.cancelled)
+
+    def search(self, stored: _Search) -> Screened | None:
+        tried = self.comparison(stored.tried)
+        if tried is None:
+            return None
+        question = stored.tried.question
+        confirmation = None
+        if found := stored.confirmation:
+            confirmation = Confirmation(
+                winners=tuple(self.choice(method, question) for method in found.winners),
+                chosen=self.outcome(found.chosen, question, tried.protocol),
+                tuned=self.outcome(found.tuned, question, tried.protocol),
+            )
+        return Screened(tried.protocol, tried.outcomes, confirmation, stored.seconds, stored.budget)
+
+
+def restore_results(members: Mapping[str, bytes], comparisons: Comparisons) -> int:
+    """Put the stored results into `comparisons`. It returns the number of those that no longer fit the data."""
+    stored = from_json(_Results, members[RESULTS])
+    reader = _Reader(members, comparisons)
+    for each in stored.comparisons:
+        if comparison := reader.comparison(each):
+            comparisons.finished.append(Finished(each.question, comparison))
+    for tried in stored.searches:
+        if search := reader.search(tried):
+            comparisons.searches.append(Finished(tried.tried.question, search))
+    for study in stored.rate_studies:
+        result = RateStudy(pd.DataFrame(study.points), pd.DataFrame(study.table), study.notes)
+        comparisons.rate_studies.append(Finished(study.question, result))
+    return len(stored.comparisons) + len(stored.searches) - len(comparisons.finished) - len(comparisons.searches)

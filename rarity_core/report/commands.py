@@ -1,0 +1,120 @@
+"""The commands that run an analysis again."""
+
+import os
+import re
+import shlex
+import subprocess
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from rarity_core.data.table import Table
+from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.rules import threshold_text
+from rarity_core.inference.intervals import Intervals
+from rarity_core.inference.results import Evaluation, ScoreResult
+
+if TYPE_CHECKING:
+    from rarity_core.comparison.results import Comparison
+    from rarity_core.comparison.screened import Screened
+    from rarity_core.methods.choice import Choice
+
+Flags = list[tuple[str, object]]
+_BARE = re.compile(r"[\w./:=+-]+")
+_READ_INSIDE_QUOTES = re.compile(r'["$`\\!%]')  # by a Unix shell, PowerShell or cmd.exe
+
+
+def shell_word(word: str) -> str:
+    """In double quotes, which every shell takes. Only where they would not do is it quoted for this system alone."""
+    if _BARE.fullmatch(word):
+        return word
+    if not _READ_INSIDE_QUOTES.search(word):
+        return f'"{word}"'
+    if os.name == "nt":
+        return subprocess.list2cmdline([word]) if " " in word else '"' + word.replace('"', '\\"') + '"'
+    return shlex.quote(word)
+
+
+def _command(name: str, table: Table, flags: Flags) -> str:
+    reading = asdict(table.options) | {"missing_in": ["=".join(pair) for pair in table.options.missing_in]}
+    if reading["separator"] == "\t":
+        reading["separator"] = "tab"
+    words = ["rarity", name, table.file or table.name]
+    for flag, given in (*flags, *reading.items()):
+        for value in given if isinstance(given, list | tuple) else [given]:
+            if value is None or value is False:
+                continue
+            words.append(f"--{flag.replace('_', '-')}")
+            if value is not True:
+                words.append(threshold_text(value) if isinstance(value, float) else str(value))
+    return " ".join(map(shell_word, words))
+
+
+def _threshold_word(score: ScoreResult) -> object:
+    if score.point.origin == "rule":
+        return "rule"
+    return "none" if score.threshold is None else score.threshold
+
+
+def _threshold_flags(result: Evaluation) -> Flags:
+    rule = result.request.rule
+    by_rule = [score.point.origin == "rule" for score in result.scores]
+    flags: Flags = []
+    if not all(by_rule):
+        flags.append(("threshold", [_threshold_word(score) for score in result.scores]))
+    if any(by_rule):
+        flags.append(("optimize", rule.objective))
+        for limit in rule.constraints:
+            flags.append(("at-least" if limit.at_least else "at-most", f"{limit.key}={threshold_text(limit.value)}"))
+    return flags
+
+
+def report_command(result: Evaluation, out: str | None = None) -> str:
+    request = result.request
+    roles = result.analysis.roles
+    flags: Flags = [("label", roles.label), ("positive", result.positive), ("score", roles.scores)]
+    flags += [("lower", roles.lower), ("count", roles.count), *_threshold_flags(result)]
+    flags += [(key, value) for key, value in asdict(request.conditions).items() if value != getattr(Conditions(), key)]
+    if request.intervals != Intervals():
+        flags += zip(("interval", "level", "seed"), asdict(request.intervals).values(), strict=True)
+    flags += [
+        ("max-fpr", request.max_fpr),
+        ("stability", any(score.stability for score in result.scores)),
+        ("prespecified", result.scores[0].point.origin == "prespecified"),
+        ("out", out),
+    ]
+    return _command("report", result.analysis.data.table, flags)
+
+
+def _changed_settings(choices: list["Choice"]) -> list[str]:
+    changed = [
+        f"{method.key}.{key}={settings[key]}"
+        for choice in choices
+        for method, settings in choice.parts
+        for key, default in method.settings({}).items()
+        if settings[key] != default
+    ]
+    return list(dict.fromkeys(changed))
+
+
+def _data_flags(comparison: "Comparison") -> Flags:
+    data = comparison.protocol.dataset
+    return list((asdict(data.roles) | {"positive": data.labels.positive}).items())
+
+
+def compare_command(comparison: "Comparison") -> str:
+    choices = [outcome.choice for outcome in comparison.outcomes if outcome is not comparison.baseline]
+    flags = [*_data_flags(comparison), *asdict(comparison.protocol.plan).items()]
+    flags.append(("method", [choice.key for choice in choices if not choice.knowledge]))
+    flags.append(("set", _changed_settings(choices)))
+    for choice in choices:
+        if choice.knowledge:
+            flags += choice.knowledge.typed.items()
+    return _command("compare", comparison.protocol.dataset.table, flags)
+
+
+def search_command(search: "Screened") -> str:
+    plan = search.protocol.plan
+    flags = [*_data_flags(search.comparison), ("learner", plan.learner), ("seed", plan.seed)]
+    flags += [("all", True), ("budget", float(search.budget))]
+    flags.append(("set", _changed_settings([outcome.choice for outcome in search.outcomes])))
+    return _command("compare", search.protocol.dataset.table, flags)

@@ -1,0 +1,59 @@
+"""The line that says which project a page shows, with the ways to save it and to change it."""
+
+import re
+from collections.abc import Callable
+from pathlib import PurePath
+
+import streamlit as st
+
+from rarity_core.project.file import SUFFIX, project_bytes
+from rarity_core.project.open_project import OpenProject
+from rarity_core.ui import shell, text, widgets
+from rarity_core.ui.browser_tab import workspace
+from rarity_core.ui.workspace import has_comparison, has_scores
+
+
+def save_button(opened: OpenProject, with_data: bool = True) -> None:
+    source = opened.project.source
+    stem = re.sub(r"[^\w -]", "_", source.sample or PurePath(source.name).stem) or "project"
+    hint = "One file with your choices and finished comparisons. Open it on the Data page."
+    widgets.download("Save project", stem + SUFFIX, lambda: project_bytes(opened, with_data), hint=hint)
+
+
+def _buttons(opened: OpenProject, has_part: Callable[[OpenProject], bool], offers_saving: bool) -> None:
+    space = workspace()
+    is_sample = opened.project.source.sample is not None
+    if offers_saving and opened.has_own_data:
+        save_button(opened)
+    own = space.latest(lambda each: has_part(each) and each.project.source.sample is None)
+    if is_sample and own:
+        st.button("Back to my data", on_click=space.switch_to, args=(own,))
+    elif st.button("Use your own data" if is_sample else "Change data or columns"):
+        space.edit_columns_of(opened)
+        space.views["wants features"] = has_part is has_comparison
+        space.views.pop(f"use-{space.draft().opened.key}", None)
+        shell.go_to("data")
+
+
+def show_scored_heading(opened: OpenProject, offers_saving: bool = True) -> None:
+    st.session_state.pop("back-to-lesson", None)
+    data = opened.analysis().data
+    sweep = opened.ranking().sweep
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.data_title(
+            opened.project.source, data.labels, sweep.positives, sweep.positives + sweep.negatives, data.roles.count
+        )
+        _buttons(opened, has_scores, offers_saving)
+    text.notes(workspace().unconfirmed(opened))
+
+
+def show_compared_heading(
+    opened: OpenProject, offers_saving: bool = True, extra: Callable[[], object] | None = None
+) -> None:
+    data = opened.dataset()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.data_title(opened.project.source, data.labels, data.positives, len(data.y))
+        if extra:
+            extra()
+        _buttons(opened, has_comparison, offers_saving)
+    text.notes(workspace().unconfirmed(opened))

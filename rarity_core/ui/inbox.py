@@ -1,0 +1,29 @@
+"""An uploader that hands its file over and then empties itself, so that Streamlit keeps no copy."""
+
+from collections.abc import Callable
+from uuid import uuid4
+
+import streamlit as st
+
+from rarity_core.ui import privacy
+
+
+def inbox_key(name: str) -> str:
+    """It changes after each use, which gives a new and empty widget."""
+    return f"{name}-{st.session_state.setdefault('inbox', uuid4().hex)}"
+
+
+def empty_inbox() -> None:
+    privacy.drop_uploads()
+    st.session_state["inbox"] = uuid4().hex
+
+
+def uploader(label: str, name: str, take: Callable[[str, bytes], None], hint: str | None = None) -> None:
+    key = inbox_key(name)
+
+    def hand_over() -> None:
+        if upload := st.session_state[key]:
+            take(upload.name, upload.getvalue())
+            empty_inbox()
+
+    st.file_uploader(label, key=key, on_change=hand_over, help=hint)

@@ -1,0 +1,144 @@
+"""Work outlives a reload, a lost connection and, once saved, the server."""
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from scripts.browser import arrive, free_port, server, settle
+from tests.browser.actions import (
+    cells,
+    choose,
+    download,
+    explore,
+    go_to,
+    open_tab,
+    reload,
+    slider,
+    threshold,
+    type_in,
+    upload,
+)
+from tests.helpers import blobs, rare_scores
+
+STUDY = blobs(40, 260).rename(columns={"x0": "score", "y": "label"})
+# Lets a test cut the page's connection, and keep it cut.
+LINE = """
+window.line = { isDown: false, sockets: [] };
+window.WebSocket = class extends WebSocket {
+  constructor(url, protocols) {
+    super(line.isDown ? url.replace("stream", "nothing") : url, protocols);
+    line.sockets.push(this);
+  }
+};
+"""
+
+
+def on_screen(page):
+    go_to(page, "Threshold")
+    slider(page).wait_for()
+    shown = [threshold(page), cells(page), page.get_by_label("Sensitivity ≥").input_value()]
+    shown.append(page.get_by_role("table", name="Pinned points").inner_text())
+    go_to(page, "Resampling")
+    expect(page.locator(".say-answer")).to_be_visible()
+    return [*shown, page.locator(".say-answer").inner_text(), page.locator(".results").first.inner_text()]
+
+
+def test_upload_pin_compare_reload_disconnect_save_restart_and_reopen(open_page, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "2")
+    port = free_port()
+    with server(port=port) as address:
+        page = open_page(address)
+        page.add_init_script(LINE)
+        explore(page, "study.csv", STUDY.to_csv(index=False))
+        page.get_by_label("Pick for me").select_option("Sensitivity at least…")
+        type_in(page, "Sensitivity ≥", "0.85")
+        page.get_by_role("button", name="Pin point").click()
+        type_in(page, "Cut-off value", "0.5")
+        go_to(page, "Data")
+        open_tab(page, "Features")
+        page.get_by_role("button", name="Compare resampling").click()
+        page.wait_for_url("**/resampling")
+        reload(page)  # while it runs
+        before = on_screen(page)
+        assert before[0] == 0.5 and before[2] == "0.85"
+        reload(page)
+        assert on_screen(page) == before and page.url == f"{address}/resampling"
+
+        go_to(page, "Threshold")
+        page.evaluate("line.isDown = true; line.sockets.forEach((socket) => socket.close())")
+        page.wait_for_timeout(3_000)  # Streamlit's own session ends meanwhile
+        page.evaluate("line.isDown = false")
+        page.wait_for_selector("[data-test-connection-state=CONNECTED]")
+        slider(page).press("ArrowRight")
+        settle(page)
+        settle(page)
+        after = on_screen(page)
+        assert after[0] == STUDY.score[STUDY.score > 0.5].min()
+        assert [after[2], *after[4:]] == [before[2], *before[4:]]
+        saved = download(page, "Save project")
+
+    with server("--jobs", "1", port=port):
+        expect(page.get_by_role("alert")).to_contain_text("The server has restarted", timeout=60_000)
+        go_to(page, "Data")
+        upload(page, "study.rarity", saved[:-40])
+        expect(page.get_by_text("The project is damaged")).to_be_visible()
+        upload(page, "study.rarity", saved)
+        expect(page.get_by_text("is open, on every page")).to_be_visible()
+        assert on_screen(page) == after
+
+
+def test_back_a_copy_of_the_tab_and_another_tab(open_page, address):
+    page = open_page(address)
+    explore(page, "study.csv", STUDY.to_csv(index=False))
+    type_in(page, "Cut-off value", "0.5")
+    page.go_back()
+    page.go_back()  # to the sample's address
+    expect(page.get_by_label("Cut-off value")).to_have_value("0.5")
+
+    with page.expect_popup() as opened:
+        page.evaluate("open(location.href)")  # like "Duplicate", it copies the tab's storage
+    copy = opened.value
+    arrive(copy)
+    type_in(copy, "Cut-off value", "0.7")
+    reload(page)
+    assert (threshold(page), threshold(copy)) == (0.5, 0.7)
+
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.get_by_role("heading", level=1)).to_contain_text("a sample")
+
+
+def test_work_that_has_expired_is_announced(open_page):
+    with server("--keep", "0.01") as address:
+        page = open_page(address)
+        explore(page, "study.csv", STUDY.to_csv(index=False))
+        page.goto("about:blank")
+        page.wait_for_timeout(3_000)
+        page.goto(f"{address}/curves")
+        expect(page.get_by_role("alert")).to_contain_text("You were away for more than")
+
+
+def test_what_is_typed_applies_without_enter(open_page, address):
+    labels, scores = rare_scores(20_000, 0.05)
+    page = open_page(address)
+    explore(page, "long.csv", pd.DataFrame({"label": labels, "score": scores}).to_csv(index=False))
+    ordered = np.sort(scores)[::-1]
+    page.get_by_label("Rows to flag").fill("12345")
+    page.get_by_role("button", name="Pin point").click()
+    expect(page.get_by_role("table", name="Pinned points").get_by_role("row").last).to_contain_text(
+        str(ordered[12_344])
+    )
+    page.get_by_label("Rows to flag").fill("7777")
+    page.locator("[data-cell=tp]").click()
+    expect(page.get_by_role("dialog")).to_contain_text(str(ordered[7_776]))
+
+    page.goto(f"{address}/resampling")
+    expect(page.locator(".say-answer")).to_be_visible()
+    page.get_by_role("button", name="More methods").click()
+    page.keyboard.press("Escape")
+    choose(page, "Methods", "Tomek links")
+    page.get_by_role("button", name="Settings").click()
+    page.get_by_label("Folds", exact=True).fill("3")
+    page.get_by_role("button", name="Run", exact=True).click()
+    expect(page.get_by_text("3 stratified folds")).to_be_visible()
+    expect(page.get_by_role("cell", name="Tomek links")).to_be_visible()

@@ -1,0 +1,127 @@
+"""Starting, changing and cancelling never take a finished result away."""
+
+from dataclasses import replace
+
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from rarity_core.comparison.workers import Failure, InProcess, Job
+from rarity_core.project.description import ComparisonSettings, HeldOutScore
+from rarity_core.project.edits import with_held_out, with_setting
+from rarity_core.report.contents import report_of
+from rarity_core.report.page import render
+from tests.helpers import blobs, project_on
+
+
+class Stalling(InProcess):
+    """Makes only the first calls, and leaves the others waiting."""
+
+    def __init__(self, calls=0):
+        super().__init__()
+        self.calls = calls
+
+    def submit(self, calls):
+        job = Job(self, calls)
+        job.results = {key: call() for key, call in list(calls.items())[: self.calls]}
+        return job
+
+
+class Dying(InProcess):
+    def submit(self, calls):
+        job = super().submit(calls)
+        job.results[list(calls)[-1]] = Failure("Its process ended unexpectedly.")
+        return job
+
+
+@pytest.fixture
+def opened():
+    opened = project_on(blobs())
+    opened.set("comparison", ComparisonSettings(methods=("class_weight", "smote"), repeats=1))
+    return opened
+
+
+def run(opened, workers=None):
+    return opened.comparisons.start(opened.project, workers or InProcess())
+
+
+def shown(opened):
+    return opened.comparisons.shown(opened.project).result
+
+
+def test_a_cancelled_run_with_another_learner_leaves_the_finished_one(opened):
+    run(opened)
+    finished = shown(opened)
+    opened.set("comparison.learner", "tree")
+    run(opened, Stalling(calls=7)).cancel()
+    assert shown(opened) is finished
+    assert "choices were changed after this run" in report_of(opened).left_out[0]
+
+
+def test_going_back_to_an_earlier_choice_is_free(opened):
+    run(opened)
+    first = shown(opened)
+    opened.set("comparison.learner", "naive_bayes")
+    run(opened)
+    opened.set("comparison.learner", "logistic")
+    opened.project = with_setting(opened.project, "ratio", 1.0)  # the default, spelled out
+    assert opened.comparisons.answer(opened.project).result is first
+    assert run(opened).total == 0
+
+
+def test_a_report_of_a_cancelled_run_says_so(opened):
+    run(opened, Stalling(calls=10)).cancel()
+    page = render(report_of(opened))
+    assert "Cancelled after 2 of 3 methods. There is no result for SMOTE." in page
+    assert run(opened).total == 5
+
+
+def test_a_method_that_failed_is_tried_again_alone(opened):
+    run(opened, Dying())
+    assert [outcome.status for outcome in shown(opened).outcomes] == ["ok", "ok", "failed"]
+    assert run(opened).total == 5
+    assert len(shown(opened).fitted) == 3
+
+
+def test_a_new_start_keeps_the_finished_search_and_rate_study(opened, monkeypatch):
+    monkeypatch.setattr("rarity_core.project.comparisons.METHODS", ["smote", "class_weight"])
+    comparisons = opened.comparisons
+    opened.set("rate_study.learner", "naive_bayes")
+    comparisons.start_search(opened.project, InProcess()).wait()
+    comparisons.start_rate_study(opened.project, InProcess())
+    search = comparisons.search(opened.project)
+    study = comparisons.rate_study(opened.project)
+
+    opened.set("comparison.seed", 1)
+    comparisons.start_search(opened.project, Stalling()).cancel()
+    comparisons.start_rate_study(opened.project, Stalling()).cancel()
+    assert comparisons.search(opened.project) is search and search.result.confirmation
+    assert comparisons.rate_study(opened.project) is study and len(study.result.table) == 6
+
+
+def open_in_threshold(opened, *keys):
+    found = opened.comparisons.shown(opened.project)
+    names = {outcome.key: outcome.name for outcome in found.result.fitted}
+    wanted = [HeldOutScore(names[key], key, found.question.settings) for key in keys]
+    opened.project = with_held_out(opened.project, wanted, list(opened.file_table().frame))
+
+
+def test_the_method_that_was_opened_last_is_in_view_and_outlives_later_runs(opened):
+    run(opened)
+    expected = roc_auc_score(opened.dataset().y, shown(opened).fitted[2].held_out())
+    open_in_threshold(opened, "none")
+    open_in_threshold(opened, "smote", "none")
+    for seed in range(1, 9):
+        opened.set("comparison", replace(opened.project.comparison, methods=(), seed=seed))
+        run(opened)
+    first = report_of(opened).evaluation.scores[0]
+    assert (first.name, first.auc.value) == ("SMOTE", pytest.approx(expected))
+
+
+def test_held_out_scores_of_another_reading_are_left_out_with_a_note(opened):
+    opened.set("columns.scores", ("x0",))
+    run(opened)
+    open_in_threshold(opened, "smote")
+    opened.set("source.reading.missing", ("999",))
+    result = opened.evaluation()
+    assert [score.name for score in result.scores] == ["x0"]
+    assert "held_out_missing" in [note.code for note in result.notes]

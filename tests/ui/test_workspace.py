@@ -1,0 +1,146 @@
+"""What a visitor does on the Data page, and with links, without a browser."""
+
+from urllib.parse import parse_qs
+
+import pytest
+
+from rarity_core import startup
+from rarity_core.comparison.workers import InProcess
+from rarity_core.data.table import ReadOptions
+from rarity_core.inference.operating_point import Cutoff
+from rarity_core.live.address import to_query
+from rarity_core.messages import InputError
+from rarity_core.project.decision import Decision
+from rarity_core.project.edits import flipped
+from rarity_core.project.file import project_bytes
+from rarity_core.ui.workspace import MOST_OPEN, Workspace
+from tests.helpers import blobs
+
+
+@pytest.fixture(autouse=True)
+def quick_workers(monkeypatch):
+    monkeypatch.setattr(startup, "workers", InProcess())
+
+
+def content(seed=0):
+    return blobs(seed=seed).rename(columns={"y": "label", "x0": "score"}).to_csv(index=False).encode()
+
+
+def explore(space, name="study.csv", seed=0):
+    space.receive(name, content(seed))
+    space.confirm_scores()
+    return space.scored()
+
+
+@pytest.fixture
+def space():
+    space = Workspace()
+    opened = explore(space)
+    opened.set_cutoff(Cutoff(0.25))
+    opened.set("decision.conditions.prevalence", 0.02)
+    return space
+
+
+def test_another_table_with_the_same_name_and_headings_starts_afresh(space):
+    first = space.scored()
+    assert explore(space, seed=1).project.decision == Decision()
+    space.switch_to(first)
+    assert space.scored().point().threshold == 0.25
+
+
+def test_the_earlier_choices_apply_to_a_new_table_only_when_asked_for(space):
+    earlier = space.scored()
+    space.receive("june.csv", content(1))
+    space.apply_choices_of(space.project_that_fits())
+    space.confirm_scores()
+    assert space.scored().project.decision == earlier.project.decision
+    assert space.scored().project.source.name == "june.csv"
+    assert space.scored().evaluation().notes[0].code == "data_differ"
+
+
+def test_a_new_score_or_reading_keeps_the_work(space):
+    before = space.scored().project.decision
+    space.draft().opened.set("columns.scores", ("x1", "score"))
+    space.draft().set_reading(ReadOptions(missing=("999",)))
+    assert space.scored().project.source.reading == ReadOptions()
+    space.confirm_scores()
+    assert len(space.projects) == 1
+    assert (space.scored().project.decision, space.scored().project.source.reading.missing) == (before, ("999",))
+
+
+def test_confirming_does_not_undo_a_flip_made_meanwhile(space):
+    opened = space.scored()
+    space.draft().opened.set("columns.scores", ("score", "x1"))
+    opened.project = flipped(opened.project, "score")
+    space.confirm_scores()
+    assert (opened.project.columns.scores, opened.project.columns.lower) == (("score", "x1"), ("score",))
+
+
+def test_another_positive_class_is_another_project_and_the_first_comes_back(space):
+    space.draft().set_positive("0")
+    space.confirm_scores()
+    assert space.scored().project.decision == Decision()
+    space.draft().set_positive("1")
+    space.confirm_scores()
+    assert space.scored().point().threshold == 0.25
+
+
+def test_a_wrong_file_is_discarded_and_the_good_one_s_columns_are_back():
+    space = Workspace()
+    space.receive("good.csv", content())
+    space.draft().opened.set("columns.scores", ("x2",))
+    space.receive("empty.csv", b"")
+    space.receive("wrong.csv", b"a,b\n1,2\n0,3\n")
+    space.discard_draft()
+    assert (space.draft().source.name, space.draft().columns.scores) == ("good.csv", ("x2",))
+
+
+def test_scores_and_a_comparison_of_one_file_are_one_project(space):
+    space.confirm_features(space.draft().features)
+    assert space.compared() is space.scored()
+    assert space.scored().point().threshold == 0.25
+    assert space.compared().comparisons.answer(space.compared().project)
+
+
+def test_a_bad_project_changes_nothing(space):
+    before = space.scored().project
+    saved = project_bytes(space.scored())
+    with pytest.raises(InputError, match="damaged"):
+        space.receive("study.rarity", saved[:-30])
+    assert [opened.project for opened in space.projects] == [before]
+
+
+def test_a_project_without_data_waits_for_a_file_that_fits(space):
+    saved = project_bytes(space.scored(), with_data=False)
+    fresh = Workspace()
+    fresh.receive("study.rarity", saved)
+    with pytest.raises(InputError, match="label"):
+        fresh.receive("wrong.csv", b"a,b\n1,2\n0,3\n")
+    fresh.receive("renamed.csv", content())
+    assert fresh.scored().project == space.scored().project and not fresh.scored().notices
+
+
+def test_past_the_limit_samples_close_first_and_own_work_with_a_notice(space):
+    space.choose_sample("wdbc")
+    space.confirm_scores()
+    for seed in range(1, MOST_OPEN):
+        explore(space, f"{seed}.csv", seed)
+    assert not space.notice and all(opened.has_own_data for opened in space.projects)
+    explore(space, "last.csv", 99)
+    assert "study.csv" in space.notice
+
+
+def test_back_to_an_address_of_this_tab_loses_nothing():
+    space = Workspace()
+    opened = space.scored()
+    first = parse_qs(to_query(opened))
+    space.remember_link(first, opened)
+    opened.set_cutoff(Cutoff(0.9))
+    space.follow_link(first, is_asked_for=False)
+    assert space.scored().point().threshold == 0.9
+
+    own = explore(space)
+    space.follow_link(first, is_asked_for=False)
+    assert space.scored() is own
+    space.follow_link(first, is_asked_for=True)
+    assert space.scored().point().origin == "rule" and own in space.projects and opened in space.projects
