@@ -7,15 +7,15 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from rarity_core.comparison.outcome import Outcome
-from rarity_core.comparison.plan import Plan, protocol_of
+from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.protocol import Plan, protocol_of
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.run import Run
-from rarity_core.comparison.workers import InProcess
 from rarity_core.data.dataset import FeatureRoles, dataset_of
 from rarity_core.data.samples import samples
 from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.choice import choices_of
+from rarity_core.parallel.pool import InProcess
 
 PAGE = Path(__file__).parents[1] / "docs" / "catalogue.md"
 _PAGE_TEXT = """# The catalogue, measured

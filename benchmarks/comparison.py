@@ -6,13 +6,13 @@ from contextlib import closing
 import numpy as np
 from sklearn.model_selection import cross_validate
 
-from rarity_core.comparison.plan import Plan, protocol_of
+from rarity_core.comparison.protocol import Plan, protocol_of
 from rarity_core.comparison.run import Run
-from rarity_core.comparison.workers import Workers
 from rarity_core.data.dataset import FeatureRoles, dataset_of
 from rarity_core.data.samples import sample
 from rarity_core.methods.catalogue import default_keys
 from rarity_core.methods.choice import choices_of
+from rarity_core.parallel.pool import Workers
 
 
 def main() -> None:

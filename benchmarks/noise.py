@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from rarity_core.comparison.plan import Plan
-from rarity_core.comparison.screened import auc_difference
-from rarity_core.comparison.screening import Screening
-from rarity_core.comparison.workers import Workers
+from rarity_core.comparison.protocol import Plan
+from rarity_core.comparison.screening.result import auc_difference
+from rarity_core.comparison.screening.search import Screening
 from rarity_core.data.dataset import Dataset
 from rarity_core.lessons.made_up import features_of
 from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.choice import choices_of
+from rarity_core.parallel.pool import Workers
 
 SEEDS, BUDGET = 20, 15
 

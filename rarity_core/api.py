@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from rarity_core.comparison.workers import workers_for
 from rarity_core.data.samples import sample
 from rarity_core.data.table import ReadOptions
 from rarity_core.inference.results import Evaluation
 from rarity_core.messages import InputError, listed, quoted
+from rarity_core.parallel.jobs import workers_for
 from rarity_core.project.inputs import Data, Input
 from rarity_core.project.keywords import ComparisonOptions, EvaluationOptions, Names, Threshold
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rarity_core.comparison.workers import Workers
+from rarity_core.parallel.pool import Workers
 from rarity_core.project.open_project import OpenProject
 
 DEFAULT_KEEP_MEGABYTES = 4_000

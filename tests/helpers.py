@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from rarity_core.comparison.plan import Plan, protocol_of
+from rarity_core.comparison.protocol import Plan, protocol_of
 from rarity_core.comparison.run import Run
-from rarity_core.comparison.workers import InProcess
 from rarity_core.data.dataset import FeatureRoles, dataset_of
 from rarity_core.data.reading import from_frame
 from rarity_core.data.scores import Roles
 from rarity_core.evaluation.analysis import analyse
 from rarity_core.methods.choice import choices_of
+from rarity_core.parallel.pool import InProcess
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project, Source
 from rarity_core.project.open_project import OpenProject

@@ -9,8 +9,8 @@ import typer
 from rarity_core.cli import options
 from rarity_core.cli.output import print_json, print_table
 from rarity_core.cli.repeats import check_one_value
-from rarity_core.comparison.workers import workers_for
 from rarity_core.messages import InputError
+from rarity_core.parallel.jobs import workers_for
 from rarity_core.project.keywords import ComparisonOptions
 
 Columns = list[str] | None

@@ -6,11 +6,11 @@ from rich.progress import Progress
 
 from rarity_core.cli.output import console, print_frame, print_json, print_notes
 from rarity_core.comparison.run import slow_notes
-from rarity_core.comparison.screened import Screened
-from rarity_core.comparison.screening import Screening
+from rarity_core.comparison.screening.result import Screened
+from rarity_core.comparison.screening.search import Screening
 from rarity_core.comparison.verdict import ComparisonResult
-from rarity_core.comparison.workers import Job, Workers
 from rarity_core.files import write_file
+from rarity_core.parallel.pool import Job, Workers
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.question import comparison_question, search_question
 from rarity_core.report.comparison_tables import SCREENING_CAVEAT, key_question_table, screening_table, summary_table

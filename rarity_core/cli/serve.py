@@ -9,10 +9,10 @@ import typer
 from rarity_core import startup
 from rarity_core.cli import addresses, options
 from rarity_core.cli.threshold_flags import threshold_flags
-from rarity_core.comparison.workers import workers_for
 from rarity_core.data.table import ReadOptions
 from rarity_core.evaluation.proposal import propose_roles
 from rarity_core.messages import InputError
+from rarity_core.parallel.jobs import workers_for
 from rarity_core.paths import APP_ROOT
 from rarity_core.project.inputs import Input
 from rarity_core.project.keywords import EvaluationOptions

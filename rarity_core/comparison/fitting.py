@@ -13,12 +13,12 @@ from scipy.stats import rankdata
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 
-from rarity_core.comparison.learned import Learned, learned_by
-from rarity_core.comparison.workers import Failure
+from rarity_core.comparison.inspection.learned import Learned, learned_by
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import Note
 from rarity_core.methods.catalogue.basic_samplers import FAILURES
 from rarity_core.methods.pipeline import FitError, Matrix, Target, grouped_steps, layout_of, scores_of, stages
+from rarity_core.parallel.pool import Failure
 
 Result = TypeVar("Result")
 

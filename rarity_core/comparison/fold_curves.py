@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rarity_core.comparison.outcome import Outcome
+from rarity_core.comparison.method_result import Outcome
 from rarity_core.evaluation.curves import true_positives_at
 from rarity_core.evaluation.sweep import Floats
 

@@ -14,9 +14,8 @@ from imblearn.pipeline import Pipeline
 from sklearn.base import clone
 
 from rarity_core.comparison.fitting import guarded
-from rarity_core.comparison.plan import Protocol
+from rarity_core.comparison.protocol import Protocol
 from rarity_core.comparison.run import if_slow
-from rarity_core.comparison.workers import Failure
 from rarity_core.evaluation.curves import joined_area
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import Note
@@ -24,6 +23,7 @@ from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.catalogue import basic_samplers as sampling
 from rarity_core.methods.choice import Choice
 from rarity_core.methods.pipeline import Matrix, Target, stages
+from rarity_core.parallel.pool import Failure
 
 RATES = (0, 100, 200, 300, 400, 500)
 LEVELS = 8

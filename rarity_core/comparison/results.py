@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rarity_core.comparison.outcome import MEASURES, Outcome
-from rarity_core.comparison.plan import Protocol
+from rarity_core.comparison.method_result import MEASURES, Outcome
+from rarity_core.comparison.protocol import Protocol
 from rarity_core.data.table import unused_name
 from rarity_core.evaluation.curves import true_positives_at
 from rarity_core.evaluation.metrics import METRICS

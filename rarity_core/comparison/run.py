@@ -8,13 +8,13 @@ import numpy as np
 
 from rarity_core.comparison.fitting import fit_fold, guarded
 from rarity_core.comparison.leaks import leak_notes
-from rarity_core.comparison.outcome import Outcome
-from rarity_core.comparison.plan import Protocol
+from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.protocol import Protocol
 from rarity_core.comparison.results import Comparison
-from rarity_core.comparison.workers import Failure, Workers
 from rarity_core.messages import Note
 from rarity_core.methods.choice import Choice
 from rarity_core.methods.method import InapplicableError
+from rarity_core.parallel.pool import Failure, Workers
 
 SLOW_SECONDS = 120
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from rarity_core.comparison.outcome import Outcome
+from rarity_core.comparison.method_result import Outcome
 from rarity_core.comparison.results import Comparison
 from rarity_core.evaluation.metric import number_text
 from rarity_core.inference.paired import Difference

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from rarity_core.cache import Latest
 from rarity_core.data.doubts import CONFIDENCE
 from rarity_core.data.scores import Roles, ScoredTable, Scores, scored_table
 from rarity_core.data.table import Table
@@ -14,7 +15,6 @@ from rarity_core.evaluation.distribution import Distribution, distribution_of
 from rarity_core.evaluation.metric import Conditions, number_text
 from rarity_core.evaluation.rules import NoThresholdError, Rule, optima
 from rarity_core.evaluation.sweep import Rows, Sweep, sweep_of
-from rarity_core.latest import Latest
 from rarity_core.messages import Note, counted, quoted
 
 CELLS = {"tp": "true positives", "fp": "false positives", "fn": "false negatives", "tn": "true negatives"}

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from rarity_core.comparison.fold_curves import FPR, RECALL, fold_precisions, fold_sensitivities
-from rarity_core.comparison.outcome import Outcome
+from rarity_core.comparison.method_result import Outcome
 from rarity_core.comparison.rate_study import RateStudy
 from rarity_core.comparison.results import Comparison
 from rarity_core.data.scores import Scores

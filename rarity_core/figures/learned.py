@@ -2,8 +2,8 @@
 
 import plotly.graph_objects as go
 
-from rarity_core.comparison.features import FeatureChoice
-from rarity_core.comparison.outcome import Outcome
+from rarity_core.comparison.inspection.selected_features import FeatureChoice
+from rarity_core.comparison.method_result import Outcome
 from rarity_core.figures.theme import add_guide, literal, new_figure
 from rarity_core.palette import GUIDE, SERIES
 

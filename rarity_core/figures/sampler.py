@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from rarity_core.comparison.plane import Plane
-from rarity_core.comparison.resampled import Resampled
+from rarity_core.comparison.inspection.projection import Plane
+from rarity_core.comparison.inspection.resampled import Resampled
 from rarity_core.evaluation.sweep import Rows
 from rarity_core.figures.theme import SYMBOLS, literal, new_figure
 from rarity_core.methods.pipeline import Matrix

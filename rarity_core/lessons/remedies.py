@@ -4,11 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from rarity_core.comparison.plan import Plan, protocol_of
+from rarity_core.comparison.protocol import Plan, protocol_of
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.run import Run
 from rarity_core.comparison.verdict import difference_text, judgement
-from rarity_core.comparison.workers import InProcess
 from rarity_core.data.dataset import Dataset
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.sweep import Sweep, sweep_of
@@ -21,6 +20,7 @@ from rarity_core.lessons.made_up import features_of
 from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.choice import choices_of
 from rarity_core.methods.learners import LEARNERS
+from rarity_core.parallel.pool import InProcess
 
 METHOD = choice("method", "Remedy", {key: METHODS[key].name for key in ("smote", "random_under", "random_over")})
 LEARNER = choice("learner", "Learner", {"logistic": "Strong here: logistic", "knn": "Weak here: five neighbours"})

@@ -7,15 +7,15 @@ import numpy as np
 from imblearn.over_sampling import SMOTE
 from sklearn.neighbors import NearestNeighbors
 
-from rarity_core.comparison.plan import Plan, protocol_of
-from rarity_core.comparison.resampled import Resampled, resample_call
-from rarity_core.comparison.workers import Failure
+from rarity_core.comparison.inspection.resampled import Resampled, resample_call
+from rarity_core.comparison.protocol import Plan, protocol_of
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.lessons.lesson import SEED, Board, Control, Lesson, Question, Scene, State, Step, choice
 from rarity_core.lessons.made_up import common_rows, dots, features_of, line, rare_rows
 from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.choice import choices_of
 from rarity_core.palette import OUTCOMES, SERIES
+from rarity_core.parallel.pool import Failure
 
 VARIANTS = (
     "smote",

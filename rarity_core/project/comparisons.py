@@ -9,21 +9,21 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from rarity_core.comparison.plan import Plan, Protocol, protocol_of
+from rarity_core.cache import Latest
+from rarity_core.comparison.protocol import Plan, Protocol, protocol_of
 from rarity_core.comparison.rate_study import RateStudy, rate_calls, rate_study
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.run import Run
-from rarity_core.comparison.screened import Screened
-from rarity_core.comparison.screening import Screening
-from rarity_core.comparison.workers import Job, Workers
+from rarity_core.comparison.screening.result import Screened
+from rarity_core.comparison.screening.search import Screening
 from rarity_core.data.dataset import Dataset, dataset_of
 from rarity_core.data.table import Table
-from rarity_core.latest import Latest
 from rarity_core.messages import InputError, Note
 from rarity_core.methods.catalogue import METHODS, default_keys
 from rarity_core.methods.choice import Choice, choices_of, parts_of
 from rarity_core.methods.knowledge import knowledge_of
 from rarity_core.methods.method import InapplicableError
+from rarity_core.parallel.pool import Job, Workers
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import ComparisonSettings, HeldOutScore, Project
 from rarity_core.project.held_out import with_held_out_columns

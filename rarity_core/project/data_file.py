@@ -8,10 +8,10 @@ from functools import cache
 import pandas as pd
 import pyarrow as pa
 
+from rarity_core.cache import Latest
 from rarity_core.data.reading import from_frame, read_table
 from rarity_core.data.samples import FOLDER, sample
 from rarity_core.data.table import ReadOptions, Table
-from rarity_core.latest import Latest
 from rarity_core.messages import InputError
 from rarity_core.project.description import Source
 

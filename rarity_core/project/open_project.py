@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
+from rarity_core.cache import Latest
 from rarity_core.data.dataset import Dataset
 from rarity_core.data.labels import labels_of
 from rarity_core.data.samples import sample
@@ -12,7 +13,6 @@ from rarity_core.data.table import Table
 from rarity_core.evaluation.analysis import Analysis, Ranking, analyse
 from rarity_core.inference.operating_point import Cutoff, OperatingPoint
 from rarity_core.inference.results import Evaluation, Request, evaluate_analysis
-from rarity_core.latest import Latest
 from rarity_core.messages import InputError, Note, listed, quoted
 from rarity_core.project import second_file
 from rarity_core.project.data_file import DataFile, sample_file

@@ -16,12 +16,12 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from rarity_core.comparison.fitting import FoldFit
-from rarity_core.comparison.learned import Learned, TestedRule
-from rarity_core.comparison.outcome import Outcome
-from rarity_core.comparison.plan import Plan, Protocol
+from rarity_core.comparison.inspection.learned import Learned, TestedRule
+from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.protocol import Plan, Protocol
 from rarity_core.comparison.rate_study import RateStudy
 from rarity_core.comparison.results import Comparison
-from rarity_core.comparison.screened import Confirmation, Screened
+from rarity_core.comparison.screening.result import Confirmation, Screened
 from rarity_core.data.dataset import Dataset
 from rarity_core.messages import InputError, Note
 from rarity_core.methods.choice import Choice, choices_of

@@ -15,7 +15,7 @@ from rarity_core.inference.results import Evaluation, ScoreResult
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
-    from rarity_core.comparison.screened import Screened
+    from rarity_core.comparison.screening.result import Screened
     from rarity_core.methods.choice import Choice
 
 Flags = list[tuple[str, object]]

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from rarity_core.comparison.outcome import MEASURES
+from rarity_core.comparison.method_result import MEASURES
 from rarity_core.comparison.results import Comparison
-from rarity_core.comparison.screened import Screened
+from rarity_core.comparison.screening.result import Screened
 from rarity_core.comparison.verdict import difference_text, judgement
 from rarity_core.evaluation.metric import number_text, p_text
 from rarity_core.inference.paired import Difference

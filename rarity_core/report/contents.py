@@ -13,7 +13,7 @@ from rarity_core.report import commands, methods_text, tables
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
-    from rarity_core.comparison.screened import Screened
+    from rarity_core.comparison.screening.result import Screened
 
 
 @dataclass(frozen=True)

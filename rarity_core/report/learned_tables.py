@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from rarity_core.comparison.outcome import Outcome
+from rarity_core.comparison.method_result import Outcome
 from rarity_core.estimators.shared.disjuncts import SMALL
 from rarity_core.evaluation.metric import number_text
 

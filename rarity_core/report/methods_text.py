@@ -11,7 +11,7 @@ from rarity_core.messages import counted, joined
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
-    from rarity_core.comparison.screened import Screened
+    from rarity_core.comparison.screening.result import Screened
 
 _OPTIMISM = "so its figures are likely to be somewhat lower in new data"
 

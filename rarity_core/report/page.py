@@ -24,7 +24,7 @@ from rarity_core.version import VERSION
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
-    from rarity_core.comparison.screened import Screened
+    from rarity_core.comparison.screening.result import Screened
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined

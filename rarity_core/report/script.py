@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from rarity_core.comparison.outcome import Outcome
+from rarity_core.comparison.method_result import Outcome
 from rarity_core.data.table import unused_name
 from rarity_core.estimators.sampling import cleaning
 from rarity_core.methods.learners import Estimator

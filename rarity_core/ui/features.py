@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from rarity_core.comparison.profile import Profile, profile_of
+from rarity_core.comparison.inspection.profile import Profile, profile_of
 from rarity_core.data.columns import kind_of
 from rarity_core.data.dataset import Dataset, dataset_of
 from rarity_core.messages import counted

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from rarity_core.comparison import screening as module
-from rarity_core.comparison.plan import Plan
-from rarity_core.comparison.screening import Screening
-from rarity_core.comparison.workers import InProcess
+from rarity_core.comparison.protocol import Plan
+from rarity_core.comparison.screening import search as module
+from rarity_core.comparison.screening.search import Screening
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.sweep import sweep_of
 from rarity_core.inference.delong import clustered_variance, paired_variance
 from rarity_core.messages import InputError
 from rarity_core.methods.choice import choices_of
+from rarity_core.parallel.pool import InProcess
 from tests.helpers import blobs, protocol_for, random_scores
 
 KEYS = ["smote", "random_under", "fsvm_cil", "select_chi2", "smoten"]

@@ -8,15 +8,15 @@ from imblearn.pipeline import make_pipeline
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from rarity_core.comparison.plane import projection, two_features
-from rarity_core.comparison.profile import profile_of
+from rarity_core.comparison.inspection.profile import profile_of
+from rarity_core.comparison.inspection.projection import projection, two_features
+from rarity_core.comparison.inspection.resampled import resample_call
 from rarity_core.comparison.rate_study import RATES, SAMPLERS, rate_calls, rate_study
-from rarity_core.comparison.resampled import resample_call
-from rarity_core.comparison.workers import InProcess
 from rarity_core.evaluation.curves import joined_area
 from rarity_core.figures import sampler as figures
 from rarity_core.methods.catalogue import basic_samplers as sampling
 from rarity_core.methods.choice import choices_of
+from rarity_core.parallel.pool import InProcess
 from tests.helpers import blobs, mixed, protocol_for
 
 

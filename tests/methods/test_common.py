@@ -11,12 +11,12 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from rarity_core import estimators
 from rarity_core.comparison.fitting import fit_fold, guarded
-from rarity_core.comparison.workers import Failure
 from rarity_core.estimators.sampling import cleaning
 from rarity_core.methods.catalogue import METHODS, basic_samplers
 from rarity_core.methods.choice import choices_of
 from rarity_core.methods.families import FAMILIES
 from rarity_core.methods.method import InapplicableError
+from rarity_core.parallel.pool import Failure
 from tests.helpers import blobs, mixed, protocol_for
 
 # Small budgets, by the parameter's key, keep this suite quick.

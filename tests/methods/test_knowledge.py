@@ -14,13 +14,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.preprocessing import StandardScaler
 
-from rarity_core.comparison.features import feature_choice
+from rarity_core.comparison.inspection.selected_features import feature_choice
 from rarity_core.comparison.run import Run
-from rarity_core.comparison.workers import InProcess
 from rarity_core.estimators.domain_knowledge.derived_features import DerivedFeatures
 from rarity_core.messages import InputError
 from rarity_core.methods.choice import choices_of
 from rarity_core.methods.knowledge import knowledge_of
+from rarity_core.parallel.pool import InProcess
 from rarity_core.report.script import script_archive
 from tests.helpers import blobs, compared, mixed, protocol_for
 

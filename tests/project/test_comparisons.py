@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from rarity_core.comparison.workers import Failure, InProcess, Job
+from rarity_core.parallel.pool import Failure, InProcess, Job
 from rarity_core.project.description import ComparisonSettings, HeldOutScore
 from rarity_core.project.edits import with_held_out, with_setting
 from rarity_core.report.contents import report_of

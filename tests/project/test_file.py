@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import rarity_core as rl
-from rarity_core.comparison.workers import InProcess, Workers
+from rarity_core.parallel.pool import InProcess, Workers
 from rarity_core.project import file as project_file
 from rarity_core.project.description import ComparisonSettings
 from rarity_core.project.file import project_bytes, read_project

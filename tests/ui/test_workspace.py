@@ -5,11 +5,11 @@ from urllib.parse import parse_qs
 import pytest
 
 from rarity_core import startup
-from rarity_core.comparison.workers import InProcess
 from rarity_core.data.table import ReadOptions
 from rarity_core.inference.operating_point import Cutoff
 from rarity_core.live.address import to_query
 from rarity_core.messages import InputError
+from rarity_core.parallel.pool import InProcess
 from rarity_core.project.decision import Decision
 from rarity_core.project.edits import flipped
 from rarity_core.project.file import project_bytes

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from rarity_core import startup
-from rarity_core.comparison.plan import MAX_FOLDS, MAX_REPEATS
+from rarity_core.comparison.protocol import MAX_FOLDS, MAX_REPEATS
 from rarity_core.comparison.run import slow_notes
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.messages import MAX_SEED, InputError

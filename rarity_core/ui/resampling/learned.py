@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from rarity_core.comparison.features import feature_choice
-from rarity_core.comparison.outcome import Outcome
+from rarity_core.comparison.inspection.selected_features import feature_choice
+from rarity_core.comparison.method_result import Outcome
 from rarity_core.comparison.results import Comparison
 from rarity_core.figures import learned as figures
 from rarity_core.report.learned_tables import disjunct_text, rule_table

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from rarity_core.comparison.results import Comparison
-from rarity_core.comparison.screening import Screening
-from rarity_core.comparison.workers import Job
+from rarity_core.comparison.screening.search import Screening
+from rarity_core.parallel.pool import Job
 from rarity_core.project.comparisons import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui import text

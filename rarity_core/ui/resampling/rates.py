@@ -5,11 +5,11 @@ import streamlit as st
 
 from rarity_core import startup
 from rarity_core.comparison.rate_study import LEVELS, RATES, SAMPLERS, slow_rate_notes
-from rarity_core.comparison.workers import Job
 from rarity_core.evaluation.metric import number_text
 from rarity_core.figures.comparison import rate_curves
 from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.learners import LEARNERS
+from rarity_core.parallel.pool import Job
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.ui import text, widgets

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from rarity_core.comparison.outcome import MEASURES, Outcome
+from rarity_core.comparison.method_result import MEASURES, Outcome
 from rarity_core.comparison.results import Comparison
 from rarity_core.figures import comparison as figures
 from rarity_core.messages import InputError

@@ -7,11 +7,11 @@ import streamlit as st
 
 from rarity_core import startup
 from rarity_core.comparison.fitting import guarded
-from rarity_core.comparison.plane import projection, two_features
-from rarity_core.comparison.resampled import Resampled, resample_call
+from rarity_core.comparison.inspection.projection import projection, two_features
+from rarity_core.comparison.inspection.resampled import Resampled, resample_call
 from rarity_core.comparison.results import Comparison
-from rarity_core.comparison.workers import Failure, Job
 from rarity_core.figures import sampler as figures
+from rarity_core.parallel.pool import Failure, Job
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.ui import text, widgets

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.stats import t as student
 
 from rarity_core.comparison.leaks import leak_notes
-from rarity_core.comparison.outcome import Outcome
-from rarity_core.comparison.plan import Protocol
+from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.protocol import Protocol
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.verdict import Verdict
 from rarity_core.data.scores import Scores

@@ -8,10 +8,10 @@ import pytest
 from distributed import Client, LocalCluster
 
 import rarity_core as rl
-from rarity_core.comparison import cluster as cluster_module
 from rarity_core.comparison.run import Run
-from rarity_core.comparison.workers import workers_for
 from rarity_core.methods.choice import choices_of
+from rarity_core.parallel import cluster as cluster_module
+from rarity_core.parallel.jobs import workers_for
 from tests.helpers import compared, mixed, protocol_for
 
 KEYS = ["smotenc", "random_under", "threshold_moving"]

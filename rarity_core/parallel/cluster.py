@@ -9,8 +9,8 @@ from typing import Any, cast
 
 from threadpoolctl import threadpool_limits
 
-from rarity_core.comparison.workers import Failure, Job, Seat, Workers
 from rarity_core.messages import InputError, quoted
+from rarity_core.parallel.pool import Failure, Job, Seat, Workers
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 1

@@ -9,15 +9,15 @@ from functools import partial
 import numpy as np
 
 from rarity_core.comparison.fitting import FoldFit, fit_fold, guarded
-from rarity_core.comparison.outcome import Outcome
-from rarity_core.comparison.plan import Plan, Protocol, protocol_of, stratified_tests
+from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.protocol import Plan, Protocol, protocol_of, stratified_tests
 from rarity_core.comparison.run import seconds_a_fit
-from rarity_core.comparison.screened import Confirmation, Screened, auc_difference
-from rarity_core.comparison.workers import Failure, Job, Workers
+from rarity_core.comparison.screening.result import Confirmation, Screened, auc_difference
 from rarity_core.data.dataset import Dataset
 from rarity_core.messages import InputError
 from rarity_core.methods.choice import Choice, choices_of
 from rarity_core.methods.method import InapplicableError
+from rarity_core.parallel.pool import Failure, Job, Workers
 
 BUDGETS = (5, 86_400)  # seconds
 ENOUGH_TO_HOLD_OUT = 100  # rare rows, or groups with one; with fewer, every third takes a turn at being held out

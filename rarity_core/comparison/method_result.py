@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from rarity_core.comparison.fitting import FoldFit
-from rarity_core.comparison.plan import Protocol
+from rarity_core.comparison.protocol import Protocol
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.metric import Conditions
 from rarity_core.evaluation.metrics import METRICS

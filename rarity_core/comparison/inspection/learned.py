@@ -6,7 +6,7 @@ import numpy as np
 from imblearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 
-from rarity_core.comparison.clauses import Clause, clauses_of
+from rarity_core.comparison.inspection.clauses import Clause, clauses_of
 from rarity_core.data.dataset import Dataset
 from rarity_core.data.scores import Scores
 from rarity_core.estimators.shared.base import Mask

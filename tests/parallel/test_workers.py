@@ -10,8 +10,9 @@ import pytest
 
 import rarity_core as rl
 from rarity_core.comparison.run import Run, slow_notes
-from rarity_core.comparison.workers import Failure, InProcess, Workers, workers_for
 from rarity_core.methods.choice import choices_of
+from rarity_core.parallel.jobs import workers_for
+from rarity_core.parallel.pool import Failure, InProcess, Workers
 from tests.helpers import blobs, mixed, protocol_for
 
 
@@ -70,7 +71,7 @@ def test_jobs_take_turns_and_know_their_place(workers):
 
 
 def test_no_worker_outlives_a_parent_that_is_killed():
-    code = "import time, functools as f, rarity_core.comparison.workers as w\n"
+    code = "import time, functools as f, rarity_core.parallel.pool as w\n"
     code += "pool = w.Workers(1); pool.submit({0: int}).wait()\n"
     code += "pool.submit({0: f.partial(time.sleep, 600)}); print(); input()"
     with subprocess.Popen([sys.executable, "-u", "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
@@ -86,7 +87,8 @@ def test_no_worker_outlives_a_parent_that_is_killed():
 
 
 def test_minus_one_means_all_cores_and_the_default_is_at_most_eight(monkeypatch):
-    monkeypatch.setattr("rarity_core.comparison.workers.cpu_count", lambda: 12)
+    monkeypatch.setattr("rarity_core.parallel.pool.cpu_count", lambda: 12)
+    monkeypatch.setattr("rarity_core.parallel.jobs.cpu_count", lambda: 12)
     assert [workers_for(None, jobs).count for jobs in (-1, None, 3)] == [12, 8, 3]
 
 

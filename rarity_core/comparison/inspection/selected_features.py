@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from rarity_core.comparison.outcome import Outcome
+from rarity_core.comparison.method_result import Outcome
 
 
 @dataclass(frozen=True, eq=False)

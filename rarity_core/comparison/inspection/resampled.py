@@ -10,8 +10,8 @@ from imblearn.pipeline import Pipeline
 from sklearn.base import clone
 
 from rarity_core.comparison.fitting import guarded
-from rarity_core.comparison.plan import Protocol
-from rarity_core.comparison.profile import neighbourhoods
+from rarity_core.comparison.inspection.profile import neighbourhoods
+from rarity_core.comparison.protocol import Protocol
 from rarity_core.data.dataset import Dataset
 from rarity_core.data.table import unused_name
 from rarity_core.estimators.sampling.cleaning import tomek_links

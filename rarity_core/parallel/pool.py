@@ -13,18 +13,12 @@ from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from joblib import cpu_count  # it respects CPU affinity and a container's quota
 
-from rarity_core.messages import InputError
-
-ALL_CORES = -1  # as scikit-learn's n_jobs
 MOST_BY_DEFAULT = 8
-MOST_ON_REQUEST = 64  # unless the machine has more cores
 IDLE_SECONDS = 300  # after which a process ends, and gives its memory back
 # One thread each keeps results the same for any number of workers.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -58,7 +52,7 @@ class _Process(Seat):
         # Streamlit can have found this package beside app.py, where a new interpreter would not look.
         paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "rarity_core.comparison.worker"],
+            [sys.executable, "-P", "-m", "rarity_core.parallel.child"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(paths)},
@@ -211,23 +205,3 @@ class InProcess(Workers):
         job = Job(self, calls)
         job.results = {key: call() for key, call in calls.items()}
         return job
-
-
-def _check_jobs(jobs: object) -> None:
-    most = max(MOST_ON_REQUEST, cpu_count())
-    is_whole_number = isinstance(jobs, Integral) and not isinstance(jobs, bool)
-    if not is_whole_number or jobs not in (ALL_CORES, *range(1, most + 1)):
-        raise InputError(
-            f"The number of jobs must be a whole number from 1 to {most}, or -1 for all cores. It was {jobs!r}.",
-            "--jobs -1",
-        )
-
-
-def workers_for(scheduler: str | None, jobs: int | None = None) -> Workers:
-    """On a Dask cluster, or else on this machine."""
-    if jobs is not None:
-        _check_jobs(jobs)
-    if scheduler is None:
-        return Workers(cpu_count() if jobs == ALL_CORES else jobs)
-    cluster = import_module("rarity_core.comparison.cluster")  # it builds on this module
-    return cluster.Cluster(scheduler, None if jobs == ALL_CORES else jobs)

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.decomposition import PCA
 
-from rarity_core.comparison.resampled import Resampled
+from rarity_core.comparison.inspection.resampled import Resampled
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.pipeline import Matrix, scores_of
