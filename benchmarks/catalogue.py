@@ -7,7 +7,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.protocol import Plan, protocol_of
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.run import Run
@@ -47,7 +47,7 @@ so in a note.
 
 @dataclass(frozen=True)
 class Measured:
-    outcome: Outcome
+    result: MethodResult
     seconds: float
 
 
@@ -62,22 +62,22 @@ def _measure(sample_key: str) -> dict[str, Measured]:
     for key in METHODS:
         start = time.perf_counter()
         earlier = [Run(protocol, choices_of([key]), InProcess(), earlier).comparison()]
-        outcome = earlier[0].outcomes[-1]
-        column[key] = Measured(outcome, time.perf_counter() - start)
-        print(sample_key, key, outcome.reason or _ranking_cell(column[key]), flush=True)
+        result = earlier[0].method_results[-1]
+        column[key] = Measured(result, time.perf_counter() - start)
+        print(sample_key, key, result.reason or _ranking_cell(column[key]), flush=True)
     return column
 
 
 def _ranking_cell(measured: Measured) -> str:
-    auc = measured.outcome.estimate("auc").value
-    precision = measured.outcome.estimate("average_precision").value
+    auc = measured.result.estimate("auc").value
+    precision = measured.result.estimate("average_precision").value
     return f"{auc:.3f} / {precision:.3f} ({measured.seconds:.1f} s)"
 
 
 def _decision_cell(measured: Measured) -> str:
-    outcome = measured.outcome
-    text = f"{outcome.estimate('sensitivity').value:.1%} / {outcome.estimate('fpr').value:.1%}"
-    return f"**{text}**" if outcome.threshold_remark else text
+    result = measured.result
+    text = f"{result.estimate('sensitivity').value:.1%} / {result.estimate('fpr').value:.1%}"
+    return f"**{text}**" if result.threshold_remark else text
 
 
 def _table(columns: Columns, cell: Callable[[Measured], str]) -> str:
@@ -86,7 +86,7 @@ def _table(columns: Columns, cell: Callable[[Measured], str]) -> str:
         row = [f"`{key}` †" if method.own_learner else f"`{key}`"]
         for column in columns.values():
             measured = column[key]
-            row.append(cell(measured) if measured.outcome.fits else measured.outcome.status)
+            row.append(cell(measured) if measured.result.fits else measured.result.status)
         rows.append(row)
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
@@ -95,8 +95,8 @@ def _reasons(columns: Columns) -> str:
     places: dict[str, list[str]] = {}
     for sample_key, column in columns.items():
         for key, measured in column.items():
-            if measured.outcome.reason:
-                places.setdefault(measured.outcome.reason, []).append(f"`{key}` on {sample_key}")
+            if measured.result.reason:
+                places.setdefault(measured.result.reason, []).append(f"`{key}` on {sample_key}")
     return "".join(f"- {', '.join(where)}: {reason}\n" for reason, where in places.items())
 
 

@@ -24,14 +24,14 @@ def main() -> None:
         start = time.perf_counter()
         with closing(Workers(2)) as workers:
             run = Run(protocol, choices, workers)
-            while not run.comparison().outcomes:
+            while not run.comparison().method_results:
                 run.job.wait(0.01)
             first = time.perf_counter()
             run.job.wait()
         end = time.perf_counter()
-        for outcome in run.comparison().outcomes:
-            pipeline = outcome.choice.pipeline(protocol.context())
+        for method_result in run.comparison().method_results:
+            pipeline = method_result.choice.pipeline(protocol.context())
             peer = cross_validate(pipeline, data.x, data.y, cv=folds, scoring="roc_auc")["test_score"]
-            assert np.allclose(peer, outcome.per_fold("auc"))
+            assert np.allclose(peer, method_result.per_fold("auc"))
         times.append((first - start, end - start, time.perf_counter() - end))
     print("first result {:.1f} s, all {:.1f} s; cross_validate {:.1f} s".format(*np.median(times, axis=0)))

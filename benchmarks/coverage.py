@@ -7,7 +7,7 @@ from scipy.stats import norm
 
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Ranking
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.inference.bootstrap import curve_estimates, roc_band
 from rarity_core.inference.delong import auc_estimate, compare_scores
 from rarity_core.inference.estimate import Estimate
@@ -24,8 +24,8 @@ def _trial(seed: int) -> dict[str, bool]:
     first, second = (Ranking(Scores("", each, labels, kept=np.ones(len(labels), dtype=bool))) for each in values)
     sweep, intervals = first.sweep, Intervals(seed=seed)
     counts = sweep.counts(sweep.row_at(CUT))
-    table, assumed = (table_estimates(counts, Conditions(prevalence=p), intervals) for p in (None, 0.02))
-    exact = table_estimates(counts, Conditions(), Intervals("exact"))
+    table, assumed = (table_estimates(counts, Assumptions(prevalence=p), intervals) for p in (None, 0.02))
+    exact = table_estimates(counts, Assumptions(), Intervals("exact"))
     curve, (grid, low, high) = curve_estimates(sweep, None, 0.2, intervals), roc_band(sweep, intervals)
 
     tpr, fpr, auc = norm.sf(CUT - GAP), norm.sf(CUT), norm.cdf(GAP / 2**0.5)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rarity_core.comparison.protocol import Plan
 from rarity_core.comparison.screening.result import auc_difference
-from rarity_core.comparison.screening.search import Screening
+from rarity_core.comparison.screening.search import Search
 from rarity_core.data.dataset import Dataset
 from rarity_core.lessons.made_up import features_of
 from rarity_core.methods.catalogue import METHODS
@@ -30,12 +30,12 @@ def _noise(seed: int, is_grouped: bool) -> Dataset:
 def _screen(workers: Workers, is_grouped: bool) -> None:
     honest = flattered = 0
     for seed in range(SEEDS):
-        screening = Screening(_noise(seed, is_grouped), Plan(seed=seed), choices_of(METHODS), BUDGET, workers)
+        screening = Search(_noise(seed, is_grouped), Plan(seed=seed), choices_of(METHODS), BUDGET, workers)
         screening.wait()
         found = screening.result
         assert found and found.confirmation
         honest += found.verdict.code == "no_clear_gain"
-        flattered += any(auc_difference(outcome, None).low > 0 for outcome in found.comparison.rivals)
+        flattered += any(auc_difference(result, None).low > 0 for result in found.comparison.rivals)
         print(seed, f"{len(found.comparison.rivals)} methods reached:", found.verdict.headline, flush=True)
     print(
         f"{'Grouped' if is_grouped else 'Independent'} rows. Nothing helps: {honest} of {SEEDS}. "

@@ -32,8 +32,8 @@ widgets.tabs("curve", views)
 text.notes(note for note in result.notes if note.code in ("different_rows", "limits_unmet", "data_differ"))
 decision = opened.project.decision
 assumed = ""
-if decision.conditions.prevalence:
-    assumed = f", as does the assumed prevalence of {100 * decision.conditions.prevalence:g}%"
+if decision.assumptions.prevalence:
+    assumed = f", as does the assumed prevalence of {100 * decision.assumptions.prevalence:g}%"
 text.caption(
     f"Intervals are at {decision.intervals.percent}. The active score and its threshold ({result.scores[0].rule}) "
     f"come from the Threshold page{assumed}."

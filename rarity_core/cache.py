@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 Value = TypeVar("Value")
 
 
-class Latest:
+class Cache:
     """The last few values of each kind, by their keys. A key need not be hashable."""
 
     def __init__(self) -> None:
@@ -34,7 +34,7 @@ class Latest:
     def forget(self, kind: str) -> None:
         self._entries.pop(kind, None)
 
-    def copy(self) -> "Latest":
-        other = Latest()
+    def copy(self) -> "Cache":
+        other = Cache()
         other._entries = dict(self._entries)
         return other

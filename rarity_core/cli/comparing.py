@@ -6,8 +6,8 @@ from rich.progress import Progress
 
 from rarity_core.cli.output import console, print_frame, print_json, print_notes
 from rarity_core.comparison.run import slow_notes
-from rarity_core.comparison.screening.result import Screened
-from rarity_core.comparison.screening.search import Screening
+from rarity_core.comparison.screening.result import SearchResult
+from rarity_core.comparison.screening.search import Search
 from rarity_core.comparison.verdict import ComparisonResult
 from rarity_core.files import write_file
 from rarity_core.parallel.pool import Job, Workers
@@ -17,7 +17,7 @@ from rarity_core.report.comparison_tables import SCREENING_CAVEAT, key_question_
 from rarity_core.report.spreadsheet import csv_bytes
 
 
-def _follow(job: Job | Screening) -> None:
+def _follow(job: Job | Search) -> None:
     with Progress(console=console(stderr=True), transient=True) as progress:
         bar = progress.add_task("", total=1)
         while not job.wait(0.2):
@@ -46,7 +46,7 @@ def compare(opened: OpenProject, workers: Workers, as_json: bool, scores_out: Pa
         write_file(scores_out, csv_bytes(comparison.held_out()))
 
 
-def _saved_search(opened: OpenProject) -> Screened | None:
+def _saved_search(opened: OpenProject) -> SearchResult | None:
     found = opened.comparisons.search(opened.project)
     if found and found.question == search_question(opened.project):
         return found.result

@@ -11,13 +11,13 @@ import numpy as np
 from rarity_core.comparison.fitting import FoldFit
 from rarity_core.comparison.protocol import Protocol
 from rarity_core.data.scores import Scores
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Counts, Floats, Sweep, sweep_of
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.paired import corrected_t
 from rarity_core.messages import Note
-from rarity_core.methods.choice import Choice
+from rarity_core.methods.choice import MethodChoice
 
 _ALMOST_NONE = 0.1  # rows put in the rare class, for each row that is in it
 _MOST = 0.5  # the share of the common rows that is put in the rare class
@@ -42,8 +42,8 @@ MEASURES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
-    choice: Choice
+class MethodResult:
+    choice: MethodChoice
     protocol: Protocol
     status: Literal["ok", "skipped", "failed"]
     reason: str | None = None
@@ -78,7 +78,7 @@ class Outcome:
 
     def per_fold(self, key: str) -> Floats:
         if key in METRICS:
-            return METRICS[key](self.counts, Conditions())
+            return METRICS[key](self.counts, Assumptions())
         if key in ("brier", "mean_risk"):
             pairs = zip(self.fits, self.truths, strict=True)
             values = [np.mean((fit.scores - y) ** 2 if key == "brier" else fit.scores) for fit, y in pairs]

@@ -21,7 +21,7 @@ from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import Note
 from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.catalogue import basic_samplers as sampling
-from rarity_core.methods.choice import Choice
+from rarity_core.methods.choice import MethodChoice
 from rarity_core.methods.pipeline import Matrix, Target, stages
 from rarity_core.parallel.pool import Failure
 
@@ -63,7 +63,7 @@ def fit_rate(
     return np.array(points), 100 * (np.sum(last.y == rare) / size - 1)
 
 
-def rate_calls(protocol: Protocol, choice: Choice) -> dict[tuple[int, int], Callable[[], object]]:
+def rate_calls(protocol: Protocol, choice: MethodChoice) -> dict[tuple[int, int], Callable[[], object]]:
     data, levels = protocol.dataset, levels_of(protocol)
     pipeline = choice.pipeline(protocol.context())
     return {

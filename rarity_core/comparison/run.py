@@ -8,11 +8,11 @@ import numpy as np
 
 from rarity_core.comparison.fitting import fit_fold, guarded
 from rarity_core.comparison.leaks import leak_notes
-from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.protocol import Protocol
 from rarity_core.comparison.results import Comparison
 from rarity_core.messages import Note
-from rarity_core.methods.choice import Choice
+from rarity_core.methods.choice import MethodChoice
 from rarity_core.methods.method import InapplicableError
 from rarity_core.parallel.pool import Failure, Workers
 
@@ -25,7 +25,7 @@ def if_slow(name: str, seconds: float) -> list[Note]:
     return [Note("slow_method", text)] if seconds > SLOW_SECONDS else []
 
 
-def seconds_a_fit(protocol: Protocol, choice: Choice) -> float:
+def seconds_a_fit(protocol: Protocol, choice: MethodChoice) -> float:
     """A guess that is good to a factor of about five."""
     method, ratio, columns = choice.method, choice.settings.get("ratio"), protocol.dataset.width
     rare, common = protocol.sizes[0]
@@ -36,7 +36,7 @@ def seconds_a_fit(protocol: Protocol, choice: Choice) -> float:
     return learner + method.effort(rare + common, columns)
 
 
-def slow_notes(protocol: Protocol, choices: tuple[Choice, ...]) -> list[Note]:
+def slow_notes(protocol: Protocol, choices: tuple[MethodChoice, ...]) -> list[Note]:
     """A warning, ahead of the run, for each method that will take long."""
     seconds = {choice.method.name: seconds_a_fit(protocol, choice) * len(protocol.tests) for choice in choices}
     return [note for name, time in seconds.items() for note in if_slow(name, time)]
@@ -53,21 +53,25 @@ class Run:
     """Methods that an `earlier` comparison has fitted on the same folds are not fitted again."""
 
     def __init__(
-        self, protocol: Protocol, choices: tuple[Choice, ...], workers: Workers, earlier: Iterable[Comparison] = ()
+        self,
+        protocol: Protocol,
+        choices: tuple[MethodChoice, ...],
+        workers: Workers,
+        earlier: Iterable[Comparison] = (),
     ) -> None:
         self.protocol = protocol
         self.choices = choices
         usable = [each for each in earlier if _has_same_folds(each.protocol, protocol)]
-        known = {outcome.choice: outcome for each in usable for outcome in each.fitted}
+        known = {result.choice: result for each in usable for result in each.fitted}
         self._ended = {choice: known[choice] for choice in choices if choice in known}
-        self._begun: dict[Choice, Outcome] = {}
+        self._begun: dict[MethodChoice, MethodResult] = {}
         self.job = workers.submit(self._calls())
         warnings = usable[0].warnings if usable else leak_notes(protocol.dataset)
         self._latest = Comparison(protocol, (), warnings)
 
-    def _calls(self) -> dict[tuple[Choice, int], Callable[[], object]]:
+    def _calls(self) -> dict[tuple[MethodChoice, int], Callable[[], object]]:
         data = self.protocol.dataset
-        calls: dict[tuple[Choice, int], Callable[[], object]] = {}
+        calls: dict[tuple[MethodChoice, int], Callable[[], object]] = {}
         for choice in self.choices:
             if choice in self._ended:
                 continue
@@ -75,9 +79,9 @@ class Run:
             try:
                 pipeline = choice.pipeline(context)
             except InapplicableError as error:
-                self._ended[choice] = Outcome(choice, self.protocol, "skipped", str(error))
+                self._ended[choice] = MethodResult(choice, self.protocol, "skipped", str(error))
                 continue
-            self._begun[choice] = Outcome(choice, self.protocol, "ok", remarks=tuple(context.notes))
+            self._begun[choice] = MethodResult(choice, self.protocol, "ok", remarks=tuple(context.notes))
             for fold, test in enumerate(self.protocol.tests):
                 calls[choice, fold] = partial(guarded, fit_fold, pipeline, data.x, data.y, test, data.groups)
         return calls
@@ -97,10 +101,10 @@ class Run:
     def comparison(self) -> Comparison:
         """The results so far. It is the same object until another method ends, or the run is cancelled."""
         self._collect()
-        outcomes = tuple(self._ended[choice] for choice in self.choices if choice in self._ended)
+        method_results = tuple(self._ended[choice] for choice in self.choices if choice in self._ended)
         cancelled: tuple[str, ...] = ()
         if self.job.cancelled:
             cancelled = tuple(choice.method.name for choice in self.choices if choice not in self._ended)
-        if (outcomes, cancelled) != (self._latest.outcomes, self._latest.cancelled):
-            self._latest = Comparison(self.protocol, outcomes, self._latest.warnings, cancelled)
+        if (method_results, cancelled) != (self._latest.method_results, self._latest.cancelled):
+            self._latest = Comparison(self.protocol, method_results, self._latest.warnings, cancelled)
         return self._latest

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.results import Comparison
 from rarity_core.evaluation.metric import number_text
 from rarity_core.inference.paired import Difference
@@ -37,35 +37,35 @@ def judgement(difference: Difference, better: str = "higher") -> str:
     return side if not better else "better" if side == better else "worse"
 
 
-def _against_moving(comparison: Comparison, outcome: Outcome) -> str:
+def _against_moving(comparison: Comparison, result: MethodResult) -> str:
     assert comparison.baseline
     if not (data := comparison.protocol.dataset).rare:
-        pair = comparison.baseline, outcome
+        pair = comparison.baseline, result
         before, after = (item.estimate("specificity").value for item in pair)
         return (
-            f"{outcome.name} finds {after:.0%} of the rare class, {data.labels.negative}, where the untreated model "
+            f"{result.name} finds {after:.0%} of the rare class, {data.labels.negative}, where the untreated model "
             f"finds {before:.0%}. With its threshold moved to find as many, the untreated model keeps "
-            f"{comparison.moved_sensitivity(outcome).mean():.0%} of the positives, and {outcome.name} "
-            f"{outcome.estimate('sensitivity').value:.0%}."
+            f"{comparison.moved_sensitivity(result).mean():.0%} of the positives, and {result.name} "
+            f"{result.estimate('sensitivity').value:.0%}."
         )
-    before, after = (item.estimate("sensitivity").value for item in (comparison.baseline, outcome))
+    before, after = (item.estimate("sensitivity").value for item in (comparison.baseline, result))
     return (
-        f"{outcome.name} finds {after:.0%} of the positives where the untreated model finds {before:.0%}; with its "
+        f"{result.name} finds {after:.0%} of the positives where the untreated model finds {before:.0%}; with its "
         f"threshold moved to as many false alarms, the untreated model finds "
-        f"{comparison.moved_sensitivity(outcome).mean():.0%}."
+        f"{comparison.moved_sensitivity(result).mean():.0%}."
     )
 
 
 def _distorted_risk(comparison: Comparison) -> str:
     prevalence = float(comparison.protocol.dataset.y.mean())
 
-    def distortion(outcome: Outcome) -> float:
-        risk = min(max(outcome.estimate("mean_risk").value, 1e-9), 1 - 1e-9)
+    def distortion(result: MethodResult) -> float:
+        risk = min(max(result.estimate("mean_risk").value, 1e-9), 1 - 1e-9)
         return risk / prevalence if prevalence <= 0.5 else (1 - risk) / (1 - prevalence)
 
     assert comparison.baseline
     floor = _INFLATED * max(1, distortion(comparison.baseline))
-    distorted = [outcome for outcome in comparison.rivals if distortion(outcome) > floor]
+    distorted = [result for result in comparison.rivals if distortion(result) > floor]
     if not distorted:
         return ""
     worst = max(distorted, key=distortion)
@@ -74,8 +74,8 @@ def _distorted_risk(comparison: Comparison) -> str:
     return f"{who} the risks: {worst.name} predicts {risk:.0%} on average, where {100 * prevalence:.3g}% are positive."
 
 
-def _own_learner_caveat(helped: list[Outcome]) -> str:
-    bringers = [outcome for outcome in helped if outcome.choice.method.own_learner]
+def _own_learner_caveat(helped: list[MethodResult]) -> str:
+    bringers = [result for result in helped if result.choice.method.own_learner]
     if not bringers:
         return ""
     if len(bringers) == 1:
@@ -84,7 +84,7 @@ def _own_learner_caveat(helped: list[Outcome]) -> str:
             "so its gain may come from that learner and not from the remedy."
         )
     return (
-        f"{joined([outcome.name for outcome in bringers])} train learners of their own in place of the chosen one, "
+        f"{joined([result.name for result in bringers])} train learners of their own in place of the chosen one, "
         "so their gains may come from those learners and not from the remedies."
     )
 

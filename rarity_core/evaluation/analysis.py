@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rarity_core.cache import Latest
+from rarity_core.cache import Cache
 from rarity_core.data.doubts import CONFIDENCE
 from rarity_core.data.scores import Roles, ScoredTable, Scores, scored_table
 from rarity_core.data.table import Table
 from rarity_core.evaluation.curves import hull_rows, outline_rows
 from rarity_core.evaluation.distribution import Distribution, distribution_of
-from rarity_core.evaluation.metric import Conditions, number_text
-from rarity_core.evaluation.rules import NoThresholdError, Rule, optima
+from rarity_core.evaluation.metric import Assumptions, number_text
+from rarity_core.evaluation.rules import Criterion, NoThresholdError, optima
 from rarity_core.evaluation.sweep import Rows, Sweep, sweep_of
 from rarity_core.messages import Note, counted, quoted
 
@@ -26,7 +26,7 @@ class Ranking:
 
     scores: Scores
     place: int = 0  # among the scores as the user chose them, which fixes its colour
-    latest: Latest = field(default_factory=Latest)
+    cache: Cache = field(default_factory=Cache)
 
     @property
     def name(self) -> str:
@@ -51,13 +51,13 @@ class Ranking:
         hull = hull_rows(sweep)
         return np.unique(np.concatenate((outline_rows(sweep), rows[firsts], hull[:: 1 + len(hull) // 500])))
 
-    def optima(self, rule: Rule, conditions: Conditions) -> Rows:
-        return self.latest("optima", (rule, conditions), lambda: optima(self.sweep, rule, conditions))
+    def optima(self, rule: Criterion, assumptions: Assumptions) -> Rows:
+        return self.cache("optima", (rule, assumptions), lambda: optima(self.sweep, rule, assumptions))
 
-    def problem(self, rule: Rule, conditions: Conditions) -> str:
+    def problem(self, rule: Criterion, assumptions: Assumptions) -> str:
         """Why the rule finds no threshold, if it finds none."""
         try:
-            self.optima(rule, conditions)
+            self.optima(rule, assumptions)
         except NoThresholdError as error:
             return f"{quoted(self.name)}: {error}"
         return ""
@@ -101,7 +101,7 @@ class Ranking:
 class Analysis:
     data: ScoredTable
     rankings: tuple[Ranking, ...]
-    latest: Latest = field(default_factory=Latest)
+    cache: Cache = field(default_factory=Cache)
 
     @property
     def roles(self) -> Roles:

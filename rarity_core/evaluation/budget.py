@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from rarity_core.evaluation.metric import Conditions, total_text
+from rarity_core.evaluation.metric import Assumptions, total_text
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.rules import Rule, optima
+from rarity_core.evaluation.rules import Criterion, optima
 from rarity_core.evaluation.sweep import Sweep
 from rarity_core.messages import Note, quoted
 
@@ -14,16 +14,16 @@ MORE_REVIEWS = 100
 NEAR = 0.05
 
 
-def _flat_stretch(sweep: Sweep, rule: Rule, conditions: Conditions, row: int) -> tuple[int, int]:
+def _flat_stretch(sweep: Sweep, rule: Criterion, assumptions: Assumptions, row: int) -> tuple[int, int]:
     """The unbroken run of allowed rows around `row` whose cost is within NEAR of its own."""
     cost = METRICS["cost"]
-    highest = (1 + NEAR) * cost(sweep.counts(row), conditions)
+    highest = (1 + NEAR) * cost(sweep.counts(row), assumptions)
 
     def end(step: int) -> int:
         at = row
         while len(rows := np.arange(at + step, np.clip(at + step * 50_000, -1, len(sweep)), step)):
             counts = sweep.counts(rows)
-            near = (cost(counts, conditions) <= highest) & rule.allows(counts, conditions)
+            near = (cost(counts, assumptions) <= highest) & rule.allows(counts, assumptions)
             if not near.all():
                 return int(rows[near.argmin()]) - step
             at = int(rows[-1])
@@ -32,23 +32,23 @@ def _flat_stretch(sweep: Sweep, rule: Rule, conditions: Conditions, row: int) ->
     return end(-1), end(1)
 
 
-def budget_notes(name: str, sweep: Sweep, rule: Rule, conditions: Conditions, row: int) -> list[Note]:
+def budget_notes(name: str, sweep: Sweep, rule: Criterion, assumptions: Assumptions, row: int) -> list[Note]:
     """For the least cost: whether capacity binds, what more of it is worth, and how flat the optimum is."""
     if rule.objective != "cost":
         return []
 
     def at(key: str, where: int) -> float:
-        return float(METRICS[key](sweep.counts(where), conditions))
+        return float(METRICS[key](sweep.counts(where), assumptions))
 
     notes = []
     others = tuple(item for item in rule.constraints if item.key != "flagged" or item.at_least)
     if caps := [item for item in rule.constraints if item not in others]:
         cap = min(caps, key=lambda item: item.value)
-        free = int(optima(sweep, replace(rule, constraints=others), conditions)[0])
+        free = int(optima(sweep, replace(rule, constraints=others), assumptions)[0])
         if at("cost", free) < at("cost", row):
             wider = replace(rule, constraints=(*others, replace(cap, value=cap.value + MORE_REVIEWS)))
-            more = int(optima(sweep, wider, conditions)[0])
-            found = conditions.weighted(sweep.counts(more)).tp - conditions.weighted(sweep.counts(row)).tp
+            more = int(optima(sweep, wider, assumptions)[0])
+            found = assumptions.weighted(sweep.counts(more)).tp - assumptions.weighted(sweep.counts(row)).tp
             text = (
                 f"{quoted(name)}: capacity binds. {MORE_REVIEWS} more reviews would find {total_text(float(found))} "
                 f"more and save {total_text(at('cost', row) - at('cost', more))} of the cost of "
@@ -62,6 +62,6 @@ def budget_notes(name: str, sweep: Sweep, rule: Rule, conditions: Conditions, ro
                 f"of the {total_text(cap.value)} alerts, so {MORE_REVIEWS} more reviews would save nothing."
             )
             notes.append(Note("costs_bind", text))
-    fewest, most = (total_text(at("flagged", end)) for end in _flat_stretch(sweep, rule, conditions, row))
+    fewest, most = (total_text(at("flagged", end)) for end in _flat_stretch(sweep, rule, assumptions, row))
     text = f"from {fewest} to {most} alerts" if fewest != most else "at this threshold only, not at its neighbours"
     return [*notes, Note("flat_optimum", f"{quoted(name)}: the cost is within {NEAR:.0%} of this optimum {text}.")]

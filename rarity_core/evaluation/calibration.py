@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.sweep import Floats, Sweep
 
 
@@ -31,7 +31,7 @@ def information(given: Floats, prior: float) -> Floats:
         return np.where(given >= prior, np.log2(given / prior), np.log2((1 - prior) / (1 - given)))
 
 
-def net_benefit(sweep: Sweep, risks: Floats, conditions: Conditions) -> Floats:
+def net_benefit(sweep: Sweep, risks: Floats, assumptions: Assumptions) -> Floats:
     """Vickers and Elkin's true positives for each case, net of false alarms, when acting from each risk on."""
-    tp, fp, fn, tn = conditions.weighted(sweep.counts(np.array([sweep.row_at(risk) for risk in risks])))
+    tp, fp, fn, tn = assumptions.weighted(sweep.counts(np.array([sweep.row_at(risk) for risk in risks])))
     return (tp - fp * risks / (1 - risks)) / (tp + fp + fn + tn)

@@ -37,7 +37,7 @@ def point_of(name: str, cells: Sequence[float], rates: Sequence[float]) -> Point
 
 
 @dataclass(frozen=True)
-class Field:
+class RocPoints:
     points: tuple[Point, ...]
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.evaluation.metric import Conditions, Metric
+from rarity_core.evaluation.metric import Assumptions, Metric
 from rarity_core.evaluation.metrics import metric_named
 from rarity_core.evaluation.sweep import Counts
 from rarity_core.messages import InputError
@@ -39,6 +39,6 @@ class Constraint:
     def text(self) -> str:
         return f"{self.metric.phrase} {'≥' if self.at_least else '≤'} {self.value:,.12g}"
 
-    def holds(self, counts: Counts, conditions: Conditions) -> NDArray[np.bool_]:
-        values, slack = self.metric(counts, conditions), _SLACK * abs(self.value)
+    def holds(self, counts: Counts, assumptions: Assumptions) -> NDArray[np.bool_]:
+        values, slack = self.metric(counts, assumptions), _SLACK * abs(self.value)
         return values >= self.value - slack if self.at_least else values <= self.value + slack

@@ -1,4 +1,4 @@
-"""What a metric is, and the conditions that its value can depend on."""
+"""What a metric is, and the assumptions that its value can depend on."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ MAX_COST = 1e15
 
 
 @dataclass(frozen=True)
-class Conditions:
+class Assumptions:
     """What the user knows beyond the data. Without a `prevalence`, the sample's own holds."""
 
     f_lambda: float = 0.5
@@ -86,16 +86,16 @@ class Metric:
     def is_total(self) -> bool:
         return self.key in ("flagged", "cost")
 
-    def variables(self, counts: Counts, conditions: Conditions) -> dict[str, Floats | float]:
-        tp, fp, fn, tn = conditions.weighted(counts) if self.uses_prevalence else counts
+    def variables(self, counts: Counts, assumptions: Assumptions) -> dict[str, Floats | float]:
+        tp, fp, fn, tn = assumptions.weighted(counts) if self.uses_prevalence else counts
         positives, negatives = tp + fn, fp + tn
         return {
             **{"TP": tp, "FP": fp, "FN": fn, "TN": tn, "P": positives, "N": negatives, "n": positives + negatives},
-            **{"lam": conditions.f_lambda, "cost_fp": conditions.cost_fp, "cost_fn": conditions.cost_fn},
+            **{"lam": assumptions.f_lambda, "cost_fp": assumptions.cost_fp, "cost_fn": assumptions.cost_fn},
         }
 
-    def __call__(self, counts: Counts, conditions: Conditions) -> Floats:
-        return compute(self.tree, self.variables(counts, conditions))
+    def __call__(self, counts: Counts, assumptions: Assumptions) -> Floats:
+        return compute(self.tree, self.variables(counts, assumptions))
 
     def text(self, value: float) -> str:
         return total_text(value) if self.is_total else number_text(value)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.evaluation.constraint import Constraint
-from rarity_core.evaluation.metric import Conditions, Metric
+from rarity_core.evaluation.metric import Assumptions, Metric
 from rarity_core.evaluation.metrics import metric_named
 from rarity_core.evaluation.sweep import Counts, Floats, Rows, Sweep
 from rarity_core.messages import InputError, Note, quoted
@@ -22,7 +22,7 @@ class NoThresholdError(InputError):
 
 
 @dataclass(frozen=True)
-class Rule:
+class Criterion:
     objective: str = "youden"
     constraints: tuple[Constraint, ...] = ()
 
@@ -39,12 +39,12 @@ class Rule:
         best = f"{'highest' if metric.better == 'higher' else 'lowest'} {metric.phrase}"
         return f"the {'break-even point' if metric is BREAK_EVEN else best}{limits and ' with '}{limits}"
 
-    def allows(self, counts: Counts, conditions: Conditions) -> NDArray[np.bool_]:
-        met = [np.ones(counts.tp.shape, dtype=bool), *(item.holds(counts, conditions) for item in self.constraints)]
+    def allows(self, counts: Counts, assumptions: Assumptions) -> NDArray[np.bool_]:
+        met = [np.ones(counts.tp.shape, dtype=bool), *(item.holds(counts, assumptions) for item in self.constraints)]
         return np.logical_and.reduce(met)
 
 
-def _candidates(sweep: Sweep, rule: Rule) -> Rows:
+def _candidates(sweep: Sweep, rule: Criterion) -> Rows:
     """The rows that can win. A row that only adds false alarms improves no metric, so most are passed over.
 
     Row 1 stays, since the row that dominates it flags nothing and leaves some metrics undefined.
@@ -65,16 +65,16 @@ def _undominated(sweep: Sweep, rows: Rows) -> Rows:
     return rows[np.diff(sweep.fp[rows], append=np.inf) > 0]
 
 
-def _nearest(sweep: Sweep, rule: Rule, conditions: Conditions, rows: Rows) -> str:
+def _nearest(sweep: Sweep, rule: Criterion, assumptions: Assumptions, rows: Rows) -> str:
     """How near each limit can be approached while the others hold, or by itself if they never do."""
     counts, lines = sweep.counts(rows), []
     for item in rule.constraints:
         others = [other for other in rule.constraints if other is not item]
-        values = item.metric(counts, conditions)
-        allowed = Rule(constraints=tuple(others)).allows(counts, conditions) & ~np.isnan(values)
+        values = item.metric(counts, assumptions)
+        allowed = Criterion(constraints=tuple(others)).allows(counts, assumptions) & ~np.isnan(values)
         if not allowed.any():
             others, allowed = [], ~np.isnan(values)
-        if allowed.any() and not item.holds(counts, conditions)[allowed].any():
+        if allowed.any() and not item.holds(counts, assumptions)[allowed].any():
             best = np.flatnonzero(allowed)[np.argmax(values[allowed] * (1 if item.at_least else -1))]
             given = f"With {' and '.join(other.text for other in others)}, the" if others else "The"
             at = f"at {threshold_text(sweep.thresholds[rows[best]])}" if rows[best] else "by flagging nothing"
@@ -82,15 +82,15 @@ def _nearest(sweep: Sweep, rule: Rule, conditions: Conditions, rows: Rows) -> st
     return " ".join(lines)
 
 
-def optima(sweep: Sweep, rule: Rule, conditions: Conditions) -> Rows:
+def optima(sweep: Sweep, rule: Criterion, assumptions: Assumptions) -> Rows:
     """The best rows, from the one that flags fewest. That first one is the rule's choice."""
     metric, rows = rule.metric, _candidates(sweep, rule)
-    allowed = rule.allows(sweep.counts(rows), conditions)
+    allowed = rule.allows(sweep.counts(rows), assumptions)
     if not allowed.any():
         limits = " and ".join(item.text for item in rule.constraints)
-        raise NoThresholdError(f"No threshold has {limits}. {_nearest(sweep, rule, conditions, rows)}".strip())
+        raise NoThresholdError(f"No threshold has {limits}. {_nearest(sweep, rule, assumptions, rows)}".strip())
     rows = rows[allowed]
-    values = metric(sweep.counts(rows), conditions)
+    values = metric(sweep.counts(rows), assumptions)
     if np.isnan(values).all():
         which = "that meets the limits " * bool(rule.constraints)
         raise NoThresholdError(
@@ -99,7 +99,7 @@ def optima(sweep: Sweep, rule: Rule, conditions: Conditions) -> Rows:
     return _undominated(sweep, rows[_best(values if metric.better == "higher" else -values)])
 
 
-def tie_notes(name: str, sweep: Sweep, rule: Rule, rows: Rows) -> list[Note]:
+def tie_notes(name: str, sweep: Sweep, rule: Criterion, rows: Rows) -> list[Note]:
     if len(rows) == 1:
         return []
     shown = ", ".join(threshold_text(sweep.thresholds[row]) if row else "flagging nothing" for row in rows[:8])

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from rarity_core.comparison.fold_curves import FPR, RECALL, fold_precisions, fold_sensitivities
-from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.rate_study import RateStudy
 from rarity_core.comparison.results import Comparison
 from rarity_core.data.scores import Scores
@@ -22,14 +22,14 @@ MOST_CURVES = len(SERIES) + 1
 _FAMILY_NAMES = list(dict.fromkeys(method.family for method in METHODS.values()))
 
 
-def _look(comparison: Comparison, outcome: Outcome) -> tuple[str, str]:
+def _look(comparison: Comparison, result: MethodResult) -> tuple[str, str]:
     """A colour and a symbol: the method's own, or its family's when there are too many methods for that."""
-    if outcome is comparison.baseline:
+    if result is comparison.baseline:
         return GUIDE, "star"
     if len(comparison.fitted) > MOST_CURVES:
-        place = _FAMILY_NAMES.index(outcome.choice.method.family) - 1
+        place = _FAMILY_NAMES.index(result.choice.method.family) - 1
         return FAMILIES[place], SYMBOLS[place % len(SYMBOLS)]
-    place = comparison.fitted.index(outcome) - bool(comparison.baseline)
+    place = comparison.fitted.index(result) - bool(comparison.baseline)
     return series_colour(place), SYMBOLS[place % len(SYMBOLS)]
 
 
@@ -39,17 +39,17 @@ def _add_methods(
     """Mean curves and operating points, in ROC space or as precision against recall. It returns what it drew."""
     is_roc, many = axes[0] == "fpr", len(comparison.fitted) > MOST_CURVES
     grid, drawn, named, points = FPR if is_roc else RECALL, [], set(), []
-    for outcome in comparison.fitted:
-        colour, symbol = _look(comparison, outcome)
-        is_baseline = outcome is comparison.baseline
-        name = outcome.choice.method.family if many and not is_baseline else outcome.name
-        common: dict[str, Any] = {"legendgroup": name, "showlegend": False, "name": outcome.name}
-        xs, ys = (outcome.per_fold(key) for key in axes)
-        is_wanted = outcome in comparison.rivals and (not many if curves is None else outcome.key in curves)
-        if is_baseline or is_wanted or outcome.key == spread:
-            folds = (fold_sensitivities if is_roc else fold_precisions)(outcome)
-            if outcome.key == spread:
-                add_band(figure, grid, folds.min(axis=0), folds.max(axis=0), colour, f"{outcome.name}: range of folds")
+    for result in comparison.fitted:
+        colour, symbol = _look(comparison, result)
+        is_baseline = result is comparison.baseline
+        name = result.choice.method.family if many and not is_baseline else result.name
+        common: dict[str, Any] = {"legendgroup": name, "showlegend": False, "name": result.name}
+        xs, ys = (result.per_fold(key) for key in axes)
+        is_wanted = result in comparison.rivals and (not many if curves is None else result.key in curves)
+        if is_baseline or is_wanted or result.key == spread:
+            folds = (fold_sensitivities if is_roc else fold_precisions)(result)
+            if result.key == spread:
+                add_band(figure, grid, folds.min(axis=0), folds.max(axis=0), colour, f"{result.name}: range of folds")
                 marker = {"color": colour, "symbol": f"{symbol}-open", "size": 7}
                 figure.add_scatter(x=xs, y=ys, mode="markers", marker=marker, hoverinfo="skip", **common)
             drawn.append((grid, folds.mean(axis=0)))
@@ -60,7 +60,7 @@ def _add_methods(
         drawn.append((xs.mean(keepdims=True), np.ma.masked_invalid(ys).mean(keepdims=True).filled(np.nan)))
         marker = {"color": colour, "symbol": symbol, "size": 17 if is_baseline else 12}
         marker["line"] = {"color": "white", "width": 1}
-        common |= {"showlegend": name not in named, "name": name, "text": [outcome.name]}
+        common |= {"showlegend": name not in named, "name": name, "text": [result.name]}
         hover = "%{text}<br>%{x:.3f}, %{y:.3f}<extra></extra>"
         x, y = drawn[-1]
         points.append(go.Scatter(x=x, y=y, mode="markers", marker=marker, hovertemplate=hover, **common))
@@ -103,14 +103,14 @@ def gains(comparison: Comparison) -> go.Figure:
     title = "← moving the threshold finds more  ·  gain in sensitivity  ·  the method finds more →"
     figure = new_figure(title, "", 80 + 32 * len(rivals))
     reach = 0.05
-    for outcome in rivals:
-        (colour, symbol), gain = _look(comparison, outcome), comparison.gains[outcome.key].estimate
+    for result in rivals:
+        (colour, symbol), gain = _look(comparison, result), comparison.gains[result.key].estimate
         reach = np.nanmax(np.abs([reach, gain.low, gain.value, gain.high]))
         figure.add_scatter(
-            x=[gain.low, gain.high], y=[outcome.name] * 2, mode="lines", line={"color": colour, "width": 3}
+            x=[gain.low, gain.high], y=[result.name] * 2, mode="lines", line={"color": colour, "width": 3}
         )
         marker = {"color": colour, "symbol": symbol, "size": 12}
-        figure.add_scatter(x=[gain.value], y=[outcome.name], mode="markers", marker=marker)
+        figure.add_scatter(x=[gain.value], y=[result.name], mode="markers", marker=marker)
     figure.add_vline(0, line={"color": GUIDE}).update_traces(hovertemplate="%{x:+.3f}<extra></extra>")
     figure.update_xaxes(range=[-1.1 * reach, 1.1 * reach]).update_yaxes(range=[len(rivals) - 0.5, -0.5])
     return figure.update_layout(showlegend=False)
@@ -119,18 +119,18 @@ def gains(comparison: Comparison) -> go.Figure:
 def calibration(comparison: Comparison, curves: Collection[str] | None = None) -> go.Figure:
     figure = unit_square("Predicted risk", "Share that is positive")
     add_guide(figure, [0, 1], [0, 1], "Risks that are right")
-    for outcome in filter(None, (comparison.baseline, *comparison.rivals)):
-        if outcome.is_probability and (curves is None or outcome.key in curves or outcome is comparison.baseline):
-            colour, symbol = _look(comparison, outcome)
-            groups = reliability(sweep_of(Scores("", outcome.held_out(), outcome.protocol.dataset.y == 1)))
+    for result in filter(None, (comparison.baseline, *comparison.rivals)):
+        if result.is_probability and (curves is None or result.key in curves or result is comparison.baseline):
+            colour, symbol = _look(comparison, result)
+            groups = reliability(sweep_of(Scores("", result.held_out(), result.protocol.dataset.y == 1)))
             figure.add_scatter(
                 x=groups.predicted,
                 y=groups.observed,
                 customdata=groups.rows,
                 hovertemplate="%{customdata:,} rows: predicted %{x:.3f}, observed %{y:.3f}",
-                name=outcome.name,
+                name=result.name,
                 mode="lines+markers",
-                line={"color": colour, "width": 4 if outcome is comparison.baseline else 1.6},
+                line={"color": colour, "width": 4 if result is comparison.baseline else 1.6},
                 marker={"symbol": symbol, "size": 8},
             )
     return figure

@@ -28,7 +28,7 @@ def by_threshold(result: Evaluation, keys: tuple[str, ...] = FIRST_METRICS) -> g
     sweep, figure = ranking.sweep, new_figure("", "Value")
     rows = np.union1d(ranking.landmarks, sweep.row_at(score.threshold))[1:]
     for place, key in enumerate(keys):
-        values = METRICS[key](sweep.counts(rows), result.request.conditions)
+        values = METRICS[key](sweep.counts(rows), result.request.assumptions)
         at, colour = ranking.distribution.axis.position(sweep.thresholds[rows]), series_colour(place)
         _add_line(figure, at, values, METRICS[key].name, colour, shape="hv", dash=_DASHES[place % len(_DASHES)])
     figure.update_traces(customdata=sweep.thresholds[rows], hovertemplate="at %{customdata}: %{y:,.3f}")
@@ -46,10 +46,10 @@ def least_costs(sweep: Sweep, shares: Floats) -> Floats:
 def cost(result: Evaluation) -> go.Figure:
     figure = new_figure("Cost of misses, as a share of all costs", "Normalised expected cost")
     rankings = on_same_rows(figure, result.analysis.rankings)
-    conditions = result.request.conditions
+    assumptions = result.request.assumptions
     prevalence = prevalence_of(rankings[0], result)
-    misses = conditions.cost_fn * prevalence
-    yours = misses / (misses + conditions.cost_fp * (1 - prevalence))
+    misses = assumptions.cost_fn * prevalence
+    yours = misses / (misses + assumptions.cost_fp * (1 - prevalence))
     add_guide(figure, [0, 0.5, 1], [0, 0.5, 0], "Flagging nothing, or everything")
     add_guide(figure, [yours, yours], [0, 0.55], "Your costs and prevalence", "dashdot")
     shares = np.linspace(0, 1, 401)
@@ -58,7 +58,7 @@ def cost(result: Evaluation) -> go.Figure:
         _add_line(figure, shares, costs, f"{ranking.name}, at its best", colour_of(ranking))
     first = rankings[0]
     counts = first.sweep.counts(first.sweep.row_at(result.scores[0].threshold))
-    ends = np.array([METRICS[key](counts, conditions) for key in ("fpr", "fnr")])
+    ends = np.array([METRICS[key](counts, assumptions) for key in ("fpr", "fnr")])
     _add_line(figure, np.array([0, 1]), ends, f"{result.scores[0].rule}, kept fixed", colour_of(first), dash="dash")
     return figure.update_xaxes(range=[0, 1]).update_yaxes(range=[0, 0.55])
 
@@ -67,7 +67,7 @@ def _workload(result: Evaluation, figure: go.Figure, is_lift: bool) -> go.Figure
     for ranking, score in result.ranked:
         sweep, row = ranking.sweep, ranking.sweep.row_at(score.threshold)
         rows = np.union1d(outline_rows(sweep), row)
-        share = METRICS["flagged"](sweep.counts(rows), result.request.conditions) / (sweep.positives + sweep.negatives)
+        share = METRICS["flagged"](sweep.counts(rows), result.request.assumptions) / (sweep.positives + sweep.negatives)
         found = sweep.tp[rows] / sweep.positives / (np.where(rows, share, np.nan) if is_lift else 1)
         _add_line(figure, share, found, score.name, colour_of(ranking))
         add_point(figure, share[rows == row][0], found[rows == row][0], ranking, score)
@@ -116,7 +116,7 @@ def decision(result: Evaluation) -> go.Figure:
     add_guide(figure, [0, top], [0, 0], "Act on no one")
     add_guide(figure, risks, prevalence - (1 - prevalence) * risks / (1 - risks), "Act on everyone", "dash")
     for ranking in rankings:
-        benefit = net_benefit(ranking.sweep, risks, result.request.conditions)
+        benefit = net_benefit(ranking.sweep, risks, result.request.assumptions)
         _add_line(figure, risks, benefit, ranking.name, colour_of(ranking))
     return figure.update_yaxes(range=[-0.15 * prevalence, 1.05 * prevalence])
 

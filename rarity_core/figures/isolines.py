@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Counts, Sweep
 from rarity_core.figures.parts import roc_curves
@@ -11,12 +11,12 @@ from rarity_core.figures.theme import SYMBOLS
 from rarity_core.palette import GUIDE, series_colour
 
 
-def isolines(sweep: Sweep, key: str, conditions: Conditions, picks: dict[str, int]) -> go.Figure:
+def isolines(sweep: Sweep, key: str, assumptions: Assumptions, picks: dict[str, int]) -> go.Figure:
     """`picks` holds the row that each metric chose."""
     figure, steps = roc_curves({"ROC curve": sweep}), np.linspace(0, 1, 81)
     across = steps**2  # the lines crowd at the left when positives are rare
     fp, tp = np.meshgrid(across * sweep.negatives, steps * sweep.positives)
-    values = METRICS[key](Counts(tp, fp, sweep.positives - tp, sweep.negatives - fp), conditions)
+    values = METRICS[key](Counts(tp, fp, sweep.positives - tp, sweep.negatives - fp), assumptions)
     common = {"x": across, "y": steps, "z": values, "showscale": False, "hoverinfo": "skip"}
     contours = {"coloring": "none", "showlabels": True, "labelfont": {"color": GUIDE}}
     figure.add_contour(
@@ -26,7 +26,7 @@ def isolines(sweep: Sweep, key: str, conditions: Conditions, picks: dict[str, in
         best = {
             "type": "constraint",
             "operation": "=",
-            "value": float(METRICS[key](sweep.counts(picks[key]), conditions)),
+            "value": float(METRICS[key](sweep.counts(picks[key]), assumptions)),
         }
         figure.add_contour(
             contours=best, line={"color": series_colour(1), "width": 2.5}, name="Its best line", **common

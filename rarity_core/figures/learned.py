@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from rarity_core.comparison.inspection.selected_features import FeatureChoice
-from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.figures.theme import add_guide, literal, new_figure
 from rarity_core.palette import GUIDE, SERIES
 
@@ -34,9 +34,9 @@ def feature_ranks(choice: FeatureChoice, folds: int) -> go.Figure:
     return figure.update_yaxes(tickvals=table.index, ticktext=names, range=[len(table) - 0.5, -0.5])
 
 
-def labels_used(outcome: Outcome, baseline: Outcome | None) -> go.Figure:
+def labels_used(result: MethodResult, baseline: MethodResult | None) -> go.Figure:
     figure = new_figure("Labels used", "AUC on the held-out rows", 360)
-    curves = [fit.learned.progress for fit in outcome.fits if fit.learned and fit.learned.progress is not None]
+    curves = [fit.learned.progress for fit in result.fits if fit.learned and fit.learned.progress is not None]
     for place, (used, auc) in enumerate(curves):
         line = {"color": SERIES[0], "width": 1.5}
         figure.add_scatter(x=used, y=auc, name="One fold", showlegend=not place, mode="lines+markers", line=line)

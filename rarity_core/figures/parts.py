@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from rarity_core.evaluation.analysis import Ranking
-from rarity_core.evaluation.classifiers import Field
+from rarity_core.evaluation.classifiers import RocPoints
 from rarity_core.evaluation.curves import outline_rows
 from rarity_core.evaluation.sweep import Sweep
 from rarity_core.figures.scores import colour_of, mark_score_axis
@@ -40,7 +40,7 @@ def subgroup_points(groups: list[Subgroup], name: str, sweep: Sweep) -> go.Figur
     return figure
 
 
-def classifiers(field: Field, sweeps: dict[str, Sweep]) -> go.Figure:
+def classifiers(field: RocPoints, sweeps: dict[str, Sweep]) -> go.Figure:
     figure, (fpr, tpr) = roc_curves(sweeps).update_traces(opacity=0.5), field.rates
     order = np.lexsort((tpr, fpr))
     add_guide(figure, [0, *fpr[order], 1], [0, *tpr[order], 1], f"Joined points (area {field.area:.3f})", "solid")

@@ -20,7 +20,7 @@ def colour_of(ranking: Ranking) -> str:
 
 
 def prevalence_of(ranking: Ranking, result: Evaluation) -> float:
-    return result.request.conditions.prevalence or ranking.sweep.prevalence
+    return result.request.assumptions.prevalence or ranking.sweep.prevalence
 
 
 def prevalences(result: Evaluation) -> dict[str, float]:
@@ -29,7 +29,7 @@ def prevalences(result: Evaluation) -> dict[str, float]:
     Each key is the end of that line's name.
     """
     rankings = result.analysis.rankings
-    if result.request.conditions.prevalence or have_same_rows(rankings):
+    if result.request.assumptions.prevalence or have_same_rows(rankings):
         return {"": prevalence_of(rankings[0], result)}
     return {
         f" for {literal(ranking.name)}, on {case_count(ranking.scores):,} rows": ranking.sweep.prevalence
@@ -57,16 +57,16 @@ def add_point(figure: go.Figure, x: float, y: float, ranking: Ranking, score: Sc
 
 def _add_curves(figure: go.Figure, result: Evaluation, rankings: Sequence[Ranking], in_roc_space: bool = True) -> None:
     """Each score's ROC or precision-recall curve, with its operating point."""
-    conditions = result.request.conditions
+    assumptions = result.request.assumptions
     across = METRICS["fpr" if in_roc_space else "sensitivity"]
     up = METRICS["sensitivity" if in_roc_space else "ppv"]
     for ranking, score in zip(rankings, result.scores, strict=False):
         sweep = ranking.sweep
         row = sweep.row_at(score.threshold)
         rows = np.union1d(outline_rows(sweep), row)
-        xs = across(sweep.counts(rows), conditions)
-        ys = up(sweep.counts(rows), conditions)
-        area = f"AUC {sweep.auc:.3f}" if in_roc_space else f"AP {sweep.average_precision(conditions.prevalence):.3f}"
+        xs = across(sweep.counts(rows), assumptions)
+        ys = up(sweep.counts(rows), assumptions)
+        area = f"AUC {sweep.auc:.3f}" if in_roc_space else f"AP {sweep.average_precision(assumptions.prevalence):.3f}"
         figure.add_scatter(
             x=xs,
             y=np.where(np.isnan(ys), ys[1], ys),  # precision starts level with its first step
@@ -95,7 +95,7 @@ def roc(result: Evaluation) -> go.Figure:
     figure, first, intervals = unit_square(*ROC_AXES), result.analysis.rankings[0], result.request.intervals
     add_guide(figure, [0, 1], [0, 1], "Guessing")
     if first.sweep.has_spread:
-        band = first.latest("band", intervals, lambda: roc_band(first.sweep, intervals))
+        band = first.cache("band", intervals, lambda: roc_band(first.sweep, intervals))
         add_band(figure, *band, colour_of(first), f"{literal(first.name)}: {intervals.percent} band")
     if limit := result.request.max_fpr:
         add_guide(figure, [limit, limit], [0, 1], "End of the partial area", "dashdot")

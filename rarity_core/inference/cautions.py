@@ -6,17 +6,17 @@ import numpy as np
 
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.budget import budget_notes
-from rarity_core.evaluation.metric import Conditions, number_text, total_text
+from rarity_core.evaluation.metric import Assumptions, number_text, total_text
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.rules import Rule, rule_text
+from rarity_core.evaluation.rules import Criterion, rule_text
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
 from rarity_core.messages import Note, quoted
 
 
-def _cost_notes(ranking: Ranking, row: int, conditions: Conditions) -> list[Note]:
+def _cost_notes(ranking: Ranking, row: int, assumptions: Assumptions) -> list[Note]:
     sweep = ranking.sweep
-    here, nothing, everything = METRICS["cost"](sweep.counts(np.array([row, 0, len(sweep) - 1])), conditions)
+    here, nothing, everything = METRICS["cost"](sweep.counts(np.array([row, 0, len(sweep) - 1])), assumptions)
     least, what = min((nothing, "nothing"), (everything, "everything"))
     if here <= least * (1 + 1e-12):
         return []
@@ -24,9 +24,9 @@ def _cost_notes(ranking: Ranking, row: int, conditions: Conditions) -> list[Note
     return [Note(f"costs_more_than_{what}", f"{quoted(ranking.name)}: {text}")]
 
 
-def _unused_cost_notes(name: str, rule: Rule, conditions: Conditions) -> list[Note]:
+def _unused_cost_notes(name: str, rule: Criterion, assumptions: Assumptions) -> list[Note]:
     uses_costs = "cost" in (rule.objective, *(limit.key for limit in rule.constraints))
-    if uses_costs or not conditions.has_costs:
+    if uses_costs or not assumptions.has_costs:
         return []
     text = f"the costs do not move this threshold, because the rule looks for {rule.text}, not for the lowest cost."
     return [Note("costs_unused", f"{quoted(name)}: {text}")]
@@ -47,7 +47,7 @@ class _BetterPoint:
 
 def _better_point(ranking: Ranking, threshold: float | None, rival: Ranking) -> _BetterPoint | None:
     """The rival's threshold that finds most with no more false alarms, if it gains on an axis and loses on neither."""
-    own, other = rival.latest("shared rows", ranking, lambda: on_shared_rows((ranking, rival)))
+    own, other = rival.cache("shared rows", ranking, lambda: on_shared_rows((ranking, rival)))
     if not has_both_classes(own.scores):
         return None
     counts = own.sweep.counts(own.sweep.row_at(threshold))
@@ -89,24 +89,24 @@ def cautions(
     analysis: Analysis,
     ranking: Ranking,
     threshold: float | None,
-    rule: Rule | None,
-    conditions: Conditions,
+    rule: Criterion | None,
+    assumptions: Assumptions,
     estimates: dict[str, Estimate],
 ) -> list[Note]:
     """`rule` is the one that picked the threshold, if any did."""
     row = ranking.sweep.row_at(threshold)
     notes = []
     if rule:
-        notes += _unused_cost_notes(ranking.name, rule, conditions)
-        notes += budget_notes(ranking.name, ranking.sweep, rule, conditions, row)
-    if conditions.prevalence and rule and any(limit.key == "flagged" for limit in rule.constraints):
+        notes += _unused_cost_notes(ranking.name, rule, assumptions)
+        notes += budget_notes(ranking.name, ranking.sweep, rule, assumptions, row)
+    if assumptions.prevalence and rule and any(limit.key == "flagged" for limit in rule.constraints):
         text = (
             f"the limit counts the {total_text(estimates['flagged'].value)} alerts to expect in as many rows at the "
             "assumed prevalence. The table's counts are those observed."
         )
         notes.append(Note("alerts_reweighted", f"{quoted(ranking.name)}: {text}"))
-    if conditions.has_costs or (rule and rule.objective == "cost"):
-        notes += _cost_notes(ranking, row, conditions)
+    if assumptions.has_costs or (rule and rule.objective == "cost"):
+        notes += _cost_notes(ranking, row, assumptions)
     ratio = estimates["lr_positive"]
     if ratio.low <= 1 <= ratio.high:
         text = f"the likelihood ratio's interval includes 1: {ratio.text()}. A flag may say nothing."

@@ -9,7 +9,7 @@ import numpy as np
 from rarity_core.data.columns import words
 from rarity_core.data.labels import classes_of
 from rarity_core.data.scores import ScoredTable, Scores, counts_of
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.sweep import Counts, Sweep, sweep_of
 from rarity_core.inference.delong import auc_estimate
 from rarity_core.inference.estimate import Estimate
@@ -39,7 +39,7 @@ def subgroups(
             sweep = sweep_of(part)
             counts = sweep.counts(sweep.row_at(threshold))
             auc = auc_estimate(sweep, intervals) if sweep.positives and sweep.negatives else Estimate(math.nan)
-            found.append(Subgroup(name, counts, table_estimates(counts, Conditions(), intervals) | {"auc": auc}))
+            found.append(Subgroup(name, counts, table_estimates(counts, Assumptions(), intervals) | {"auc": auc}))
     return found
 
 

@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 from rarity_core.evaluation.formula import Tree, compute, parse
-from rarity_core.evaluation.metric import Conditions, Metric
+from rarity_core.evaluation.metric import Assumptions, Metric
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Counts, Floats
 from rarity_core.inference.estimate import Estimate
@@ -102,22 +102,24 @@ def _resampled(counts: Counts, seed: int) -> Counts:
     return Counts(tp, fp, positives - tp, negatives - fp)
 
 
-def table_estimates(counts: Counts, conditions: Conditions, intervals: Intervals) -> dict[str, Estimate]:
+def table_estimates(counts: Counts, assumptions: Assumptions, intervals: Intervals) -> dict[str, Estimate]:
     """Every metric of one table, with its interval."""
-    draws, prevalence, estimates = _resampled(counts, intervals.seed), conditions.prevalence or 0, {}
+    draws, prevalence, estimates = _resampled(counts, intervals.seed), assumptions.prevalence or 0, {}
     # A small class that lies wholly on one side does so in every resample, which would pass for certainty.
     sides = ((counts.tp, counts.fn), (counts.fp, counts.tn))
     can_resample = all(flagged * other > 0 or flagged + other >= _ENOUGH for flagged, other in sides)
     for key, metric in METRICS.items():
-        value, observed = float(metric(counts, conditions)), metric.variables(counts, Conditions())
+        value, observed = float(metric(counts, assumptions)), metric.variables(counts, Assumptions())
         if not math.isfinite(value):
             estimates[key] = Estimate(value)
         elif trees := closed_form(metric, bool(prevalence), intervals):
             low, high = (float(compute(tree, observed | {"odds": prevalence / (1 - prevalence)})) for tree in trees)
             bounds = (max(0, min(low, value)), min(metric.range[1], max(high, value))) if low < high else ()
             estimates[key] = Estimate(value, *bounds)
-        elif metric.share_of and (conditions.prevalence is None or not metric.uses_prevalence):
+        elif metric.share_of and (assumptions.prevalence is None or not metric.uses_prevalence):
             estimates[key] = _exact(value, float(compute(parse(metric.share_of), observed)), intervals)
         else:
-            estimates[key] = intervals.percentile(value, metric(draws, conditions)) if can_resample else Estimate(value)
+            estimates[key] = (
+                intervals.percentile(value, metric(draws, assumptions)) if can_resample else Estimate(value)
+            )
     return estimates

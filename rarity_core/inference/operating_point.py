@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rarity_core.evaluation.analysis import Ranking
-from rarity_core.evaluation.metric import Conditions
-from rarity_core.evaluation.rules import Rule
+from rarity_core.evaluation.metric import Assumptions
+from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.guarantee import Guarantee, confident_row
 from rarity_core.messages import InputError
 
@@ -44,17 +44,19 @@ class OperatingPoint:
         return self.origin in ("rule", "unmet")
 
 
-def _picked(ranking: Ranking, rule: Rule, conditions: Conditions) -> float | None:
-    return ranking.sweep.threshold(ranking.optima(rule, conditions)[0])
+def _picked(ranking: Ranking, rule: Criterion, assumptions: Assumptions) -> float | None:
+    return ranking.sweep.threshold(ranking.optima(rule, assumptions)[0])
 
 
-def operating_point(ranking: Ranking, rule: Rule, cutoff: Cutoff | None, conditions: Conditions) -> OperatingPoint:
+def operating_point(
+    ranking: Ranking, rule: Criterion, cutoff: Cutoff | None, assumptions: Assumptions
+) -> OperatingPoint:
     """Without a cut-off, the score follows the rule."""
     if cutoff is None or cutoff.origin == "kept":
-        problem = ranking.problem(rule, conditions)
+        problem = ranking.problem(rule, assumptions)
         if not problem:
-            return OperatingPoint(_picked(ranking, rule, conditions), "rule")
-        threshold = cutoff.threshold if cutoff else _picked(ranking, Rule(), conditions)
+            return OperatingPoint(_picked(ranking, rule, assumptions), "rule")
+        threshold = cutoff.threshold if cutoff else _picked(ranking, Criterion(), assumptions)
         return OperatingPoint(threshold, "unmet", problem=problem)
 
     if cutoff.guarantee:

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from rarity_core.evaluation.analysis import Analysis, Ranking
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.rules import Rule, rule_text, tie_notes
+from rarity_core.evaluation.rules import Criterion, rule_text, tie_notes
 from rarity_core.inference.bootstrap import curve_estimates
 from rarity_core.inference.cautions import cautions
 from rarity_core.inference.delong import ScoreComparison, auc_estimate, compare_scores
@@ -28,8 +28,8 @@ class Request:
     """How to evaluate an analysis. `cutoffs` has a place for each score, and None where that score follows the rule."""
 
     cutoffs: tuple[Cutoff | None, ...]
-    rule: Rule = field(default_factory=Rule)
-    conditions: Conditions = field(default_factory=Conditions)
+    rule: Criterion = field(default_factory=Criterion)
+    assumptions: Assumptions = field(default_factory=Assumptions)
     intervals: Intervals = field(default_factory=Intervals)
     max_fpr: float | None = None
     stability: bool = False
@@ -129,7 +129,7 @@ def bootstrap_estimates(
     ranking: Ranking, prevalence: float | None, max_fpr: float | None, intervals: Intervals
 ) -> dict[str, Estimate]:
     key = (prevalence, max_fpr, intervals)
-    return ranking.latest("bootstrap", key, lambda: curve_estimates(ranking.sweep, prevalence, max_fpr, intervals))
+    return ranking.cache("bootstrap", key, lambda: curve_estimates(ranking.sweep, prevalence, max_fpr, intervals))
 
 
 def auc_notes(ranking: Ranking, auc: Estimate) -> list[Note]:
@@ -158,8 +158,8 @@ def _evaluate_score(
     analysis: Analysis, ranking: Ranking, cutoff: Cutoff | None, request: Request
 ) -> tuple[ScoreResult, list[Note]]:
     sweep = ranking.sweep
-    conditions = request.conditions
-    point = operating_point(ranking, request.rule, cutoff, conditions)
+    assumptions = request.assumptions
+    point = operating_point(ranking, request.rule, cutoff, assumptions)
     rule = request.rule if point.origin == "rule" else None
 
     notes = []
@@ -170,18 +170,18 @@ def _evaluate_score(
         text = f"{point.problem} Its figures are for {earlier}, which does not meet the rule."
         notes.append(Note("limits_unmet", text))
     if rule:
-        rows = ranking.optima(rule, conditions)
+        rows = ranking.optima(rule, assumptions)
         notes += tie_notes(ranking.name, sweep, rule, rows)
         if len(rows) > 1:
             tied = sweep.thresholds[rows[rows > 0]].tolist()
     if rule and request.stability and min(sweep.positives, sweep.negatives) > 1:
-        key = (rule, conditions, request.intervals)
-        stability = ranking.latest("stability", key, lambda: stability_of(sweep, rule, conditions, request.intervals))
+        key = (rule, assumptions, request.intervals)
+        stability = ranking.cache("stability", key, lambda: stability_of(sweep, rule, assumptions, request.intervals))
 
     counts = sweep.counts(sweep.row_at(point.threshold))
-    metrics = table_estimates(counts, conditions, request.intervals)
+    metrics = table_estimates(counts, assumptions, request.intervals)
     auc = auc_estimate(sweep, request.intervals)
-    notes += cautions(analysis, ranking, point.threshold, rule, conditions, metrics)
+    notes += cautions(analysis, ranking, point.threshold, rule, assumptions, metrics)
     notes += auc_notes(ranking, auc)
     notes += _no_interval_notes(ranking.name, metrics)
     result = ScoreResult(
@@ -196,7 +196,7 @@ def _evaluate_score(
         metrics=metrics,
         stability=stability,
         auc=auc,
-        **bootstrap_estimates(ranking, conditions.prevalence, request.max_fpr, request.intervals),
+        **bootstrap_estimates(ranking, assumptions.prevalence, request.max_fpr, request.intervals),
     )
     return result, notes
 
@@ -225,7 +225,7 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
         score, its_notes = _evaluate_score(analysis, ranking, cutoff, request)
         scores.append(score)
         notes += its_notes
-    comparisons = analysis.latest(
+    comparisons = analysis.cache(
         "pairs", request.intervals, lambda: compare_scores(analysis.rankings, request.intervals)
     )
     notes += _pair_notes(analysis, comparisons)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rarity_core.evaluation.metric import Conditions
-from rarity_core.evaluation.rules import NoThresholdError, Rule, optima
+from rarity_core.evaluation.metric import Assumptions
+from rarity_core.evaluation.rules import Criterion, NoThresholdError, optima
 from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.inference.bootstrap import MOST_BENDS, bends, resampled_curves
 from rarity_core.inference.estimate import Estimate, json_number
@@ -47,7 +47,7 @@ def _undrawn(rng: np.random.Generator, cases: float, draws: float) -> float:
     return cases and cases - np.count_nonzero(np.bincount(rng.integers(int(cases), size=int(draws))))
 
 
-def stability_of(sweep: Sweep, rule: Rule, conditions: Conditions, intervals: Intervals) -> Stability:
+def stability_of(sweep: Sweep, rule: Criterion, assumptions: Assumptions, intervals: Intervals) -> Stability:
     rows = np.arange(len(sweep)) if len(sweep) <= MOST_BENDS else bends(sweep)
     rng, picked, left_out = np.random.default_rng([intervals.seed, 1]), [], []
     for batch in resampled_curves(sweep, rows, intervals.seed, CHOICES):
@@ -55,7 +55,7 @@ def stability_of(sweep: Sweep, rule: Rule, conditions: Conditions, intervals: In
             present = np.flatnonzero(np.diff(tp + fp, prepend=-1))
             resample = Sweep(sweep.thresholds[rows[present]], tp[present], fp[present], sweep.lower)
             try:
-                row = optima(resample, rule, conditions)[0]
+                row = optima(resample, rule, assumptions)[0]
             except NoThresholdError:
                 continue
             picked.append(int(rows[present[row]]))
@@ -65,7 +65,7 @@ def stability_of(sweep: Sweep, rule: Rule, conditions: Conditions, intervals: In
     with np.errstate(invalid="ignore"):
         rates = {"sensitivity": tp / (tp + fn), "specificity": tn / (tn + fp)}
     means = {key: float(np.nanmean(draws)) if np.isfinite(draws).any() else math.nan for key, draws in rates.items()}
-    own = sweep.counts(int(optima(sweep, rule, conditions)[0]))
+    own = sweep.counts(int(optima(sweep, rule, assumptions)[0]))
     low, high = intervals.tails
     ends = np.quantile(picked or [0], (low, 0.5, high) if sweep.lower else (high, 0.5, low), method="nearest")
     return Stability(

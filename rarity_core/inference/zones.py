@@ -6,8 +6,8 @@ import numpy as np
 
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.constraint import Constraint
-from rarity_core.evaluation.metric import Conditions
-from rarity_core.evaluation.rules import Rule, optima, rule_text, threshold_text
+from rarity_core.evaluation.metric import Assumptions
+from rarity_core.evaluation.rules import Criterion, optima, rule_text, threshold_text
 from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.messages import Answer
 
@@ -19,11 +19,11 @@ def zone_rows(sweep: Sweep, sensitivity: float, specificity: float) -> tuple[int
     """
     sensitive = Constraint("sensitivity", True, sensitivity)
     specific = Constraint("specificity", True, specificity)
-    rule_out = int(optima(sweep, Rule("specificity", (sensitive,)), Conditions())[0])
-    rule_in = int(optima(sweep, Rule("sensitivity", (specific,)), Conditions())[0])
+    rule_out = int(optima(sweep, Criterion("specificity", (sensitive,)), Assumptions())[0])
+    rule_in = int(optima(sweep, Criterion("sensitivity", (specific,)), Assumptions())[0])
     if rule_in < rule_out:
         return rule_out, rule_in
-    both = int(optima(sweep, Rule("youden", (sensitive, specific)), Conditions())[0])
+    both = int(optima(sweep, Criterion("youden", (sensitive, specific)), Assumptions())[0])
     return both, both
 
 

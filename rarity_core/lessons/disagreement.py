@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from rarity_core.evaluation.metric import Conditions, number_text
+from rarity_core.evaluation.metric import Assumptions, number_text
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.rules import Rule, optima
+from rarity_core.evaluation.rules import Criterion, optima
 from rarity_core.evaluation.sweep import Sweep
 from rarity_core.figures.isolines import isolines
 from rarity_core.lessons.lesson import SEED, Chart, Control, Lesson, Question, Scene, State, Step, choice
@@ -26,13 +26,13 @@ def sweep_in(state: State) -> Sweep:
 def picked(state: State, key: str) -> tuple[int, int]:
     """The row that a metric picks, and how many it flags."""
     sweep = sweep_in(state)
-    row = int(optima(sweep, Rule(key), Conditions(state[LAMBDA], cost_fn=state[MISS]))[0])
+    row = int(optima(sweep, Criterion(key), Assumptions(state[LAMBDA], cost_fn=state[MISS]))[0])
     return row, int(sweep.tp[row] + sweep.fp[row])
 
 
 def _scene(state: State, lines: str, keys: tuple[str, ...]) -> Scene:
     sweep, rows = sweep_in(state), {key: picked(state, key)[0] for key in keys}
-    figure = isolines(sweep, lines, Conditions(state[LAMBDA], cost_fn=state[MISS]), rows)
+    figure = isolines(sweep, lines, Assumptions(state[LAMBDA], cost_fn=state[MISS]), rows)
     table = pd.DataFrame(
         {
             "Best for": METRICS[key].name,

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from rarity_core.evaluation.analysis import Analysis
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.inference.operating_point import Cutoff
 from rarity_core.project.decision import Decision
 
@@ -60,7 +60,7 @@ class State:
         return self.number(f"{name}.x", default[0], 0, 1), self.number(f"{name}.y", default[1], 0, 1)
 
     def decision(self, analysis: Analysis) -> Decision:
-        decision = Decision(conditions=Conditions(prevalence=self.number("prevalence", None, 1e-6, 0.99)))
+        decision = Decision(assumptions=Assumptions(prevalence=self.number("prevalence", None, 1e-6, 0.99)))
         ranking = analysis.rankings[0]
         if self.texts.get("threshold") == "none":
             return decision.with_cutoff(ranking, Cutoff(None))

@@ -132,8 +132,8 @@ def on_noise(sampler: str, learner: str, seed: int, leak: bool) -> Sweep:
         dataset = features_of(
             *chosen.method.step(protocol_of(dataset, plan).context(), chosen.settings).fit_resample(x, y)
         )
-    outcome = _compare(dataset, [] if leak else [sampler], plan).fitted[-1]
-    return sweep_of(Scores("", outcome.held_out(), dataset.y == 1))
+    result = _compare(dataset, [] if leak else [sampler], plan).fitted[-1]
+    return sweep_of(Scores("", result.held_out(), dataset.y == 1))
 
 
 def _noise(state: State, *leaks: bool) -> Scene:

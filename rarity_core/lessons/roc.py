@@ -5,7 +5,7 @@ import pandas as pd
 
 from rarity_core.data.samples import sample
 from rarity_core.evaluation.analysis import Analysis
-from rarity_core.evaluation.classifiers import Field, Point
+from rarity_core.evaluation.classifiers import Point, RocPoints
 from rarity_core.figures.theme import ROC_AXES
 from rarity_core.lessons.lesson import Board, Control, Lesson, Live, Question, Scene, State, Step, choice
 from rarity_core.lessons.made_up import boxes, dots, line, scores_of
@@ -93,11 +93,11 @@ FOUR = {"1": (0.1, 0.4), "2": (0.25, 0.65), "3": (0.5, 0.75), "4": (0.75, 0.95)}
 RIVAL = choice("rival", "Compare C with", {"B": "B", "A": "A", "D": "D", "E": "E"})
 
 
-def field(state: State, places: dict[str, tuple[float, float]]) -> Field:
-    return Field(tuple(Point(name, *state.place(name, place)) for name, place in places.items()))
+def field(state: State, places: dict[str, tuple[float, float]]) -> RocPoints:
+    return RocPoints(tuple(Point(name, *state.place(name, place)) for name, place in places.items()))
 
 
-def _board(points: Field, *marks: dict[str, object], joined: bool = False) -> list[Board]:
+def _board(points: RocPoints, *marks: dict[str, object], joined: bool = False) -> list[Board]:
     handles = {point.name: (point.fpr, point.tpr) for point in points.points}
     return [Board("Classifiers in ROC space", (_DIAGONAL, *marks), handles, axes=ROC_AXES, joined=joined)]
 
@@ -116,7 +116,7 @@ def _five(state: State) -> Scene:
     return Scene(_board(points), table=pd.DataFrame(rows, columns=["Name", "It is", "Finds", "False alarms"]))
 
 
-def _two(state: State) -> Field:
+def _two(state: State) -> RocPoints:
     return field(state, {name: FIVE[name] for name in ("C", state[RIVAL])})
 
 
@@ -146,7 +146,7 @@ def _inversion(state: State) -> Scene:
     point, mirror = inverted(state)
     path = [(point.fpr, point.tpr), (mirror.fpr, mirror.tpr)]
     marks = line(path), dots(path[1:], mirror.name, OUTCOMES["tp"], "diamond", 12)
-    return Scene(_board(Field((point,)), *marks * state.revealed))
+    return Scene(_board(RocPoints((point,)), *marks * state.revealed))
 
 
 def _inverted_side(state: State) -> tuple[int, str]:

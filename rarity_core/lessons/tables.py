@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from rarity_core.evaluation.analysis import Analysis
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.lessons.lesson import SEED, Control, Lesson, Live, Question, Scene, State, Step
 from rarity_core.lessons.made_up import scores_of, two_bells
@@ -16,7 +16,7 @@ RARITIES = {"Fetal skulls": 29 / 358, "PubChem": 62 / 59_788, "Medicare": 1_409 
 
 def measured(analysis: Analysis, threshold: float | None, key: str, prevalence: float | None = None) -> float:
     sweep = analysis.rankings[0].sweep
-    return float(METRICS[key](sweep.counts(sweep.row_at(threshold)), Conditions(prevalence=prevalence)))
+    return float(METRICS[key](sweep.counts(sweep.row_at(threshold)), Assumptions(prevalence=prevalence)))
 
 
 def nearest(value: float, *options: float) -> int:

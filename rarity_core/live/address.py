@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 from rarity_core.data.samples import sample
 from rarity_core.data.scores import Roles
 from rarity_core.evaluation.analysis import Analysis
-from rarity_core.evaluation.metric import Conditions
-from rarity_core.evaluation.rules import Rule, threshold_text
+from rarity_core.evaluation.metric import Assumptions
+from rarity_core.evaluation.rules import Criterion, threshold_text
 from rarity_core.inference.intervals import Intervals
 from rarity_core.live.view import view_of, with_view
 from rarity_core.messages import InputError
@@ -30,7 +30,7 @@ def _threshold_keys(analysis: Analysis, decision: Decision) -> dict[str, object]
     query: dict[str, object] = {}
     active = decision.active_ranking(analysis)
     point = decision.point_of(active)
-    if point.follows_rule or decision.rule != Rule():
+    if point.follows_rule or decision.rule != Criterion():
         query["rule"] = decision.rule.objective
     if not point.follows_rule:
         query["threshold"] = _text(point.threshold)
@@ -58,8 +58,8 @@ def to_query(opened: OpenProject) -> str:
         query |= {"interval": decision.intervals.method, "level": decision.intervals.level}
     if decision.curve != "roc":
         query["curve"] = decision.curve
-    for name, value in asdict(decision.conditions).items():
-        if value != getattr(Conditions(), name):
+    for name, value in asdict(decision.assumptions).items():
+        if value != getattr(Assumptions(), name):
             query[name] = value
     query["pin"] = [f"{pin.on.score}:{_text(pin.threshold)}" for pin in decision.shown_pins(analysis)]
     return urlencode(query, doseq=True)
@@ -77,7 +77,7 @@ def _view(query: Query, analysis: Analysis) -> dict[str, Any]:
     view = view_of(analysis, Decision())
     view["score"] = names.index(last.get("score", names[0]))
     view["curve"] = last.get("curve", view["curve"])
-    view["conditions"] |= {name: last[name] for name in view["conditions"] if name in last}
+    view["assumptions"] |= {name: last[name] for name in view["assumptions"] if name in last}
     view["intervals"] = {"method": last.get("interval", "wilson"), "level": last.get("level", 0.95)}
     view["pins"] = _placed(query.get("pin", []), names)
 
@@ -86,7 +86,7 @@ def _view(query: Query, analysis: Analysis) -> dict[str, Any]:
         for text in query.get(side, []):
             key, value = text.split(":")
             limits.append({"key": key, "value": value, "at_least": at_least})
-    view["rule"] = {"objective": last.get("rule", Rule().objective), "constraints": limits}
+    view["rule"] = {"objective": last.get("rule", Criterion().objective), "constraints": limits}
 
     cuts = list(query.get("cut", []))
     if "threshold" in last:

@@ -51,11 +51,11 @@ def _point(analysis: Analysis, decision: Decision) -> dict[str, Any]:
     point = decision.point_of(ranking)
     rule = decision.rule if point.origin == "rule" else None
     row = ranking.sweep.row_at(point.threshold)
-    estimates = table_estimates(ranking.sweep.counts(row), decision.conditions, decision.intervals)
+    estimates = table_estimates(ranking.sweep.counts(row), decision.assumptions, decision.intervals)
     notes = []
     if rule:
-        notes += tie_notes(ranking.name, ranking.sweep, rule, ranking.optima(rule, decision.conditions))
-    notes += cautions(analysis, ranking, point.threshold, rule, decision.conditions, estimates)
+        notes += tie_notes(ranking.name, ranking.sweep, rule, ranking.optima(rule, decision.assumptions))
+    notes += cautions(analysis, ranking, point.threshold, rule, decision.assumptions, estimates)
     return {
         "row": row,
         "bounds": _bounds(estimates),
@@ -72,7 +72,7 @@ def _score(ranking: Ranking, decision: Decision, is_active: bool) -> dict[str, A
     at[0] = 0 if sweep.lower else 1
     curve = {"auc": auc_estimate(sweep, decision.intervals)}
     if is_active and (decision.bootstrap or len(sweep.corners) <= _QUICK_BOOTSTRAP):
-        curve |= bootstrap_estimates(ranking, decision.conditions.prevalence, None, decision.intervals)
+        curve |= bootstrap_estimates(ranking, decision.assumptions.prevalence, None, decision.intervals)
     notes = [*ranking.notes, *auc_notes(ranking, curve["auc"]), *decision.hidden_pin_notes(ranking)]
     return {
         "name": ranking.name,
@@ -87,8 +87,8 @@ def _score(ranking: Ranking, decision: Decision, is_active: bool) -> dict[str, A
         "bars": np.column_stack((bars.left, bars.right, bars.positives, bars.negatives)).round(5).tolist(),
         "summaries": {
             "auc": sweep.auc,
-            "average_precision": sweep.average_precision(decision.conditions.prevalence),
-            "break_even": sweep.break_even(decision.conditions.prevalence),
+            "average_precision": sweep.average_precision(decision.assumptions.prevalence),
+            "break_even": sweep.break_even(decision.assumptions.prevalence),
         },
         "bounds": _bounds(curve),
         "notes": [asdict(note) for note in notes],

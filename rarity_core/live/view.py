@@ -8,8 +8,8 @@ from typing import Any, get_args
 
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.evaluation.constraint import Constraint
-from rarity_core.evaluation.metric import Conditions
-from rarity_core.evaluation.rules import Rule
+from rarity_core.evaluation.metric import Assumptions
+from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.estimate import json_number
 from rarity_core.inference.operating_point import Cutoff
 from rarity_core.project.decision import Curve, Decision, Direction, Pin
@@ -26,7 +26,7 @@ def view_of(analysis: Analysis, decision: Decision) -> dict[str, Any]:
         "follows": [point.follows_rule for point in points],
         "rule": asdict(decision.rule),
         "curve": decision.curve,
-        "conditions": asdict(decision.conditions),
+        "assumptions": asdict(decision.assumptions),
         "pins": [[names.index(pin.on.score), json_number(pin.threshold)] for pin in decision.shown_pins(analysis)],
         "intervals": asdict(decision.intervals),
         "bootstrap": decision.bootstrap,
@@ -37,10 +37,10 @@ def _threshold(value: Any) -> float | None:
     return Cutoff(None if value is None else float(value)).threshold
 
 
-def _rule(state: dict[str, Any]) -> Rule:
+def _rule(state: dict[str, Any]) -> Criterion:
     limits = state["constraints"][:_MOST_LIMITS]
     constraints = [Constraint(limit["key"], bool(limit["at_least"]), float(limit["value"])) for limit in limits]
-    return Rule(state["objective"], tuple(constraints))
+    return Criterion(state["objective"], tuple(constraints))
 
 
 def _with_thresholds(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> Decision:
@@ -52,8 +52,8 @@ def _with_thresholds(decision: Decision, analysis: Analysis, view: dict[str, Any
         before = decision.point_of(ranking)
         if before.follows_rule or before.threshold != _threshold(given):  # or else it keeps its origin
             decision = decision.with_cutoff(ranking, Cutoff(_threshold(given)))
-    conditions = Conditions(**{key: float(value) for key, value in view["conditions"].items() if value is not None})
-    return decision.with_rule(analysis, _rule(view["rule"]), conditions, also=tuple(following))
+    assumptions = Assumptions(**{key: float(value) for key, value in view["assumptions"].items() if value is not None})
+    return decision.with_rule(analysis, _rule(view["rule"]), assumptions, also=tuple(following))
 
 
 def with_view(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> Decision:

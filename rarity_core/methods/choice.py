@@ -60,7 +60,7 @@ def combined(parts: list[Method]) -> Method:
 
 
 @dataclass(frozen=True)
-class Choice:
+class MethodChoice:
     key: str
     values: tuple[tuple[tuple[str, Any], ...], ...] = ()  # for each part, a value for each of its parameters
     knowledge: Knowledge | None = None
@@ -95,7 +95,7 @@ class Choice:
 
 def choices_of(
     keys: Iterable[str], settings: Mapping[str, Any] | None = None, knowledge: Knowledge | None = None
-) -> tuple[Choice, ...]:
+) -> tuple[MethodChoice, ...]:
     """The baseline, then these methods. `settings` holds "ratio", "neighbours" and names such as "smote.ratio"."""
     parts_by_key: dict[str, list[Method]] = {}
     method_keys: set[str] = set()
@@ -107,9 +107,9 @@ def choices_of(
     choices = []
     for key, parts in parts_by_key.items():
         values = tuple(_values_of(part, common, own[part.key]) for part in parts)
-        choices.append(Choice(key, values))
+        choices.append(MethodChoice(key, values))
     if knowledge:
-        choices.append(Choice(WITH_KNOWLEDGE.key, knowledge=knowledge))
+        choices.append(MethodChoice(WITH_KNOWLEDGE.key, knowledge=knowledge))
     return tuple(choices)
 
 

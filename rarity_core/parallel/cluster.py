@@ -10,7 +10,7 @@ from typing import Any, cast
 from threadpoolctl import threadpool_limits
 
 from rarity_core.messages import InputError, quoted
-from rarity_core.parallel.pool import Failure, Job, Seat, Workers
+from rarity_core.parallel.pool import Failure, Job, Worker, Workers
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 1
@@ -36,7 +36,7 @@ def _is_connected(client: Any) -> bool:
     return client.status == "running"
 
 
-class _RemoteSeat(Seat):
+class _RemoteWorker(Worker):
     """Dask runs a call again when its worker dies. It cannot interrupt one, so a cancelled call ends unobserved."""
 
     def __init__(self, cluster: "Cluster") -> None:
@@ -151,5 +151,5 @@ class Cluster(Workers):
         if _is_connected(self._client):  # Dask closes a lost client itself, and a second close logs tracebacks
             self._client.close()
 
-    def _new_seat(self) -> Seat:
-        return _RemoteSeat(self)
+    def _new_worker(self) -> Worker:
+        return _RemoteWorker(self)

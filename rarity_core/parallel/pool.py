@@ -29,7 +29,7 @@ class Failure:
     reason: str
 
 
-class Seat(ABC):
+class Worker(ABC):
     """A place where one call at a time runs."""
 
     @property
@@ -47,7 +47,7 @@ class Seat(ABC):
     def end(self) -> None: ...
 
 
-class _Process(Seat):
+class _Process(Worker):
     def __init__(self) -> None:
         # Streamlit can have found this package beside app.py, where a new interpreter would not look.
         paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
@@ -91,7 +91,7 @@ class Job:
         self.cancelled = False
         self._workers = workers
         self._waiting = deque(calls.items())
-        self._running: dict[Hashable, Seat] = {}
+        self._running: dict[Hashable, Worker] = {}
 
     @property
     def done(self) -> bool:
@@ -114,8 +114,8 @@ class Job:
             if not self.done:
                 self.cancelled = True
             self._waiting.clear()
-            for seat in self._running.values():
-                seat.kill()
+            for worker in self._running.values():
+                worker.kill()
             self._workers.changed.notify_all()
 
     def wait(self, seconds: float | None = None) -> bool:
@@ -133,7 +133,7 @@ class Workers:
         self.changed = threading.Condition()
         self._jobs: deque[Job] = deque()
         self._serving = 0
-        self._busy: set[Seat] = set()
+        self._busy: set[Worker] = set()
         self._closed = False
 
     def start(self) -> None:
@@ -154,11 +154,11 @@ class Workers:
     def close(self) -> None:
         with self.changed:
             self._closed = True
-            for seat in self._busy:
-                seat.kill()
+            for worker in self._busy:
+                worker.kill()
             self.changed.notify_all()
 
-    def _new_seat(self) -> Seat:
+    def _new_worker(self) -> Worker:
         return _Process()
 
     def _next_job(self) -> Job | None:
@@ -167,34 +167,34 @@ class Workers:
         return self._jobs[0] if self._jobs else None
 
     def _serve(self) -> None:
-        seat = self._new_seat()
-        while self._serve_one(seat):
-            if not seat.is_alive and not self._closed:
-                seat.end()
-                seat = self._new_seat()
-        seat.end()
+        worker = self._new_worker()
+        while self._serve_one(worker):
+            if not worker.is_alive and not self._closed:
+                worker.end()
+                worker = self._new_worker()
+        worker.end()
 
-    def _serve_one(self, seat: Seat) -> bool:
+    def _serve_one(self, worker: Worker) -> bool:
         """False when this worker should end. On return no reference to a visitor's data is left here."""
         with self.changed:
             self.changed.wait_for(lambda: self._closed or self._next_job(), IDLE_SECONDS)
             if self._closed or not (job := self._next_job()):
                 self._serving -= 1
                 return False
-            if not seat.is_alive:
+            if not worker.is_alive:
                 return True
             self._jobs.rotate(-1)
             key, call = job._waiting.popleft()
-            job._running[key] = seat
-            self._busy.add(seat)
-        result = seat.ask(call)
+            job._running[key] = worker
+            self._busy.add(worker)
+        result = worker.ask(call)
         with self.changed:
             self._busy.remove(job._running.pop(key))
             if not job.cancelled:
                 job.results[key] = result
             self.changed.notify_all()
         if job.cancelled:
-            seat.end()
+            worker.end()
         return True
 
 

@@ -9,18 +9,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from rarity_core.cache import Latest
+from rarity_core.cache import Cache
 from rarity_core.comparison.protocol import Plan, Protocol, protocol_of
 from rarity_core.comparison.rate_study import RateStudy, rate_calls, rate_study
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.run import Run
-from rarity_core.comparison.screening.result import Screened
-from rarity_core.comparison.screening.search import Screening
+from rarity_core.comparison.screening.result import SearchResult
+from rarity_core.comparison.screening.search import Search
 from rarity_core.data.dataset import Dataset, dataset_of
 from rarity_core.data.table import Table
 from rarity_core.messages import InputError, Note
 from rarity_core.methods.catalogue import METHODS, default_keys
-from rarity_core.methods.choice import Choice, choices_of, parts_of
+from rarity_core.methods.choice import MethodChoice, choices_of, parts_of
 from rarity_core.methods.knowledge import knowledge_of
 from rarity_core.methods.method import InapplicableError
 from rarity_core.parallel.pool import Job, Workers
@@ -49,10 +49,10 @@ def settings_for(keys: tuple[str, ...], settings: ComparisonSettings) -> dict[st
 
 
 def _score_count(comparison: Comparison) -> int:
-    return sum(len(fit.scores) for outcome in comparison.outcomes for fit in outcome.fits)
+    return sum(len(fit.scores) for method_result in comparison.method_results for fit in method_result.fits)
 
 
-def _cancel(jobs: dict[str, Job | Screening]) -> None:
+def _cancel(jobs: dict[str, Job | Search]) -> None:
     for job in jobs.values():
         job.cancel()
 
@@ -62,16 +62,16 @@ class Comparisons:
 
     def __init__(self, file: DataFile, notices: tuple[Note, ...] = ()) -> None:
         self.finished: list[Finished[Comparison]] = []
-        self.searches: list[Finished[Screened]] = []
+        self.searches: list[Finished[SearchResult]] = []
         self.rate_studies: list[Finished[RateStudy]] = []
         self._file = file
         self._notices = notices
-        self._cache = Latest()
+        self._cache = Cache()
         self._lock = threading.RLock()  # a download reads the results from another thread
         self._run: tuple[Question, Run] | None = None
-        self._search: tuple[Question, Screening] | None = None
+        self._search: tuple[Question, Search] | None = None
         self._rates: tuple[Question, Job] | None = None
-        self._jobs: dict[str, Job | Screening] = {}
+        self._jobs: dict[str, Job | Search] = {}
         self.close = weakref.finalize(self, _cancel, self._jobs)
 
     def copy(self) -> "Comparisons":
@@ -110,7 +110,7 @@ class Comparisons:
             return default_keys(self.dataset(question))
         return question.settings.methods
 
-    def choices(self, question: Question) -> tuple[Choice, ...]:
+    def choices(self, question: Question) -> tuple[MethodChoice, ...]:
         settings = question.settings
         keys = self.method_keys(question)
         knowledge = knowledge_of(self.dataset(question), settings.derive, settings.rises, settings.falls)
@@ -133,12 +133,12 @@ class Comparisons:
 
     # Jobs
 
-    def _begin(self, kind: str, job: Job | Screening) -> None:
+    def _begin(self, kind: str, job: Job | Search) -> None:
         if kind in self._jobs:
             self._jobs[kind].cancel()
         self._jobs[kind] = job
 
-    def job(self, kind: str) -> Job | Screening | None:
+    def job(self, kind: str) -> Job | Search | None:
         """The latest job of a kind: "comparison", "search" or "rate study"."""
         return self._jobs.get(kind)
 
@@ -204,7 +204,7 @@ class Comparisons:
     def _keep_comparison(self, new: Finished[Comparison]) -> None:
         if not new.result.cancelled:
             self.finished = [new, *(each for each in self.finished if each.question != new.question)]
-        elif new.result.outcomes:
+        elif new.result.method_results:
             others = [each for each in self.finished if each.question != new.question or not each.result.cancelled]
             self.finished = [new, *others]
 
@@ -248,7 +248,7 @@ class Comparisons:
         if whole is None:
             return next(iter(related), None)
         latest = related[0]
-        if all(outcome in latest.result.fitted for outcome in whole.result.fitted):
+        if all(method_result in latest.result.fitted for method_result in whole.result.fitted):
             return latest
         return whole
 
@@ -257,7 +257,9 @@ class Comparisons:
         self.collect()
         question = replace(comparison_question(project), settings=score.comparison)
         for each in self.finished:
-            if each.question == question and any(outcome.key == score.method for outcome in each.result.fitted):
+            if each.question == question and any(
+                method_result.key == score.method for method_result in each.result.fitted
+            ):
                 return each
         return None
 
@@ -267,18 +269,18 @@ class Comparisons:
 
     # The search
 
-    def start_search(self, project: Project, workers: Workers) -> Screening:
+    def start_search(self, project: Project, workers: Workers) -> Search:
         question = search_question(project)
         plan = Plan(question.settings.learner, seed=question.settings.seed)
         choices = choices_of(METHODS, dict(question.settings.settings))
         with self._lock:
             self.collect()
-            screening = Screening(self.dataset(question), plan, choices, project.search.budget, workers)
+            screening = Search(self.dataset(question), plan, choices, project.search.budget, workers)
             self._search = (question, screening)
             self._begin("search", screening)
         return screening
 
-    def search(self, project: Project) -> Finished[Screened] | None:
+    def search(self, project: Project) -> Finished[SearchResult] | None:
         """The search for the project's choices, or else the latest."""
         self.collect()
         return _matching_or_latest(self.searches, search_question(project))

@@ -8,7 +8,7 @@ from functools import cache
 import pandas as pd
 import pyarrow as pa
 
-from rarity_core.cache import Latest
+from rarity_core.cache import Cache
 from rarity_core.data.reading import from_frame, read_table
 from rarity_core.data.samples import FOLDER, sample
 from rarity_core.data.table import ReadOptions, Table
@@ -20,7 +20,7 @@ class DataFile:
     def __init__(self, content: bytes) -> None:
         self.content = content
         self.digest = hashlib.sha256(content).hexdigest()
-        self._tables = Latest()
+        self._tables = Cache()
 
     def table(self, source: Source) -> Table:
         """A refusal is remembered too, so that a bad file is not read again for every click."""

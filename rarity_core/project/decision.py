@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rarity_core.evaluation.analysis import Analysis, Ranking
-from rarity_core.evaluation.metric import Conditions
-from rarity_core.evaluation.rules import Rule
+from rarity_core.evaluation.metric import Assumptions
+from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.intervals import Intervals
 from rarity_core.inference.operating_point import Cutoff, OperatingPoint, operating_point
 from rarity_core.messages import InputError, Note, counted, quoted
@@ -45,8 +45,8 @@ class Decision:
     Cut-offs and pins stay while their score is flipped or left out, and act again when it comes back.
     """
 
-    rule: Rule = field(default_factory=Rule)
-    conditions: Conditions = field(default_factory=Conditions)
+    rule: Criterion = field(default_factory=Criterion)
+    assumptions: Assumptions = field(default_factory=Assumptions)
     intervals: Intervals = field(default_factory=Intervals)
     max_fpr: float | None = None
     active: str | None = None  # the score in view; the first, unless one is named
@@ -70,7 +70,7 @@ class Decision:
         return next((each.cutoff for each in self.cutoffs if each.on == Direction.of(ranking)), None)
 
     def point_of(self, ranking: Ranking) -> OperatingPoint:
-        return operating_point(ranking, self.rule, self.cutoff_of(ranking), self.conditions)
+        return operating_point(ranking, self.rule, self.cutoff_of(ranking), self.assumptions)
 
     def shown_pins(self, analysis: Analysis) -> list[Pin]:
         directions = [Direction.of(ranking) for ranking in analysis.rankings]
@@ -102,15 +102,15 @@ class Decision:
         return replace(self, pins=(*hidden, *pins[: max(MAX_PINS, len(shown))]))
 
     def with_rule(
-        self, analysis: Analysis, rule: Rule, conditions: Conditions, also: tuple[Ranking, ...] = ()
+        self, analysis: Analysis, rule: Criterion, assumptions: Assumptions, also: tuple[Ranking, ...] = ()
     ) -> "Decision":
         """A new rule for the scores that follow one, and `also` for these. Where it finds no threshold, none moves."""
-        changed = replace(self, rule=rule, conditions=conditions)
+        changed = replace(self, rule=rule, assumptions=assumptions)
         for ranking in analysis.rankings:
             before = self.point_of(ranking)
             if not before.follows_rule and ranking not in also:
                 continue
-            if ranking.problem(rule, conditions):
+            if ranking.problem(rule, assumptions):
                 changed = changed.with_cutoff(ranking, Cutoff(before.threshold, "kept"))
             else:
                 changed = changed.with_cutoff(ranking, None)

@@ -11,7 +11,7 @@ Value = TypeVar("Value")
 
 
 def value_at(value: Any, path: str) -> Any:
-    """A field by its path, such as "decision.conditions.prevalence"."""
+    """A field by its path, such as "decision.assumptions.prevalence"."""
     for name in path.split("."):
         value = getattr(value, name)
     return value

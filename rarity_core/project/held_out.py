@@ -34,9 +34,9 @@ def with_held_out_columns(table: Table, sources: Mapping[HeldOutScore, Compariso
     columns = {}
     names: dict[Comparison, list[str]] = {}
     for score, comparison in sources.items():
-        outcome = next(each for each in comparison.fitted if each.key == score.method)
+        result = next(each for each in comparison.fitted if each.key == score.method)
         columns[score.name] = np.full(len(table.frame), np.nan)
-        columns[score.name][comparison.protocol.dataset.rows] = outcome.held_out()
+        columns[score.name][comparison.protocol.dataset.rows] = result.held_out()
         names.setdefault(comparison, []).append(score.name)
     return replace(
         table,

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from rarity_core.evaluation.constraint import Constraint
-from rarity_core.evaluation.rules import Rule
+from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.operating_point import Cutoff
 from rarity_core.messages import InputError
 from rarity_core.project.edits import with_comparison
@@ -73,13 +73,13 @@ class EvaluationOptions:
         is_single = isinstance(self.threshold, str) or np.ndim(np.array(self.threshold, dtype=object)) == 0
         return [_threshold(each) for each in ([self.threshold] if is_single else self.threshold)]  # type: ignore[union-attr]
 
-    def _rule(self, earlier: Rule) -> Rule:
+    def _rule(self, earlier: Criterion) -> Criterion:
         """A limit replaces an earlier one on the same side of the same metric."""
         constraints = {(limit.key, limit.at_least): limit for limit in earlier.constraints}
         for at_least, given in ((True, self.at_least), (False, self.at_most)):
             for key, value in (given or {}).items():
                 constraints[key, at_least] = Constraint(key, at_least, float(value))
-        return Rule(self.optimize or earlier.objective, tuple(constraints.values()))
+        return Criterion(self.optimize or earlier.objective, tuple(constraints.values()))
 
     def apply_to_choices(self, opened: OpenProject) -> None:
         """The part that needs no row of the data."""
@@ -91,8 +91,8 @@ class EvaluationOptions:
         decision = _updated(
             decision,
             rule=self._rule(decision.rule),
-            conditions=_updated(
-                decision.conditions,
+            assumptions=_updated(
+                decision.assumptions,
                 prevalence=self.prevalence,
                 cost_fp=self.cost_fp,
                 cost_fn=self.cost_fn,
@@ -128,7 +128,7 @@ class EvaluationOptions:
         for ranking, threshold in zip(rankings, thresholds, strict=False):
             if threshold != "rule":
                 decision = decision.with_cutoff(ranking, Cutoff(threshold))
-            elif problem := ranking.problem(decision.rule, decision.conditions):
+            elif problem := ranking.problem(decision.rule, decision.assumptions):
                 raise InputError(problem)
             else:
                 decision = decision.with_cutoff(ranking, None)

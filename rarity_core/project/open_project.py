@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from rarity_core.cache import Latest
+from rarity_core.cache import Cache
 from rarity_core.data.dataset import Dataset
 from rarity_core.data.labels import labels_of
 from rarity_core.data.samples import sample
@@ -37,7 +37,7 @@ class OpenProject:
         self.project = project
         self.files = {file.digest: file for file in files}
         self.notices = notices
-        self.cache = Latest()
+        self.cache = Cache()
         self._comparisons: Comparisons | None = None
 
     @classmethod
@@ -59,7 +59,7 @@ class OpenProject:
 
     def add_notice(self, notice: Note) -> None:
         self.notices = (*self.notices, notice)
-        self.cache = Latest()
+        self.cache = Cache()
 
     @property
     def file(self) -> DataFile:
@@ -155,7 +155,7 @@ class OpenProject:
         whole = self.analysis()
         active = self.project.decision.active_place(whole)
         order = [active, *(place for place in range(len(whole.rankings)) if place != active)]
-        return whole.latest("order", active, lambda: whole.only(order), keep=len(order))
+        return whole.cache("order", active, lambda: whole.only(order), keep=len(order))
 
     def ranking(self) -> Ranking:
         """The score in view."""
@@ -175,12 +175,12 @@ class OpenProject:
         request = Request(
             cutoffs=tuple(decision.cutoff_of(ranking) for ranking in analysis.rankings),
             rule=decision.rule,
-            conditions=decision.conditions,
+            assumptions=decision.assumptions,
             intervals=decision.intervals,
             max_fpr=decision.max_fpr,
             stability=stability,
         )
-        return analysis.latest("evaluation", request, lambda: evaluate_analysis(analysis, request), keep=4)
+        return analysis.cache("evaluation", request, lambda: evaluate_analysis(analysis, request), keep=4)
 
     def reported_evaluation(self) -> Evaluation:
         """With the bootstrap of the choice and the second file's test, as far as the report's settings ask for them."""
@@ -231,6 +231,6 @@ class OpenProject:
         analysis = self.cache("second analysis", (self.project.source, table, roles), checked_analysis)
         thresholds = {score.name: score.threshold for score in result.scores}
         cutoffs = tuple(Cutoff(thresholds[name], "prespecified") for name in tested)
-        request = Request(cutoffs, conditions=result.request.conditions, intervals=result.request.intervals)
-        test = analysis.latest("evaluation", request, lambda: evaluate_analysis(analysis, request))
+        request = Request(cutoffs, assumptions=result.request.assumptions, intervals=result.request.intervals)
+        test = analysis.cache("evaluation", request, lambda: evaluate_analysis(analysis, request))
         return replace(result, test=test, tested=tested)

@@ -17,14 +17,14 @@ from numpy.typing import NDArray
 
 from rarity_core.comparison.fitting import FoldFit
 from rarity_core.comparison.inspection.learned import Learned, TestedRule
-from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.protocol import Plan, Protocol
 from rarity_core.comparison.rate_study import RateStudy
 from rarity_core.comparison.results import Comparison
-from rarity_core.comparison.screening.result import Confirmation, Screened
+from rarity_core.comparison.screening.result import Confirmation, SearchResult
 from rarity_core.data.dataset import Dataset
 from rarity_core.messages import InputError, Note
-from rarity_core.methods.choice import Choice, choices_of
+from rarity_core.methods.choice import MethodChoice, choices_of
 from rarity_core.methods.knowledge import METHOD as WITH_KNOWLEDGE
 from rarity_core.project.comparisons import Comparisons, Finished
 from rarity_core.project.json_form import from_json, to_json
@@ -67,7 +67,7 @@ class _Method:
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _MethodResult:
     method: _Method
     folds: _Folds | None  # None stands for those of its comparison
     status: Literal["ok", "skipped", "failed"]
@@ -81,7 +81,7 @@ class _Comparison:
     question: Question
     rows_digest: str
     folds: _Folds
-    outcomes: list[_Outcome]
+    method_results: list[_MethodResult]
     warnings: tuple[Note, ...] = ()
     cancelled: tuple[str, ...] = ()
 
@@ -89,8 +89,8 @@ class _Comparison:
 @dataclass(frozen=True)
 class _Confirmation:
     winners: list[_Method]
-    chosen: _Outcome
-    tuned: _Outcome
+    chosen: _MethodResult
+    tuned: _MethodResult
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def _rows_digest(dataset: Dataset) -> str:
     return hashlib.sha256(dataset.rows.astype("<i8").tobytes() + dataset.y.astype("<i8").tobytes()).hexdigest()
 
 
-def _method(choice: Choice) -> _Method:
+def _method(choice: MethodChoice) -> _Method:
     settings = {f"{part.key}.{name}": value for part, values in choice.parts for name, value in values.items()}
     return _Method(choice.key, settings)
 
@@ -179,31 +179,31 @@ class _Writer:
             progress=None if learned.progress is None else learned.progress.tolist(),
         )
 
-    def outcome(self, outcome: Outcome, shared: _Folds) -> _Outcome:
-        same_as_shared = len(outcome.protocol.tests) == len(shared.tests) and not outcome.protocol.hidden
-        return _Outcome(
-            method=_method(outcome.choice),
-            folds=None if same_as_shared else self.folds(outcome.protocol),
-            status=outcome.status,
-            reason=outcome.reason,
-            remarks=outcome.remarks,
-            fits=[self.fit(fit) for fit in outcome.fits],
+    def method_result(self, method_result: MethodResult, shared: _Folds) -> _MethodResult:
+        same_as_shared = len(method_result.protocol.tests) == len(shared.tests) and not method_result.protocol.hidden
+        return _MethodResult(
+            method=_method(method_result.choice),
+            folds=None if same_as_shared else self.folds(method_result.protocol),
+            status=method_result.status,
+            reason=method_result.reason,
+            remarks=method_result.remarks,
+            fits=[self.fit(fit) for fit in method_result.fits],
         )
 
     def comparison(self, question: Question, comparison: Comparison) -> _Comparison:
         folds = self.folds(comparison.protocol)
-        outcomes = [self.outcome(outcome, folds) for outcome in comparison.outcomes]
+        method_results = [self.method_result(method_result, folds) for method_result in comparison.method_results]
         digest = _rows_digest(comparison.protocol.dataset)
-        return _Comparison(question, digest, folds, outcomes, comparison.warnings, comparison.cancelled)
+        return _Comparison(question, digest, folds, method_results, comparison.warnings, comparison.cancelled)
 
-    def search(self, question: Question, search: Screened) -> _Search:
+    def search(self, question: Question, search: SearchResult) -> _Search:
         tried = self.comparison(question, search.comparison)
         confirmation = None
         if found := search.confirmation:
             confirmation = _Confirmation(
                 winners=[_method(choice) for choice in found.winners],
-                chosen=self.outcome(found.chosen, tried.folds),
-                tuned=self.outcome(found.tuned, tried.folds),
+                chosen=self.method_result(found.chosen, tried.folds),
+                tuned=self.method_result(found.tuned, tried.folds),
             )
         return _Search(tried, confirmation, search.seconds, search.budget)
 
@@ -248,7 +248,7 @@ class _Reader:
             raise ValueError("a fold does not hold both classes")
         return Protocol(dataset, folds.plan, tests, hidden)
 
-    def choice(self, method: _Method, question: Question) -> Choice:
+    def choice(self, method: _Method, question: Question) -> MethodChoice:
         if method.key == WITH_KNOWLEDGE.key:
             return self.comparisons.choices(question)[-1]
         return choices_of([method.key], method.settings)[-1]
@@ -268,14 +268,14 @@ class _Reader:
         selection = None if fit.selection is None else np.array(fit.selection)
         return FoldFit(scores, flagged, fit.is_probability, fit.trained_on, fit.remarks, selection, learned)
 
-    def outcome(self, outcome: _Outcome, question: Question, shared: Protocol) -> Outcome:
-        protocol = self.protocol(outcome.folds, shared.dataset) if outcome.folds else shared
+    def method_result(self, method_result: _MethodResult, question: Question, shared: Protocol) -> MethodResult:
+        protocol = self.protocol(method_result.folds, shared.dataset) if method_result.folds else shared
         fits: tuple[FoldFit, ...] = ()
-        if outcome.status == "ok":
-            folds = zip(outcome.fits, protocol.tests, strict=True)
+        if method_result.status == "ok":
+            folds = zip(method_result.fits, protocol.tests, strict=True)
             fits = tuple(self.fit(fit, protocol.dataset.y[rows]) for fit, rows in folds)
-        choice = self.choice(outcome.method, question)
-        return Outcome(choice, protocol, outcome.status, outcome.reason, fits, outcome.remarks)
+        choice = self.choice(method_result.method, question)
+        return MethodResult(choice, protocol, method_result.status, method_result.reason, fits, method_result.remarks)
 
     def comparison(self, stored: _Comparison) -> Comparison | None:
         """None if the file no longer gives the rows that were compared."""
@@ -283,10 +283,12 @@ class _Reader:
         if _rows_digest(dataset) != stored.rows_digest:
             return None
         protocol = self.protocol(stored.folds, dataset)
-        outcomes = tuple(self.outcome(outcome, stored.question, protocol) for outcome in stored.outcomes)
-        return Comparison(protocol, outcomes, stored.warnings, stored.cancelled)
+        method_results = tuple(
+            self.method_result(method_result, stored.question, protocol) for method_result in stored.method_results
+        )
+        return Comparison(protocol, method_results, stored.warnings, stored.cancelled)
 
-    def search(self, stored: _Search) -> Screened | None:
+    def search(self, stored: _Search) -> SearchResult | None:
         tried = self.comparison(stored.tried)
         if tried is None:
             return None
@@ -295,10 +297,10 @@ class _Reader:
         if found := stored.confirmation:
             confirmation = Confirmation(
                 winners=tuple(self.choice(method, question) for method in found.winners),
-                chosen=self.outcome(found.chosen, question, tried.protocol),
-                tuned=self.outcome(found.tuned, question, tried.protocol),
+                chosen=self.method_result(found.chosen, question, tried.protocol),
+                tuned=self.method_result(found.tuned, question, tried.protocol),
             )
-        return Screened(tried.protocol, tried.outcomes, confirmation, stored.seconds, stored.budget)
+        return SearchResult(tried.protocol, tried.method_results, confirmation, stored.seconds, stored.budget)
 
 
 def restore_results(members: Mapping[str, bytes], comparisons: Comparisons) -> int:

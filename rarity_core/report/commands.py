@@ -8,15 +8,15 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from rarity_core.data.table import Table
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import threshold_text
 from rarity_core.inference.intervals import Intervals
 from rarity_core.inference.results import Evaluation, ScoreResult
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
-    from rarity_core.comparison.screening.result import Screened
-    from rarity_core.methods.choice import Choice
+    from rarity_core.comparison.screening.result import SearchResult
+    from rarity_core.methods.choice import MethodChoice
 
 Flags = list[tuple[str, object]]
 _BARE = re.compile(r"[\w./:=+-]+")
@@ -73,7 +73,9 @@ def report_command(result: Evaluation, out: str | None = None) -> str:
     roles = result.analysis.roles
     flags: Flags = [("label", roles.label), ("positive", result.positive), ("score", roles.scores)]
     flags += [("lower", roles.lower), ("count", roles.count), *_threshold_flags(result)]
-    flags += [(key, value) for key, value in asdict(request.conditions).items() if value != getattr(Conditions(), key)]
+    flags += [
+        (key, value) for key, value in asdict(request.assumptions).items() if value != getattr(Assumptions(), key)
+    ]
     if request.intervals != Intervals():
         flags += zip(("interval", "level", "seed"), asdict(request.intervals).values(), strict=True)
     flags += [
@@ -85,7 +87,7 @@ def report_command(result: Evaluation, out: str | None = None) -> str:
     return _command("report", result.analysis.data.table, flags)
 
 
-def _changed_settings(choices: list["Choice"]) -> list[str]:
+def _changed_settings(choices: list["MethodChoice"]) -> list[str]:
     changed = [
         f"{method.key}.{key}={settings[key]}"
         for choice in choices
@@ -102,7 +104,9 @@ def _data_flags(comparison: "Comparison") -> Flags:
 
 
 def compare_command(comparison: "Comparison") -> str:
-    choices = [outcome.choice for outcome in comparison.outcomes if outcome is not comparison.baseline]
+    choices = [
+        method_result.choice for method_result in comparison.method_results if method_result is not comparison.baseline
+    ]
     flags = [*_data_flags(comparison), *asdict(comparison.protocol.plan).items()]
     flags.append(("method", [choice.key for choice in choices if not choice.knowledge]))
     flags.append(("set", _changed_settings(choices)))
@@ -112,9 +116,9 @@ def compare_command(comparison: "Comparison") -> str:
     return _command("compare", comparison.protocol.dataset.table, flags)
 
 
-def search_command(search: "Screened") -> str:
+def search_command(search: "SearchResult") -> str:
     plan = search.protocol.plan
     flags = [*_data_flags(search.comparison), ("learner", plan.learner), ("seed", plan.seed)]
     flags += [("all", True), ("budget", float(search.budget))]
-    flags.append(("set", _changed_settings([outcome.choice for outcome in search.outcomes])))
+    flags.append(("set", _changed_settings([method_result.choice for method_result in search.method_results])))
     return _command("compare", search.protocol.dataset.table, flags)

@@ -13,14 +13,14 @@ from rarity_core.report import commands, methods_text, tables
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
-    from rarity_core.comparison.screening.result import Screened
+    from rarity_core.comparison.screening.result import SearchResult
 
 
 @dataclass(frozen=True)
 class Report:
     evaluation: Evaluation | None
     comparison: "Comparison | None" = None
-    search: "Screened | None" = None
+    search: "SearchResult | None" = None
     left_out: tuple[str, ...] = ()  # a sentence for each part of the project that is not in it
 
     @property

@@ -5,13 +5,13 @@ import math
 import numpy as np
 import pandas as pd
 
-from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.estimators.shared.disjuncts import SMALL
 from rarity_core.evaluation.metric import number_text
 
 
-def rule_table(outcome: Outcome, fold: int) -> pd.DataFrame:
-    data, learned, truth = outcome.protocol.dataset, outcome.fits[fold].learned, outcome.truths[fold]
+def rule_table(result: MethodResult, fold: int) -> pd.DataFrame:
+    data, learned, truth = result.protocol.dataset, result.fits[fold].learned, result.truths[fold]
     rows = []
     for rule in learned.rules if learned else ():
         is_positive = rule.for_rare == bool(data.rare)
@@ -29,10 +29,10 @@ def rule_table(outcome: Outcome, fold: int) -> pd.DataFrame:
     return pd.DataFrame(rows).drop_duplicates()
 
 
-def disjunct_text(outcome: Outcome) -> str:
+def disjunct_text(result: MethodResult) -> str:
     """Over all folds."""
     sizes, is_wrong = np.hstack(
-        [fit.learned.disjuncts for fit in outcome.fits if fit.learned and fit.learned.disjuncts is not None]
+        [fit.learned.disjuncts for fit in result.fits if fit.learned and fit.learned.disjuncts is not None]
     )
     is_small = sizes <= SMALL
     errors = (

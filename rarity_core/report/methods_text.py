@@ -11,7 +11,7 @@ from rarity_core.messages import counted, joined
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
-    from rarity_core.comparison.screening.result import Screened
+    from rarity_core.comparison.screening.result import SearchResult
 
 _OPTIMISM = "so its figures are likely to be somewhat lower in new data"
 
@@ -76,7 +76,7 @@ def _flagging_text(result: Evaluation) -> str:
 def evaluation_text(result: Evaluation) -> str:
     request = result.request
     roles = result.analysis.roles
-    conditions = request.conditions
+    assumptions = request.assumptions
     intervals = request.intervals
     verb = "were" if len(result.scores) > 1 else "was"
     sentences = [f"{joined(list(roles.scores), 99)} {verb} evaluated against {roles.label} = {result.positive}."]
@@ -84,20 +84,20 @@ def evaluation_text(result: Evaluation) -> str:
     if roles.count:
         sentences.append(f"Each row counted as often as the column {roles.count} says.")
     sentences += [_flagging_text(result), origin_text(result)]
-    if conditions.has_costs:
+    if assumptions.has_costs:
         sentences.append(
-            f"A false alarm was given a cost of {conditions.cost_fp:g}, and a miss {conditions.cost_fn:g}."
+            f"A false alarm was given a cost of {assumptions.cost_fp:g}, and a miss {assumptions.cost_fn:g}."
         )
-    if conditions.f_lambda != 0.5:
-        sentences.append(f"The F-measure weighs recall by {conditions.f_lambda:g}.")
+    if assumptions.f_lambda != 0.5:
+        sentences.append(f"The F-measure weighs recall by {assumptions.f_lambda:g}.")
     sentences.append(
         f"Intervals are at {intervals.percent}: {'Wilson' if intervals.method == 'wilson' else 'Clopper–Pearson'} for "
         "proportions, the log method for likelihood and odds ratios, DeLong for the AUC, and otherwise percentiles of "
         f"{RESAMPLES:,} stratified bootstrap resamples (seed {intervals.seed}), with the threshold held fixed."
     )
-    if conditions.prevalence:
+    if assumptions.prevalence:
         sentences.append(
-            f"Figures that depend on prevalence assume {100 * conditions.prevalence:g}%, with sensitivity and "
+            f"Figures that depend on prevalence assume {100 * assumptions.prevalence:g}%, with sensitivity and "
             "specificity unchanged; the predictive values then have Mercaldo's logit intervals."
         )
     if request.max_fpr:
@@ -142,7 +142,7 @@ def _data_text(comparison: "Comparison") -> str:
 
 def comparison_text(comparison: "Comparison") -> str:
     protocol = comparison.protocol
-    names = [outcome.name for outcome in comparison.fitted if outcome is not comparison.baseline]
+    names = [method_result.name for method_result in comparison.fitted if method_result is not comparison.baseline]
     sentences = [
         f"{joined(names, 99) or 'No method'} {'were' if len(names) > 1 else 'was'} compared with the untreated model "
         f"({protocol.context().learner.name.lower()}) on {_data_text(comparison)}, in {protocol.text} "
@@ -150,14 +150,14 @@ def comparison_text(comparison: "Comparison") -> str:
         "Imputing, scaling, encoding and each method were fitted inside the training folds.",
         "Differences are paired by fold and tested by the corrected resampled t, with Holm's adjustment.",
     ]
-    if without := [outcome.name for outcome in comparison.outcomes if outcome.status != "ok"]:
+    if without := [method_result.name for method_result in comparison.method_results if method_result.status != "ok"]:
         sentences.append(f"{joined(without, 99)} gave no result.")
     if comparison.cancelled:
         sentences.append(f"The run was cancelled before {joined(list(comparison.cancelled), 99)} had ended.")
     return " ".join(sentences)
 
 
-def search_text(search: "Screened") -> str:
+def search_text(search: "SearchResult") -> str:
     protocol = search.protocol
     return (
         f"A search tried {counted(len(search.comparison.rivals), 'method')} with the learner "

@@ -24,7 +24,7 @@ from rarity_core.version import VERSION
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
-    from rarity_core.comparison.screening.result import Screened
+    from rarity_core.comparison.screening.result import SearchResult
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
@@ -44,7 +44,7 @@ def _in_parts(frame: pd.DataFrame) -> list[pd.DataFrame]:
 
 
 def _panel(result: Evaluation) -> dict[str, Any]:
-    decision = Decision(conditions=result.request.conditions, intervals=result.request.intervals)
+    decision = Decision(assumptions=result.request.assumptions, intervals=result.request.intervals)
     for ranking, score in result.ranked:
         decision = decision.with_cutoff(ranking, Cutoff(score.threshold))
     return payload(result.analysis, decision, offline=True) | {"serial": 0}
@@ -78,7 +78,7 @@ def _evaluation_part(result: Evaluation) -> dict[str, Any]:
         "name": result.analysis.data.table.name,
         "positive": f"{result.analysis.roles.label} = {result.positive}",
         "first": first,
-        "prevalence": result.request.conditions.prevalence,
+        "prevalence": result.request.assumptions.prevalence,
         "origin": origin_text(result),
         "contingency": tables.contingency_table(result, first),
         "main": tables.estimate_table(result, (*tables.MAIN_METRICS, *CURVE_KEYS)).iloc[:, :2],
@@ -109,7 +109,7 @@ def _comparison_part(comparison: "Comparison") -> dict[str, Any]:
     }
 
 
-def _search_part(search: "Screened") -> dict[str, Any]:
+def _search_part(search: "SearchResult") -> dict[str, Any]:
     from rarity_core.report.comparison_tables import SCREENING_CAVEAT, screening_table  # loads scikit-learn
 
     return {

@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.data.table import unused_name
 from rarity_core.estimators.sampling import cleaning
 from rarity_core.methods.learners import Estimator
@@ -75,16 +75,16 @@ def _source(value: object, imports: set[tuple[str, str]]) -> str:
     return f"{kind.__name__}({', '.join(f'{key}={_source(item, imports)}' for key, item in changed.items())})"
 
 
-def script_text(outcome: Outcome) -> str:
-    protocol = outcome.protocol
-    data = outcome.protocol.dataset
-    pipeline = outcome.choice.pipeline(protocol.context())
+def script_text(result: MethodResult) -> str:
+    protocol = result.protocol
+    data = result.protocol.dataset
+    pipeline = result.choice.pipeline(protocol.context())
     splitter = "StratifiedKFold" if data.groups is None else "StratifiedGroupKFold"
     imports = {("imblearn.pipeline", "Pipeline"), ("sklearn.model_selection", splitter)}
     imports.add(("sklearn.metrics", "average_precision_score, roc_auc_score"))
     steps = "\n".join(f"    {_source(step, imports)}," for step in pipeline.steps)
     return _SCRIPT.format(
-        name=outcome.name,
+        name=result.name,
         learner=protocol.plan.learner,
         imports="\n".join(f"from {module} import {name}" for module, name in sorted(imports)),
         numeric=len(data.numeric),
@@ -98,19 +98,19 @@ def script_text(outcome: Outcome) -> str:
         splitter=splitter,
         folds=protocol.folds,
         seed=protocol.plan.seed,
-        scores="predict_proba(X[test])[:, 1]" if outcome.is_probability else "decision_function(X[test])",
+        scores="predict_proba(X[test])[:, 1]" if result.is_probability else "decision_function(X[test])",
     )
 
 
-def script_archive(outcome: Outcome) -> bytes:
+def script_archive(result: MethodResult) -> bytes:
     """pipeline.py and data.csv, which holds the features as they were read, any groups, and the label as 0 or 1."""
-    data = outcome.protocol.dataset
+    data = result.protocol.dataset
     frame: pd.DataFrame = data.frame(data.x, data.y).iloc[:, :-1]
     for name, values in (("group", data.groups), ("is_positive", data.y)):
         if values is not None:
             frame[unused_name(name, frame.columns)] = np.asarray(values)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("pipeline.py", script_text(outcome))
+        archive.writestr("pipeline.py", script_text(result))
         archive.writestr("data.csv", csv_bytes(frame))
     return content.getvalue()

@@ -25,7 +25,7 @@ _NAMES |= {"partial_auc": "Partial AUC", "partial_auc_standardised": "Partial AU
 
 def _name(key: str, result: Evaluation) -> str:
     """With the assumed prevalence wherever it acts, since a table travels without its page."""
-    prevalence = result.request.conditions.prevalence
+    prevalence = result.request.assumptions.prevalence
     acts = METRICS[key].uses_prevalence if key in METRICS else key in ("average_precision", "break_even")
     if prevalence and acts:
         return f"{_NAMES[key]} at {100 * prevalence:g}% prevalence"
@@ -95,7 +95,7 @@ def calibrations(result: Evaluation) -> dict[str, Calibration]:
     intervals = result.request.intervals
 
     def of(ranking: Ranking) -> Calibration:
-        return ranking.latest("calibration", intervals, lambda: calibration_of(ranking.sweep, intervals))
+        return ranking.cache("calibration", intervals, lambda: calibration_of(ranking.sweep, intervals))
 
     return {ranking.name: of(ranking) for ranking in result.analysis.rankings if is_probability(ranking.sweep)}
 
@@ -197,9 +197,9 @@ def threshold_table(result: Evaluation) -> pd.DataFrame:
         "threshold": sweep.thresholds[1:] + 0.0,
     }
     columns |= {cell: count.astype(np.int64) for cell, count in counts._asdict().items()}
-    if prevalence := result.request.conditions.prevalence:
+    if prevalence := result.request.assumptions.prevalence:
         columns["assumed_prevalence"] = prevalence
-    return pd.DataFrame(columns | {key: metric(counts, result.request.conditions) for key, metric in METRICS.items()})
+    return pd.DataFrame(columns | {key: metric(counts, result.request.assumptions) for key, metric in METRICS.items()})
 
 
 def _is_whole(column: pd.Series) -> bool:

@@ -29,7 +29,7 @@ def _stability(opened: OpenProject) -> None:
         )
         return
     views = workspace().views
-    question = (opened.key, opened.ranking().name, decision.rule, decision.conditions, decision.intervals)
+    question = (opened.key, opened.ranking().name, decision.rule, decision.assumptions, decision.intervals)
     if views.get("bootstrapped") != question:
         text.plain(
             "A cut-off looks best in the data that chose it. "

@@ -80,7 +80,7 @@ def show_classes(opened: OpenProject) -> None:
     if len(columns) < len(chosen):
         text.caption("This is for a model that gives a probability for every class. Choose each class's column.")
         return
-    found = analysis.latest("classes", columns, lambda: multiclass(analysis.data, columns))
+    found = analysis.cache("classes", columns, lambda: multiclass(analysis.data, columns))
     intervals = opened.project.decision.intervals
     rows = [(name, auc_estimate(sweep, intervals).text()) for name, sweep in found.sweeps.items()]
     rows += [("Macro average", number_text(found.macro)), ("Hand and Till's AUC", number_text(found.hand_till))]

@@ -6,7 +6,7 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
-from rarity_core.evaluation.classifiers import Field, Point, point_of
+from rarity_core.evaluation.classifiers import Point, RocPoints, point_of
 from rarity_core.evaluation.metric import number_text
 from rarity_core.figures import parts as figures
 from rarity_core.messages import InputError
@@ -74,7 +74,7 @@ def show_published(opened: OpenProject) -> None:
     with right:
         text.plain("Type or paste classifiers from a paper: the four counts of each, or its two rates.")
         _edit(opened)
-        field = Field(tuple(_points(opened.project.checks.published)))
+        field = RocPoints(tuple(_points(opened.project.checks.published)))
         rows = [
             (point.name, field.standing(point, curves), number_text(point.fpr), number_text(point.tpr))
             for point in field.points

@@ -13,12 +13,12 @@ from tests.helpers import blobs, compared, mixed
 KEYS = [method.key for method in (*simple.METHODS, *sampling.METHODS)]
 
 
-def codes(outcome):
-    return {note.code for note in outcome.notes}
+def codes(result):
+    return {note.code for note in result.notes}
 
 
 def by_key(comparison):
-    return {outcome.key: outcome for outcome in comparison.outcomes}
+    return {result.key: result for result in comparison.method_results}
 
 
 @pytest.mark.parametrize(
@@ -32,16 +32,18 @@ def by_key(comparison):
 )
 def test_the_methods_work_on(frame, without_result):
     comparison = compared(frame, KEYS, folds=3)
-    assert {outcome.key for outcome in comparison.outcomes if outcome.status != "ok"} <= without_result
-    assert all(outcome.reason and "Error" not in outcome.reason for outcome in comparison.outcomes if not outcome.fits)
-    assert all(outcome.estimate("auc").value > 0.7 for outcome in comparison.fitted)
+    assert {result.key for result in comparison.method_results if result.status != "ok"} <= without_result
+    assert all(
+        result.reason and "Error" not in result.reason for result in comparison.method_results if not result.fits
+    )
+    assert all(result.estimate("auc").value > 0.7 for result in comparison.fitted)
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_every_learner_learns_and_heeds_weights_or_is_skipped(learner):
     baseline, weighted, moved = compared(
         mixed(gap=2), ["class_weight", "threshold_moving"], learner=learner, folds=2
-    ).outcomes
+    ).method_results
     assert baseline.estimate("auc").value > 0.7
     assert moved.per_fold("auc").tolist() == baseline.per_fold("auc").tolist()
     assert baseline.estimate("brier").is_defined == (learner != "svm")
@@ -53,21 +55,25 @@ def test_separated_classes_leave_the_border_methods_idle():
     found = by_key(comparison)
     assert codes(found["borderline1"]) == {"no_rows_added"} and codes(found["tomek"]) == {"no_rows_removed"}
     assert found["adasyn"].status == "failed" and "no hard cases" in found["adasyn"].reason
-    assert [outcome.key for outcome in comparison.rivals] == ["smote"]
+    assert [result.key for result in comparison.rivals] == ["smote"]
 
 
 def test_the_ratio_is_met_or_the_miss_is_named():
     found = by_key(compared(blobs(25, 175), ["smote", "random_under"], {"ratio": 0.5}))
     assert found["smote"].trained_on == {"positives": 70, "negatives": 140}
     assert found["random_under"].trained_on == {"positives": 20, "negatives": 40}
-    assert "ratio_missed" in codes(compared(blobs(15, 185, gap=1), ["svm_smote"]).outcomes[1])
-    assert "Raise the target" in compared(blobs(80, 120), ["smote"], {"ratio": 0.5}).outcomes[1].reason
+    assert "ratio_missed" in codes(compared(blobs(15, 185, gap=1), ["svm_smote"]).method_results[1])
+    assert "Raise the target" in compared(blobs(80, 120), ["smote"], {"ratio": 0.5}).method_results[1].reason
 
 
 def test_categories_alone_take_smote_n():
     cars = rl.load_sample("car_evaluation").iloc[::2]
     frame = cars.assign(y=(cars.pop("acceptability") == "good").astype(int))
-    assert [outcome.status for outcome in compared(frame, ["smoten", "smote"]).outcomes] == ["ok", "ok", "skipped"]
+    assert [result.status for result in compared(frame, ["smoten", "smote"]).method_results] == [
+        "ok",
+        "ok",
+        "skipped",
+    ]
 
 
 def test_the_verdict_is_computed():

@@ -60,9 +60,9 @@ def test_rows_that_coincide_are_not_copies(seed):
 
 
 def test_copied_noise_scores_as_noise_here_and_in_the_script(tmp_path):
-    outcome = compared(oversampled(), [], learner="tree").outcomes[0]
-    auc = outcome.estimate("auc").value
+    result = compared(oversampled(), [], learner="tree").method_results[0]
+    auc = result.estimate("auc").value
     assert 0.3 < auc < 0.7
-    zipfile.ZipFile(io.BytesIO(script_archive(outcome))).extractall(tmp_path)
+    zipfile.ZipFile(io.BytesIO(script_archive(result))).extractall(tmp_path)
     printed = subprocess.run([sys.executable, tmp_path / "pipeline.py"], capture_output=True, text=True, check=True)
     assert printed.stdout.startswith(f"AUC {auc:.6f}")

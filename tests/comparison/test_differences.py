@@ -24,7 +24,7 @@ def test_holm_agrees_with_statsmodels(seed):
 
 def test_the_moved_threshold_lies_on_the_untreated_curve_at_the_same_false_alarms():
     comparison = compared(blobs(60, 400), ["random_under"])
-    baseline, method = comparison.outcomes
+    baseline, method = comparison.method_results
     for fit, own, truth, moved in zip(
         baseline.fits, method.fits, baseline.truths, comparison.moved_sensitivity(method), strict=True
     ):

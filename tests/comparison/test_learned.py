@@ -36,8 +36,8 @@ def test_printed_rules_select_the_rows_that_they_are_credited_with(key, sizes):
         smoker=lambda rows: 1 * (rows.x2 > 0.5),
         ward=lambda rows: (rows.x2 + rows.x1).round().clip(-2, 2).map(dict(enumerate("abcde", -2))),
     )
-    outcome = compared(frame, [key], learner="tree", folds=2).outcomes[-1]
-    held_out, table = frame.iloc[outcome.protocol.tests[1]], rule_table(outcome, 1)
+    result = compared(frame, [key], learner="tree", folds=2).method_results[-1]
+    held_out, table = frame.iloc[result.protocol.tests[1]], rule_table(result, 1)
     assert len(table)
     for rule in table.to_dict("records"):
         assert rule["If"].count("ward") <= 1 and "e-" not in rule["If"]
@@ -47,11 +47,11 @@ def test_printed_rules_select_the_rows_that_they_are_credited_with(key, sizes):
         assert not met.any() or float(rule["Lift"]) == pytest.approx(is_class[met].mean() / is_class.mean(), abs=0.001)
     if key == "none":  # a tree's listed leaves are exactly where it decides for the rare class
         listed = np.any([rows_meeting(text, held_out) for text in table["If"]], axis=0)
-        assert (listed == (outcome.fits[1].flagged == (sizes[0] < sizes[1]))).all()
-        assert f"of the {int((outcome.counts.fp + outcome.counts.fn).sum())} errors" in disjunct_text(outcome)
+        assert (listed == (result.fits[1].flagged == (sizes[0] < sizes[1]))).all()
+        assert f"of the {int((result.counts.fp + result.counts.fn).sum())} errors" in disjunct_text(result)
 
 
 def test_an_active_learner_s_curve_ends_at_its_auc():
-    baseline, outcome = compared(blobs(40, 360, gap=2.5), ["active_svm"], folds=2).outcomes
-    ends = [trace.y[-1] for trace in labels_used(outcome, baseline).data[:2]]
-    assert ends == pytest.approx(outcome.per_fold("auc"))
+    baseline, result = compared(blobs(40, 360, gap=2.5), ["active_svm"], folds=2).method_results
+    ends = [trace.y[-1] for trace in labels_used(result, baseline).data[:2]]
+    assert ends == pytest.approx(result.per_fold("auc"))

@@ -32,9 +32,9 @@ PLAIN = {
 def test_figures_agree_with_a_plain_pipeline_on_the_same_folds(key):
     data = rl.load_sample("yeast_me2")
     x, y = data.drop(columns="site"), (data.site == "ME2").astype(int)
-    outcome = compared(x.assign(y=y), [key], {"smote_enn.vote": "all"} if key == "smote_enn" else {}, seed=3).outcomes[
-        -1
-    ]
+    result = compared(
+        x.assign(y=y), [key], {"smote_enn.vote": "all"} if key == "smote_enn" else {}, seed=3
+    ).method_results[-1]
     scoring = {"auc": "roc_auc", "average_precision": "average_precision", "sensitivity": "recall"}
     plain = cross_validate(
         make_pipeline(StandardScaler(), PLAIN[key], LogisticRegression(max_iter=1000)),
@@ -44,7 +44,7 @@ def test_figures_agree_with_a_plain_pipeline_on_the_same_folds(key):
         scoring=scoring | {"brier": "neg_brier_score"},
     )
     for measure in (*scoring, "brier"):
-        assert outcome.per_fold(measure) == pytest.approx(np.abs(plain[f"test_{measure}"]), abs=1e-9)
+        assert result.per_fold(measure) == pytest.approx(np.abs(plain[f"test_{measure}"]), abs=1e-9)
 
 
 def test_a_group_is_never_on_both_sides():
@@ -70,5 +70,5 @@ def test_repeated_ids_are_named_and_a_group_holds_in_the_inner_folds_too():
     comparison = compared(visits, ["threshold_moving"], group="patient_id", learner="boosted_trees", folds=2)
     assert not comparison.notes
     # Tuned on copies of its training rows, the threshold would sit near 1 and find fewer than the default does.
-    untreated, moved = (outcome.estimate("sensitivity").value for outcome in comparison.outcomes)
+    untreated, moved = (result.estimate("sensitivity").value for result in comparison.method_results)
     assert moved > untreated

@@ -3,7 +3,7 @@ import pytest
 
 from rarity_core.comparison.protocol import Plan
 from rarity_core.comparison.screening import search as module
-from rarity_core.comparison.screening.search import Screening
+from rarity_core.comparison.screening.search import Search
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.sweep import sweep_of
 from rarity_core.inference.delong import clustered_variance, paired_variance
@@ -16,7 +16,7 @@ KEYS = ["smote", "random_under", "fsvm_cil", "select_chi2", "smoten"]
 
 
 def screened(frame, keys=KEYS, group=None, budget=600):
-    screening = Screening(protocol_for(frame, group).dataset, Plan(), choices_of(keys), budget, InProcess())
+    screening = Search(protocol_for(frame, group).dataset, Plan(), choices_of(keys), budget, InProcess())
     screening.wait()
     return screening.result
 
@@ -42,7 +42,8 @@ def test_a_real_gain_is_confirmed_on_rows_that_no_choosing_fit_saw(rows, parts, 
     assert len(final) == 2 * parts
     assert all(hidden in final and not test & hidden for test, hidden in seen if hidden is not None)
     folds = {
-        item["key"]: len(outcome.fits) for item, outcome in zip(found.to_dict()["methods"], found.outcomes, strict=True)
+        item["key"]: len(result.fits)
+        for item, result in zip(found.to_dict()["methods"], found.method_results, strict=True)
     }
     assert folds["smoten"] == 0 < folds["smote"] < folds["fsvm_cil"] == folds["none"]
 

@@ -11,16 +11,16 @@ from tests.helpers import blobs, compared
 
 
 def deciding(rare_label, rare_called, common_called):
-    """An outcome on 100 rare and 400 common rows that puts so many of each in the rare class in each of two folds."""
+    """A result on 100 rare and 400 common rows that puts so many of each in the rare class in each of two folds."""
     frame = blobs(100, 400) if rare_label == 1 else blobs(400, 100)
-    outcome = compared(frame, [], folds=2).baseline
+    result = compared(frame, [], folds=2).baseline
     fits = []
-    for fit, truth in zip(outcome.fits, outcome.truths, strict=True):
+    for fit, truth in zip(result.fits, result.truths, strict=True):
         called = np.zeros(len(truth), dtype=bool)
         called[np.flatnonzero(truth == rare_label)[:rare_called]] = True
         called[np.flatnonzero(truth != rare_label)[:common_called]] = True
         fits.append(replace(fit, flagged=called == rare_label))
-    return replace(outcome, fits=tuple(fits))
+    return replace(result, fits=tuple(fits))
 
 
 @pytest.mark.parametrize("rare_label", [1, 0], ids=["rare positives", "rare negatives"])

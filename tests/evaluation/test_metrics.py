@@ -6,11 +6,11 @@ import pytest
 from sklearn import metrics as sk
 
 from rarity_core.evaluation.formula import parse
-from rarity_core.evaluation.metric import Conditions, number_text
+from rarity_core.evaluation.metric import Assumptions, number_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Counts
 
-CONDITIONS = Conditions(f_lambda=0.8, cost_fp=2, cost_fn=7)
+CONDITIONS = Assumptions(f_lambda=0.8, cost_fp=2, cost_fn=7)
 TABLES = Counts(*np.array([t for t in itertools.product(range(5), repeat=4) if t[0] + t[2] and t[1] + t[3]], float).T)
 
 
@@ -76,7 +76,7 @@ def test_millions_of_rows_do_not_overflow():
 
 
 def test_ppv_at_another_prevalence_follows_bayes():
-    ppv = METRICS["ppv"](Counts(*np.array([90.0, 20, 10, 80])), Conditions(prevalence=0.01))
+    ppv = METRICS["ppv"](Counts(*np.array([90.0, 20, 10, 80])), Assumptions(prevalence=0.01))
     assert ppv == pytest.approx(0.9 * 0.01 / (0.9 * 0.01 + 0.2 * 0.99))
 
 

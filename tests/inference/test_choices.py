@@ -7,9 +7,9 @@ from scipy.stats import beta
 
 import rarity_core as rl
 from rarity_core.evaluation.constraint import Constraint
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.rules import NoThresholdError, Rule, optima
+from rarity_core.evaluation.rules import Criterion, NoThresholdError, optima
 from rarity_core.inference.guarantee import confident_row, positives_needed
 from rarity_core.inference.intervals import Intervals
 from rarity_core.inference.stability import stability_of
@@ -20,8 +20,8 @@ from tests.helpers import random_scores, rare_scores, sweep
 @pytest.mark.parametrize("seed", range(150))
 def test_a_limited_rule_finds_what_trying_every_threshold_finds(seed):
     rng, own = np.random.default_rng(seed), sweep(*random_scores(seed), lower=seed % 3 == 0)
-    conditions = Conditions(cost_fn=7, prevalence=0.1 if seed % 2 else None)
-    values = {key: metric(own.counts(), conditions) for key, metric in METRICS.items()}
+    assumptions = Assumptions(cost_fn=7, prevalence=0.1 if seed % 2 else None)
+    values = {key: metric(own.counts(), assumptions) for key, metric in METRICS.items()}
     objective, *keys = rng.choice(list(METRICS), 3).tolist()
     limits, allowed = [], ~np.isnan(values[objective])
     for key in keys:
@@ -32,15 +32,15 @@ def test_a_limited_rule_finds_what_trying_every_threshold_finds(seed):
                 values[key], level, 1e-12, 0
             )
     rule, gains = (
-        Rule(objective, tuple(limits)),
+        Criterion(objective, tuple(limits)),
         values[objective] * (1 if METRICS[objective].better == "higher" else -1),
     )
     if allowed.any():
-        row = optima(own, rule, conditions)[0]
+        row = optima(own, rule, assumptions)[0]
         assert allowed[row] and gains[row] == pytest.approx(gains[allowed].max())
     else:
         with pytest.raises(NoThresholdError):
-            optima(own, rule, conditions)
+            optima(own, rule, assumptions)
 
 
 TEN = pd.DataFrame({"y": [1, 1, 0, 1, 0, 0, 1, 0, 0, 0], "s": range(10, 0, -1)})
@@ -80,7 +80,7 @@ def test_the_verdicts_come_only_when_they_are_true():
 def test_the_bootstrap_of_the_choice_agrees_with_resampling_rows():
     rng, labels = np.random.default_rng(0), np.arange(90) < 30
     scores = rng.normal(size=90) + labels
-    found, plain = stability_of(sweep(labels, scores), Rule(), Conditions(), Intervals()), []
+    found, plain = stability_of(sweep(labels, scores), Criterion(), Assumptions(), Intervals()), []
     for _ in range(1000):
         rows = np.concatenate((rng.integers(0, 30, 30), rng.integers(30, 90, 60)))
         cuts = np.unique(scores[rows])[::-1]

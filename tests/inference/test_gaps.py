@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import rarity_core as rl
-from rarity_core.evaluation.classifiers import Field, Point
+from rarity_core.evaluation.classifiers import Point, RocPoints
 from rarity_core.inference.leader import auc_answer, lead_of
 from rarity_core.report.tables import pair_table
 from tests.helpers import sweep
@@ -109,10 +109,10 @@ def test_scores_with_no_rows_in_common_are_not_compared():
 def test_a_typed_classifier_under_the_score_s_curve_is_not_called_best():
     curves = {"risk": sweep([1, 1, 1, 0, 1, 0, 0, 0], [8, 7, 6, 5, 4, 3, 2, 1])}  # through (0, 0.75) and (0.25, 1)
     points = (Point("under", 0.2, 0.7), Point("above", 0.05, 0.95))
-    assert Field(points[:1]).standing(points[0], curves) == "Under the curve of risk"
-    assert Field(points[1:]).standing(points[1], curves).startswith("On the hull")
+    assert RocPoints(points[:1]).standing(points[0], curves) == "Under the curve of risk"
+    assert RocPoints(points[1:]).standing(points[1], curves).startswith("On the hull")
     between = Point("between", 0.2, 0.8)
-    assert Field((between,)).standing(between, curves).startswith("Under the hull")
+    assert RocPoints((between,)).standing(between, curves).startswith("Under the hull")
 
 
 def test_costs_that_the_rule_ignores_are_named():

@@ -7,7 +7,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 import rarity_core as rl
 from benchmarks.coverage import coverage
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.sweep import Counts
 from rarity_core.inference import bootstrap
 from rarity_core.inference.intervals import Intervals, table_estimates
@@ -27,7 +27,7 @@ def test_each_kind_of_interval_covers_near_its_level():
 def test_closed_forms_agree_with_statsmodels(seed):
     tp, fp, fn, tn = cells = np.random.default_rng(seed).integers(1, 60, 4) * [seed > 0, 1, 1, 1]
     for method, theirs in (("wilson", "wilson"), ("exact", "beta")):
-        found = table_estimates(Counts(*cells.astype(float)), Conditions(), Intervals(method, 0.9))
+        found = table_estimates(Counts(*cells.astype(float)), Assumptions(), Intervals(method, 0.9))
         for key, hits, size in (("sensitivity", tp, tp + fn), ("npv", tn, tn + fn), ("accuracy", tp + tn, sum(cells))):
             assert bounds(found[key]) == pytest.approx(proportion_confint(hits, size, 0.1, theirs), abs=1e-12)
     if tp:

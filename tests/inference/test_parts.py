@@ -13,8 +13,8 @@ import rarity_core as rl
 from rarity_core.data.reading import from_frame
 from rarity_core.data.scores import Roles, scored_table
 from rarity_core.evaluation.calibration import information, net_benefit, reliability
-from rarity_core.evaluation.classifiers import Field, Point, point_of
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.classifiers import Point, RocPoints, point_of
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.figures.curves import least_costs
 from rarity_core.inference.calibration import calibration_of
 from rarity_core.inference.groups import multiclass, propose_class_columns, subgroups
@@ -47,7 +47,7 @@ def test_the_information_score_of_probabilities_by_hand():
 
 def test_net_benefit_and_the_least_cost_by_hand():
     own = sweep([1, 0, 1, 0, 0], [0.9, 0.6, 0.3, 0.2, 0.1])
-    assert net_benefit(own, np.array([0.2, 0.5]), Conditions()) == pytest.approx([(2 - 2 / 4) / 5, 0])
+    assert net_benefit(own, np.array([0.2, 0.5]), Assumptions()) == pytest.approx([(2 - 2 / 4) / 5, 0])
     assert least_costs(own, np.array([0.2, 0.8])) == pytest.approx([0.2 * 0.5, 0.2 / 3])
 
 
@@ -77,7 +77,7 @@ def test_several_classes_agree_with_scikit_learn():
 
 def test_typed_classifiers_by_hand():
     a = point_of("A", (50, 10, 50, 90), (math.nan, math.nan))
-    field = Field((a, Point("B", 0.5, 0.9), Point("C", 0.3, 0.6), Point("D", 0.6, 0.8), Point("E", 0.9, 0.2)))
+    field = RocPoints((a, Point("B", 0.5, 0.9), Point("C", 0.3, 0.6), Point("D", 0.6, 0.8), Point("E", 0.9, 0.2)))
     assert [field.standing(point).split(":")[0][:14] for point in field.points] == [
         *("On the hull", "On the hull", "Under the hull", "Dominated by B", "Worse than gue")
     ]

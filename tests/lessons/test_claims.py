@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.lessons import disagreement, rarity, remedies, roc, smote, tables
 from rarity_core.lessons.course import LESSONS
@@ -80,7 +80,7 @@ def test_metrics_disagree_and_lambda_and_costs_move_the_point_up(seed):
         flags = [disagreement.picked(state(seed=seed, **{control.key: value}), key)[1] for value in control.values]
         assert flags == sorted(flags) and flags[0] < flags[-1]
     sweep, (row, _) = disagreement.sweep_in(state(seed=seed)), disagreement.picked(state(seed=seed), "mcc")
-    values = METRICS["mcc"](sweep.counts(), Conditions())
+    values = METRICS["mcc"](sweep.counts(), Assumptions())
     assert values[row] == np.nanmax(values)
 
 

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs
 import numpy as np
 import pytest
 
-from rarity_core.evaluation.metric import Conditions
+from rarity_core.evaluation.metric import Assumptions
 from rarity_core.inference.operating_point import Cutoff
 from rarity_core.live.address import from_query, to_query
 from rarity_core.live.payload import payload
@@ -34,7 +34,7 @@ def test_a_link_restores_the_view(threshold):
     opened.set("columns", replace(opened.project.columns, scores=("TT4", "TSH"), lower=("TT4",)))
     low, high = opened.analysis().rankings
     pins = (Pin(Direction("TT4", lower=True), 50.0), Pin(Direction("TSH"), None))
-    decision = Decision(active="TSH", curve="log_roc", conditions=Conditions(0.8, 1, 5, 0.01), pins=pins)
+    decision = Decision(active="TSH", curve="log_roc", assumptions=Assumptions(0.8, 1, 5, 0.01), pins=pins)
     opened.set("decision", decision.with_cutoff(low, Cutoff(61.0)).with_cutoff(high, Cutoff(threshold)))
     assert from_query(parse_qs(to_query(opened))).project == opened.project
 

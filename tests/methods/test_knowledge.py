@@ -32,7 +32,7 @@ BODY["ward"] = np.where(np.arange(60) % 2, "east", "west")
 def with_knowledge(frame, derive=(), rises=(), falls=(), **plan):
     protocol = protocol_for(frame, **plan)
     choices = choices_of([], None, knowledge_of(protocol.dataset, derive, rises, falls))
-    return Run(protocol, choices, InProcess()).comparison().outcomes
+    return Run(protocol, choices, InProcess()).comparison().method_results
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_a_learner_that_cannot_honour_a_direction_says_so():
 def test_a_combination_is_the_plain_pipeline_of_its_parts():
     frame = blobs(features=2, gap=2.5).assign(noise=np.random.default_rng(1).normal(size=200))
     settings = {"select_correlation.features": 2, "smote.ratio": 0.5}
-    outcome = compared(frame, ["class_weight+smote+select_correlation"], settings).outcomes[1]
+    result = compared(frame, ["class_weight+smote+select_correlation"], settings).method_results[1]
     plain = make_pipeline(
         StandardScaler(),
         SelectKBest(lambda x, y: np.abs(r_regression(x, y)), k=2),
@@ -118,10 +118,10 @@ def test_a_combination_is_the_plain_pipeline_of_its_parts():
     )
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     expected = cross_val_score(plain, frame.drop(columns="y"), frame.y, cv=folds, scoring="neg_brier_score")
-    assert outcome.key == "select_correlation+smote+class_weight" and outcome.per_fold("brier") == pytest.approx(
+    assert result.key == "select_correlation+smote+class_weight" and result.per_fold("brier") == pytest.approx(
         -expected
     )
-    choice = feature_choice(outcome)
+    choice = feature_choice(result)
     assert choice.agreement == 1 and choice.table.set_index("feature").kept.to_dict() == {"x0": 5, "x1": 5, "noise": 0}
     with pytest.raises(InputError, match="cannot be combined"):
         choices_of(["smote+tomek"])
@@ -139,4 +139,9 @@ def test_a_formula_can_use_an_earlier_one_and_says_where_it_has_no_value():
 
 def test_nothing_is_tuned_on_rows_that_a_sampler_made():
     keys = ["random_over+threshold_moving", "select_wrapper+smotenc", "select_signed+smote", "tomek+threshold_moving"]
-    assert [item.status for item in compared(mixed(), keys, folds=2).outcomes[1:]] == ["skipped", "skipped", "ok", "ok"]
+    assert [item.status for item in compared(mixed(), keys, folds=2).method_results[1:]] == [
+        "skipped",
+        "skipped",
+        "ok",
+        "ok",
+    ]

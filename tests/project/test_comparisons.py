@@ -77,7 +77,7 @@ def test_a_report_of_a_cancelled_run_says_so(opened):
 
 def test_a_method_that_failed_is_tried_again_alone(opened):
     run(opened, Dying())
-    assert [outcome.status for outcome in shown(opened).outcomes] == ["ok", "ok", "failed"]
+    assert [method_result.status for method_result in shown(opened).method_results] == ["ok", "ok", "failed"]
     assert run(opened).total == 5
     assert len(shown(opened).fitted) == 3
 
@@ -100,7 +100,7 @@ def test_a_new_start_keeps_the_finished_search_and_rate_study(opened, monkeypatc
 
 def open_in_threshold(opened, *keys):
     found = opened.comparisons.shown(opened.project)
-    names = {outcome.key: outcome.name for outcome in found.result.fitted}
+    names = {method_result.key: method_result.name for method_result in found.result.fitted}
     wanted = [HeldOutScore(names[key], key, found.question.settings) for key in keys]
     opened.project = with_held_out(opened.project, wanted, list(opened.file_table().frame))
 

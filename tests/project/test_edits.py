@@ -47,7 +47,7 @@ def choices(opened):
     project = opened.project
     decision = project.decision
     found = {name: getattr(project, name) for name in ("source", "second_file", "checks", "comparison", "report")}
-    found |= {name: getattr(decision, name) for name in ("conditions", "intervals", "max_fpr", "active", "curve")}
+    found |= {name: getattr(decision, name) for name in ("assumptions", "intervals", "max_fpr", "active", "curve")}
     found |= {"scores": project.columns.scores, "objective": decision.rule.objective}
     found |= {f"limit {each.key}": each for each in decision.rule.constraints}
     found |= {f"lower {name}": True for name in project.columns.lower}
@@ -79,8 +79,8 @@ def random_edit(opened, rng):
         in_browser(opened, lambda view: view.update(score=rng.randrange(len(view["follows"]))))
         return {"active"}
     if kind == 5:
-        in_browser(opened, lambda view: view["conditions"].update(cost_fn=rng.choice([1, 7]), prevalence=0.1))
-        return {"conditions"}
+        in_browser(opened, lambda view: view["assumptions"].update(cost_fn=rng.choice([1, 7]), prevalence=0.1))
+        return {"assumptions"}
     if kind == 6:
         opened.project = flipped(opened.project, ranking.name)
         return {f"lower {ranking.name}"}

@@ -13,7 +13,7 @@ from sklearn.metrics import confusion_matrix
 import rarity_core as rl
 from rarity_core.comparison.verdict import ComparisonResult
 from rarity_core.evaluation.constraint import Constraint
-from rarity_core.evaluation.rules import Rule
+from rarity_core.evaluation.rules import Criterion
 from rarity_core.figures.curves import FIGURES
 from rarity_core.figures.fonts import fonts_for
 from rarity_core.figures.still import still
@@ -118,7 +118,7 @@ def test_a_score_that_misses_the_limits_stays_in_the_report_and_in_holm_s_family
     opened = project_on(HEART, "disease", "present", names)
     limits = (Constraint("sensitivity", True, 0.7), Constraint("specificity", True, 0.7))
     decision = opened.project.decision
-    opened.set("decision", decision.with_rule(opened.analysis(), Rule("youden", limits), decision.conditions))
+    opened.set("decision", decision.with_rule(opened.analysis(), Criterion("youden", limits), decision.assumptions))
     report = report_of(opened)
 
     unlimited = rl.evaluate(HEART, label="disease", positive="present", scores=names)

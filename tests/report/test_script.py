@@ -23,11 +23,11 @@ HOSTILE = '"); raise SystemExit #\n=1+1'
     ],
 )
 def test_the_script_reproduces_the_figures(frame, key, plan, tmp_path, capsys):
-    outcome = compared(frame, [key], **plan).outcomes[1]
-    zipfile.ZipFile(io.BytesIO(script_archive(outcome))).extractall(tmp_path)
+    result = compared(frame, [key], **plan).method_results[1]
+    zipfile.ZipFile(io.BytesIO(script_archive(result))).extractall(tmp_path)
     runpy.run_path(str(tmp_path / "pipeline.py"))
     printed = [float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
-    assert printed == pytest.approx([outcome.estimate(key).value for key in ("auc", "average_precision")], abs=1e-6)
+    assert printed == pytest.approx([result.estimate(key).value for key in ("auc", "average_precision")], abs=1e-6)
 
 
 def test_formulas_stay_text_in_a_csv():

@@ -37,7 +37,7 @@ def space():
     space = Workspace()
     opened = explore(space)
     opened.set_cutoff(Cutoff(0.25))
-    opened.set("decision.conditions.prevalence", 0.02)
+    opened.set("decision.assumptions.prevalence", 0.02)
     return space
 
 

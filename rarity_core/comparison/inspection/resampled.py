@@ -16,7 +16,7 @@ from rarity_core.data.dataset import Dataset
 from rarity_core.data.table import unused_name
 from rarity_core.estimators.sampling.cleaning import tomek_links
 from rarity_core.evaluation.sweep import Rows
-from rarity_core.methods.choice import Choice
+from rarity_core.methods.choice import MethodChoice
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.pipeline import Matrix, Stage, Target, build_pipeline, layout_of, stages
 
@@ -97,7 +97,7 @@ def resample(pipeline: Pipeline, x: Matrix, y: Target, numeric: int, rare: int) 
     return Resampled(before, after, origins, units, centre, spread, _marks(sampler, before, rare), links)
 
 
-def resample_call(protocol: Protocol, choice: Choice) -> Callable[[], object]:
+def resample_call(protocol: Protocol, choice: MethodChoice) -> Callable[[], object]:
     data = protocol.dataset
     rare = int(np.sum(data.y == data.rare))
     sampler = [part for part in choice.parts if part[0].step]

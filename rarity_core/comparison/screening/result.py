@@ -10,7 +10,7 @@ import numpy as np
 from scipy.stats import t as student
 
 from rarity_core.comparison.leaks import leak_notes
-from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.protocol import Protocol
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.verdict import Verdict
@@ -20,12 +20,12 @@ from rarity_core.evaluation.metric import number_text
 from rarity_core.inference.delong import clustered_variance
 from rarity_core.inference.estimate import Estimate
 from rarity_core.messages import Note, counted, joined
-from rarity_core.methods.choice import Choice
+from rarity_core.methods.choice import MethodChoice
 
 _TIMES = {1: "once", 2: "twice", 3: "every time"}
 
 
-def auc_difference(one: Outcome, other: Outcome | None) -> Estimate:
+def auc_difference(one: MethodResult, other: MethodResult | None) -> Estimate:
     """The mean over folds, with DeLong's variance within each. Without `other`, it is the difference from guessing.
 
     Groups count as one case each, and Student's t allows for there being few rare cases.
@@ -47,9 +47,9 @@ def auc_difference(one: Outcome, other: Outcome | None) -> Estimate:
 class Confirmation:
     """On held-out parts of the data: the method that the rest chose, and the untreated model with a tuned threshold."""
 
-    winners: tuple[Choice, ...]
-    chosen: Outcome
-    tuned: Outcome
+    winners: tuple[MethodChoice, ...]
+    chosen: MethodResult
+    tuned: MethodResult
 
     @cached_property
     def difference(self) -> Estimate:
@@ -80,13 +80,13 @@ class Confirmation:
 
 
 @dataclass(frozen=True, eq=False)
-class Screened:
-    """`outcomes` are from the folds that made the choice, so the best of them are flattered."""
+class SearchResult:
+    """`method_results` are from the folds that made the choice, so the best of them are flattered."""
 
     NOT_REACHED: ClassVar[str] = "It was not reached within the budget."
 
     protocol: Protocol
-    outcomes: tuple[Outcome, ...]
+    method_results: tuple[MethodResult, ...]
     confirmation: Confirmation | None
     seconds: float
     budget: float
@@ -94,28 +94,28 @@ class Screened:
     @cached_property
     def comparison(self) -> Comparison:
         """For the map. Its methods do not all share the same folds, so they cannot be paired."""
-        return Comparison(self.protocol, self.outcomes, leak_notes(self.protocol.dataset))
+        return Comparison(self.protocol, self.method_results, leak_notes(self.protocol.dataset))
 
-    def gain(self, outcome: Outcome) -> float:
+    def gain(self, result: MethodResult) -> float:
         """In AUC, over the untreated model on the same folds. Every method takes the folds in one order."""
-        baseline = self.outcomes[0]
-        if outcome is baseline or len(baseline.fits) < len(outcome.fits):
+        baseline = self.method_results[0]
+        if result is baseline or len(baseline.fits) < len(result.fits):
             return math.nan
-        return float(np.mean(outcome.per_fold("auc") - baseline.per_fold("auc")[: len(outcome.fits)]))
+        return float(np.mean(result.per_fold("auc") - baseline.per_fold("auc")[: len(result.fits)]))
 
     @property
-    def not_reached(self) -> list[Outcome]:
-        return [outcome for outcome in self.outcomes if outcome.reason == self.NOT_REACHED]
+    def not_reached(self) -> list[MethodResult]:
+        return [result for result in self.method_results if result.reason == self.NOT_REACHED]
 
     @property
     def notes(self) -> tuple[Note, ...]:
         notes = [*self.comparison.warnings, *self.protocol.dataset.notes]
-        if names := [outcome.name for outcome in self.not_reached]:
+        if names := [result.name for result in self.not_reached]:
             notes.append(
                 Note("not_reached", f"Not reached; allow more than {self.budget:g} seconds for: {joined(names, 99)}.")
             )
-        left_out = (item for item in self.outcomes if not item.fits and item.reason != self.NOT_REACHED)
-        return (*notes, *(note for outcome in left_out for note in outcome.notes))
+        left_out = (item for item in self.method_results if not item.fits and item.reason != self.NOT_REACHED)
+        return (*notes, *(note for result in left_out for note in result.notes))
 
     @property
     def verdict(self) -> Verdict:
@@ -159,11 +159,11 @@ class Screened:
             "learner": self.protocol.plan.learner,
             "seed": self.protocol.plan.seed,
             "notes": [asdict(note) for note in self.notes],
-            "methods": [outcome.to_dict() for outcome in self.outcomes],
+            "methods": [result.to_dict() for result in self.method_results],
             "screening": {
                 "budget": self.budget,
                 "seconds": math.ceil(self.seconds),
-                "not_reached": [outcome.key for outcome in self.not_reached],
+                "not_reached": [result.key for result in self.not_reached],
                 "confirmation": self.confirmation and self.confirmation.to_dict(),
             },
         }

@@ -9,13 +9,13 @@ from functools import partial
 import numpy as np
 
 from rarity_core.comparison.fitting import FoldFit, fit_fold, guarded
-from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.protocol import Plan, Protocol, protocol_of, stratified_tests
 from rarity_core.comparison.run import seconds_a_fit
-from rarity_core.comparison.screening.result import Confirmation, Screened, auc_difference
+from rarity_core.comparison.screening.result import Confirmation, SearchResult, auc_difference
 from rarity_core.data.dataset import Dataset
 from rarity_core.messages import InputError
-from rarity_core.methods.choice import Choice, choices_of
+from rarity_core.methods.choice import MethodChoice, choices_of
 from rarity_core.methods.method import InapplicableError
 from rarity_core.parallel.pool import Failure, Job, Workers
 
@@ -29,7 +29,7 @@ _TUNED = "threshold_moving"
 
 @dataclass(frozen=True)
 class _Fit:
-    choice: Choice
+    choice: MethodChoice
     part: int
     fold: int  # of the part's inner folds; -1 is the part's own held-out rows
 
@@ -45,11 +45,11 @@ def _inner(outer: Protocol, part: int, folds: int) -> Protocol:
     return Protocol(data, outer.plan, tuple(rows[test] for test in tests), (hidden,) * len(tests))
 
 
-class Screening:
+class Search:
     """It runs in a thread of its own, and is watched as a Job is."""
 
     def __init__(
-        self, dataset: Dataset, plan: Plan, choices: Iterable[Choice], budget: float, workers: Workers
+        self, dataset: Dataset, plan: Plan, choices: Iterable[MethodChoice], budget: float, workers: Workers
     ) -> None:
         if not BUDGETS[0] <= budget <= BUDGETS[1]:
             raise InputError(f"The budget must be from {BUDGETS[0]} to {BUDGETS[1]:,} seconds.", "--budget 60")
@@ -69,11 +69,11 @@ class Screening:
         others = sorted((item for item in others if item.key != _TUNED), key=partial(seconds_a_fit, self._inner[0]))
         self._choices, self._budget, self._workers = (baseline, *others), budget, workers
         self._fits: dict[_Fit, FoldFit | Failure] = {}
-        self._skipped: dict[Choice, str] = {}
+        self._skipped: dict[MethodChoice, str] = {}
         self._job: Job | None = None
         self._stage, self._start = "Starting", time.monotonic()
         self.plan, self.cancelled = plan, False
-        self.result: Screened | None = None
+        self.result: SearchResult | None = None
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
@@ -120,22 +120,26 @@ class Screening:
         self._job.cancel()
         self._fits |= self._job.results
 
-    def _outcome(self, choice: Choice, places: list[tuple[int, int]]) -> Outcome | None:
+    def _method_result(self, choice: MethodChoice, places: list[tuple[int, int]]) -> MethodResult | None:
         """On these inner folds, if the method has a result in each."""
         fits = [self._fits.get(_Fit(choice, *place)) for place in places]
         if not fits or not all(isinstance(fit, FoldFit) for fit in fits):
             return None
         tests = tuple(self._inner[part].tests[fold] for part, fold in places)
         protocol = replace(self._outer, tests=tests, hidden=tuple(self._outer.tests[part] for part, _ in places))
-        return Outcome(choice, protocol, "ok", fits=tuple(fit for fit in fits if isinstance(fit, FoldFit)))
+        return MethodResult(choice, protocol, "ok", fits=tuple(fit for fit in fits if isinstance(fit, FoldFit)))
 
-    def _ranked(self, part: int, folds: int) -> list[Outcome]:
+    def _ranked(self, part: int, folds: int) -> list[MethodResult]:
         """By this part's inner folds alone, since those of another part hold its held-out rows."""
-        outcomes = (self._outcome(choice, [(part, fold) for fold in range(folds)]) for choice in self._choices[1:])
-        rivals = [outcome for outcome in outcomes if outcome and not outcome.changed_nothing]
-        return sorted(rivals, key=lambda outcome: -outcome.per_fold("auc").mean())
+        method_results = (
+            self._method_result(choice, [(part, fold) for fold in range(folds)]) for choice in self._choices[1:]
+        )
+        rivals = [
+            method_result for method_result in method_results if method_result and not method_result.changed_nothing
+        ]
+        return sorted(rivals, key=lambda method_result: -method_result.per_fold("auc").mean())
 
-    def _finalists(self, part: int) -> list[Choice]:
+    def _finalists(self, part: int) -> list[MethodChoice]:
         ranked = self._ranked(part, self._first_folds)[:_FINALISTS]
         return [item.choice for item in ranked if not auc_difference(item, ranked[0]).high < 0]
 
@@ -162,26 +166,30 @@ class Screening:
         winners = [ranked[0].choice for ranked in ranks if ranked]
         confirmation = self._confirmation(winners) if len(winners) == len(parts) else None
         if not self.cancelled:
-            outcomes = tuple(self._summary(choice, first, first + rest) for choice in self._choices)
-            self.result = Screened(self._outer, outcomes, confirmation, time.monotonic() - self._start, self._budget)
+            method_results = tuple(self._summary(choice, first, first + rest) for choice in self._choices)
+            self.result = SearchResult(
+                self._outer, method_results, confirmation, time.monotonic() - self._start, self._budget
+            )
 
-    def _confirmation(self, winners: list[Choice]) -> Confirmation | None:
+    def _confirmation(self, winners: list[MethodChoice]) -> Confirmation | None:
         tuned = choices_of([_TUNED])[1]
         wanted = [
             [_Fit(choice, part, -1) for part, choice in enumerate(each)] for each in (winners, [tuned] * len(winners))
         ]
         self._round("Testing the winner on fresh rows", [*wanted[0], *wanted[1]])
-        protocol, outcomes = replace(self._outer, tests=self._outer.tests[: len(winners)]), []
+        protocol, method_results = replace(self._outer, tests=self._outer.tests[: len(winners)]), []
         for fits in wanted:
             found = tuple(result for fit in fits if isinstance(result := self._fits.get(fit), FoldFit))
-            outcomes.append(Outcome(fits[0].choice, protocol, "ok", fits=found))
-        is_whole = all(len(outcome.fits) == len(winners) for outcome in outcomes)
-        return Confirmation(tuple(winners), *outcomes) if is_whole else None
+            method_results.append(MethodResult(fits[0].choice, protocol, "ok", fits=found))
+        is_whole = all(len(method_result.fits) == len(winners) for method_result in method_results)
+        return Confirmation(tuple(winners), *method_results) if is_whole else None
 
-    def _summary(self, choice: Choice, first: list[tuple[int, int]], every: list[tuple[int, int]]) -> Outcome:
-        if outcome := self._outcome(choice, every) or self._outcome(choice, first):
-            return outcome
+    def _summary(
+        self, choice: MethodChoice, first: list[tuple[int, int]], every: list[tuple[int, int]]
+    ) -> MethodResult:
+        if method_result := self._method_result(choice, every) or self._method_result(choice, first):
+            return method_result
         results = (self._fits.get(_Fit(choice, *place)) for place in first)
         if failure := next((result for result in results if isinstance(result, Failure)), None):
-            return Outcome(choice, self._outer, "failed", failure.reason)
-        return Outcome(choice, self._outer, "skipped", self._skipped.get(choice, Screened.NOT_REACHED))
+            return MethodResult(choice, self._outer, "failed", failure.reason)
+        return MethodResult(choice, self._outer, "skipped", self._skipped.get(choice, SearchResult.NOT_REACHED))

@@ -10,8 +10,8 @@ from rarity_core.data.scores import Scores
 from rarity_core.estimators.shared.base import Estimator, Matrix
 from rarity_core.estimators.shared.tuning import inner_folds, scores_of
 from rarity_core.estimators.shared.wrapper import Wrapper
-from rarity_core.evaluation.metric import Conditions
-from rarity_core.evaluation.rules import Rule, optima
+from rarity_core.evaluation.metric import Assumptions
+from rarity_core.evaluation.rules import Criterion, optima
 from rarity_core.evaluation.sweep import sweep_of
 
 
@@ -54,7 +54,7 @@ class ThresholdMoving(Wrapper):
             model = clone(self.estimator).fit(_safe_indexing(X, train), y[train])
             held_out[test] = scores_of(model, _safe_indexing(X, test))
         sweep = sweep_of(Scores("", held_out, y == self.classes_[1]))
-        best_rows = optima(sweep, Rule(self.metric), Conditions())
+        best_rows = optima(sweep, Criterion(self.metric), Assumptions())
         threshold = sweep.threshold(best_rows[0])
         self.threshold_ = np.finfo(np.float32).max if threshold is None else threshold
         self.estimator_ = clone(self.estimator).fit(X, y)

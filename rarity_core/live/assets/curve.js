@@ -74,7 +74,7 @@ export function curveChart(store, kind, growing) {
   /** The points of ROC space that cost as much as the current one. */
   function equalCost() {
     const { counts, score, prevalence, view } = store;
-    const [perFpr, perMiss] = [view.conditions.cost_fp * (1 - prevalence), view.conditions.cost_fn * prevalence];
+    const [perFpr, perMiss] = [view.assumptions.cost_fp * (1 - prevalence), view.assumptions.cost_fn * prevalence];
     const cost = (perFpr * counts.fp) / score.negatives + (perMiss * counts.fn) / score.positives;
     const within = (rate) => (Number.isNaN(rate) ? 1 : Math.min(Math.max(rate, 0), 1));
     const from = [cost === perMiss ? 0 : within((cost - perMiss) / perFpr), 1 - within(cost / perMiss)];
@@ -119,7 +119,7 @@ export function curveChart(store, kind, growing) {
     const [top, bottom] = [10, 10 + size];
     frame = { left, bottom };
     const pixels = ([x, y]) => [left + x * size, bottom - y * size];
-    const prevalence = (score) => view.conditions.prevalence ?? score.positives / (score.positives + score.negatives);
+    const prevalence = (score) => view.assumptions.prevalence ?? score.positives / (score.positives + score.negatives);
     const at = (score, tpr, fpr) => pixels(plane.place(tpr, fpr, prevalence(score)));
     locate = (tpr, fpr) => at(store.score, tpr, fpr);
     setAttributes(isoName, { x: left + size - 6, y: plane.stepped ? top + 14 : bottom - 8 });

@@ -31,7 +31,8 @@ export function variables(metric, { tp, fp, fn, tn }, { f_lambda, cost_fp, cost_
   return { TP, FP, FN, TN, P: TP + FN, N: FP + TN, n, lam: f_lambda, cost_fp, cost_fn };
 }
 
-export const metricValue = (metric, counts, conditions) => compute(metric.tree, variables(metric, counts, conditions));
+export const metricValue = (metric, counts, assumptions) =>
+  compute(metric.tree, variables(metric, counts, assumptions));
 
 const SIGNS = { "+": "+", "-": "−", "*": "×" };
 const FUNCTION_NAMES = { log: "ln", log2: "log₂", log10: "log₁₀" };

@@ -11,10 +11,10 @@ export const boundsText = (bounds, text) => (bounds.length ? bounds.map(text).jo
 export function metricInterval(store, key, value, withLevel) {
   const metric = store.data.metrics.find((each) => each.key === key);
   let bounds = store.isAtPoint ? store.data.point.bounds[key] : null;
-  const { prevalence } = store.view.conditions;
+  const { prevalence } = store.view.assumptions;
   const trees = metric.bounds[prevalence === null ? 0 : 1];
   if (trees.length) {
-    const observed = variables(metric, store.counts, { ...store.view.conditions, prevalence: null });
+    const observed = variables(metric, store.counts, { ...store.view.assumptions, prevalence: null });
     const [low, high] = trees.map((tree) => compute(tree, { ...observed, odds: prevalence / (1 - prevalence) }));
     bounds = low < high && Number.isFinite(value) ? [Math.max(low, 0), high] : [];
   }

@@ -51,7 +51,7 @@ function metricLine(store, metric) {
   element.addEventListener("toggle", update);
 
   function update() {
-    const values = variables(metric, store.counts, store.view.conditions);
+    const values = variables(metric, store.counts, store.view.assumptions);
     const number = compute(metric.tree, values);
     value.dataset.value = number;
     setText(value, metricText(metric, number));
@@ -61,7 +61,7 @@ function metricLine(store, metric) {
     );
     const words = HEADLINE_WORDS[metric.key];
     const share = () => (value.textContent * 100).toFixed(Math.max(0, value.textContent.length - 4));
-    const { prevalence } = store.view.conditions;
+    const { prevalence } = store.view.assumptions;
     const isAssumed = metric.uses_prevalence && prevalence !== null;
     const assumed = isAssumed ? `at ${Number((100 * prevalence).toPrecision(3))}% prevalence` : "";
     const plain = words ? `${share()}% ${words} ${assumed}`.trim() : metric.is_total ? assumed : "";
@@ -114,7 +114,7 @@ function lambdaInput(store) {
     max: 1,
     step: 0.01,
     oninput() {
-      store.view.conditions.f_lambda = input.valueAsNumber;
+      store.view.assumptions.f_lambda = input.valueAsNumber;
       store.unreported = true;
       store.update();
     },
@@ -123,8 +123,8 @@ function lambdaInput(store) {
   return {
     element: html("label", { class: "setting" }, "λ, weight on recall", input, output),
     update() {
-      input.value = store.view.conditions.f_lambda;
-      setText(output, store.view.conditions.f_lambda.toFixed(2));
+      input.value = store.view.assumptions.f_lambda;
+      setText(output, store.view.assumptions.f_lambda.toFixed(2));
     },
   };
 }
@@ -141,7 +141,7 @@ function costReminder(store) {
   return {
     element,
     update() {
-      const { cost_fp, cost_fn } = store.view.conditions;
+      const { cost_fp, cost_fn } = store.view.assumptions;
       setText(element, `a false alarm costs ${cost_fp}, and a miss ${cost_fn}`);
     },
   };
@@ -172,7 +172,7 @@ export function otherMetrics(store) {
   const advice = html("small");
   const assumption = {
     update() {
-      const { prevalence } = store.view.conditions;
+      const { prevalence } = store.view.assumptions;
       const assumed = prevalence === null ? "" : "; those that depend on prevalence use the assumed one";
       setText(advice, `open one for its meaning and formula${assumed}`);
     },

@@ -14,7 +14,7 @@ export function pinTable(store) {
     return [
       ruleText(score, threshold),
       ...cells.map((cell) => countText(counts[cell])),
-      ...metrics.map((metric) => metricText(metric, metricValue(metric, counts, store.view.conditions))),
+      ...metrics.map((metric) => metricText(metric, metricValue(metric, counts, store.view.assumptions))),
     ];
   };
   const body = html("tbody");

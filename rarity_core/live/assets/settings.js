@@ -56,8 +56,8 @@ function assumption(store, key, label, { read, write, refusal, span, unit, place
   return {
     element: html("span", { class: "group" }, label, input, unit, slider),
     update() {
-      show(write(store.view.conditions[key]));
-      if (slider) slider.value = Math.log10(key === "prevalence" ? store.prevalence : store.view.conditions[key]);
+      show(write(store.view.assumptions[key]));
+      if (slider) slider.value = Math.log10(key === "prevalence" ? store.prevalence : store.view.assumptions[key]);
     },
   };
 }
@@ -86,9 +86,9 @@ export function settings(store) {
     }),
   ];
   function reset() {
-    const conditions = { ...store.view.conditions, cost_fp: 1, cost_fn: 1, prevalence: null };
+    const assumptions = { ...store.view.assumptions, cost_fp: 1, cost_fn: 1, prevalence: null };
     if (store.send) store.view.follows[store.view.score] = true;
-    store.change({ conditions, rule: { objective: "youden", constraints: [] } });
+    store.change({ assumptions, rule: { objective: "youden", constraints: [] } });
     store.openSettings(false);
   }
   const apply = () => store.applyRule(store.view.rule);

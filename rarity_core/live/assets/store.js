@@ -35,12 +35,14 @@ export class Store {
     const sent = this.data.view;
     const row = this.score.row[this.index];
     return (
-      row === this.data.point.row && this.view.score === sent.score && this.isUnchanged(...Object.keys(sent.conditions))
+      row === this.data.point.row &&
+      this.view.score === sent.score &&
+      this.isUnchanged(...Object.keys(sent.assumptions))
     );
   }
 
-  isUnchanged(...conditions) {
-    return conditions.every((key) => this.view.conditions[key] === this.data.view.conditions[key]);
+  isUnchanged(...assumptions) {
+    return assumptions.every((key) => this.view.assumptions[key] === this.data.view.assumptions[key]);
   }
 
   adopt(data) {
@@ -93,16 +95,16 @@ export class Store {
   }
 
   get hasCosts() {
-    const { conditions, rule } = this.view;
-    return conditions.cost_fp !== 1 || conditions.cost_fn !== 1 || rule.objective === "cost";
+    const { assumptions, rule } = this.view;
+    return assumptions.cost_fp !== 1 || assumptions.cost_fn !== 1 || rule.objective === "cost";
   }
 
   get hasAssumptions() {
-    return this.hasCosts || this.view.conditions.prevalence !== null || this.view.rule.constraints.length > 0;
+    return this.hasCosts || this.view.assumptions.prevalence !== null || this.view.rule.constraints.length > 0;
   }
 
   get prevalence() {
-    return this.view.conditions.prevalence ?? this.score.positives / (this.score.positives + this.score.negatives);
+    return this.view.assumptions.prevalence ?? this.score.positives / (this.score.positives + this.score.negatives);
   }
 
   say(message) {
@@ -135,7 +137,7 @@ export class Store {
 
   /** Changes a cost or the prevalence, in the browser alone. */
   assume(key, value) {
-    this.view.conditions[key] = value;
+    this.view.assumptions[key] = value;
     Object.assign(this, { unreported: true, message: "" });
     this.draw();
   }

@@ -25,7 +25,7 @@ export function sentence(store) {
     update() {
       const { score, counts } = store;
       assume.hidden = store.showsSettings || Boolean(store.data.layout);
-      caveat.hidden = store.view.conditions.prevalence === null || Boolean(store.data.layout);
+      caveat.hidden = store.view.assumptions.prevalence === null || Boolean(store.data.layout);
       const { prevalence } = store;
       // A crowd large enough to hold ten of the rarer class.
       const size = 10 ** Math.max(3, Math.ceil(Math.log10(10 / Math.min(prevalence, 1 - prevalence)) - 1e-9));
@@ -38,7 +38,7 @@ export function sentence(store) {
           : `${observed ? "fewer than 1" : "none"} ${one}`;
       setText(
         crowd,
-        `Of every ${countText(size)} cases${store.view.conditions.prevalence === null ? " like these" : " at the assumed prevalence"}, `,
+        `Of every ${countText(size)} cases${store.view.assumptions.prevalence === null ? " like these" : " at the assumed prevalence"}, `,
       );
       setText(
         positives,

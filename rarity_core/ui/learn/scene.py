@@ -25,7 +25,7 @@ def _live(live: Live, state: State, place: Place) -> None:
         st.session_state["lesson-serial"] = int(message["serial"])
         if "lesson" in st.query_params and st.session_state.get("lesson-live") == key:
             threshold = decision.point_of(live.analysis.rankings[0]).threshold
-            change(threshold="none" if threshold is None else threshold, prevalence=decision.conditions.prevalence)
+            change(threshold="none" if threshold is None else threshold, prevalence=decision.assumptions.prevalence)
 
     st.session_state["lesson-live"] = key
     below = ("headline", *live.below) if live.metrics else live.below

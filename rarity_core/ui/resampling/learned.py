@@ -5,21 +5,21 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from rarity_core.comparison.inspection.selected_features import feature_choice
-from rarity_core.comparison.method_result import Outcome
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.results import Comparison
 from rarity_core.figures import learned as figures
 from rarity_core.report.learned_tables import disjunct_text, rule_table
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.ui import text, widgets
-from rarity_core.ui.resampling.results import pick_outcome
+from rarity_core.ui.resampling.results import pick_method
 
 
-def explainable(comparison: Comparison) -> list[Outcome]:
-    return [outcome for outcome in comparison.fitted if outcome.fits[0].learned or outcome.choice.method.selector]
+def explainable(comparison: Comparison) -> list[MethodResult]:
+    return [result for result in comparison.fitted if result.fits[0].learned or result.choice.method.selector]
 
 
-def _features(outcome: Outcome) -> None:
-    choice, folds = feature_choice(outcome), len(outcome.fits)
+def _features(result: MethodResult) -> None:
+    choice, folds = feature_choice(result), len(result.fits)
     with widgets.chart_beside(figures.feature_ranks(choice, folds), "ranks", "Each feature's rank over the folds"):
         text.plain(
             f"Of the features that either of two folds keeps, both keep {choice.agreement:.0%} on average. "
@@ -33,18 +33,18 @@ def _features(outcome: Outcome) -> None:
         text.caption(f"{cut}A categorical feature counts by its best category.")
 
 
-def _rules(outcome: Outcome, row: DeltaGenerator) -> None:
+def _rules(result: MethodResult, row: DeltaGenerator) -> None:
     fold = row.selectbox(
-        "Of the fold", range(len(outcome.fits)), format_func=lambda place: str(place + 1), key="fold", width=110
+        "Of the fold", range(len(result.fits)), format_func=lambda place: str(place + 1), key="fold", width=110
     )
-    learned = outcome.fits[fold].learned
+    learned = result.fits[fold].learned
     assert learned and learned.rule_count is not None
     if learned.disjuncts is not None:
-        text.plain(disjunct_text(outcome))
+        text.plain(disjunct_text(result))
     if not learned.rules:
         text.plain("In this fold it found no rule.")
         return
-    table = rule_table(outcome, fold)
+    table = rule_table(result, fold)
     with row:
         widgets.download("Rules (CSV)", "rules.csv", lambda: csv_bytes(table))
     text.results(table, text_columns=2)
@@ -59,17 +59,17 @@ def _rules(outcome: Outcome, row: DeltaGenerator) -> None:
 def show_learned(comparison: Comparison) -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom", width=720)
     with row:
-        outcome = pick_outcome(explainable(comparison), "Method", "explained")
-    learned = outcome.fits[0].learned
-    if outcome.choice.method.selector:
-        _features(outcome)
+        result = pick_method(explainable(comparison), "Method", "explained")
+    learned = result.fits[0].learned
+    if result.choice.method.selector:
+        _features(result)
     if learned and learned.progress is not None:
         with widgets.chart_beside(
-            figures.labels_used(outcome, comparison.baseline), "labels", "AUC against labels used"
+            figures.labels_used(result, comparison.baseline), "labels", "AUC against labels used"
         ):
             text.plain(
                 "An active learner asks for the labels that it expects to learn most from. Each line is one fold: its "
-                f"AUC on the held-out rows as it uses more of about {sum(outcome.protocol.sizes[0]):,} training labels."
+                f"AUC on the held-out rows as it uses more of about {sum(result.protocol.sizes[0]):,} training labels."
             )
     elif learned:
-        _rules(outcome, row)
+        _rules(result, row)

@@ -5,14 +5,14 @@ from collections.abc import Callable
 import streamlit as st
 
 from rarity_core.comparison.results import Comparison
-from rarity_core.comparison.screening.search import Screening
+from rarity_core.comparison.screening.search import Search
 from rarity_core.parallel.pool import Job
 from rarity_core.project.comparisons import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui import text
 
 
-def watch(job: Job | Screening, key: str, what: str, milestone: Callable[[], object] = lambda: None) -> None:
+def watch(job: Job | Search, key: str, what: str, milestone: Callable[[], object] = lambda: None) -> None:
     """A bar with Cancel while the job runs. The page is drawn again at its end, and whenever `milestone` changes."""
     if job.done:
         return
@@ -41,7 +41,7 @@ def show_status(opened: OpenProject) -> tuple[Finished[Comparison] | None, bool]
     job = comparisons.job("comparison")
     running = comparisons.running()
     if running and job:
-        watch(job, "run", "Comparing", lambda: (now := comparisons.running()) and len(now.result.outcomes))
+        watch(job, "run", "Comparing", lambda: (now := comparisons.running()) and len(now.result.method_results))
         return running, True
 
     shown = comparisons.shown(opened.project)

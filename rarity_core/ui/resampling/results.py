@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from rarity_core.comparison.method_result import MEASURES, Outcome
+from rarity_core.comparison.method_result import MEASURES, MethodResult
 from rarity_core.comparison.results import Comparison
 from rarity_core.figures import comparison as figures
 from rarity_core.messages import InputError
@@ -22,9 +22,9 @@ from rarity_core.ui.workspace import Workspace
 _SPACES = {"ROC": figures.roc_space, "Log ROC": figures.log_roc_space, "Precision-recall": figures.precision_recall}
 
 
-def pick_outcome(outcomes: list[Outcome], label: str, key: str) -> Outcome:
-    by_key = {outcome.key: outcome for outcome in outcomes}
-    keywords = widgets.remembered(key, outcomes[0].key, list(by_key))
+def pick_method(method_results: list[MethodResult], label: str, key: str) -> MethodResult:
+    by_key = {result.key: result for result in method_results}
+    keywords = widgets.remembered(key, method_results[0].key, list(by_key))
     return by_key[st.selectbox(label, list(by_key), format_func=lambda each: by_key[each].name, **keywords)]
 
 
@@ -32,7 +32,7 @@ def _curves(comparison: Comparison) -> list[str] | None:
     """Which methods get a curve, once there are too many for all to have one."""
     if len(comparison.fitted) <= figures.MOST_CURVES:
         return None
-    names = {outcome.key: outcome.name for outcome in comparison.fitted[1:]}
+    names = {result.key: result.name for result in comparison.fitted[1:]}
     return st.multiselect(
         "Curves to draw",
         list(names),
@@ -42,9 +42,11 @@ def _curves(comparison: Comparison) -> list[str] | None:
     )
 
 
-def _open_in_threshold(space: Workspace, opened: OpenProject, found: Finished[Comparison], chosen: Outcome) -> None:
-    outcomes = dict.fromkeys(filter(None, (chosen, found.result.baseline)))
-    wanted = [HeldOutScore(outcome.name, outcome.key, found.question.settings) for outcome in outcomes]
+def _open_in_threshold(
+    space: Workspace, opened: OpenProject, found: Finished[Comparison], chosen: MethodResult
+) -> None:
+    method_results = dict.fromkeys(filter(None, (chosen, found.result.baseline)))
+    wanted = [HeldOutScore(result.name, result.key, found.question.settings) for result in method_results]
     if not opened.comparisons.held_out(opened.project, wanted[0]):
         raise InputError("These scores can be opened once a run on the present data has ended. Wait, or press Run.")
     opened.project = with_held_out(opened.project, wanted, list(opened.file_table().frame.columns))
@@ -58,7 +60,7 @@ def show_space(space: Workspace, opened: OpenProject, found: Finished[Comparison
     with right:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             kind = st.selectbox("Curve", list(_SPACES), width=150, **widgets.remembered("space", "ROC"))
-            chosen = pick_outcome(comparison.fitted, "Show the folds of", "focus")
+            chosen = pick_method(comparison.fitted, "Show the folds of", "focus")
             if st.button("Open in Threshold", help="Drag a threshold over this method's held-out scores."):
                 _open_in_threshold(space, opened, found, chosen)
         curves = _curves(comparison)
@@ -109,7 +111,7 @@ def show_table(comparison: Comparison) -> None:
 
 
 def show_calibration(comparison: Comparison) -> None:
-    if not any(outcome.is_probability for outcome in comparison.fitted):
+    if not any(result.is_probability for result in comparison.fitted):
         text.plain("This learner gives scores, not probabilities, so it has no calibration to check.")
         return
     left, right = st.columns([6, 5], gap="medium")
@@ -136,15 +138,14 @@ def _about(method: Method) -> str:
 def show_methods(comparison: Comparison) -> None:
     rows = (
         {
-            "Method": outcome.name,
-            "What it does": _about(outcome.choice.method),
-            "Source": outcome.choice.method.citation,
-            "Fidelity": outcome.choice.method.fidelity,
-            "Settings": ", ".join(f"{name} {value or '–'}" for name, value in outcome.choice.settings.items()),
-            "Training rows": " / ".join(f"{size:,.0f}" for size in outcome.trained_on.values() if size)
-            or outcome.status,
+            "Method": result.name,
+            "What it does": _about(result.choice.method),
+            "Source": result.choice.method.citation,
+            "Fidelity": result.choice.method.fidelity,
+            "Settings": ", ".join(f"{name} {value or '–'}" for name, value in result.choice.settings.items()),
+            "Training rows": " / ".join(f"{size:,.0f}" for size in result.trained_on.values() if size) or result.status,
         }
-        for outcome in comparison.outcomes
+        for result in comparison.method_results
     )
     text.results(pd.DataFrame(rows), text_columns=5)
     text.caption(f"Training rows are positives / negatives in a fold, after any resampling. {FIDELITIES}")
@@ -155,6 +156,6 @@ def show_downloads(comparison: Comparison) -> None:
         widgets.download("Results (CSV)", "results.csv", lambda: csv_bytes(comparison.table()))
         widgets.download("Held-out scores (CSV)", "held_out_scores.csv", lambda: csv_bytes(comparison.held_out()))
     with st.container(horizontal=True, vertical_alignment="bottom", width=640):
-        chosen = pick_outcome(comparison.fitted, "Reproduce in scikit-learn", "scripted")
+        chosen = pick_method(comparison.fitted, "Reproduce in scikit-learn", "scripted")
         widgets.download("Script and its data (ZIP)", f"{chosen.key}.zip", lambda: script_archive(chosen))
     text.caption('The resampled data are under "What the sampler did".')

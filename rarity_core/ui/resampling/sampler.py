@@ -16,7 +16,7 @@ from rarity_core.project.open_project import OpenProject
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.ui import text, widgets
 from rarity_core.ui.resampling.progress import watch
-from rarity_core.ui.resampling.results import pick_outcome
+from rarity_core.ui.resampling.results import pick_method
 
 
 def _result(opened: OpenProject, kind: str, job: Job) -> Any:
@@ -36,13 +36,13 @@ def show_sampler(opened: OpenProject, comparison: Comparison) -> None:
     protocol = comparison.protocol
     data = protocol.dataset
     side_job = opened.comparisons.side_job
-    samplers = [outcome for outcome in comparison.fitted if outcome.choice.method.resamples]
+    samplers = [result for result in comparison.fitted if result.choice.method.resamples]
     if not samplers:
         text.plain("None of the results so far is from a sampler. Add one, such as SMOTE, and press Run.")
         return
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
-        chosen = pick_outcome(samplers, "Sampler", "sampler")
+        chosen = pick_method(samplers, "Sampler", "sampler")
         names = st.multiselect(
             "Two features, to see the learner's boundary",
             data.numeric,
