@@ -5,12 +5,11 @@ import pytest
 
 import rarity_core as rl
 from rarity_core.comparison.verdict import verdict_of
-from rarity_core.methods.catalogue import baseline as simple
-from rarity_core.methods.catalogue import basic_samplers as sampling
+from rarity_core.methods.catalogue import basic_samplers
 from rarity_core.methods.learners import LEARNERS
 from tests.helpers import blobs, compared, mixed
 
-KEYS = [method.key for method in (*simple.METHODS, *sampling.METHODS)]
+KEYS = ["none", "threshold_moving", "class_weight", *(method.key for method in basic_samplers.METHODS)]
 
 
 def codes(result):

@@ -14,7 +14,7 @@ from rarity_core.comparison.inspection.resampled import resample_call
 from rarity_core.comparison.rate_study import RATES, SAMPLERS, rate_calls, rate_study
 from rarity_core.evaluation.curves import joined_area
 from rarity_core.figures import sampler as figures
-from rarity_core.methods.catalogue import basic_samplers as sampling
+from rarity_core.methods.catalogue import basic_samplers
 from rarity_core.methods.choice import choices_of
 from rarity_core.parallel.pool import InProcess
 from tests.helpers import blobs, mixed, protocol_for
@@ -41,7 +41,9 @@ def test_a_counter_that_restarts_and_skips_is_no_feature():
     assert "patch" not in protocol_for(blobs().assign(patch=counter)).dataset.features
 
 
-@pytest.mark.parametrize("key", [*(item.key for item in sampling.METHODS if item.key != "smoten"), "racog", "wracog"])
+@pytest.mark.parametrize(
+    "key", [*(item.key for item in basic_samplers.METHODS if item.key != "smoten"), "racog", "wracog"]
+)
 def test_resampled_rows_are_marked_and_in_the_user_s_units(key):
     frame = mixed().assign(x1=lambda rows: 5000 + 300 * rows.x1)
     protocol = protocol_for(frame)
