@@ -10,11 +10,14 @@ from playwright.sync_api import Page, expect
 
 from scripts.browser import chromium, server, visit
 
-VISITORS, COMPARING, ROWS = 30, 3, 20_000
+VISITORS = 30
+COMPARING = 3
+ROWS = 20_000
 
 
 def _file(visitor: int) -> bytes:
-    rng, y = np.random.default_rng(visitor), np.arange(ROWS) < 500 + visitor
+    rng = np.random.default_rng(visitor)
+    y = np.arange(ROWS) < 500 + visitor
     columns = {name: (rng.normal(size=ROWS) + y).round(4) for name in ("score", "a", "b")}
     return pd.DataFrame({"label": y.astype(int), **columns}).to_csv(index=False).encode()
 
@@ -42,7 +45,9 @@ def main() -> None:
         first = visit(browser, f"{address}/resampling")  # it loads every library
         first.locator(".say-answer").wait_for()
         first.context.close()
-        before, pages, waits = megabytes(), [], []
+        before = megabytes()
+        pages = []
+        waits = []
         for visitor in range(VISITORS):
             pages.append(visit(browser, f"{address}/data"))
             _arrive(pages[-1], visitor)
@@ -56,15 +61,19 @@ def main() -> None:
             waits.append(time.perf_counter() - start)
         for visitor, page in enumerate(pages):
             expect(page.get_by_role("heading", level=1)).to_contain_text(f"visitor{visitor}.csv")
-            expect(page.locator(".say-answer" if visitor < COMPARING else "[data-cell=tp]")).to_contain_text(
-                f"{100 * (500 + visitor) / ROWS:.3g}% are positive" if visitor < COMPARING else str(500 + visitor)
-            )
+            positives = 500 + visitor
+            if visitor < COMPARING:
+                expect(page.locator(".say-answer")).to_contain_text(f"{100 * positives / ROWS:.3g}% are positive")
+            else:
+                expect(page.locator("[data-cell=tp]")).to_contain_text(str(positives))
             assert not page.locator(".say-error").count() and not page.page_errors()
-        peak, workers = megabytes(), process.children()
+        peak = megabytes()
+        workers = process.children()
         for page in pages:
             page.context.close()
         time.sleep(22)
         after = megabytes()
-    assert workers and not psutil.wait_procs(workers, 10)[1]
+    _, still_running = psutil.wait_procs(workers, timeout=10)
+    assert workers and not still_running
     print(f"A rule's answer: median {np.median(waits):.1f} s, slowest {max(waits):.1f} s")
     print(f"Server memory: {before:.0f} MB before, {peak:.0f} MB with all there, {after:.0f} MB after they left")

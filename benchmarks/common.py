@@ -10,7 +10,10 @@ import pandas as pd
 Result = TypeVar("Result")
 
 # Positives and negatives, as in Table 2 of the survey.
-SKULLS, PUBCHEM, MEDICARE, TEN_MILLION = (29, 329), (62, 59_726), (1_409, 3_691_146), (10_000, 9_990_000)
+SKULLS = (29, 329)
+PUBCHEM = (62, 59_726)
+MEDICARE = (1_409, 3_691_146)
+TEN_MILLION = (10_000, 9_990_000)
 
 
 def simulated(positives: int, negatives: int) -> pd.DataFrame:

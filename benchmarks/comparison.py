@@ -17,7 +17,8 @@ from rarity_core.parallel.pool import Workers
 
 def main() -> None:
     data = dataset_of(sample("yeast_me2").table(), FeatureRoles("site", "ME2"))
-    protocol, choices = protocol_of(data, Plan()), choices_of(default_keys(data))
+    protocol = protocol_of(data, Plan())
+    choices = choices_of(default_keys(data))
     folds = [(np.setdiff1d(np.arange(len(data.y)), test), test) for test in protocol.tests]
     times = []
     for _ in range(3):

@@ -14,21 +14,32 @@ from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.guarantee import confident_row
 from rarity_core.inference.intervals import Intervals, table_estimates
 
-POSITIVES, NEGATIVES, GAP, CUT = 60, 340, 1.3, 0.8
+POSITIVES = 60
+NEGATIVES = 340
+GAP = 1.3
+CUT = 0.8
 
 
 def _trial(seed: int) -> dict[str, bool]:
-    rng, labels = np.random.default_rng(seed), np.arange(POSITIVES + NEGATIVES) < POSITIVES
+    rng = np.random.default_rng(seed)
+    labels = np.arange(POSITIVES + NEGATIVES) < POSITIVES
     noise = rng.normal(size=(2, len(labels)))
-    values = noise[0] + GAP * labels, 0.6 * noise[0] + 0.8 * noise[1] + 1.0 * labels
-    first, second = (Ranking(Scores("", each, labels, kept=np.ones(len(labels), dtype=bool))) for each in values)
-    sweep, intervals = first.sweep, Intervals(seed=seed)
+    kept = np.ones(len(labels), dtype=bool)
+    first = Ranking(Scores("", noise[0] + GAP * labels, labels, kept=kept))
+    second = Ranking(Scores("", 0.6 * noise[0] + 0.8 * noise[1] + 1.0 * labels, labels, kept=kept))
+    sweep = first.sweep
+    intervals = Intervals(seed=seed)
     counts = sweep.counts(sweep.row_at(CUT))
-    table, assumed = (table_estimates(counts, Assumptions(prevalence=p), intervals) for p in (None, 0.02))
+    table = table_estimates(counts, Assumptions(), intervals)
+    assumed = table_estimates(counts, Assumptions(prevalence=0.02), intervals)
     exact = table_estimates(counts, Assumptions(), Intervals("exact"))
-    curve, (grid, low, high) = curve_estimates(sweep, None, 0.2, intervals), roc_band(sweep, intervals)
+    curve = curve_estimates(sweep, prevalence=None, max_fpr=0.2, intervals=intervals)
+    grid, low, high = roc_band(sweep, intervals)
+    band = Estimate(0, low=float(np.interp(0.2, grid, low)), high=float(np.interp(0.2, grid, high)))
 
-    tpr, fpr, auc = norm.sf(CUT - GAP), norm.sf(CUT), norm.cdf(GAP / 2**0.5)
+    tpr = norm.sf(CUT - GAP)
+    fpr = norm.sf(CUT)
+    auc = norm.cdf(GAP / 2**0.5)
     steps = (np.arange(4000) + 0.5) / 4000
     alarms = NEGATIVES * norm.sf(GAP + norm.isf(steps))
     pairs = {
@@ -40,10 +51,7 @@ def _trial(seed: int) -> dict[str, bool]:
         "Bootstrap (Youden's J)": (table["youden"], tpr - fpr),
         "Bootstrap (average precision)": (curve["average_precision"], np.mean(1 / (1 + alarms / (POSITIVES * steps)))),
         "Bootstrap (partial AUC)": (curve["partial_auc"], 0.2 * np.mean(norm.sf(norm.isf(0.2 * steps) - GAP))),
-        "Bootstrap (band at FPR 0.2)": (
-            Estimate(0, *(float(np.interp(0.2, grid, bound)) for bound in (low, high))),
-            norm.sf(norm.isf(0.2) - GAP),
-        ),
+        "Bootstrap (band at FPR 0.2)": (band, norm.sf(norm.isf(0.2) - GAP)),
         "DeLong (AUC)": (auc_estimate(sweep, intervals), auc),
         "DeLong (difference)": (compare_scores((first, second), intervals)[0].difference, auc - norm.cdf(2**-0.5)),
     }

@@ -52,7 +52,8 @@ def main() -> None:
         analysis = analyse(from_frame(frame), Roles("label", ("score",)))
         size = len(json.dumps(payload(analysis, Decision())))
         with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-            frame.to_parquet(path := Path(folder) / "scores.parquet")
+            path = Path(folder) / "scores.parquet"
+            frame.to_parquet(path)
             with server(str(path), "--label", "label", "--score", "score") as address:
                 page = visit(browser, address)
                 page.evaluate(_TIMER)

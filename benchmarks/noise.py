@@ -14,7 +14,8 @@ from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.choice import choices_of
 from rarity_core.parallel.pool import Workers
 
-SEEDS, BUDGET = 20, 15
+SEEDS = 20
+BUDGET = 15
 
 
 def _noise(seed: int, is_grouped: bool) -> Dataset:
@@ -28,7 +29,8 @@ def _noise(seed: int, is_grouped: bool) -> Dataset:
 
 
 def _screen(workers: Workers, is_grouped: bool) -> None:
-    honest = flattered = 0
+    honest = 0
+    flattered = 0
     for seed in range(SEEDS):
         screening = Search(_noise(seed, is_grouped), Plan(seed=seed), choices_of(METHODS), BUDGET, workers)
         screening.wait()

@@ -38,7 +38,8 @@ def _output(*command: str | Path) -> str:
 
 def _areas(shape: tuple[int, int]) -> None:
     frame = simulated(*shape)
-    labels, scores = frame.label.to_numpy() == 1, frame.score.to_numpy()
+    labels = frame.label.to_numpy() == 1
+    scores = frame.score.to_numpy()
 
     def ours() -> tuple[float, float]:
         sweep = sweep_of(Scores("", scores, labels))
@@ -48,7 +49,8 @@ def _areas(shape: tuple[int, int]) -> None:
         metrics.roc_curve(labels, scores)
         return metrics.roc_auc_score(labels, scores), metrics.average_precision_score(labels, scores)
 
-    (own_time, own), (peer_time, peer) = timed(ours, 5), timed(theirs)
+    own_time, own = timed(ours, repeats=5)
+    peer_time, peer = timed(theirs)
     assert np.allclose(own, peer)
     show(f"Sweep, AUC with DeLong, average precision; {len(frame):,} rows", own_time, "scikit-learn", peer_time)
     if shape == MEDICARE:
@@ -59,7 +61,8 @@ def _areas(shape: tuple[int, int]) -> None:
 
 
 def _command(folder: Path) -> None:
-    simulated(*MEDICARE).to_parquet(path := folder / "scores.parquet")
+    path = folder / "scores.parquet"
+    simulated(*MEDICARE).to_parquet(path)
     own_time, own = timed(lambda: _output(*RARITY, "evaluate", path, "--label", "label", "--score", "score", "--json"))
     peer_time, peer = timed(lambda: _output(sys.executable, "-c", _SCRIPT, path))
     assert np.isclose(json.loads(own)["scores"][0]["auc"]["value"], float(peer))
@@ -67,8 +70,10 @@ def _command(folder: Path) -> None:
 
 
 def _bootstrap(folder: Path) -> None:
-    frame, work = simulated(1_000, 99_000), "2,000 bootstraps of the AUC; 100,000 rows, 1% positive"
-    labels, scores = frame.label.to_numpy() == 1, frame.score.to_numpy()
+    work = "2,000 bootstraps of the AUC; 100,000 rows, 1% positive"
+    frame = simulated(1_000, 99_000)
+    labels = frame.label.to_numpy() == 1
+    scores = frame.score.to_numpy()
     own_time, own = timed(lambda: bootstrapped(sweep_of(Scores("", scores, labels)), {"auc": areas.auc}, Intervals()))
     bounds = own["auc"].low, own["auc"].high
     peer = rapidstats.Bootstrap(2_000, seed=0)
@@ -76,7 +81,8 @@ def _bootstrap(folder: Path) -> None:
     assert np.allclose(bounds, (low, high), atol=0.001)
     show(work, own_time, "rapidstats", peer_time)
     if shutil.which("Rscript"):
-        frame.to_csv(path := folder / "scores.csv", index=False)
+        path = folder / "scores.csv"
+        frame.to_csv(path, index=False)
         seconds, *theirs = map(float, _output("Rscript", "-e", _R, path).split())
         assert np.allclose(bounds, theirs, atol=0.002)
         show(work, own_time, f"pROC, scaled from {_R_RESAMPLES}", seconds * 2_000 / _R_RESAMPLES)

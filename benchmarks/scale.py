@@ -25,13 +25,15 @@ print(roc_auc_score(data.label, data.score))"""
 def _run(code: str, *arguments: str) -> tuple[str, float]:
     """What the code prints, and its peak megabytes."""
     done = subprocess.run([sys.executable, "-c", _PEAK + code, *arguments], check=True, capture_output=True, text=True)
-    return done.stdout, int(done.stderr.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    peak_kibibytes = int(done.stderr.split("VmHWM:")[1].split()[0])
+    return done.stdout, peak_kibibytes * 1024 / 1e6
 
 
 def main() -> None:
     for positives, negatives in ((1_000, 999_000), TEN_MILLION):
         with tempfile.TemporaryDirectory() as folder:
-            pyarrow.csv.write_csv(pa.table(simulated(positives, negatives)), path := str(Path(folder) / "scores.csv"))
+            path = str(Path(folder) / "scores.csv")
+            pyarrow.csv.write_csv(pa.table(simulated(positives, negatives)), path)
             flags = ("evaluate", path, "--label", "label", "--score", "score", "--json")
             own_time, (own, own_peak) = timed(partial(_run, _OURS, *flags))
             peer_time, (peer, peer_peak) = timed(partial(_run, _PEER, path), 1)

@@ -16,7 +16,8 @@ st.plotly_chart(px.line(x=[0, 0.2, 1], y=[0, 0.8, 1]))"""
 
 
 def _seconds(browser: Browser, command: Sequence[str], ready: str, folder: Path) -> float:
-    page, start = browser.new_context().new_page(), time.perf_counter()
+    page = browser.new_context().new_page()
+    start = time.perf_counter()
     with server(command=command, folder=folder) as address:
         page.goto(address)
         page.wait_for_selector(ready, state="attached")
@@ -34,7 +35,11 @@ def main() -> None:
     )
     peer = (sys.executable, "-m", "streamlit", "run", "chart.py", *flags)
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
-        (Path(name) / "chart.py").write_text(_PEER)
-        pages = ((SERVE, ".rl .handle"), (peer, ".js-plotly-plot .scatterlayer path"))
-        times = [[_seconds(browser, command, ready, Path(name)) for command, ready in pages] for _ in range(3)]
-    print("Rarity Lab {:.1f} s; one chart {:.1f} s".format(*np.median(times, axis=0)))
+        folder = Path(name)
+        (folder / "chart.py").write_text(_PEER)
+        own_times = []
+        peer_times = []
+        for _ in range(3):
+            own_times.append(_seconds(browser, SERVE, ".rl .handle", folder))
+            peer_times.append(_seconds(browser, peer, ".js-plotly-plot .scatterlayer path", folder))
+    print(f"Rarity Lab {np.median(own_times):.1f} s; one chart {np.median(peer_times):.1f} s")

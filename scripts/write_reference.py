@@ -8,28 +8,33 @@ DOCS = Path(__file__).parents[1] / "docs"
 _ORIGIN = "Written by `python -m scripts.write_reference`; change the tables in the code, not this page."
 
 
+def _row(cells: list[str]) -> str:
+    escaped = [cell.replace("|", "&#124;") for cell in cells]
+    return f"| {' | '.join(escaped)} |\n"
+
+
 def _table(entries: tuple[Entry, ...] | list[Entry]) -> str:
     fields = list(dict.fromkeys(name for entry in entries for name in entry.fields))
-    rows = [("Name", "Meaning", *fields), ("---",) * (len(fields) + 2)]
-    rows += [
-        (
-            entry.name + f" (`{entry.key}`)" * bool(entry.key),
-            entry.meaning,
-            *(entry.fields.get(name, "") for name in fields),
-        )
-        for entry in entries
-    ]
-    return (
-        "".join(f"| {' | '.join(cell.replace('|', '&#124;') for cell in row)} |\n" for row in rows) if entries else ""
-    )
+    headings = ["Name", "Meaning", *fields]
+    rows = [_row(headings), _row(["---"] * len(headings))]
+    for entry in entries:
+        title = f"{entry.name} (`{entry.key}`)" if entry.key else entry.name
+        cells = [entry.fields.get(name, "") for name in fields]
+        rows.append(_row([title, entry.meaning, *cells]))
+    return "".join(rows)
+
+
+def _section(family: Entry) -> str:
+    section = f"\n## {family.name}\n\n"
+    for name, text in family.fields.items():
+        section += f"- {name}: {text}\n"
+    if family.members:
+        section += f"\n{_table(family.members)}"
+    return section
 
 
 def pages() -> dict[Path, str]:
-    families = "".join(
-        f"\n## {family.name}\n\n{''.join(f'- {name}: {text}{chr(10)}' for name, text in family.fields.items())}"
-        + f"\n{_table(family.members)}" * bool(family.members)
-        for family in family_entries()
-    )
+    families = "".join(_section(family) for family in family_entries())
     metrics = f"{_table(metric_entries())}\n## Curves and tests\n\n{_table(term_entries())}"
     return {
         DOCS / "reference-metrics.md": f"# Metrics\n\n{_ORIGIN}\n{SYMBOLS}\n\n{metrics}",

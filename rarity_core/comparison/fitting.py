@@ -42,14 +42,18 @@ def guarded(work: Callable[..., Result], *arguments: Any) -> Result | Failure:
     except FitError as error:
         return Failure(str(error))
     except Exception as error:
-        known = (reason for phrase, reason in FAILURES.items() if phrase in str(error))
-        return Failure(next(known, f"The fit stopped with {type(error).__name__}: {str(error).strip()[:200]}"))
+        for phrase, reason in FAILURES.items():
+            if phrase in str(error):
+                return Failure(reason)
+        return Failure(f"The fit stopped with {type(error).__name__}: {str(error).strip()[:200]}")
 
 
 def _selection(pipeline: Pipeline, features: int) -> Floats:
     """For each of the user's features, its rank and whether it was kept. A category's best column counts for it."""
-    selector, owners = pipeline["select"], layout_of(pipeline).features
-    best, kept = np.full(features, -np.inf), np.zeros(features)
+    selector = pipeline["select"]
+    owners = layout_of(pipeline).features
+    best = np.full(features, -np.inf)
+    kept = np.zeros(features)
     np.fmax.at(best, owners, selector.scores_)
     np.maximum.at(kept, owners, selector.get_support())
     return np.stack((rankdata(-best, "min"), kept))
@@ -59,26 +63,33 @@ def fit_fold(
     pipeline: Pipeline, x: Matrix, y: Target, test: Rows, groups: Rows | None = None, hidden: Rows | None = None
 ) -> FoldFit:
     """Train on all rows but `test` and `hidden`."""
-    pipeline, apart = clone(pipeline), test if hidden is None else np.concatenate((test, hidden))
+    pipeline = clone(pipeline)
+    apart = test if hidden is None else np.concatenate((test, hidden))
+    if groups is not None:
+        groups = np.delete(groups, apart)
     with warnings.catch_warnings(record=True, action="always") as caught:
-        groups = None if groups is None else np.delete(groups, apart)
         (last,) = deque(stages(pipeline, np.delete(x, apart, axis=0), np.delete(y, apart), groups), maxlen=1)
-        grouped = {"groups": groups} if groups is not None and "model" in grouped_steps(pipeline) else {}
-        pipeline[-1].fit(last.x, last.y, **grouped)
+        if groups is not None and "model" in grouped_steps(pipeline):
+            pipeline[-1].fit(last.x, last.y, groups=groups)
+        else:
+            pipeline[-1].fit(last.x, last.y)
     scores = scores_of(pipeline, x[test])
     if np.isnan(scores).any():
         raise FitError("The model gave no score to some rows, as happens when no feature varies in a training fold.")
-    remarks = [note for _, step in pipeline.steps for note in getattr(step, "notes_", ())]
+    remarks: list[Note] = []
+    for _, step in pipeline.steps:
+        remarks.extend(getattr(step, "notes_", ()))
     if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
         remarks.append(Note("not_converged", "had not converged"))
     negatives, positives = np.bincount(last.y).tolist()
-    flagged, rare = pipeline.predict(x[test]) == 1, int(2 * y.sum() <= len(y))
+    flagged = pipeline.predict(x[test]) == 1
+    rare = 1 if 2 * y.sum() <= len(y) else 0
     return FoldFit(
-        scores,
-        flagged,
-        hasattr(pipeline, "predict_proba"),
-        (negatives, positives),
-        tuple(dict.fromkeys(remarks)),
-        _selection(pipeline, x.shape[1]) if "select" in pipeline.named_steps else None,
-        learned_by(pipeline, x[test], y[test] == rare, flagged != y[test], rare),
+        scores=scores,
+        flagged=flagged,
+        is_probability=hasattr(pipeline, "predict_proba"),
+        trained_on=(negatives, positives),
+        remarks=tuple(dict.fromkeys(remarks)),
+        selection=_selection(pipeline, x.shape[1]) if "select" in pipeline.named_steps else None,
+        learned=learned_by(pipeline, x[test], is_rare=y[test] == rare, is_wrong=flagged != y[test], rare=rare),
     )

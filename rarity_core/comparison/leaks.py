@@ -34,7 +34,8 @@ def _number_auc(values: Floats, y: Target) -> float:
 def leak_notes(dataset: Dataset) -> tuple[Note, ...]:
     notes = []
     for name, values in zip(dataset.features, dataset.x.T, strict=True):
-        auc = (_category_auc if name in dataset.categories else _number_auc)(values, dataset.y)
+        auc_of = _category_auc if name in dataset.categories else _number_auc
+        auc = auc_of(values, dataset.y)
         if auc >= LEAK_AUC:
             text = (
                 f"{quoted(name)} alone all but gives the label away (AUC {number_text(auc)}). "

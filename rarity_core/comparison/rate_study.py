@@ -19,15 +19,16 @@ from rarity_core.comparison.run import if_slow
 from rarity_core.evaluation.curves import joined_area
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import Note
-from rarity_core.methods.catalogue import METHODS
-from rarity_core.methods.catalogue import basic_samplers as sampling
+from rarity_core.methods.catalogue import METHODS, basic_samplers
 from rarity_core.methods.choice import MethodChoice
 from rarity_core.methods.pipeline import Matrix, Target, stages
 from rarity_core.parallel.pool import Failure
 
 RATES = (0, 100, 200, 300, 400, 500)
 LEVELS = 8
-SAMPLERS = tuple(key for key, method in METHODS.items() if method.resamples == "adds" and method in sampling.METHODS)
+SAMPLERS = tuple(
+    key for key, method in METHODS.items() if method.resamples == "adds" and method in basic_samplers.METHODS
+)
 
 
 def levels_of(protocol: Protocol) -> Floats:
@@ -36,9 +37,15 @@ def levels_of(protocol: Protocol) -> Floats:
 
 
 def slow_rate_notes(protocol: Protocol) -> list[Note]:
-    (rare, common), effort = protocol.sizes[0], protocol.context().learner.effort
+    rare, common = protocol.sizes[0]
+    effort = protocol.context().learner.effort
     sizes = [rare * (1 + rate / 100) + common * level for rate in RATES for level in levels_of(protocol)]
-    return if_slow("The study", sum(effort(size, protocol.dataset.width) for size in sizes) * len(protocol.tests))
+    seconds_a_fold = sum(effort(size, protocol.dataset.width) for size in sizes)
+    return if_slow("The study", seconds_a_fold * len(protocol.tests))
+
+
+def _roc_point(flagged: np.typing.NDArray[np.bool_], y: Target) -> tuple[float, float]:
+    return flagged[y == 0].mean(), flagged[y == 1].mean()
 
 
 def fit_rate(
@@ -48,31 +55,35 @@ def fit_rate(
 
     Also the rate that the sampler reached.
     """
-    train_x, train_y = np.delete(x, test, axis=0), np.delete(y, test)
+    train_x = np.delete(x, test, axis=0)
+    train_y = np.delete(y, test)
     size = int(np.sum(train_y == rare))
     pipeline = clone(pipeline).set_params(remedy__sampling_strategy={rare: size + size * rate // 100})
     *_, last = stages(pipeline, train_x, train_y)
     common = np.random.default_rng(seed).permutation(np.flatnonzero(last.y != rare))
     points = []
     for level in levels:
-        kept = np.union1d(np.flatnonzero(last.y == rare), common[: max(1, round(level * len(common)))])
+        n_common = max(1, round(level * len(common)))
+        kept = np.union1d(np.flatnonzero(last.y == rare), common[:n_common])
         pipeline[-1].fit(last.x[kept], last.y[kept])
         flagged = pipeline.predict(x) == 1
-        parts = ((np.delete(flagged, test), train_y), (flagged[test], y[test]))
-        points.append([[flags[truth == label].mean() for label in (0, 1)] for flags, truth in parts])
-    return np.array(points), 100 * (np.sum(last.y == rare) / size - 1)
+        training = _roc_point(np.delete(flagged, test), train_y)
+        held_out = _roc_point(flagged[test], y[test])
+        points.append((training, held_out))
+    reached = 100 * (np.sum(last.y == rare) / size - 1)
+    return np.array(points), reached
 
 
 def rate_calls(protocol: Protocol, choice: MethodChoice) -> dict[tuple[int, int], Callable[[], object]]:
-    data, levels = protocol.dataset, levels_of(protocol)
+    data = protocol.dataset
+    levels = levels_of(protocol)
     pipeline = choice.pipeline(protocol.context())
-    return {
-        (rate, fold): partial(
-            guarded, fit_rate, pipeline, data.x, data.y, test, data.rare, rate, levels, protocol.plan.seed
-        )
-        for rate in RATES
-        for fold, test in enumerate(protocol.tests)
-    }
+    fit = partial(fit_rate, pipeline, data.x, data.y, rare=data.rare, levels=levels, seed=protocol.plan.seed)
+    calls: dict[tuple[int, int], Callable[[], object]] = {}
+    for rate in RATES:
+        for fold, test in enumerate(protocol.tests):
+            calls[rate, fold] = partial(guarded, partial(fit, test=test, rate=rate))
+    return calls
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,15 +95,20 @@ class RateStudy:
 
 def rate_study(protocol: Protocol, results: Mapping[tuple[int, int], Any]) -> RateStudy:
     """The rates whose folds have all ended."""
-    points, rows, notes = [], [], []
+    points = []
+    rows = []
+    notes = []
     for rate in RATES:
         folds: list[Any] = [results.get((rate, fold)) for fold in range(len(protocol.tests))]
         if failure := next((fold for fold in folds if isinstance(fold, Failure)), None):
             notes.append(Note("method_failed", f"The sampler failed at {rate}%. {failure.reason}"))
         elif None not in folds:
-            mean, reached = np.mean([fold[0] for fold in folds], axis=0), np.mean([fold[1] for fold in folds])
+            mean = np.mean([fold_points for fold_points, _ in folds], axis=0)
+            reached = np.mean([fold_rate for _, fold_rate in folds])
             points += [(rate, kept, *point.ravel()) for kept, point in zip(levels_of(protocol), mean, strict=True)]
-            rows.append((rate, reached, joined_area(*mean[:, 0].T), joined_area(*mean[:, 1].T)))
+            training_auc = joined_area(*mean[:, 0].T)
+            test_auc = joined_area(*mean[:, 1].T)
+            rows.append((rate, reached, training_auc, test_auc))
             if abs(reached - rate) > 0.1 * rate:
                 code = "ratio_missed" if reached else "no_rows_added"
                 notes.append(Note(code, f"Asked for {rate}% more rare rows, the sampler added {reached:.0f}%."))

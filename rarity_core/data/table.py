@@ -69,6 +69,7 @@ class Refusal:
     message: str
     flag: str
     mostly_numbers: bool
+    needs_decimal_mark: bool = False
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,8 @@ class Ranking:
         rows = np.union1d(np.arange(1, len(sweep), stride), outline_rows(sweep)[1:])
         _, firsts = np.unique((position(sweep.thresholds[rows]) * 600).round(), return_index=True)
         hull = hull_rows(sweep)
-        return np.unique(np.concatenate((outline_rows(sweep), rows[firsts], hull[:: 1 + len(hull) // 500])))
+        thinned_hull = hull[:: 1 + len(hull) // 500]
+        return np.unique(np.concatenate((outline_rows(sweep), rows[firsts], thinned_hull)))
 
     def optima(self, rule: Criterion, assumptions: Assumptions) -> Rows:
         return self.cache("optima", (rule, assumptions), lambda: optima(self.sweep, rule, assumptions))
@@ -92,7 +93,8 @@ class Ranking:
         """Where the rows of one cell of the contingency table are in the user's table, nearest the threshold first."""
         scores = self.scores
         is_flagged = cell in ("tp", "fp")
-        inside = np.flatnonzero((scores.flagged(threshold) == is_flagged) & (scores.labels == (cell in ("tp", "fn"))))
+        is_positive = cell in ("tp", "fn")
+        inside = np.flatnonzero((scores.flagged(threshold) == is_flagged) & (scores.labels == is_positive))
         keys = scores.values[inside] if is_flagged != scores.lower else -scores.values[inside]
         return scores.rows[inside[keys.argsort(kind="stable")]]
 

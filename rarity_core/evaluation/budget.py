@@ -21,13 +21,16 @@ def _flat_stretch(sweep: Sweep, rule: Criterion, assumptions: Assumptions, row: 
 
     def end(step: int) -> int:
         at = row
-        while len(rows := np.arange(at + step, np.clip(at + step * 50_000, -1, len(sweep)), step)):
+        while True:
+            stop = np.clip(at + step * 50_000, -1, len(sweep))
+            rows = np.arange(at + step, stop, step)
+            if len(rows) == 0:
+                return at
             counts = sweep.counts(rows)
             near = (cost(counts, assumptions) <= highest) & rule.allows(counts, assumptions)
             if not near.all():
                 return int(rows[near.argmin()]) - step
             at = int(rows[-1])
-        return at
 
     return end(-1), end(1)
 
@@ -62,6 +65,9 @@ def budget_notes(name: str, sweep: Sweep, rule: Criterion, assumptions: Assumpti
                 f"of the {total_text(cap.value)} alerts, so {MORE_REVIEWS} more reviews would save nothing."
             )
             notes.append(Note("costs_bind", text))
-    fewest, most = (total_text(at("flagged", end)) for end in _flat_stretch(sweep, rule, assumptions, row))
+    first, last = _flat_stretch(sweep, rule, assumptions, row)
+    fewest = total_text(at("flagged", first))
+    most = total_text(at("flagged", last))
     text = f"from {fewest} to {most} alerts" if fewest != most else "at this threshold only, not at its neighbours"
-    return [*notes, Note("flat_optimum", f"{quoted(name)}: the cost is within {NEAR:.0%} of this optimum {text}.")]
+    notes.append(Note("flat_optimum", f"{quoted(name)}: the cost is within {NEAR:.0%} of this optimum {text}."))
+    return notes

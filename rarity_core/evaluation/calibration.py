@@ -33,5 +33,6 @@ def information(given: Floats, prior: float) -> Floats:
 
 def net_benefit(sweep: Sweep, risks: Floats, assumptions: Assumptions) -> Floats:
     """Vickers and Elkin's true positives for each case, net of false alarms, when acting from each risk on."""
-    tp, fp, fn, tn = assumptions.weighted(sweep.counts(np.array([sweep.row_at(risk) for risk in risks])))
+    rows = np.array([sweep.row_at(risk) for risk in risks])
+    tp, fp, fn, tn = assumptions.weighted(sweep.counts(rows))
     return (tp - fp * risks / (1 - risks)) / (tp + fp + fn + tn)

@@ -23,8 +23,10 @@ class Point:
 
 def point_of(name: str, cells: Sequence[float], rates: Sequence[float]) -> Point:
     """From TP, FP, FN and TN, or from FPR and TPR. What was not given is NaN."""
-    has_cells, has_rates = (not all(map(math.isnan, part)) for part in (cells, rates))
-    if has_cells == has_rates or any(map(math.isnan, cells if has_cells else rates)):
+    has_cells = not all(math.isnan(cell) for cell in cells)
+    has_rates = not all(math.isnan(rate) for rate in rates)
+    given = cells if has_cells else rates
+    if has_cells == has_rates or any(math.isnan(number) for number in given):
         raise InputError(f"For {quoted(name)}, fill in either all four counts or both rates.")
     if has_rates:
         if not all(0 <= rate <= 1 for rate in rates):

@@ -23,7 +23,9 @@ class Constraint:
     def __post_init__(self) -> None:
         low, high = self.metric.range
         if not (low <= self.value <= high and math.isfinite(self.value)):
-            hint = f" For {self.value:g}%, write {self.value / 100:g}." if high == 1 < self.value <= 100 else ""
+            hint = ""
+            if high == 1 and 1 < self.value <= 100:
+                hint = f" For {self.value:g}%, write {self.value / 100:g}."
             raise InputError(f"{self.metric.name} runs from {low:g} to {high:g}, so {self.text} is no limit.{hint}")
 
     @property
@@ -40,5 +42,8 @@ class Constraint:
         return f"{self.metric.phrase} {'≥' if self.at_least else '≤'} {self.value:,.12g}"
 
     def holds(self, counts: Counts, assumptions: Assumptions) -> NDArray[np.bool_]:
-        values, slack = self.metric(counts, assumptions), _SLACK * abs(self.value)
-        return values >= self.value - slack if self.at_least else values <= self.value + slack
+        values = self.metric(counts, assumptions)
+        slack = _SLACK * abs(self.value)
+        if self.at_least:
+            return values >= self.value - slack
+        return values <= self.value + slack

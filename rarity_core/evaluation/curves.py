@@ -42,13 +42,13 @@ def outline_rows(sweep: Sweep, detail: int = 250) -> Rows:
 
 def true_positives_at(sweep: Sweep, false_positives: Floats) -> tuple[Floats, Floats]:
     """The lowest and highest point of the ROC curve over each number of false alarms. A tie is a straight line."""
-    tp, fp = sweep.tp[sweep.corners], sweep.fp[sweep.corners]
+    tp = sweep.tp[sweep.corners]
+    fp = sweep.fp[sweep.corners]
     first = np.searchsorted(fp, false_positives, "left")
     last = np.searchsorted(fp, false_positives, "right") - 1
     on_corner = first <= last
-    between = tp[last] + (tp[first] - tp[last]) * (false_positives - fp[last]) / np.where(
-        on_corner, 1, fp[first] - fp[last]
-    )
+    width = np.where(on_corner, 1, fp[first] - fp[last])
+    between = tp[last] + (tp[first] - tp[last]) * (false_positives - fp[last]) / width
     return np.where(on_corner, tp[first], between), between
 
 
@@ -60,7 +60,8 @@ def joined_area(fpr: Floats, tpr: Floats) -> float:
 
 def hull_of_points(fpr: Floats, tpr: Floats) -> tuple[Floats, Floats]:
     """The corners of the upper hull of any points in ROC space, from (0, 0) to (1, 1)."""
-    x, y = np.array([0, *fpr, 1]), np.array([0, *tpr, 1])
+    x = np.array([0, *fpr, 1])
+    y = np.array([0, *tpr, 1])
     order = np.lexsort((y, x))
     x, y = np.unique([x[order], np.maximum.accumulate(y[order])], axis=1)
     corners = upper_hull(x, y)

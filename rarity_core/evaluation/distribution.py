@@ -20,8 +20,12 @@ Bend = Callable[[Floats], Floats]
 def _tick_text(value: float) -> str:
     """Powers of ten are written as on the ROC curve's axis: 10⁻⁵, 3×10⁻⁵."""
     digits, _, power = f"{value + 0.0:,.12g}".partition("e")
-    raised = str(int(power or 0)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return digits if not power else f"{digits}0{raised}" if digits in ("1", "-1") else f"{digits}×10{raised}"
+    if not power:
+        return digits
+    raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    if digits in ("1", "-1"):
+        return f"{digits}0{raised}"
+    return f"{digits}×10{raised}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +40,16 @@ class Axis:
     def position(self, scores: Floats) -> Floats:
         start, end = self.bend(np.array([self.low, self.high]))
         inside = (self.bend(scores.clip(self.low, self.high)) - start) / (end - start) if end > start else 0.5
-        return np.where(
-            np.isinf(scores), 0.5 + np.sign(scores) * (0.5 - MARGIN / 3), MARGIN + inside * (1 - 2 * MARGIN)
-        )
+        at_an_end = 0.5 + np.sign(scores) * (0.5 - MARGIN / 3)
+        return np.where(np.isinf(scores), at_an_end, MARGIN + inside * (1 - 2 * MARGIN))
 
     def ticks(self) -> list[tuple[float, str]]:
         """Round scores with their positions, far enough apart to be read."""
         ticks: list[tuple[float, str]] = []
         for value in self._round_scores():
             if self.low <= value <= self.high:
-                at, label = float(self.position(np.array([value]))[0]), _tick_text(value)
+                at = float(self.position(np.array([value]))[0])
+                label = _tick_text(value)
                 if all(abs(at - other) > 0.04 + 0.011 * (len(label) + len(text)) for other, text in ticks):
                     ticks.append((at, label))
         return sorted(ticks)
@@ -56,7 +60,10 @@ class Axis:
             return [self.low]
         top = math.ceil(math.log10(max(abs(self.low), abs(self.high))))
         if self.scale == "log-odds":
-            return [0.5, *(value for power in range(1, 10) for value in (10.0**-power, 1 - 10.0**-power))]
+            scores = [0.5]
+            for power in range(1, 10):
+                scores += [10.0**-power, 1 - 10.0**-power]
+            return scores
         if self.scale != "linear":
             powers = [10.0**power for power in range(top, max(top - 300, -300), -1)]
             return [0.0, *(factor * power for factor in (1, -1, 3, -3) for power in powers)]
@@ -87,27 +94,33 @@ def _asinh(scores: Floats, unit: float) -> Floats:
 def _axis(sweep: Sweep) -> Axis:
     ends = np.concatenate((sweep.thresholds[1:3], sweep.thresholds[-2:]))
     ends = ends[np.isfinite(ends)].clip(-_HUGE, _HUGE)
-    low, high = (float(ends.min()), float(ends.max())) if len(ends) else (0.0, 0.0)
+    low = float(ends.min()) if len(ends) else 0.0
+    high = float(ends.max()) if len(ends) else 0.0
+    least = low
     if 0 <= low < 0.05 and 0.95 < high <= 1:  # probabilities
-        low, high, least = 0.0, 1.0, low
-    else:
-        least = low
+        low = 0.0
+        high = 1.0
     straight = Axis("linear", np.asarray, low, high)
     if len(sweep) <= 12:
         return straight
     # Each class gives as many quantiles, so that a rare one has an equal say.
     shares = (np.arange(300) + 0.5) / 300
-    typical = sweep.thresholds[np.concatenate([np.searchsorted(c, shares * c[-1]) for c in (sweep.tp, sweep.fp)])]
+    quantile_rows = [np.searchsorted(counts, shares * counts[-1]) for counts in (sweep.tp, sweep.fp)]
+    typical = sweep.thresholds[np.concatenate(quantile_rows)]
     sizes = np.abs(typical[np.isfinite(typical) & (typical != 0)])
     unit = float(np.quantile(sizes, 0.05)) if len(sizes) else 1.0
-    bent = [Axis("log", np.log, least, high)] if least > 0 else []
+    bent = []
+    if least > 0:
+        bent.append(Axis("log", np.log, least, high))
     bent.append(Axis("log-like", partial(_asinh, unit=unit), low, high))
     if low >= 0 and high <= 1:
         bent.append(Axis("log-odds", partial(_logit, floor=min(unit, 1e-4)), low, high))
 
     def bins_in_use(axis: Axis) -> float:
-        share = np.histogram(axis.position(typical), BINS, (0, 1))[0] / len(typical)
-        return float(np.exp(-np.sum(share[share > 0] * np.log(share[share > 0]))))
+        shares = np.histogram(axis.position(typical), BINS, (0, 1))[0] / len(typical)
+        shares = shares[shares > 0]
+        entropy = -np.sum(shares * np.log(shares))
+        return float(np.exp(entropy))
 
     best = max(bent, key=lambda axis: bins_in_use(axis) * (1.3 if axis.scale == "log" else 1))
     return best if bins_in_use(best) > _WORTH_BENDING * bins_in_use(straight) else straight
@@ -119,10 +132,15 @@ def distribution_of(sweep: Sweep) -> Distribution:
     closest = np.abs(np.diff(at)).min(initial=1) if len(at) <= 2 * BINS else 0
     if closest >= 0.012:  # few distinct scores: one bar each
         half = min(closest * 0.45, MARGIN)
-        return Distribution(axis, at - half, at + half, np.diff(sweep.tp), np.diff(sweep.fp))
+        return Distribution(
+            axis, left=at - half, right=at + half, positives=np.diff(sweep.tp), negatives=np.diff(sweep.fp)
+        )
     bins = BINS if len(at) > 150 else BINS * 2 // 3
     edges = np.linspace(MARGIN, 1 - MARGIN, bins + 1)
     place = np.searchsorted(edges[1:-1], at, side="right")
-    positives, negatives = (np.bincount(place, np.diff(counts), bins).astype(float) for counts in (sweep.tp, sweep.fp))
+    positives = np.bincount(place, weights=np.diff(sweep.tp), minlength=bins).astype(float)
+    negatives = np.bincount(place, weights=np.diff(sweep.fp), minlength=bins).astype(float)
     order = slice(None, None, 1 if sweep.lower else -1)
-    return Distribution(axis, edges[:-1][order], edges[1:][order], positives[order], negatives[order])
+    return Distribution(
+        axis, left=edges[:-1][order], right=edges[1:][order], positives=positives[order], negatives=negatives[order]
+    )

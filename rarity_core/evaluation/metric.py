@@ -45,8 +45,9 @@ class Assumptions:
             return counts
         tp, fp, fn, tn = counts
         total = tp + fp + fn + tn
-        positive, negative = self.prevalence * total / (tp + fn), (1 - self.prevalence) * total / (fp + tn)
-        return Counts(tp * positive, fp * negative, fn * positive, tn * negative)
+        positive_weight = self.prevalence * total / (tp + fn)
+        negative_weight = (1 - self.prevalence) * total / (fp + tn)
+        return Counts(tp * positive_weight, fp * negative_weight, fn * positive_weight, tn * negative_weight)
 
 
 @dataclass(frozen=True)
@@ -88,10 +89,19 @@ class Metric:
 
     def variables(self, counts: Counts, assumptions: Assumptions) -> dict[str, Floats | float]:
         tp, fp, fn, tn = assumptions.weighted(counts) if self.uses_prevalence else counts
-        positives, negatives = tp + fn, fp + tn
+        positives = tp + fn
+        negatives = fp + tn
         return {
-            **{"TP": tp, "FP": fp, "FN": fn, "TN": tn, "P": positives, "N": negatives, "n": positives + negatives},
-            **{"lam": assumptions.f_lambda, "cost_fp": assumptions.cost_fp, "cost_fn": assumptions.cost_fn},
+            "TP": tp,
+            "FP": fp,
+            "FN": fn,
+            "TN": tn,
+            "P": positives,
+            "N": negatives,
+            "n": positives + negatives,
+            "lam": assumptions.f_lambda,
+            "cost_fp": assumptions.cost_fp,
+            "cost_fn": assumptions.cost_fn,
         }
 
     def __call__(self, counts: Counts, assumptions: Assumptions) -> Floats:
@@ -109,8 +119,10 @@ def _fixed(value: float, digits: int) -> str:
 
 def number_text(value: float) -> str:
     """Three decimals, and more where three would pass a rare event off as 0 or 1. `format.js` does the same."""
-    if not math.isfinite(value):
-        return "–" if math.isnan(value) else "∞" if value > 0 else "-∞"
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
     size = abs(value)
     if size >= 10:
         return _fixed(value, 1 if size < 1000 else 0)
@@ -123,10 +135,13 @@ def number_text(value: float) -> str:
 def total_text(value: float) -> str:
     if not math.isfinite(value) or (abs(value) < 1 and value != 0):
         return number_text(value)
-    return _fixed(value, 0 if abs(value) >= 1000 or abs(value - round(value)) < 1e-9 else 1)
+    is_whole = abs(value - round(value)) < 1e-9
+    return _fixed(value, 0 if is_whole or abs(value) >= 1000 else 1)
 
 
 def p_text(p: float, sign: bool = False) -> str:
     if math.isnan(p):
         return "undefined" if sign else "–"
-    return "< 0.001" if p < 0.001 else f"{'= ' * sign}{p:.3f}"
+    if p < 0.001:
+        return "< 0.001"
+    return f"= {p:.3f}" if sign else f"{p:.3f}"

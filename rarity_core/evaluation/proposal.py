@@ -30,8 +30,16 @@ def propose_label(table: Table) -> str:
     def merit(name: str) -> tuple[bool, float, bool]:
         few = frame[name].iloc[:50_000].nunique() <= 50 and frame[name].nunique() <= MAX_CLASSES
         classes = len(classes_of(table, name).names) if few else 0
-        named = bool(_LABEL.search(words(name))) - 1.5 * bool(_NOT_LABEL.search(words(name)))
-        points = 2 * named + (classes == 2) + 0.5 * (not table.looks_numeric(name) and classes > 2)
+        named = 0.0
+        if _LABEL.search(words(name)):
+            named += 1
+        if _NOT_LABEL.search(words(name)):
+            named -= 1.5
+        points = 2 * named
+        if classes == 2:
+            points += 1
+        elif classes > 2 and not table.looks_numeric(name):
+            points += 0.5
         is_last = name == frame.columns[-1]
         if classes == 1 and named > 0:
             # The user should read that the outcome holds one class, and not get another column in its place.
@@ -93,14 +101,20 @@ def _add_up_to_one(table: Table, names: list[str]) -> bool:
 def propose_scores(table: Table, label: str, positive: str, count: str | None) -> tuple[str, ...]:
     others = [name for name in table.frame.columns if name not in (label, count)]
     numeric = [name for name in others if table.looks_numeric(name)]
-    candidates = [name for name in numeric if not is_identifier(table, name)] or numeric
+    candidates = [name for name in numeric if not is_identifier(table, name)]
+    if not candidates:
+        candidates = numeric
     candidates = _for_the_positive_class(table, candidates, label, positive)
     if named := [name for name in candidates if _SCORE.search(words(name))]:
-        return tuple(sorted(named, key=lambda name: table.frame[name].iloc[:50_000].nunique() <= 2)[:_MOST_SCORES])
+        two_valued_last = sorted(named, key=lambda name: table.frame[name].iloc[:50_000].nunique() <= 2)
+        return tuple(two_valued_last[:_MOST_SCORES])
     if count and len(others) == 1:
         return tuple(others)  # a test's result in words, in a table of counts
-    if len(candidates) <= 1:
-        return tuple(candidates or [name for name in others if "pred" in words(name)][:1])
+    if not candidates:
+        predictions = [name for name in others if "pred" in words(name)]
+        return tuple(predictions[:1])
+    if len(candidates) == 1:
+        return tuple(candidates)
     strength: dict[str, float] = {}
     for name in candidates[:_MOST_TRIED]:
         try:
@@ -110,7 +124,10 @@ def propose_scores(table: Table, label: str, positive: str, count: str | None) -
         # A column that separates the classes perfectly is usually the outcome under another name.
         if len(sweep) > 3 and 0 < sweep.auc < 1:
             strength[name] = abs(sweep.auc - 0.5)
-    return tuple(sorted(strength, key=lambda name: -strength[name])[:_MOST_SCORES] or candidates[:1])
+    if not strength:
+        return (candidates[0],)
+    strongest_first = sorted(strength, key=lambda name: -strength[name])
+    return tuple(strongest_first[:_MOST_SCORES])
 
 
 def looks_like_features(table: Table, roles: Roles) -> bool:
@@ -128,5 +145,6 @@ def propose_roles(table: Table, label: str | None = None, positive: str | None =
         return Roles(label, ())
     if len(classes.names) < 2:
         return Roles(label, ())
-    positive = positive or classes.proposed_positive(counts_of(table, count))
+    if not positive:
+        positive = classes.proposed_positive(counts_of(table, count))
     return Roles(label, propose_scores(table, label, positive, count), positive, count=count)

@@ -35,12 +35,21 @@ class Criterion:
 
     @property
     def text(self) -> str:
-        metric, limits = self.metric, " and ".join(item.text for item in self.constraints)
-        best = f"{'highest' if metric.better == 'higher' else 'lowest'} {metric.phrase}"
-        return f"the {'break-even point' if metric is BREAK_EVEN else best}{limits and ' with '}{limits}"
+        metric = self.metric
+        if metric is BREAK_EVEN:
+            goal = "the break-even point"
+        elif metric.better == "higher":
+            goal = f"the highest {metric.phrase}"
+        else:
+            goal = f"the lowest {metric.phrase}"
+        if not self.constraints:
+            return goal
+        limits = " and ".join(item.text for item in self.constraints)
+        return f"{goal} with {limits}"
 
     def allows(self, counts: Counts, assumptions: Assumptions) -> NDArray[np.bool_]:
-        met = [np.ones(counts.tp.shape, dtype=bool), *(item.holds(counts, assumptions) for item in self.constraints)]
+        met = [np.ones(counts.tp.shape, dtype=bool)]
+        met += [item.holds(counts, assumptions) for item in self.constraints]
         return np.logical_and.reduce(met)
 
 
@@ -56,7 +65,9 @@ def _candidates(sweep: Sweep, rule: Criterion) -> Rows:
 
 def _best(gains: Floats) -> NDArray[np.bool_]:
     best = np.nanmax(gains)
-    return gains == best if np.isinf(best) else gains >= best - _ROUNDING * max(1, abs(best))
+    if np.isinf(best):
+        return gains == best
+    return gains >= best - _ROUNDING * max(1, abs(best))
 
 
 def _undominated(sweep: Sweep, rows: Rows) -> Rows:
@@ -67,15 +78,18 @@ def _undominated(sweep: Sweep, rows: Rows) -> Rows:
 
 def _nearest(sweep: Sweep, rule: Criterion, assumptions: Assumptions, rows: Rows) -> str:
     """How near each limit can be approached while the others hold, or by itself if they never do."""
-    counts, lines = sweep.counts(rows), []
+    counts = sweep.counts(rows)
+    lines = []
     for item in rule.constraints:
         others = [other for other in rule.constraints if other is not item]
         values = item.metric(counts, assumptions)
         allowed = Criterion(constraints=tuple(others)).allows(counts, assumptions) & ~np.isnan(values)
         if not allowed.any():
-            others, allowed = [], ~np.isnan(values)
+            others = []
+            allowed = ~np.isnan(values)
         if allowed.any() and not item.holds(counts, assumptions)[allowed].any():
-            best = np.flatnonzero(allowed)[np.argmax(values[allowed] * (1 if item.at_least else -1))]
+            gains = values[allowed] if item.at_least else -values[allowed]
+            best = np.flatnonzero(allowed)[np.argmax(gains)]
             given = f"With {' and '.join(other.text for other in others)}, the" if others else "The"
             at = f"at {threshold_text(sweep.thresholds[rows[best]])}" if rows[best] else "by flagging nothing"
             lines.append(f"{given} nearest {item.metric.phrase} is {item.metric.text(values[best])}, {at}.")
@@ -84,7 +98,8 @@ def _nearest(sweep: Sweep, rule: Criterion, assumptions: Assumptions, rows: Rows
 
 def optima(sweep: Sweep, rule: Criterion, assumptions: Assumptions) -> Rows:
     """The best rows, from the one that flags fewest. That first one is the rule's choice."""
-    metric, rows = rule.metric, _candidates(sweep, rule)
+    metric = rule.metric
+    rows = _candidates(sweep, rule)
     allowed = rule.allows(sweep.counts(rows), assumptions)
     if not allowed.any():
         limits = " and ".join(item.text for item in rule.constraints)
@@ -92,27 +107,32 @@ def optima(sweep: Sweep, rule: Criterion, assumptions: Assumptions) -> Rows:
     rows = rows[allowed]
     values = metric(sweep.counts(rows), assumptions)
     if np.isnan(values).all():
-        which = "that meets the limits " * bool(rule.constraints)
+        which = "that meets the limits " if rule.constraints else ""
         raise NoThresholdError(
             f"No threshold {which}gives a {metric.phrase}, because {metric.undefined}. Choose another metric."
         )
-    return _undominated(sweep, rows[_best(values if metric.better == "higher" else -values)])
+    gains = values if metric.better == "higher" else -values
+    return _undominated(sweep, rows[_best(gains)])
 
 
 def tie_notes(name: str, sweep: Sweep, rule: Criterion, rows: Rows) -> list[Note]:
     if len(rows) == 1:
         return []
     shown = ", ".join(threshold_text(sweep.thresholds[row]) if row else "flagging nothing" for row in rows[:8])
+    if len(rows) > 8:
+        shown += ", …"
     text = (
-        f"{quoted(name)}: {len(rows):,} thresholds tie for {rule.text} ({shown}{', …' if len(rows) > 8 else ''}). "
-        "The one that flags fewest is chosen."
+        f"{quoted(name)}: {len(rows):,} thresholds tie for {rule.text} ({shown}). The one that flags fewest is chosen."
     )
     return [Note("tied_optima", text)]
 
 
 def rule_text(name: str, lower: bool, threshold: float | None) -> str:
     """A threshold with its rule, such as "s100b ≥ 0.08". The digits select exactly the same rows when copied."""
-    return "flag nothing" if threshold is None else f"{name} {'≤' if lower else '≥'} {threshold_text(threshold)}"
+    if threshold is None:
+        return "flag nothing"
+    sign = "≤" if lower else "≥"
+    return f"{name} {sign} {threshold_text(threshold)}"
 
 
 def threshold_text(threshold: float) -> str:

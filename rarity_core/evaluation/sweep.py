@@ -49,7 +49,8 @@ class Sweep:
         return self.positives / (self.positives + self.negatives)
 
     def counts(self, rows: int | Rows | slice = slice(None)) -> Counts:
-        tp, fp = np.asarray(self.tp[rows]), np.asarray(self.fp[rows])
+        tp = np.asarray(self.tp[rows])
+        fp = np.asarray(self.fp[rows])
         return Counts(tp, fp, self.positives - tp, self.negatives - fp)
 
     def threshold(self, row: int) -> float | None:
@@ -75,7 +76,9 @@ class Sweep:
     def corners(self) -> Rows:
         """The rows where the ROC curve can bend, with both ends."""
         bends = np.zeros(len(self), dtype=bool)
-        bends[self.rises] = bends[self.rises - 1] = bends[[0, -1]] = True
+        bends[self.rises] = True
+        bends[self.rises - 1] = True
+        bends[[0, -1]] = True
         return np.flatnonzero(bends)
 
     @cached_property
@@ -98,7 +101,9 @@ class Sweep:
         return self.tp[self.corners], self.fp[self.corners]
 
     def negative_weight(self, prevalence: float | None) -> float:
-        return 1.0 if prevalence is None else (1 - prevalence) / prevalence * self.positives / self.negatives
+        if prevalence is None:
+            return 1.0
+        return (1 - prevalence) / prevalence * self.positives / self.negatives
 
 
 def sweep_of(scores: Scores) -> Sweep:
@@ -115,9 +120,14 @@ def sweep_of(scores: Scores) -> Sweep:
     thresholds = np.concatenate(([np.nan], keys[ends]))
     del keys
     flagged = np.zeros(len(thresholds))
-    flagged[1:] = ends + 1 if scores.counts is None else scores.counts[order].cumsum()[ends]
-    weights = None if scores.counts is None else scores.counts[scores.labels]
-    tp = np.bincount(np.searchsorted(thresholds[1:], positive_keys) + 1, weights, len(thresholds)).cumsum(dtype=float)
+    if scores.counts is None:
+        flagged[1:] = ends + 1
+        weights = None
+    else:
+        flagged[1:] = scores.counts[order].cumsum()[ends]
+        weights = scores.counts[scores.labels]
+    positive_rows = np.searchsorted(thresholds[1:], positive_keys) + 1
+    tp = np.bincount(positive_rows, weights=weights, minlength=len(thresholds)).cumsum(dtype=float)
     flagged -= tp
     if not scores.lower:
         np.negative(thresholds, out=thresholds)

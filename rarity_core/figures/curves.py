@@ -25,12 +25,14 @@ def _add_line(figure: go.Figure, x: Floats, y: Floats, name: str, colour: str, *
 
 def by_threshold(result: Evaluation, keys: tuple[str, ...] = FIRST_METRICS) -> go.Figure:
     ranking, score = result.ranked[0]
-    sweep, figure = ranking.sweep, new_figure("", "Value")
+    sweep = ranking.sweep
+    figure = new_figure("", "Value")
     rows = np.union1d(ranking.landmarks, sweep.row_at(score.threshold))[1:]
+    positions = ranking.distribution.axis.position(sweep.thresholds[rows])
     for place, key in enumerate(keys):
         values = METRICS[key](sweep.counts(rows), result.request.assumptions)
-        at, colour = ranking.distribution.axis.position(sweep.thresholds[rows]), series_colour(place)
-        _add_line(figure, at, values, METRICS[key].name, colour, shape="hv", dash=_DASHES[place % len(_DASHES)])
+        dash = _DASHES[place % len(_DASHES)]
+        _add_line(figure, positions, values, name=METRICS[key].name, colour=series_colour(place), shape="hv", dash=dash)
     figure.update_traces(customdata=sweep.thresholds[rows], hovertemplate="at %{customdata}: %{y:,.3f}")
     mark_score_axis(figure, ranking, score)
     return figure.update_layout(showlegend=True)
@@ -39,7 +41,8 @@ def by_threshold(result: Evaluation, keys: tuple[str, ...] = FIRST_METRICS) -> g
 def least_costs(sweep: Sweep, shares: Floats) -> Floats:
     """Drummond and Holte's lower envelope: the least normalised cost where misses carry each share of the stakes."""
     rows = hull_rows(sweep)
-    fnr, fpr = 1 - sweep.tp[rows] / sweep.positives, sweep.fp[rows] / sweep.negatives
+    fnr = 1 - sweep.tp[rows] / sweep.positives
+    fpr = sweep.fp[rows] / sweep.negatives
     return np.min(np.outer(shares, fnr) + np.outer(1 - shares, fpr), axis=1)
 
 
@@ -65,10 +68,13 @@ def cost(result: Evaluation) -> go.Figure:
 
 def _workload(result: Evaluation, figure: go.Figure, is_lift: bool) -> go.Figure:
     for ranking, score in result.ranked:
-        sweep, row = ranking.sweep, ranking.sweep.row_at(score.threshold)
+        sweep = ranking.sweep
+        row = sweep.row_at(score.threshold)
         rows = np.union1d(outline_rows(sweep), row)
         share = METRICS["flagged"](sweep.counts(rows), result.request.assumptions) / (sweep.positives + sweep.negatives)
-        found = sweep.tp[rows] / sweep.positives / (np.where(rows, share, np.nan) if is_lift else 1)
+        found = sweep.tp[rows] / sweep.positives
+        if is_lift:
+            found = found / np.where(rows > 0, share, np.nan)
         _add_line(figure, share, found, score.name, colour_of(ranking))
         add_point(figure, share[rows == row][0], found[rows == row][0], ranking, score)
     return figure
@@ -95,7 +101,8 @@ def _probabilities(result: Evaluation) -> list[Ranking]:
 
 
 def calibration(result: Evaluation) -> go.Figure:
-    figure, top = new_figure("Predicted risk", "Share that is positive"), 0.0
+    figure = new_figure("Predicted risk", "Share that is positive")
+    top = 0.0
     for ranking in _probabilities(result):
         groups = reliability(ranking.sweep)
         top = max(top, groups.predicted.max(), groups.observed.max())
@@ -111,7 +118,8 @@ def decision(result: Evaluation) -> go.Figure:
     figure = new_figure("Risk from which you would act", "Net benefit")
     rankings = on_same_rows(figure, _probabilities(result))
     prevalence = prevalence_of(rankings[0], result)
-    top = min(0.99, max(0.02, 1.1 * max(ranking.sweep.thresholds[1] for ranking in rankings)))
+    highest_risk = max(ranking.sweep.thresholds[1] for ranking in rankings)
+    top = min(0.99, max(0.02, 1.1 * highest_risk))
     risks = np.union1d(np.linspace(0, top, 200), np.geomspace(top / 1000, top / 10, 40))
     add_guide(figure, [0, top], [0, 0], "Act on no one")
     add_guide(figure, risks, prevalence - (1 - prevalence) * risks / (1 - risks), "Act on everyone", "dash")

@@ -13,7 +13,8 @@ from rarity_core.palette import GUIDE, series_colour
 
 def isolines(sweep: Sweep, key: str, assumptions: Assumptions, picks: dict[str, int]) -> go.Figure:
     """`picks` holds the row that each metric chose."""
-    figure, steps = roc_curves({"ROC curve": sweep}), np.linspace(0, 1, 81)
+    figure = roc_curves({"ROC curve": sweep})
+    steps = np.linspace(0, 1, 81)
     across = steps**2  # the lines crowd at the left when positives are rare
     fp, tp = np.meshgrid(across * sweep.negatives, steps * sweep.positives)
     values = METRICS[key](Counts(tp, fp, sweep.positives - tp, sweep.negatives - fp), assumptions)
@@ -38,6 +39,7 @@ def isolines(sweep: Sweep, key: str, assumptions: Assumptions, picks: dict[str, 
             "size": 15,
             "line": {"color": "white", "width": 1},
         }
-        x, y = sweep.fp[row] / sweep.negatives, sweep.tp[row] / sweep.positives
+        x = sweep.fp[row] / sweep.negatives
+        y = sweep.tp[row] / sweep.positives
         figure.add_scatter(x=[x], y=[y], name=f"Best for {METRICS[name].phrase}", mode="markers", marker=marker)
     return figure.update_traces(visible=False, selector={"name": "Guessing"})

@@ -39,8 +39,9 @@ def labels_used(result: MethodResult, baseline: MethodResult | None) -> go.Figur
     curves = [fit.learned.progress for fit in result.fits if fit.learned and fit.learned.progress is not None]
     for place, (used, auc) in enumerate(curves):
         line = {"color": SERIES[0], "width": 1.5}
-        figure.add_scatter(x=used, y=auc, name="One fold", showlegend=not place, mode="lines+markers", line=line)
+        figure.add_scatter(x=used, y=auc, name="One fold", showlegend=place == 0, mode="lines+markers", line=line)
     if baseline:
         most = max(used[-1] for used, _ in curves)
-        add_guide(figure, [0, most], [baseline.estimate("auc").value] * 2, "Untreated, with all labels", "dash")
+        untreated = baseline.estimate("auc").value
+        add_guide(figure, [0, most], [untreated, untreated], "Untreated, with all labels", "dash")
     return figure

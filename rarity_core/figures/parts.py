@@ -19,8 +19,10 @@ def roc_curves(sweeps: dict[str, Sweep]) -> go.Figure:
     figure = unit_square(*ROC_AXES)
     add_guide(figure, [0, 1], [0, 1], "Guessing")
     for place, (name, sweep) in enumerate(sweeps.items()):
-        rows, line = outline_rows(sweep), {"color": series_colour(place), "width": 2}
-        x, y = sweep.fp[rows] / sweep.negatives, sweep.tp[rows] / sweep.positives
+        rows = outline_rows(sweep)
+        x = sweep.fp[rows] / sweep.negatives
+        y = sweep.tp[rows] / sweep.positives
+        line = {"color": series_colour(place), "width": 2}
         figure.add_scatter(x=x, y=y, name=f"{literal(name)} (AUC {sweep.auc:.3f})", mode="lines", line=line)
     return figure
 
@@ -29,8 +31,11 @@ def subgroup_points(groups: list[Subgroup], name: str, sweep: Sweep) -> go.Figur
     """Each group's operating point, with its intervals, beside the curve of all rows."""
     figure = roc_curves({name: sweep}).update_traces(line_color=GUIDE)
     for place, group in enumerate(groups):
-        x, y, colour = group.estimates["fpr"], group.estimates["sensitivity"], series_colour(place)
-        across, up = [x.low, x.high, None, x.value, x.value], [y.value, y.value, None, y.low, y.high]
+        x = group.estimates["fpr"]
+        y = group.estimates["sensitivity"]
+        colour = series_colour(place)
+        across = [x.low, x.high, None, x.value, x.value]
+        up = [y.value, y.value, None, y.low, y.high]
         common = {"name": literal(group.name), "legendgroup": str(place)}
         figure.add_scatter(
             x=across, y=up, mode="lines", line={"color": colour, "width": 1.5}, showlegend=False, **common
@@ -41,11 +46,13 @@ def subgroup_points(groups: list[Subgroup], name: str, sweep: Sweep) -> go.Figur
 
 
 def classifiers(field: RocPoints, sweeps: dict[str, Sweep]) -> go.Figure:
-    figure, (fpr, tpr) = roc_curves(sweeps).update_traces(opacity=0.5), field.rates
+    figure = roc_curves(sweeps).update_traces(opacity=0.5)
+    fpr, tpr = field.rates
     order = np.lexsort((tpr, fpr))
     add_guide(figure, [0, *fpr[order], 1], [0, *tpr[order], 1], f"Joined points (area {field.area:.3f})", "solid")
     add_guide(figure, *field.hull, f"Their hull (area {field.hull_area:.3f})", "dash")
-    names, marker = [literal(point.name) for point in field.points], {"color": series_colour(5), "size": 12}
+    names = [literal(point.name) for point in field.points]
+    marker = {"color": series_colour(5), "size": 12}
     figure.add_scatter(
         x=fpr, y=tpr, text=names, name="Typed in", mode="markers+text", textposition="bottom right", marker=marker
     )

@@ -20,7 +20,8 @@ def colour_of(ranking: Ranking) -> str:
 
 
 def prevalence_of(ranking: Ranking, result: Evaluation) -> float:
-    return result.request.assumptions.prevalence or ranking.sweep.prevalence
+    assumed = result.request.assumptions.prevalence
+    return ranking.sweep.prevalence if assumed is None else assumed
 
 
 def prevalences(result: Evaluation) -> dict[str, float]:
@@ -92,7 +93,9 @@ def _own_rows(ranking: Ranking, drawn: Sequence[Ranking]) -> str:
 
 def roc(result: Evaluation) -> go.Figure:
     """With the first score's confidence band."""
-    figure, first, intervals = unit_square(*ROC_AXES), result.analysis.rankings[0], result.request.intervals
+    figure = unit_square(*ROC_AXES)
+    first = result.analysis.rankings[0]
+    intervals = result.request.intervals
     add_guide(figure, [0, 1], [0, 1], "Guessing")
     if first.sweep.has_spread:
         band = first.cache("band", intervals, lambda: roc_band(first.sweep, intervals))
@@ -138,12 +141,16 @@ def precision_recall(result: Evaluation) -> go.Figure:
 
 def distributions(result: Evaluation) -> go.Figure:
     """The first score by class. Positives stand above the axis and negatives hang below it."""
-    ranking, score, labels = result.analysis.rankings[0], result.scores[0], result.analysis.data.labels
+    ranking = result.analysis.rankings[0]
+    score = result.scores[0]
+    labels = result.analysis.data.labels
     bars = ranking.distribution
     figure = new_figure("", f"Share of {labels.negative} (down) and {labels.positive} (up)")
-    for heights, flagged, other, sign in ((bars.positives, "tp", "fn", 1), (bars.negatives, "fp", "tn", -1)):
-        part = np.diff(np.minimum(heights.cumsum(), score.counts[flagged]), prepend=0)
-        for cell, counts, base in ((flagged, part, 0 * part), (other, heights - part, part)):
+    sides = ((bars.positives, "tp", "fn", 1), (bars.negatives, "fp", "tn", -1))
+    for heights, flagged_cell, other_cell, sign in sides:
+        flagged = np.diff(np.minimum(heights.cumsum(), score.counts[flagged_cell]), prepend=0)
+        stack = ((flagged_cell, flagged, np.zeros_like(flagged)), (other_cell, heights - flagged, flagged))
+        for cell, counts, base in stack:
             figure.add_bar(
                 x=(bars.left + bars.right) / 2,
                 y=sign * counts / heights.sum(),

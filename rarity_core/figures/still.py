@@ -29,14 +29,18 @@ def _values(data: Any) -> Any:
 
 
 def _draw(axes: Axes, trace: Any) -> Artist:
-    x, y, marker = _values(trace.x), _values(trace.y), trace.marker
+    x = _values(trace.x)
+    y = _values(trace.y)
+    marker = trace.marker
     if trace.type == "bar":
         return axes.bar(x, y, trace.width, color=marker.color, bottom=trace.base)[0]
     if trace.fill:
         return axes.fill(x, y, color=trace.fillcolor, alpha=trace.opacity, linewidth=0)[0]
-    colour, (symbol, is_open, _) = trace.line.color or marker.color, (marker.symbol or "circle").partition("-open")
-    for place, text in enumerate(trace.text if "text" in trace.mode else ()):
-        axes.annotate(html.unescape(text), (x[place], y[place]), (5, -10), textcoords="offset points")
+    colour = trace.line.color or marker.color
+    symbol = marker.symbol or "circle"
+    if "text" in trace.mode:
+        for place, text in enumerate(trace.text):
+            axes.annotate(html.unescape(text), (x[place], y[place]), (5, -10), textcoords="offset points")
     return axes.plot(
         x,
         y,
@@ -45,9 +49,9 @@ def _draw(axes: Axes, trace: Any) -> Artist:
         linestyle=_DASHES.get(trace.line.dash, "-") if "lines" in trace.mode else "",
         linewidth=0.7 * (trace.line.width or 2),
         drawstyle=_STEPS.get(trace.line.shape, "default"),
-        marker=_MARKERS[symbol] if "markers" in trace.mode else "",
+        marker=_MARKERS[symbol.removesuffix("-open")] if "markers" in trace.mode else "",
         markersize=0.6 * np.max(marker.size or 7),
-        markerfacecolor="none" if is_open else colour,
+        markerfacecolor="none" if symbol.endswith("-open") else colour,
     )[0]
 
 
@@ -62,7 +66,8 @@ def _set_axis(axes: Axes, name: str, given: Any) -> None:
     if given.showticklabels is False:
         axis.set_ticks([])
     if given.range is not None:
-        axes.set(**{f"{name}lim": np.power(10.0, given.range) if given.type == "log" else given.range})
+        limits = np.power(10.0, given.range) if given.type == "log" else given.range
+        axes.set(**{f"{name}lim": limits})
 
 
 def words_of(figure: go.Figure) -> str:
@@ -73,7 +78,8 @@ def words_of(figure: go.Figure) -> str:
 
 def still(figure: go.Figure, kind: str) -> bytes:
     """`kind` is "svg" or "png". A PNG has 300 dots an inch."""
-    layout, content = figure.layout, io.BytesIO()
+    layout = figure.layout
+    content = io.BytesIO()
     families = fonts_for(words_of(figure)).families
     # Whoever offers a PNG asks `fonts_for` which letters are missing. An SVG holds text, which its viewer draws.
     with _STYLED, mpl.rc_context(_STYLE | {"font.family": families}), warnings.catch_warnings():
@@ -88,13 +94,13 @@ def still(figure: go.Figure, kind: str) -> bytes:
         axes.grid(color="#e6e8ec", linewidth=0.6)
         axes.spines[["top", "right"]].set_visible(False)
         drawn.sort(key=lambda pair: pair[0].legendrank or 0)
-        named = [
-            (artist, html.unescape(trace.name))
-            for trace, artist in drawn
-            if trace.name and trace.showlegend is not False
-        ]
-        if named and layout.showlegend is not False:
-            artists, names = zip(*named, strict=True)
+        artists = []
+        names = []
+        for trace, artist in drawn:
+            if trace.name and trace.showlegend is not False:
+                artists.append(artist)
+                names.append(html.unescape(trace.name))
+        if names and layout.showlegend is not False:
             title = layout.legend.title.text
             axes.legend(artists, names, title=title, loc="center left", bbox_to_anchor=(1.02, 0.5), frameon=False)
         plain = dict.fromkeys(("Creator", "Date", "Format", "Type") if kind == "svg" else ("Software",))

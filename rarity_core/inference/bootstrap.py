@@ -28,24 +28,28 @@ def bends(sweep: Sweep) -> Rows:
 
 def resampled_curves(sweep: Sweep, rows: Rows, seed: int, resamples: int = RESAMPLES) -> Iterator[list[Floats]]:
     """Batches of cumulative TP and FP at these rows of the sweep."""
-    rng, steps = np.random.default_rng(seed), [np.diff(counts[rows], prepend=0) for counts in (sweep.tp, sweep.fp)]
+    rng = np.random.default_rng(seed)
+    steps = [np.diff(counts[rows], prepend=0) for counts in (sweep.tp, sweep.fp)]
     for _ in range(resamples // _BATCH):
         batch = []
         for step in steps:
-            filled, drawn = np.flatnonzero(step), np.zeros((_BATCH, len(rows)))
+            filled = np.flatnonzero(step)
+            drawn = np.zeros((_BATCH, len(rows)))
             drawn[:, filled] = rng.multinomial(int(step.sum()), step[filled] / step.sum(), _BATCH)
             batch.append(drawn.cumsum(axis=1, out=drawn))
         yield batch
 
 
 def bootstrapped(sweep: Sweep, statistics: dict[str, Statistic], intervals: Intervals) -> dict[str, Estimate]:
-    rows, draws = bends(sweep), {key: list[Floats]() for key in statistics}
+    rows = bends(sweep)
+    draws: dict[str, list[Floats]] = {key: [] for key in statistics}
     for tp, fp in resampled_curves(sweep, rows, intervals.seed):
         for key, statistic in statistics.items():
             draws[key].append(statistic(tp, fp))
     estimates = {}
     for key, statistic in statistics.items():
-        value, pooled = (float(statistic(sweep.tp[part], sweep.fp[part])) for part in (sweep.corners, rows))
+        value = float(statistic(sweep.tp[sweep.corners], sweep.fp[sweep.corners]))
+        pooled = float(statistic(sweep.tp[rows], sweep.fp[rows]))
         shifted = (np.concatenate(draws[key]) + value - pooled).clip(0, 1)  # undoes what pooling changed
         estimates[key] = intervals.percentile(value, shifted) if sweep.has_spread else Estimate(value)
     return estimates
@@ -66,7 +70,9 @@ def curve_estimates(
     if max_fpr:
         raw = found["partial_auc"]
         found["partial_auc_standardised"] = Estimate(
-            *(areas.standardised(area, max_fpr) for area in (raw.value, raw.low, raw.high))
+            value=areas.standardised(raw.value, max_fpr),
+            low=areas.standardised(raw.low, max_fpr),
+            high=areas.standardised(raw.high, max_fpr),
         )
     return found
 
@@ -74,10 +80,9 @@ def curve_estimates(
 def roc_band(sweep: Sweep, intervals: Intervals) -> tuple[Floats, Floats, Floats]:
     """False-positive rates, and the bounds of the sensitivity at each. The band holds point by point."""
     fpr = np.union1d(np.linspace(0, 1, 101), np.geomspace(1 / sweep.negatives, 0.1, 40))
-    heights = [
-        np.interp(fpr * sweep.negatives, fp, tp) / sweep.positives
-        for batch in resampled_curves(sweep, bends(sweep), intervals.seed)
-        for tp, fp in zip(*batch, strict=True)
-    ]
+    heights = []
+    for batch in resampled_curves(sweep, bends(sweep), intervals.seed):
+        for tp, fp in zip(*batch, strict=True):
+            heights.append(np.interp(fpr * sweep.negatives, fp, tp) / sweep.positives)
     low, high = np.quantile(heights, intervals.tails, axis=0)
     return fpr, low, high

@@ -31,7 +31,9 @@ def _last_coefficient(x: Floats, offset: Floats | float, hits: Floats, sizes: Fl
 
     def loss(beta: Floats) -> tuple[float, Floats]:
         logits = x @ beta + offset
-        return (sizes @ np.logaddexp(0, logits) - hits @ logits) / total, (sizes * expit(logits) - hits) @ x / total
+        value = (sizes @ np.logaddexp(0, logits) - hits @ logits) / total
+        gradient = (sizes * expit(logits) - hits) @ x / total
+        return value, gradient
 
     def curvature(beta: Floats) -> Floats:
         risks = expit(x @ beta + offset)
@@ -39,31 +41,41 @@ def _last_coefficient(x: Floats, offset: Floats | float, hits: Floats, sizes: Fl
 
     start = np.arange(x.shape[1], dtype=float)
     beta = minimize(loss, start, jac=True, hess=curvature, method="trust-exact", options={"gtol": 1e-11}).x
-    return intervals.normal(float(beta[-1]), np.linalg.pinv(curvature(beta) * total)[-1, -1])
+    covariance = np.linalg.pinv(curvature(beta) * total)
+    return intervals.normal(float(beta[-1]), covariance[-1, -1])
 
 
 def calibration_of(sweep: Sweep, intervals: Intervals) -> Calibration:
-    risks, positives, negatives = sweep.thresholds[1:], np.diff(sweep.tp), np.diff(sweep.fp)
-    sizes, counts = positives + negatives, np.concatenate((positives, negatives))
+    risks = sweep.thresholds[1:]
+    positives = np.diff(sweep.tp)
+    negatives = np.diff(sweep.fp)
+    sizes = positives + negatives
+    counts = np.concatenate((positives, negatives))
 
     def mean(of_positives: Floats, of_negatives: Floats, limits: tuple[float, float]) -> Estimate:
         values = np.concatenate((of_positives, of_negatives))
         return intervals.normal(float(counts @ values / counts.sum()), variance_of_mean(values, counts), limits)
 
     inside = (risks > 0) & (risks < 1)
-    logits, hits, trials = np.log(risks[inside]) - np.log1p(-risks[inside]), positives[inside], sizes[inside]
-    ones, intercept, slope = np.ones((len(logits), 1)), Estimate(math.nan), Estimate(math.nan)
+    logits = np.log(risks[inside]) - np.log1p(-risks[inside])
+    hits = positives[inside]
+    trials = sizes[inside]
+    ones = np.ones((len(logits), 1))
+    intercept = Estimate(math.nan)
+    slope = Estimate(math.nan)
     if 0 < hits.sum() < trials.sum():
-        intercept = _last_coefficient(ones, logits, hits, trials, intervals)
-        ill, well = logits[hits > 0], logits[hits < trials]
+        intercept = _last_coefficient(ones, offset=logits, hits=hits, sizes=trials, intervals=intervals)
+        ill = logits[hits > 0]
+        well = logits[hits < trials]
         if ill.min() < well.max() and well.min() < ill.max():  # classes that do not overlap have no finite slope
-            slope = _last_coefficient(np.column_stack((ones, logits)), 0, hits, trials, intervals)
+            design = np.column_stack((ones, logits))
+            slope = _last_coefficient(design, offset=0, hits=hits, sizes=trials, intervals=intervals)
     prior = sweep.prevalence
     return Calibration(
-        float(sizes @ risks / sizes.sum()),
-        intercept,
-        slope,
-        mean((1 - risks) ** 2, risks**2, (0, 1)),
-        mean(information(risks, prior), information(1 - risks, 1 - prior), (-math.inf, math.inf)),
-        int(sizes[~inside].sum()),
+        mean_risk=float(sizes @ risks / sizes.sum()),
+        intercept=intercept,
+        slope=slope,
+        brier=mean((1 - risks) ** 2, risks**2, (0, 1)),
+        information_score=mean(information(risks, prior), information(1 - risks, 1 - prior), (-math.inf, math.inf)),
+        certain=int(sizes[~inside].sum()),
     )

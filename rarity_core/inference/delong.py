@@ -18,18 +18,24 @@ from rarity_core.inference.shared_rows import case_count, has_both_classes, on_s
 
 def _placements(sweep: Sweep) -> tuple[Floats, Floats]:
     """For each stretch between corners: the share of the other class that its positives, and its negatives, beat."""
-    tp, fp = sweep.tp[sweep.corners] / sweep.positives, sweep.fp[sweep.corners] / sweep.negatives
-    return 1 - (fp[1:] + fp[:-1]) / 2, (tp[1:] + tp[:-1]) / 2
+    tpr = sweep.tp[sweep.corners] / sweep.positives
+    fpr = sweep.fp[sweep.corners] / sweep.negatives
+    return 1 - (fpr[1:] + fpr[:-1]) / 2, (tpr[1:] + tpr[:-1]) / 2
 
 
 def variance_of_mean(values: Floats, counts: Floats) -> float:
     size = counts.sum()
-    return float(counts @ (values - counts @ values / size) ** 2 / (size * (size - 1))) if size > 1 else math.nan
+    if size <= 1:
+        return math.nan
+    mean = counts @ values / size
+    return float(counts @ (values - mean) ** 2 / (size * (size - 1)))
 
 
 def auc_estimate(sweep: Sweep, intervals: Intervals) -> Estimate:
-    sizes = (np.diff(counts[sweep.corners]) for counts in (sweep.tp, sweep.fp))
-    return intervals.normal(sweep.auc, sum(map(variance_of_mean, _placements(sweep), sizes)), (0, 1))
+    of_positives, of_negatives = _placements(sweep)
+    variance = variance_of_mean(of_positives, np.diff(sweep.tp[sweep.corners]))
+    variance += variance_of_mean(of_negatives, np.diff(sweep.fp[sweep.corners]))
+    return intervals.normal(sweep.auc, variance, limits=(0, 1))
 
 
 @dataclass(frozen=True)
@@ -67,21 +73,31 @@ def _row_placements(scores: Scores, sweep: Sweep) -> Floats:
 
 def paired_variance(pair: list[Scores], sweeps: list[Sweep]) -> float:
     """Of the difference in AUC between two scores of the same rows."""
-    labels, counts = pair[0].labels, np.ones(len(pair[0].labels)) if pair[0].counts is None else pair[0].counts
-    gaps = np.subtract(*map(_row_placements, pair, sweeps))
+    first, second = pair
+    labels = first.labels
+    counts = np.ones(len(labels)) if first.counts is None else first.counts
+    gaps = _row_placements(first, sweeps[0]) - _row_placements(second, sweeps[1])
     return sum(variance_of_mean(gaps[side], counts[side]) for side in (labels, ~labels))
 
 
 def clustered_variance(pair: list[Scores], groups: Rows) -> float:
     """The same where the rows of one group, such as a patient, are not independent (Obuchowski 1997)."""
-    labels, gaps = pair[0].labels, np.subtract(*(_row_placements(scores, sweep_of(scores)) for scores in pair))
+    first, second = pair
+    gaps = _row_placements(first, sweep_of(first)) - _row_placements(second, sweep_of(second))
     names, owners = np.unique(groups, return_inverse=True)
-    variance, sums = 0.0, []
-    for side in (labels, ~labels):
-        size = len(np.unique(owners[side]))
-        sums.append(np.bincount(owners[side], gaps[side] - gaps[side].mean(), len(names)) / side.sum())
-        variance += size / (size - 1) * (sums[-1] @ sums[-1]) if size > 1 else math.nan
-    return variance if math.isnan(variance) else float(variance + 2 * len(names) / (len(names) - 1) * sums[0] @ sums[1])
+    n_groups = len(names)
+    variance = 0.0
+    class_sums = []
+    for side in (first.labels, ~first.labels):
+        n_with_class = len(np.unique(owners[side]))
+        if n_with_class <= 1:
+            return math.nan
+        deviations = gaps[side] - gaps[side].mean()
+        sums = np.bincount(owners[side], weights=deviations, minlength=n_groups) / side.sum()
+        variance += n_with_class / (n_with_class - 1) * (sums @ sums)
+        class_sums.append(sums)
+    of_positives, of_negatives = class_sums
+    return float(variance + 2 * n_groups / (n_groups - 1) * of_positives @ of_negatives)
 
 
 def _paired(a: Ranking, b: Ranking, intervals: Intervals) -> ScoreComparison:
@@ -98,9 +114,12 @@ def _paired(a: Ranking, b: Ranking, intervals: Intervals) -> ScoreComparison:
     else:
         z = math.nan
     p = math.erfc(abs(z) / math.sqrt(2))
-    return ScoreComparison(a.name, b.name, rows, difference, z, p, auc_a=first.sweep.auc, auc_b=second.sweep.auc)
+    return ScoreComparison(
+        a.name, b.name, rows=rows, difference=difference, z=z, p=p, auc_a=first.sweep.auc, auc_b=second.sweep.auc
+    )
 
 
 def compare_scores(rankings: tuple[Ranking, ...], intervals: Intervals) -> tuple[ScoreComparison, ...]:
     pairs = [_paired(a, b, intervals) for a, b in combinations(rankings, 2)]
-    return tuple(replace(pair, holm_p=p) for pair, p in zip(pairs, holm([pair.p for pair in pairs]), strict=True))
+    adjusted = holm([pair.p for pair in pairs])
+    return tuple(replace(pair, holm_p=p) for pair, p in zip(pairs, adjusted, strict=True))

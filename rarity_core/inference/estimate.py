@@ -10,7 +10,9 @@ from rarity_core.evaluation.metric import number_text
 def json_number(value: float | None) -> float | str | None:
     if value is None or math.isnan(value):
         return None
-    return float(value) if math.isfinite(value) else "inf" if value > 0 else "-inf"
+    if math.isinf(value):
+        return "inf" if value > 0 else "-inf"
+    return float(value)
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,9 @@ class Estimate:
         return not (math.isnan(self.low) or math.isnan(self.high))
 
     def text(self, number: Callable[[float], str] = number_text) -> str:
-        return number(self.value) + (f" ({number(self.low)} to {number(self.high)})" if self.has_interval else "")
+        if not self.has_interval:
+            return number(self.value)
+        return f"{number(self.value)} ({number(self.low)} to {number(self.high)})"
 
     def to_dict(self) -> dict[str, float | str | None]:
         return {"value": json_number(self.value), "low": json_number(self.low), "high": json_number(self.high)}

@@ -67,7 +67,8 @@ def closed_form(metric: Metric, is_assumed: bool, intervals: Intervals) -> tuple
 
     For an assumed prevalence the formulas also use its `odds`.
     """
-    z, bounds = intervals.z, []
+    z = intervals.z
+    bounds = []
     if metric.log_variance:
         bounds = _log_bounds(metric, z)
     elif is_assumed and metric.uses_prevalence:
@@ -77,9 +78,10 @@ def closed_form(metric: Metric, is_assumed: bool, intervals: Intervals) -> tuple
         elif metric.key == "npv":
             bounds = [f"1 / (1 + odds * {bound})" for bound in reversed(_log_bounds(METRICS["lr_negative"], z))]
     elif metric.share_of and intervals.method == "wilson":
-        p, m = f"({metric.formula})", f"({metric.share_of})"
-        spread = f"{z} * sqrt({m} * {p} * (1 - {p}) + {z * z / 4})"
-        bounds = [f"({m} * {p} + {z * z / 2} {sign} {spread}) / ({m} + {z * z})" for sign in "-+"]
+        share = f"({metric.formula})"
+        size = f"({metric.share_of})"
+        spread = f"{z} * sqrt({size} * {share} * (1 - {share}) + {z * z / 4})"
+        bounds = [f"({size} * {share} + {z * z / 2} {sign} {spread}) / ({size} + {z * z})" for sign in "-+"]
     return tuple(map(parse, bounds))
 
 
@@ -87,39 +89,54 @@ def _exact(share: float, size: float, intervals: Intervals) -> Estimate:
     """Clopper and Pearson's interval."""
     from scipy.special import betaincinv
 
-    hits, (low, high) = round(share * size), intervals.tails
-    low = betaincinv(hits, size - hits + 1, low) if hits else 0
-    return Estimate(share, float(low), float(betaincinv(hits + 1, size - hits, high) if hits < size else 1))
+    hits = round(share * size)
+    low_tail, high_tail = intervals.tails
+    low = betaincinv(hits, size - hits + 1, low_tail) if hits > 0 else 0
+    high = betaincinv(hits + 1, size - hits, high_tail) if hits < size else 1
+    return Estimate(share, float(low), float(high))
 
 
 def _resampled(counts: Counts, seed: int) -> Counts:
     """At a fixed threshold, a stratified bootstrap comes to one binomial draw for each class."""
-    rng, positives, negatives = np.random.default_rng(seed), counts.tp + counts.fn, counts.fp + counts.tn
-    tp, fp = (
-        rng.binomial(int(size), hits / max(float(size), 1), RESAMPLES).astype(float)
-        for hits, size in ((counts.tp, positives), (counts.fp, negatives))
-    )
+    rng = np.random.default_rng(seed)
+
+    def draw(flagged: Floats, size: Floats) -> Floats:
+        return rng.binomial(int(size), flagged / max(float(size), 1), RESAMPLES).astype(float)
+
+    positives = counts.tp + counts.fn
+    negatives = counts.fp + counts.tn
+    tp = draw(counts.tp, positives)
+    fp = draw(counts.fp, negatives)
     return Counts(tp, fp, positives - tp, negatives - fp)
 
 
 def table_estimates(counts: Counts, assumptions: Assumptions, intervals: Intervals) -> dict[str, Estimate]:
     """Every metric of one table, with its interval."""
-    draws, prevalence, estimates = _resampled(counts, intervals.seed), assumptions.prevalence or 0, {}
+    draws = _resampled(counts, intervals.seed)
+    prevalence = assumptions.prevalence
+    odds = 0.0 if prevalence is None else prevalence / (1 - prevalence)
     # A small class that lies wholly on one side does so in every resample, which would pass for certainty.
     sides = ((counts.tp, counts.fn), (counts.fp, counts.tn))
     can_resample = all(flagged * other > 0 or flagged + other >= _ENOUGH for flagged, other in sides)
+    estimates = {}
     for key, metric in METRICS.items():
-        value, observed = float(metric(counts, assumptions)), metric.variables(counts, Assumptions())
+        value = float(metric(counts, assumptions))
+        observed = metric.variables(counts, Assumptions())
         if not math.isfinite(value):
             estimates[key] = Estimate(value)
-        elif trees := closed_form(metric, bool(prevalence), intervals):
-            low, high = (float(compute(tree, observed | {"odds": prevalence / (1 - prevalence)})) for tree in trees)
-            bounds = (max(0, min(low, value)), min(metric.range[1], max(high, value))) if low < high else ()
-            estimates[key] = Estimate(value, *bounds)
-        elif metric.share_of and (assumptions.prevalence is None or not metric.uses_prevalence):
-            estimates[key] = _exact(value, float(compute(parse(metric.share_of), observed)), intervals)
+        elif trees := closed_form(metric, is_assumed=prevalence is not None, intervals=intervals):
+            low, high = (float(compute(tree, observed | {"odds": odds})) for tree in trees)
+            if low < high:
+                low = max(0, min(low, value))
+                high = min(metric.range[1], max(high, value))
+                estimates[key] = Estimate(value, low, high)
+            else:
+                estimates[key] = Estimate(value)
+        elif metric.share_of and (prevalence is None or not metric.uses_prevalence):
+            size = float(compute(parse(metric.share_of), observed))
+            estimates[key] = _exact(value, size, intervals)
+        elif can_resample:
+            estimates[key] = intervals.percentile(value, metric(draws, assumptions))
         else:
-            estimates[key] = (
-                intervals.percentile(value, metric(draws, assumptions)) if can_resample else Estimate(value)
-            )
+            estimates[key] = Estimate(value)
     return estimates

@@ -44,12 +44,17 @@ def _undrawn(rng: np.random.Generator, cases: float, draws: float) -> float:
     """How many of these cases the draws among them miss. Among many, the expected number is as good."""
     if cases > 2_000:
         return cases * (1 - 1 / cases) ** draws
-    return cases and cases - np.count_nonzero(np.bincount(rng.integers(int(cases), size=int(draws))))
+    if cases == 0:
+        return 0.0
+    drawn = rng.integers(int(cases), size=int(draws))
+    return cases - np.count_nonzero(np.bincount(drawn))
 
 
 def stability_of(sweep: Sweep, rule: Criterion, assumptions: Assumptions, intervals: Intervals) -> Stability:
     rows = np.arange(len(sweep)) if len(sweep) <= MOST_BENDS else bends(sweep)
-    rng, picked, left_out = np.random.default_rng([intervals.seed, 1]), [], []
+    rng = np.random.default_rng([intervals.seed, 1])
+    picked = []
+    left_out = []
     for batch in resampled_curves(sweep, rows, intervals.seed, CHOICES):
         for tp, fp in zip(*batch, strict=True):
             present = np.flatnonzero(np.diff(tp + fp, prepend=-1))
@@ -67,11 +72,12 @@ def stability_of(sweep: Sweep, rule: Criterion, assumptions: Assumptions, interv
     means = {key: float(np.nanmean(draws)) if np.isfinite(draws).any() else math.nan for key, draws in rates.items()}
     own = sweep.counts(int(optima(sweep, rule, assumptions)[0]))
     low, high = intervals.tails
-    ends = np.quantile(picked or [0], (low, 0.5, high) if sweep.lower else (high, 0.5, low), method="nearest")
+    levels = (low, 0.5, high) if sweep.lower else (high, 0.5, low)
+    ends = np.quantile(picked if picked else [0], levels, method="nearest")
     return Stability(
-        sweep.thresholds[np.array(picked, dtype=int)],
-        tuple(map(sweep.threshold, ends)),
-        {"sensitivity": float(own.tp / sweep.positives), "specificity": float(own.tn / sweep.negatives)},
-        {key: intervals.percentile(means[key], draws) for key, draws in rates.items()},
-        {item.key: item.value for item in rule.constraints if item.at_least and item.key in rates},
+        thresholds=sweep.thresholds[np.array(picked, dtype=int)],
+        spread=tuple(sweep.threshold(row) for row in ends),
+        apparent={"sensitivity": float(own.tp / sweep.positives), "specificity": float(own.tn / sweep.negatives)},
+        out_of_bag={key: intervals.percentile(means[key], draws) for key, draws in rates.items()},
+        floors={item.key: item.value for item in rule.constraints if item.at_least and item.key in rates},
     )

@@ -14,13 +14,18 @@ from rarity_core.lessons.made_up import two_bells
 
 _KEYS = ("youden", "accuracy", "f1", "mcc", "gmor", "gmrp", "kappa", "corner_distance", "information_score")
 METRIC = choice("metric", "Metric", {key: METRICS[key].name for key in _KEYS})
-ILL = Control("ill", "Positives, of 2,000", (40, 100, 200, 500, 1000, 1600), 100)
-LAMBDA = Control("lambda", "λ, the weight on recall", (0.05, 0.2, 0.35, 0.5, 0.65, 0.8, 0.95), 0.5)
-MISS = Control("miss", "A miss costs as much as this many false alarms", (0.2, 1, 2, 5, 10, 20, 50, 200), 5)
+ILL = Control("ill", "Positives, of 2,000", values=(40, 100, 200, 500, 1000, 1600), default=100)
+LAMBDA = Control("lambda", "λ, the weight on recall", values=(0.05, 0.2, 0.35, 0.5, 0.65, 0.8, 0.95), default=0.5)
+MISS = Control(
+    "miss", "A miss costs as much as this many false alarms", values=(0.2, 1, 2, 5, 10, 20, 50, 200), default=5
+)
 
 
 def sweep_in(state: State) -> Sweep:
-    return (state.own or two_bells(state[ILL], 2000 - state[ILL], 1.6, seed=state[SEED])).rankings[0].sweep
+    analysis = state.own
+    if analysis is None:
+        analysis = two_bells(state[ILL], 2000 - state[ILL], gap=1.6, seed=state[SEED])
+    return analysis.rankings[0].sweep
 
 
 def picked(state: State, key: str) -> tuple[int, int]:
@@ -31,7 +36,8 @@ def picked(state: State, key: str) -> tuple[int, int]:
 
 
 def _scene(state: State, lines: str, keys: tuple[str, ...]) -> Scene:
-    sweep, rows = sweep_in(state), {key: picked(state, key)[0] for key in keys}
+    sweep = sweep_in(state)
+    rows = {key: picked(state, key)[0] for key in keys}
     figure = isolines(sweep, lines, Assumptions(state[LAMBDA], cost_fn=state[MISS]), rows)
     table = pd.DataFrame(
         {
@@ -42,9 +48,13 @@ def _scene(state: State, lines: str, keys: tuple[str, ...]) -> Scene:
         }
         for key, row in rows.items()
     )
-    return Scene(
-        Chart(figure, "Lines of equal value over ROC space, with the points picked"), table=table if keys else None
-    )
+    chart = Chart(figure, "Lines of equal value over ROC space, with the points picked")
+    return Scene(chart, table=table if keys else None)
+
+
+def _several(state: State) -> Scene:
+    keys = ("accuracy", "f1", "mcc", "youden") if state.revealed else ()
+    return _scene(state, "accuracy", keys)
 
 
 def _one(key: str) -> Callable[[State], Scene]:
@@ -52,42 +62,46 @@ def _one(key: str) -> Callable[[State], Scene]:
 
 
 def _flags_more(state: State) -> tuple[int, str]:
-    accuracy, youden = (picked(state, key)[1] for key in ("accuracy", "youden"))
+    _, accuracy = picked(state, "accuracy")
+    _, youden = picked(state, "youden")
     why = f"Accuracy flags {accuracy:,} and Youden's J {youden:,}. Accuracy counts every row alike; J, every class."
-    return 2 if accuracy == youden else int(youden > accuracy), why
+    if accuracy > youden:
+        return 0, why
+    if youden > accuracy:
+        return 1, why
+    return 2, why
 
 
 LESSON = Lesson(
-    "metrics",
-    "Metrics disagree",
-    (
+    key="metrics",
+    title="Metrics disagree",
+    steps=(
         Step(
-            "A metric is a landscape",
-            "Along each grey line the metric has one value. It picks the point of the curve that touches its best "
-            "line. "
-            "Change the metric, and the lines turn.",
-            lambda state: _scene(state, state[METRIC], (state[METRIC],)),
-            (METRIC, ILL),
+            title="A metric is a landscape",
+            text="Along each grey line the metric has one value. It picks the point of the curve that touches its best "
+            "line. Change the metric, and the lines turn.",
+            scene=lambda state: _scene(state, state[METRIC], (state[METRIC],)),
+            controls=(METRIC, ILL),
         ),
         Step(
-            "One curve, several best points",
-            "Let each metric pick its threshold on the same curve.",
-            lambda state: _scene(state, "accuracy", ("accuracy", "f1", "mcc", "youden") * state.revealed),
-            (ILL,),
-            Question("Which flags more rows?", ("Accuracy", "Youden's J", "Neither"), _flags_more),
+            title="One curve, several best points",
+            text="Let each metric pick its threshold on the same curve.",
+            scene=_several,
+            controls=(ILL,),
+            question=Question("Which flags more rows?", ("Accuracy", "Youden's J", "Neither"), _flags_more),
         ),
         Step(
-            "λ says what you care about",
-            "The F-measure weighs recall by λ and precision by 1 − λ. Raise λ, and its point climbs the curve.",
-            _one("f_measure"),
-            (LAMBDA, ILL),
+            title="λ says what you care about",
+            text="The F-measure weighs recall by λ and precision by 1 − λ. Raise λ, and its point climbs the curve.",
+            scene=_one("f_measure"),
+            controls=(LAMBDA, ILL),
         ),
         Step(
-            "Costs say it outright",
-            "Lines of equal cost are straight. The dearer a miss, the flatter they lie, and the more is flagged. Every "
-            "metric implies some costs: it is better to choose them.",
-            _one("cost"),
-            (MISS, ILL),
+            title="Costs say it outright",
+            text="Lines of equal cost are straight. The dearer a miss, the flatter they lie, and the more is flagged. "
+            "Every metric implies some costs: it is better to choose them.",
+            scene=_one("cost"),
+            controls=(MISS, ILL),
         ),
     ),
     takes_own=True,

@@ -32,10 +32,12 @@ class Control:
 
 
 def choice(key: str, label: str, names: Mapping[str, str]) -> Control:
-    return Control(key, label, tuple(names), next(iter(names)), tuple(names.values()), is_scale=False)
+    return Control(
+        key, label, values=tuple(names), default=next(iter(names)), names=tuple(names.values()), is_scale=False
+    )
 
 
-SEED = Control("seed", "Another random draw", tuple(range(1, 11)), 1)
+SEED = Control("seed", "Another random draw", values=tuple(range(1, 11)), default=1)
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,20 @@ class State:
 
     def number(self, key: str, default: Any, low: float = -float("inf"), high: float = float("inf")) -> Any:
         try:
-            return number if low <= (number := float(self.texts[key])) <= high else default
+            number = float(self.texts[key])
         except (KeyError, ValueError):
             return default
+        return number if low <= number <= high else default
 
     def place(self, name: str, default: tuple[float, float]) -> tuple[float, float]:
         """Of something that is dragged over the unit square."""
-        return self.number(f"{name}.x", default[0], 0, 1), self.number(f"{name}.y", default[1], 0, 1)
+        x = self.number(f"{name}.x", default[0], low=0, high=1)
+        y = self.number(f"{name}.y", default[1], low=0, high=1)
+        return x, y
 
     def decision(self, analysis: Analysis) -> Decision:
-        decision = Decision(assumptions=Assumptions(prevalence=self.number("prevalence", None, 1e-6, 0.99)))
+        prevalence = self.number("prevalence", default=None, low=1e-6, high=0.99)
+        decision = Decision(assumptions=Assumptions(prevalence=prevalence))
         ranking = analysis.rankings[0]
         if self.texts.get("threshold") == "none":
             return decision.with_cutoff(ranking, Cutoff(None))

@@ -67,16 +67,19 @@ def _moving(state: State) -> tuple[int, str]:
     comparison = remedied(state)
     gain = comparison.gains[state[METHOD]]
     why = f"At equal false alarms the remedy changes the sensitivity by {difference_text(gain)}: {judgement(gain)}."
-    return 1 if abs(gain.estimate.value) < 0.1 else 0 if gain.estimate.value > 0 else 2, why
+    if abs(gain.estimate.value) < 0.1:
+        return 1, why
+    if gain.estimate.value > 0:
+        return 0, why
+    return 2, why
 
 
 def _ranking(state: State) -> Scene:
     comparison = remedied(state)
     change = comparison.differences("auc")[state[METHOD]]
     facts = [(f"AUC, {item.name}", f"{item.estimate('auc').value:.3f}", "") for item in comparison.fitted]
-    return Scene(
-        _space(state).picture, [*facts, ("Difference", difference_text(change), judgement(change).capitalize())]
-    )
+    facts.append(("Difference", difference_text(change), judgement(change).capitalize()))
+    return Scene(_space(state).picture, facts)
 
 
 def _risks(state: State) -> Scene:
@@ -87,32 +90,32 @@ def _risks(state: State) -> Scene:
 
 
 THRESHOLD = Lesson(
-    "remedy",
-    "Resample, or move the threshold?",
-    (
+    key="remedy",
+    title="Resample, or move the threshold?",
+    steps=(
         Step(
-            "Resampling finds many more",
-            "With 4% positives, the untreated model flags few. Trained on resampled rows, it finds far more. Now take "
-            "the untreated model, and lower its threshold until it raises as many false alarms.",
-            _space,
-            (METHOD,),
-            Question("How many will it find?", ("Far fewer", "About as many", "Far more"), _moving),
-            {"learner": "logistic"},
+            title="Resampling finds many more",
+            text="With 4% positives, the untreated model flags few. Trained on resampled rows, it finds far more. Now "
+            "take the untreated model, and lower its threshold until it raises as many false alarms.",
+            scene=_space,
+            controls=(METHOD,),
+            question=Question("How many will it find?", ("Far fewer", "About as many", "Far more"), _moving),
+            start={"learner": "logistic"},
         ),
         Step(
-            "A weak learner can gain",
-            "Five neighbours seldom include a rare row, so that learner gives most rows the same score. Undersampling "
-            "lifts its curve. The strong learner's curve hardly moves.",
-            _ranking,
-            (LEARNER, METHOD, SEED),
+            title="A weak learner can gain",
+            text="Five neighbours seldom include a rare row, so that learner gives most rows the same score. "
+            "Undersampling lifts its curve. The strong learner's curve hardly moves.",
+            scene=_ranking,
+            controls=(LEARNER, METHOD, SEED),
             start={"learner": "knn", "method": "random_under"},
         ),
         Step(
-            "The price: risks that are too high",
-            "A model trained on even classes believes that half of all cases are positive. Its risks are inflated. A "
-            "moved threshold leaves them as they were.",
-            _risks,
-            (METHOD, LEARNER),
+            title="The price: risks that are too high",
+            text="A model trained on even classes believes that half of all cases are positive. Its risks are "
+            "inflated. A moved threshold leaves them as they were.",
+            scene=_risks,
+            controls=(METHOD, LEARNER),
             start={"learner": "logistic"},
         ),
     ),
@@ -124,26 +127,26 @@ THRESHOLD = Lesson(
 def on_noise(sampler: str, learner: str, seed: int, leak: bool) -> Sweep:
     """Held-out scores on features that are pure noise. With `leak` this is wrong on purpose, and only here."""
     y = np.arange(400) < 40
-    x, plan = np.random.default_rng(seed).normal(size=(len(y), 20)), Plan(learner, seed=seed)
+    x = np.random.default_rng(seed).normal(size=(len(y), 20))
+    plan = Plan(learner, seed=seed)
     dataset = features_of(x, y)
     if leak:
         chosen = choices_of([sampler])[1]
         assert chosen.method.step
-        dataset = features_of(
-            *chosen.method.step(protocol_of(dataset, plan).context(), chosen.settings).fit_resample(x, y)
-        )
+        step = chosen.method.step(protocol_of(dataset, plan).context(), chosen.settings)
+        dataset = features_of(*step.fit_resample(x, y))
     result = _compare(dataset, [] if leak else [sampler], plan).fitted[-1]
     return sweep_of(Scores("", result.held_out(), dataset.y == 1))
 
 
-def _noise(state: State, *leaks: bool) -> Scene:
+def _noise(state: State, leaks: tuple[bool, ...]) -> Scene:
     names = {True: "WRONG: resampled first", False: "Right: split first"}
     sweeps = {names[leak]: on_noise(state[SAMPLER], state[FLEXIBLE], state[SEED], leak) for leak in leaks}
-    aucs = {name: auc_estimate(sweep, Intervals()) for name, sweep in sweeps.items()}
-    facts = [
-        (name, f"AUC {auc.value:.3f}", f"95% interval: {auc.low:.3f} to {auc.high:.3f}" * auc.has_interval)
-        for name, auc in aucs.items()
-    ]
+    facts = []
+    for name, sweep in sweeps.items():
+        auc = auc_estimate(sweep, Intervals())
+        interval = f"95% interval: {auc.low:.3f} to {auc.high:.3f}" if auc.has_interval else ""
+        facts.append((name, f"AUC {auc.value:.3f}", interval))
     warning = "Resampling before the split is wrong on purpose. Rarity Lab does it nowhere else."
     return Scene(Chart(roc_curves(sweeps), "ROC curves on pure noise"), facts, warning=warning)
 
@@ -155,23 +158,25 @@ def _leaked_auc(state: State) -> tuple[int, str]:
 
 
 LEAK = Lesson(
-    "leak",
-    "The leak",
-    (
+    key="leak",
+    title="The leak",
+    steps=(
         Step(
-            "The wrong way",
-            "Here are 400 rows of pure noise, 40 of them labelled positive for no reason. We oversample, and only then "
-            "split into training and test folds.",
-            lambda state: _noise(state, *[True] * state.revealed),
-            (SAMPLER, FLEXIBLE),
-            Question("What AUC will the test folds show?", ("About 0.5", "0.6 to 0.85", "Above 0.85"), _leaked_auc),
+            title="The wrong way",
+            text="Here are 400 rows of pure noise, 40 of them labelled positive for no reason. We oversample, and "
+            "only then split into training and test folds.",
+            scene=lambda state: _noise(state, leaks=(True,) if state.revealed else ()),
+            controls=(SAMPLER, FLEXIBLE),
+            question=Question(
+                "What AUC will the test folds show?", ("About 0.5", "0.6 to 0.85", "Above 0.85"), _leaked_auc
+            ),
         ),
         Step(
-            "The right way",
-            "Split first, and resample only the training rows. The test rows stay real and unseen, and the AUC tells "
-            "the truth: there is nothing to learn.",
-            lambda state: _noise(state, True, False),
-            (SAMPLER, FLEXIBLE, SEED),
+            title="The right way",
+            text="Split first, and resample only the training rows. The test rows stay real and unseen, and the AUC "
+            "tells the truth: there is nothing to learn.",
+            scene=lambda state: _noise(state, leaks=(True, False)),
+            controls=(SAMPLER, FLEXIBLE, SEED),
         ),
     ),
 )

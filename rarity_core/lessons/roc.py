@@ -11,35 +11,41 @@ from rarity_core.lessons.lesson import Board, Control, Lesson, Live, Question, S
 from rarity_core.lessons.made_up import boxes, dots, line, scores_of
 from rarity_core.palette import OUTCOMES, SERIES
 
-TIED = Control("tied", "Rows that tie, from row 4 on", (2, 3, 4, 5, 6, 8, 10), 5)
-SWAPS = Control("swaps", "Positives to move to the top", tuple(range(9)), 0)
+TIED = Control("tied", "Rows that tie, from row 4 on", values=(2, 3, 4, 5, 6, 8, 10), default=5)
+SWAPS = Control("swaps", "Positives to move to the top", values=tuple(range(9)), default=0)
 _DIAGONAL = line([(0, 0), (1, 1)], "Guessing")
 
 
 def fawcett(tied: int = 1, moved: int = 0) -> Analysis:
     """The 20 examples; with some rows tied from the fourth on, or with the last positives moved to the top."""
     table = sample("fawcett_2006").table()
-    is_positive, values = (table.frame["class"] == "p").to_numpy(), table.numbers("score").copy()
+    is_positive = (table.frame["class"] == "p").to_numpy()
+    values = table.numbers("score").copy()
     values[3 : 3 + tied] = values[3]
-    values[np.flatnonzero(is_positive)[::-1][:moved]] = 0.91 + np.arange(moved) / 100
+    last_positives = np.flatnonzero(is_positive)[::-1][:moved]
+    values[last_positives] = 0.91 + np.arange(moved) / 100
     return scores_of(is_positive, values.round(3))
 
 
 def _tie(state: State) -> Scene:
-    return Scene(Live(fawcett(state[TIED]), ("slider",), ("rows", "growing") if state.revealed else ("rows",)))
+    views = ("rows", "growing") if state.revealed else ("rows",)
+    return Scene(Live(fawcett(state[TIED]), top=("slider",), views=views))
 
 
 def _tie_step(state: State) -> tuple[int, str]:
     sweep = fawcett(state[TIED]).rankings[0].sweep
-    up, right = int(sweep.tp[4] - sweep.tp[3]), int(sweep.fp[4] - sweep.fp[3])
+    up = int(sweep.tp[4] - sweep.tp[3])
+    right = int(sweep.fp[4] - sweep.fp[3])
     why = f"No threshold can split them, so the curve goes {up} up and {right} to the right in one move."
     return (2 if right else 0), why
 
 
 def _pairs(state: State) -> Scene:
     ranking = fawcett(moved=state[SWAPS]).rankings[0]
-    sweep, scores = ranking.sweep, ranking.scores
-    ill, well = (np.sort(scores.values[side])[::-1] for side in (scores.labels, ~scores.labels))
+    sweep = ranking.sweep
+    scores = ranking.scores
+    ill = np.sort(scores.values[scores.labels])[::-1]
+    well = np.sort(scores.values[~scores.labels])[::-1]
     ordered = ill[:, None] > well
 
     def cells(which: np.typing.NDArray[np.bool_]) -> list[np.typing.NDArray[np.float64]]:
@@ -58,30 +64,32 @@ def _pairs(state: State) -> Scene:
 
 
 CURVE = Lesson(
-    "curve",
-    "Build a ROC curve",
-    (
+    key="curve",
+    title="Build a ROC curve",
+    steps=(
         Step(
-            "One row at a time",
-            "Fawcett's 20 examples are sorted by score. Lower the threshold a row at a time: an ill person takes the "
-            "curve one step up, a well one a step to the right.",
-            lambda state: Scene(Live(fawcett(), ("slider",), ("rows", "growing"))),
+            title="One row at a time",
+            text="Fawcett's 20 examples are sorted by score. Lower the threshold a row at a time: an ill person takes "
+            "the curve one step up, a well one a step to the right.",
+            scene=lambda state: Scene(Live(fawcett(), top=("slider",), views=("rows", "growing"))),
             start={"threshold": "0.9"},
         ),
         Step(
-            "What a tie does",
-            "Now several rows share one score, and so are flagged together.",
-            _tie,
-            (TIED,),
-            Question("Where does the curve go at the tie?", ("Straight up", "In steps", "On a slant"), _tie_step),
-            {"threshold": "0.6"},
+            title="What a tie does",
+            text="Now several rows share one score, and so are flagged together.",
+            scene=_tie,
+            controls=(TIED,),
+            question=Question(
+                "Where does the curve go at the tie?", ("Straight up", "In steps", "On a slant"), _tie_step
+            ),
+            start={"threshold": "0.6"},
         ),
         Step(
-            "The area counts pairs",
-            "Each square pairs an ill person, by row, with a well one, by column. It lies under the curve just when "
-            "the ill one scores higher. So the AUC is the share of rightly ordered pairs.",
-            _pairs,
-            (SWAPS,),
+            title="The area counts pairs",
+            text="Each square pairs an ill person, by row, with a well one, by column. It lies under the curve just "
+            "when the ill one scores higher. So the AUC is the share of rightly ordered pairs.",
+            scene=_pairs,
+            controls=(SWAPS,),
         ),
     ),
     leads_to=("threshold", "", ""),
@@ -121,12 +129,15 @@ def _two(state: State) -> RocPoints:
 
 
 def _dominance(state: State) -> Scene:
-    c = _two(state).points[0]
+    points = _two(state)
+    if not state.revealed:
+        return Scene(_board(points))
+    c = points.points[0]
     marks = (
         boxes([(0, c.tpr, c.fpr, 1)], "Better than C", OUTCOMES["tp"]),
         boxes([(c.fpr, 0, 1, c.tpr)], "Worse than C", OUTCOMES["fp"]),
     )
-    return Scene(_board(_two(state), *marks * state.revealed))
+    return Scene(_board(points, *marks))
 
 
 def _better(state: State) -> tuple[int, str]:
@@ -144,15 +155,22 @@ def inverted(state: State) -> tuple[Point, Point]:
 
 def _inversion(state: State) -> Scene:
     point, mirror = inverted(state)
+    points = RocPoints((point,))
+    if not state.revealed:
+        return Scene(_board(points))
     path = [(point.fpr, point.tpr), (mirror.fpr, mirror.tpr)]
-    marks = line(path), dots(path[1:], mirror.name, OUTCOMES["tp"], "diamond", 12)
-    return Scene(_board(RocPoints((point,)), *marks * state.revealed))
+    image = dots(path[1:], mirror.name, OUTCOMES["tp"], shape="diamond", size=12)
+    return Scene(_board(points, line(path), image))
 
 
 def _inverted_side(state: State) -> tuple[int, str]:
     point, mirror = inverted(state)
-    side = 1 if abs(point.tpr - point.fpr) < 1e-9 else 0 if mirror.tpr > mirror.fpr else 2
-    return side, f"It would find {mirror.tpr:.0%}, with {mirror.fpr:.0%} false alarms: E's image through the centre."
+    why = f"It would find {mirror.tpr:.0%}, with {mirror.fpr:.0%} false alarms: E's image through the centre."
+    if abs(point.tpr - point.fpr) < 1e-9:
+        return 1, why
+    if mirror.tpr > mirror.fpr:
+        return 0, why
+    return 2, why
 
 
 def _area(state: State) -> Scene:
@@ -165,34 +183,34 @@ def _area(state: State) -> Scene:
 
 
 SPACE = Lesson(
-    "space",
-    "ROC space",
-    (
+    key="space",
+    title="ROC space",
+    steps=(
         Step(
-            "Every classifier is a point",
-            "Up means more positives found; right means more false alarms. Drag the survey's classifiers A to E, and "
-            "see what each becomes.",
-            _five,
+            title="Every classifier is a point",
+            text="Up means more positives found; right means more false alarms. Drag the survey's classifiers A to E, "
+            "and see what each becomes.",
+            scene=_five,
         ),
         Step(
-            "North-west is better",
-            "A classifier dominates another if it is better on one axis and no worse on the other.",
-            _dominance,
-            (RIVAL,),
-            Question("Which is better?", ("C", "The other", "It depends"), _better),
+            title="North-west is better",
+            text="A classifier dominates another if it is better on one axis and no worse on the other.",
+            scene=_dominance,
+            controls=(RIVAL,),
+            question=Question("Which is better?", ("C", "The other", "It depends"), _better),
         ),
         Step(
-            "Under the diagonal",
-            "Suppose that we do the opposite of whatever E says.",
-            _inversion,
+            title="Under the diagonal",
+            text="Suppose that we do the opposite of whatever E says.",
+            scene=_inversion,
             question=Question("That classifier is…", ("Better than guessing", "Guessing", "Worse"), _inverted_side),
             start={"E.x": "0.7", "E.y": "0.25"},
         ),
         Step(
-            "Points make a curve",
-            "One model at four thresholds gives four points. Joined with both corners, they enclose an area. Drag "
+            title="Points make a curve",
+            text="One model at four thresholds gives four points. Joined with both corners, they enclose an area. Drag "
             "them.",
-            _area,
+            scene=_area,
         ),
     ),
     leads_to=("curves", "curve", "Typed-in classifiers"),

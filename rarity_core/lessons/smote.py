@@ -28,11 +28,12 @@ VARIANTS = (
     "smotenc",
     "smoten",
 )
-RARE, COMMON = 26, 130
-ROW = Control("row", "Rare row (the last is an outlier)", tuple(range(1, RARE + 1)), 1)
-NEIGHBOURS = Control("neighbours", "Neighbours", (1, 2, 3, 5, 8), 5)
-TOWARDS = Control("towards", "Towards which of them", tuple(range(1, 9)), 5)
-WAY = Control("way", "λ, the share of the way", tuple(step / 10 for step in range(11)), 0.5)
+RARE = 26
+COMMON = 130
+ROW = Control("row", "Rare row (the last is an outlier)", values=tuple(range(1, RARE + 1)), default=1)
+NEIGHBOURS = Control("neighbours", "Neighbours", values=(1, 2, 3, 5, 8), default=5)
+TOWARDS = Control("towards", "Towards which of them", values=tuple(range(1, 9)), default=5)
+WAY = Control("way", "λ, the share of the way", values=tuple(step / 10 for step in range(11)), default=0.5)
 VARIANT = choice("variant", "Variant", {key: METHODS[key].name for key in VARIANTS})
 _CATEGORICAL = {"smotenc": ("x2",), "smoten": ("x1", "x2")}
 
@@ -63,30 +64,43 @@ def _board(state: State, *marks: dict[str, object]) -> list[Board]:
 
 def _neighbours(state: State) -> Scene:
     row, near = neighbours_of(state)
-    rings = dots([row], "The row", SERIES[0], "ring", 13), dots(near, "Its neighbours", SERIES[1], "ring", 10)
-    return Scene(_board(state, line([end for other in near for end in (row, other)]), *rings))
+    spokes = line([end for other in near for end in (row, other)])
+    row_ring = dots([row], "The row", SERIES[0], shape="ring", size=13)
+    neighbour_rings = dots(near, "Its neighbours", SERIES[1], shape="ring", size=10)
+    return Scene(_board(state, spokes, row_ring, neighbour_rings))
 
 
 def _new_point(state: State) -> Scene:
     row, near = neighbours_of(state)
     other = near[min(state[TOWARDS], len(near)) - 1]
     new = row + state[WAY] * (other - row)
-    rings = dots([row], "The row", SERIES[0], "ring", 13), dots([other], "Its neighbour", SERIES[1], "ring", 10)
-    places = zip(("Row", "Neighbour", f"Row + {state[WAY]:g} × (neighbour − row)"), (row, other, new), strict=True)
-    facts = [(name, f"({x:.2f}, {y:.2f})", "") for name, (x, y) in places]
-    return Scene(_board(state, line([row, other]), *rings, _added(new[None], 10)), facts)
+    row_ring = dots([row], "The row", SERIES[0], shape="ring", size=13)
+    neighbour_ring = dots([other], "Its neighbour", SERIES[1], shape="ring", size=10)
+    places = {"Row": row, "Neighbour": other, f"Row + {state[WAY]:g} × (neighbour − row)": new}
+    facts = [(name, f"({x:.2f}, {y:.2f})", "") for name, (x, y) in places.items()]
+    return Scene(_board(state, line([row, other]), row_ring, neighbour_ring, _added(new[None], size=10)), facts)
 
 
 def smoted(state: State) -> Floats:
-    x, y = np.vstack(rows_of(state[SEED])), np.arange(RARE + COMMON) < RARE
-    return SMOTE(k_neighbors=state[NEIGHBOURS], random_state=state[SEED]).fit_resample(x, y)[0][len(x) :]
+    x = np.vstack(rows_of(state[SEED]))
+    y = np.arange(RARE + COMMON) < RARE
+    resampled, _ = SMOTE(k_neighbors=state[NEIGHBOURS], random_state=state[SEED]).fit_resample(x, y)
+    return resampled[len(x) :]
+
+
+def _evened(state: State) -> Scene:
+    if not state.revealed:
+        return Scene(_board(state))
+    return Scene(_board(state, _added(smoted(state))))
 
 
 def _among_common(state: State) -> tuple[int, str]:
     real = NearestNeighbors(n_neighbors=5).fit(np.vstack(rows_of(state[SEED])))
-    strays = int(np.sum((real.kneighbors(smoted(state), return_distance=False) >= RARE).sum(axis=1) > 2))
+    is_common = real.kneighbors(smoted(state), return_distance=False) >= RARE
+    strays = int(np.sum(is_common.sum(axis=1) > 2))
     why = f"{strays} of the {COMMON - RARE} new rows have mostly common rows as their five nearest."
-    return int(not strays), f"{why} SMOTE never looks at the common class."
+    answer = 0 if strays else 1
+    return answer, f"{why} SMOTE never looks at the common class."
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,23 +114,32 @@ class Variant:
 
 @lru_cache(90)
 def variant(key: str, seed: int) -> Variant:
-    x, y, categorical = np.vstack(rows_of(seed)), np.arange(RARE + COMMON) < RARE, _CATEGORICAL.get(key, ())
-    x = np.where([name in categorical for name in ("x1", "x2")], ((x * 8).astype(int) + 0.5) / 8, x)
+    x = np.vstack(rows_of(seed))
+    y = np.arange(RARE + COMMON) < RARE
+    categorical = _CATEGORICAL.get(key, ())
+    banded = ((x * 8).astype(int) + 0.5) / 8
+    x = np.where([name in categorical for name in ("x1", "x2")], banded, x)
     dataset = features_of(x, y, categorical)
     result = resample_call(protocol_of(dataset, Plan(seed=seed)), choices_of([key])[1])()
     if isinstance(result, Failure):
-        return Variant(x[y], x[~y], x[:0], x[:0], result.reason)
+        return Variant(rare=x[y], common=x[~y], added=x[:0], removed=x[:0], failure=result.reason)
     assert isinstance(result, Resampled)
-    after, kept = result.frame(dataset)[["x1", "x2"]].to_numpy(dtype=float), ~np.isin(np.arange(len(y)), result.removed)
-    return Variant(x[y & kept], x[~y & kept], after[result.is_new], x[~kept])
+    after = result.frame(dataset)[["x1", "x2"]].to_numpy(dtype=float)
+    kept = ~np.isin(np.arange(len(y)), result.removed)
+    return Variant(rare=x[y & kept], common=x[~y & kept], added=after[result.is_new], removed=x[~kept])
 
 
 def _variant_board(key: str, seed: int) -> Board:
     found = variant(key, seed)
-    marks = common_rows(found.common), rare_rows(found.rare), _added(found.added, 5)
-    removed = dots(found.removed, "Removed", OUTCOMES["fn"], "x", 6)
-    title = f"{METHODS[key].name}: {'failed here' if found.failure else f'+{len(found.added)}'}"
-    return Board(f"The rows after {METHODS[key].name}", (*marks, removed), title=title)
+    marks = (
+        common_rows(found.common),
+        rare_rows(found.rare),
+        _added(found.added, size=5),
+        dots(found.removed, "Removed", OUTCOMES["fn"], shape="x", size=6),
+    )
+    name = METHODS[key].name
+    outcome = "failed here" if found.failure else f"+{len(found.added)}"
+    return Board(f"The rows after {name}", marks, title=f"{name}: {outcome}")
 
 
 def _one_variant(state: State) -> Scene:
@@ -129,43 +152,43 @@ def _one_variant(state: State) -> Scene:
 
 
 LESSON = Lesson(
-    "smote",
-    "SMOTE and its variants",
-    (
+    key="smote",
+    title="SMOTE and its variants",
+    steps=(
         Step(
-            "A row and its neighbours",
-            "SMOTE makes new rare rows. It starts from a real one, and finds the rare rows nearest to it.",
-            _neighbours,
-            (ROW, NEIGHBOURS),
+            title="A row and its neighbours",
+            text="SMOTE makes new rare rows. It starts from a real one, and finds the rare rows nearest to it.",
+            scene=_neighbours,
+            controls=(ROW, NEIGHBOURS),
         ),
         Step(
-            "A new point between them",
-            "It picks one neighbour and goes part of the way there. SMOTE draws both at random; here you choose.",
-            _new_point,
-            (WAY, TOWARDS, ROW),
+            title="A new point between them",
+            text="It picks one neighbour and goes part of the way there. SMOTE draws both at random; here you choose.",
+            scene=_new_point,
+            controls=(WAY, TOWARDS, ROW),
             start={"row": str(RARE), "neighbours": "8"},
         ),
         Step(
-            "Repeat until the classes are even",
-            "Look at the lone rare row at the lower left. It takes its turn like any other.",
-            lambda state: Scene(_board(state, *[_added(smoted(state))] * state.revealed)),
-            (NEIGHBOURS, SEED),
-            Question("Will new rows land among the common ones?", ("Yes", "No"), _among_common),
-            {"neighbours": "5"},
+            title="Repeat until the classes are even",
+            text="Look at the lone rare row at the lower left. It takes its turn like any other.",
+            scene=_evened,
+            controls=(NEIGHBOURS, SEED),
+            question=Question("Will new rows land among the common ones?", ("Yes", "No"), _among_common),
+            start={"neighbours": "5"},
         ),
         Step(
-            "Each variant mends something",
-            "Some choose where to add, some clean up afterwards, and two can handle categories.",
-            _one_variant,
-            (VARIANT, SEED),
+            title="Each variant mends something",
+            text="Some choose where to add, some clean up afterwards, and two can handle categories.",
+            scene=_one_variant,
+            controls=(VARIANT, SEED),
             start={"variant": "borderline1"},
         ),
         Step(
-            "All nine, on the same rows",
-            "See which of them build a bridge to the outlier. For SMOTE-NC and SMOTE-N, one or both axes are cut into "
-            "categories.",
-            lambda state: Scene([_variant_board(key, state[SEED]) for key in VARIANTS]),
-            (SEED,),
+            title="All nine, on the same rows",
+            text="See which of them build a bridge to the outlier. For SMOTE-NC and SMOTE-N, one or both axes are cut "
+            "into categories.",
+            scene=lambda state: Scene([_variant_board(key, state[SEED]) for key in VARIANTS]),
+            controls=(SEED,),
         ),
     ),
     leads_to=("resampling", "resampling", "What the sampler did"),

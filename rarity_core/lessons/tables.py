@@ -28,57 +28,62 @@ def hundred_people() -> Analysis:
     return scores_of(np.arange(1, 101) == 93, np.arange(1, 101))
 
 
+def _people(state: State) -> Analysis:
+    return hundred_people() if state.own is None else state.own
+
+
 def _lazy(state: State) -> Scene:
-    metrics = ("accuracy", "sensitivity") if state.revealed else ()
-    return Scene(Live(state.own or hundred_people(), (), ("icons", "table") if state.revealed else ("icons",), metrics))
+    if not state.revealed:
+        return Scene(Live(_people(state), top=(), views=("icons",)))
+    return Scene(Live(_people(state), top=(), views=("icons", "table"), metrics=("accuracy", "sensitivity")))
 
 
 def _lazy_accuracy(state: State) -> tuple[int, str]:
-    accuracy = measured(state.own or hundred_people(), None, "accuracy")
+    accuracy = measured(_people(state), threshold=None, key="accuracy")
     why = f"It is right about every negative, which makes it {100 * accuracy:.4g}% accurate. It finds no one."
     return nearest(accuracy, 0.01, 0.5, 0.99), why
 
 
 def _with_metrics(*keys: str) -> Callable[[State], Scene]:
-    return lambda state: Scene(Live(state.own or hundred_people(), ("slider",), ("icons", "table"), keys))
+    return lambda state: Scene(Live(_people(state), top=("slider",), views=("icons", "table"), metrics=keys))
 
 
 ACCURACY = Lesson(
-    "accuracy",
-    "Why accuracy misleads",
-    (
+    key="accuracy",
+    title="Why accuracy misleads",
+    steps=(
         Step(
-            "A classifier that does nothing",
-            "Of 100 people, one is ill. Our classifier flags no one at all.",
-            _lazy,
+            title="A classifier that does nothing",
+            text="Of 100 people, one is ill. Our classifier flags no one at all.",
+            scene=_lazy,
             question=Question("How accurate is it?", ("About 1%", "About 50%", "About 99%"), _lazy_accuracy),
             start={"threshold": "none"},
         ),
         Step(
-            "Finding the case costs accuracy",
-            "Each person has a score. Drag the threshold down until the ill one is flagged. The classifier has become "
-            "useful, and its accuracy has fallen.",
-            _with_metrics("accuracy", "sensitivity"),
+            title="Finding the case costs accuracy",
+            text="Each person has a score. Drag the threshold down until the ill one is flagged. The classifier has "
+            "become useful, and its accuracy has fallen.",
+            scene=_with_metrics("accuracy", "sensitivity"),
             start={"threshold": "none"},
         ),
         Step(
-            "Ask about each class",
-            "Balanced accuracy and the G-mean give both classes an equal say. Drag again: both rise when the ill "
+            title="Ask about each class",
+            text="Balanced accuracy and the G-mean give both classes an equal say. Drag again: both rise when the ill "
             "person is found.",
-            _with_metrics("accuracy", "balanced_accuracy", "gmor"),
+            scene=_with_metrics("accuracy", "balanced_accuracy", "gmor"),
             start={"threshold": "none"},
         ),
     ),
     takes_own=True,
 )
 
-GAP = Control("gap", "Separation", (0, 0.5, 1, 1.5, 2, 3, 4, 6), 2)
-SPREAD = Control("spread", "Spread of the ill", (0.3, 0.5, 1, 1.5, 2, 3), 1)
-ILL = Control("ill", "Ill, of 200 people", (4, 10, 20, 40, 60, 100, 150), 60)
+GAP = Control("gap", "Separation", values=(0, 0.5, 1, 1.5, 2, 3, 4, 6), default=2)
+SPREAD = Control("spread", "Spread of the ill", values=(0.3, 0.5, 1, 1.5, 2, 3), default=1)
+ILL = Control("ill", "Ill, of 200 people", values=(4, 10, 20, 40, 60, 100, 150), default=60)
 
 
 def bells(state: State) -> Analysis:
-    return two_bells(state[ILL], 200 - state[ILL], state[GAP], state[SPREAD], state[SEED])
+    return two_bells(state[ILL], 200 - state[ILL], gap=state[GAP], spread=state[SPREAD], seed=state[SEED])
 
 
 def _both_errors(state: State) -> tuple[int, str]:
@@ -90,29 +95,37 @@ def _both_errors(state: State) -> tuple[int, str]:
 
 
 OUTCOMES = Lesson(
-    "table",
-    "From scores to a table",
-    (
+    key="table",
+    title="From scores to a table",
+    steps=(
         Step(
-            "Two piles of scores",
-            "The ill tend to score higher than the well. A threshold flags everyone at or above it. Drag the line.",
-            lambda state: Scene(Live(bells(state), ("slider",), ("distribution",))),
-            (GAP, SPREAD),
+            title="Two piles of scores",
+            text="The ill tend to score higher than the well. A threshold flags everyone at or above it. Drag the "
+            "line.",
+            scene=lambda state: Scene(Live(bells(state), top=("slider",), views=("distribution",))),
+            controls=(GAP, SPREAD),
         ),
         Step(
-            "Four outcomes",
-            "Each person is now found, missed, falsely alarmed or cleared. The table only counts them.",
-            lambda state: Scene(Live(bells(state), ("slider",), ("icons", "table"), below=("sentence",))),
-            (GAP, ILL),
-        ),
-        Step(
-            "One error for another",
-            "Lowering the threshold turns misses into finds. It also turns all-clears into false alarms.",
-            lambda state: Scene(
-                Live(bells(state), ("slider",), ("distribution", "icons"), ("sensitivity", "specificity"))
+            title="Four outcomes",
+            text="Each person is now found, missed, falsely alarmed or cleared. The table only counts them.",
+            scene=lambda state: Scene(
+                Live(bells(state), top=("slider",), views=("icons", "table"), below=("sentence",))
             ),
-            (GAP, SPREAD, ILL),
-            Question("Is there a threshold with no error of either kind?", ("Yes", "No"), _both_errors),
+            controls=(GAP, ILL),
+        ),
+        Step(
+            title="One error for another",
+            text="Lowering the threshold turns misses into finds. It also turns all-clears into false alarms.",
+            scene=lambda state: Scene(
+                Live(
+                    bells(state),
+                    top=("slider",),
+                    views=("distribution", "icons"),
+                    metrics=("sensitivity", "specificity"),
+                )
+            ),
+            controls=(GAP, SPREAD, ILL),
+            question=Question("Is there a threshold with no error of either kind?", ("Yes", "No"), _both_errors),
         ),
     ),
     leads_to=("threshold", "", ""),
@@ -120,13 +133,16 @@ OUTCOMES = Lesson(
 
 
 def screening(state: State) -> Analysis:
-    return state.own or two_bells(10_000, 150_000, 2.5, seed=state[SEED])
+    if state.own is not None:
+        return state.own
+    return two_bells(10_000, 150_000, gap=2.5, seed=state[SEED])
 
 
 def _rare_ppv(state: State) -> tuple[int, str]:
     analysis = screening(state)
     threshold = state.decision(analysis).point_of(analysis.rankings[0]).threshold
-    even, rare = (measured(analysis, threshold, "ppv", prevalence) for prevalence in (0.5, RARITIES["PubChem"]))
+    even = measured(analysis, threshold, "ppv", prevalence=0.5)
+    rare = measured(analysis, threshold, "ppv", prevalence=RARITIES["PubChem"])
     if np.isnan(rare):
         return 2, "Nothing is flagged at this threshold, so no flag is right. Lower it."
     why = f"A flag is right {even:.0%} of the time when half are positive, and {rare:.1%} at about one in 1,000."
@@ -135,39 +151,43 @@ def _rare_ppv(state: State) -> tuple[int, str]:
 
 def _two_curves(state: State) -> Scene:
     top = ("slider", "prevalence") if state.revealed else ("slider",)
-    return Scene(Live(screening(state), top, ("roc", "precision_recall"), ("sensitivity", "specificity", "ppv")))
+    return Scene(
+        Live(
+            screening(state), top=top, views=("roc", "precision_recall"), metrics=("sensitivity", "specificity", "ppv")
+        )
+    )
 
 
 PREVALENCE = Lesson(
-    "prevalence",
-    "Prevalence",
-    (
+    key="prevalence",
+    title="Prevalence",
+    steps=(
         Step(
-            "The same test, a rarer disease",
-            "Here half of the cases are positive. Now use this test, at this threshold, where one in 1,000 is.",
-            _two_curves,
+            title="The same test, a rarer disease",
+            text="Here half of the cases are positive. Now use this test, at this threshold, where one in 1,000 is.",
+            scene=_two_curves,
             question=Question("How many of its flags will be right?", ("Most", "About half", "Few"), _rare_ppv),
             start={"prevalence": "0.5"},
         ),
         Step(
-            "One curve stays, one falls",
-            "Drag the prevalence. The ROC curve looks at each class alone, so it stays. Precision mixes the classes, "
-            "so it falls. Neither lies: they answer different questions.",
-            _two_curves,
+            title="One curve stays, one falls",
+            text="Drag the prevalence. The ROC curve looks at each class alone, so it stays. Precision mixes the "
+            "classes, so it falls. Neither lies: they answer different questions.",
+            scene=_two_curves,
             start={"prevalence": "0.5"},
         ),
         Step(
-            "How rare real problems are",
-            "The buttons are the three data sets of Konur's survey. At Medicare's rarity, raise the threshold and see "
-            "how much sensitivity a better PPV costs. In practice, sensitivity and specificity shift between "
-            "settings too.",
-            lambda state: Scene(
+            title="How rare real problems are",
+            text="The buttons are the three data sets of Konur's survey. At Medicare's rarity, raise the threshold "
+            "and see how much sensitivity a better PPV costs. In practice, sensitivity and specificity shift "
+            "between settings too.",
+            scene=lambda state: Scene(
                 Live(
                     screening(state),
-                    ("slider", "prevalence"),
-                    ("log_roc", "precision_recall"),
-                    ("sensitivity", "ppv"),
-                    ("sentence",),
+                    top=("slider", "prevalence"),
+                    views=("log_roc", "precision_recall"),
+                    metrics=("sensitivity", "ppv"),
+                    below=("sentence",),
                 )
             ),
             start={"prevalence": str(RARITIES["Medicare"])},

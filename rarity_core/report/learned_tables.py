@@ -11,11 +11,15 @@ from rarity_core.evaluation.metric import number_text
 
 
 def rule_table(result: MethodResult, fold: int) -> pd.DataFrame:
-    data, learned, truth = result.protocol.dataset, result.fits[fold].learned, result.truths[fold]
+    data = result.protocol.dataset
+    learned = result.fits[fold].learned
+    truth = result.truths[fold]
+    rules = learned.rules if learned else ()
     rows = []
-    for rule in learned.rules if learned else ():
+    for rule in rules:
         is_positive = rule.for_rare == bool(data.rare)
-        size, precision = np.sum(truth == is_positive), rule.right / rule.covered if rule.covered else math.nan
+        size = np.sum(truth == is_positive)
+        precision = rule.right / rule.covered if rule.covered else math.nan
         rows.append(
             {
                 "If": rule.text(data),
@@ -35,11 +39,10 @@ def disjunct_text(result: MethodResult) -> str:
         [fit.learned.disjuncts for fit in result.fits if fit.learned and fit.learned.disjuncts is not None]
     )
     is_small = sizes <= SMALL
-    errors = (
-        f"{is_wrong[is_small].sum() / is_wrong.sum():.0%} of the {is_wrong.sum():,.0f} errors"
-        if is_wrong.any()
-        else "no error"
-    )
+    if is_wrong.any():
+        errors = f"{is_wrong[is_small].sum() / is_wrong.sum():.0%} of the {is_wrong.sum():,.0f} errors"
+    else:
+        errors = "no error"
     return (
         f"The tree's small disjuncts, leaves with up to {SMALL} training rows, take {is_small.mean():.1%} of the "
         f"held-out rows and make {errors}, over all folds."

@@ -23,9 +23,9 @@ FIDELITIES = (
 
 def _folded(text: str) -> str:
     """So that "ozgulluk" finds "özgüllük"."""
-    return "".join(
-        unicodedata.normalize("NFD", letter)[0] for letter in text.replace("ı", "i").replace("λ", "lambda")
-    ).casefold()
+    spelled_out = text.replace("ı", "i").replace("λ", "lambda")
+    unaccented = [unicodedata.normalize("NFD", letter)[0] for letter in spelled_out]
+    return "".join(unaccented).casefold()
 
 
 @dataclass(frozen=True)
@@ -86,13 +86,9 @@ def _method_entry(method: Method) -> Entry:
 
 
 def family_entries() -> list[Entry]:
-    return [
-        Entry(
-            name,
-            "",
-            "",
-            {"Strength": family.strength, "Weakness": family.weakness, "In Turkish": family.turkish},
-            tuple(_method_entry(method) for method in METHODS.values() if method.family == name),
-        )
-        for name, family in FAMILIES.items()
-    ]
+    entries = []
+    for name, family in FAMILIES.items():
+        fields = {"Strength": family.strength, "Weakness": family.weakness, "In Turkish": family.turkish}
+        members = tuple(_method_entry(method) for method in METHODS.values() if method.family == name)
+        entries.append(Entry(name, key="", meaning="", fields=fields, members=members))
+    return entries

@@ -43,25 +43,24 @@ def contingency_table(result: Evaluation, score: ScoreResult) -> pd.DataFrame:
     tp, fp, fn, tn = score.counts.values()
     cells = {"Flagged": (tp, fp), "Not flagged": (fn, tn), "Total": (tp + fn, fp + tn)}
     columns = [score.rule, f"Actually {result.positive}", f"Actually {result.analysis.data.labels.negative}", "Total"]
-    rows = [(name, *(f"{count:,}" for count in (*pair, sum(pair)))) for name, pair in cells.items()]
+    rows = []
+    for name, (positives, negatives) in cells.items():
+        rows.append((name, f"{positives:,}", f"{negatives:,}", f"{positives + negatives:,}"))
     return pd.DataFrame(rows, columns=columns)
 
 
 def estimate_table(result: Evaluation, keys: tuple[str, ...] | None = None) -> pd.DataFrame:
     """A row for each figure and a column for each score."""
-    shown = [key for key in keys or result.scores[0].estimates() if key in result.scores[0].estimates()]
-    headings = [score.rule for score in result.scores]
-    headings = [
-        f"{score.name}: {rule}" if score.threshold is None else rule
-        for score, rule in zip(result.scores, headings, strict=True)
-    ]
-    return pd.DataFrame(
-        [
-            (_name(key, result), *(estimate_text(key, score.estimates()[key]) for score in result.scores))
-            for key in shown
-        ],
-        columns=[f"Estimate ({result.request.intervals.percent} interval)", *headings],
-    )
+    available = result.scores[0].estimates()
+    shown = [key for key in keys if key in available] if keys else list(available)
+    headings = [f"Estimate ({result.request.intervals.percent} interval)"]
+    for score in result.scores:
+        headings.append(f"{score.name}: {score.rule}" if score.threshold is None else score.rule)
+    rows = []
+    for key in shown:
+        cells = [estimate_text(key, score.estimates()[key]) for score in result.scores]
+        rows.append((_name(key, result), *cells))
+    return pd.DataFrame(rows, columns=headings)
 
 
 def curve_table(result: Evaluation, keys: tuple[str, ...]) -> pd.DataFrame:
@@ -72,7 +71,10 @@ def curve_table(result: Evaluation, keys: tuple[str, ...]) -> pd.DataFrame:
         row = {"Score": score.name}
         if has_gaps:
             row["Its own rows"] = f"{score.positives + score.negatives:,}"
-        rows.append(row | {_name(key, result): getattr(score, key).text() for key in keys if getattr(score, key)})
+        for key in keys:
+            if estimate := getattr(score, key):
+                row[_name(key, result)] = estimate.text()
+        rows.append(row)
     return pd.DataFrame(rows)
 
 
@@ -105,7 +107,10 @@ def calibration_table(result: Evaluation) -> pd.DataFrame:
         (
             name,
             number_text(item.mean_risk),
-            *map(Estimate.text, (item.intercept, item.slope, item.brier, item.information_score)),
+            item.intercept.text(),
+            item.slope.text(),
+            item.brier.text(),
+            item.information_score.text(),
             f"{item.certain:,}",
         )
         for name, item in calibrations(result).items()
@@ -175,17 +180,13 @@ def stability_answer(stability: Stability, percent: str) -> Answer:
 
 def group_table(groups: list[Subgroup], heading: str) -> pd.DataFrame:
     keys = ("sensitivity", "specificity", "ppv", "auc")
-    return pd.DataFrame(
-        [
-            (
-                group.name,
-                " / ".join(map(total_text, map(float, group.counts))),
-                *(group.estimates[key].text() for key in keys),
-            )
-            for group in groups
-        ],
-        columns=[heading, "TP / FP / FN / TN", *map(_NAMES.__getitem__, keys)],
-    )
+    rows = []
+    for group in groups:
+        counts = " / ".join(total_text(float(count)) for count in group.counts)
+        estimates = [group.estimates[key].text() for key in keys]
+        rows.append((group.name, counts, *estimates))
+    names = [_NAMES[key] for key in keys]
+    return pd.DataFrame(rows, columns=[heading, "TP / FP / FN / TN", *names])
 
 
 def threshold_table(result: Evaluation) -> pd.DataFrame:
@@ -214,9 +215,11 @@ def with_whole_numbers(frame: pd.DataFrame) -> pd.DataFrame:
 
 def decision_table(result: Evaluation) -> pd.DataFrame:
     """The user's rows, with the first score's decision and its outcome. Rows that were left out get neither."""
-    scores, frame = result.analysis.rankings[0].scores, result.analysis.frame
+    scores = result.analysis.rankings[0].scores
+    frame = result.analysis.frame
+    is_flagged = scores.flagged(result.scores[0].threshold)
     cells = np.full(len(frame), -1)
-    cells[scores.rows] = 2 * ~scores.flagged(result.scores[0].threshold) + ~scores.labels
+    cells[scores.rows] = np.where(is_flagged, 0, 2) + np.where(scores.labels, 0, 1)
     added = {
         "flagged": pd.Categorical.from_codes(cells // 2, pd.Index(["yes", "no"])),
         "cell": pd.Categorical.from_codes(cells, pd.Index(["TP", "FP", "FN", "TN"])),

@@ -25,27 +25,42 @@ class Range:
     median: float  # what a gap counts as
 
     def text(self, dataset: Dataset) -> str:
-        name, column = dataset.features[self.feature], dataset.x[:, self.feature]
+        name = dataset.features[self.feature]
+        column = dataset.x[:, self.feature]
         values = np.unique(np.where(np.isnan(column), self.median, column))
-        (low, has_low), (high, lacks_high) = (self._cut(bound, values) for bound in (self.low, self.high))
-        if low and low == high and has_low and not lacks_high:
+        low, includes_low = self._cut(self.low, values)
+        high, excludes_high = self._cut(self.high, values)
+        if not low and not high:
+            return ""
+        if not high:
+            return f"{name} {'≥' if includes_low else '>'} {low}"
+        upper = f"{name} {'<' if excludes_high else '≤'} {high}"
+        if not low:
+            return upper
+        if low == high and includes_low and not excludes_high:
             return f"{name} = {high}"
-        upper = high and f"{name} {'<' if lacks_high else '≤'} {high}"
-        if low and high:
-            return f"{low} {'≤' if has_low else '<'} {upper}"
-        return f"{name} {'≥' if has_low else '>'} {low}" if low else upper
+        return f"{low} {'≤' if includes_low else '<'} {upper}"
 
     def _cut(self, bound: float, values: Floats) -> tuple[str, bool]:
         """The fewest digits that split the values as the bound does, and whether that number itself lies above."""
         if not np.isfinite(bound):
             return "", False
-        below, cut = int(np.sum((values - self.centre) / self.spread <= bound)), bound * self.spread + self.centre
-        near = [value for value in values[max(0, below - 1) : below + 1] if abs(value - cut) < _TOUCHING * self.spread]
-        cut = float(near[0]) if near else 0.0 if abs(cut) < 1e-12 * self.spread else cut
-        is_above = bool(np.sum(values <= cut) > below)
-        rounded = (float(f"{cut:.{digits}g}") for digits in range(3, 18))
-        fitting = (each for each in rounded if np.sum(values < each if is_above else values <= each) == below)
-        return repr(next(fitting, cut) + 0).removesuffix(".0"), is_above
+        n_below = int(np.sum((values - self.centre) / self.spread <= bound))
+        cut = bound * self.spread + self.centre
+        neighbours = values[max(0, n_below - 1) : n_below + 1]
+        touching = [value for value in neighbours if abs(value - cut) < _TOUCHING * self.spread]
+        if touching:
+            cut = float(touching[0])
+        elif abs(cut) < 1e-12 * self.spread:
+            cut = 0.0
+        is_above = bool(np.sum(values <= cut) > n_below)
+        for digits in range(3, 18):
+            rounded = float(f"{cut:.{digits}g}")
+            is_below = values < rounded if is_above else values <= rounded
+            if is_below.sum() == n_below:
+                cut = rounded
+                break
+        return repr(cut + 0).removesuffix(".0"), is_above
 
 
 @dataclass(frozen=True)
@@ -54,15 +69,23 @@ class Categories:
     conditions: tuple[tuple[int, Condition], ...]  # each with the code that its one-hot column stands for
 
     def text(self, dataset: Dataset) -> str:
-        name, inside, outside = dataset.features[self.feature], list[str](), list[str]()
+        name = dataset.features[self.feature]
+        inside = []
+        outside = []
         for code, category in enumerate(dataset.categories[name]):
             holds = all(condition.low < (code == own) <= condition.high for own, condition in self.conditions)
-            (inside if holds else outside).append(category or "missing")
+            shown = category if category else "missing"
+            if holds:
+                inside.append(shown)
+            else:
+                outside.append(shown)
         if not outside:
             return ""
         if 0 < len(inside) <= len(outside):
             return f"{name} is {' or '.join(inside)}"
-        return f"{name} is {'not' if len(outside) == 1 else 'neither'} {' nor '.join(outside)}"
+        if len(outside) == 1:
+            return f"{name} is not {outside[0]}"
+        return f"{name} is neither {' nor '.join(outside)}"
 
 
 Clause = Range | Categories
@@ -72,10 +95,19 @@ def clauses_of(rule: Rule, layout: Layout, columns: Rows) -> tuple[Clause, ...]:
     """One for each feature. `columns` are those of the layout that the model was given."""
     clauses: list[Clause] = []
     for feature, group in groupby(rule.conditions, lambda each: int(layout.features[columns[each.column]])):
-        own = tuple((int(layout.codes[columns[each.column]]), each) for each in group)
-        if own[0][0] >= 0:
-            clauses.append(Categories(feature, own))
+        conditions = list(group)
+        codes = [int(layout.codes[columns[condition.column]]) for condition in conditions]
+        if codes[0] >= 0:
+            clauses.append(Categories(feature, tuple(zip(codes, conditions, strict=True))))
         else:
-            scaling = (float(each[feature]) for each in (layout.centre, layout.spread, layout.median))
-            clauses.append(Range(feature, max(c.low for _, c in own), min(c.high for _, c in own), *scaling))
+            clauses.append(
+                Range(
+                    feature=feature,
+                    low=max(condition.low for condition in conditions),
+                    high=min(condition.high for condition in conditions),
+                    centre=float(layout.centre[feature]),
+                    spread=float(layout.spread[feature]),
+                    median=float(layout.median[feature]),
+                )
+            )
     return tuple(clauses)

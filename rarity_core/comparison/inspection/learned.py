@@ -1,6 +1,7 @@
 """What a fitted model can show of itself: its rules, its tree's disjuncts, or its progress by labels used."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from imblearn.pipeline import Pipeline
@@ -25,7 +26,10 @@ class TestedRule:
     right: int  # those of them in the class that the rule speaks for
 
     def text(self, dataset: Dataset) -> str:
-        return " and ".join(filter(None, (clause.text(dataset) for clause in self.clauses))) or "always"
+        texts = [clause.text(dataset) for clause in self.clauses]
+        if not any(texts):
+            return "always"
+        return " and ".join(text for text in texts if text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,33 +42,37 @@ class Learned:
 
 def learned_by(pipeline: Pipeline, x: Matrix, is_rare: Mask, is_wrong: Mask, rare: int) -> Learned | None:
     """`x` holds the held-out rows, as they were read. `rare` is the label of the smaller class."""
-    model, steps = pipeline[-1], pipeline.named_steps
-    tree = model if isinstance(model, DecisionTreeClassifier) else getattr(model, "decision_tree_", None)
-    if "derive" in steps or (tree is None and not hasattr(model, "rules_") and not hasattr(model, "staged_scores")):
+    model = pipeline[-1]
+    steps = pipeline.named_steps
+    tree: Any = model if isinstance(model, DecisionTreeClassifier) else getattr(model, "decision_tree_", None)
+    can_be_shown = tree is not None or hasattr(model, "rules_") or hasattr(model, "staged_scores")
+    if "derive" in steps or not can_be_shown:
         return None
     for _, step in pipeline.steps[:-1]:
-        x = x if hasattr(step, "fit_resample") else step.transform(x)
+        if not hasattr(step, "fit_resample"):
+            x = step.transform(x)
     is_mirrored = getattr(model, "rare_", rare) != rare  # a sampler can make the other class the smaller one
     if hasattr(model, "staged_scores"):
-        stages = [
-            (used, sweep_of(Scores("", scores, is_rare ^ is_mirrored)).auc) for used, scores in model.staged_scores(x)
-        ]
-        return Learned(progress=np.array(stages, dtype=float).T)
+        progress = []
+        for labels_used, scores in model.staged_scores(x):
+            auc = sweep_of(Scores("", scores, is_rare ^ is_mirrored)).auc
+            progress.append((labels_used, auc))
+        return Learned(progress=np.array(progress, dtype=float).T)
 
     rules: list[Rule] | None = getattr(model, "rules_", None)
     if rules is None:
-        leaves, sizes = leaf_rules(tree, rare if tree is model else 1), tree.tree_.n_node_samples  # type: ignore[union-attr]
-        rules = [
-            leaves[leaf]
-            for leaf in sorted(leaves, key=lambda leaf: -sizes[leaf])
-            if leaves[leaf].for_rare != is_mirrored
-        ]
+        leaves = leaf_rules(tree, rare if tree is model else 1)
+        sizes = tree.tree_.n_node_samples
+        largest_first = sorted(leaves, key=lambda leaf: -sizes[leaf])
+        rules = [leaves[leaf] for leaf in largest_first if leaves[leaf].for_rare != is_mirrored]
     layout = layout_of(pipeline)
     columns = steps["select"].get_support(indices=True) if "select" in steps else np.arange(x.shape[1])
     tested = []
     for rule in rules[:MOST_RULES]:
-        covered, for_rare = rule.covers(x), bool(rule.for_rare != is_mirrored)
+        covered = rule.covers(x)
+        for_rare = bool(rule.for_rare != is_mirrored)
+        right = int(np.sum(is_rare[covered] == for_rare))
         clauses = clauses_of(rule, layout, columns)
-        tested.append(TestedRule(clauses, for_rare, int(covered.sum()), int(np.sum(is_rare[covered] == for_rare))))
+        tested.append(TestedRule(clauses, for_rare, covered=int(covered.sum()), right=right))
     disjuncts = None if tree is None else np.stack((tree.tree_.n_node_samples[tree.apply(x)], is_wrong))
     return Learned(tuple(tested), len(rules), disjuncts)

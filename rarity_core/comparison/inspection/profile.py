@@ -94,13 +94,12 @@ def _rare_cases(dataset: Dataset, x: Matrix, rows: Rows) -> tuple[RareCase, ...]
     if max(clarity, default=0) < _CLEAR_CLUSTERS:
         return ()
     clusters = tries[int(np.argmax(clarity))]
-    small = [cluster for cluster, size in enumerate(np.bincount(clusters)) if 1 < size < _SMALL_CLUSTER * len(rows)]
-    return tuple(
-        RareCase(
-            int(np.sum(clusters == cluster)), _trait(dataset, rows[clusters == cluster], rows[clusters != cluster])
-        )
-        for cluster in small
-    )
+    cases = []
+    for cluster, size in enumerate(np.bincount(clusters)):
+        if 1 < size < _SMALL_CLUSTER * len(rows):
+            trait = _trait(dataset, inside=rows[clusters == cluster], outside=rows[clusters != cluster])
+            cases.append(RareCase(int(size), trait))
+    return tuple(cases)
 
 
 def profile_of(dataset: Dataset) -> Profile:
@@ -118,16 +117,16 @@ def profile_of(dataset: Dataset) -> Profile:
     positives = np.bincount(patterns, y)
     gaps = dataset.frame(dataset.x, y).isna().sum()
     return Profile(
-        labels.positive if dataset.rare else labels.negative,
-        len(rare),
-        len(y) - len(rare),
-        len(rare) if dataset.groups is None else len(np.unique(dataset.groups[rare])),
-        neighbours,
-        len(examined),
-        {kind: len(rows) for kind, rows in kinds.items()},
-        cases,
-        {str(name): int(count) for name, count in gaps.sort_values(ascending=False).items() if count},
-        len(y) - len(sizes),
-        int(sizes[(positives > 0) & (positives < sizes)].sum()),
-        leak_notes(dataset),
+        rare_name=labels.positive if dataset.rare else labels.negative,
+        rare=len(rare),
+        common=len(y) - len(rare),
+        units=len(rare) if dataset.groups is None else len(np.unique(dataset.groups[rare])),
+        neighbours=neighbours,
+        examined=len(examined),
+        neighbourhoods={kind: len(rows) for kind, rows in kinds.items()},
+        rare_cases=cases,
+        missing={str(name): int(count) for name, count in gaps.sort_values(ascending=False).items() if count},
+        duplicates=len(y) - len(sizes),
+        conflicts=int(sizes[(positives > 0) & (positives < sizes)].sum()),
+        leaks=leak_notes(dataset),
     )

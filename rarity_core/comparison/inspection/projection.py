@@ -9,7 +9,7 @@ from sklearn.decomposition import PCA
 from rarity_core.comparison.inspection.resampled import Resampled
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.methods.learners import Estimator
-from rarity_core.methods.pipeline import Matrix, scores_of
+from rarity_core.methods.pipeline import Matrix, Stage, scores_of
 
 _GRID = 70
 
@@ -35,7 +35,9 @@ class Plane:
 
 def projection(resampled: Resampled) -> Plane:
     def widened(x: Matrix) -> Matrix:
-        return np.pad(x, [(0, 0)] * (x.ndim - 1) + [(0, max(0, 2 - x.shape[-1]))])
+        padding = [(0, 0)] * x.ndim
+        padding[-1] = (0, max(0, 2 - x.shape[-1]))
+        return np.pad(x, padding)
 
     pca = PCA(2, random_state=0).fit(widened(resampled.before.x))
 
@@ -44,34 +46,35 @@ def projection(resampled: Resampled) -> Plane:
 
     first, second = (f"{share:.0%} of the variance" for share in pca.explained_variance_ratio_)
     return Plane(
-        (f"First principal component ({first})", f"Second ({second})"),
-        place(resampled.before.x),
-        place(resampled.after.x),
-        None if resampled.links is None else place(resampled.links),
+        axes=(f"First principal component ({first})", f"Second ({second})"),
+        before=place(resampled.before.x),
+        after=place(resampled.after.x),
+        links=None if resampled.links is None else place(resampled.links),
     )
 
 
 def two_features(resampled: Resampled, features: dict[int, str], learner: Estimator) -> Plane:
     """Numeric features by their place, in the user's units, with the boundary of a learner that sees only these."""
-    columns, (first, second) = list(features), features.values()
+    columns = list(features)
+    first, second = features.values()
 
     def place(x: Matrix) -> Matrix:
         return x[..., columns] * resampled.spread[columns] + resampled.centre[columns]
 
-    scaled = resampled.after.x[:, columns], resampled.before.x[:, columns]
-    low, high = np.vstack(scaled).min(axis=0), np.vstack(scaled).max(axis=0)
-    ticks = np.linspace(low, high, _GRID)
+    scaled = np.vstack((resampled.after.x[:, columns], resampled.before.x[:, columns]))
+    ticks = np.linspace(scaled.min(axis=0), scaled.max(axis=0), _GRID)
     grid = np.stack(np.meshgrid(*ticks.T), axis=-1).reshape(-1, 2)
     middle = 0.5 if hasattr(learner, "predict_proba") else 0
-    before, after = (
-        scores_of(clone(learner).fit(stage.x[:, columns], stage.y), grid).reshape(_GRID, _GRID) - middle
-        for stage in (resampled.before, resampled.after)
-    )
+
+    def leaning(stage: Stage) -> Matrix:
+        model = clone(learner).fit(stage.x[:, columns], stage.y)
+        return scores_of(model, grid).reshape(_GRID, _GRID) - middle
+
     x, y = (ticks * resampled.spread[columns] + resampled.centre[columns]).T
     return Plane(
-        (first, second),
-        place(resampled.before.x),
-        place(resampled.after.x),
-        None if resampled.links is None else place(resampled.links),
-        Boundary(x, y, before, after),
+        axes=(first, second),
+        before=place(resampled.before.x),
+        after=place(resampled.after.x),
+        links=None if resampled.links is None else place(resampled.links),
+        boundary=Boundary(x, y, before=leaning(resampled.before), after=leaning(resampled.after)),
     )

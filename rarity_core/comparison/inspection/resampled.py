@@ -20,6 +20,8 @@ from rarity_core.methods.choice import MethodChoice
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.pipeline import Matrix, Stage, Target, build_pipeline, layout_of, stages
 
+SUPPORT_VECTORS = "Rare support vector"
+
 
 @dataclass(frozen=True, eq=False)
 class Resampled:
@@ -62,21 +64,26 @@ def _links(x: Matrix, y: Target) -> Matrix:
 def _marks(sampler: Estimator, before: Stage, rare: int) -> dict[str, Rows]:
     rows = np.flatnonzero(before.y == rare)
     if hasattr(sampler, "svm_estimator_"):
-        return {"Rare support vector": np.intersect1d(getattr(sampler.svm_estimator_, "support_", []), rows)}
+        return {SUPPORT_VECTORS: np.intersect1d(getattr(sampler.svm_estimator_, "support_", []), rows)}
     if hasattr(sampler, "m_neighbors"):
         kinds = neighbourhoods(before.x, before.y, rows, sampler.m_neighbors)
         return {"Safe": kinds["safe"], "In danger": kinds["borderline"], "Noise": kinds["noise"]}
-    if (clusters := getattr(getattr(sampler, "kmeans_estimator_", None), "labels_", None)) is not None:
+    kmeans = getattr(sampler, "kmeans_estimator_", None)
+    clusters = getattr(kmeans, "labels_", None)
+    if clusters is not None:
         return {f"Cluster {cluster + 1}": np.flatnonzero(clusters == cluster) for cluster in np.unique(clusters)}
     return {}
 
 
 def resample(pipeline: Pipeline, x: Matrix, y: Target, numeric: int, rare: int) -> Resampled:
     *_, after = stages(pipeline, x, y)
-    steps, encoded = pipeline.named_steps, x
+    steps = pipeline.named_steps
+    encoded = x
     for name in ("scale", "encode"):
-        encoded = steps[name].transform(encoded) if name in steps else encoded
-    before, sampler = Stage("", encoded, y), steps["remedy"]
+        if name in steps:
+            encoded = steps[name].transform(encoded)
+    before = Stage("", encoded, y)
+    sampler = steps["remedy"]
 
     # Oversamplers append their rows; whatever removes rows says which of its input it kept.
     cleaner = getattr(sampler, "enn_", getattr(sampler, "tomek_", sampler))
@@ -84,22 +91,35 @@ def resample(pipeline: Pipeline, x: Matrix, y: Target, numeric: int, rare: int) 
     origins = np.where(origins < len(y), origins, -1)
 
     layout = layout_of(pipeline)
-    centre, spread = layout.centre, layout.spread
-    parts = [after.x[:, :numeric] * spread + centre]
+    parts = [after.x[:, :numeric] * layout.spread + layout.centre]
     if "encode" in steps:
         parts.append(steps["encode"].named_transformers_["one_hot"].inverse_transform(after.x[:, numeric:]))
     is_moved = (origins >= 0) & (after.x != encoded[origins]).any(axis=1)
-    units = np.where(((origins < 0) | is_moved)[:, None], np.hstack(parts), x[origins])
+    is_changed = (origins < 0) | is_moved
+    units = np.where(is_changed[:, None], np.hstack(parts), x[origins])
 
     links = None
     if hasattr(cleaner, "is_tomek"):
-        links = _links(*(clone(sampler.smote_).fit_resample(encoded, y) if cleaner is not sampler else (encoded, y)))
-    return Resampled(before, after, origins, units, centre, spread, _marks(sampler, before, rare), links)
+        if cleaner is sampler:
+            links = _links(encoded, y)
+        else:
+            oversampled_x, oversampled_y = clone(sampler.smote_).fit_resample(encoded, y)
+            links = _links(oversampled_x, oversampled_y)
+    return Resampled(
+        before=before,
+        after=after,
+        origins=origins,
+        units=units,
+        centre=layout.centre,
+        spread=layout.spread,
+        marks=_marks(sampler, before, rare),
+        links=links,
+    )
 
 
 def resample_call(protocol: Protocol, choice: MethodChoice) -> Callable[[], object]:
     data = protocol.dataset
     rare = int(np.sum(data.y == data.rare))
-    sampler = [part for part in choice.parts if part[0].step]
+    sampler = [(method, settings) for method, settings in choice.parts if method.step]
     pipeline = build_pipeline(sampler, protocol.context(((rare, len(data.y) - rare),)))
-    return partial(guarded, resample, pipeline, data.x, data.y, len(data.numeric), data.rare)
+    return partial(guarded, partial(resample, pipeline, data.x, data.y, numeric=len(data.numeric), rare=data.rare))

@@ -66,18 +66,26 @@ class Numerals:
         self._note_thousands(values, mark or ".")
         return self._check_units(values) or self._ranked(values, limits, rank_limits)
 
-    def _refusal(self, what: str, offending: Mask, way_out: str, flag: str = "", mostly: bool = True) -> Refusal:
+    def _refusal(
+        self,
+        what: str,
+        offending: Mask,
+        way_out: str,
+        flag: str = "",
+        mostly: bool = True,
+        needs_decimal_mark: bool = False,
+    ) -> Refusal:
         places = np.flatnonzero(offending)
         first = ", ".join(f"{quoted(self.cells[at].as_py(), 30)} in row {self.rows[at]}" for at in places[:3].tolist())
         more = f" and {counted(len(places) - 3, 'more row')}" if len(places) > 3 else ""
-        return Refusal(f"Column {quoted(self.name)} {what}: {first}{more}. {way_out}", flag, mostly)
+        return Refusal(f"Column {quoted(self.name)} {what}: {first}{more}. {way_out}", flag, mostly, needs_decimal_mark)
 
     def _refuse_words(self, wrong: Mask, mark: str) -> Refusal:
         first = self.cells[int(wrong.argmax())].as_py()
         if re.match(ANY_NUMBER, first):
             what = f"has numbers that do not fit the decimal mark {quoted(mark)}"
             way_out = "Choose the decimal mark, or write all numbers with the same one."
-            return self._refusal(what, wrong, way_out, f"--decimal {OTHER_MARK[mark]}")
+            return self._refusal(what, wrong, way_out, f"--decimal {OTHER_MARK[mark]}", needs_decimal_mark=True)
 
         filled = len(self.cells) - self.cells.null_count
         mostly = bool(2 * wrong.sum() <= filled)
@@ -95,7 +103,9 @@ class Numerals:
 
     def _refuse_two_readings(self, unclear: Mask) -> Refusal:
         what = "has numbers whose mark may set off decimals or thousands"
-        return self._refusal(what, unclear, "Choose the decimal mark.", "--decimal . or --decimal ,")
+        return self._refusal(
+            what, unclear, "Choose the decimal mark.", "--decimal . or --decimal ,", needs_decimal_mark=True
+        )
 
     def _note_thousands(self, values: Floats, mark: str) -> None:
         if holding(self.cells, OTHER_MARK[mark]):

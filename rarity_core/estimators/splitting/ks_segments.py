@@ -11,10 +11,10 @@ from rarity_core.estimators.shared.tuning import inner_folds
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.messages import MAX_SEED, Note
 
-Conditions = tuple[tuple[int, float, bool], ...]  # a feature, a cut, and whether the segment lies above it
-Plan = tuple[float, float]  # the rare share to reach, and how much of the way is oversampling
+Segment = tuple[tuple[int, float, bool], ...]  # for each cut: its feature, its value, and whether the rows lie above
+Resampling = tuple[float, float]  # the rare share to reach, and how much of the way is oversampling
 _UNTOUCHED = (0.0, 0.0)
-_PLANS = tuple(product((0.1, 0.2, 0.3, 0.4, 0.5), (1.0, 0.5, 0.0)))
+_RESAMPLINGS = tuple(product((0.1, 0.2, 0.3, 0.4, 0.5), (1.0, 0.5, 0.0)))
 
 
 def ks_split(x: Matrix, is_rare: Mask) -> tuple[float, int, float]:
@@ -84,8 +84,8 @@ class KSSegments(RiskClassifier):
             rows = _within(x, segment)
             groups = None if self._groups is None else np.asarray(self._groups)[rows]
             if self._is_large(is_rare[rows]):
-                plan = _best_plan(used[rows], is_rare[rows], groups, rng)
-                model, inflation = _regression(used[rows], is_rare[rows], plan, rng)
+                resampling = _best_resampling(used[rows], is_rare[rows], groups, rng)
+                model, inflation = _regression(used[rows], is_rare[rows], resampling, rng)
                 model.intercept_ -= inflation
                 self.estimators_.append(model)
             else:
@@ -97,7 +97,7 @@ class KSSegments(RiskClassifier):
     def _is_large(self, is_rare: Mask) -> bool:
         return bool(min(is_rare.sum(), (~is_rare).sum()) >= max(1, self.min_rows))
 
-    def _grow(self, x: Matrix, is_rare: Mask, segment: Conditions) -> list[Conditions]:
+    def _grow(self, x: Matrix, is_rare: Mask, segment: Segment) -> list[Segment]:
         rows = _within(x, segment)
         if len(segment) >= self.depth or not self._is_large(is_rare[rows]):
             return [segment]
@@ -118,16 +118,16 @@ class KSSegments(RiskClassifier):
         return expit(logits)
 
 
-def _within(x: Matrix, segment: Conditions) -> Mask:
+def _within(x: Matrix, segment: Segment) -> Mask:
     rows = np.ones(len(x), dtype=bool)
     for feature, cut, above in segment:
         rows &= (x[:, feature] > cut) == above
     return rows
 
 
-def _regression(x: Matrix, is_rare: Mask, plan: Plan, rng: Random) -> tuple[Estimator, float]:
+def _regression(x: Matrix, is_rare: Mask, resampling: Resampling, rng: Random) -> tuple[Estimator, float]:
     """A model of the resampled rows, and by how much the resampling raised the log odds."""
-    share, oversampling = plan
+    share, oversampling = resampling
     rare = np.flatnonzero(is_rare)
     common = np.flatnonzero(~is_rare)
     growth = max(1, share / (1 - share) * len(common) / len(rare))
@@ -140,17 +140,19 @@ def _regression(x: Matrix, is_rare: Mask, plan: Plan, rng: Random) -> tuple[Esti
     return model, logit(is_rare[rows].mean()) - logit(is_rare.mean())
 
 
-def _best_plan(x: Matrix, is_rare: Mask, groups: Floats | None, rng: Random) -> Plan:
-    plans = [_UNTOUCHED] + [(share, oversampling) for share, oversampling in _PLANS if share > is_rare.mean()]
+def _best_resampling(x: Matrix, is_rare: Mask, groups: Floats | None, rng: Random) -> Resampling:
+    resamplings = [_UNTOUCHED] + [
+        (share, oversampling) for share, oversampling in _RESAMPLINGS if share > is_rare.mean()
+    ]
     units = np.arange(len(x)) if groups is None else groups
     fewest_units = min(len(np.unique(units[is_rare])), len(np.unique(units[~is_rare])))
-    if len(plans) == 1 or fewest_units < 2:
+    if len(resamplings) == 1 or fewest_units < 2:
         return _UNTOUCHED
-    flagged = np.zeros((len(plans), len(x)), dtype=bool)
+    flagged = np.zeros((len(resamplings), len(x)), dtype=bool)
     for train, test in inner_folds(is_rare, folds=3, seed=int(rng.integers(MAX_SEED)), groups=groups):
         if len(test) > 0 and 0 < is_rare[train].mean() < 1:  # groups can leave a fold empty or with one class
-            for place, plan in enumerate(plans):
-                model, _ = _regression(x[train], is_rare[train], plan, rng)
+            for place, resampling in enumerate(resamplings):
+                model, _ = _regression(x[train], is_rare[train], resampling, rng)
                 flagged[place, test] = model.predict(x[test])
     f1 = 2 * (flagged & is_rare).sum(axis=1) / (flagged.sum(axis=1) + is_rare.sum())
-    return plans[int(f1.argmax())]
+    return resamplings[int(f1.argmax())]
