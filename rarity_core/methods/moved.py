@@ -19,7 +19,7 @@ MOVED = {
     "brute": ("search.brute",),
     "cleaning": ("sampling.cleaning",),
     "clustered": ("other.cluster_ensemble",),
-    "assumptions": ("shared.conditions",),
+    "conditions": ("shared.conditions",),
     "cost_sensitive": ("cost_sensitive.online", "cost_sensitive.ratio_search", "variations.fuzzy_svm"),
     "emerging": ("rules.emerging_patterns",),
     "evolved_rules": ("search.evolved_rules",),
