@@ -198,7 +198,11 @@ def _useful(x: Matrix, is_rare: Mask) -> Mask:
 
 
 def _lasso(x: Matrix, is_rare: Mask, seed: int) -> Floats:
-    model = LogisticRegression(C=0.1, l1_ratio=1, solver="liblinear", class_weight="balanced", random_state=seed)
+    model = LogisticRegression(C=0.1, solver="liblinear", class_weight="balanced", random_state=seed)
+    if model.l1_ratio is None:  # scikit-learn before 1.8, which would ignore `l1_ratio`
+        model.set_params(penalty="l1")
+    else:
+        model.set_params(l1_ratio=1)
     sizes = np.abs(model.fit(scale(x), is_rare).coef_[0])
     return np.where(sizes > 0, _PICKED + sizes, np.abs(feature_measures.correlation(x, is_rare)))
 
