@@ -86,7 +86,11 @@ def _row(number: int, line: str, zeros: list[str]) -> list[str]:
 
 def _dense(line: str) -> list[str] | None:
     if "'" not in line and '"' not in line:
-        return line.split("," if "," in line else "\t" if "\t" in line else None)
+        if "," in line:
+            return line.split(",")
+        if "\t" in line:
+            return line.split("\t")
+        return line.split()
     cells = []
     at = 0
     while found := _CELL.match(line, at):
