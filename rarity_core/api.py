@@ -19,7 +19,7 @@ from rarity_core.project.keywords import ComparisonOptions, EvaluationOptions, N
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-    from rarity_core.comparison.verdict import ComparisonResult
+    from rarity_core.comparison.public_result import ComparisonResult
 
 
 def load_sample(key: str) -> pd.DataFrame:
@@ -124,7 +124,7 @@ def compare(
 
     What a saved project has already fitted is not fitted again.
     """
-    from rarity_core.comparison.verdict import ComparisonResult  # loads scikit-learn
+    from rarity_core.comparison.public_result import ComparisonResult  # loads scikit-learn
 
     source = Input(data, label, positive, reading=reading, with_data=with_data, save=save, without_data=without_data)
     options = ComparisonOptions(

@@ -5,10 +5,10 @@ from pathlib import Path
 from rich.progress import Progress
 
 from rarity_core.cli.output import console, print_frame, print_json, print_notes
+from rarity_core.comparison.public_result import ComparisonResult
 from rarity_core.comparison.run import slow_notes
 from rarity_core.comparison.screening.result import SearchResult
 from rarity_core.comparison.screening.search import Search
-from rarity_core.comparison.verdict import ComparisonResult
 from rarity_core.files import write_file
 from rarity_core.parallel.pool import Job, Workers
 from rarity_core.project.open_project import OpenProject

@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rarity_core.comparison.fitting import FoldFit
+from rarity_core.comparison.fold_counts import FoldCounts, exact_counts, left_out_counts
 from rarity_core.comparison.protocol import Protocol
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.metric import Assumptions
@@ -71,19 +73,25 @@ class MethodResult:
         return [sweep_of(Scores("", fit.scores, truth)) for fit, truth in zip(self.fits, self.truths, strict=True)]
 
     @cached_property
+    def exact(self) -> list[FoldCounts]:
+        return [exact_counts(*fold) for fold in zip(self.fits, self.truths, self.sweeps, strict=True)]
+
+    @cached_property
+    def left_out(self) -> list[FoldCounts]:
+        blocks = self.protocol.blocks
+        folds = zip(self.fits, self.truths, self.sweeps, self.protocol.tests, strict=True)
+        count = int(blocks.max()) + 1
+        return [left_out_counts(fit, truth, sweep, blocks[test], count) for fit, truth, sweep, test in folds]
+
+    @cached_property
     def counts(self) -> Counts:
         """Each fold's table at the model's own decisions."""
-        cells = [np.bincount(2 * ~fit.flagged + ~y, minlength=4) for fit, y in zip(self.fits, self.truths, strict=True)]
-        return Counts(*np.array(cells, dtype=float).T)
+        return Counts(*np.hstack([fold.own for fold in self.exact]))
 
     def per_fold(self, key: str) -> Floats:
         if key in METRICS:
             return METRICS[key](self.counts, Assumptions())
-        if key in ("brier", "mean_risk"):
-            pairs = zip(self.fits, self.truths, strict=True)
-            values = [np.mean((fit.scores - y) ** 2 if key == "brier" else fit.scores) for fit, y in pairs]
-            return np.array(values) if self.is_probability else np.full(len(values), np.nan)
-        return np.array([sweep.auc if key == "auc" else getattr(sweep, key)() for sweep in self.sweeps])
+        return np.concatenate([fold.measure(key) for fold in self.exact])
 
     def estimate(self, key: str) -> Estimate:
         if not self.fits:
@@ -97,7 +105,8 @@ class MethodResult:
 
     def held_out(self, repeat: int = 0) -> Floats:
         """Each row's score from the fold that held it out."""
-        scores, folds = np.empty(len(self.protocol.dataset.y)), self.protocol.folds
+        scores = np.empty(len(self.protocol.dataset.y))
+        folds = self.protocol.folds
         for fold in range(repeat * folds, (repeat + 1) * folds):
             scores[self.protocol.tests[fold]] = self.fits[fold].scores
         return scores
@@ -114,21 +123,27 @@ class MethodResult:
         is_sampler = self.fits and self.choice.method.resamples and len(self.choice.parts) == 1
         return bool(is_sampler) and np.array_equal(*self._sizes)
 
+    def _idle_remark(self, idle: NDArray[np.bool_]) -> Note:
+        verb = "removed" if self.choice.method.resamples == "removes" else "added"
+        where = "any fold" if idle.all() else f"{idle.sum()} of {len(idle)} folds"
+        text = f"{verb} no rows in {where}"
+        if len(self.choice.parts) == 1:
+            text += ", so there it is the untreated model"
+        return Note(f"no_rows_{verb}", f"{text}.")
+
     def _sampler_remarks(self) -> list[Note]:
-        kind, target = self.choice.method.resamples, self.choice.settings.get("ratio")
         before, after = self._sizes
         idle = (before == after).all(axis=1)
         if idle.any():
-            verb, code = ("removed", "no_rows_removed") if kind == "removes" else ("added", "no_rows_added")
-            where = "any fold" if idle.all() else f"{idle.sum()} of {len(idle)} folds"
-            same = ", so there it is the untreated model" * (len(self.choice.parts) == 1)
-            return [Note(code, f"{verb} no rows in {where}{same}.")]
-        ratios = after[:, 0] / after[:, 1]
-        if target and (np.abs(after[:, 0] - target * after[:, 1]) > np.maximum(1, 0.1 * target * after[:, 1])).any():
+            return [self._idle_remark(idle)]
+        target = self.choice.settings.get("ratio")
+        rare, common = after.T
+        ratios = rare / common
+        if target and (np.abs(rare - target * common) > np.maximum(1, 0.1 * target * common)).any():
             reached = " to ".join(dict.fromkeys(f"{ratio:.2g}" for ratio in (ratios.min(), ratios.max())))
             return [Note("ratio_missed", f"reached {reached} rare rows for each common one, not {target:g}.")]
         if not target and ratios.max() > 2:
-            return [Note("class_depleted", f"left as few as {after[:, 1].min():,} of the common rows in a fold.")]
+            return [Note("class_depleted", f"left as few as {common.min():,} of the common rows in a fold.")]
         return []
 
     @property

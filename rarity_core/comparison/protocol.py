@@ -1,7 +1,7 @@
 """The protocol of a comparison: one learner, and the same folds for every method."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from rarity_core.data.dataset import Dataset
 from rarity_core.evaluation.sweep import Rows
+from rarity_core.inference.jackknife import MOST_BLOCKS, blocks_of
 from rarity_core.messages import InputError, Note, check_seed, quoted
 from rarity_core.methods.learners import learner_named
 from rarity_core.methods.method import Context
@@ -16,6 +17,10 @@ from rarity_core.methods.pipeline import Target
 
 MAX_FOLDS = 20
 MAX_REPEATS = 20
+REPEATS_ON_SMALL_DATA = 5
+_FEW_RARE_CASES = 300
+_FEW_ROWS = 10_000
+_FEW_CELLS = 300_000
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,27 @@ class Protocol:
         counts = [np.bincount(y) - np.bincount(y[rows]) for rows in apart]
         return tuple((int(each[rare]), int(each[1 - rare])) for each in counts)
 
+    @cached_property
+    def blocks(self) -> Rows:
+        """For each row, the block with which the jackknife leaves it out."""
+        data = self.dataset
+        return blocks_of(data.y == data.rare, data.groups, self.plan.seed)
+
+    @cached_property
+    def freedom(self) -> int:
+        return min(rare_cases(self.dataset), MOST_BLOCKS) - 1
+
+    @cached_property
+    def allows_jackknife(self) -> bool:
+        """Whether every fold keeps both classes when any one block is left out."""
+        y = self.dataset.y
+        return all(np.ptp(self.blocks[test][y[test] == label]) > 0 for test in self.tests for label in (0, 1))
+
+    def first_repeats(self, repeats: int) -> "Protocol":
+        if repeats == self.plan.repeats:
+            return self
+        return Protocol(self.dataset, replace(self.plan, repeats=repeats), self.tests[: repeats * self.folds])
+
     def context(self, sizes: tuple[tuple[int, int], ...] | None = None) -> Context:
         data = self.dataset
         learner = learner_named(self.plan.learner)
@@ -87,6 +113,18 @@ class Protocol:
             text = f"The positives are the majority, so the methods treat {negative} as the rare class."
             notes.append(Note("positive_majority", text))
         return tuple(notes)
+
+
+def rare_cases(dataset: Dataset) -> int:
+    """The rare rows, or the groups that hold one."""
+    is_rare = dataset.y == dataset.rare
+    return int(is_rare.sum()) if dataset.groups is None else len(np.unique(dataset.groups[is_rare]))
+
+
+def default_repeats(dataset: Dataset) -> int:
+    """With few rare cases one split into folds is largely luck, and on small data more splits cost little."""
+    is_small = len(dataset.y) <= _FEW_ROWS and len(dataset.y) * dataset.width <= _FEW_CELLS
+    return REPEATS_ON_SMALL_DATA if is_small and rare_cases(dataset) < _FEW_RARE_CASES else 1
 
 
 def stratified_tests(y: Target, groups: Rows | None, plan: Plan) -> tuple[Rows, ...]:

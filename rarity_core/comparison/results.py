@@ -1,21 +1,22 @@
 """Methods set against the untreated baseline, fold by fold."""
 
 from collections.abc import Callable, Container, Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rarity_core.cache import Cache
 from rarity_core.comparison.method_result import MEASURES, MethodResult
+from rarity_core.comparison.pairing import Gap, gain_over_threshold, measure_gap, paired_difference, per_fold_gaps
 from rarity_core.comparison.protocol import Protocol
 from rarity_core.data.table import unused_name
-from rarity_core.evaluation.curves import true_positives_at
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.inference.estimate import json_number
-from rarity_core.inference.paired import Difference, corrected_t, holm
+from rarity_core.inference.paired import Difference, holm
 from rarity_core.messages import Note, joined
 from rarity_core.methods.catalogue import BASELINE
 
@@ -29,7 +30,8 @@ class Comparison:
     protocol: Protocol
     method_results: tuple[MethodResult, ...]
     warnings: tuple[Note, ...] = ()
-    cancelled: tuple[str, ...] = ()  # the names of the methods that had not ended when the run was cancelled
+    cancelled: str = ""  # for a run that was cancelled: how far it came, in words
+    cache: Cache = field(default_factory=Cache, repr=False)
 
     @property
     def fitted(self) -> list[MethodResult]:
@@ -48,36 +50,25 @@ class Comparison:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        own = (note for result in self.method_results for note in result.notes)
-        brought = joined([item.name for item in self.fitted if item.choice.method.own_learner])
-        text = f"With a learner of their own, so that a difference is not the remedy's alone: {brought}."
-        learners = [Note("own_learner", text)] if brought else []
-        return (
-            *self._cancel_notes,
-            *self.warnings,
-            *self.protocol.dataset.notes,
-            *self.protocol.notes,
-            *learners,
-            *own,
-        )
+        notes = [Note("cancelled", self.cancelled)] if self.cancelled else []
+        notes += [*self.warnings, *self.protocol.dataset.notes, *self.protocol.notes]
+        if brought := joined([result.name for result in self.fitted if result.choice.method.own_learner]):
+            text = f"With a learner of their own, so that a difference is not the remedy's alone: {brought}."
+            notes.append(Note("own_learner", text))
+        for result in self.method_results:
+            notes += result.notes
+        return tuple(notes)
 
-    @property
-    def _cancel_notes(self) -> list[Note]:
-        if not self.cancelled:
-            return []
-        ended = f"{len(self.method_results)} of {len(self.method_results) + len(self.cancelled)} methods"
-        return [Note("cancelled", f"Cancelled after {ended}. There is no result for {joined(list(self.cancelled))}.")]
-
-    def _paired(
+    def paired(
         self,
-        method_results: list[MethodResult],
-        gaps: Callable[[MethodResult], Floats],
+        methods: list[MethodResult],
+        gap_of: Callable[[MethodResult], Gap],
         span: float,
         untested: Container[str] = (),
     ) -> dict[str, Difference]:
         """Holm's family is every method but the `untested` ones, whose difference can never be clear."""
-        with np.errstate(invalid="ignore"):
-            found = {item.key: corrected_t(gaps(item), self.protocol.folds, (-span, span)) for item in method_results}
+        assert self.baseline
+        found = {result.key: paired_difference(result, self.baseline, gap_of(result), span) for result in methods}
         family = [key for key in found if key not in untested]
         adjusted = dict(zip(family, holm([found[key].p for key in family]), strict=True))
         for key, difference in found.items():
@@ -101,54 +92,59 @@ class Comparison:
 
     def differences(self, key: str) -> dict[str, Difference]:
         """Each method's measure minus the baseline's."""
-        if not (baseline := self.baseline):
+        if not self.baseline:
             return {}
         low, high = MEASURES[key].range
-        methods = self.fitted[1:]
-        untested = {item.key for item in methods if self._repeats_baseline(item, key)}
-        return self._paired(methods, lambda item: item.per_fold(key) - baseline.per_fold(key), high - low, untested)
+        methods = [result for result in self.fitted if result is not self.baseline]
+
+        def test() -> dict[str, Difference]:
+            untested = {result.key for result in methods if self._repeats_baseline(result, key)}
+            return self.paired(methods, lambda _: measure_gap(key), high - low, untested)
+
+        return self.cache(f"differences in {key}", None, test)
 
     def moved_sensitivity(self, result: MethodResult) -> Floats:
-        """By fold, the untreated model's sensitivity with its threshold moved to this method's false alarms.
-
-        Where several thresholds give those false alarms, the one nearest to the method counts. Taking the best would
-        pick it on held-out rows, and would make even the untreated model lose to itself.
-        """
+        """By fold, the untreated model's sensitivity with its threshold moved to this method's false alarms."""
         assert self.baseline
-        folds = zip(self.baseline.sweeps, result.counts.tp, result.counts.fp, strict=True)
-        return np.array([np.clip(tp, *true_positives_at(sweep, fp)) / sweep.positives for sweep, tp, fp in folds])
+        return per_fold_gaps(result, self.baseline, lambda own, untreated: untreated.sensitivity_moved_to(own))
 
     @cached_property
     def gains(self) -> dict[str, Difference]:
         """The sensitivity that each method adds beyond moving the threshold."""
-        return self._paired(self.rivals, lambda item: item.per_fold("sensitivity") - self.moved_sensitivity(item), 1)
+        return self.paired(self.rivals, lambda _: gain_over_threshold, span=1) if self.baseline else {}
+
+    def _table_row(self, result: MethodResult, key: str, difference: Difference | None) -> dict[str, Any]:
+        row: dict[str, Any] = {"method": result.key, "metric": key}
+        if key in MEASURES:
+            row |= asdict(result.estimate(key))
+        if difference:
+            estimate = difference.estimate
+            row |= {"difference": estimate.value, "difference_low": estimate.low, "difference_high": estimate.high}
+            row |= {"p": difference.p, "holm_p": difference.adjusted_p}
+        return row
 
     def table(self, keys: Iterable[str] = MEASURES) -> pd.DataFrame:
-        """One row for each method and measure, with its difference from the baseline."""
+        """One row for each method and measure, with its difference from the baseline and the learner that it trained."""
         rows = []
-        for key, differences in [*((key, self.differences(key)) for key in keys), ("gain_over_threshold", self.gains)]:
-            for result in self.fitted if key in MEASURES else self.rivals:
-                row = {
-                    "method": result.key,
-                    "metric": key,
-                    **(asdict(result.estimate(key)) if key in MEASURES else {}),
-                }
-                if found := differences.get(result.key):
-                    value, low, high = asdict(found.estimate).values()
-                    row |= {"difference": value, "difference_low": low, "difference_high": high}
-                    row |= {"p": found.p, "holm_p": found.adjusted_p}
-                rows.append(row)
-        return pd.DataFrame(rows)
+        for key in keys:
+            rows += [self._table_row(result, key, self.differences(key).get(result.key)) for result in self.fitted]
+        rows += [self._table_row(result, "gain_over_threshold", self.gains[result.key]) for result in self.rivals]
+        learners = {
+            result.key: result.choice.method.own_learner or self.protocol.plan.learner for result in self.fitted
+        }
+        return pd.DataFrame(rows).assign(learner=[learners[row["method"]] for row in rows])
 
-    def held_out(self) -> pd.DataFrame:
-        """Each row's number in the file, class, fold and scores, once for each repeat."""
-        protocol, data, parts = self.protocol, self.protocol.dataset, []
+    def held_out(self, every_repeat: bool = True) -> pd.DataFrame:
+        """Each row's number in the file, class, fold and scores: once for each repeat, or for the first alone."""
+        protocol = self.protocol
+        data = protocol.dataset
         label = unused_name(data.roles.label, ("row", "repeat", "fold", *(result.key for result in self.fitted)))
-        for repeat in range(protocol.plan.repeats):
+        classes = np.where(data.y, data.labels.positive, data.labels.negative)
+        parts = []
+        for repeat in range(protocol.plan.repeats if every_repeat else 1):
             folds = np.empty(len(data.y), dtype=int)
             for fold in range(protocol.folds):
                 folds[protocol.tests[repeat * protocol.folds + fold]] = fold + 1
-            classes = np.where(data.y, data.labels.positive, data.labels.negative)
             columns = {"row": data.table.frame.index[data.rows], label: classes, "repeat": repeat + 1, "fold": folds}
             parts.append(pd.DataFrame(columns | {result.key: result.held_out(repeat) for result in self.fitted}))
         return pd.concat(parts, ignore_index=True)

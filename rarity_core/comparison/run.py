@@ -11,7 +11,7 @@ from rarity_core.comparison.leaks import leak_notes
 from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.protocol import Protocol
 from rarity_core.comparison.results import Comparison
-from rarity_core.messages import Note
+from rarity_core.messages import Note, joined
 from rarity_core.methods.choice import MethodChoice
 from rarity_core.methods.method import InapplicableError
 from rarity_core.parallel.pool import Failure, Workers
@@ -27,7 +27,9 @@ def if_slow(name: str, seconds: float) -> list[Note]:
 
 def seconds_a_fit(protocol: Protocol, choice: MethodChoice) -> float:
     """A guess that is good to a factor of about five."""
-    method, ratio, columns = choice.method, choice.settings.get("ratio"), protocol.dataset.width
+    method = choice.method
+    ratio = choice.settings.get("ratio")
+    columns = protocol.dataset.width
     rare, common = protocol.sizes[0]
     rows = rare + common
     if ratio and method.resamples:
@@ -50,7 +52,11 @@ def _has_same_folds(one: Protocol, other: Protocol) -> bool:
 
 
 class Run:
-    """Methods that an `earlier` comparison has fitted on the same folds are not fitted again."""
+    """Methods that an `earlier` comparison has fitted on the same folds are not fitted again.
+
+    A new comparison goes repeat by repeat, so that every method has a first result early. Methods that are added to
+    one go one by one, so that the finished ones keep all their repeats meanwhile.
+    """
 
     def __init__(
         self,
@@ -64,10 +70,12 @@ class Run:
         usable = [each for each in earlier if _has_same_folds(each.protocol, protocol)]
         known = {result.choice: result for each in usable for result in each.fitted}
         self._ended = {choice: known[choice] for choice in choices if choice in known}
+        self._goes_by_repeat = not self._ended
         self._begun: dict[MethodChoice, MethodResult] = {}
         self.job = workers.submit(self._calls())
         warnings = usable[0].warnings if usable else leak_notes(protocol.dataset)
         self._latest = Comparison(protocol, (), warnings)
+        self._latest_state: object = None
 
     def _calls(self) -> dict[tuple[MethodChoice, int], Callable[[], object]]:
         data = self.protocol.dataset
@@ -84,27 +92,54 @@ class Run:
             self._begun[choice] = MethodResult(choice, self.protocol, "ok", remarks=tuple(context.notes))
             for fold, test in enumerate(self.protocol.tests):
                 calls[choice, fold] = partial(guarded, fit_fold, pipeline, data.x, data.y, test, data.groups)
-        return calls
+        if not self._goes_by_repeat:
+            return calls
+        return {key: calls[key] for key in sorted(calls, key=lambda key: key[1] // self.protocol.folds)}
 
-    def _collect(self) -> None:
-        for choice, begun in list(self._begun.items()):
-            fits = [self.job.results.get((choice, fold)) for fold in range(len(self.protocol.tests))]
-            failures = [fit for fit in fits if isinstance(fit, Failure)]
-            if None in fits:
-                continue
-            if failures:
-                self._ended[choice] = replace(begun, status="failed", reason=failures[0].reason)
-            else:
-                self._ended[choice] = replace(begun, fits=tuple(fit for fit in fits if fit))
-            self._begun.pop(choice, None)
+    def _repeats_ended(self, choice: MethodChoice) -> int:
+        fold = 0
+        while (choice, fold) in self.job.results:
+            fold += 1
+        return fold // self.protocol.folds
+
+    def _result(self, choice: MethodChoice, protocol: Protocol) -> MethodResult:
+        """On the folds of `protocol`, which have all ended."""
+        if choice in self._ended:
+            return self._ended[choice]
+        begun = replace(self._begun[choice], protocol=protocol)
+        fits = [self.job.results[choice, fold] for fold in range(len(protocol.tests))]
+        failures = [fit for fit in fits if isinstance(fit, Failure)]
+        result = (
+            replace(begun, status="failed", reason=failures[0].reason) if failures else replace(begun, fits=tuple(fits))
+        )
+        if protocol is self.protocol:
+            self._ended[choice] = result
+        return result
+
+    def _cancel_text(self, shown: list[MethodChoice], repeats: int) -> str:
+        reached = []
+        if len(shown) < len(self.choices):
+            reached.append(f"{len(shown)} of {len(self.choices)} methods")
+        if repeats < self.protocol.plan.repeats:
+            reached.append(f"{repeats} of {self.protocol.plan.repeats} repeats")
+        text = f"Cancelled after {joined(reached)}."
+        if missing := [choice.method.name for choice in self.choices if choice not in shown]:
+            text += f" There is no result for {joined(missing)}."
+        return text
 
     def comparison(self) -> Comparison:
-        """The results so far. It is the same object until another method ends, or the run is cancelled."""
-        self._collect()
-        method_results = tuple(self._ended[choice] for choice in self.choices if choice in self._ended)
-        cancelled: tuple[str, ...] = ()
-        if self.job.cancelled:
-            cancelled = tuple(choice.method.name for choice in self.choices if choice not in self._ended)
-        if (method_results, cancelled) != (self._latest.method_results, self._latest.cancelled):
-            self._latest = Comparison(self.protocol, method_results, self._latest.warnings, cancelled)
+        """The results so far, all on the same repeats. It is the same object until there are more."""
+        is_cancelled = self.job.cancelled
+        ended = {choice: self._repeats_ended(choice) for choice in self._begun}
+        repeats = self.protocol.plan.repeats
+        if self._goes_by_repeat and ended:
+            repeats = max(1, min(ended.values()))
+        shown = [choice for choice in self.choices if ended.get(choice, repeats) >= repeats]
+        state = (shown, repeats, is_cancelled)
+        if state != self._latest_state:
+            protocol = self.protocol.first_repeats(repeats)
+            results = tuple(self._result(choice, protocol) for choice in shown)
+            cancelled = self._cancel_text(shown, repeats) if is_cancelled else ""
+            self._latest = Comparison(protocol, results, self._latest.warnings, cancelled)
+            self._latest_state = state
         return self._latest

@@ -1,62 +1,208 @@
 """A comparison's answer in plain words."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+import math
+from dataclasses import dataclass
+from typing import Literal
 
-import pandas as pd
-
+from rarity_core.comparison.judge import Judge
 from rarity_core.comparison.method_result import MethodResult
+from rarity_core.comparison.protocol import REPEATS_ON_SMALL_DATA, rare_cases
 from rarity_core.comparison.results import Comparison
+from rarity_core.comparison.yardsticks import Yardstick, yardsticks_of
 from rarity_core.evaluation.metric import number_text
 from rarity_core.inference.paired import Difference
-from rarity_core.messages import Note, joined
+from rarity_core.messages import joined
 
 _INFLATED = 1.5  # mean predicted risk over the prevalence, or the reverse
-_WORTH_HAVING = 0.1  # a gain in sensitivity that a user would not want to overlook
+_TRIVIAL = 0.25  # of a gain worth having
+_TRIVIAL_OF_THE_REST = 0.1  # of what the untreated model leaves to gain
+
+Finding = Literal["helped", "no_gain", "cannot_tell"]
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """A page shows `headline` and `reason`, one sentence each, and folds the sentences in `more`."""
+
     code: str
+    finding: Finding
     headline: str
-    detail: str
+    reason: str
+    more: tuple[str, ...] = ()
+
+    @property
+    def detail(self) -> str:
+        return " ".join((self.reason, *self.more))
+
+    def to_dict(self) -> dict[str, str]:
+        return {"code": self.code, "finding": self.finding, "headline": self.headline, "detail": self.detail}
 
 
 def difference_text(difference: Difference) -> str:
     estimate = difference.estimate
-    interval = f" ({estimate.low:+.3f} to {estimate.high:+.3f})" if estimate.has_interval else ""
-    return "–" if not estimate.is_defined else f"{estimate.value + 0.0:+.3f}{interval}"
+    if not estimate.is_defined:
+        return "–"
+    if not estimate.has_interval:
+        return f"{estimate.value + 0.0:+.3f}"
+    return f"{estimate.value + 0.0:+.3f} ({estimate.low:+.3f} to {estimate.high:+.3f})"
 
 
 def judgement(difference: Difference, better: str = "higher") -> str:
+    """For a table. `better` is the measure's good side, if it has one."""
     if not difference.estimate.is_defined:
         return "undefined in a fold"
     if not difference.is_clear:
         return "no clear difference"
     side = "higher" if difference.estimate.value > 0 else "lower"
-    return side if not better else "better" if side == better else "worse"
+    if not better:
+        return side
+    return "better" if side == better else "worse"
+
+
+def _is_better(gain: Difference) -> bool:
+    return gain.is_clear and gain.estimate.value > 0
+
+
+def _is_worse(gain: Difference) -> bool:
+    return gain.is_clear and gain.estimate.value < 0
+
+
+def _is_trivial(yardstick: Yardstick, key: str) -> bool:
+    """On large data even a gain that no one would notice is clear. Near a perfect score, though, a small one counts."""
+    gain = yardstick.gains[key].estimate
+    untreated = yardstick.figures[key][1]
+    left_to_gain = untreated if yardstick.key == "cost" else 1 - untreated
+    is_small = gain.value < min(_TRIVIAL * yardstick.worth_having, _TRIVIAL_OF_THE_REST * left_to_gain)
+    return is_small and gain.high < yardstick.worth_having
+
+
+def _wins(result: MethodResult, yardsticks: list[Yardstick]) -> list[Yardstick]:
+    """The measures by which a method clearly gains. There are none if it clearly loses by another."""
+    if any(_is_worse(each.gains[result.key]) for each in yardsticks):
+        return []
+    return [each for each in yardsticks if _is_better(each.gains[result.key]) and not _is_trivial(each, result.key)]
+
+
+def _highest_gain(gain: Difference) -> float:
+    """Without an interval, only a gain of exactly nothing is known."""
+    if gain.estimate.has_interval:
+        return gain.estimate.high
+    return gain.estimate.value if gain.estimate.value <= 1e-12 else math.inf
 
 
 def _against_moving(comparison: Comparison, result: MethodResult) -> str:
     assert comparison.baseline
-    if not (data := comparison.protocol.dataset).rare:
-        pair = comparison.baseline, result
-        before, after = (item.estimate("specificity").value for item in pair)
+    found = result.estimate("sensitivity").value
+    moved = comparison.moved_sensitivity(result).mean()
+    data = comparison.protocol.dataset
+    if data.rare:
         return (
-            f"{result.name} finds {after:.0%} of the rare class, {data.labels.negative}, where the untreated model "
-            f"finds {before:.0%}. With its threshold moved to find as many, the untreated model keeps "
-            f"{comparison.moved_sensitivity(result).mean():.0%} of the positives, and {result.name} "
-            f"{result.estimate('sensitivity').value:.0%}."
+            f"{result.name} finds {found:.0%} of the positives; the untreated model finds {moved:.0%} at the same "
+            "false alarms."
         )
-    before, after = (item.estimate("sensitivity").value for item in (comparison.baseline, result))
     return (
-        f"{result.name} finds {after:.0%} of the positives where the untreated model finds {before:.0%}; with its "
-        f"threshold moved to as many false alarms, the untreated model finds "
-        f"{comparison.moved_sensitivity(result).mean():.0%}."
+        f"{result.name} finds {result.estimate('specificity').value:.0%} of the rare class, {data.labels.negative}, "
+        f"and keeps {found:.0%} of the positives; moved to find as many, the untreated model keeps {moved:.0%}."
     )
 
 
-def _distorted_risk(comparison: Comparison) -> str:
+def _figures(comparison: Comparison, result: MethodResult, yardstick: Yardstick) -> str:
+    if yardstick.key == "sensitivity":
+        return _against_moving(comparison, result)
+    own, untreated = map(yardstick.text, yardstick.figures[result.key])
+    return (
+        f"With {result.name} the {yardstick.name} is {own}, against {untreated} untreated: "
+        f"{yardstick.interval_text(result.key)}."
+    )
+
+
+def _own_learner_text(results: list[MethodResult]) -> str:
+    if len(results) == 1:
+        return (
+            f"{results[0].name} trains {results[0].choice.method.own_learner} in place of the chosen learner, "
+            "so its gain may come from that learner and not from the remedy."
+        )
+    return (
+        f"{joined([result.name for result in results])} train learners of their own in place of the chosen one, "
+        "so their gains may come from those learners and not from the remedies."
+    )
+
+
+def _helped(comparison: Comparison, wins: dict[MethodResult, list[Yardstick]]) -> tuple[str, str, list[str]]:
+    """Remedies for the chosen learner are named first, since only their gain is surely the remedy's."""
+    with_own_learner = [result for result in wins if result.choice.method.own_learner]
+    remedies = [result for result in wins if result not in with_own_learner]
+
+    def gain(result: MethodResult) -> float:
+        return max(each.gains[result.key].estimate.value / each.worth_having for each in wins[result])
+
+    named = sorted(remedies or with_own_learner, key=gain, reverse=True)
+    names = joined([result.name for result in named])
+    best = named[0]
+    first, *others = wins[best]
+    more = [_figures(comparison, best, yardstick) for yardstick in others]
+    if remedies:
+        headline = f"{names} did more than moving the threshold would."
+    else:
+        headline = f"{names} did better, but with another learner."
+    if remedies and with_own_learner:
+        more.append(f"{joined([result.name for result in with_own_learner])} did better too.")
+    if with_own_learner:
+        more.append(_own_learner_text(with_own_learner))
+    return headline, _figures(comparison, best, first), more
+
+
+def _nearest_rival(comparison: Comparison, yardsticks: list[Yardstick]) -> str:
+    """The figures of the method that a user would be most tempted by."""
+    last = yardsticks[-1]
+    if last.key == "sensitivity":
+        return _against_moving(comparison, max(comparison.rivals, key=lambda rival: rival.estimate("youden").value))
+    return _figures(comparison, max(comparison.rivals, key=lambda rival: last.gains[rival.key].estimate.value), last)
+
+
+def _margins(yardsticks: list[Yardstick]) -> str:
+    return " or ".join(f"{each.gain_text(each.worth_having)} in {each.name}" for each in yardsticks)
+
+
+def _rounded_up(number: float) -> int:
+    """To two significant digits."""
+    unit = 10 ** max(0, math.floor(math.log10(number)) - 1)
+    return math.ceil(number / unit) * unit
+
+
+def _what_would_settle(comparison: Comparison, open_gains: list[tuple[MethodResult, Yardstick]]) -> tuple[str, str]:
+    """Of the largest gain that is still possible: how large it may be, and the data that would show or exclude it."""
+    result, yardstick = max(
+        open_gains, key=lambda pair: _highest_gain(pair[1].gains[pair[0].key]) / pair[1].worth_having
+    )
+    gain = yardstick.gains[result.key].estimate
+    protocol = comparison.protocol
+    cases = rare_cases(protocol.dataset)
+    if not gain.has_interval:
+        return (
+            f"The gain of {result.name} in {yardstick.name} has no interval.",
+            f"More than these {cases:,} rare cases would settle it.",
+        )
+    # An interval narrows with the root of the cases. It must come clear of 0, or of a gain worth having.
+    distance = max(gain.value, yardstick.worth_having - gain.value)
+    needed = _rounded_up(cases * max(1.5, ((gain.high - gain.value) / distance) ** 2))
+    settle = f"About {needed:,} rare cases, in place of {cases:,}, would be likely to settle it."
+    if protocol.plan.repeats == 1:
+        settle += f" So might {REPEATS_ON_SMALL_DATA} repeats of the folds."
+    return f"With {result.name}, the gain in {yardstick.name} is {yardstick.interval_text(result.key)}.", settle
+
+
+def _losses(comparison: Comparison, yardsticks: list[Yardstick]) -> list[str]:
+    measures = {each.name: each.gains for each in yardsticks}
+    measures.setdefault("average precision", comparison.differences("average_precision"))
+    sentences = []
+    for name, gains in measures.items():
+        if worse := [rival.name for rival in comparison.rivals if _is_worse(gains[rival.key])]:
+            sentences.append(f"{joined(worse)} did clearly worse in {name}.")
+    return sentences
+
+
+def _distorted_risks(comparison: Comparison) -> list[str]:
     prevalence = float(comparison.protocol.dataset.y.mean())
 
     def distortion(result: MethodResult) -> float:
@@ -67,80 +213,44 @@ def _distorted_risk(comparison: Comparison) -> str:
     floor = _INFLATED * max(1, distortion(comparison.baseline))
     distorted = [result for result in comparison.rivals if distortion(result) > floor]
     if not distorted:
-        return ""
+        return []
     worst = max(distorted, key=distortion)
     who = f"{len(distorted)} methods distort" if len(distorted) > 1 else "One method distorts"
     risk = worst.estimate("mean_risk").value
-    return f"{who} the risks: {worst.name} predicts {risk:.0%} on average, where {100 * prevalence:.3g}% are positive."
+    return [
+        f"{who} the risks: {worst.name} predicts {risk:.0%} on average, where {100 * prevalence:.3g}% are positive."
+    ]
 
 
-def _own_learner_caveat(helped: list[MethodResult]) -> str:
-    bringers = [result for result in helped if result.choice.method.own_learner]
-    if not bringers:
-        return ""
-    if len(bringers) == 1:
-        return (
-            f"{bringers[0].name} trains {bringers[0].choice.method.own_learner} in place of the chosen learner, "
-            "so its gain may come from that learner and not from the remedy."
-        )
-    return (
-        f"{joined([result.name for result in bringers])} train learners of their own in place of the chosen one, "
-        "so their gains may come from those learners and not from the remedies."
-    )
-
-
-def verdict_of(comparison: Comparison) -> Verdict:
-    rivals, gains = comparison.rivals, comparison.gains
+def verdict_of(comparison: Comparison, judge: Judge | None = None) -> Verdict:
     if not comparison.baseline:
-        return Verdict("no_baseline", "There is no verdict.", "The untreated model has no result to compare with.")
-    if not rivals:
+        reason = "The untreated model has no result to compare with."
+        return Verdict("no_baseline", "cannot_tell", "There is no verdict.", reason)
+    if not comparison.rivals:
         auc = number_text(comparison.baseline.estimate("auc").value)
-        detail = f"No method that changes the model has a result. The untreated model's AUC is {auc}."
-        return Verdict("no_rival", "There is nothing to compare yet.", detail)
+        reason = f"No method that changes the model has a result. The untreated model's AUC is {auc}."
+        return Verdict("no_rival", "cannot_tell", "There is nothing to compare yet.", reason)
 
-    aucs = comparison.differences("auc")
-    judged = {item.key: {judgement(gains[item.key]), judgement(aucs[item.key])} for item in rivals}
-    better = [item for item in rivals if "better" in judged[item.key] and "worse" not in judged[item.key]]
-    worse = [item.name for item in rivals if "worse" in judged[item.key]]
-    if better:
-        best = max(better, key=lambda item: (gains[item.key].is_clear, item.estimate("auc").value))
-        code, headline = "helped", f"{joined([item.name for item in better])} did more than moving the threshold would."
-        sentences = [_against_moving(comparison, best)] * gains[best.key].is_clear
-        if aucs[best.key].is_clear:
-            sentences.append(
-                f"{best.name} ranks the cases better: its AUC differs by {difference_text(aucs[best.key])}."
-            )
-        if caveat := _own_learner_caveat(better):
-            sentences.append(caveat)
-    else:
-        code, headline = "no_clear_gain", "No method did clearly better than moving the threshold."
-        shown = max(rivals, key=lambda item: item.estimate("youden").value)
-        sentences = [_against_moving(comparison, shown)]
-        if any(gain.estimate.high > _WORTH_HAVING for gain in gains.values()):
-            most = max(gain.estimate.high for gain in gains.values() if gain.estimate.has_interval)
-            sentences.append(f"These data cannot rule out a gain of up to {100 * most:.0f} points in sensitivity.")
-    if worse:
-        sentences.append(f"{joined(worse)} did clearly worse in AUC or in sensitivity at equal false alarms.")
-    precisions = comparison.differences("average_precision")
-    if blunter := [item.name for item in rivals if judgement(precisions[item.key]) == "worse"]:
-        sentences.append(f"{joined(blunter)} clearly lowered the average precision.")
-    return Verdict(code, headline, " ".join([*sentences, _distorted_risk(comparison)]).strip())
+    yardsticks = yardsticks_of(comparison, judge or Judge())
+    warnings = [*_losses(comparison, yardsticks), *_distorted_risks(comparison)]
+    wins = {rival: won for rival in comparison.rivals if (won := _wins(rival, yardsticks))}
+    if wins:
+        headline, reason, more = _helped(comparison, wins)
+        return Verdict("helped", "helped", headline, reason, (*more, *warnings))
 
+    nearest = _nearest_rival(comparison, yardsticks)
+    open_gains = [
+        (rival, yardstick)
+        for rival in comparison.rivals
+        for yardstick in yardsticks
+        if _highest_gain(yardstick.gains[rival.key]) >= yardstick.worth_having
+    ]
+    if not open_gains:
+        headline = "No method gains anything worth having over moving the threshold."
+        excluded = f"For every method, the 95% interval excludes a gain of {_margins(yardsticks)}."
+        return Verdict("no_clear_gain", "no_gain", headline, nearest, (excluded, *warnings))
 
-class ComparisonResult:
-    """What the API offers of a comparison."""
-
-    def __init__(self, comparison: Comparison) -> None:
-        self.comparison = comparison
-        self.verdict = verdict_of(comparison)
-        self.notes: tuple[Note, ...] = comparison.notes
-
-    def table(self) -> pd.DataFrame:
-        return self.comparison.table()
-
-    def held_out(self) -> pd.DataFrame:
-        return self.comparison.held_out()
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `rarity compare --json` prints."""
-        return {"verdict": asdict(self.verdict), **self.comparison.to_dict()}
+    possible, settle = _what_would_settle(comparison, open_gains)
+    headline = "These data cannot tell whether a method beats moving the threshold."
+    worth = f"A gain worth having would be {_margins(yardsticks)}."
+    return Verdict("no_clear_gain", "cannot_tell", headline, settle, (nearest, possible, worth, *warnings))

@@ -23,23 +23,39 @@ class Difference:
         return self.adjusted_p < ALPHA
 
 
-def corrected_t(values: Floats, folds: int, limits: tuple[float, float] = (-math.inf, math.inf)) -> Difference:
-    """The mean of per-fold values, tested against 0 by Nadeau and Bengio's (2003) corrected resampled t.
+def t_quantile(freedom: int) -> float:
+    """The standard errors on each side of a 95% interval."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - ALPHA / 2))
+
+
+def t_test(mean: float, error: float, freedom: int, limits: tuple[float, float]) -> Difference:
+    """Against 0, with the interval clipped to the limits."""
+    from scipy.special import stdtr
+
+    if error < 1e-12:  # folds that agree exactly say nothing of the spread
+        return Difference(Estimate(mean), 1.0 if abs(mean) < 1e-12 else math.nan)
+    half = t_quantile(freedom) * error
+    estimate = Estimate(mean, max(mean - half, limits[0]), min(mean + half, limits[1]))
+    return Difference(estimate, 2 * float(stdtr(freedom, -abs(mean) / error)))
+
+
+def corrected_error(values: Floats, folds: int) -> Floats:
+    """Nadeau and Bengio's (2003) standard error for the mean over the first axis, which is that of the folds.
 
     Training folds overlap, so the variance of the mean does not shrink below that of one fold over (folds − 1).
     """
-    from scipy.special import stdtr, stdtrit
+    return np.sqrt(np.var(values, axis=0, ddof=1) * (1 / len(values) + 1 / (folds - 1)))
 
+
+def corrected_t(values: Floats, folds: int, limits: tuple[float, float] = (-math.inf, math.inf)) -> Difference:
+    """The mean of per-fold values, by the corrected resampled t."""
     with np.errstate(invalid="ignore"):
-        mean, freedom = float(np.mean(values)), len(values) - 1
+        mean = float(np.mean(values))
     if not math.isfinite(mean):
         return Difference(Estimate(mean), math.nan)
-    error = math.sqrt(np.var(values, ddof=1) * (1 / len(values) + 1 / (folds - 1)))
-    if error < 1e-12:  # folds that agree exactly say nothing of the spread
-        return Difference(Estimate(mean), 1.0 if abs(mean) < 1e-12 else math.nan)
-    half = float(stdtrit(freedom, 1 - ALPHA / 2)) * error
-    estimate = Estimate(mean, max(mean - half, limits[0]), min(mean + half, limits[1]))
-    return Difference(estimate, 2 * float(stdtr(freedom, -abs(mean) / error)))
+    return t_test(mean, float(corrected_error(values, folds)), len(values) - 1, limits)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

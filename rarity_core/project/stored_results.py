@@ -83,7 +83,7 @@ class _Comparison:
     folds: _Folds
     method_results: list[_MethodResult]
     warnings: tuple[Note, ...] = ()
-    cancelled: tuple[str, ...] = ()
+    cancelled: str = ""
 
 
 @dataclass(frozen=True)

@@ -153,7 +153,7 @@ def comparison_text(comparison: "Comparison") -> str:
     if without := [method_result.name for method_result in comparison.method_results if method_result.status != "ok"]:
         sentences.append(f"{joined(without, 99)} gave no result.")
     if comparison.cancelled:
-        sentences.append(f"The run was cancelled before {joined(list(comparison.cancelled), 99)} had ended.")
+        sentences.append(comparison.cancelled)
     return " ".join(sentences)
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 from sklearn.metrics import confusion_matrix
 
 import rarity_core as rl
-from rarity_core.comparison.verdict import ComparisonResult
+from rarity_core.comparison.public_result import ComparisonResult
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.figures.curves import FIGURES

@@ -121,7 +121,12 @@ class SearchResult:
     def verdict(self) -> Verdict:
         tried, confirmation = counted(len(self.comparison.rivals), "method"), self.confirmation
         if not confirmation:
-            return Verdict("no_result", "There is no answer.", "No winner could be found and tested. Allow more time.")
+            return Verdict(
+                "no_result",
+                "cannot_tell",
+                "There is no answer.",
+                "No winner could be found and tested. Allow more time.",
+            )
         found = confirmation.to_dict()
         winners = list({choice.key: choice.method for choice in confirmation.winners}.values())
         names = joined([method.name for method in winners])
@@ -144,17 +149,22 @@ class SearchResult:
             f"with {found['fpr']:.0%} false alarms; at as many, the choice finds {found['sensitivity']:.0%}.",
         ]
         if not confirmation.helped:
-            return Verdict("no_clear_gain", "Nothing clearly helps beyond tuning the threshold.", " ".join(sentences))
+            return Verdict(
+                "no_clear_gain",
+                "cannot_tell",
+                "Nothing clearly helps beyond tuning the threshold.",
+                " ".join(sentences),
+            )
         if any(method.own_learner for method in winners):
             sentences.append("A winner brings its own learner, so the gain may be that learner's and not the remedy's.")
         headline = (
             f"{names} helps." if len(winners) == 1 else "Choosing a method helps, though no single one stands out."
         )
-        return Verdict("helped", headline, " ".join(sentences))
+        return Verdict("helped", "helped", headline, " ".join(sentences))
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "verdict": asdict(self.verdict),
+            "verdict": self.verdict.to_dict(),
             "positive": self.protocol.dataset.labels.positive,
             "learner": self.protocol.plan.learner,
             "seed": self.protocol.plan.seed,
