@@ -3,7 +3,19 @@ import platform
 import sys
 from importlib import import_module
 
-NAMES = ("drag", "ranking", "cleaning", "scale", "start", "comparison", "classroom", "coverage", "catalogue", "noise")
+NAMES = (
+    "drag",
+    "ranking",
+    "cleaning",
+    "scale",
+    "start",
+    "comparison",
+    "classroom",
+    "coverage",
+    "catalogue",
+    "power",
+    "search",
+)
 
 if __name__ == "__main__":
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")

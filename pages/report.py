@@ -44,12 +44,12 @@ if result := report.evaluation:
         text.results(tables.contingency_table(result, result.scores[0]))
         text.results(tables.estimate_table(result, (*tables.MAIN_METRICS, "auc")).iloc[:, :2])
 elif report.comparison:
-    from rarity_core.comparison.verdict import verdict_of  # these load scikit-learn
+    from rarity_core.comparison.one_answer import answer_of  # these load scikit-learn
     from rarity_core.report.comparison_tables import summary_table
 
-    verdict = verdict_of(report.comparison)
+    verdict = answer_of(report.comparison, report.judge, report.search)
     with heading:
-        text.answer(verdict.headline, verdict.detail)
+        text.answer(verdict.headline, verdict.reason, verdict.more)
         text.notes(note for note in report.comparison.notes if note.code == "cancelled")
     with right:
         text.results(summary_table(report.comparison))

@@ -1,53 +1,43 @@
 """Did resampling help, or would moving the threshold have done the same?"""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from rarity_core import startup
-from rarity_core.comparison.verdict import verdict_of
+from rarity_core.comparison.one_answer import answer_of
 from rarity_core.ui import shell, text, widgets
 from rarity_core.ui.browser_tab import workspace
 from rarity_core.ui.heading import show_compared_heading
-from rarity_core.ui.resampling import results
-from rarity_core.ui.resampling.controls import show_controls
-from rarity_core.ui.resampling.learned import explainable, show_learned
+from rarity_core.ui.resampling.controls import run_or_warn, show_controls
+from rarity_core.ui.resampling.method import show_method
+from rarity_core.ui.resampling.opening import open_when_ready
 from rarity_core.ui.resampling.progress import show_status
 from rarity_core.ui.resampling.rates import show_rate_study
-from rarity_core.ui.resampling.sampler import show_sampler
-from rarity_core.ui.resampling.screening import WHAT_WORKS, search_button, show_screening
+from rarity_core.ui.resampling.results import show_results, show_risks
+from rarity_core.ui.resampling.screening import show_search
 
 shell.guard()
 startup.workers.start()
 space = workspace()
 opened = space.compared()
 with st.container():
-    show_compared_heading(opened, extra=lambda: search_button(space, opened))
-with st.container():
-    show_controls(opened)
-
-views: dict[str, Callable[[], None]] = {WHAT_WORKS: lambda: show_screening(opened)}
-with st.container():
+    show_compared_heading(opened, extra=lambda: show_controls(opened))
+    run_or_warn(opened)
     found, is_running = show_status(opened)
-    if found and space.views.get("resampling") != WHAT_WORKS:  # which has an answer and notes of its own
+    open_when_ready(space, opened, is_running)
+    if found:
         if not is_running:
-            verdict = verdict_of(found.result)
-            text.answer(verdict.headline, verdict.detail)
-        text.notes(found.result.notes, most=3)
-if found and found.result.fitted:
-    shown = found
-    comparison = found.result
-    views = {
-        "ROC space": lambda: results.show_space(space, opened, shown),
-        "Resample or move the threshold?": lambda: results.show_key_question(comparison),
-        "Table": lambda: results.show_table(comparison),
-        "Calibration": lambda: results.show_calibration(comparison),
-        "What the sampler did": lambda: show_sampler(opened, comparison),
-        **({"What was learned": lambda: show_learned(comparison)} if explainable(comparison) else {}),
+            search = opened.comparisons.search(opened.project)
+            answer = answer_of(found.result, opened.project.judge, search.result if search else None)
+            text.answer(answer.headline, answer.reason, answer.more)
+        text.notes(found.result.main_notes, most=3)
+
+widgets.tabs(
+    "resampling",
+    {
+        "ROC space": lambda: show_results(space, opened, found),
+        "Risks": lambda: show_risks(found),
+        "What the method did": lambda: show_method(opened, found),
+        "What works on my data?": lambda: show_search(space, opened),
         "Rate study": lambda: show_rate_study(opened),
-        **views,
-        "Methods": lambda: results.show_methods(comparison),
-        "Downloads": lambda: results.show_downloads(comparison),
-    }
-if len(views) > 1 or not is_running or space.views.get("resampling") == WHAT_WORKS:
-    widgets.tabs("resampling", views)
+    },
+)

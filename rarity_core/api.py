@@ -92,7 +92,9 @@ def html_report(result: Evaluation, comparison: "ComparisonResult | None" = None
 
     if prespecified:
         result = contents.prespecified(result)
-    return render(contents.Report(result, comparison.comparison if comparison else None))
+    if comparison is None:
+        return render(contents.Report(result))
+    return render(contents.Report(result, comparison.comparison, judge=comparison.judge))
 
 
 def compare(
@@ -113,6 +115,11 @@ def compare(
     folds: int | None = None,
     repeats: int | None = None,
     seed: int | None = None,
+    judge: str | None = None,
+    max_fpr: float | None = None,
+    cost_fp: float | None = None,
+    cost_fn: float | None = None,
+    capacity: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     reading: ReadOptions | None = None,
@@ -124,8 +131,6 @@ def compare(
 
     What a saved project has already fitted is not fitted again.
     """
-    from rarity_core.comparison.public_result import ComparisonResult  # loads scikit-learn
-
     source = Input(data, label, positive, reading=reading, with_data=with_data, save=save, without_data=without_data)
     options = ComparisonOptions(
         drop=drop,
@@ -141,14 +146,19 @@ def compare(
         folds=folds,
         repeats=repeats,
         seed=seed,
+        judge=judge,
+        max_fpr=max_fpr,
+        cost_fp=cost_fp,
+        cost_fn=cost_fn,
+        capacity=capacity,
     )
     source.check_outputs()
     with closing(workers_for(scheduler, jobs)) as workers:
         opened = source.open()
         options.apply(opened)
-        comparison = opened.comparisons.compare(opened.project, workers)
+        result = opened.comparisons.compare(opened.project, workers)
     source.save_project(opened)
-    return ComparisonResult(comparison)
+    return result
 
 
 def plot(result: "Evaluation | ComparisonResult", kind: str = "roc") -> "go.Figure":

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from rarity_core.comparison.fitting import FoldFit
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.protocol import Plan, protocol_of
 from rarity_core.comparison.run import Run
 from rarity_core.data.dataset import FeatureRoles, dataset_of
@@ -75,3 +77,11 @@ def csv_file(frame):
 def project_on(frame, label="y", positive="1", scores=(), name="study.csv"):
     file = csv_file(frame)
     return OpenProject(Project(Source(name, file.digest), Roles(label, tuple(scores), positive)), [file])
+
+
+def given_scores(protocol, key, scores, cut=0.5, is_probability=False):
+    """A method's result from one score for each row, with no fitting."""
+    fits = tuple(
+        FoldFit(scores[test], scores[test] >= cut, is_probability, (1, 1), (), None, None) for test in protocol.tests
+    )
+    return MethodResult(choices_of([key])[-1], protocol, "ok", fits=fits)

@@ -2,13 +2,14 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from rarity_core.cli import options
 from rarity_core.cli.output import print_json, print_table
 from rarity_core.cli.repeats import check_one_value
+from rarity_core.comparison.judge import JUDGES
 from rarity_core.messages import InputError
 from rarity_core.parallel.jobs import workers_for
 from rarity_core.project.keywords import ComparisonOptions
@@ -40,14 +41,24 @@ def _comparison_flags(
     learner: Annotated[
         str | None,
         typer.Option(
-            metavar="KEY", help="logistic (the default), tree, forest, boosted_trees, svm, knn, naive_bayes or mlp."
+            metavar="KEY",
+            help="logistic (the default), tree, plain_tree, forest, boosted_trees, svm, knn, naive_bayes or mlp.",
         ),
     ] = None,
     folds: Annotated[int | None, typer.Option(metavar="N", help="Stratified folds. [default: 5]")] = None,
     repeats: Annotated[
-        int | None, typer.Option(metavar="N", help="Times to repeat the folds, newly shuffled. [default: 1]")
+        int | None, typer.Option(metavar="N", help="Times to repeat the folds. [default: 5 on small data, else 1]")
     ] = None,
     seed: options.Seed = None,
+    judge: Annotated[
+        str | None, typer.Option(metavar="METRIC", help=f"What decides the verdict: {', '.join(JUDGES)}.")
+    ] = None,
+    max_fpr: Annotated[float | None, typer.Option(metavar="F", help="For --judge partial_auc. [default: 0.1]")] = None,
+    cost_fp: Annotated[float | None, typer.Option(metavar="C", help="For --judge cost: a false alarm.")] = None,
+    cost_fn: Annotated[float | None, typer.Option(metavar="C", help="For --judge cost: a miss.")] = None,
+    capacity: Annotated[
+        int | None, typer.Option(metavar="N", help="For --judge recall_at_capacity: alerts among all the rows.")
+    ] = None,
 ) -> ComparisonOptions:
     return ComparisonOptions(
         drop=drop or None,
@@ -63,6 +74,11 @@ def _comparison_flags(
         folds=folds,
         repeats=repeats,
         seed=seed,
+        judge=judge,
+        max_fpr=max_fpr,
+        cost_fp=cost_fp,
+        cost_fn=cost_fn,
+        capacity=capacity,
     )
 
 
@@ -84,9 +100,9 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Compare remedies for a rare class with the untreated model, on the same folds."""
-    wants_comparison = _sets_methods_or_folds(asked) or scores_out is not None
+    wants_comparison = _sets_methods_or_folds(asked) or scores_out is not None or asked.judge is not None
     if every and wants_comparison:
-        raise InputError("--all sets its own methods and folds, and writes no scores. Leave out those flags.")
+        raise InputError("--all sets its own methods, folds and judge, and writes no scores. Leave out those flags.")
     source = input_for(file)
     source.check_outputs(scores_out)
     with closing(workers_for(scheduler, jobs)) as workers:
@@ -110,7 +126,7 @@ def methods(as_json: options.Json = False) -> None:
     """List the methods that `compare` offers."""
     from rarity_core.methods.catalogue import METHODS
 
-    entries = [
+    entries: list[dict[str, Any]] = [
         {
             key: getattr(method, key)
             for key in ("key", "name", "family", "fidelity", "citation", "explanation", "choices", "own_learner")

@@ -5,7 +5,7 @@ from pathlib import Path
 from rich.progress import Progress
 
 from rarity_core.cli.output import console, print_frame, print_json, print_notes
-from rarity_core.comparison.public_result import ComparisonResult
+from rarity_core.comparison.one_answer import answer_of
 from rarity_core.comparison.run import slow_notes
 from rarity_core.comparison.screening.result import SearchResult
 from rarity_core.comparison.screening.search import Search
@@ -13,7 +13,7 @@ from rarity_core.files import write_file
 from rarity_core.parallel.pool import Job, Workers
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.question import comparison_question, search_question
-from rarity_core.report.comparison_tables import SCREENING_CAVEAT, key_question_table, screening_table, summary_table
+from rarity_core.report.comparison_tables import SCREENING_CAVEAT, judged_table, screening_table, summary_table
 from rarity_core.report.spreadsheet import csv_bytes
 
 
@@ -30,20 +30,22 @@ def compare(opened: OpenProject, workers: Workers, as_json: bool, scores_out: Pa
     if not comparisons.answer(opened.project):
         question = comparison_question(opened.project)
         print_notes(slow_notes(comparisons.protocol(question), comparisons.choices(question)), stderr=True)
-    comparison = comparisons.compare(opened.project, workers, _follow)
-    result = ComparisonResult(comparison)
+    result = comparisons.compare(opened.project, workers, _follow)
+    comparison = result.comparison
     if as_json:
         print_json(result.to_dict())
     else:
         protocol = comparison.protocol
         positive = protocol.dataset.labels.positive
-        console().print(f"{result.verdict.headline} {result.verdict.detail}\n")
+        search = comparisons.search(opened.project)
+        answer = answer_of(comparison, result.judge, search.result if search else None)
+        console().print(f"{answer.headline} {answer.detail}\n")
         console().print(f"Positive class {positive}; learner {protocol.plan.learner}; means over {protocol.text}.")
         print_frame(summary_table(comparison))
-        print_frame(key_question_table(comparison))
+        print_frame(judged_table(comparison, result.judge), text_columns=2)
         print_notes(comparison.notes)
     if scores_out:
-        write_file(scores_out, csv_bytes(comparison.held_out()))
+        write_file(scores_out, csv_bytes(result.held_out()))
 
 
 def _saved_search(opened: OpenProject) -> SearchResult | None:
@@ -67,5 +69,5 @@ def search(opened: OpenProject, budget: float | None, workers: Workers, as_json:
         positive = found.protocol.dataset.labels.positive
         console().print(f"{found.verdict.headline} {found.verdict.detail}\n")
         console().print(f"Positive class {positive}; {found.seconds:.0f} seconds. {SCREENING_CAVEAT}")
-        print_frame(screening_table(found), text_columns=2)
+        print_frame(screening_table(found), text_columns=3)
         print_notes(found.notes)

@@ -14,11 +14,28 @@ JUDGES = {
     "cost": "Cost",
     "recall_at_capacity": "Recall at a capacity",
 }
+_SYNONYMS = {
+    "auroc": "auc",
+    "roc_auc": "auc",
+    "recall": "sensitivity",
+    "tpr": "sensitivity",
+    "ap": "average_precision",
+    "auprc": "average_precision",
+    "pr_auc": "average_precision",
+    "pauc": "partial_auc",
+    "capacity": "recall_at_capacity",
+}
+FIELDS_OF = {"partial_auc": ("max_fpr",), "cost": ("cost_fp", "cost_fn"), "recall_at_capacity": ("capacity",)}
+
+
+def judge_key(name: str) -> str:
+    key = name.strip().lower().replace("-", "_").replace(" ", "_")
+    return _SYNONYMS.get(key, key)
 
 
 @dataclass(frozen=True)
 class Judge:
-    """Each of the other fields acts for one metric only."""
+    """Each of the other fields acts for one metric only: see `FIELDS_OF`."""
 
     metric: str = "auc_and_sensitivity"
     max_fpr: float = 0.1
@@ -28,7 +45,7 @@ class Judge:
 
     def __post_init__(self) -> None:
         if self.metric not in JUDGES:
-            raise InputError(f"A verdict cannot be judged by {quoted(self.metric)}. Choose one of {listed(JUDGES)}.")
+            raise InputError(f"There is no judge {quoted(self.metric)}. Choose one of {listed(JUDGES, 99)}.")
         if not 0 < self.max_fpr <= 1:
             raise InputError("The partial AUC needs a false-positive rate above 0, up to 1.", "--max-fpr 0.1")
         if self.capacity is not None and self.capacity < 1:

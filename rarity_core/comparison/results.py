@@ -49,15 +49,24 @@ class Comparison:
         ]
 
     @property
-    def notes(self) -> tuple[Note, ...]:
+    def main_notes(self) -> tuple[Note, ...]:
+        """What a reader must know before trusting the results, or looking for one that is not there."""
         notes = [Note("cancelled", self.cancelled)] if self.cancelled else []
-        notes += [*self.warnings, *self.protocol.dataset.notes, *self.protocol.notes]
+        notes += [note for result in self.method_results if result.status != "ok" for note in result.notes]
+        return (*notes, *self.warnings, *self.protocol.dataset.notes, *self.protocol.notes)
+
+    @property
+    def method_notes(self) -> tuple[Note, ...]:
+        """How the methods that have a result went."""
+        notes = []
         if brought := joined([result.name for result in self.fitted if result.choice.method.own_learner]):
             text = f"With a learner of their own, so that a difference is not the remedy's alone: {brought}."
             notes.append(Note("own_learner", text))
-        for result in self.method_results:
-            notes += result.notes
-        return tuple(notes)
+        return (*notes, *(note for result in self.fitted for note in result.notes))
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return (*self.main_notes, *self.method_notes)
 
     def paired(
         self,
@@ -124,7 +133,7 @@ class Comparison:
         return row
 
     def table(self, keys: Iterable[str] = MEASURES) -> pd.DataFrame:
-        """One row for each method and measure, with its difference from the baseline and the learner that it trained."""
+        """One row for each method and measure, with its difference from the baseline and its learner."""
         rows = []
         for key in keys:
             rows += [self._table_row(result, key, self.differences(key).get(result.key)) for result in self.fitted]

@@ -10,6 +10,7 @@ from rarity_core.comparison.protocol import REPEATS_ON_SMALL_DATA, rare_cases
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.yardsticks import Yardstick, yardsticks_of
 from rarity_core.evaluation.metric import number_text
+from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.paired import Difference
 from rarity_core.messages import joined
 
@@ -161,7 +162,7 @@ def _nearest_rival(comparison: Comparison, yardsticks: list[Yardstick]) -> str:
 
 
 def _margins(yardsticks: list[Yardstick]) -> str:
-    return " or ".join(f"{each.gain_text(each.worth_having)} in {each.name}" for each in yardsticks)
+    return " or ".join(f"{each.gain_text(each.worth_having)}{each.unit} in {each.name}" for each in yardsticks)
 
 
 def _rounded_up(number: float) -> int:
@@ -170,25 +171,25 @@ def _rounded_up(number: float) -> int:
     return math.ceil(number / unit) * unit
 
 
+def cases_to_settle(gain: Estimate, worth_having: float, cases: int) -> str:
+    if not gain.has_interval:
+        return f"It would take more than these {cases:,} rare cases to settle it."
+    # An interval narrows with the root of the cases. It must come clear of 0, or of a gain worth having.
+    distance = max(gain.value, worth_having - gain.value)
+    needed = _rounded_up(cases * max(1.5, ((gain.high - gain.value) / distance) ** 2))
+    return f"It would take roughly {needed:,} rare cases, in place of {cases:,}, to settle it."
+
+
 def _what_would_settle(comparison: Comparison, open_gains: list[tuple[MethodResult, Yardstick]]) -> tuple[str, str]:
     """Of the largest gain that is still possible: how large it may be, and the data that would show or exclude it."""
     result, yardstick = max(
         open_gains, key=lambda pair: _highest_gain(pair[1].gains[pair[0].key]) / pair[1].worth_having
     )
-    gain = yardstick.gains[result.key].estimate
     protocol = comparison.protocol
-    cases = rare_cases(protocol.dataset)
-    if not gain.has_interval:
-        return (
-            f"The gain of {result.name} in {yardstick.name} has no interval.",
-            f"More than these {cases:,} rare cases would settle it.",
-        )
-    # An interval narrows with the root of the cases. It must come clear of 0, or of a gain worth having.
-    distance = max(gain.value, yardstick.worth_having - gain.value)
-    needed = _rounded_up(cases * max(1.5, ((gain.high - gain.value) / distance) ** 2))
-    settle = f"About {needed:,} rare cases, in place of {cases:,}, would be likely to settle it."
+    gain = yardstick.gains[result.key].estimate
+    settle = cases_to_settle(gain, yardstick.worth_having, rare_cases(protocol.dataset))
     if protocol.plan.repeats == 1:
-        settle += f" So might {REPEATS_ON_SMALL_DATA} repeats of the folds."
+        settle += f" Repeating the folds {REPEATS_ON_SMALL_DATA} times may help too."
     return f"With {result.name}, the gain in {yardstick.name} is {yardstick.interval_text(result.key)}.", settle
 
 
@@ -243,7 +244,7 @@ def verdict_of(comparison: Comparison, judge: Judge | None = None) -> Verdict:
         (rival, yardstick)
         for rival in comparison.rivals
         for yardstick in yardsticks
-        if _highest_gain(yardstick.gains[rival.key]) >= yardstick.worth_having
+        if _highest_gain(yardstick.gains[rival.key]) >= yardstick.worth_having > 0
     ]
     if not open_gains:
         headline = "No method gains anything worth having over moving the threshold."
@@ -251,6 +252,6 @@ def verdict_of(comparison: Comparison, judge: Judge | None = None) -> Verdict:
         return Verdict("no_clear_gain", "no_gain", headline, nearest, (excluded, *warnings))
 
     possible, settle = _what_would_settle(comparison, open_gains)
-    headline = "These data cannot tell whether a method beats moving the threshold."
+    headline = "These data cannot tell whether any method beats moving the threshold."
     worth = f"A gain worth having would be {_margins(yardsticks)}."
     return Verdict("no_clear_gain", "cannot_tell", headline, settle, (nearest, possible, worth, *warnings))

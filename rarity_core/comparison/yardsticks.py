@@ -31,22 +31,24 @@ class Yardstick:
     worth_having: float
     text: Callable[[float], str] = number_text
     gain_text: Callable[[float], str] = "{:+.3f}".format
+    unit: str = ""  # after a gain
 
     def interval_text(self, key: str) -> str:
         gain = self.gains[key].estimate
         if not gain.is_defined:
             return "–"
+        value = self.gain_text(gain.value + 0.0) + self.unit
         if not gain.has_interval:
-            return self.gain_text(gain.value + 0.0)
-        return f"{self.gain_text(gain.value + 0.0)} ({self.gain_text(gain.low)} to {self.gain_text(gain.high)})"
+            return value
+        return f"{value} ({self.gain_text(gain.low)} to {self.gain_text(gain.high)})"
 
 
 def _percent(share: float) -> str:
-    return f"{share:.0%}"
+    return f"{share:.1%}"
 
 
 def _points(gain: float) -> str:
-    return f"{100 * gain:+.1f} points"
+    return f"{100 * gain:+.1f}"
 
 
 def _mean(result: MethodResult, figure: Callable[[FoldCounts], Floats]) -> float:
@@ -67,7 +69,7 @@ def _sensitivity(comparison: Comparison) -> Yardstick:
         for rival in comparison.rivals
     }
     name = "sensitivity at equal false alarms"
-    return Yardstick("sensitivity", name, comparison.gains, figures, WORTH_IN_SHARE, _percent, _points)
+    return Yardstick("sensitivity", name, comparison.gains, figures, WORTH_IN_SHARE, _percent, _points, " points")
 
 
 def _by_figure(
@@ -90,7 +92,7 @@ def _recall(comparison: Comparison, capacity: int | None) -> Yardstick:
     alerts = min(capacity or data.positives, len(data.y))
     gains, figures = _by_figure(comparison, lambda fold: fold.recall_at(alerts / len(data.y)))
     name = f"recall with {alerts:,} of the {len(data.y):,} rows flagged"
-    return Yardstick("recall_at_capacity", name, gains, figures, WORTH_IN_SHARE, _percent, _points)
+    return Yardstick("recall_at_capacity", name, gains, figures, WORTH_IN_SHARE, _percent, _points, " points")
 
 
 def _cost(comparison: Comparison, judge: Judge) -> Yardstick:

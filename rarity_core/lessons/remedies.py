@@ -119,7 +119,7 @@ THRESHOLD = Lesson(
             start={"learner": "logistic"},
         ),
     ),
-    leads_to=("resampling", "resampling", "Resample or move the threshold?"),
+    leads_to=("resampling", "resampling", "ROC space"),
 )
 
 

@@ -191,5 +191,5 @@ LESSON = Lesson(
             controls=(SEED,),
         ),
     ),
-    leads_to=("resampling", "resampling", "What the sampler did"),
+    leads_to=("resampling", "resampling", "What the method did"),
 )

@@ -9,6 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 from rarity_core.estimators.shared.base import Estimator as Estimator
 from rarity_core.estimators.shared.laplace_tree import LaplaceTree
@@ -45,6 +46,12 @@ _TABLE = (
         key="tree",
         name="Decision tree",
         build=lambda seed: LaplaceTree(min_samples_leaf=5, random_state=seed),
+        effort=lambda rows, columns: rows * columns * 3e-6,
+    ),
+    Learner(
+        key="plain_tree",
+        name="Unsmoothed tree",
+        build=lambda seed: DecisionTreeClassifier(min_samples_leaf=5, random_state=seed),
         effort=lambda rows, columns: rows * columns * 3e-6,
     ),
     Learner(

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from rarity_core.cache import Cache
-from rarity_core.comparison.protocol import Plan, Protocol, protocol_of
+from rarity_core.comparison.protocol import Plan, Protocol, default_repeats, protocol_of
+from rarity_core.comparison.public_result import ComparisonResult
 from rarity_core.comparison.rate_study import RateStudy, rate_calls, rate_study
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.run import Run
@@ -99,10 +100,14 @@ class Comparisons:
 
         return self._cache("dataset", (question.source, roles), make, keep=2)
 
+    def _plan(self, question: Question) -> Plan:
+        settings = question.settings
+        repeats = default_repeats(self.dataset(question)) if settings.repeats is None else settings.repeats
+        return Plan(settings.learner, settings.folds, repeats, settings.seed)
+
     def protocol(self, question: Question) -> Protocol:
         dataset = self.dataset(question)
-        settings = question.settings
-        plan = Plan(settings.learner, settings.folds, settings.repeats, settings.seed)
+        plan = self._plan(question)
         return self._cache("protocol", (dataset, plan), lambda: protocol_of(dataset, plan), keep=2)
 
     def method_keys(self, question: Question) -> tuple[str, ...]:
@@ -124,10 +129,10 @@ class Comparisons:
         """Two questions can differ only in form, as when one spells out a default."""
         if one == other:
             return True
-        if not one.has_same_folds(other):
+        if not one.has_same_data(other):
             return False
         try:
-            return self.choices(one) == self.choices(other)
+            return self._plan(one) == self._plan(other) and self.choices(one) == self.choices(other)
         except InputError:
             return False
 
@@ -193,13 +198,14 @@ class Comparisons:
             self._begin("comparison", run.job)
         return run.job
 
-    def compare(self, project: Project, workers: Workers, wait: Callable[[Job], object] = Job.wait) -> Comparison:
+    def compare(self, project: Project, workers: Workers, wait: Callable[[Job], object] = Job.wait) -> ComparisonResult:
         """The project's comparison, which is run now unless it has been already."""
         if not self.answer(project):
             wait(self.start(project, workers))
         found = self.answer(project)
         assert found
-        return found.result
+        asked_for_repeats = comparison_question(project).settings.repeats is not None
+        return ComparisonResult(found.result, project.judge, asked_for_repeats)
 
     def _keep_comparison(self, new: Finished[Comparison]) -> None:
         if not new.result.cancelled:
@@ -227,6 +233,13 @@ class Comparisons:
                 return None
             question, run = self._run
             return Finished(question, run.comparison())
+
+    def running_state(self) -> tuple[int, int] | None:
+        """It changes whenever a running comparison has more to show."""
+        running = self.running()
+        if running is None:
+            return None
+        return len(running.result.method_results), running.result.protocol.plan.repeats
 
     def is_current(self, project: Project, found: Finished[Comparison]) -> bool:
         """Whether these results are for the project's choices as they stand."""

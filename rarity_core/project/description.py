@@ -6,6 +6,7 @@ and never rename one without a migration in `file.py`.
 
 from dataclasses import dataclass, field
 
+from rarity_core.comparison.judge import Judge
 from rarity_core.data.dataset import FeatureRoles
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions
@@ -61,7 +62,7 @@ class ComparisonSettings:
     falls: tuple[str, ...] = ()
     learner: str = "logistic"
     folds: int = 5
-    repeats: int = 1
+    repeats: int | None = None  # None stands for several on small data, and otherwise one
     seed: int = 0
 
 
@@ -86,6 +87,7 @@ class HeldOutScore:
     name: str
     method: str
     comparison: ComparisonSettings
+    from_search: bool = False  # the method was picked among many, on these same rows
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,7 @@ class Project:
     decision: Decision = field(default_factory=Decision)
     checks: Checks = field(default_factory=Checks)
     comparison: ComparisonSettings | None = None  # None until the user asks for one
+    judge: Judge = field(default_factory=Judge)
     search: SearchSettings = field(default_factory=SearchSettings)
     rate_study: RateStudySettings = field(default_factory=RateStudySettings)
     report: ReportSettings = field(default_factory=ReportSettings)

@@ -38,11 +38,18 @@ def with_held_out_columns(table: Table, sources: Mapping[HeldOutScore, Compariso
         columns[score.name] = np.full(len(table.frame), np.nan)
         columns[score.name][comparison.protocol.dataset.rows] = result.held_out()
         names.setdefault(comparison, []).append(score.name)
+    notes = [_note(its_names, comparison) for comparison, its_names in names.items()]
+    if picked := [score.name for score in sources if score.from_search]:
+        text = (
+            f"{listed(picked)} came from a search of many methods on these same rows, so the figures here flatter it. "
+            "Report the search's own test."
+        )
+        notes.append(Note("picked_by_search", text))
     return replace(
         table,
         frame=pd.concat((table.frame, pd.DataFrame(columns, table.frame.index)), axis=1),
         digest=f"{table.digest}{list(sources)}",
         file="decisions.csv",  # the download that holds these scores
         options=ReadOptions(),
-        notes=(*table.notes, *(_note(its_names, comparison) for comparison, its_names in names.items())),
+        notes=(*table.notes, *notes),
     )

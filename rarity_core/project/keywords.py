@@ -6,10 +6,11 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from rarity_core.comparison.judge import FIELDS_OF, Judge, judge_key
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.operating_point import Cutoff
-from rarity_core.messages import InputError
+from rarity_core.messages import InputError, quoted
 from rarity_core.project.edits import with_comparison
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.question import comparison_question
@@ -152,9 +153,25 @@ class ComparisonOptions:
     folds: int | None = None
     repeats: int | None = None
     seed: int | None = None
+    judge: str | None = None
+    max_fpr: float | None = None
+    cost_fp: float | None = None
+    cost_fn: float | None = None
+    capacity: int | None = None
+
+    def _judge(self, earlier: Judge) -> Judge:
+        given = {name: getattr(self, name) for names in FIELDS_OF.values() for name in names}
+        judge = _updated(earlier, metric=self.judge and judge_key(self.judge), **given)
+        for metric, names in FIELDS_OF.items():
+            idle = [name for name in names if given[name] is not None]
+            if idle and metric != judge.metric:
+                text = f"{quoted(idle[0])} acts only when the verdict is judged by {quoted(metric)}."
+                raise InputError(text, f"--judge {metric}")
+        return judge
 
     def apply(self, opened: OpenProject, is_search: bool = False) -> None:
         _require_label(opened)
+        opened.set("judge", self._judge(opened.project.judge))
         earlier = with_comparison(opened.project).comparison
         assert earlier
         given = {name: _setting(value) for name, value in (self.settings or {}).items()}

@@ -15,12 +15,9 @@ class Question:
     def has_same_class(self, other: "Question") -> bool:
         return (self.label, self.positive) == (other.label, other.positive)
 
-    def has_same_folds(self, other: "Question") -> bool:
-        """Whether only the methods and their settings differ."""
-        return self._without_methods() == other._without_methods()
-
-    def _without_methods(self) -> "Question":
-        return replace(self, settings=replace(self.settings, methods=None, settings=(), derive=(), rises=(), falls=()))
+    def has_same_data(self, other: "Question") -> bool:
+        is_same_table = self.source == other.source and self.settings.features == other.settings.features
+        return is_same_table and self.has_same_class(other)
 
 
 def comparison_question(project: Project) -> Question:
@@ -43,7 +40,13 @@ def rate_question(project: Project, sampler: str) -> Question:
     own = tuple(
         (name, value) for name, value in asked.settings if name == "neighbours" or name.startswith(f"{sampler}.")
     )
-    settings = replace(
-        asked, methods=(sampler,), settings=own, derive=(), rises=(), falls=(), learner=project.rate_study.learner
+    settings = ComparisonSettings(
+        features=asked.features,
+        methods=(sampler,),
+        settings=own,
+        learner=project.rate_study.learner,
+        folds=asked.folds,
+        repeats=asked.repeats or 1,
+        seed=asked.seed,
     )
     return replace(question, settings=settings)

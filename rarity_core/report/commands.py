@@ -7,6 +7,7 @@ import subprocess
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from rarity_core.comparison.judge import FIELDS_OF, Judge
 from rarity_core.data.table import Table
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import threshold_text
@@ -103,7 +104,7 @@ def _data_flags(comparison: "Comparison") -> Flags:
     return list((asdict(data.roles) | {"positive": data.labels.positive}).items())
 
 
-def compare_command(comparison: "Comparison") -> str:
+def compare_command(comparison: "Comparison", judge: Judge) -> str:
     choices = [
         method_result.choice for method_result in comparison.method_results if method_result is not comparison.baseline
     ]
@@ -113,6 +114,9 @@ def compare_command(comparison: "Comparison") -> str:
     for choice in choices:
         if choice.knowledge:
             flags += choice.knowledge.typed.items()
+    if judge.metric != Judge().metric:
+        flags.append(("judge", judge.metric))
+        flags += [(name, getattr(judge, name)) for name in FIELDS_OF.get(judge.metric, ())]
     return _command("compare", comparison.protocol.dataset.table, flags)
 
 

@@ -3,17 +3,19 @@
 import numpy as np
 import pandas as pd
 
-from rarity_core.comparison.method_result import MEASURES
+from rarity_core.comparison.judge import Judge
+from rarity_core.comparison.method_result import MEASURES, MethodResult
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.screening.result import SearchResult
-from rarity_core.comparison.verdict import difference_text, judgement
+from rarity_core.comparison.verdict import judgement
+from rarity_core.comparison.yardsticks import yardsticks_of
 from rarity_core.evaluation.metric import number_text, p_text
 from rarity_core.inference.paired import Difference
 
 FIRST_MEASURES = ("auc", "average_precision", "sensitivity", "specificity", "brier")
 SCREENING_CAVEAT = (
-    "These figures made the choice, so they flatter the best. Methods with fewer folds were dropped early. Folds "
-    "differ, so compare by Δ AUC: the gain over the untreated model on the same folds."
+    "These figures made the choice, so they flatter the best. Promising methods were given more folds, so compare by "
+    "Δ AUC: the gain over the untreated model on the same folds."
 )
 
 
@@ -27,23 +29,8 @@ def summary_table(comparison: Comparison, keys: tuple[str, ...] = FIRST_MEASURES
     )
 
 
-def key_question_table(comparison: Comparison) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "Method": result.name,
-            "FPR": number_text(result.estimate("fpr").value),
-            "Sensitivity": number_text(result.estimate("sensitivity").value),
-            "Untreated, moved": number_text(comparison.moved_sensitivity(result).mean()),
-            "Gain (95% interval)": difference_text(gain := comparison.gains[result.key]),
-            "p (Holm)": p_text(gain.adjusted_p),
-            "Verdict": judgement(gain),
-        }
-        for result in comparison.rivals
-    )
-
-
 def _judged(item: Difference, better: str) -> str:
-    span = f"{item.estimate.low:+.3f} to {item.estimate.high:+.3f}, " * item.estimate.has_interval
+    span = f"{item.estimate.low:+.3f} to {item.estimate.high:+.3f}, " if item.estimate.has_interval else ""
     return f"{judgement(item, better)} ({span}Holm p {p_text(item.adjusted_p, sign=True)})"
 
 
@@ -51,7 +38,8 @@ def difference_table(comparison: Comparison, keys: tuple[str, ...]) -> pd.DataFr
     """For each measure: the mean and its paired difference as numbers, for sorting, and the judgement in words."""
     columns: dict[str, list[object]] = {"Method": [result.name for result in comparison.fitted]}
     for key in keys:
-        measure, found = MEASURES[key], comparison.differences(key)
+        measure = MEASURES[key]
+        found = comparison.differences(key)
         paired = [found.get(result.key) for result in comparison.fitted]
         columns[measure.name] = [result.estimate(key).value for result in comparison.fitted]
         columns[f"Δ {measure.name}"] = [item and item.estimate.value for item in paired]
@@ -61,21 +49,70 @@ def difference_table(comparison: Comparison, keys: tuple[str, ...]) -> pd.DataFr
     return pd.DataFrame(columns)
 
 
+def _outcome(found: SearchResult, result: MethodResult) -> str:
+    if result is found.comparison.baseline:
+        return "Baseline"
+    if result.choice not in found.wins:
+        return "Not chosen"
+    choices = sum(found.wins.values())
+    return "Winner" if choices == 1 else f"Won {found.wins[result.choice]} of {choices}"
+
+
 def screening_table(found: SearchResult) -> pd.DataFrame:
-    """The methods that were reached: those that went furthest first, and among them the best."""
-    method_results = sorted(
-        found.comparison.fitted, key=lambda item: (-len(item.fits), -np.nan_to_num(found.gain(item)))
-    )
+    """The methods that were reached: the winners first, and then the others by their gain."""
+
+    def rank(result: MethodResult) -> tuple[int, float]:
+        return -found.wins.get(result.choice, 0), -float(np.nan_to_num(found.gain(result)))
+
+    rows = []
+    for result in sorted(found.comparison.fitted, key=rank):
+        gain = found.gain(result)
+        row = {
+            "Method": result.name,
+            "Outcome": _outcome(found, result),
+            "Family": result.choice.method.family,
+            "Folds": str(len(result.fits)),
+            "Δ AUC": "–" if np.isnan(gain) else f"{round(gain, 3) + 0:+.3f}",
+        }
+        for key in ("auc", "sensitivity", "specificity"):
+            row[MEASURES[key].name] = number_text(result.per_fold(key).mean())
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def search_frame(found: SearchResult) -> pd.DataFrame:
+    """For a download: the answer, the test of the choice, and then every method, with all their digits."""
+    verdict = found.verdict
+    rows: list[dict[str, object]] = [{"method": "answer", "outcome": f"{verdict.headline} {verdict.detail}"}]
+    if found.confirmation:
+        test = found.confirmation.to_dict()
+        gain = found.confirmation.difference
+        row = {"method": "the choice", "outcome": "Tested on rows that had no part in the choice", "auc": test["auc"]}
+        rows.append(row | {"auc_gain": gain.value, "auc_gain_low": gain.low, "auc_gain_high": gain.high})
+    for result in found.method_results:
+        if not result.fits:
+            rows.append({"method": result.key, "outcome": result.reason})
+            continue
+        row = {"method": result.key, "outcome": _outcome(found, result), "folds": len(result.fits)}
+        row["auc_gain"] = found.gain(result)
+        rows.append(row | {key: result.per_fold(key).mean() for key in ("auc", "sensitivity", "specificity")})
+    return pd.DataFrame(rows).assign(learner=found.protocol.plan.learner)
+
+
+def judged_table(comparison: Comparison, judge: Judge) -> pd.DataFrame:
+    """The figures from which the verdict follows."""
+    if not comparison.rivals:
+        return pd.DataFrame()
     return pd.DataFrame(
         {
-            "Method": result.name,
-            "Family": result.choice.method.family,
-            "Folds": len(result.fits),
-            "Δ AUC": "–" if np.isnan(gain := found.gain(result)) else f"{round(gain, 3) + 0:+.3f}",
-            **{
-                MEASURES[key].name: number_text(result.per_fold(key).mean())
-                for key in ("auc", "sensitivity", "specificity")
-            },
+            "Judged by": yardstick.name[0].upper() + yardstick.name[1:],
+            "Method": rival.name,
+            "With it": yardstick.text(yardstick.figures[rival.key][0]),
+            "Untreated": yardstick.text(yardstick.figures[rival.key][1]),
+            "Gain (95% interval)": yardstick.interval_text(rival.key),
+            "p (Holm)": p_text(yardstick.gains[rival.key].adjusted_p),
+            "Finding": judgement(yardstick.gains[rival.key]),
         }
-        for result in method_results
+        for yardstick in yardsticks_of(comparison, judge)
+        for rival in comparison.rivals
     )

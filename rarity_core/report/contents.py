@@ -1,10 +1,11 @@
 """What a report covers, what it leaves out, and the same as a workbook for a manuscript."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from rarity_core.comparison.judge import Judge
 from rarity_core.inference.operating_point import OperatingPoint
 from rarity_core.inference.results import CURVE_KEYS, Evaluation
 from rarity_core.messages import InputError, quoted
@@ -22,6 +23,7 @@ class Report:
     comparison: "Comparison | None" = None
     search: "SearchResult | None" = None
     left_out: tuple[str, ...] = ()  # a sentence for each part of the project that is not in it
+    judge: Judge = field(default_factory=Judge)
 
     @property
     def is_empty(self) -> bool:
@@ -36,7 +38,7 @@ class Report:
         if self.evaluation and self.evaluation.test:
             paragraphs.append(methods_text.second_file_text(self.evaluation))
         if self.comparison:
-            paragraphs.append(methods_text.comparison_text(self.comparison))
+            paragraphs.append(methods_text.comparison_text(self.comparison, self.judge))
         if self.search:
             paragraphs.append(methods_text.search_text(self.search))
         return paragraphs
@@ -49,7 +51,7 @@ class Report:
         if self.evaluation and self.evaluation.test:
             lines.append(commands.report_command(self.evaluation.test, out="second.html"))
         if self.comparison:
-            lines.append(commands.compare_command(self.comparison))
+            lines.append(commands.compare_command(self.comparison, self.judge))
         if self.search:
             lines.append(commands.search_command(self.search))
         return lines
@@ -107,6 +109,7 @@ def _with_resampling(report: Report, opened: OpenProject) -> Report:
         comparison=shown.result if shown and shown.result.fitted else None,
         search=search.result if search else None,
         left_out=tuple(left_out),
+        judge=project.judge,
     )
 
 

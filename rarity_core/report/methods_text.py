@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from rarity_core.comparison.judge import Judge
 from rarity_core.inference.intervals import RESAMPLES
 from rarity_core.inference.operating_point import OperatingPoint
 from rarity_core.inference.results import Evaluation, ScoreResult
@@ -140,7 +141,21 @@ def _data_text(comparison: "Comparison") -> str:
     )
 
 
-def comparison_text(comparison: "Comparison") -> str:
+def _test_text(comparison: "Comparison", judge: Judge) -> str:
+    from rarity_core.comparison.yardsticks import yardsticks_of  # loads scikit-learn
+
+    test = "the corrected resampled t (Nadeau and Bengio 2003)"
+    if comparison.protocol.allows_jackknife:
+        units = "rows" if comparison.protocol.dataset.groups is None else "groups"
+        test = f"a jackknife over blocks of held-out {units}, its variance at least doubled for shared training rows"
+    text = f"Differences are paired by fold and tested by {test}, with Holm's adjustment over the methods."
+    if comparison.rivals:
+        measures = " and the ".join(yardstick.name for yardstick in yardsticks_of(comparison, judge))
+        text += f" The verdict rests on the {measures}."
+    return text
+
+
+def comparison_text(comparison: "Comparison", judge: Judge) -> str:
     protocol = comparison.protocol
     names = [method_result.name for method_result in comparison.fitted if method_result is not comparison.baseline]
     sentences = [
@@ -148,7 +163,7 @@ def comparison_text(comparison: "Comparison") -> str:
         f"({protocol.context().learner.name.lower()}) on {_data_text(comparison)}, in {protocol.text} "
         f"(seed {protocol.plan.seed}).",
         "Imputing, scaling, encoding and each method were fitted inside the training folds.",
-        "Differences are paired by fold and tested by the corrected resampled t, with Holm's adjustment.",
+        _test_text(comparison, judge),
     ]
     if without := [method_result.name for method_result in comparison.method_results if method_result.status != "ok"]:
         sentences.append(f"{joined(without, 99)} gave no result.")

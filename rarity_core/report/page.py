@@ -94,16 +94,16 @@ def _evaluation_part(result: Evaluation) -> dict[str, Any]:
     }
 
 
-def _comparison_part(comparison: "Comparison") -> dict[str, Any]:
-    from rarity_core.comparison.verdict import verdict_of  # these load scikit-learn
+def _comparison_part(comparison: "Comparison", report: Report) -> dict[str, Any]:
+    from rarity_core.comparison.one_answer import answer_of  # these load scikit-learn
     from rarity_core.figures.comparison import roc_space
-    from rarity_core.report.comparison_tables import key_question_table, summary_table
+    from rarity_core.report.comparison_tables import judged_table, summary_table
 
     return {
         "name": comparison.protocol.dataset.table.name,
-        "verdict": verdict_of(comparison),
+        "verdict": answer_of(comparison, report.judge, report.search),
         "summary": summary_table(comparison),
-        "question": key_question_table(comparison),
+        "question": judged_table(comparison, report.judge),
         "picture": _picture(roc_space(comparison)),
         "notes": comparison.notes,
     }
@@ -125,7 +125,7 @@ def render(report: Report) -> str:
     versions = [f"rarity-lab {VERSION}", *(f"{name} {version(name)}" for name in _LIBRARIES)]
     return _TEMPLATES.get_template("report.html").render(
         scores=report.evaluation and _evaluation_part(report.evaluation),
-        study=report.comparison and _comparison_part(report.comparison),
+        study=report.comparison and _comparison_part(report.comparison, report),
         search=report.search and _search_part(report.search),
         left_out=report.left_out,
         methods=report.methods,

@@ -69,10 +69,11 @@ def _source(value: object, imports: set[tuple[str, str]]) -> str:
         return f"make_pipeline({', '.join(_source(step, imports) for _, step in estimator.steps)})"
     imports.add(("rarity_core.estimators" if module.startswith("rarity_core") else module, kind.__name__))
     defaults = inspect.signature(kind).parameters
-    changed = {
-        key: item for key, item in estimator.get_params(deep=False).items() if repr(item) != repr(defaults[key].default)
-    }
-    return f"{kind.__name__}({', '.join(f'{key}={_source(item, imports)}' for key, item in changed.items())})"
+    arguments = []
+    for key, item in estimator.get_params(deep=False).items():
+        if repr(item) != repr(defaults[key].default):
+            arguments.append(f"{key}={_source(item, imports)}")
+    return f"{kind.__name__}({', '.join(arguments)})"
 
 
 def script_text(result: MethodResult) -> str:
@@ -83,6 +84,9 @@ def script_text(result: MethodResult) -> str:
     imports = {("imblearn.pipeline", "Pipeline"), ("sklearn.model_selection", splitter)}
     imports.add(("sklearn.metrics", "average_precision_score, roc_auc_score"))
     steps = "\n".join(f"    {_source(step, imports)}," for step in pipeline.steps)
+    grouped = ""
+    if data.groups is not None:
+        grouped = "".join(f", {name}__groups=groups[train]" for name in grouped_steps(pipeline))
     return _SCRIPT.format(
         name=result.name,
         learner=protocol.plan.learner,
@@ -90,9 +94,7 @@ def script_text(result: MethodResult) -> str:
         numeric=len(data.numeric),
         features=len(data.features),
         groups="None" if data.groups is None else "data.iloc[:, -2].to_numpy()",
-        grouped="".join(
-            f", {name}__groups=groups[train]" for name in grouped_steps(pipeline) if data.groups is not None
-        ),
+        grouped=grouped,
         steps=steps,
         repeats=protocol.plan.repeats,
         splitter=splitter,

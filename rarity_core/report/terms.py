@@ -88,9 +88,17 @@ TERMS = (
         "It cannot show how patients elsewhere differ from these.",
     ),
     Term(
+        "Jackknife test",
+        "The test of two methods' difference over the same folds. It leaves out one block of held-out rows at a time, "
+        "and doubles the variance because the same rows also train the models.",
+        "cross-validation; paired test",
+        '"No clear difference" is not "the same": look at the ends of the interval.',
+    ),
+    Term(
         "Corrected resampled t",
-        "A test of two methods' difference over the same folds, widened because the folds share training rows.",
+        "An interval for a mean over folds, widened because the folds share training rows. It also stands in for the "
+        "jackknife test where a fold has only one rare case.",
         "Nadeau and Bengio's test; cross-validation",
-        'With five folds it finds only large differences, so "no clear difference" is not "the same".',
+        "With five folds it finds only large differences.",
     ),
 )

@@ -43,8 +43,12 @@ def caption(text: str) -> None:
     st.html(f'<p class="say say-caption">{escape(text)}</p>')
 
 
-def answer(headline: str, detail: str = "") -> None:
-    st.html(f'<p class="say say-answer" role="status"><b>{escape(headline)}</b> {escape(detail)}</p>')
+def answer(headline: str, detail: str = "", more: Iterable[str] = ()) -> None:
+    """The sentences in `more` are folded behind "Why?"."""
+    words = f"<b>{escape(headline)}</b> {escape(detail)}"
+    if reasons := "".join(f"<li>{escape(sentence)}</li>" for sentence in more):
+        words = f'<details class="why"><summary>{words} <u>Why?</u></summary><ul>{reasons}</ul></details>'
+    st.html(f'<div class="say say-answer" role="status">{words}</div>')
 
 
 def error(text: str) -> None:

@@ -90,6 +90,14 @@ def tabs(key: str, views: Mapping[str, Callable[[], object]], first: str | None 
                     text.error(str(error))
 
 
+def folded(label: str, show: Callable[[], object]) -> None:
+    """A section that runs only while it is open."""
+    section = st.expander(label, **remembered(f"open-{label}", False))
+    if section.open:
+        with section:
+            show()
+
+
 def download(label: str, name: str, make: Callable[[], bytes], primary: bool = False, hint: str | None = None) -> None:
     """`make` runs on the click, in another thread, so it must not read the page's state."""
     kind: Any = "primary" if primary else "secondary"

@@ -14,6 +14,7 @@ from rarity_core.messages import InputError, Note, quoted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import ComparisonSettings, Features
 from rarity_core.project.edits import with_changes
+from rarity_core.project.example import COMPARED_EXAMPLE, saved_example
 from rarity_core.project.file import SavedProject, is_project, on_other_data, read_project
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.question import comparison_question
@@ -21,7 +22,6 @@ from rarity_core.ui.draft import Draft
 
 MOST_OPEN = 8
 SCORED_EXAMPLE = "heart_scored"
-COMPARED_EXAMPLE = "yeast_me2"
 _MOST_LINKS = 2_000
 
 
@@ -166,6 +166,7 @@ class Workspace:
         opened = self.latest(has_comparison)
         if opened is None:
             opened = self._example(COMPARED_EXAMPLE, is_compared=True)
+            opened.comparisons.finished = list(saved_example().comparisons.finished)
             self.projects.append(opened)
             _start_unless_slow(opened)
         return opened

@@ -58,7 +58,7 @@ def test_what_does_not_fit_the_budget_is_listed(monkeypatch):
     found = screened(blobs().assign(ward=np.arange(200) // 2), group="ward")
     assert found.to_dict()["screening"]["not_reached"] == ["fsvm_cil"]
     assert "not_reached" in {note.code for note in found.notes}
-    with pytest.raises(InputError, match="9 rare cases"):
+    with pytest.raises(InputError, match="These data have 6"):
         screened(blobs(6, 94))
 
 

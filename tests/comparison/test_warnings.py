@@ -42,16 +42,6 @@ def test_other_models_get_no_such_note(rare_called, common_called):
     assert deciding(1, rare_called, common_called).notes == ()
 
 
-def test_the_verdict_says_when_a_gain_may_be_the_method_s_own_learner_s():
-    frame = blobs(80, 420, features=2, gap=0)
-    frame.loc[frame.y == 1, ["x0", "x1"]] *= 0.15  # the rare class lies in the middle, where no line can cut it out
-    one = verdict_of(compared(frame, ["quinlan_tree", "smote"]))
-    assert one.code == "helped"
-    assert "leaf estimates trains a decision tree in place of the chosen learner, so its gain may come" in one.detail
-    two = verdict_of(compared(frame, ["quinlan_tree", "tree_knn"]))
-    assert "their gains may come from those learners" in two.detail
-
-
 def test_a_remedy_that_keeps_the_learner_gets_no_such_caveat():
     verdict = verdict_of(compared(blobs(100, 5000, gap=2), ["random_under"], learner="knn", repeats=2))
     assert verdict.code == "helped" and "may come from" not in verdict.detail

@@ -125,3 +125,30 @@ def test_held_out_scores_of_another_reading_are_left_out_with_a_note(opened):
     result = opened.evaluation()
     assert [score.name for score in result.scores] == ["x0"]
     assert "held_out_missing" in [note.code for note in result.notes]
+
+
+def test_repeats_show_first_results_and_a_cancelled_run_keeps_the_whole_ones(opened):
+    opened.set("comparison.repeats", None)
+    job = run(opened, Stalling(calls=35))
+    first = opened.comparisons.running().result
+    assert [len(result.fits) for result in first.fitted] == [10, 10, 10]
+    job.cancel()
+    assert shown(opened).cancelled == "Cancelled after 2 of 5 repeats."
+
+
+@pytest.mark.parametrize(("repeats", "times"), [(None, 1), (5, 5)])
+def test_each_row_is_given_once_unless_repeats_were_asked_for(opened, repeats, times):
+    opened.set("comparison.repeats", repeats)
+    result = opened.comparisons.compare(opened.project, InProcess())
+    assert result.to_dict()["repeats"] == 5
+    assert set(result.held_out().row.value_counts()) == {times}
+
+
+def test_another_judge_fits_nothing_and_is_in_the_report(opened):
+    run(opened)
+    opened.set("judge.metric", "cost")
+    opened.set("judge.cost_fn", 20)
+    assert opened.comparisons.answer(opened.project)
+    page = render(report_of(opened))
+    assert "The verdict rests on the cost at the best threshold (a miss 20," in page
+    assert "--judge cost --cost-fp 1 --cost-fn 20" in page

@@ -1,4 +1,4 @@
-"""What a screening of the catalogue found, and its answer in words."""
+"""What a search of the catalogue found, and its answer in words."""
 
 import math
 from collections import Counter
@@ -7,40 +7,42 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy.stats import t as student
 
 from rarity_core.comparison.leaks import leak_notes
 from rarity_core.comparison.method_result import MethodResult
-from rarity_core.comparison.protocol import Protocol
+from rarity_core.comparison.protocol import Protocol, rare_cases
 from rarity_core.comparison.results import Comparison
-from rarity_core.comparison.verdict import Verdict
+from rarity_core.comparison.verdict import Verdict, cases_to_settle
+from rarity_core.comparison.yardsticks import WORTH_IN_AUC
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.curves import true_positives_at
 from rarity_core.evaluation.metric import number_text
 from rarity_core.inference.delong import clustered_variance
 from rarity_core.inference.estimate import Estimate
+from rarity_core.inference.paired import t_test
 from rarity_core.messages import Note, counted, joined
 from rarity_core.methods.choice import MethodChoice
 
 _TIMES = {1: "once", 2: "twice", 3: "every time"}
 
 
-def auc_difference(one: MethodResult, other: MethodResult | None) -> Estimate:
-    """The mean over folds, with DeLong's variance within each. Without `other`, it is the difference from guessing.
+def auc_difference(one: MethodResult, other: MethodResult | None, variance_factor: float = 1) -> Estimate:
+    """The mean over folds, with DeLong's variance within each. Without `other`, it is the difference from chance.
 
     Groups count as one case each, and Student's t allows for there being few rare cases.
     """
-    data, variance, freedom = one.protocol.dataset, 0.0, 0
+    groups = one.protocol.dataset.groups
+    variance = 0.0
+    freedom = 0
     for place, (truth, test) in enumerate(zip(one.truths, one.protocol.tests, strict=True)):
         theirs = other.fits[place].scores if other else np.zeros(len(truth))
-        units = test if data.groups is None else data.groups[test]
+        units = test if groups is None else groups[test]
         variance += clustered_variance([Scores("", each, truth) for each in (one.fits[place].scores, theirs)], units)
         freedom += min(len(np.unique(units[side])) for side in (truth, ~truth)) - 1
     gap = float(np.mean(one.per_fold("auc") - (other.per_fold("auc") if other else 0.5)))
-    if not variance > 1e-28:
+    if not variance > 0:
         return Estimate(gap)
-    half = float(student.ppf(0.975, freedom)) * math.sqrt(variance) / len(one.fits)
-    return Estimate(gap, max(gap - half, -1), min(gap + half, 1))
+    return t_test(gap, math.sqrt(variance_factor * variance) / len(one.fits), freedom, (-1, 1)).estimate
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +53,14 @@ class Confirmation:
     chosen: MethodResult
     tuned: MethodResult
 
+    @property
+    def _variance_factor(self) -> float:
+        """Where the parts take turns, each row also trains the others' models. See `inference/jackknife.py`."""
+        return 2 if len(self.winners) > 1 else 1
+
     @cached_property
     def difference(self) -> Estimate:
-        return auc_difference(self.chosen, self.tuned)
+        return auc_difference(self.chosen, self.tuned, self._variance_factor)
 
     @cached_property
     def sensitivity(self) -> float:
@@ -63,8 +70,8 @@ class Confirmation:
 
     @property
     def helped(self) -> bool:
-        over_guessing = auc_difference(self.chosen, None)
-        return self.difference.low > 0 and (over_guessing.low > 0 or over_guessing.value == 0.5)
+        over_chance = auc_difference(self.chosen, None, self._variance_factor)
+        return self.difference.low > 0 and (over_chance.low > 0 or over_chance.value == 0.5)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -96,6 +103,11 @@ class SearchResult:
         """For the map. Its methods do not all share the same folds, so they cannot be paired."""
         return Comparison(self.protocol, self.method_results, leak_notes(self.protocol.dataset))
 
+    @property
+    def wins(self) -> dict[MethodChoice, int]:
+        """How often each winner was chosen, the most often first."""
+        return dict(Counter(self.confirmation.winners if self.confirmation else ()).most_common())
+
     def gain(self, result: MethodResult) -> float:
         """In AUC, over the untreated model on the same folds. Every method takes the folds in one order."""
         baseline = self.method_results[0]
@@ -117,50 +129,60 @@ class SearchResult:
         left_out = (item for item in self.method_results if not item.fits and item.reason != self.NOT_REACHED)
         return (*notes, *(note for result in left_out for note in result.notes))
 
+    def _sentences(self, confirmation: Confirmation) -> tuple[str, str, str]:
+        """The test of the choice, how the choice was made, and what it finds."""
+        found = confirmation.to_dict()
+        tried = counted(len(self.comparison.rivals), "method")
+        if len(confirmation.winners) == 1:
+            name = confirmation.winners[0].method.name
+            tested = f"On {found['rows']:,} rows that took no part in the choice, the AUC of {name}"
+            how = f"{name} was the best of {tried} on the other rows."
+        else:
+            tested = "On rows that took no part in the choice, the AUC of what was chosen"
+            chosen = joined([f"{choice.method.name} {_TIMES[times]}" for choice, times in self.wins.items()])
+            how = (
+                "With so few rare rows, each third of the data was left out in turn while the rest chose among "
+                f"{tried}: {chosen}."
+            )
+        tested += f" is {number_text(found['auc'])}, against {number_text(found['baseline_auc'])} untreated"
+        gap = confirmation.difference
+        if gap.has_interval:
+            tested += f" (difference {gap.low:+.3f} to {gap.high:+.3f})"
+        finds = (
+            f"The untreated model with a tuned threshold finds {found['baseline_sensitivity']:.0%} of the positives, "
+            f"with {found['fpr']:.0%} false alarms; at as many, the choice finds {found['sensitivity']:.0%}."
+        )
+        return f"{tested}.", how, finds
+
     @property
     def verdict(self) -> Verdict:
-        tried, confirmation = counted(len(self.comparison.rivals), "method"), self.confirmation
+        confirmation = self.confirmation
         if not confirmation:
-            return Verdict(
-                "no_result",
-                "cannot_tell",
-                "There is no answer.",
-                "No winner could be found and tested. Allow more time.",
-            )
-        found = confirmation.to_dict()
-        winners = list({choice.key: choice.method for choice in confirmation.winners}.values())
-        names = joined([method.name for method in winners])
-        wins = Counter(choice.method.name for choice in confirmation.winners).most_common()
-        if len(confirmation.winners) == 1:
-            how = (
-                f"The best of {tried} was {names}. On {found['rows']:,} rows that took no part in that choice, its AUC"
-            )
-        else:
-            how = (
-                f"With so few rare rows, each third of the data was left out in turn while the rest chose among "
-                f"{tried}: {joined([f'{name} {_TIMES[times]}' for name, times in wins])}. On the thirds left out, the "
-                "AUC of what was chosen"
-            )
+            reason = "No winner could be found and tested. Allow more time."
+            return Verdict("no_result", "cannot_tell", "There is no answer.", reason)
+        tested, *more = self._sentences(confirmation)
+        if confirmation.helped:
+            winners = [choice.method for choice in self.wins]
+            headline = f"{winners[0].name} helps."
+            if len(winners) > 1:
+                headline = "Choosing a method helps, though no single one stands out."
+            if any(method.own_learner for method in winners):
+                more.append("A winner brings its own learner, so the gain may be that learner's and not the remedy's.")
+            if all(method.own_learner for method in winners):
+                headline = f"{joined([method.name for method in winners])} did better, but with another learner."
+            return Verdict("helped", "helped", headline, tested, tuple(more))
+
         gap = confirmation.difference
-        interval = f" (difference {gap.low:+.3f} to {gap.high:+.3f})" * gap.has_interval
-        sentences = [
-            f"{how} is {number_text(found['auc'])}, against {number_text(found['baseline_auc'])} untreated{interval}.",
-            f"The untreated model with a tuned threshold finds {found['baseline_sensitivity']:.0%} of the positives, "
-            f"with {found['fpr']:.0%} false alarms; at as many, the choice finds {found['sensitivity']:.0%}.",
-        ]
-        if not confirmation.helped:
-            return Verdict(
-                "no_clear_gain",
-                "cannot_tell",
-                "Nothing clearly helps beyond tuning the threshold.",
-                " ".join(sentences),
-            )
-        if any(method.own_learner for method in winners):
-            sentences.append("A winner brings its own learner, so the gain may be that learner's and not the remedy's.")
-        headline = (
-            f"{names} helps." if len(winners) == 1 else "Choosing a method helps, though no single one stands out."
-        )
-        return Verdict("helped", "helped", headline, " ".join(sentences))
+        highest = gap.high if gap.has_interval else gap.value
+        if highest < WORTH_IN_AUC:
+            more.append(f"A gain worth having would be {WORTH_IN_AUC:+.3f} in AUC.")
+            return Verdict("no_clear_gain", "no_gain", "The search found no gain worth having.", tested, tuple(more))
+        if gap.has_interval and gap.low > 0:
+            more.append("The choice is not clearly better than chance, so its lead is not counted.")
+        else:
+            more.append(cases_to_settle(gap, WORTH_IN_AUC, rare_cases(self.protocol.dataset)))
+        headline = "The search cannot tell whether any method beats moving the threshold."
+        return Verdict("no_clear_gain", "cannot_tell", headline, tested, tuple(more))
 
     def to_dict(self) -> dict[str, Any]:
         return {

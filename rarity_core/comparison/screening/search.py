@@ -10,11 +10,11 @@ import numpy as np
 
 from rarity_core.comparison.fitting import FoldFit, fit_fold, guarded
 from rarity_core.comparison.method_result import MethodResult
-from rarity_core.comparison.protocol import Plan, Protocol, protocol_of, stratified_tests
+from rarity_core.comparison.protocol import Plan, Protocol, protocol_of, rare_cases, stratified_tests
 from rarity_core.comparison.run import seconds_a_fit
 from rarity_core.comparison.screening.result import Confirmation, SearchResult, auc_difference
 from rarity_core.data.dataset import Dataset
-from rarity_core.messages import InputError
+from rarity_core.messages import InputError, quoted
 from rarity_core.methods.choice import MethodChoice, choices_of
 from rarity_core.methods.method import InapplicableError
 from rarity_core.parallel.pool import Failure, Job, Workers
@@ -22,8 +22,10 @@ from rarity_core.parallel.pool import Failure, Job, Workers
 BUDGETS = (5, 86_400)  # seconds
 ENOUGH_TO_HOLD_OUT = 100  # rare rows, or groups with one; with fewer, every third takes a turn at being held out
 FEWEST = 9
-_PARTS, _FINALISTS = 3, 8
-_FIRST_ROUND, _SECOND_ROUND = 0.6, 0.85  # the share of the budget by which each ends
+_PARTS = 3
+_FINALISTS = 8
+_FIRST_ROUND = 0.6  # the share of the budget by which it ends
+_SECOND_ROUND = 0.85
 _TUNED = "threshold_moving"
 
 
@@ -35,7 +37,8 @@ class _Fit:
 
 
 def _inner(outer: Protocol, part: int, folds: int) -> Protocol:
-    data, hidden = outer.dataset, outer.tests[part]
+    data = outer.dataset
+    hidden = outer.tests[part]
     rows = np.delete(np.arange(len(data.y)), hidden)
     tests = stratified_tests(
         data.y[rows], None if data.groups is None else data.groups[rows], replace(outer.plan, folds=folds)
@@ -53,11 +56,14 @@ class Search:
     ) -> None:
         if not BUDGETS[0] <= budget <= BUDGETS[1]:
             raise InputError(f"The budget must be from {BUDGETS[0]} to {BUDGETS[1]:,} seconds.", "--budget 60")
-        is_rare = dataset.y == dataset.rare
-        units = int(is_rare.sum()) if dataset.groups is None else len(np.unique(dataset.groups[is_rare]))
+        units = rare_cases(dataset)
         if units < FEWEST:
+            have = f"These data have {units}."
+            if dataset.groups is not None:
+                kept = f"A group of {quoted(dataset.roles.group)}" if dataset.roles.group else "A row with its copies"
+                have = f"{kept} counts as one case, so these data have {units}."
             raise InputError(
-                f"Choosing among many methods and then testing the choice needs {FEWEST} rare cases or more."
+                f"Choosing among many methods and then testing the choice needs {FEWEST} rare cases or more. {have}"
             )
         self._outer = protocol_of(dataset, replace(plan, folds=_PARTS, repeats=1))
         is_nested = units < ENOUGH_TO_HOLD_OUT
@@ -67,12 +73,16 @@ class Search:
         self._first_folds = 1 if is_nested else 2
         baseline, *others = choices
         others = sorted((item for item in others if item.key != _TUNED), key=partial(seconds_a_fit, self._inner[0]))
-        self._choices, self._budget, self._workers = (baseline, *others), budget, workers
+        self._choices = (baseline, *others)
+        self._budget = budget
+        self._workers = workers
         self._fits: dict[_Fit, FoldFit | Failure] = {}
         self._skipped: dict[MethodChoice, str] = {}
         self._job: Job | None = None
-        self._stage, self._start = "Starting", time.monotonic()
-        self.plan, self.cancelled = plan, False
+        self._stage = "Starting"
+        self._start = time.monotonic()
+        self.plan = plan
+        self.cancelled = False
         self.result: SearchResult | None = None
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -97,7 +107,8 @@ class Search:
             self._job.cancel()
 
     def _calls(self, fits: Iterable[_Fit]) -> dict[_Fit, Callable[[], object]]:
-        data, calls = self._outer.dataset, dict[_Fit, Callable[[], object]]()
+        data = self._outer.dataset
+        calls: dict[_Fit, Callable[[], object]] = {}
         for fit in fits:
             protocol, fold = (self._outer, fit.part) if fit.fold < 0 else (self._inner[fit.part], fit.fold)
             try:
@@ -114,7 +125,8 @@ class Search:
         left = None if until is None else self._start + until * self._budget - time.monotonic()
         if self.cancelled or (left is not None and left <= 0):
             return
-        self._stage, self._job = stage, self._workers.submit(self._calls(fits))
+        self._stage = stage
+        self._job = self._workers.submit(self._calls(fits))
         if not self.cancelled:
             self._job.wait(left)
         self._job.cancel()
@@ -131,20 +143,18 @@ class Search:
 
     def _ranked(self, part: int, folds: int) -> list[MethodResult]:
         """By this part's inner folds alone, since those of another part hold its held-out rows."""
-        method_results = (
-            self._method_result(choice, [(part, fold) for fold in range(folds)]) for choice in self._choices[1:]
-        )
-        rivals = [
-            method_result for method_result in method_results if method_result and not method_result.changed_nothing
-        ]
-        return sorted(rivals, key=lambda method_result: -method_result.per_fold("auc").mean())
+        places = [(part, fold) for fold in range(folds)]
+        results = (self._method_result(choice, places) for choice in self._choices[1:])
+        rivals = [result for result in results if result and not result.changed_nothing]
+        return sorted(rivals, key=lambda result: -result.per_fold("auc").mean())
 
     def _finalists(self, part: int) -> list[MethodChoice]:
         ranked = self._ranked(part, self._first_folds)[:_FINALISTS]
         return [item.choice for item in ranked if not auc_difference(item, ranked[0]).high < 0]
 
     def _run(self) -> None:
-        parts, (baseline, *others) = range(len(self._inner)), self._choices
+        parts = range(len(self._inner))
+        baseline, *others = self._choices
         first = [(part, fold) for part in parts for fold in range(self._first_folds)]
         rest = [(part, fold) for part in parts for fold in range(self._first_folds, len(self._inner[part].tests))]
         affordable = [item for item in others if seconds_a_fit(self._inner[0], item) * len(first) < self._budget]
@@ -177,7 +187,8 @@ class Search:
             [_Fit(choice, part, -1) for part, choice in enumerate(each)] for each in (winners, [tuned] * len(winners))
         ]
         self._round("Testing the winner on fresh rows", [*wanted[0], *wanted[1]])
-        protocol, method_results = replace(self._outer, tests=self._outer.tests[: len(winners)]), []
+        protocol = replace(self._outer, tests=self._outer.tests[: len(winners)])
+        method_results = []
         for fits in wanted:
             found = tuple(result for fit in fits if isinstance(result := self._fits.get(fit), FoldFit))
             method_results.append(MethodResult(fits[0].choice, protocol, "ok", fits=found))

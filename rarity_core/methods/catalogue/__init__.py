@@ -1,7 +1,6 @@
 """Every method by its key."""
 
 from difflib import get_close_matches
-from typing import Any
 
 from rarity_core.data.dataset import Dataset
 from rarity_core.messages import InputError, listed, quoted
@@ -40,7 +39,7 @@ _TABLES = (
     variations.METHODS,
     other.METHODS,
 )
-METHODS: dict[str, Any] = {method.key: method for table in _TABLES for method in table}
+METHODS: dict[str, Method] = {method.key: method for table in _TABLES for method in table}
 BASELINE = "none"
 SHARED = (RATIO, NEIGHBOURS)
 

@@ -5,7 +5,8 @@ from typing import Any
 import streamlit as st
 
 from rarity_core import startup
-from rarity_core.comparison.protocol import MAX_FOLDS, MAX_REPEATS
+from rarity_core.comparison.judge import JUDGES
+from rarity_core.comparison.protocol import MAX_FOLDS, default_repeats
 from rarity_core.comparison.run import slow_notes
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.messages import MAX_SEED, InputError
@@ -17,7 +18,7 @@ from rarity_core.project.edits import with_setting
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.question import comparison_question
 from rarity_core.ui import text, widgets
-from rarity_core.ui.resampling.picker import choose_methods, chosen_methods, more_methods
+from rarity_core.ui.resampling.picker import choose_methods, chosen_methods
 
 
 def _parameter(opened: OpenProject, parameter: Parameter, name: str) -> None:
@@ -38,10 +39,51 @@ def _parameter(opened: OpenProject, parameter: Parameter, name: str) -> None:
         st.number_input(parameter.name, least, most, step=0.1, format="%g", **keywords)
 
 
+def _judge(opened: OpenProject) -> None:
+    st.selectbox(
+        "Judge the methods by",
+        list(JUDGES),
+        format_func=JUDGES.__getitem__,
+        help="Choose before you look at the results. The verdict follows at once, without a new run.",
+        **widgets.editing(opened, "judge.metric"),
+    )
+    metric = opened.project.judge.metric
+    if metric == "partial_auc":
+        keywords = widgets.editing(opened, "judge.max_fpr")
+        st.number_input("Up to a false-positive rate of", step=0.05, format="%g", **keywords)
+    elif metric == "cost":
+        with st.container(horizontal=True):
+            st.number_input("Cost of a miss", 0.0, step=1.0, format="%g", **widgets.editing(opened, "judge.cost_fn"))
+            keywords = widgets.editing(opened, "judge.cost_fp")
+            st.number_input("Cost of a false alarm", 0.0, step=1.0, format="%g", **keywords)
+    elif metric == "recall_at_capacity":
+        data = opened.dataset()
+        st.number_input(
+            f"Rows that can be reviewed, of these {len(data.y):,}",
+            min_value=1,
+            value=None,
+            placeholder=f"{data.positives:,}, as many as are positive",
+            **widgets.editing(opened, "judge.capacity"),
+        )
+
+
+def _repeats(opened: OpenProject) -> None:
+    asked = comparison_question(opened.project).settings.repeats or 0
+    automatic = f"Automatic ({default_repeats(opened.dataset())})"
+    st.selectbox(
+        "Repeats",
+        sorted({0, 1, 2, 3, 5, 10, 20, asked}),
+        format_func=lambda repeats: str(repeats or automatic),
+        width=160,
+        **widgets.bound(f"repeats-{opened.key}", asked, lambda new: opened.set("comparison.repeats", new or None)),
+    )
+
+
 def _settings(opened: OpenProject) -> None:
+    _judge(opened)
     with st.container(horizontal=True):
         st.number_input("Folds", 2, MAX_FOLDS, width=140, **widgets.editing(opened, "comparison.folds"))
-        st.number_input("Repeats", 1, MAX_REPEATS, width=140, **widgets.editing(opened, "comparison.repeats"))
+        _repeats(opened)
         st.number_input("Seed", 0, MAX_SEED, width=140, **widgets.editing(opened, "comparison.seed"))
     with st.container(horizontal=True):
         for parameter in SHARED:
@@ -59,20 +101,22 @@ def _settings(opened: OpenProject) -> None:
 
 def show_controls(opened: OpenProject) -> None:
     """Run is never disabled: a click can arrive together with the change that makes it useful."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        choose_methods(opened)
-        more_methods(opened)
-        st.selectbox(
-            "Learner",
-            list(LEARNERS),
-            format_func=lambda key: LEARNERS[key].name,
-            width=175,
-            **widgets.editing(opened, "comparison.learner"),
-        )
-        with st.popover("Settings"):
-            _settings(opened)
-        is_pressed = st.button("Run", type="primary")
+    choose_methods(opened)
+    st.selectbox(
+        "Learner",
+        list(LEARNERS),
+        format_func=lambda key: LEARNERS[key].name,
+        width=175,
+        label_visibility="collapsed",
+        **widgets.editing(opened, "comparison.learner"),
+    )
+    with st.popover("Settings"), st.container(width=500):
+        _settings(opened)
+    st.button("Run", type="primary", key="run")
 
+
+def run_or_warn(opened: OpenProject) -> None:
+    """Start a run if its button was pressed, or else say which of the chosen methods will be slow."""
     comparisons = opened.comparisons
     question = comparison_question(opened.project)
     protocol = comparisons.protocol(question)
@@ -84,7 +128,7 @@ def show_controls(opened: OpenProject) -> None:
     running = comparisons.running()
     if running and comparisons.is_current(opened.project, running):
         return
-    if is_pressed:
+    if st.session_state.get("run"):
         comparisons.start(opened.project, startup.workers)
     elif not comparisons.answer(opened.project):
         text.notes(slow_notes(protocol, choices))

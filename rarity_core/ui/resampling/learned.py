@@ -1,25 +1,19 @@
 """What a method learned."""
 
 import pandas as pd
-import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from rarity_core.comparison.inspection.selected_features import feature_choice
 from rarity_core.comparison.method_result import MethodResult
-from rarity_core.comparison.results import Comparison
 from rarity_core.figures import learned as figures
 from rarity_core.report.learned_tables import disjunct_text, rule_table
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.ui import text, widgets
-from rarity_core.ui.resampling.results import pick_method
-
-
-def explainable(comparison: Comparison) -> list[MethodResult]:
-    return [result for result in comparison.fitted if result.fits[0].learned or result.choice.method.selector]
 
 
 def _features(result: MethodResult) -> None:
-    choice, folds = feature_choice(result), len(result.fits)
+    choice = feature_choice(result)
+    folds = len(result.fits)
     with widgets.chart_beside(figures.feature_ranks(choice, folds), "ranks", "Each feature's rank over the folds"):
         text.plain(
             f"Of the features that either of two folds keeps, both keep {choice.agreement:.0%} on average. "
@@ -29,7 +23,9 @@ def _features(result: MethodResult) -> None:
         text.results(
             pd.DataFrame({"Feature": kept.feature, "Kept in": kept.kept.map(f"{{:.0f}} of {folds} folds".format)})
         )
-        cut = f"The chart shows the first {figures.MOST_FEATURES}. " * (len(choice.table) > figures.MOST_FEATURES)
+        cut = ""
+        if len(choice.table) > figures.MOST_FEATURES:
+            cut = f"The chart shows the first {figures.MOST_FEATURES}. "
         text.caption(f"{cut}A categorical feature counts by its best category.")
 
 
@@ -48,25 +44,22 @@ def _rules(result: MethodResult, row: DeltaGenerator) -> None:
     with row:
         widgets.download("Rules (CSV)", "rules.csv", lambda: csv_bytes(table))
     text.results(table, text_columns=2)
-    shown = f" The first {len(learned.rules)} of {learned.rule_count:,} are listed."
-    shown *= len(learned.rules) < learned.rule_count
+    shown = ""
+    if len(learned.rules) < learned.rule_count:
+        shown = f" The first {len(learned.rules)} of {learned.rule_count:,} are listed."
     text.caption(
         "Each rule by itself, on the rows that this fold held out. Lift is its precision over the class's share. A "
         f"gap in a number counts as the median. Each fold learns its own rules: trust those that recur.{shown}"
     )
 
 
-def show_learned(comparison: Comparison) -> None:
-    row = st.container(horizontal=True, vertical_alignment="bottom", width=720)
-    with row:
-        result = pick_method(explainable(comparison), "Method", "explained")
+def show_learned(result: MethodResult, baseline: MethodResult | None, row: DeltaGenerator) -> None:
+    """Any controls go into `row`."""
     learned = result.fits[0].learned
     if result.choice.method.selector:
         _features(result)
     if learned and learned.progress is not None:
-        with widgets.chart_beside(
-            figures.labels_used(result, comparison.baseline), "labels", "AUC against labels used"
-        ):
+        with widgets.chart_beside(figures.labels_used(result, baseline), "labels", "AUC against labels used"):
             text.plain(
                 "An active learner asks for the labels that it expects to learn most from. Each line is one fold: its "
                 f"AUC on the held-out rows as it uses more of about {sum(result.protocol.sizes[0]):,} training labels."

@@ -1,4 +1,4 @@
-"""Behind "More methods": the whole catalogue by family, combinations, and the user's own knowledge."""
+"""Behind "Methods": those chosen, the whole catalogue by family, combinations, and the user's own knowledge."""
 
 import streamlit as st
 
@@ -22,18 +22,6 @@ def chosen_methods(opened: OpenProject) -> list[str]:
     return [key for key in keys if key != BASELINE]
 
 
-def choose_methods(opened: OpenProject) -> None:
-    chosen = chosen_methods(opened)
-    st.multiselect(
-        "Methods, each set against the untreated model",
-        [key for key in dict.fromkeys((*METHODS, *chosen)) if key != BASELINE],
-        format_func=_name,
-        select_all=False,
-        wrap=True,
-        **widgets.bound(f"methods-{opened.key}", chosen, lambda new: opened.set("comparison.methods", tuple(new))),
-    )
-
-
 def _toggle(opened: OpenProject, key: str) -> None:
     chosen = chosen_methods(opened)
     others = [each for each in chosen if each != key]
@@ -49,7 +37,7 @@ def _families(opened: OpenProject) -> None:
     """Buttons, which hold no value: a closed popover's widgets can report an old one, and undo a later choice."""
     chosen = chosen_methods(opened)
     query = st.text_input("Search by name, author or idea", key="method-search", placeholder="boost, rules, Chawla…")
-    with st.container(height=330, border=False):
+    with st.container(height=250, border=False):
         if not any(item.matches(query) for family in family_entries() for item in (family, *family.members)):
             text.caption("No method matches. Try one word, or part of one.")
         for family in family_entries():
@@ -106,8 +94,16 @@ def _knowledge(opened: OpenProject) -> None:
     )
 
 
-def more_methods(opened: OpenProject) -> None:
-    with st.popover("More methods"), st.container(width=640):
+def _chosen(opened: OpenProject) -> None:
+    text.caption("Each of these is set against the untreated model. Press one to remove it.")
+    with st.container(horizontal=True, gap="xsmall"):
+        for key in chosen_methods(opened):
+            st.button(f"{_name(key)} ✕", key=f"drop-{key}", type="primary", on_click=_toggle, args=(opened, key))
+
+
+def choose_methods(opened: OpenProject) -> None:
+    with st.popover("Methods"), st.container(width=640):
+        _chosen(opened)
         families, combination, knowledge = st.tabs(("By family", "Combine", "Your knowledge"))
         with families:
             _families(opened)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.screening.search import Search
+from rarity_core.messages import counted
 from rarity_core.parallel.pool import Job
 from rarity_core.project.comparisons import Finished
 from rarity_core.project.open_project import OpenProject
@@ -35,13 +36,20 @@ def _learner(found: Finished[Comparison]) -> str:
     return found.result.protocol.context().learner.name.lower()
 
 
+def _so_far(running: Finished[Comparison]) -> str:
+    protocol = running.result.protocol
+    if not running.result.fitted:
+        return "Comparing"
+    return f"First results, from {counted(len(protocol.tests), 'fold')}. The verdict comes at the end. Comparing"
+
+
 def show_status(opened: OpenProject) -> tuple[Finished[Comparison] | None, bool]:
     """Say what the results on the page are. It returns them, and whether they are those of a run that goes on."""
     comparisons = opened.comparisons
     job = comparisons.job("comparison")
     running = comparisons.running()
     if running and job:
-        watch(job, "run", "Comparing", lambda: (now := comparisons.running()) and len(now.result.method_results))
+        watch(job, "run", _so_far(running), comparisons.running_state)
         return running, True
 
     shown = comparisons.shown(opened.project)

@@ -1,31 +1,34 @@
-"""The views of a comparison that need no further fitting."""
+"""The views of a whole comparison."""
 
-import pandas as pd
 import streamlit as st
 
 from rarity_core.comparison.method_result import MEASURES, MethodResult
 from rarity_core.comparison.results import Comparison
 from rarity_core.figures import comparison as figures
-from rarity_core.messages import InputError
-from rarity_core.methods.method import Method
 from rarity_core.project.comparisons import Finished
-from rarity_core.project.description import HeldOutScore
-from rarity_core.project.edits import with_held_out
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report.comparison_tables import difference_table, key_question_table, summary_table
-from rarity_core.report.reference import FIDELITIES
-from rarity_core.report.script import script_archive
+from rarity_core.report.comparison_tables import difference_table, judged_table, summary_table
 from rarity_core.report.spreadsheet import csv_bytes
-from rarity_core.ui import shell, text, widgets
+from rarity_core.ui import text, widgets
+from rarity_core.ui.resampling.opening import open_in_threshold
+from rarity_core.ui.resampling.space import show_space
 from rarity_core.ui.workspace import Workspace
 
-_SPACES = {"ROC": figures.roc_space, "Log ROC": figures.log_roc_space, "Precision-recall": figures.precision_recall}
+_CURVES = {"Precision-recall": figures.precision_recall, "ROC": figures.roc_space, "Log ROC": figures.log_roc_space}
+
+
+def with_results(found: Finished[Comparison] | None) -> Comparison | None:
+    """The comparison, or None after saying that it has nothing to show."""
+    if found and found.result.fitted:
+        return found.result
+    text.plain("No method has a result yet.")
+    return None
 
 
 def pick_method(method_results: list[MethodResult], label: str, key: str) -> MethodResult:
     by_key = {result.key: result for result in method_results}
     keywords = widgets.remembered(key, method_results[0].key, list(by_key))
-    return by_key[st.selectbox(label, list(by_key), format_func=lambda each: by_key[each].name, **keywords)]
+    return by_key[st.selectbox(label, list(by_key), format_func=lambda each: by_key[each].name, width=300, **keywords)]
 
 
 def _curves(comparison: Comparison) -> list[str] | None:
@@ -42,52 +45,19 @@ def _curves(comparison: Comparison) -> list[str] | None:
     )
 
 
-def _open_in_threshold(
-    space: Workspace, opened: OpenProject, found: Finished[Comparison], chosen: MethodResult
-) -> None:
-    method_results = dict.fromkeys(filter(None, (chosen, found.result.baseline)))
-    wanted = [HeldOutScore(result.name, result.key, found.question.settings) for result in method_results]
-    if not opened.comparisons.held_out(opened.project, wanted[0]):
-        raise InputError("These scores can be opened once a run on the present data has ended. Wait, or press Run.")
-    opened.project = with_held_out(opened.project, wanted, list(opened.file_table().frame.columns))
-    space.add(opened)
-    shell.go_to("threshold")
-
-
-def show_space(space: Workspace, opened: OpenProject, found: Finished[Comparison]) -> None:
-    comparison = found.result
-    left, right = st.columns([6, 5], gap="medium")
-    with right:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            kind = st.selectbox("Curve", list(_SPACES), width=150, **widgets.remembered("space", "ROC"))
-            chosen = pick_method(comparison.fitted, "Show the folds of", "focus")
-            if st.button("Open in Threshold", help="Drag a threshold over this method's held-out scores."):
-                _open_in_threshold(space, opened, found, chosen)
-        curves = _curves(comparison)
-        text.results(summary_table(comparison, ("auc", "average_precision", "sensitivity", "specificity")))
-        text.caption(
-            f"Means over {comparison.protocol.text}. A marker is where a model decides by itself. "
-            "One that lies on the grey curve gains nothing that moving the untreated model's threshold would not."
-        )
-    with left:
-        figure = _SPACES[kind](comparison, curves, chosen.key).update_layout(height=400)
-        widgets.chart(figure, "space", "Each method's curve and operating point, over the untreated model's curve")
-
-
-def show_key_question(comparison: Comparison) -> None:
-    text.plain(
-        "A method that finds more positives also raises more false alarms. So each is set against the untreated "
-        "model with its threshold moved to the same false-positive rate (FPR), fold by fold."
-    )
-    if comparison.rivals:
-        widgets.chart(figures.gains(comparison), "gains", "Each method's gain in sensitivity, with its interval")
-        text.results(key_question_table(comparison))
-        text.caption("Corrected resampled t. A gain that was the same in every fold has no interval.")
-    else:
+def _judged(opened: OpenProject, comparison: Comparison) -> None:
+    if not comparison.rivals:
         text.caption("No method that changes the model has a result yet.")
+        return
+    text.results(judged_table(comparison, opened.project.judge), text_columns=2)
+    text.caption(
+        "A method that finds more positives also raises more false alarms. So its sensitivity is set against the "
+        "untreated model's with the threshold moved to the same false alarms, fold by fold. The p-values allow for "
+        "the number of methods (Holm); the intervals do not. Choose what judges under Settings."
+    )
 
 
-def show_table(comparison: Comparison) -> None:
+def _every_metric(comparison: Comparison) -> None:
     keys = st.multiselect(
         "Metrics",
         list(MEASURES),
@@ -103,14 +73,47 @@ def show_table(comparison: Comparison) -> None:
     config = {"Method": st.column_config.Column(pinned=True), **formats}
     st.dataframe(table, hide_index=True, column_config=config, placeholder="–", height="content")
     text.caption(
-        "Choose a heading to sort. Values are means over the folds, at each model's own decisions. Δ is the difference "
-        "from the untreated model, paired by fold, by the corrected resampled t; only p is Holm-adjusted. "
-        "More repeats, under Settings, make the tests sharper. "
-        "A dash: undefined in a fold, as PPV is where nothing was flagged."
+        f"Means over {comparison.protocol.text}, with each model at its default threshold. Δ is the difference from "
+        "the untreated model. A dash means undefined in a fold, as PPV is where nothing was flagged. "
+        "Choose a heading to sort."
     )
 
 
-def show_calibration(comparison: Comparison) -> None:
+def _other_curves(comparison: Comparison) -> None:
+    left, right = st.columns([6, 5], gap="medium")
+    with right:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            kind = st.selectbox("Curve", list(_CURVES), width=170, **widgets.remembered("space", "Precision-recall"))
+            chosen = pick_method(comparison.fitted, "Show the folds of", "focus")
+        curves = _curves(comparison)
+        text.results(summary_table(comparison, ("auc", "average_precision", "sensitivity", "specificity")))
+        text.caption("The band runs from the lowest fold to the highest. Each dot is a model at its default threshold.")
+    with left:
+        figure = _CURVES[kind](comparison, curves, chosen.key)
+        widgets.chart(figure, "space", "Each method's curve and operating point, over the untreated model's curve")
+
+
+def show_results(space: Workspace, opened: OpenProject, found: Finished[Comparison] | None) -> None:
+    comparison = with_results(found)
+    if not (found and comparison):
+        return
+    show_space(comparison, f"space-{opened.key}", lambda key: open_in_threshold(space, opened, found, key))
+    text.notes(comparison.method_notes, most=2)
+    widgets.folded("The figures behind the verdict", lambda: _judged(opened, comparison))
+    widgets.folded("Every metric", lambda: _every_metric(comparison))
+    widgets.folded("Precision-recall curves, and the spread of the folds", lambda: _other_curves(comparison))
+    every_repeat = found.question.settings.repeats is not None
+    with st.container(horizontal=True):
+        widgets.download("Results (CSV)", "results.csv", lambda: csv_bytes(comparison.table()))
+        widgets.download(
+            "Held-out scores (CSV)", "held_out_scores.csv", lambda: csv_bytes(comparison.held_out(every_repeat))
+        )
+
+
+def show_risks(found: Finished[Comparison] | None) -> None:
+    comparison = with_results(found)
+    if not comparison:
+        return
     if not any(result.is_probability for result in comparison.fitted):
         text.plain("This learner gives scores, not probabilities, so it has no calibration to check.")
         return
@@ -123,39 +126,4 @@ def show_calibration(comparison: Comparison) -> None:
         )
         text.results(summary_table(comparison, ("mean_risk", "brier")))
     with left:
-        widgets.chart(
-            figures.calibration(comparison, curves).update_layout(height=400),
-            "calibration",
-            "Observed against predicted risk",
-        )
-
-
-def _about(method: Method) -> str:
-    learner = method.own_learner and f"It trains {method.own_learner}, not the chosen learner."
-    return " ".join(filter(None, (method.explanation, learner, method.choices and f"Chosen here: {method.choices}")))
-
-
-def show_methods(comparison: Comparison) -> None:
-    rows = (
-        {
-            "Method": result.name,
-            "What it does": _about(result.choice.method),
-            "Source": result.choice.method.citation,
-            "Fidelity": result.choice.method.fidelity,
-            "Settings": ", ".join(f"{name} {value or '–'}" for name, value in result.choice.settings.items()),
-            "Training rows": " / ".join(f"{size:,.0f}" for size in result.trained_on.values() if size) or result.status,
-        }
-        for result in comparison.method_results
-    )
-    text.results(pd.DataFrame(rows), text_columns=5)
-    text.caption(f"Training rows are positives / negatives in a fold, after any resampling. {FIDELITIES}")
-
-
-def show_downloads(comparison: Comparison) -> None:
-    with st.container(horizontal=True):
-        widgets.download("Results (CSV)", "results.csv", lambda: csv_bytes(comparison.table()))
-        widgets.download("Held-out scores (CSV)", "held_out_scores.csv", lambda: csv_bytes(comparison.held_out()))
-    with st.container(horizontal=True, vertical_alignment="bottom", width=640):
-        chosen = pick_method(comparison.fitted, "Reproduce in scikit-learn", "scripted")
-        widgets.download("Script and its data (ZIP)", f"{chosen.key}.zip", lambda: script_archive(chosen))
-    text.caption('The resampled data are under "What the sampler did".')
+        widgets.chart(figures.calibration(comparison, curves), "calibration", "Observed against predicted risk")

@@ -4,19 +4,19 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from rarity_core import startup
 from rarity_core.comparison.fitting import guarded
 from rarity_core.comparison.inspection.projection import projection, two_features
 from rarity_core.comparison.inspection.resampled import Resampled, resample_call
-from rarity_core.comparison.results import Comparison
+from rarity_core.comparison.method_result import MethodResult
 from rarity_core.figures import sampler as figures
 from rarity_core.parallel.pool import Failure, Job
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.ui import text, widgets
 from rarity_core.ui.resampling.progress import watch
-from rarity_core.ui.resampling.results import pick_method
 
 
 def _result(opened: OpenProject, kind: str, job: Job) -> Any:
@@ -32,17 +32,12 @@ def _result(opened: OpenProject, kind: str, job: Job) -> Any:
     return None
 
 
-def show_sampler(opened: OpenProject, comparison: Comparison) -> None:
-    protocol = comparison.protocol
+def show_sampler(opened: OpenProject, chosen: MethodResult, row: DeltaGenerator) -> None:
+    """Its controls go into `row`."""
+    protocol = chosen.protocol.first_repeats(1)
     data = protocol.dataset
     side_job = opened.comparisons.side_job
-    samplers = [result for result in comparison.fitted if result.choice.method.resamples]
-    if not samplers:
-        text.plain("None of the results so far is from a sampler. Add one, such as SMOTE, and press Run.")
-        return
-    row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
-        chosen = pick_method(samplers, "Sampler", "sampler")
         names = st.multiselect(
             "Two features, to see the learner's boundary",
             data.numeric,
@@ -69,8 +64,10 @@ def show_sampler(opened: OpenProject, comparison: Comparison) -> None:
                 figure = draw(resampled, plane, data.rare, (classes[1 - data.rare], classes[data.rare]))
                 figure.update_layout(legend_title_text=f"<b>{draw.__name__.capitalize()}</b>")
                 widgets.chart(figure, draw.__name__, f"The rows {draw.__name__} resampling")
-        text.caption(
-            f"{chosen.choice.method.explanation} Here it ran once on all rows and features, for this picture and the "
-            f"download only: never test a model on resampled rows. At most {figures.MOST_DRAWN:,} rows of a kind are "
-            f"drawn.{' The boundary is that of the learner trained on these two features alone.' * (len(names) == 2)}"
+        caption = (
+            "Here the method ran once on all rows and features, for this picture and the download only: never test a "
+            f"model on resampled rows. At most {figures.MOST_DRAWN:,} rows of a kind are drawn."
         )
+        if len(names) == 2:
+            caption += " The boundary is that of the learner trained on these two features alone."
+        text.caption(caption)

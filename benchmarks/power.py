@@ -1,0 +1,69 @@
+"""How often the default comparison finds a real gain, and how often it claims a difference that is not there."""
+
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.shapes import SHAPES, drawn
+from rarity_core.comparison.judge import Judge
+from rarity_core.comparison.protocol import Plan, default_repeats, protocol_of
+from rarity_core.comparison.results import Comparison
+from rarity_core.comparison.run import Run
+from rarity_core.comparison.verdict import verdict_of
+from rarity_core.comparison.yardsticks import yardsticks_of
+from rarity_core.data.dataset import Dataset
+from rarity_core.methods.catalogue import default_keys
+from rarity_core.methods.choice import choices_of
+from rarity_core.parallel.pool import InProcess
+
+DATA_SETS = 60
+TWIN_DATA_SETS = 100
+
+
+def _compared(data: Dataset, learner: str, keys: tuple[str, ...]) -> Comparison:
+    protocol = protocol_of(data, Plan(learner, repeats=default_repeats(data)))
+    return Run(protocol, choices_of(keys), InProcess()).comparison()
+
+
+def _claims_a_difference(comparison: Comparison) -> bool:
+    """In either direction, by either measure of the default judge."""
+    return any(gain.is_clear for each in yardsticks_of(comparison, Judge()) for gain in each.gains.values())
+
+
+def helped(learner: str, seed: int) -> bool:
+    data = drawn(SHAPES[0], seed)
+    return verdict_of(_compared(data, learner, default_keys(data))).finding == "helped"
+
+
+def differs_on_noise(learner: str, seed: int) -> bool:
+    data = drawn(SHAPES[0], seed, shift=0)
+    return _claims_a_difference(_compared(data, learner, default_keys(data)))
+
+
+def twins_differ(learner: str, shape: int, seed: int) -> bool:
+    """The same learner on two sets of features that are equally informative."""
+    first = _compared(drawn(SHAPES[shape], seed), learner, ())
+    second = _compared(drawn(SHAPES[shape], seed, feature_set=1), learner, ())
+    assert first.baseline and second.baseline
+    twin = replace(second.baseline, protocol=first.protocol, choice=choices_of(["class_weight"])[1])
+    return _claims_a_difference(Comparison(first.protocol, (first.baseline, twin)))
+
+
+def main() -> None:
+    with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
+
+        def show(what: str, trial: Callable[[int], bool], data_sets: int) -> None:
+            times = np.count_nonzero(list(pool.map(trial, range(data_sets))))
+            print(f"| {what} | {times} of {data_sets} |", flush=True)
+
+        for learner in ("knn", "plain_tree"):
+            show(f'"Helped", {learner}', partial(helped, learner), DATA_SETS)
+        for place, shape in enumerate(SHAPES):
+            for learner in ("plain_tree", "knn"):
+                show(f"Twins differ, {learner}, {shape.text}", partial(twins_differ, learner, place), TWIN_DATA_SETS)
+        for learner in ("knn", "plain_tree"):
+            show(f"Some method differs on noise, {learner}", partial(differs_on_noise, learner), DATA_SETS)
