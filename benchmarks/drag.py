@@ -1,4 +1,7 @@
-"""Script time for one pointer move and the wait after release, beside recounting with scikit-learn."""
+"""Script time for one pointer move and the wait after release, beside recounting with scikit-learn.
+
+The second table is for ROC space, whose moves never reach the server.
+"""
 
 import json
 import tempfile
@@ -6,26 +9,39 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from playwright.sync_api import Page
+from sklearn.datasets import make_classification
 from sklearn.metrics import confusion_matrix
 
 from benchmarks.common import MEDICARE, PUBCHEM, SKULLS, TEN_MILLION, simulated, timed
+from rarity_core.comparison.protocol import Plan, protocol_of
+from rarity_core.comparison.results import Comparison
+from rarity_core.comparison.run import Run
+from rarity_core.data.dataset import FeatureRoles, dataset_of
 from rarity_core.data.reading import from_frame
 from rarity_core.data.scores import Roles
 from rarity_core.evaluation.analysis import analyse
+from rarity_core.live import bundle
 from rarity_core.live.payload import payload
+from rarity_core.live.space_payload import space_payload
+from rarity_core.methods.choice import choices_of
+from rarity_core.parallel.pool import InProcess
 from rarity_core.project.decision import Decision
 from scripts.browser import chromium, server, settle, visit
 
 # The first listener runs before the panel's own and the second after it. Reading a size adds the layout's time.
-# The page has settled when the intervals that only the server can give are back.
-_TIMER = """() => {
-  let start; window.moves = []; window.waits = [];
+_MOVE_TIMER = """() => {
+  let start; window.moves = [];
   addEventListener("pointermove", () => (start = performance.now()), true);
   addEventListener("pointermove", (event) => {
     const script = performance.now() - start;
     if (event.buttons && document.body.offsetHeight >= 0) moves.push([script, performance.now() - start]);
   });
+}"""
+# The page has settled when the intervals that only the server can give are back.
+_WAIT_TIMER = """() => {
+  window.waits = [];
   addEventListener("pointerup", () => {
     const released = performance.now();
     const check = () => document.querySelector("[data-interval=youden]").textContent === "…"
@@ -33,6 +49,11 @@ _TIMER = """() => {
     check();
   }, true);
 }"""
+_NINETEEN_METHODS = (
+    *("threshold_moving", "class_weight", "random_over", "random_under", "smote", "adasyn", "borderline1"),
+    *("borderline2", "svm_smote", "smote_enn", "smote_tomek", "tomek", "one_sided", "quinlan_tree", "shrink"),
+    *("one_class_svm", "select_correlation", "select_chi2", "select_fast"),
+)
 
 
 def _drag(page: Page, surface: str, share: float) -> None:
@@ -42,10 +63,14 @@ def _drag(page: Page, surface: str, share: float) -> None:
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] * share, box["y"] + 5, steps=50)
     page.mouse.up()
-    settle(page)
 
 
-def main() -> None:
+def _quantiles(moves: list[list[float]]) -> str:
+    """Two cells of a table: the script alone, and with the layout."""
+    return " | ".join(f"{mid:.1f}, {high:.1f} ms" for mid, high in np.quantile(moves, [0.5, 0.95], axis=0).T)
+
+
+def _threshold_panel() -> None:
     print("| Rows | Panel data | Script: median, p95 | With layout: median, p95 | Settles | confusion_matrix |")
     for shape in (SKULLS, PUBCHEM, MEDICARE, TEN_MILLION):
         frame = simulated(*shape)
@@ -56,17 +81,52 @@ def main() -> None:
             frame.to_parquet(path)
             with server(str(path), "--label", "label", "--score", "score") as address:
                 page = visit(browser, address)
-                page.evaluate(_TIMER)
+                page.evaluate(_MOVE_TIMER)
+                page.evaluate(_WAIT_TIMER)
                 for share in (0.45, 0.6, 0.75):
                     for place, surface in enumerate((".slider", ".curve .surface", ".distribution .surface")):
                         _drag(page, surface, share + place / 25)
+                        settle(page)
                 moves, waits = page.evaluate("[moves, waits]")
                 threshold = float(page.get_by_label("Cut-off value").input_value())
                 shown = page.locator("[data-cell=fp]").inner_text()
         peer_time, peer = timed(partial(confusion_matrix, frame.label, frame.score >= threshold))
         assert shown == f"{peer[0, 1]:,}"
-        script, laid_out = (f"{mid:.1f}, {high:.1f} ms" for mid, high in np.quantile(moves, [0.5, 0.95], axis=0).T)
         print(
-            f"| {len(frame):,} | {size / 1000:.0f} KB | {script} | {laid_out} "
+            f"| {len(frame):,} | {size / 1000:.0f} KB | {_quantiles(moves)} "
             f"| {np.median(waits):.0f} ms | {1000 * peer_time:.0f} ms |"
         )
+
+
+def _twenty_methods() -> Comparison:
+    x, y = make_classification(1_500, n_features=8, weights=[0.96], random_state=0)
+    dataset = dataset_of(from_frame(pd.DataFrame(x).add_prefix("x").assign(y=y)), FeatureRoles("y"))
+    return Run(protocol_of(dataset, Plan(repeats=5)), choices_of(_NINETEEN_METHODS), InProcess()).comparison()
+
+
+def _roc_space() -> None:
+    print("| Methods | Folds | Data | Made in | Script: median, p95 | With layout: median, p95 |")
+    comparison = _twenty_methods()
+    seconds, data = timed(partial(space_payload, comparison), repeats=1)
+    text = json.dumps(data)
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_content(f"<!doctype html><style>body {{ font: 15px sans-serif }} {bundle.styles()}</style>")
+        start = f"mountSpace(document.body, {text}, null);"
+        page.add_script_tag(content=bundle.script("space.js") + start, type="module")
+        page.wait_for_selector("[data-method]")
+        page.evaluate(_MOVE_TIMER)
+        for share in (0.45, 0.6, 0.75):
+            for surface in (".slider", ".surface"):
+                _drag(page, surface, share)
+        moves = page.evaluate("moves")
+    print(
+        f"| {len(comparison.fitted)} | {len(comparison.protocol.tests)} | {len(text) / 1000:.0f} KB "
+        f"| {seconds:.1f} s | {_quantiles(moves)} |"
+    )
+
+
+def main() -> None:
+    _threshold_panel()
+    print()
+    _roc_space()
