@@ -1,0 +1,1 @@
+"""The functions that `rarity_core` offers to notebooks and scripts. See docs/api.md."""
