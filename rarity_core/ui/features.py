@@ -94,18 +94,22 @@ def profile(draft: Draft, dataset: Dataset) -> Profile:
         return draft.opened.cache("profile", dataset.digest, lambda: profile_of(dataset))
 
 
+def _gaps_text(found: Profile) -> str:
+    if not found.missing:
+        return "No value is missing."
+    columns = [f"{name} ({size:,})" for name, size in found.missing.items()]
+    if len(columns) > 4:
+        columns = [*columns[:4], "…"]
+    return f"Gaps in {', '.join(columns)}; filled inside each fold."
+
+
 def show_profile(found: Profile) -> None:
     shares = " · ".join(f"{size / found.examined:.0%} {kind}" for kind, size in found.neighbourhoods.items())
     grouped = ""
     if found.units < found.rare:
         grouped = f" With groups and copies counted once, there are {found.units:,}."
     sampled = f" From {found.examined:,} of the rare rows." if found.examined < found.rare else ""
-    gaps = ", ".join(f"{name} ({size:,})" for name, size in list(found.missing.items())[:4])
-    gaps = (
-        f"Gaps in {gaps}{', …' * (len(found.missing) > 4)}; filled inside each fold."
-        if gaps
-        else "No value is missing."
-    )
+    gaps = _gaps_text(found)
     conflicts = f" {counted(found.conflicts, 'row')} occur with both classes." if found.conflicts else ""
     cases = "\n".join(f"{counted(case.rows, 'row')}: {case.trait}." for case in found.rare_cases[:3])
     text.facts(

@@ -88,7 +88,7 @@ function boardOf({ description, marks, handles, title, axes, joined }, send) {
   const area = svg("path", { class: "joined" });
   const places = structuredClone(handles);
   function moved() {
-    const ordered = Object.values(places).toSorted((a, b) => a[0] - b[0] || a[1] - b[1]);
+    const ordered = Object.values(places).sort((a, b) => a[0] - b[0] || a[1] - b[1]);
     if (joined) area.setAttribute("d", `M${[[0, 0], ...ordered, [1, 1], [1, 0]].map(pixel).join("L")}Z`);
   }
   moved();

@@ -52,7 +52,8 @@ def _boards(boards: list[Board], place: Place) -> None:
 def show_scene(scene: Scene, state: State, place: Place) -> None:
     if scene.warning:
         text.error(scene.warning)
-    picture, has_words = scene.picture, scene.facts or scene.table is not None
+    picture = scene.picture
+    has_words = scene.facts or scene.table is not None
     left, right = st.columns([9, 5] if isinstance(picture, Chart) else [3, 2]) if has_words else (st.container(), None)
     with left:
         if isinstance(picture, Live):

@@ -21,8 +21,10 @@ html { font-size: 20px !important; }
 def show_navigation(place: Place) -> None:
     lessons = list(LESSONS.values())
     course = [(lesson, number) for lesson in lessons for number in range(len(lesson.steps))]
-    at, state = course.index((place.lesson, place.number)), st.session_state
-    state["lesson-choice"], state["lesson-large"] = place.lesson.key, "large" in place.texts
+    at = course.index((place.lesson, place.number))
+    state = st.session_state
+    state["lesson-choice"] = place.lesson.key
+    state["lesson-large"] = "large" in place.texts
     with st.container(horizontal=True, vertical_alignment="center"):
         st.selectbox(
             "Lesson",
@@ -34,7 +36,8 @@ def show_navigation(place: Place) -> None:
             width=400 if state["lesson-large"] else 320,
         )
         st.button("Back", key="back", disabled=at == 0, on_click=move_to, args=(place, *course[at - 1]))
-        is_last, following = at == len(course) - 1, course[(at + 1) % len(course)]
+        is_last = at == len(course) - 1
+        following = course[(at + 1) % len(course)]
         label = "Next" if following[1] else "Next lesson"
         st.button(label, key="next", type="primary", disabled=is_last, on_click=move_to, args=(place, *following))
         text.caption(f"Step {place.number + 1} of {len(place.lesson.steps)}")
