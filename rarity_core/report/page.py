@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
 )
-_SCORES_ACROSS = 4
+_SCORES_ACROSS = 3
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn")
 
 
