@@ -135,7 +135,7 @@ def number_text(value: float) -> str:
 def total_text(value: float) -> str:
     if not math.isfinite(value) or (abs(value) < 1 and value != 0):
         return number_text(value)
-    is_whole = abs(value - round(value)) < 1e-9
+    is_whole = abs(value - round(value)) < 0.05
     return _fixed(value, 0 if is_whole or abs(value) >= 1000 else 1)
 
 

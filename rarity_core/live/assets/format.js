@@ -25,7 +25,7 @@ export function numberText(value) {
 
 export function totalText(value) {
   if (!Number.isFinite(value) || (Math.abs(value) < 1 && value !== 0)) return numberText(value);
-  return fixed(value, Math.abs(value) >= 1000 || Math.abs(value - Math.round(value)) < 1e-9 ? 0 : 1);
+  return fixed(value, Math.abs(value) >= 1000 || Math.abs(value - Math.round(value)) < 0.05 ? 0 : 1);
 }
 
 export const metricText = (metric, value) => (metric.is_total ? totalText(value) : numberText(value));
