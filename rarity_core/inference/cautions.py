@@ -1,17 +1,19 @@
 """The few things that a user should hear about an operating point before relying on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.budget import budget_notes
+from rarity_core.evaluation.calibration import is_probability
 from rarity_core.evaluation.metric import Assumptions, number_text, total_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import Criterion, rule_text
 from rarity_core.inference.estimate import Estimate
-from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
-from rarity_core.messages import Note, quoted
+from rarity_core.inference.shared_rows import case_count, has_both_classes, have_same_rows, on_shared_rows
+from rarity_core.messages import Note, counted, listed, quoted
 
 
 def _cost_notes(ranking: Ranking, row: int, assumptions: Assumptions) -> list[Note]:
@@ -112,3 +114,16 @@ def cautions(
         text = f"the likelihood ratio's interval includes 1: {ratio.text()}. A flag may say nothing."
         notes.append(Note("ratio_includes_one", f"{quoted(ranking.name)}: {text}"))
     return notes + _beaten_notes(analysis, ranking, threshold)
+
+
+def not_probability_notes(rankings: Sequence[Ranking]) -> list[Note]:
+    """For a chart of risks: which scores it leaves out, and whose rows it shows in their place."""
+    risks = [ranking for ranking in rankings if is_probability(ranking.sweep)]
+    others = [ranking.name for ranking in rankings if ranking not in risks]
+    if not others:
+        return []
+    text = f"Only probabilities are shown here, which leaves out {listed(others)}."
+    if not have_same_rows(rankings):
+        for ranking in risks:
+            text += f" {quoted(ranking.name)} has {counted(case_count(ranking.scores), 'row')}."
+    return [Note("not_probability", text)]

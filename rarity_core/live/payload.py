@@ -16,6 +16,7 @@ from rarity_core.inference.delong import auc_estimate
 from rarity_core.inference.estimate import Estimate, json_number
 from rarity_core.inference.intervals import closed_form, table_estimates
 from rarity_core.inference.results import auc_notes, bootstrap_estimates
+from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.live.view import view_of
 from rarity_core.palette import series_colour
 from rarity_core.project.decision import MAX_PINS, Decision, Direction
@@ -117,5 +118,6 @@ def payload(analysis: Analysis, decision: Decision, offline: bool = False) -> di
         "point": _point(analysis, decision),
         "summaries": [asdict(summary) for summary in SUMMARIES],
         "notes": [asdict(note) for note in analysis.data.notes],
+        "have_same_rows": have_same_rows(analysis.rankings),
         "max_pins": MAX_PINS,
     }

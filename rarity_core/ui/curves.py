@@ -5,6 +5,7 @@ import streamlit as st
 from rarity_core.evaluation.calibration import is_probability
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.figures import curves as figures
+from rarity_core.inference.cautions import not_probability_notes
 from rarity_core.inference.results import Evaluation
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
@@ -87,6 +88,7 @@ def show_calibration(result: Evaluation) -> None:
             "the reverse. "
             "These figures are at the sample's own prevalence, and mean something only if the scores are probabilities."
         )
+        text.notes(not_probability_notes(result.analysis.rankings))
 
 
 def show_decision(result: Evaluation) -> None:
@@ -95,6 +97,7 @@ def show_decision(result: Evaluation) -> None:
             "Acting from a risk of 10% on says that one find is worth nine false alarms. Net benefit is the finds for "
             "each case, less the false alarms at that rate. A model is useful where it runs above both grey lines."
         )
+        text.notes(not_probability_notes(result.analysis.rankings))
 
 
 def has_probabilities(result: Evaluation) -> bool:

@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 import rarity_core as rl
 from rarity_core.evaluation.classifiers import Point, RocPoints
+from rarity_core.inference.cautions import not_probability_notes
 from rarity_core.inference.leader import auc_answer, lead_of
 from rarity_core.report.tables import pair_table
 from tests.helpers import sweep
@@ -120,3 +121,11 @@ def test_costs_that_the_rule_ignores_are_named():
     for objective, is_named in (("sensitivity", True), ("cost", False)):
         result = rl.evaluate(**heart, scores="logistic_model", optimize=objective, at_most={"flagged": 50})
         assert ("costs_unused" in [note.code for note in result.notes]) == is_named
+
+
+def test_a_chart_of_risks_names_the_scores_that_it_leaves_out_and_counts_its_own_rows():
+    frame = pd.DataFrame({"y": [0, 0, 1, 1, 0], "risk": [0.1, 0.4, 0.3, 0.8, 0.2], "marker": [3, 5, 9, 7, None]})
+    marker, risk = rl.evaluate(frame, label="y", scores=["marker", "risk"]).analysis.rankings
+    [note] = not_probability_notes([marker, risk])
+    assert note.text.endswith('leaves out "marker". "risk" has 5 rows.')
+    assert not not_probability_notes([risk])

@@ -1,7 +1,7 @@
 // The ROC curve, its logarithmic form and the precision-recall curve, with the point to drag.
 import { chart, chartLine, chartText } from "./chart.js";
 import { html, nearest, setAttributes, svg } from "./dom.js";
-import { decoded, numberText } from "./format.js";
+import { countText, decoded, numberText } from "./format.js";
 import { pinName } from "./pins.js";
 
 const EVEN_TICKS = [0, 0.2, 0.4, 0.6, 0.8, 1].map((at) => [at, String(at)]);
@@ -111,7 +111,9 @@ export function curveChart(store, kind, growing) {
     tabs.forEach((tab) => setAttributes(tab, { "aria-pressed": String(tab.value === view.curve) }));
     keys.forEach((key, place) => {
       setAttributes(key, { "aria-pressed": String(place === view.score) });
-      key.lastChild.textContent = `${summary[0]} ${numberText(store.scores[place].summaries[summary[1]])}`;
+      const score = store.scores[place];
+      const rows = store.data.have_same_rows ? "" : ` on ${countText(score.positives + score.negatives)} rows`;
+      key.lastChild.textContent = `${summary[0]} ${numberText(score.summaries[summary[1]])}${rows}`;
     });
     const em = parseFloat(getComputedStyle(surface).fontSize) || 15;
     const size = Math.max(60, Math.min(surface.clientWidth - 4.1 * em, surface.clientHeight - 10 - 2.7 * em));
@@ -198,7 +200,7 @@ export function curveChart(store, kind, growing) {
         ? html("div", { class: "heading" }, CURVE_KINDS[kind].tab)
         : html("div", { class: "tabs", role: "group", "aria-label": "Kind of curve" }, tabs),
       surface,
-      !kind && html("div", { class: "legend" }, keys),
+      !kind && html("div", { class: keys.length > 3 ? "legend long" : "legend" }, keys),
     ),
     draw,
     update() {
