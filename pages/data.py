@@ -9,7 +9,7 @@ from rarity_core.messages import InputError, counted
 from rarity_core.ui import shell, text, widgets
 from rarity_core.ui.browser_tab import workspace
 from rarity_core.ui.roles import choose_label, choose_scores
-from rarity_core.ui.source import choose_source
+from rarity_core.ui.source import ask_for_data, choose_source
 from rarity_core.ui.workspace import has_comparison, has_scores
 
 PREVIEW_ROWS = 100
@@ -19,6 +19,10 @@ FEATURES = "Features, to compare resampling"
 shell.guard()
 space = workspace()
 space.views.pop("confirm first", None)
+if space.needs_data:
+    with st.container(width=720):
+        ask_for_data(space, space.needs_data)
+    st.stop()
 left, right = st.columns([2, 3], gap="large")
 below = st.container()
 with left:

@@ -171,6 +171,16 @@ class SavedProject:
         return opened
 
 
+def needed_columns(project: Project) -> list[str]:
+    """The label, the scores and the counts, which any other file for this project must have."""
+    columns = project.columns
+    held_out = [score.name for score in project.held_out]
+    needed = [columns.label, *(name for name in columns.scores if name not in held_out)]
+    if columns.count:
+        needed.append(columns.count)
+    return needed
+
+
 def on_other_data(project: Project, files: list[DataFile], name: str, file: DataFile, had_results: bool) -> OpenProject:
     """The same choices for another file with the same columns, such as next month's."""
     text = (

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from rarity_core.data.columns import repeated_id
-from rarity_core.data.scores import Roles
+from rarity_core.data.labels import Classes
+from rarity_core.data.scores import Roles, counts_of
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.evaluation.proposal import propose_roles
-from rarity_core.messages import InputError
+from rarity_core.messages import InputError, counted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Features, Project, ReportSettings, Source
 from rarity_core.project.open_project import OpenProject
@@ -87,6 +88,15 @@ class Draft:
         if self.base is None and scores == self._proposal(columns.label, columns.positive).scores:
             scores = self._proposal(columns.label, positive).scores
         self.opened.set("columns", replace(columns, positive=positive, scores=scores))
+
+    def class_sizes(self, classes: Classes) -> dict[str, str]:
+        """In cases if a count column is chosen and can be used, and otherwise in rows."""
+        try:
+            counts = counts_of(self.opened.file_table(), self.columns.count)
+        except InputError:
+            counts = None
+        unit = "row" if counts is None else "case"
+        return {name: counted(size, unit) for name, size in zip(classes.names, classes.sizes(counts), strict=True)}
 
     @property
     def features(self) -> Features:

@@ -75,8 +75,11 @@ def _summary(reading: Reading) -> str:
 def _declare_missing(controls: FileControls) -> None:
     typed = st.session_state[f"missing-value-{controls.key}"]
     column = st.session_state[f"missing-column-{controls.key}"]
+    st.session_state[f"missing-value-{controls.key}"] = ""
     for word in filter(None, map(str.strip, re.split(r";|,\s", typed))):
         reading = controls.source().reading
+        if word in reading.missing or (column, word) in reading.missing_in:
+            continue
         before = controls.table()
         if column is None:
             reading = replace(reading, missing=(*reading.missing, word))
@@ -91,17 +94,22 @@ def _declare_missing(controls: FileControls) -> None:
 
 
 def _show_missing(controls: FileControls, table: Table | None) -> None:
-    with st.form(f"missing-{controls.key}", clear_on_submit=True, border=False):
-        row = st.container(horizontal=True, vertical_alignment="bottom")
-        row.text_input("Treat as missing", key=f"missing-value-{controls.key}", placeholder="999, or a word")
-        row.selectbox(
+    """A value applies as soon as its box is left, so the column comes first."""
+    with st.container(horizontal=True):
+        st.selectbox(
             "In",
             [None, *(table.frame if table else ())],
             format_func=lambda name: _EVERYWHERE if name is None else name,
             placeholder=_EVERYWHERE,
             key=f"missing-column-{controls.key}",
         )
-        row.form_submit_button("Add", on_click=_declare_missing, args=(controls,))
+        st.text_input(
+            "Treat as missing",
+            placeholder="999, or a word",
+            key=f"missing-value-{controls.key}",
+            on_change=_declare_missing,
+            args=(controls,),
+        )
     if unmatched := st.session_state.pop(f"unmatched-{controls.key}", ""):
         text.error(unmatched)
     reading = controls.source().reading
@@ -123,7 +131,7 @@ def _choose(controls: FileControls, label: str, option: str, names: dict[str, st
 def show_reading(controls: FileControls) -> None:
     table = controls.table()
     if table:
-        text.caption(f"{table.name} · {_summary(table.reading)}")
+        text.caption(_summary(table.reading))
     if table and table.reading.sheets and len(table.reading.sheets) > 1:
         sheet = widgets.bound(f"sheets-{controls.key}", table.reading.sheet, lambda new: controls.set(sheet=new))
         st.selectbox("Sheet", table.reading.sheets, **sheet)
@@ -131,7 +139,7 @@ def show_reading(controls: FileControls) -> None:
     st.checkbox('Rank values like "<0.01" below all measured ones, and ">100" above', **controls.editing("rank_limits"))
 
     refusals = table.text_as_numbers.values() if table else ()
-    needs_a_mark = any(isinstance(each, Refusal) and "--decimal" in each.flag for each in refusals)
+    needs_a_mark = any(isinstance(each, Refusal) and each.needs_decimal_mark for each in refusals)
     with st.expander("Read it another way", expanded=table is None or needs_a_mark):
         with st.container(horizontal=True):
             _choose(controls, "Separator", "separator", _SEPARATORS)

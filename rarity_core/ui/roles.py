@@ -6,7 +6,6 @@ from rarity_core.data.labels import classes_of, require_two
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.evaluation.metric import number_text
 from rarity_core.inference.shared_rows import case_count, have_same_rows
-from rarity_core.messages import counted
 from rarity_core.project.description import MAX_SCORES
 from rarity_core.ui import text, widgets
 from rarity_core.ui.draft import Draft
@@ -26,13 +25,13 @@ def choose_label(draft: Draft) -> None:
     place = None if draft.columns.positive is None else classes.find(draft.columns.positive)
     positive = classes.proposed_positive() if place is None else classes.names[place]
     draft.opened.set("columns.positive", positive)
-    sizes = dict(zip(classes.names, classes.sizes(), strict=True))
+    sizes = draft.class_sizes(classes)
     right.selectbox(
         "Positive class",
         classes.names,
-        format_func=lambda name: f"{name} ({counted(sizes[name], 'row')})",
+        format_func=lambda name: f"{name} ({sizes[name]})",
         help="The class that you want to find, such as the disease or the fraud.",
-        **widgets.bound(f"positive-{key}-{draft.columns.label}", positive, draft.set_positive),
+        **widgets.bound(f"positive-{key}-{draft.columns.label}-{draft.columns.count}", positive, draft.set_positive),
     )
 
 

@@ -79,7 +79,7 @@ def _show_test(opened: OpenProject, table: Table) -> None:
     with right:
         text.caption(f"{table.name}: {counted(len(table.frame), 'row')}")
         text.results(tables.contingency_table(result.test, result.test.scores[0]))
-    text.notes(result.test.notes)
+    text.notes(note for note in result.test.notes if note.code != "different_rows")  # one score is shown
 
 
 def show_second_file(opened: OpenProject) -> None:
@@ -106,5 +106,7 @@ def show_second_file(opened: OpenProject) -> None:
     if second.source.digest in opened.files:
         with st.container(width=640):
             if second.reads_as_first:
-                text.caption("It is read with the first file's options, unless you change them here.")
+                text.subject(second.source.name, "is read with the first file's options, unless you change them here.")
+            else:
+                text.subject(second.source.name)
             show_reading(_controls(opened))

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from rarity_core.data.samples import sample, samples
-from rarity_core.messages import InputError, quoted
+from rarity_core.messages import InputError, listed, quoted
+from rarity_core.project.file import SavedProject, is_project, needed_columns
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui import text, widgets
 from rarity_core.ui.browser_tab import clear_my_data, keeper
@@ -18,12 +19,22 @@ def _take(space: Workspace, name: str, content: bytes) -> None:
     try:
         st.session_state["opened"] = space.receive(name, content)
     except InputError as error:
-        st.session_state["not opened"] = f"{quoted(name)} could not be opened. {error} Your work is unchanged."
+        if space.needs_data and not is_project(name, content):
+            st.session_state["not opened"] = f"{quoted(name)} does not fit this project. {error}"
+        else:
+            st.session_state["not opened"] = f"{quoted(name)} could not be opened. {error} Your work is unchanged."
 
 
 def _take_pasted(space: Workspace, key: str) -> None:
     _take(space, "Pasted cells", st.session_state[key].encode())
     empty_inbox()
+
+
+def _show_paste(space: Workspace) -> None:
+    pasted = inbox_key("pasted")
+    with st.popover("Paste cells", key=inbox_key("paste")), st.form("paste", border=False):
+        st.text_area("Cells copied from a spreadsheet, with their headings", key=pasted, height=180, width=460)
+        st.form_submit_button("Use these cells", on_click=_take_pasted, args=(space, pasted))
 
 
 def project_title(opened: OpenProject) -> str:
@@ -34,9 +45,10 @@ def project_title(opened: OpenProject) -> str:
 
 def _show_inputs(space: Workspace, draft: Draft) -> None:
     uploader(
-        "Upload CSV, Excel, SPSS, Stata, SAS, Parquet or ARFF, with one row for each case, or a saved project",
+        "Upload CSV, Excel, SPSS, Stata, SAS, Parquet, ARFF or a saved project",
         "upload",
         lambda name, content: _take(space, name, content),
+        "A table has one row for each case. "
         "It stays in the server's memory, for this browser tab alone, until you clear it or have been away for "
         f"{duration_text(keeper().minutes)}.",
     )
@@ -49,10 +61,7 @@ def _show_inputs(space: Workspace, draft: Draft) -> None:
             placeholder="Choose a sample",
             **widgets.bound("sample", draft.source.sample, lambda key: space.choose_sample(key) if key else None),
         )
-        pasted = inbox_key("pasted")
-        with st.popover("Paste cells", key=inbox_key("paste")), st.form("paste", border=False):
-            st.text_area("Cells copied from a spreadsheet, with their headings", key=pasted, height=180, width=460)
-            st.form_submit_button("Use these cells", on_click=_take_pasted, args=(space, pasted))
+        _show_paste(space)
         if space.has_own_data and st.button("Clear my data"):
             clear_my_data()
 
@@ -72,16 +81,29 @@ def _show_earlier_work(space: Workspace, draft: Draft) -> None:
     )
 
 
-def _show_messages(space: Workspace) -> None:
+def _show_messages() -> None:
     if opened := st.session_state.pop("opened", ""):
         text.answer(opened)
     if problem := st.session_state.pop("not opened", ""):
         text.error(problem)
-    if space.needs_data:
-        name = quoted(space.needs_data.project.source.name)
-        text.answer(
-            "This project was saved without its data.", f"Upload {name} now, or a newer file with the same columns."
-        )
+
+
+def ask_for_data(space: Workspace, saved: SavedProject) -> None:
+    """In place of the whole page, since every upload is now taken for this project's data."""
+    source = saved.project.source
+    columns = saved.project.columns
+    st.header("Open a project", anchor=False)
+    text.answer(
+        "This project was saved without its data.",
+        f"Upload {quoted(source.name)} now, or a newer file with the same columns.",
+    )
+    text.caption(
+        f"It needs the columns {listed(needed_columns(saved.project))}. Positive: {columns.label} = {columns.positive}."
+    )
+    uploader("The project's data", "upload", lambda name, content: _take(space, name, content))
+    _show_messages()
+    with st.container(horizontal=True):
+        _show_paste(space)
         st.button("Do not open this project", on_click=setattr, args=(space, "needs_data", None))
 
 
@@ -90,7 +112,8 @@ def _show_file(space: Workspace, draft: Draft) -> None:
         draft.opened.table()
     except InputError as error:
         text.error(f"{quoted(draft.source.name)} could not be read. {error} Your analysis is unchanged.")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.subject(draft.source.name)
         if draft.base is None:
             label = "Do not use those choices" if draft.opened.notices else "Discard this file"
             st.button(label, on_click=space.discard_draft)
@@ -110,7 +133,7 @@ def choose_source(space: Workspace) -> None:
     draft = space.draft()
     _show_inputs(space, draft)
     _show_earlier_work(space, draft)
-    _show_messages(space)
+    _show_messages()
     if draft.source.sample:
         chosen = sample(draft.source.sample)
         text.caption(f"{chosen.about}\nSource: {chosen.credit} {chosen.licence}.")

@@ -35,6 +35,11 @@ def data_title(source: Source, labels: Labels, positives: float, rows: float, co
     title(source.name, "· " + " · ".join(parts))
 
 
+def subject(name: str, detail: str = "") -> None:
+    """The file that the controls below it are about."""
+    st.html(f'<p class="say"><b>{escape(name)}</b> {escape(detail)}</p>')
+
+
 def plain(text: str) -> None:
     st.html(f'<p class="say">{escape(text)}</p>')
 
@@ -57,11 +62,13 @@ def error(text: str) -> None:
 
 def notes(items: Iterable[Note], most: int = 100) -> None:
     """Notes past the first `most` are folded."""
-    lines = [escape(note.text) for note in items]
-    first, rest = ("\n".join(part) for part in (lines[:most], lines[most:]))
-    folded = f"<details><summary>{len(lines) - most} more</summary>{rest}</details>" if rest else ""
-    if lines:
-        st.html(f'<div class="say say-note">{first}{folded}</div>')
+    paragraphs = [f"<p>{escape(note.text)}</p>" for note in items]
+    if not paragraphs:
+        return
+    body = "".join(paragraphs[:most])
+    if folded := paragraphs[most:]:
+        body += f"<details><summary>{len(folded)} more</summary>{''.join(folded)}</details>"
+    st.html(f'<div class="say say-note">{body}</div>')
 
 
 def table(frame: pd.DataFrame, numbered: bool = False, height: int | Literal["auto", "content"] = "auto") -> None:

@@ -15,7 +15,7 @@ from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import ComparisonSettings, Features
 from rarity_core.project.edits import with_changes
 from rarity_core.project.example import COMPARED_EXAMPLE, saved_example
-from rarity_core.project.file import SavedProject, is_project, on_other_data, read_project
+from rarity_core.project.file import SavedProject, is_project, needed_columns, on_other_data, read_project
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.question import comparison_question
 from rarity_core.ui.draft import Draft
@@ -287,9 +287,7 @@ class Workspace:
             return None
 
         def fits(opened: OpenProject) -> bool:
-            columns = opened.project.columns
-            held_out = [score.name for score in opened.project.held_out]
-            needed = {columns.label, *columns.scores} - set(held_out)
+            needed = set(needed_columns(opened.project))
             return opened.project.source.sample is None and needed <= set(table.frame.columns)
 
         return self.latest(fits)
@@ -341,6 +339,9 @@ class Workspace:
 
     def unconfirmed(self, shown: OpenProject) -> list[Note]:
         """For a page that shows another table than the visitor's last upload, or an earlier reading of it."""
+        if self.needs_data:
+            name = quoted(self.needs_data.project.source.name)
+            return [Note("unconfirmed", f"Your saved project is not open yet. Upload {name} on the Data page.")]
         draft = self._draft
         if draft is None or draft.source.sample or not draft.is_waiting:
             return []

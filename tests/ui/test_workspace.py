@@ -5,6 +5,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from rarity_core import startup
+from rarity_core.data.labels import classes_of
 from rarity_core.data.table import ReadOptions
 from rarity_core.inference.operating_point import Cutoff
 from rarity_core.live.address import to_query
@@ -116,7 +117,9 @@ def test_a_project_without_data_waits_for_a_file_that_fits(space):
     fresh.receive("study.rarity", saved)
     with pytest.raises(InputError, match="label"):
         fresh.receive("wrong.csv", b"a,b\n1,2\n0,3\n")
+    assert 'Upload "study.csv"' in fresh.unconfirmed(fresh.scored())[0].text
     fresh.receive("renamed.csv", content())
+    assert not fresh.unconfirmed(fresh.scored())
     assert fresh.scored().project == space.scored().project and not fresh.scored().notices
 
 
@@ -144,3 +147,21 @@ def test_back_to_an_address_of_this_tab_loses_nothing():
     assert space.scored() is own
     space.follow_link(first, is_asked_for=True)
     assert space.scored().point().origin == "rule" and own in space.projects and opened in space.projects
+
+
+def test_classes_are_counted_in_cases_once_a_count_column_is_chosen():
+    space = Workspace()
+    space.receive("counts.csv", b"status,rating,count\nill,1,3\nill,2,48\nwell,1,50\nwell,2,8\n")
+    draft = space.draft()
+    classes = classes_of(draft.table(), "status")
+    assert draft.class_sizes(classes) == {"ill": "51 cases", "well": "58 cases"}
+    draft.opened.set("columns.count", None)
+    assert draft.class_sizes(classes) == {"ill": "2 rows", "well": "2 rows"}
+
+
+def test_earlier_choices_are_not_offered_for_a_table_without_their_count_column():
+    space = Workspace()
+    space.receive("counts.csv", b"status,rating,count\nill,1,3\nill,2,48\nwell,1,50\nwell,2,8\n")
+    space.confirm_scores()
+    space.receive("rows.csv", b"status,rating\nill,1\nill,2\nwell,1\nwell,2\n")
+    assert space.project_that_fits() is None
