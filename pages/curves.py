@@ -12,6 +12,7 @@ show_scored_heading(opened)
 result = opened.evaluation()
 answer = auc_answer(result)
 text.answer(answer.headline, answer.detail)
+text.notes((note for note in result.notes if note.code in ("auc_below_half", "data_differ")), most=2)
 views = {
     "ROC": lambda: curves.show_roc(opened, result),
     "By threshold": lambda: curves.show_by_threshold(opened, result),
@@ -29,7 +30,7 @@ if len(result.analysis.data.labels.classes.names) > 2:
 views["Typed-in classifiers"] = lambda: show_published(opened)
 widgets.tabs("curve", views)
 
-text.notes(note for note in result.notes if note.code in ("different_rows", "limits_unmet", "data_differ"))
+text.notes(note for note in result.notes if note.code in ("different_rows", "limits_unmet"))
 decision = opened.project.decision
 assumed = ""
 if decision.assumptions.prevalence:

@@ -39,7 +39,7 @@ with heading:
 if result := report.evaluation:
     with heading:
         text.answer(f"Rule: {result.scores[0].rule}.", origin_text(result))
-        text.notes(note for note in result.notes if note.code in ("test_left_out", "data_differ"))
+        text.notes(note for note in result.notes if note.code in ("auc_below_half", "test_left_out", "data_differ"))
         text.notes((note for note in result.notes if note.code == "limits_unmet"), most=1)
     with right:
         text.results(tables.contingency_table(result, result.scores[0]))

@@ -77,7 +77,8 @@ def _show_test(opened: OpenProject, table: Table) -> None:
     with left:
         text.results(tables.second_file_table(result))
     with right:
-        text.caption(f"{table.name}: {counted(len(table.frame), 'row')}")
+        sheet = f", sheet {table.reading.sheet}" if table.reading.sheet else ""
+        text.caption(f"{table.name}{sheet}: {counted(len(table.frame), 'row')}")
         text.results(tables.contingency_table(result.test, result.test.scores[0]))
     text.notes(note for note in result.test.notes if note.code != "different_rows")  # one score is shown
 
