@@ -4,7 +4,7 @@ import { percentText, smallPercentText } from "./space_format.js";
 import { markIcon } from "./space_marks.js";
 import { contingencyTable } from "./table.js";
 
-const FEW_ROWS = 6; // a ranking this short leaves room for larger cells
+const FEW_ROWS = 7; // a ranking this short leaves room for larger cells
 
 /** The Threshold panel's table, fed with the chosen method's counts. */
 function chosenOutcomes(store) {

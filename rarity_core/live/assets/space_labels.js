@@ -4,7 +4,9 @@ const LABEL_DIRECTIONS = Array.from({ length: 24 }, (_, step) => (step * Math.PI
 const BESIDE = 11; // a name this far from its point needs no line to it
 const LABEL_DISTANCES = [BESIDE, 24, 38, 54, 72, 92, 115];
 const MARK_ROOM = 8;
-const COVERING_COST = 14; // in pixels of distance, for each spot of a curve under a name
+const COVERING_COST = 30; // in pixels of distance, for each spot of a curve under a name
+const CROSSING_COST = 5; // for each spot of its line that lies on another mark
+const LEFTWARD_COST = 8; // the free room is usually to the right of the curves
 const DOUBT_COST = 45; // for a name so near to another mark that it could be taken for that one's
 
 export const boxAround = ({ x, y }, reach) => ({
@@ -62,7 +64,8 @@ function bestLabelPlace(label, frame, taken) {
       const crossed = leader.filter((spot) => neighbours.some((mark) => boxHolds(mark, spot))).length;
       const isByAnother = neighbours.some((mark) => boxesMeet(widened(box, BESIDE), mark));
       const doubt = isByAnother ? DOUBT_COST : 0;
-      const cost = distance + COVERING_COST * (covered + crossed) + doubt + 4 * (1 - Math.cos(angle));
+      const cost =
+        distance + COVERING_COST * covered + CROSSING_COST * crossed + doubt + LEFTWARD_COST * (1 - Math.cos(angle));
       if (!best || cost < best.cost) best = { box, anchor, leader, cost };
     }
   }
