@@ -1,9 +1,51 @@
 """Rarity Lab's Python API. Only the names here are public; see docs/api.md."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from rarity_core.api.comparing import compare
 from rarity_core.api.evaluating import evaluate
+from rarity_core.api.exploring import explore
 from rarity_core.api.showing import html_report, load_sample, plot
 from rarity_core.data.table import ReadOptions
-from rarity_core.messages import InputError
+from rarity_core.inference.estimate import Estimate
+from rarity_core.inference.results import Evaluation, ScoreResult
+from rarity_core.messages import InputError, Note
+from rarity_core.version import VERSION
 
-__all__ = ["InputError", "ReadOptions", "compare", "evaluate", "html_report", "load_sample", "plot"]
+if TYPE_CHECKING:
+    from rarity_core.comparison.public_result import ComparisonResult
+    from rarity_core.comparison.verdict import Verdict
+
+__version__ = VERSION
+
+__all__ = [
+    "ComparisonResult",
+    "Estimate",
+    "Evaluation",
+    "InputError",
+    "Note",
+    "ReadOptions",
+    "ScoreResult",
+    "Verdict",
+    "__version__",
+    "compare",
+    "evaluate",
+    "explore",
+    "html_report",
+    "load_sample",
+    "plot",
+]
+
+# These modules load scikit-learn, so each waits until its name is used.
+_LAZY = {"ComparisonResult": "rarity_core.comparison.public_result", "Verdict": "rarity_core.comparison.verdict"}
+
+
+def __getattr__(name: str) -> type:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LAZY})

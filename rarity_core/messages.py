@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from rarity_core.display import html_block, html_paragraph
+
 MAX_SEED = 2**31 - 1
 
 
@@ -27,6 +29,9 @@ class Note:
 
     code: str
     text: str
+
+    def _repr_html_(self) -> str:
+        return html_block(html_paragraph(self.text, lead=f"{self.code}:"))
 
 
 @dataclass(frozen=True)

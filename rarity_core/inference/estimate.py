@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rarity_core.display import html_block, html_paragraph
 from rarity_core.evaluation.metric import number_text
 
 
@@ -38,3 +39,9 @@ class Estimate:
 
     def to_dict(self) -> dict[str, float | str | None]:
         return {"value": json_number(self.value), "low": json_number(self.low), "high": json_number(self.high)}
+
+    def __repr__(self) -> str:
+        return f"Estimate(value={self.value:.6g}, low={self.low:.6g}, high={self.high:.6g})"
+
+    def _repr_html_(self) -> str:
+        return html_block(html_paragraph(self.text()))

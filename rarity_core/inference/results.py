@@ -1,6 +1,7 @@
 """The result of evaluating scores at an operating point."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -10,11 +11,13 @@ from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import Criterion, rule_text, tie_notes
+from rarity_core.inference import result_display, result_frames
 from rarity_core.inference.bootstrap import curve_estimates
 from rarity_core.inference.cautions import cautions
 from rarity_core.inference.delong import ScoreComparison, auc_estimate, compare_scores
 from rarity_core.inference.estimate import Estimate, json_number
 from rarity_core.inference.intervals import Intervals, table_estimates
+from rarity_core.inference.named import MetricEstimates, ScoreResults
 from rarity_core.inference.operating_point import Cutoff, OperatingPoint, operating_point
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.inference.stability import Stability, stability_of
@@ -47,7 +50,7 @@ class ScoreResult:
     point: OperatingPoint
     tied_thresholds: tuple[float, ...]
     counts: dict[str, int]
-    metrics: dict[str, Estimate]
+    metrics: MetricEstimates
     stability: Stability | None
     auc: Estimate
     average_precision: Estimate
@@ -84,19 +87,26 @@ class ScoreResult:
             found["stability"] = self.stability.to_dict()
         return found
 
+    def __repr__(self) -> str:
+        return result_display.score_text(self)
+
+    def _repr_html_(self) -> str:
+        return result_display.scores_html([self])
+
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     """docs/api.md says which members are public."""
 
     positive: str
-    scores: tuple[ScoreResult, ...]
+    scores: ScoreResults
     comparisons: tuple[ScoreComparison, ...]
     notes: tuple[Note, ...]
     analysis: Analysis = field(repr=False)
     request: Request = field(repr=False)
     test: "Evaluation | None" = None  # the same thresholds on a second file
     tested: tuple[str, ...] = ()  # for each score of `test`, its name here
+    input_index: "pd.Index[Any] | None" = None  # of the DataFrame or Series that the rows came in
 
     @property
     def ranked(self) -> list[tuple[Ranking, ScoreResult]]:
@@ -123,6 +133,24 @@ class Evaluation:
             for score in self.scores
             for key, estimate in score.estimates().items()
         )
+
+    def thresholds(self, metrics: str | Iterable[str] = result_frames.MAIN_METRICS) -> pd.DataFrame:
+        """One row for each score and each of its distinct values, with the counts and these metrics there."""
+        return result_frames.thresholds_frame(self, metrics)
+
+    def counts(self) -> pd.DataFrame:
+        """One row for each score, with its threshold and its contingency table."""
+        return result_frames.counts_frame(self)
+
+    def decisions(self, score: str | int | None = None) -> pd.DataFrame:
+        """What the threshold does with each row of the input, under the input's index: for one score, or for each."""
+        return result_frames.decisions_frame(self, score)
+
+    def __repr__(self) -> str:
+        return result_display.evaluation_text(self)
+
+    def _repr_html_(self) -> str:
+        return result_display.evaluation_html(self)
 
 
 def bootstrap_estimates(
@@ -193,7 +221,7 @@ def _evaluate_score(
         point=point,
         tied_thresholds=tuple(tied),
         counts={cell: int(count) for cell, count in counts._asdict().items()},
-        metrics=metrics,
+        metrics=MetricEstimates(metrics),
         stability=stability,
         auc=auc,
         **bootstrap_estimates(ranking, assumptions.prevalence, request.max_fpr, request.intervals),
@@ -229,4 +257,4 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
         "pairs", request.intervals, lambda: compare_scores(analysis.rankings, request.intervals)
     )
     notes += _pair_notes(analysis, comparisons)
-    return Evaluation(analysis.data.labels.positive, tuple(scores), comparisons, tuple(notes), analysis, request)
+    return Evaluation(analysis.data.labels.positive, ScoreResults(scores), comparisons, tuple(notes), analysis, request)

@@ -1,7 +1,7 @@
 """Will a cut-off hold in new data?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ CHOICES = 1_000
 class Stability:
     """A rule applied to resamples, and scored on the rows that each left out."""
 
-    thresholds: Floats  # one for each resample that met the rule's limits; NaN where it flagged nothing
+    thresholds: Floats = field(repr=False)  # one for each resample that met the limits; NaN where it flagged nothing
     spread: tuple[float | None, ...]  # their lower bound, median and upper bound, in the order of the scores
     apparent: dict[str, float]
     out_of_bag: dict[str, Estimate]  # means, with the range that holds the level's share of the resamples

@@ -15,7 +15,7 @@ from rarity_core.data.reading.isolated import LIBRARIES
 from rarity_core.paths import APP_ROOT
 
 LINES = (APP_ROOT / "requirements.txt").read_text("utf-8").splitlines()
-OPTIONAL = {"distributed"}  # from the extras in pyproject.toml
+OPTIONAL = {"anywidget", "traitlets", "distributed"}  # from the extras in pyproject.toml
 
 # As after `pip install -r requirements.txt`: the checkout is the only copy, and pip has no record of it.
 NOT_INSTALLED = """

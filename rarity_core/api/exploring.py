@@ -1,0 +1,44 @@
+"""The live components in a notebook."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, overload
+
+from rarity_core.inference.results import Evaluation
+from rarity_core.messages import InputError
+
+if TYPE_CHECKING:
+    from rarity_core.api.widgets import RocSpace, ThresholdPanel
+    from rarity_core.comparison.public_result import ComparisonResult
+
+
+@overload
+def explore(result: Evaluation) -> "ThresholdPanel": ...
+
+
+@overload
+def explore(result: "ComparisonResult") -> "RocSpace": ...
+
+
+def explore(result: "Evaluation | ComparisonResult") -> "ThresholdPanel | RocSpace":
+    """The dashboard's live Threshold panel for an evaluation, or its live ROC space for a comparison.
+
+    The panel's `threshold` is the one that is chosen in it, and its `result` is the evaluation there.
+    """
+    if find_spec("anywidget") is None:
+        raise ImportError(
+            'The live panel needs anywidget. Run pip install "rarity-lab[notebook]", or pip install anywidget, '
+            "and then reload the notebook's page. plot(result) works without it.",
+            name="anywidget",
+        )
+    from rarity_core.api.widgets import RocSpace, ThresholdPanel
+
+    if isinstance(result, Evaluation):
+        return ThresholdPanel(result)
+
+    from rarity_core.comparison.public_result import ComparisonResult  # loads scikit-learn
+
+    if not isinstance(result, ComparisonResult):
+        raise InputError(f"explore takes the result of evaluate or compare, not a {type(result).__name__}.")
+    if not result.comparison.fitted:
+        raise InputError("No method could be fitted, so there is nothing to explore. The result's notes say why.")
+    return RocSpace(result.comparison)

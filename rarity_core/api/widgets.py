@@ -1,0 +1,109 @@
+"""The live components as Jupyter widgets. Only `explore` imports this, since anywidget is optional."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+import traitlets
+
+from rarity_core.evaluation.analysis import Analysis
+from rarity_core.inference.results import Evaluation, evaluate_analysis
+from rarity_core.live import bundle
+from rarity_core.live.payload import payload
+from rarity_core.live.view import with_request, with_view
+from rarity_core.messages import InputError
+from rarity_core.project.decision import Decision
+
+if TYPE_CHECKING:
+    from rarity_core.comparison.results import Comparison
+
+
+def _decision_of(result: Evaluation) -> Decision:
+    request = result.request
+    decision = Decision(request.rule, request.assumptions, request.intervals, request.max_fpr)
+    for ranking, cutoff in zip(result.analysis.rankings, request.cutoffs, strict=True):
+        decision = decision.with_cutoff(ranking, cutoff)
+    return decision
+
+
+def _after(message: dict[str, Any], analysis: Analysis, decision: Decision) -> tuple[Analysis, Decision]:
+    request = message["request"]
+    decision = with_view(decision, analysis, message["view"])
+    decision = with_request(decision, analysis, request)
+    if "lower" in request:
+        ranking = analysis.rankings[request["score"]]
+        if ranking.scores.lower != request["lower"]:
+            analysis = analysis.flipped(ranking.name)
+    return analysis, decision
+
+
+class ThresholdPanel(anywidget.AnyWidget):
+    """The live Threshold panel.
+
+    `score` names the score in view, and `threshold` is its threshold, or None if nothing is flagged. Both can be
+    watched with `observe`. `result` is the evaluation as the panel now shows it.
+    """
+
+    _esm = bundle.script("notebook.js")
+    _css = bundle.styles()
+    _payload: "traitlets.Dict[str, Any]" = traitlets.Dict().tag(sync=True)
+    score = traitlets.Unicode(read_only=True)
+    threshold = traitlets.Float(None, allow_none=True, read_only=True)
+
+    def __init__(self, result: Evaluation) -> None:
+        super().__init__()
+        self._result = result
+        self._analysis = result.analysis
+        self._decision = _decision_of(result)
+        self._show(serial=0)
+        self.on_msg(self._receive)
+
+    @property
+    def result(self) -> Evaluation:
+        decision = self._decision
+        earlier = self._result
+        request = replace(
+            earlier.request,
+            cutoffs=tuple(decision.cutoff_of(ranking) for ranking in self._analysis.rankings),
+            rule=decision.rule,
+            assumptions=decision.assumptions,
+            intervals=decision.intervals,
+        )
+        if request != earlier.request or self._analysis is not earlier.analysis:
+            self._result = replace(evaluate_analysis(self._analysis, request), input_index=earlier.input_index)
+        return self._result
+
+    def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        refusal = ""
+        try:
+            self._analysis, self._decision = _after(message, self._analysis, self._decision)
+        except InputError as error:
+            refusal = str(error)
+        self._show(int(message["serial"]), refusal)
+
+    def _show(self, serial: int, refusal: str = "") -> None:
+        shown = payload(self._analysis, self._decision)
+        self._payload = shown | {"serial": serial, "message": refusal, "lists_rows": False}
+        ranking = self._decision.active_ranking(self._analysis)
+        with self.hold_trait_notifications():
+            self.set_trait("score", ranking.name)
+            self.set_trait("threshold", self._decision.point_of(ranking).threshold)
+
+    def __repr__(self) -> str:
+        return f"ThresholdPanel(score={self.score!r}, threshold={self.threshold!r})"
+
+
+class RocSpace(anywidget.AnyWidget):
+    """The live ROC space of a comparison."""
+
+    _esm = bundle.script("space_notebook.js")
+    _css = bundle.styles()
+    _payload: "traitlets.Dict[str, Any]" = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, comparison: "Comparison") -> None:
+        from rarity_core.live.space_payload import space_payload  # loads scikit-learn
+
+        super().__init__(_payload=space_payload(comparison))
+
+    def __repr__(self) -> str:
+        return f"RocSpace(methods={[method['key'] for method in self._payload['methods']]})"

@@ -1,0 +1,62 @@
+"""An evaluation as tidy DataFrames. In each, the column `score` holds the score's name."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from rarity_core.evaluation.analysis import CELLS, Ranking
+from rarity_core.evaluation.metric_names import metric_key
+from rarity_core.evaluation.metrics import metric_named
+
+if TYPE_CHECKING:
+    from rarity_core.inference.results import Evaluation
+
+MAIN_METRICS = ("sensitivity", "specificity", "ppv", "npv", "f1", "youden")
+
+
+def thresholds_frame(result: "Evaluation", names: str | Iterable[str]) -> pd.DataFrame:
+    if isinstance(names, str):
+        names = [names]
+    metrics = [metric_named(metric_key(name)) for name in names]
+    observed = slice(1, None)  # a sweep's first row flags nothing, and has no threshold
+    parts = []
+    for ranking in result.analysis.rankings:
+        counts = ranking.sweep.counts(observed)
+        cells = {cell: values.astype(np.int64) for cell, values in counts._asdict().items()}
+        figures = {metric.key: metric(counts, result.request.assumptions) for metric in metrics}
+        thresholds = ranking.sweep.thresholds[observed] + 0.0  # turns -0.0 into 0.0
+        parts.append(pd.DataFrame({"score": ranking.name, "threshold": thresholds, **cells, **figures}))
+    return pd.concat(parts, ignore_index=True)
+
+
+def counts_frame(result: "Evaluation") -> pd.DataFrame:
+    rows = [{"score": score.name, "threshold": score.threshold, **score.counts} for score in result.scores]
+    return pd.DataFrame(rows).astype({"threshold": float})
+
+
+def _decisions(result: "Evaluation", ranking: Ranking, threshold: float | None) -> pd.DataFrame:
+    scores = ranking.scores
+    flagged = scores.flagged(threshold)
+    places_in_cells = np.where(flagged, 0, 2) + np.where(scores.labels, 0, 1)
+    columns = {
+        "value": scores.values,
+        "positive": pd.array(scores.labels, dtype="boolean"),
+        "flagged": pd.array(flagged, dtype="boolean"),
+        "outcome": pd.Categorical.from_codes(places_in_cells, pd.Index(list(CELLS))),
+    }
+    row_numbers = result.analysis.frame.index
+    used = pd.DataFrame(columns, index=row_numbers[scores.rows])
+    if result.input_index is None:
+        frame = used.reindex(row_numbers).rename_axis("row")
+    else:
+        frame = used.reindex(pd.RangeIndex(1, len(result.input_index) + 1)).set_axis(result.input_index)
+    frame.insert(0, "score", ranking.name)
+    return frame
+
+
+def decisions_frame(result: "Evaluation", which: str | int | None) -> pd.DataFrame:
+    wanted = result.scores if which is None else (result.scores[which],)
+    parts = [_decisions(result, ranking, score.threshold) for ranking, score in result.ranked if score in wanted]
+    return pd.concat(parts)
