@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from rarity_core.comparison.judge import Judge
+from rarity_core.inference.named import ScoreResults
 from rarity_core.inference.operating_point import OperatingPoint
 from rarity_core.inference.results import CURVE_KEYS, Evaluation
 from rarity_core.messages import InputError, quoted
@@ -67,7 +68,7 @@ def prespecified(result: Evaluation) -> Evaluation:
     first, *others = result.scores
     require_fixed_threshold(first.point)
     first = replace(first, point=replace(first.point, origin="prespecified"))
-    return replace(result, scores=(first, *others))
+    return replace(result, scores=ScoreResults((first, *others)))
 
 
 def _threshold_part(opened: OpenProject) -> Report:
