@@ -14,6 +14,7 @@ from rarity_core.data.reading.headings import heading_text
 from rarity_core.data.table import unused_name
 from rarity_core.messages import InputError, Note, quoted
 
+_MOST_FRACTIONS = 10  # different values in y_true; with more, they are taken for scores
 _SUM_TOLERANCE = 1e-3  # for probabilities that were rounded, or held in few bits
 
 
@@ -22,6 +23,7 @@ class ArrayTable:
     frame: pd.DataFrame
     label: str
     scores: tuple[str, ...]
+    positive: object
     notes: tuple[Note, ...]
 
 
@@ -41,10 +43,21 @@ def _true_classes(y_true: Any, score_columns: list[Any]) -> pd.Series:
             'For the columns of a table, write evaluate(table, label="…", scores="…").'
         )
     classes = frame.iloc[:, 0]
+    if pd.api.types.is_float_dtype(classes) and classes[classes % 1 > 0].nunique() > _MOST_FRACTIONS:
+        raise InputError("y_true looks like scores. Give the true classes first, as in evaluate(y_true, y_score).")
     for each in (y_true, *score_columns):
         if isinstance(each, pd.Series | pd.DataFrame) and len(each) == len(classes):
             return classes.set_axis(each.index)
     return classes
+
+
+def _as_in_classes(positive: object, classes: pd.Series) -> object:
+    """In Python 1 and True are one value, so either names the other."""
+    if isinstance(positive, int | np.integer | np.bool_):
+        for value in classes.dropna().unique().tolist():
+            if value == positive:
+                return value
+    return positive
 
 
 def _sorted_classes(classes: pd.Series) -> list[str]:
@@ -111,6 +124,7 @@ def _named_scores(y_score: Any, classes: pd.Series) -> dict[str, Any]:
 def array_table(y_true: Any, y_score: Any, positive: object) -> ArrayTable:
     y_score = as_pandas(y_score)
     classes = _true_classes(y_true, list(y_score.values()) if isinstance(y_score, Mapping) else [y_score])
+    positive = _as_in_classes(positive, classes)
     rows = classes.to_frame()
     columns = {}
     notes = []
@@ -125,7 +139,7 @@ def array_table(y_true: Any, y_score: Any, positive: object) -> ArrayTable:
     if frame.isna().all(axis=1).any():
         # The reader takes a row without any value for a blank line. With its number, it is counted as left out.
         frame[unused_name("row", frame.columns)] = np.arange(len(frame))
-    return ArrayTable(frame, label, tuple(columns), tuple(notes))
+    return ArrayTable(frame, label, tuple(columns), positive, tuple(notes))
 
 
 def with_counts(frame: pd.DataFrame, counts: Any) -> tuple[pd.DataFrame, str]:

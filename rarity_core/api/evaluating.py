@@ -112,6 +112,7 @@ def evaluate(
         data = arrays.frame
         label = arrays.label
         scores = arrays.scores
+        positive = arrays.positive
         notes = arrays.notes
     if pd.api.types.is_list_like(count):
         if not isinstance(data, pd.DataFrame):

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from rarity_core.messages import InputError
@@ -37,6 +36,13 @@ def as_frame(data: Any, stem: str) -> pd.DataFrame:
     return frame.set_axis(names, axis=1).infer_objects()
 
 
+def _is_reordered(index: "pd.Index[Any]", other: "pd.Index[Any]") -> bool:
+    """A RangeIndex only counts the rows, and so says nothing of which is which."""
+    if isinstance(index, pd.RangeIndex) or isinstance(other, pd.RangeIndex) or index.nlevels != other.nlevels:
+        return False
+    return not index.equals(other) and bool(index.isin(other).all())
+
+
 def as_column(values: Any, stem: str, beside: pd.DataFrame) -> pd.Series:
     """One value for each row of `beside`, matched by position, as scikit-learn matches them."""
     frame = as_frame(values, stem)
@@ -44,7 +50,6 @@ def as_column(values: Any, stem: str, beside: pd.DataFrame) -> pd.Series:
         raise InputError(f"{stem} must be one column, but it has {frame.shape[1]}.")
     if len(frame) != len(beside):
         raise InputError(f"{stem} has {len(frame):,} values for {len(beside):,} rows. Give one for each row.")
-    is_reordered = not frame.index.equals(beside.index) and np.all(frame.index.isin(beside.index))
-    if is_reordered and not any(isinstance(each.index, pd.RangeIndex) for each in (frame, beside)):
+    if _is_reordered(frame.index, beside.index):
         raise InputError(f"{stem} has the same index as the other columns, in another order. Sort both by it first.")
     return frame.iloc[:, 0].set_axis(beside.index)

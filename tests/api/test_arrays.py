@@ -96,6 +96,17 @@ def test_counts_may_be_an_array():
     assert list(frame) == ["y", "count"]
 
 
+def test_one_and_true_name_the_same_class():
+    assert_matches(rl.evaluate(Y == 1, SCORE, positive=1).scores[0], Y, SCORE)
+    assert_matches(rl.evaluate(Y, -SCORE, positive=False).scores[0], 1 - Y, -SCORE)
+
+
+def test_an_index_of_several_levels_is_kept():
+    y_true = pd.Series(Y, pd.MultiIndex.from_product([range(60), ["left", "right"]]))
+    for y_score in (SCORE, pd.Series(SCORE, y_true.index)):
+        pd.testing.assert_index_equal(rl.evaluate(y_true, y_score).decisions().index, y_true.index)
+
+
 def test_lower_may_stand_for_every_score():
     assert rl.evaluate(Y, -SCORE, lower=True).scores[0].auc.value == pytest.approx(roc_auc_score(Y, SCORE))
 
@@ -112,6 +123,7 @@ def test_arrays_are_saved_as_a_project(tmp_path):
         ((Y, SCORE[1:]), {}, "119 values for 120 rows"),
         ((Y, 0.5), {}, "do not make a table"),
         (([], []), {}, "y_true is empty"),
+        ((SCORE, Y), {}, "true classes first"),
         ((Y, {}), {}, "y_score is empty"),
         ((Y, np.c_[SCORE, OTHER]), {}, "not one probability for each class"),
         ((np.c_[Y, 1 - Y], SCORE), {}, "one column of classes"),
