@@ -7,8 +7,9 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from rarity_core.comparison.folds import protocol_of
 from rarity_core.comparison.method_result import MethodResult
-from rarity_core.comparison.protocol import Plan, protocol_of
+from rarity_core.comparison.protocol import Plan
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.run import Run
 from rarity_core.data.dataset import FeatureRoles, dataset_of

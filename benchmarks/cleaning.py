@@ -7,7 +7,8 @@ from imblearn import combine, under_sampling
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import PUBCHEM, show, timed
-from rarity_core.comparison.protocol import Plan, protocol_of
+from rarity_core.comparison.folds import protocol_of
+from rarity_core.comparison.protocol import Plan
 from rarity_core.lessons.made_up import features_of
 from rarity_core.methods.choice import choices_of
 

@@ -6,7 +6,8 @@ from contextlib import closing
 import numpy as np
 from sklearn.model_selection import cross_validate
 
-from rarity_core.comparison.protocol import Plan, protocol_of
+from rarity_core.comparison.folds import protocol_of
+from rarity_core.comparison.protocol import Plan
 from rarity_core.comparison.run import Run
 from rarity_core.data.dataset import FeatureRoles, dataset_of
 from rarity_core.data.samples import sample

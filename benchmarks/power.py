@@ -9,8 +9,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.shapes import SHAPES, drawn
+from rarity_core.comparison.folds import protocol_of
 from rarity_core.comparison.judge import Judge
-from rarity_core.comparison.protocol import Plan, default_repeats, protocol_of
+from rarity_core.comparison.protocol import Plan, default_repeats
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.run import Run
 from rarity_core.comparison.verdict import verdict_of

@@ -12,7 +12,8 @@ from rarity_core.ui.resampling.method import show_method
 from rarity_core.ui.resampling.opening import open_when_ready
 from rarity_core.ui.resampling.progress import show_status
 from rarity_core.ui.resampling.rates import show_rate_study
-from rarity_core.ui.resampling.results import show_results, show_risks
+from rarity_core.ui.resampling.results import show_results
+from rarity_core.ui.resampling.risks import show_risks
 from rarity_core.ui.resampling.screening import show_search
 
 shell.guard()
@@ -35,7 +36,7 @@ widgets.tabs(
     "resampling",
     {
         "ROC space": lambda: show_results(space, opened, found),
-        "Risks": lambda: show_risks(found),
+        "Risks": lambda: show_risks(opened, found),
         "What the method did": lambda: show_method(opened, found),
         "What works on my data?": lambda: show_search(space, opened),
         "Rate study": lambda: show_rate_study(opened),

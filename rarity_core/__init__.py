@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from rarity_core.api.comparing import compare
+from rarity_core.api.comparing import compare, search
 from rarity_core.api.evaluating import evaluate
 from rarity_core.api.exploring import explore
 from rarity_core.api.showing import html_report, load_sample, plot
@@ -14,7 +14,7 @@ from rarity_core.messages import InputError, Note
 from rarity_core.version import VERSION
 
 if TYPE_CHECKING:
-    from rarity_core.comparison.public_result import ComparisonResult
+    from rarity_core.comparison.public_result import ComparisonResult, SearchOutcome
     from rarity_core.comparison.verdict import Verdict
 
 __version__ = VERSION
@@ -27,6 +27,7 @@ __all__ = [
     "Note",
     "ReadOptions",
     "ScoreResult",
+    "SearchOutcome",
     "Verdict",
     "__version__",
     "compare",
@@ -35,10 +36,15 @@ __all__ = [
     "html_report",
     "load_sample",
     "plot",
+    "search",
 ]
 
 # These modules load scikit-learn, so each waits until its name is used.
-_LAZY = {"ComparisonResult": "rarity_core.comparison.public_result", "Verdict": "rarity_core.comparison.verdict"}
+_LAZY = {
+    "SearchOutcome": "rarity_core.comparison.public_result",
+    "ComparisonResult": "rarity_core.comparison.public_result",
+    "Verdict": "rarity_core.comparison.verdict",
+}
 
 
 def __getattr__(name: str) -> type:

@@ -1,10 +1,12 @@
 import os
+from importlib import import_module
 
 import pytest
 from playwright.sync_api import expect
 from threadpoolctl import threadpool_limits
 
 from rarity_core.cli import main
+from rarity_core.parallel.pool import InProcess
 from scripts.browser import chromium, find_chromium, server, visit
 
 expect.set_options(timeout=30_000)
@@ -61,3 +63,10 @@ def one_thread():
 
     with threadpool_limits(1):
         yield
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """The API and the command line then fit in this process, which is quicker than starting workers."""
+    for module in ("rarity_core.api.comparing", "rarity_core.cli.compare"):
+        monkeypatch.setattr(import_module(module), "workers_for", lambda *arguments: InProcess())

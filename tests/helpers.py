@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from rarity_core.comparison.fitting import FoldFit
+from rarity_core.comparison.folds import protocol_of
 from rarity_core.comparison.method_result import MethodResult
-from rarity_core.comparison.protocol import Plan, protocol_of
+from rarity_core.comparison.protocol import Plan
 from rarity_core.comparison.run import Run
 from rarity_core.data.dataset import FeatureRoles, dataset_of
 from rarity_core.data.reading import from_frame
@@ -62,8 +63,23 @@ def mixed(seed=0, **sizes):
     return frame
 
 
-def protocol_for(frame, group=None, **plan):
-    return protocol_of(dataset_of(from_frame(frame), FeatureRoles("y", group=group)), Plan(**plan))
+def dated(positives=60, negatives=240, **others):
+    """Three rows a day, not in the order of time."""
+    frame = blobs(positives, negatives, **others)
+    days = np.random.default_rng(2).permutation(len(frame)) // 3
+    return frame.assign(day=(np.datetime64("2025-01-01") + days).astype(str))
+
+
+def three_classes(sizes=(90, 20, 40)):
+    rng = np.random.default_rng(0)
+    y = rng.permutation(np.repeat([0, 1, 2], sizes))
+    return pd.DataFrame(rng.normal(size=(len(y), 3)) + 1.3 * np.eye(3)[y], columns=["x0", "x1", "x2"]).assign(y=y)
+
+
+def protocol_for(frame, group=None, date=None, gap=None, all_classes=False, **plan):
+    positive = "1" if all_classes else None
+    roles = FeatureRoles("y", positive, group=group, date=date, gap=gap, all_classes=all_classes)
+    return protocol_of(dataset_of(from_frame(frame), roles), Plan(**plan))
 
 
 def compared(frame, keys, settings=None, **plan):

@@ -26,7 +26,7 @@ def explore(result: "Evaluation | ComparisonResult") -> "ThresholdPanel | RocSpa
     """
     if find_spec("anywidget") is None:
         raise ImportError(
-            'The live panel needs anywidget. Run pip install "rarity-lab[notebook]", or pip install anywidget, '
+            "The live panel needs anywidget. Run pip install anywidget, "
             "and then reload the notebook's page. plot(result) works without it.",
             name="anywidget",
         )
@@ -41,4 +41,5 @@ def explore(result: "Evaluation | ComparisonResult") -> "ThresholdPanel | RocSpa
         raise InputError(f"explore takes the result of evaluate or compare, not a {type(result).__name__}.")
     if not result.comparison.fitted:
         raise InputError("No method could be fitted, so there is nothing to explore. The result's notes say why.")
-    return RocSpace(result.comparison)
+    data = result.comparison.protocol.dataset
+    return RocSpace(result.comparison if data.classes is None else result.comparison.for_class(data.labels.code))

@@ -20,11 +20,15 @@ def load_sample(key: str) -> pd.DataFrame:
     return sample(key).table().frame.reset_index(drop=True)
 
 
-def html_report(result: Evaluation, comparison: "ComparisonResult | None" = None, *, prespecified: bool = False) -> str:
+def html_report(
+    result: "Evaluation | ComparisonResult", comparison: "ComparisonResult | None" = None, *, prespecified: bool = False
+) -> str:
     """A self-contained HTML page. `prespecified` says that the threshold was fixed before these data were seen."""
     from rarity_core.report import contents
     from rarity_core.report.page import render
 
+    if not isinstance(result, Evaluation):
+        return render(contents.Report(None, result.comparison, judge=result.judge))
     if prespecified:
         result = contents.prespecified(result)
     if comparison is None:

@@ -29,6 +29,10 @@ def _comparison_flags(
     numeric: Annotated[Columns, typer.Option(metavar="COL", help="Use this column as numbers.")] = None,
     categorical: Annotated[Columns, typer.Option(metavar="COL", help="Use this column as categories.")] = None,
     group: Annotated[str | None, typer.Option(metavar="COL", help="Keep each group's rows in one fold.")] = None,
+    date: Annotated[str | None, typer.Option(metavar="COL", help="Train on the past, test on what follows.")] = None,
+    gap: Annotated[float | None, typer.Option(metavar="DAYS", help="Between training and test, with --date.")] = None,
+    all_classes: Annotated[bool, typer.Option("--all-classes", help="Train on every class.")] = False,
+    tune: Annotated[bool, typer.Option("--tune", help="Tune the learner on inner folds.")] = False,
     method: Annotated[
         list[str] | None, typer.Option(metavar="KEY", help="See `rarity methods`. A+B combines two.")
     ] = None,
@@ -42,7 +46,8 @@ def _comparison_flags(
         str | None,
         typer.Option(
             metavar="KEY",
-            help="logistic (the default), tree, plain_tree, forest, boosted_trees, svm, knn, naive_bayes or mlp.",
+            help="logistic (the default), tree, plain_tree, forest, boosted_trees, lightgbm, svm, knn, naive_bayes "
+            "or mlp.",
         ),
     ] = None,
     folds: Annotated[int | None, typer.Option(metavar="N", help="Stratified folds. [default: 5]")] = None,
@@ -65,6 +70,10 @@ def _comparison_flags(
         numeric=numeric or None,
         categorical=categorical or None,
         group=group,
+        date=date,
+        gap=gap,
+        all_classes=all_classes or None,
+        tune=tune or None,
         methods=method or None,
         settings=_settings(setting),
         derive=derive or None,
@@ -83,7 +92,7 @@ def _comparison_flags(
 
 
 def _sets_methods_or_folds(asked: ComparisonOptions) -> bool:
-    has_methods = asked.methods or asked.derive or asked.rises or asked.falls
+    has_methods = asked.methods or asked.derive or asked.rises or asked.falls or asked.tune or asked.all_classes
     return bool(has_methods) or asked.folds not in (None, 5) or asked.repeats not in (None, 1)
 
 
@@ -102,7 +111,10 @@ def compare(
     """Compare remedies for a rare class with the untreated model, on the same folds."""
     wants_comparison = _sets_methods_or_folds(asked) or scores_out is not None or asked.judge is not None
     if every and wants_comparison:
-        raise InputError("--all sets its own methods, folds and judge, and writes no scores. Leave out those flags.")
+        raise InputError(
+            "--all sets its own methods, folds and judge. It takes two classes, does not tune, and writes no scores. "
+            "Leave out those flags."
+        )
     source = input_for(file)
     source.check_outputs(scores_out)
     with closing(workers_for(scheduler, jobs)) as workers:

@@ -7,13 +7,18 @@ from rich.progress import Progress
 from rarity_core.cli.output import console, print_frame, print_json, print_notes
 from rarity_core.comparison.one_answer import answer_of
 from rarity_core.comparison.run import slow_notes
-from rarity_core.comparison.screening.result import SearchResult
 from rarity_core.comparison.screening.search import Search
 from rarity_core.files import write_file
 from rarity_core.parallel.pool import Job, Workers
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.question import comparison_question, search_question
-from rarity_core.report.comparison_tables import SCREENING_CAVEAT, judged_table, screening_table, summary_table
+from rarity_core.project.question import comparison_question
+from rarity_core.report.comparison_tables import (
+    SCREENING_CAVEAT,
+    confusion_table,
+    judged_table,
+    screening_table,
+    summary_table,
+)
 from rarity_core.report.spreadsheet import csv_bytes
 
 
@@ -40,29 +45,23 @@ def compare(opened: OpenProject, workers: Workers, as_json: bool, scores_out: Pa
         search = comparisons.search(opened.project)
         answer = answer_of(comparison, result.judge, search.result if search else None)
         console().print(f"{answer.headline} {answer.detail}\n")
-        console().print(f"Positive class {positive}; learner {protocol.plan.learner}; means over {protocol.text}.")
+        classes = f"Positive class {positive}" if protocol.dataset.classes is None else "Every class"
+        console().print(f"{classes}; learner {protocol.learner_text}; means over {protocol.text}.")
         print_frame(summary_table(comparison))
         print_frame(judged_table(comparison, result.judge), text_columns=2)
+        if protocol.dataset.classes is not None:
+            for each in comparison.fitted:
+                console().print(f"The confusion matrix of {each.name}:")
+                print_frame(confusion_table(each))
         print_notes(comparison.notes)
     if scores_out:
         write_file(scores_out, csv_bytes(result.held_out()))
 
 
-def _saved_search(opened: OpenProject) -> SearchResult | None:
-    found = opened.comparisons.search(opened.project)
-    if found and found.question == search_question(opened.project):
-        return found.result
-    return None
-
-
 def search(opened: OpenProject, budget: float | None, workers: Workers, as_json: bool) -> None:
     if budget is not None:
         opened.set("search.budget", budget)
-    found = _saved_search(opened)
-    if found is None or budget not in (None, found.budget):
-        _follow(opened.comparisons.start_search(opened.project, workers))
-        found = _saved_search(opened)
-    assert found
+    found = opened.comparisons.searched(opened.project, workers, _follow)
     if as_json:
         print_json(found.to_dict())
     else:

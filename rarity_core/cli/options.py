@@ -66,6 +66,7 @@ def read_options(
     missing: Annotated[list[str] | None, typer.Option(metavar="VALUE", help="A word or code for missing.")] = None,
     missing_in: Annotated[list[str] | None, typer.Option(metavar="COL=VALUE", help="The same, in one column.")] = None,
     rank_limits: Annotated[bool, typer.Option("--rank-limits", help="Rank '<x' lowest and '>x' highest.")] = False,
+    date_order: Annotated[str | None, typer.Option(metavar="dmy|mdy", help="For dates such as 03/04/2025.")] = None,
 ) -> ReadOptions:
     return ReadOptions(
         sheet=sheet,
@@ -76,6 +77,7 @@ def read_options(
         missing=tuple(missing or ()),
         missing_in=tuple(pairs(missing_in, "--missing-in COL=VALUE")),
         rank_limits=rank_limits,
+        date_order=date_order,
     )
 
 

@@ -1,7 +1,6 @@
 """What a worker does for one method on one fold."""
 
 import warnings
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -12,12 +11,18 @@ from numpy.typing import NDArray
 from scipy.stats import rankdata
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import _safe_indexing
 
 from rarity_core.comparison.inspection.learned import Learned, learned_by
+from rarity_core.estimators.metrics.recalibrated import Recalibrated
+from rarity_core.estimators.shared.best_of import BestOf
+from rarity_core.estimators.shared.inner_pipeline import fit_steps, inner_pipelines
+from rarity_core.estimators.shared.tuning import class_scores_of
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import Note
 from rarity_core.methods.catalogue.basic_samplers import FAILURES
-from rarity_core.methods.pipeline import FitError, Matrix, Target, grouped_steps, layout_of, scores_of, stages
+from rarity_core.methods.pipeline import FitError, Target, layout_of
+from rarity_core.parallel.parcel import Parcel
 from rarity_core.parallel.pool import Failure
 
 Result = TypeVar("Result")
@@ -25,6 +30,8 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True, eq=False)
 class FoldFit:
+    """With more than two classes, `scores` and `flagged` are the positive class's against the rest."""
+
     scores: Floats
     flagged: NDArray[np.bool_]  # the model's own decisions
     is_probability: bool
@@ -32,20 +39,23 @@ class FoldFit:
     remarks: tuple[Note, ...]  # each text continues a sentence that starts with the method's name
     selection: Floats | None  # see `_selection`
     learned: Learned | None
+    class_scores: tuple[Floats, ...] = ()  # one array for each of more than two classes
+    predicted: Rows | None = None  # the class that the model chose among those
+    before: tuple[float, float] | None = None  # the mean risk and the Brier score before recalibration
 
 
 def guarded(work: Callable[..., Result], *arguments: Any) -> Result | Failure:
-    """Whatever goes wrong in one fit fails only that fit."""
+    """Whatever goes wrong in one fit fails only that fit. An argument may come in a Parcel."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return work(*arguments)
+            return work(*(each.open() if isinstance(each, Parcel) else each for each in arguments))
     except FitError as error:
         return Failure(str(error))
     except Exception as error:
         for phrase, reason in FAILURES.items():
             if phrase in str(error):
                 return Failure(reason)
-        return Failure(f"The fit stopped with {type(error).__name__}: {str(error).strip()[:200]}")
+        return Failure(f"The fit stopped with {type(error).__name__}: {str(error).strip()[:300]}")
 
 
 def _selection(pipeline: Pipeline, features: int) -> Floats:
@@ -59,37 +69,64 @@ def _selection(pipeline: Pipeline, features: int) -> Floats:
     return np.stack((rankdata(-best, "min"), kept))
 
 
+def _before_recalibration(pipeline: Pipeline, x: Any, truth: NDArray[np.bool_]) -> tuple[float, float] | None:
+    model = pipeline[-1]
+    if not (isinstance(model, Recalibrated) and hasattr(model.estimator_, "predict_proba")):
+        return None
+    risks = Pipeline([*pipeline.steps[:-1], ("model", model.estimator_)]).predict_proba(x)[:, 1]
+    return float(risks.mean()), float(np.mean((risks - truth) ** 2))
+
+
 def fit_fold(
-    pipeline: Pipeline, x: Matrix, y: Target, test: Rows, groups: Rows | None = None, hidden: Rows | None = None
+    pipeline: Pipeline, x: Any, y: Target, test: Rows, groups: Any = None, train: Rows | None = None, positive: int = 1
 ) -> FoldFit:
-    """Train on all rows but `test` and `hidden`."""
+    """Without `train`, it trains on all rows but `test`. `x` is a data set's matrix, or the user's raw columns."""
     pipeline = clone(pipeline)
-    apart = test if hidden is None else np.concatenate((test, hidden))
-    if groups is not None:
-        groups = np.delete(groups, apart)
+    if train is None:
+        train = np.delete(np.arange(len(y)), test)
     with warnings.catch_warnings(record=True, action="always") as caught:
-        (last,) = deque(stages(pipeline, np.delete(x, apart, axis=0), np.delete(y, apart), groups), maxlen=1)
-        if groups is not None and "model" in grouped_steps(pipeline):
-            pipeline[-1].fit(last.x, last.y, groups=groups)
-        else:
-            pipeline[-1].fit(last.x, last.y)
-    scores = scores_of(pipeline, x[test])
-    if np.isnan(scores).any():
+        trained = fit_steps(pipeline, _safe_indexing(x, train), y[train], None if groups is None else groups[train])
+    if isinstance(pipeline[-1], BestOf):
+        sizes = pipeline[-1].estimator_.trained_on_
+        pipeline = pipeline[-1].estimator_
+    else:
+        sizes = np.bincount(trained)
+    held_out = _safe_indexing(x, test)
+    class_scores = class_scores_of(pipeline, held_out).astype(float, copy=False)
+    if np.isnan(class_scores).any():
         raise FitError("The model gave no score to some rows, as happens when no feature varies in a training fold.")
-    remarks: list[Note] = []
-    for _, step in pipeline.steps:
-        remarks.extend(getattr(step, "notes_", ()))
+    if class_scores.shape != (len(test), len(sizes)):
+        raise FitError(f"The model gave scores of the shape {class_scores.shape}, not one for each row and class.")
+    predicted = np.asarray(pipeline.predict(held_out)).astype(np.intp).ravel()
+
+    steps = dict(pipeline.steps)
+    remarks = [note for step in steps.values() for note in getattr(step, "notes_", ()) if isinstance(note, Note)]
+    for inner in inner_pipelines(pipeline):
+        sizes = inner.trained_on_
+        steps |= dict(inner.steps)
+        remarks += [note for _, step in inner.steps for note in getattr(step, "notes_", ())]
     if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
         remarks.append(Note("not_converged", "had not converged"))
-    negatives, positives = np.bincount(last.y).tolist()
-    flagged = pipeline.predict(x[test]) == 1
-    rare = 1 if 2 * y.sum() <= len(y) else 0
+
+    has_layout = "scale" in steps or "encode" in steps  # a user's own preparation cannot be undone
+    is_binary = len(sizes) == 2
+    selection = None
+    learned = None
+    if has_layout and "select" in steps:
+        selection = _selection(Pipeline([(name, step) for name, step in steps.items() if name != "model"]), x.shape[1])
+    if has_layout and is_binary:
+        rare = 1 if 2 * y.sum() <= len(y) else 0
+        learned = learned_by(pipeline, held_out, is_rare=y[test] == rare, is_wrong=predicted != y[test], rare=rare)
+    columns = tuple(np.ascontiguousarray(column) for column in class_scores.T)
     return FoldFit(
-        scores=scores,
-        flagged=flagged,
+        scores=columns[positive].copy(),
+        flagged=predicted == positive,
         is_probability=hasattr(pipeline, "predict_proba"),
-        trained_on=(negatives, positives),
+        trained_on=(int(sizes.sum() - sizes[positive]), int(sizes[positive])),
         remarks=tuple(dict.fromkeys(remarks)),
-        selection=_selection(pipeline, x.shape[1]) if "select" in pipeline.named_steps else None,
-        learned=learned_by(pipeline, x[test], is_rare=y[test] == rare, is_wrong=flagged != y[test], rare=rare),
+        selection=selection,
+        learned=learned,
+        class_scores=() if is_binary else columns,
+        predicted=None if is_binary else predicted,
+        before=_before_recalibration(pipeline, held_out, y[test] == positive),
     )

@@ -1,6 +1,6 @@
 """One fold's held-out counts: as they are, and with each block of rows left out, for the jackknife."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +40,7 @@ class FoldCounts:
     own: Counts  # at the model's own decisions
     squared_error: Floats  # summed; NaN if the scores are not probabilities
     risk: Floats  # likewise
+    overall: dict[str, Floats] = field(default_factory=dict)  # measures over more than two classes, which come first
 
     @property
     def positives(self) -> Floats:
@@ -50,6 +51,8 @@ class FoldCounts:
         return self.fp[:, -1]
 
     def measure(self, key: str) -> Floats:
+        if key in self.overall:
+            return self.overall[key]
         if key in METRICS:
             return METRICS[key](self.own, Assumptions())
         if key == "brier":

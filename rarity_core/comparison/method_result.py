@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.comparison.classes import overall_measures
 from rarity_core.comparison.fitting import FoldFit
 from rarity_core.comparison.fold_counts import FoldCounts, exact_counts, left_out_counts
 from rarity_core.comparison.protocol import Protocol
@@ -41,6 +42,12 @@ MEASURES = {
     "mean_risk": Measure("Mean predicted risk", ""),
     **{key: Measure(item.name, item.better, item.range) for key, item in METRICS.items() if not item.is_total},
 }
+# With more than two classes. Those above are then the positive class's against the rest.
+OVERALL = {"auc": Measure("Hand and Till's AUC"), "g_mean": Measure("G-mean of the recalls")}
+
+
+def measures_of(protocol: Protocol) -> dict[str, Measure]:
+    return MEASURES if protocol.dataset.classes is None else OVERALL | MEASURES | OVERALL
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,15 +80,63 @@ class MethodResult:
         return [sweep_of(Scores("", fit.scores, truth)) for fit, truth in zip(self.fits, self.truths, strict=True)]
 
     @cached_property
+    def _overall(self) -> list[dict[str, Floats]]:
+        classes = self.protocol.dataset.classes
+        if classes is None:
+            return [{} for _ in self.fits]
+        blocks = self.protocol.blocks
+        folds = zip(self.fits, self.protocol.tests, strict=True)
+        return [overall_measures(fit, classes[test], blocks[test], int(blocks.max()) + 1) for fit, test in folds]
+
+    @cached_property
     def exact(self) -> list[FoldCounts]:
-        return [exact_counts(*fold) for fold in zip(self.fits, self.truths, self.sweeps, strict=True)]
+        folds = zip(self.fits, self.truths, self.sweeps, strict=True)
+        return [
+            replace(exact_counts(*fold), overall={key: lines[:1] for key, lines in overall.items()})
+            for fold, overall in zip(folds, self._overall, strict=True)
+        ]
 
     @cached_property
     def left_out(self) -> list[FoldCounts]:
         blocks = self.protocol.blocks
-        folds = zip(self.fits, self.truths, self.sweeps, self.protocol.tests, strict=True)
+        folds = zip(self.fits, self.truths, self.sweeps, self.protocol.tests, self._overall, strict=True)
         count = int(blocks.max()) + 1
-        return [left_out_counts(fit, truth, sweep, blocks[test], count) for fit, truth, sweep, test in folds]
+        return [
+            replace(left_out_counts(fit, truth, sweep, blocks[test], count), overall=overall)
+            for fit, truth, sweep, test, overall in folds
+        ]
+
+    @cached_property
+    def confusion(self) -> NDArray[np.float64]:
+        """A row for each of several true classes, and a column for each predicted one. Repeats are averaged."""
+        classes = self.protocol.dataset.target
+        size = len(self.fits[0].class_scores)
+        folds = zip(self.fits, self.protocol.tests, strict=True)
+        cells = np.concatenate([classes[test] * size + np.asarray(fit.predicted) for fit, test in folds])
+        return np.bincount(cells, minlength=size**2).reshape(size, size) / len(self.protocol.rounds)
+
+    def for_class(self, protocol: Protocol) -> "MethodResult":
+        """The same fits, for the positive class of `protocol` against the rest."""
+        code = protocol.dataset.labels.code
+        fits = tuple(
+            replace(
+                fit,
+                scores=fit.class_scores[code],
+                flagged=np.asarray(fit.predicted) == code,
+                class_scores=(),
+                predicted=None,
+            )
+            for fit in self.fits
+        )
+        return replace(self, protocol=protocol, fits=fits)
+
+    @property
+    def before_recalibration(self) -> tuple[float, float] | None:
+        """The mean risk and the Brier score, if this method recalibrated probabilities."""
+        if not self.fits or self.fits[0].before is None:
+            return None
+        risk, brier = np.mean([fit.before for fit in self.fits if fit.before], axis=0)
+        return float(risk), float(brier)
 
     @cached_property
     def counts(self) -> Counts:
@@ -96,19 +151,19 @@ class MethodResult:
     def estimate(self, key: str) -> Estimate:
         if not self.fits:
             return Estimate(math.nan)
-        return corrected_t(self.per_fold(key), self.protocol.folds, MEASURES[key].range).estimate
+        return corrected_t(self.per_fold(key), self.protocol.test_share, (OVERALL | MEASURES)[key].range).estimate
 
     @property
     def trained_on(self) -> dict[str, float | None]:
         sizes = np.mean([fit.trained_on for fit in self.fits], axis=0).tolist() if self.fits else [None, None]
         return {"positives": sizes[1], "negatives": sizes[0]}
 
-    def held_out(self, repeat: int = 0) -> Floats:
-        """Each row's score from the fold that held it out."""
-        scores = np.empty(len(self.protocol.dataset.y))
-        folds = self.protocol.folds
-        for fold in range(repeat * folds, (repeat + 1) * folds):
-            scores[self.protocol.tests[fold]] = self.fits[fold].scores
+    def held_out(self, repeat: int = 0, code: int | None = None) -> Floats:
+        """Each row's score from the fold that held it out, or NaN if none did. `code` names one of several classes."""
+        scores = np.full(len(self.protocol.dataset.y), np.nan)
+        for fold in self.protocol.rounds[repeat]:
+            fit = self.fits[fold]
+            scores[self.protocol.tests[fold]] = fit.scores if code is None else fit.class_scores[code]
         return scores
 
     @cached_property
@@ -136,6 +191,8 @@ class MethodResult:
         idle = (before == after).all(axis=1)
         if idle.any():
             return [self._idle_remark(idle)]
+        if self.protocol.dataset.classes is not None:
+            return []
         target = self.choice.settings.get("ratio")
         rare, common = after.T
         ratios = rare / common
@@ -179,12 +236,18 @@ class MethodResult:
         remarks = [*self.remarks, *(self._sampler_remarks() if self.choice.method.resamples else ())]
         for note, folds in Counter(note for fit in self.fits for note in fit.remarks).items():
             remarks.append(Note(note.code, f"{note.text} in {folds} of {len(self.fits)} folds."))
-        if warning := self.threshold_remark:
+        if before := self.before_recalibration:
+            risk = self.estimate("mean_risk").value
+            text = (
+                f"moved the mean risk from {before[0]:.1%} to {risk:.1%}, and the Brier score from {before[1]:.3f} to "
+            )
+            remarks.append(Note("recalibrated", f"{text}{self.estimate('brier').value:.3f}."))
+        if self.protocol.dataset.classes is None and (warning := self.threshold_remark):
             remarks.append(warning)
         return tuple(Note(remark.code, f"{self.name} {remark.text}") for remark in remarks)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
+        found = {
             "key": self.key,
             "status": self.status,
             "reason": self.reason,
@@ -194,3 +257,8 @@ class MethodResult:
             "metrics": {key: self.estimate(key).to_dict() for key in MEASURES if key in METRICS},
             "trained_on": self.trained_on,
         }
+        if self.fits and self.protocol.dataset.classes is not None:
+            found |= {"g_mean": self.estimate("g_mean").to_dict(), "confusion": self.confusion.tolist()}
+        if before := self.before_recalibration:
+            found["before_recalibration"] = {"mean_risk": before[0], "brier": before[1]}
+        return found

@@ -13,17 +13,23 @@ def _other_question(comparison: Comparison, search: SearchResult) -> str:
     """What the search had that the comparison has not, if anything."""
     ours = comparison.protocol
     theirs = search.protocol
+    if ours.dataset.classes is not None:
+        return "one class against the rest"
     if ours.dataset.digest != theirs.dataset.digest:
         return "other columns or rows"
-    if ours.plan.learner != theirs.plan.learner:
-        return f"another learner, {theirs.context().learner.name.lower()}"
+    if ours.learner_text != theirs.learner_text:
+        return f"another learner, {theirs.learner_text}"
     return ""
 
 
-def _only_the_search_found(verdict: Verdict, comparison: Comparison, search: SearchResult) -> Verdict:
+def _new_winners(comparison: Comparison, search: SearchResult) -> list[str]:
     compared = [result.choice for result in comparison.fitted]
+    return [choice.method.name for choice in search.wins if choice not in compared]
+
+
+def _only_the_search_found(verdict: Verdict, comparison: Comparison, search: SearchResult) -> Verdict:
     more = (verdict.headline, verdict.reason, *verdict.more)
-    if new := [choice.method.name for choice in search.wins if choice not in compared]:
+    if new := _new_winners(comparison, search):
         headline = f"No method here clearly helps, but the search found a gain with {joined(new)}."
         reason = "The search tried methods that this comparison does not hold."
         if any(choice.method.own_learner for choice in search.wins):
@@ -59,6 +65,8 @@ def answer_of(comparison: Comparison, judge: Judge, search: SearchResult | None)
         if agree:
             return replace(verdict, more=(*verdict.more, remark))
         return replace(verdict, reason=f"{verdict.reason} {remark}")
+    if agree and searched.finding == "helped" and (new := _new_winners(comparison, search)):
+        return replace(verdict, reason=f"{verdict.reason} The search found a gain with {joined(new)} too.")
     if agree:
         found = "found a gain too" if searched.finding == "helped" else "confirmed no gain either"
         return replace(verdict, more=(*verdict.more, f"The search of every method {found}."))

@@ -42,5 +42,5 @@ def paired_difference(result: MethodResult, baseline: MethodResult, gap: Gap, sp
     protocol = result.protocol
     gaps = per_fold_gaps(result, baseline, gap)
     if not protocol.allows_jackknife:
-        return corrected_t(gaps, protocol.folds, (-span, span))
+        return corrected_t(gaps, protocol.test_share, (-span, span))
     return cross_validated_test(gaps, left_out_gaps(result, baseline, gap), protocol.freedom, (-span, span))

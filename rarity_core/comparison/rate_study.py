@@ -16,12 +16,13 @@ from sklearn.base import clone
 from rarity_core.comparison.fitting import guarded
 from rarity_core.comparison.protocol import Protocol
 from rarity_core.comparison.run import if_slow
+from rarity_core.estimators.shared.inner_pipeline import stages
 from rarity_core.evaluation.curves import joined_area
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import Note
 from rarity_core.methods.catalogue import METHODS, basic_samplers
 from rarity_core.methods.choice import MethodChoice
-from rarity_core.methods.pipeline import Matrix, Target, stages
+from rarity_core.methods.pipeline import Matrix, Target
 from rarity_core.parallel.pool import Failure
 
 RATES = (0, 100, 200, 300, 400, 500)
@@ -49,14 +50,24 @@ def _roc_point(flagged: np.typing.NDArray[np.bool_], y: Target) -> tuple[float, 
 
 
 def fit_rate(
-    pipeline: Pipeline, x: Matrix, y: Target, test: Rows, rare: int, rate: int, levels: Floats, seed: int
+    pipeline: Pipeline,
+    x: Matrix,
+    y: Target,
+    train: Rows | None,
+    test: Rows,
+    rare: int,
+    rate: int,
+    levels: Floats,
+    seed: int,
 ) -> tuple[Floats, float]:
     """By level, the false- and true-positive rates on the real training rows and on the held-out ones.
 
     Also the rate that the sampler reached.
     """
-    train_x = np.delete(x, test, axis=0)
-    train_y = np.delete(y, test)
+    if train is None:
+        train = np.delete(np.arange(len(y)), test)
+    train_x = x[train]
+    train_y = y[train]
     size = int(np.sum(train_y == rare))
     pipeline = clone(pipeline).set_params(remedy__sampling_strategy={rare: size + size * rate // 100})
     *_, last = stages(pipeline, train_x, train_y)
@@ -67,7 +78,7 @@ def fit_rate(
         kept = np.union1d(np.flatnonzero(last.y == rare), common[:n_common])
         pipeline[-1].fit(last.x[kept], last.y[kept])
         flagged = pipeline.predict(x) == 1
-        training = _roc_point(np.delete(flagged, test), train_y)
+        training = _roc_point(flagged[train], train_y)
         held_out = _roc_point(flagged[test], y[test])
         points.append((training, held_out))
     reached = 100 * (np.sum(last.y == rare) / size - 1)
@@ -82,7 +93,7 @@ def rate_calls(protocol: Protocol, choice: MethodChoice) -> dict[tuple[int, int]
     calls: dict[tuple[int, int], Callable[[], object]] = {}
     for rate in RATES:
         for fold, test in enumerate(protocol.tests):
-            calls[rate, fold] = partial(guarded, partial(fit, test=test, rate=rate))
+            calls[rate, fold] = partial(guarded, partial(fit, train=protocol.train(fold), test=test, rate=rate))
     return calls
 
 

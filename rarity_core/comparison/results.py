@@ -1,6 +1,6 @@
 """Methods set against the untreated baseline, fold by fold."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -9,18 +9,25 @@ import numpy as np
 import pandas as pd
 
 from rarity_core.cache import Cache
-from rarity_core.comparison.method_result import MEASURES, MethodResult
+from rarity_core.comparison.method_result import MethodResult, measures_of
 from rarity_core.comparison.pairing import Gap, gain_over_threshold, measure_gap, paired_difference, per_fold_gaps
 from rarity_core.comparison.protocol import Protocol
+from rarity_core.data.dataset import MOST_CLASSES
 from rarity_core.data.table import unused_name
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.inference.estimate import json_number
 from rarity_core.inference.paired import Difference, holm
 from rarity_core.messages import Note, joined
-from rarity_core.methods.catalogue import BASELINE
+from rarity_core.methods.catalogue import BASELINE, RECALIBRATE
 
-_SAME_MODEL = (BASELINE, "threshold_moving")
+_SAME_SCORES = {BASELINE, "threshold_moving"}
+_SAME_RANKING = {*_SAME_SCORES, RECALIBRATE}
+_OF_THE_RISKS = ("brier", "mean_risk")
+
+
+def _has_only(result: MethodResult, keys: set[str]) -> bool:
+    return not result.choice.own and set(result.key.split("+")) <= keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +40,18 @@ class Comparison:
     cancelled: str = ""  # for a run that was cancelled: how far it came, in words
     cache: Cache = field(default_factory=Cache, repr=False)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"cache": Cache()}
+
     @property
     def fitted(self) -> list[MethodResult]:
         return [result for result in self.method_results if result.status == "ok"]
+
+    @property
+    def has_own_objects(self) -> bool:
+        """Whether the user gave a learner, a method or a splitter in Python, which no command can name."""
+        protocol = self.protocol
+        return bool(protocol.own_learner or protocol.splitter or any(each.choice.own for each in self.method_results))
 
     @property
     def baseline(self) -> MethodResult | None:
@@ -43,9 +59,15 @@ class Comparison:
 
     @property
     def rivals(self) -> list[MethodResult]:
-        """The methods whose model differs from the untreated one."""
+        """The methods whose model differs from the untreated one. A recalibrated twin is not another method."""
+        if not self.baseline:
+            return []
+        keys = {result.key for result in self.fitted}
         return [
-            item for item in self.fitted if self.baseline and item.key not in _SAME_MODEL and not item.changed_nothing
+            result
+            for result in self.fitted
+            if not (_has_only(result, _SAME_RANKING) or result.changed_nothing)
+            and not (result.choice.method.wrapper and result.key.removesuffix(f"+{RECALIBRATE}") in keys)
         ]
 
     @property
@@ -92,9 +114,11 @@ class Comparison:
         assert self.baseline
         if result.changed_nothing:
             return True
-        if key in METRICS:  # these depend on the threshold too, and the other measures on the scores alone
+        if (
+            key in METRICS or key == "g_mean"
+        ):  # these depend on the threshold too, and the other measures on the scores alone
             return False
-        if result.key in _SAME_MODEL:
+        if _has_only(result, _SAME_SCORES) or (key not in _OF_THE_RISKS and result not in self.rivals):
             return True
         folds = zip(result.fits, self.baseline.fits, strict=True)
         return all(np.array_equal(own.scores, untreated.scores) for own, untreated in folds)
@@ -103,7 +127,7 @@ class Comparison:
         """Each method's measure minus the baseline's."""
         if not self.baseline:
             return {}
-        low, high = MEASURES[key].range
+        low, high = measures_of(self.protocol)[key].range
         methods = [result for result in self.fitted if result is not self.baseline]
 
         def test() -> dict[str, Difference]:
@@ -124,7 +148,7 @@ class Comparison:
 
     def _table_row(self, result: MethodResult, key: str, difference: Difference | None) -> dict[str, Any]:
         row: dict[str, Any] = {"method": result.key, "metric": key}
-        if key in MEASURES:
+        if key != "gain_over_threshold":
             row |= asdict(result.estimate(key))
         if difference:
             estimate = difference.estimate
@@ -132,30 +156,52 @@ class Comparison:
             row |= {"p": difference.p, "holm_p": difference.adjusted_p}
         return row
 
-    def table(self, keys: Iterable[str] = MEASURES) -> pd.DataFrame:
+    def table(self) -> pd.DataFrame:
         """One row for each method and measure, with its difference from the baseline and its learner."""
         rows = []
-        for key in keys:
+        for key in measures_of(self.protocol):
             rows += [self._table_row(result, key, self.differences(key).get(result.key)) for result in self.fitted]
         rows += [self._table_row(result, "gain_over_threshold", self.gains[result.key]) for result in self.rivals]
-        learners = {
-            result.key: result.choice.method.own_learner or self.protocol.plan.learner for result in self.fitted
-        }
+        learners = {result.key: result.choice.method.own_learner or self.protocol.learner.key for result in self.fitted}
         return pd.DataFrame(rows).assign(learner=[learners[row["method"]] for row in rows])
 
+    def for_class(self, code: int) -> "Comparison":
+        """Of a comparison on every class: the same fits, for this class against the rest."""
+
+        def make() -> Comparison:
+            data = self.protocol.dataset
+            y = (data.target == code).astype(np.int64)
+            alone = replace(data, labels=replace(data.labels, code=code), y=y, classes=None)
+            protocol = replace(self.protocol, dataset=alone)
+            return Comparison(protocol, tuple(result.for_class(protocol) for result in self.fitted))
+
+        return self.cache("class", code, make, keep=MOST_CLASSES)
+
+    def _score_columns(self, repeat: int) -> dict[str, Floats]:
+        data = self.protocol.dataset
+        if data.classes is None:
+            return {result.key: result.held_out(repeat) for result in self.fitted}
+        names = data.labels.classes.names
+        return {
+            f"{result.key}: {name}": result.held_out(repeat, code)
+            for result in self.fitted
+            for code, name in enumerate(names)
+        }
+
     def held_out(self, every_repeat: bool = True) -> pd.DataFrame:
-        """Each row's number in the file, class, fold and scores: once for each repeat, or for the first alone."""
+        """Each tested row's number in the file, class, fold and scores: for each repeat, or for the first alone."""
         protocol = self.protocol
         data = protocol.dataset
         label = unused_name(data.roles.label, ("row", "repeat", "fold", *(result.key for result in self.fitted)))
-        classes = np.where(data.y, data.labels.positive, data.labels.negative)
+        names = (data.labels.negative, data.labels.positive) if data.classes is None else data.labels.classes.names
         parts = []
-        for repeat in range(protocol.plan.repeats if every_repeat else 1):
-            folds = np.empty(len(data.y), dtype=int)
-            for fold in range(protocol.folds):
-                folds[protocol.tests[repeat * protocol.folds + fold]] = fold + 1
-            columns = {"row": data.table.frame.index[data.rows], label: classes, "repeat": repeat + 1, "fold": folds}
-            parts.append(pd.DataFrame(columns | {result.key: result.held_out(repeat) for result in self.fitted}))
+        for repeat, its_folds in enumerate(protocol.rounds if every_repeat else protocol.rounds[:1]):
+            folds = np.zeros(len(data.y), dtype=int)
+            for number, fold in enumerate(its_folds, 1):
+                folds[protocol.tests[fold]] = number
+            columns = {"row": data.table.frame.index[data.rows], label: np.array(names)[data.target]}
+            part = pd.DataFrame(columns | {"repeat": repeat + 1, "fold": folds} | self._score_columns(repeat))
+            parts.append(part[folds > 0])
         return pd.concat(parts, ignore_index=True)
 
     def to_dict(self) -> dict[str, Any]:
@@ -165,9 +211,17 @@ class Comparison:
             return {**found.estimate.to_dict(), "p": json_number(found.p), "holm_p": json_number(found.adjusted_p)}
 
         differences = {key: self.differences(key) for key in ("auc", "average_precision", "brier")}
+        data = self.protocol.dataset
+        classes = {}
+        if data.classes is not None:
+            differences["g_mean"] = self.differences("g_mean")
+            classes["classes"] = list(data.labels.classes.names)
         return {
-            "positive": self.protocol.dataset.labels.positive,
-            **asdict(replace(self.protocol.plan, folds=self.protocol.folds)),
+            "positive": data.labels.positive,
+            **classes,
+            **asdict(self.protocol.plan),
+            "learner": self.protocol.learner.key,
+            "folds": self.protocol.folds,
             "notes": [asdict(note) for note in self.notes],
             "methods": [
                 result.to_dict()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
+from imblearn.pipeline import Pipeline
 
 from rarity_core.comparison.fitting import fit_fold, guarded
 from rarity_core.comparison.leaks import leak_notes
@@ -14,6 +14,7 @@ from rarity_core.comparison.results import Comparison
 from rarity_core.messages import Note, joined
 from rarity_core.methods.choice import MethodChoice
 from rarity_core.methods.method import InapplicableError
+from rarity_core.parallel.parcel import Parcel
 from rarity_core.parallel.pool import Failure, Workers
 
 SLOW_SECONDS = 120
@@ -34,7 +35,9 @@ def seconds_a_fit(protocol: Protocol, choice: MethodChoice) -> float:
     rows = rare + common
     if ratio and method.resamples:
         rows = rare * (1 + 1 / ratio) if method.resamples == "removes" else common * (1 + ratio)
-    learner = 0 if method.own_learner else method.fits * protocol.context().learner.effort(rows, columns)
+    learner = 0 if method.own_learner else method.fits * protocol.learner.effort(rows, columns)
+    if protocol.plan.tune:
+        learner *= 1 + 2 * (1 + len(protocol.learner.grid))  # three inner folds, each on two thirds of the rows
     return learner + method.effort(rare + common, columns)
 
 
@@ -44,11 +47,15 @@ def slow_notes(protocol: Protocol, choices: tuple[MethodChoice, ...]) -> list[No
     return [note for name, time in seconds.items() for note in if_slow(name, time)]
 
 
-def _has_same_folds(one: Protocol, other: Protocol) -> bool:
-    """A comparison from a saved project keeps its folds, which another version may have drawn differently."""
-    if one.identity != other.identity or len(one.tests) != len(other.tests):
-        return False
-    return all(np.array_equal(first, second) for first, second in zip(one.tests, other.tests, strict=True))
+def sendable(protocol: Protocol, choice: MethodChoice, pipeline: Pipeline) -> tuple[object, object]:
+    """The pipeline and its columns, in a form that reaches a worker even if the user defined them in a notebook."""
+    data = protocol.dataset
+    if not (choice.own or protocol.own_learner):
+        return pipeline, data.x
+    try:
+        return Parcel(pipeline), Parcel(data.raw) if choice.takes_raw(protocol.own_learner) else data.x
+    except Exception as error:
+        raise InapplicableError(f"It cannot be sent to a worker process. {type(error).__name__}: {error}") from None
 
 
 class Run:
@@ -67,7 +74,9 @@ class Run:
     ) -> None:
         self.protocol = protocol
         self.choices = choices
-        usable = [each for each in earlier if _has_same_folds(each.protocol, protocol)]
+        # A comparison from a saved project keeps its folds, which another version may have drawn differently.
+        usable = [each for each in earlier if each.protocol.identity == protocol.identity]
+        usable = [each for each in usable if each.protocol.has_folds_of(protocol)]
         known = {result.choice: result for each in usable for result in each.fitted}
         self._ended = {choice: known[choice] for choice in choices if choice in known}
         self._goes_by_repeat = not self._ended
@@ -78,20 +87,22 @@ class Run:
         self._latest_state: object = None
 
     def _calls(self) -> dict[tuple[MethodChoice, int], Callable[[], object]]:
-        data = self.protocol.dataset
+        protocol = self.protocol
+        data = protocol.dataset
         calls: dict[tuple[MethodChoice, int], Callable[[], object]] = {}
         for choice in self.choices:
             if choice in self._ended:
                 continue
-            context = self.protocol.context()
+            context = protocol.context()
             try:
-                pipeline = choice.pipeline(context)
+                pipeline, x = sendable(protocol, choice, choice.pipeline(context))
             except InapplicableError as error:
-                self._ended[choice] = MethodResult(choice, self.protocol, "skipped", str(error))
+                self._ended[choice] = MethodResult(choice, protocol, "failed" if choice.own else "skipped", str(error))
                 continue
-            self._begun[choice] = MethodResult(choice, self.protocol, "ok", remarks=tuple(context.notes))
-            for fold, test in enumerate(self.protocol.tests):
-                calls[choice, fold] = partial(guarded, fit_fold, pipeline, data.x, data.y, test, data.groups)
+            self._begun[choice] = MethodResult(choice, protocol, "ok", remarks=tuple(context.notes))
+            for fold, test in enumerate(protocol.tests):
+                rows = (test, protocol.inner_groups, protocol.train(fold))
+                calls[choice, fold] = partial(guarded, fit_fold, pipeline, x, data.target, *rows, data.positive_code)
         if not self._goes_by_repeat:
             return calls
         return {key: calls[key] for key in sorted(calls, key=lambda key: key[1] // self.protocol.folds)}

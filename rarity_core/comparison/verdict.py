@@ -15,8 +15,7 @@ from rarity_core.inference.paired import Difference
 from rarity_core.messages import joined
 
 _INFLATED = 1.5  # mean predicted risk over the prevalence, or the reverse
-_TRIVIAL = 0.25  # of a gain worth having
-_TRIVIAL_OF_THE_REST = 0.1  # of what the untreated model leaves to gain
+_SHARE_OF_THE_REST = 0.2  # of what the untreated model leaves to gain; so much is always worth having
 
 Finding = Literal["helped", "no_gain", "cannot_tell"]
 
@@ -73,8 +72,7 @@ def _is_trivial(yardstick: Yardstick, key: str) -> bool:
     gain = yardstick.gains[key].estimate
     untreated = yardstick.figures[key][1]
     left_to_gain = untreated if yardstick.key == "cost" else 1 - untreated
-    is_small = gain.value < min(_TRIVIAL * yardstick.worth_having, _TRIVIAL_OF_THE_REST * left_to_gain)
-    return is_small and gain.high < yardstick.worth_having
+    return gain.high < min(yardstick.worth_having, _SHARE_OF_THE_REST * left_to_gain)
 
 
 def _wins(result: MethodResult, yardsticks: list[Yardstick]) -> list[Yardstick]:
@@ -188,14 +186,27 @@ def _what_would_settle(comparison: Comparison, open_gains: list[tuple[MethodResu
     protocol = comparison.protocol
     gain = yardstick.gains[result.key].estimate
     settle = cases_to_settle(gain, yardstick.worth_having, rare_cases(protocol.dataset))
-    if protocol.plan.repeats == 1:
+    if len(protocol.rounds) == 1 and protocol.times is None:
         settle += f" Repeating the folds {REPEATS_ON_SMALL_DATA} times may help too."
     return f"With {result.name}, the gain in {yardstick.name} is {yardstick.interval_text(result.key)}.", settle
 
 
+def _small_gains(comparison: Comparison, yardsticks: list[Yardstick]) -> list[str]:
+    """For a verdict that nothing helped, since the table then still calls these methods better."""
+    sentences = []
+    for each in yardsticks:
+        better = [rival for rival in comparison.rivals if _is_better(each.gains[rival.key])]
+        if small := [rival.name for rival in better if _is_trivial(each, rival.key)]:
+            sentences.append(f"The gain in {each.name} with {joined(small)} is real, but too small to matter.")
+        if mixed := [rival.name for rival in better if not _is_trivial(each, rival.key)]:
+            sentences.append(f"{joined(mixed)} gained in {each.name}, but lost by the other measure.")
+    return sentences
+
+
 def _losses(comparison: Comparison, yardsticks: list[Yardstick]) -> list[str]:
     measures = {each.name: each.gains for each in yardsticks}
-    measures.setdefault("average precision", comparison.differences("average_precision"))
+    if comparison.protocol.dataset.classes is None:
+        measures.setdefault("average precision", comparison.differences("average_precision"))
     sentences = []
     for name, gains in measures.items():
         if worse := [rival.name for rival in comparison.rivals if _is_worse(gains[rival.key])]:
@@ -203,8 +214,13 @@ def _losses(comparison: Comparison, yardsticks: list[Yardstick]) -> list[str]:
     return sentences
 
 
-def _distorted_risks(comparison: Comparison) -> list[str]:
-    prevalence = float(comparison.protocol.dataset.y.mean())
+def _prevalence(comparison: Comparison) -> float:
+    return float(comparison.protocol.dataset.y[comparison.protocol.tested].mean())
+
+
+def with_distorted_risks(comparison: Comparison) -> list[MethodResult]:
+    """The methods that overstate the rare class's risk far more than the untreated model does, the worst first."""
+    prevalence = _prevalence(comparison)
 
     def distortion(result: MethodResult) -> float:
         risk = min(max(result.estimate("mean_risk").value, 1e-9), 1 - 1e-9)
@@ -212,14 +228,32 @@ def _distorted_risks(comparison: Comparison) -> list[str]:
 
     assert comparison.baseline
     floor = _INFLATED * max(1, distortion(comparison.baseline))
-    distorted = [result for result in comparison.rivals if distortion(result) > floor]
+    return sorted((each for each in comparison.rivals if distortion(each) > floor), key=distortion, reverse=True)
+
+
+def _distorted_risks(comparison: Comparison) -> list[str]:
+    prevalence = _prevalence(comparison)
+    distorted = with_distorted_risks(comparison)
     if not distorted:
         return []
-    worst = max(distorted, key=distortion)
+    worst = distorted[0]
     who = f"{len(distorted)} methods distort" if len(distorted) > 1 else "One method distorts"
     risk = worst.estimate("mean_risk").value
     return [
-        f"{who} the risks: {worst.name} predicts {risk:.0%} on average, where {100 * prevalence:.3g}% are positive."
+        f"{who} the risks: {worst.name} predicts {risk:.0%} on average, where {100 * prevalence:.3g}% are positive.",
+        "Recalibrating after a method puts its risks right.",
+    ]
+
+
+def _best_g_mean(comparison: Comparison) -> list[str]:
+    """For more than two classes, where a remedy may change the decisions far more than the ranking."""
+    assert comparison.baseline
+    best = max(comparison.rivals, key=lambda rival: rival.estimate("g_mean").value)
+    gain = comparison.differences("g_mean")[best.key]
+    return [
+        f"Among the methods, {best.name} has the highest G-mean of the recalls: "
+        f"{number_text(best.estimate('g_mean').value)}, against "
+        f"{number_text(comparison.baseline.estimate('g_mean').value)} untreated ({judgement(gain)})."
     ]
 
 
@@ -233,13 +267,18 @@ def verdict_of(comparison: Comparison, judge: Judge | None = None) -> Verdict:
         return Verdict("no_rival", "cannot_tell", "There is nothing to compare yet.", reason)
 
     yardsticks = yardsticks_of(comparison, judge or Judge())
-    warnings = [*_losses(comparison, yardsticks), *_distorted_risks(comparison)]
+    warnings = _losses(comparison, yardsticks)
+    if comparison.protocol.dataset.classes is None:
+        warnings += _distorted_risks(comparison)
+    else:
+        warnings += _best_g_mean(comparison)
     wins = {rival: won for rival in comparison.rivals if (won := _wins(rival, yardsticks))}
     if wins:
         headline, reason, more = _helped(comparison, wins)
         return Verdict("helped", "helped", headline, reason, (*more, *warnings))
 
     nearest = _nearest_rival(comparison, yardsticks)
+    warnings = [*_small_gains(comparison, yardsticks), *warnings]
     open_gains = [
         (rival, yardstick)
         for rival in comparison.rivals
@@ -252,6 +291,6 @@ def verdict_of(comparison: Comparison, judge: Judge | None = None) -> Verdict:
         return Verdict("no_clear_gain", "no_gain", headline, nearest, (excluded, *warnings))
 
     possible, settle = _what_would_settle(comparison, open_gains)
-    headline = "These data cannot tell whether any method beats moving the threshold."
+    headline = "No method clearly beats moving the threshold, but these data cannot tell for sure."
     worth = f"A gain worth having would be {_margins(yardsticks)}."
     return Verdict("no_clear_gain", "cannot_tell", headline, settle, (nearest, possible, worth, *warnings))

@@ -127,6 +127,8 @@ def _cost(comparison: Comparison, judge: Judge) -> Yardstick:
 
 
 def _yardsticks(comparison: Comparison, judge: Judge) -> list[Yardstick]:
+    if comparison.protocol.dataset.classes is not None:
+        return [_plain(comparison, "auc", "Hand–Till AUC", WORTH_IN_AUC)]
     if judge.metric == "average_precision":
         return [_plain(comparison, "average_precision", "average precision", WORTH_IN_SHARE)]
     if judge.metric == "partial_auc":

@@ -1,8 +1,9 @@
 """Features and a label, checked once and ready for training."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,11 +13,13 @@ from rarity_core.data import limits
 from rarity_core.data.columns import is_date, kind_of, repeated_id
 from rarity_core.data.copies import find_copies
 from rarity_core.data.counts import likely_count
+from rarity_core.data.dates import Times, times_of
 from rarity_core.data.doubts import notes_on_missing_codes
 from rarity_core.data.labels import Labels, classes_of, labels_of
 from rarity_core.data.table import Table
 from rarity_core.messages import InputError, Note, counted, listed, quoted
 
+MOST_CLASSES = 20  # to train on at once
 _LARGEST_FEATURE = 1e150  # its square must still be a float
 
 
@@ -33,6 +36,9 @@ class FeatureRoles:
     numeric: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
     group: str | None = None
+    date: str | None = None
+    gap: float | None = None  # between training and test: in days, or in the units of a plain count
+    all_classes: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +59,24 @@ class Dataset:
     groups: NDArray[np.intp] | None  # rows that must stay in one fold: the user's groups, and copies
     notes: tuple[Note, ...]
     copies: int = 0  # rows that are kept with an earlier row because they are copies of it
+    times: Times | None = None  # of these rows
+    classes: NDArray[np.int64] | None = None  # each row's class, if more than two are trained on
+    raw: Any = None  # the same rows as the user gave them, for the user's own pipelines
+
+    @property
+    def target(self) -> NDArray[np.int64]:
+        """What a model is trained to predict. `y` is always the positive class against the rest."""
+        return self.y if self.classes is None else self.classes
+
+    @property
+    def positive_code(self) -> int:
+        """In `target`."""
+        return 1 if self.classes is None else self.labels.code
+
+    @property
+    def positions(self) -> NDArray[np.intp]:
+        """Where each row was in the user's DataFrame or array."""
+        return self.table.frame.index.to_numpy()[self.rows] - 1
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -109,61 +133,108 @@ def _codes(table: Table, name: str, rows: NDArray[np.intp]) -> tuple[NDArray[np.
 
 
 def _with_real_names(table: Table, roles: FeatureRoles) -> FeatureRoles:
-    return FeatureRoles(
-        table.real_name(roles.label),
-        roles.positive,
-        table.real_names(roles.drop),
-        table.real_names(roles.numeric),
-        table.real_names(roles.categorical),
-        None if roles.group is None else table.real_name(roles.group),
+    return replace(
+        roles,
+        label=table.real_name(roles.label),
+        drop=table.real_names(roles.drop),
+        numeric=table.real_names(roles.numeric),
+        categorical=table.real_names(roles.categorical),
+        group=None if roles.group is None else table.real_name(roles.group),
+        date=None if roles.date is None else table.real_name(roles.date),
     )
 
 
 def _kinds(table: Table, roles: FeatureRoles) -> dict[str, str]:
-    named = [roles.label, *([roles.group] if roles.group else []), *dict.fromkeys(roles.numeric + roles.categorical)]
-    if twice := sorted({name for name in named if named.count(name) > 1} | set(roles.numeric) & set(roles.categorical)):
+    special = [name for name in (roles.label, roles.group, roles.date) if name]
+    named = [*special, *roles.numeric, *roles.categorical]
+    if twice := sorted({name for name in named if named.count(name) > 1}):
         raise InputError(f"Column {listed(twice)} has two roles. Give each column one.")
     chosen = dict.fromkeys(roles.numeric, "number") | dict.fromkeys(roles.categorical, "category")
-    others = [name for name in table.frame.columns if name not in (roles.label, roles.group, *roles.drop)]
+    others = [name for name in table.frame.columns if name not in (*special, *roles.drop)]
     limits.check_training_shape(len(table.frame), len(others))
     return {name: chosen.get(name) or kind_of(table, name) for name in others}
 
 
-def dataset_of(table: Table, roles: FeatureRoles) -> Dataset:
-    roles = _with_real_names(table, roles)
-    kinds = _kinds(table, roles)
-    labels = labels_of(table, roles.label, roles.positive)
-    groups = None if roles.group is None else pd.factorize(table.column(roles.group))[0]
-    rows = np.flatnonzero(labels.known if groups is None else labels.known & (groups >= 0))
-    y = labels.is_positive[rows].astype(np.int64)
-    for name, size in ((labels.positive, y.sum()), (labels.negative, len(y) - y.sum())):
+def _times(table: Table, roles: FeatureRoles) -> Times | None:
+    if roles.gap is not None and not 0 <= roles.gap < np.inf:
+        raise InputError("The gap between training and test must be 0 or more.", "--gap 30")
+    if roles.date is None and roles.gap:
+        raise InputError("A gap between training and test needs a column of dates.", "--date COL")
+    return None if roles.date is None else times_of(table, roles.date)
+
+
+def _every_class(labels: Labels, rows: NDArray[np.intp]) -> NDArray[np.int64] | None:
+    names = labels.classes.names
+    if len(names) == 2:
+        return None
+    if len(names) > MOST_CLASSES:
+        raise InputError(f"There are {len(names):,} classes, and at most {MOST_CLASSES} can be trained on at once.")
+    classes = labels.classes.codes[rows].astype(np.int64)
+    _require_two_rows(names, np.bincount(classes, minlength=len(names)))
+    return classes
+
+
+def _require_two_rows(names: tuple[str, ...], sizes: NDArray[np.intp]) -> None:
+    for name, size in zip(names, sizes, strict=True):
         if size < 2:
             raise InputError(f"Class {quoted(name)} has {counted(size, 'row')}. Training and testing need at least 2.")
 
-    numeric = {name: _numbers(table, name, rows) for name, kind in kinds.items() if kind == "number"}
-    coded = {name: _codes(table, name, rows) for name, kind in kinds.items() if kind == "category"}
-    if not numeric and not coded:
+
+def _columns(
+    table: Table, kinds: dict[str, str], kind: str, rows: NDArray[np.intp], is_lenient: bool
+) -> dict[str, Any]:
+    read = _numbers if kind == "number" else _codes
+    columns = {}
+    for name in (name for name in kinds if kinds[name] == kind):
+        try:
+            columns[name] = read(table, name, rows)
+        except InputError:
+            if not is_lenient:
+                raise
+    return columns
+
+
+def dataset_of(table: Table, roles: FeatureRoles, own_learner: bool = False, own_folds: bool = False) -> Dataset:
+    """A user's own learner gets the raw columns, so then `x` only serves the checks, and may lack some."""
+    roles = _with_real_names(table, roles)
+    kinds = _kinds(table, roles)
+    labels = labels_of(table, roles.label, roles.positive)
+    times = _times(table, roles)
+    groups = None if roles.group is None else pd.factorize(table.column(roles.group))[0]
+    is_usable = labels.known
+    needed = ["label"]
+    if groups is not None:
+        is_usable = is_usable & (groups >= 0)
+        needed.append("group")
+    if times is not None:
+        is_usable = is_usable & ~np.isnan(times.values)
+        needed.append("date")
+    rows = np.flatnonzero(is_usable)
+    y = labels.is_positive[rows].astype(np.int64)
+    _require_two_rows((labels.positive, labels.negative), np.bincount(1 - y, minlength=2))
+    classes = _every_class(labels, rows) if roles.all_classes else None
+
+    numeric = _columns(table, kinds, "number", rows, own_learner)
+    coded = _columns(table, kinds, "category", rows, own_learner)
+    if not (numeric or coded or own_learner):
         raise InputError("No feature is left to train on. Include a column that is not an ID, a date or a constant.")
     limits.check_training_shape(len(rows), len(numeric) + sum(len(levels) for _, levels in coded.values()))
-
-    x = np.column_stack([*numeric.values(), *(codes for codes, _ in coded.values())]).astype(float, copy=False)
+    columns = [*numeric.values(), *(codes for codes, _ in coded.values())]
+    x = np.column_stack(columns).astype(float, copy=False) if columns else np.zeros((len(rows), 0))
     if groups is not None:
         groups = pd.factorize(groups[rows])[0]
 
     notes = _notes_on_rows(table, roles)
-    if copies := find_copies(x, y, groups):
+    copies = find_copies(x, y, groups) if columns and (len(columns) == len(kinds) or not own_learner) else None
+    if copies:
         groups = copies.groups
-        text = (
-            f"{copies.rows:,} of the {len(y):,} rows are exact copies of other rows, far more than chance explains. "
-            "Each row is kept in one fold with its copies, so that no model is tested on a row that it was trained on. "
-            "If the file was oversampled, use the original rows: the copies still change the class sizes."
-        )
-        notes.append(Note("copied_rows", text))
-    notes += [*table.notes, *table.notes_on([roles.label, *numeric]), *labels.notes]
+        notes.append(_note_on_copies(copies.rows, len(y), own_folds))
+    notes += [*table.notes, *table.notes_on([roles.label, *numeric])]
+    if classes is None:
+        notes += labels.notes
     if dropped := len(table.frame) - len(rows):
-        what = "label" if roles.group is None else "label or group"
-        notes.append(Note("rows_dropped", f"{counted(dropped, 'row')} left out for a missing {what}."))
-    notes += _notes_on_left_out(table, kinds)
+        notes.append(Note("rows_dropped", f"{counted(dropped, 'row')} left out for a missing {' or '.join(needed)}."))
+    notes += _notes_on_raw(kinds) if own_learner else _notes_on_left_out(table, kinds, roles)
     for name, values in numeric.items():
         notes += notes_on_missing_codes(name, values)
     return Dataset(
@@ -178,7 +249,28 @@ def dataset_of(table: Table, roles: FeatureRoles) -> Dataset:
         groups=groups,
         notes=tuple(notes),
         copies=copies.rows if copies else 0,
+        times=times and replace(times, values=times.values[rows]),
+        classes=classes,
     )
+
+
+def _note_on_copies(copies: int, rows: int, own_folds: bool) -> Note:
+    text = f"{copies:,} of the {rows:,} rows are exact copies of other rows, far more than chance explains. "
+    if own_folds:
+        text += "Your folds can train on a row and test on its copy, which makes every model look far too good. "
+    else:
+        text += "Each row is kept in one fold with its copies, so that no model is tested on a row that it was "
+        text += "trained on. "
+    text += "If the file was oversampled, use the original rows: the copies still change the class sizes."
+    return Note("copied_rows", text)
+
+
+def _notes_on_raw(kinds: dict[str, str]) -> list[Note]:
+    names = [name for name, kind in kinds.items() if kind == "identifier"]
+    if not names:
+        return []
+    text = f"Your learner gets every column, and these look like IDs, dates or free text: {listed(names)}."
+    return [Note("identifier_columns", f"{text} Drop any that it should not learn from.")]
 
 
 def _notes_on_rows(table: Table, roles: FeatureRoles) -> list[Note]:
@@ -199,7 +291,7 @@ def _notes_on_rows(table: Table, roles: FeatureRoles) -> list[Note]:
     return notes
 
 
-def _notes_on_left_out(table: Table, kinds: dict[str, str]) -> list[Note]:
+def _notes_on_left_out(table: Table, kinds: dict[str, str], roles: FeatureRoles) -> list[Note]:
     notes = []
     identifiers = [name for name, kind in kinds.items() if kind == "identifier"]
     dates = [name for name in identifiers if is_date(table, name)]
@@ -208,9 +300,10 @@ def _notes_on_left_out(table: Table, kinds: dict[str, str]) -> list[Note]:
     if dates:
         text = (
             f"Left out as dates: {listed(dates)}. A model would take each date as a category of its own, which says "
-            "nothing about later dates. To use one, add a number such as an age in days, or declare it categorical. "
-            "The folds mix earlier and later rows."
+            "nothing about later dates. To use one, add a number such as an age in days, or declare it categorical."
         )
+        if roles.date is None:
+            text += " The folds mix earlier and later rows: to train on the past only, name the column of dates."
         notes.append(Note("date_columns", text))
     if names := [name for name, kind in kinds.items() if kind == "constant"]:
         notes.append(Note("constant_columns", f"Left out as constant: {listed(names)}."))

@@ -24,8 +24,11 @@ class ReadOptions:
     missing: tuple[str, ...] = ()
     missing_in: tuple[tuple[str, str], ...] = ()  # (column, value)
     rank_limits: bool = False
+    date_order: str | None = None  # "dmy" or "mdy", for dates such as 03/04/2025
 
     def __post_init__(self) -> None:
+        if self.date_order not in (None, "dmy", "mdy"):
+            raise InputError("The order of a date is dmy (day first) or mdy (month first).", "--date-order dmy")
         object.__setattr__(self, "missing", _texts(self.missing))
         object.__setattr__(self, "missing_in", _pairs(self.missing_in))
 

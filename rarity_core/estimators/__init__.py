@@ -16,10 +16,12 @@ from rarity_core.estimators.ensembles.undersampled import (
     UndersampledEnsemble,
 )
 from rarity_core.estimators.feature_selection.top_features import TopFeatures
+from rarity_core.estimators.final_model import FinalModel
 from rarity_core.estimators.inductive_bias.specific_bias import SpecificBiasTree
 from rarity_core.estimators.inductive_bias.tree_neighbours import TreeNeighbours
 from rarity_core.estimators.metrics.f_measure import OptimalFMeasure
 from rarity_core.estimators.metrics.quinlan_tree import QuinlanTree
+from rarity_core.estimators.metrics.recalibrated import Recalibrated
 from rarity_core.estimators.metrics.threshold_moving import ThresholdMoving
 from rarity_core.estimators.one_class.hippo import Hippo
 from rarity_core.estimators.one_class.rare_class_svm import RareClassSVM
@@ -38,6 +40,8 @@ from rarity_core.estimators.sampling.kmeans_smote import SmallClusterSMOTE
 from rarity_core.estimators.sampling.racog import RACOG, WRACOG
 from rarity_core.estimators.search.brute import Brute
 from rarity_core.estimators.search.evolved_rules import GeneticRules, TreeGenetic
+from rarity_core.estimators.shared.best_of import BestOf
+from rarity_core.estimators.shared.inner_pipeline import InnerPipeline
 from rarity_core.estimators.shared.laplace_tree import LaplaceTree
 from rarity_core.estimators.splitting.ks_segments import KSSegments
 from rarity_core.estimators.splitting.subclasses import COG, OutputSeparation
@@ -61,6 +65,7 @@ __all__ = [
     "ActiveSVM",
     "AdaCost",
     "BalanceCascade",
+    "BestOf",
     "Brute",
     "ClassWeighted",
     "ClusterEnsemble",
@@ -73,11 +78,13 @@ __all__ = [
     "EPDTClassifier",
     "EPRCClassifier",
     "EgisCHC",
+    "FinalModel",
     "FuzzyRules",
     "FuzzySVM",
     "GeneticAdaC2",
     "GeneticRules",
     "Hippo",
+    "InnerPipeline",
     "KSSegments",
     "LaplaceTree",
     "Monotone",
@@ -89,6 +96,7 @@ __all__ = [
     "RareBoost",
     "RareClassSVM",
     "RareRuleClassifier",
+    "Recalibrated",
     "Ripper",
     "SMOTEBoost",
     "Shrink",

@@ -105,10 +105,10 @@ def gains(comparison: Comparison) -> go.Figure:
         gain = comparison.gains[result.key].estimate
         reach = np.nanmax(np.abs([reach, gain.low, gain.value, gain.high]))
         figure.add_scatter(
-            x=[gain.low, gain.high], y=[result.name] * 2, mode="lines", line={"color": colour, "width": 3}
+            x=[gain.low, gain.high], y=[literal(result.name)] * 2, mode="lines", line={"color": colour, "width": 3}
         )
         marker = {"color": colour, "symbol": symbol, "size": 12}
-        figure.add_scatter(x=[gain.value], y=[result.name], mode="markers", marker=marker)
+        figure.add_scatter(x=[gain.value], y=[literal(result.name)], mode="markers", marker=marker)
     figure.add_vline(0, line={"color": GUIDE}).update_traces(hovertemplate="%{x:+.3f}<extra></extra>")
     figure.update_xaxes(range=[-1.1 * reach, 1.1 * reach]).update_yaxes(range=[len(rivals) - 0.5, -0.5])
     return figure.update_layout(showlegend=False)
@@ -117,16 +117,18 @@ def gains(comparison: Comparison) -> go.Figure:
 def calibration(comparison: Comparison, curves: Collection[str] | None = None) -> go.Figure:
     figure = unit_square("Predicted risk", "Share that is positive")
     add_guide(figure, [0, 1], [0, 1], "Risks that are right")
-    for result in filter(None, (comparison.baseline, *comparison.rivals)):
+    for result in (each for each in comparison.fitted if each.key != "threshold_moving"):
         if result.is_probability and (curves is None or result.key in curves or result is comparison.baseline):
             colour, symbol = _look(comparison, result)
-            groups = reliability(sweep_of(Scores("", result.held_out(), result.protocol.dataset.y == 1)))
+            risks = result.held_out()
+            is_tested = ~np.isnan(risks)
+            groups = reliability(sweep_of(Scores("", risks[is_tested], result.protocol.dataset.y[is_tested] == 1)))
             figure.add_scatter(
                 x=groups.predicted,
                 y=groups.observed,
                 customdata=groups.rows,
                 hovertemplate="%{customdata:,} rows: predicted %{x:.3f}, observed %{y:.3f}",
-                name=result.name,
+                name=literal(result.name),
                 mode="lines+markers",
                 line={"color": colour, "width": 4 if result is comparison.baseline else 1.6},
                 marker={"symbol": symbol, "size": 8},

@@ -41,21 +41,22 @@ def t_test(mean: float, error: float, freedom: int, limits: tuple[float, float])
     return Difference(estimate, 2 * float(stdtr(freedom, -abs(mean) / error)))
 
 
-def corrected_error(values: Floats, folds: int) -> Floats:
+def corrected_error(values: Floats, test_share: float) -> Floats:
     """Nadeau and Bengio's (2003) standard error for the mean over the first axis, which is that of the folds.
 
-    Training folds overlap, so the variance of the mean does not shrink below that of one fold over (folds − 1).
+    Training folds overlap, so the variance of the mean does not shrink below that of one fold times `test_share`,
+    which is the rows tested for each row trained on: 1/4 with five folds.
     """
-    return np.sqrt(np.var(values, axis=0, ddof=1) * (1 / len(values) + 1 / (folds - 1)))
+    return np.sqrt(np.var(values, axis=0, ddof=1) * (1 / len(values) + test_share))
 
 
-def corrected_t(values: Floats, folds: int, limits: tuple[float, float] = (-math.inf, math.inf)) -> Difference:
+def corrected_t(values: Floats, test_share: float, limits: tuple[float, float] = (-math.inf, math.inf)) -> Difference:
     """The mean of per-fold values, by the corrected resampled t."""
     with np.errstate(invalid="ignore"):
         mean = float(np.mean(values))
     if not math.isfinite(mean):
         return Difference(Estimate(mean), math.nan)
-    return t_test(mean, float(corrected_error(values, folds)), len(values) - 1, limits)
+    return t_test(mean, float(corrected_error(values, test_share)), len(values) - 1, limits)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from rarity_core.comparison.protocol import Plan, protocol_of
+from rarity_core.comparison.folds import protocol_of
+from rarity_core.comparison.protocol import Plan
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.run import Run
 from rarity_core.comparison.verdict import difference_text, judgement

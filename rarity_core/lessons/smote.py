@@ -7,8 +7,9 @@ import numpy as np
 from imblearn.over_sampling import SMOTE
 from sklearn.neighbors import NearestNeighbors
 
+from rarity_core.comparison.folds import protocol_of
 from rarity_core.comparison.inspection.resampled import Resampled, resample_call
-from rarity_core.comparison.protocol import Plan, protocol_of
+from rarity_core.comparison.protocol import Plan
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.lessons.lesson import SEED, Board, Control, Lesson, Question, Scene, State, Step, choice
 from rarity_core.lessons.made_up import common_rows, dots, features_of, line, rare_rows

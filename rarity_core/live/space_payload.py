@@ -43,7 +43,7 @@ def _margins(result: MethodResult, baseline: MethodResult, gap: Gap) -> Floats |
     if not gaps.any():
         return None
     if not protocol.allows_jackknife:
-        return t_quantile(len(gaps) - 1) * corrected_error(gaps, protocol.folds)
+        return t_quantile(len(gaps) - 1) * corrected_error(gaps, protocol.test_share)
     return t_quantile(protocol.freedom) * cross_validated_error(gaps, left_out_gaps(result, baseline, gap))
 
 

@@ -12,10 +12,11 @@ from rarity_core.methods.catalogue import BASELINE, METHODS, SHARED, method_name
 from rarity_core.methods.knowledge import METHOD as WITH_KNOWLEDGE
 from rarity_core.methods.knowledge import Knowledge
 from rarity_core.methods.method import Context, Method, Settings
-from rarity_core.methods.pipeline import build_pipeline
+from rarity_core.methods.own import Own
+from rarity_core.methods.pipeline import build_pipeline, tuned
 
 _FIDELITIES = ("library", "described", "in the style of")  # from the most faithful to the least
-_ROLES = ("selector", "sampler", "model")  # in the order in which they act
+_ROLES = ("selector", "sampler", "model", "wrapper")  # in the order in which they act
 
 
 def role_of(method: Method) -> str:
@@ -23,6 +24,8 @@ def role_of(method: Method) -> str:
         return "selector"
     if method.step:
         return "sampler"
+    if method.wrapper:
+        return "wrapper"
     return "model"
 
 
@@ -33,7 +36,8 @@ def parts_of(key: str) -> list[Method]:
     joins_the_baseline = len(parts) > 1 and METHODS[BASELINE] in parts
     if repeats_a_role or joins_the_baseline:
         raise InputError(
-            f"{quoted(key)} cannot be combined. Take at most one selector, one sampler and one other method."
+            f"{quoted(key)} cannot be combined. Take at most one selector, one sampler, one other method "
+            "and recalibrate."
         )
     return sorted(parts, key=lambda part: _ROLES.index(role_of(part)))
 
@@ -45,8 +49,12 @@ def combined(parts: list[Method]) -> Method:
         texts = [getattr(part, field) for part in parts]
         return between.join(text for text in texts if text)
 
+    trained = [part for part in parts if not part.wrapper] or parts
+    fits = trained[-1].fits if trained[-1] is parts[-1] else trained[-1].fits * parts[-1].fits
     return replace(
-        parts[-1],
+        trained[-1],
+        wrapper=parts[-1].wrapper,
+        fits=fits,
         key=all_of("key", "+"),
         name=all_of("name", ", then "),
         citation=all_of("citation", "; "),
@@ -64,11 +72,19 @@ class MethodChoice:
     key: str
     values: tuple[tuple[tuple[str, Any], ...], ...] = ()  # for each part, a value for each of its parameters
     knowledge: Knowledge | None = None
+    own: Own | None = None  # the user's object, which `key` names
+    own_learner: Own | None = None  # what that is compared with
+
+    def __reduce__(self) -> Any:
+        """Without what is cached, since a method's builders cannot be pickled."""
+        return MethodChoice, (self.key, self.values, self.knowledge, self.own, self.own_learner)
 
     @cached_property
     def parts(self) -> list[tuple[Method, Settings]]:
         if self.knowledge:
             return []
+        if self.own:
+            return [(self.own.method(self.own_learner), {})]
         return [(method, dict(values)) for method, values in zip(parts_of(self.key), self.values, strict=True)]
 
     @cached_property
@@ -87,30 +103,40 @@ class MethodChoice:
             settings.update(values)
         return settings
 
-    def pipeline(self, context: Context) -> Pipeline:
+    def takes_raw(self, own_learner: Own | None) -> bool:
+        """Whether its pipeline gets the user's own columns."""
+        return own_learner is not None or (self.own is not None and self.own.is_whole_model)
+
+    def _untuned(self, context: Context) -> Pipeline:
         if self.knowledge:
             return self.knowledge.pipeline(context)
+        if self.own and self.method.model:
+            return Pipeline([("model", self.method.model(context, {}))])
         return build_pipeline(self.parts, context)
+
+    def pipeline(self, context: Context) -> Pipeline:
+        if context.tunes and not self.method.own_learner:
+            return tuned(self._untuned, context)
+        return self._untuned(context)
 
 
 def choices_of(
-    keys: Iterable[str], settings: Mapping[str, Any] | None = None, knowledge: Knowledge | None = None
+    keys: Iterable[str | MethodChoice], settings: Mapping[str, Any] | None = None, knowledge: Knowledge | None = None
 ) -> tuple[MethodChoice, ...]:
     """The baseline, then these methods. `settings` holds "ratio", "neighbours" and names such as "smote.ratio"."""
-    parts_by_key: dict[str, list[Method]] = {}
-    method_keys: set[str] = set()
-    for key in (BASELINE, *keys):
-        parts = parts_of(key)
-        parts_by_key["+".join(part.key for part in parts)] = parts
-        method_keys.update(part.key for part in parts)
+    asked = [each if isinstance(each, MethodChoice) else parts_of(each) for each in (BASELINE, *keys)]
+    method_keys = {part.key for each in asked if isinstance(each, list) for part in each}
     common, own = _split_settings(settings or {}, method_keys)
-    choices = []
-    for key, parts in parts_by_key.items():
-        values = tuple(_values_of(part, common, own[part.key]) for part in parts)
-        choices.append(MethodChoice(key, values))
+    choices = {}
+    for each in asked:
+        if isinstance(each, MethodChoice):
+            choices[each.key] = each
+        else:
+            key = "+".join(part.key for part in each)
+            choices[key] = MethodChoice(key, tuple(_values_of(part, common, own[part.key]) for part in each))
     if knowledge:
-        choices.append(MethodChoice(WITH_KNOWLEDGE.key, knowledge=knowledge))
-    return tuple(choices)
+        choices[WITH_KNOWLEDGE.key] = MethodChoice(WITH_KNOWLEDGE.key, knowledge=knowledge)
+    return tuple(choices.values())
 
 
 def _split_settings(settings: Settings, method_keys: set[str]) -> tuple[Settings, Mapping[str, Settings]]:

@@ -40,6 +40,12 @@ class Knowledge:
     notes: tuple[Note, ...] = ()
 
     def pipeline(self, context: Context) -> Pipeline:
+        if context.learner.preparation is not None:
+            raise InapplicableError(
+                "Your learner prepares its own columns. Put the derived features into its pipeline."
+            )
+        if context.classes > 2 and any(self.signs):
+            raise InapplicableError("A direction of risk is for two classes.")
         context.notes += self.notes
         plain = build_pipeline((), replace(context, numeric=context.numeric + len(self.formulas)))
         *steps, (_, learner) = plain.steps

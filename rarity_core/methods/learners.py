@@ -1,7 +1,10 @@
-"""The classifiers that methods are compared on, with fixed, untuned settings."""
+"""The classifiers that methods are compared on, with fixed settings and a few others to tune among."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
 
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -24,6 +27,23 @@ class Learner:
     name: str
     build: Callable[[int], Estimator]  # from a seed
     effort: Effort
+    grid: tuple[Mapping[str, Any], ...] = ()  # the other settings that tuning tries
+    needs: str = ""  # a package that is not installed with the product
+    preparation: tuple[tuple[str, Estimator], ...] | None = None  # a user's own steps, in place of ours
+
+    @property
+    def is_installed(self) -> bool:
+        return not self.needs or find_spec(self.needs) is not None
+
+
+def _each(name: str, *values: object) -> tuple[Mapping[str, Any], ...]:
+    return tuple({name: value} for value in values)
+
+
+def _lightgbm(seed: int) -> Estimator:
+    if find_spec("lightgbm") is None:
+        raise InputError("LightGBM is not installed. Install it with: pip install lightgbm")
+    return import_module("lightgbm").LGBMClassifier(random_state=seed, n_jobs=1, verbose=-1, deterministic=True)
 
 
 def neighbour_effort(rows: float, columns: float) -> float:
@@ -41,53 +61,80 @@ _TABLE = (
         name="Logistic regression",
         build=lambda seed: LogisticRegression(max_iter=1000),
         effort=lambda rows, columns: rows * columns * 1e-7,
+        grid=_each("C", 0.01, 0.1, 10),
     ),
     Learner(
         key="tree",
         name="Decision tree",
         build=lambda seed: LaplaceTree(min_samples_leaf=5, random_state=seed),
         effort=lambda rows, columns: rows * columns * 3e-6,
+        grid=_each("min_samples_leaf", 2, 20, 50),
     ),
     Learner(
         key="plain_tree",
         name="Unsmoothed tree",
         build=lambda seed: DecisionTreeClassifier(min_samples_leaf=5, random_state=seed),
         effort=lambda rows, columns: rows * columns * 3e-6,
+        grid=_each("min_samples_leaf", 2, 20, 50),
     ),
     Learner(
         key="forest",
         name="Random forest",
         build=lambda seed: RandomForestClassifier(random_state=seed),
         effort=lambda rows, columns: rows * columns**0.5 * 2e-4,
+        grid=_each("min_samples_leaf", 5, 20),
     ),
     Learner(
         key="boosted_trees",
         name="Boosted trees",
         build=lambda seed: HistGradientBoostingClassifier(early_stopping=False, random_state=seed),
         effort=lambda rows, columns: rows * columns * 1e-6,
+        grid=({"max_depth": 3}, {"max_depth": 3, "learning_rate": 0.03}, {"l2_regularization": 10}),
     ),
-    Learner(key="svm", name="Support vector machine", build=lambda seed: SVC(), effort=svm_effort),
+    Learner(
+        key="lightgbm",
+        name="LightGBM",
+        build=_lightgbm,
+        effort=lambda rows, columns: rows * columns * 1e-6,
+        grid=({"num_leaves": 7}, {"num_leaves": 7, "learning_rate": 0.03}, {"reg_lambda": 10}),
+        needs="lightgbm",
+    ),
+    Learner(
+        key="svm",
+        name="Support vector machine",
+        build=lambda seed: SVC(),
+        effort=svm_effort,
+        grid=({"C": 10}, {"gamma": 0.01}, {"C": 10, "gamma": 0.01}),
+    ),
     Learner(
         key="knn",
         name="Nearest neighbours",
         build=lambda seed: KNeighborsClassifier(),
         effort=lambda rows, columns: neighbour_effort(rows, columns) / 4,
+        grid=_each("n_neighbors", 15, 50, 150),
     ),
     Learner(
         key="naive_bayes",
         name="Naive Bayes",
         build=lambda seed: GaussianNB(),
         effort=lambda rows, columns: rows * columns * 2e-8,
+        grid=_each("var_smoothing", 0.01, 1),
     ),
     Learner(
         key="mlp",
         name="Neural network",
         build=lambda seed: MLPClassifier(hidden_layer_sizes=(32,), learning_rate_init=0.01, random_state=seed),
         effort=lambda rows, columns: rows * (columns + 50) * 4e-6,
+        grid=_each("alpha", 0.1, 3),
     ),
 )
 
 LEARNERS = {learner.key: learner for learner in _TABLE}
+
+
+def installed_learners(also: str) -> list[str]:
+    """Their keys, with one that a saved project names even if it is not installed here."""
+    return [key for key, learner in LEARNERS.items() if learner.is_installed or key == also]
 
 
 def learner_named(key: str) -> Learner:

@@ -61,6 +61,10 @@ class Context:
     rare: int  # the label of the smaller class
     sizes: tuple[tuple[int, int], ...]  # rare and common rows in each training fold
     notes: list[Note] = field(default_factory=list)
+    classes: int = 2  # with more, `sizes` are those of the smallest and the largest
+    tunes: bool = False  # whether the learner's settings are chosen on inner folds
+    is_forward: bool = False  # whether the folds follow time
+    inner_levels: int = 0  # of folds within folds, inside which a sampler runs
 
     @property
     def fewest_rare(self) -> int:
@@ -81,6 +85,8 @@ class Context:
     def neighbours(self, wanted: int, rare_only: bool = True) -> int:
         """As many of the wanted neighbours as every training fold has."""
         rows = self.fewest_rare if rare_only else self.fewest_rows
+        for _ in range(self.inner_levels):
+            rows = int(rows * (0.4 if self.is_forward else 0.66))  # about the least that an inner fold trains on
         most = rows - 1
         if most < 1:
             raise InapplicableError("It needs two rare rows in every training fold.")
@@ -95,7 +101,7 @@ Builder = Callable[[Context, Settings], Estimator]
 
 @dataclass(frozen=True)
 class Method:
-    """A `selector` or a sampler (the `step`) before the learner, or a `model` in its place."""
+    """A `selector` or a sampler (the `step`) before the learner, a `model` in its place, or a `wrapper` around all."""
 
     key: str
     name: str
@@ -108,7 +114,9 @@ class Method:
     selector: Builder | None = None
     step: Builder | None = None
     model: Builder | None = None
+    wrapper: Callable[[Context, Estimator], Estimator] | None = None
     parameters: tuple[Parameter, ...] = ()
+    many_classes: bool = False  # it works with more than two
     takes_codes: bool = False  # the step sees categories as codes, before they are one-hot encoded
     tunes: bool = False  # on inner folds, which new rows from a sampler would leak across
     resamples: Literal["", "adds", "removes", "both"] = ""

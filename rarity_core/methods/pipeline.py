@@ -1,9 +1,8 @@
-"""From a method and a learner to one imbalanced-learn pipeline, and fitting it while watching its sampler."""
+"""From a method and a learner to one imbalanced-learn pipeline."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 from imblearn.pipeline import Pipeline
@@ -12,18 +11,19 @@ from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.utils.validation import has_fit_parameter
 
 from rarity_core.estimators.shared.base import FitError as FitError
 from rarity_core.estimators.shared.base import Matrix as Matrix
 from rarity_core.estimators.shared.base import Target as Target
-from rarity_core.estimators.shared.tuning import inner_folds as inner_folds
-from rarity_core.estimators.shared.tuning import scores_of as scores_of
+from rarity_core.estimators.shared.best_of import BestOf
+from rarity_core.estimators.shared.inner_pipeline import InnerPipeline
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.method import Context, InapplicableError, Method, Settings
 
+Steps = list[tuple[str, Estimator]]
 
-def preparation(numeric: int, categorical: int) -> list[tuple[str, Estimator]]:
+
+def preparation(numeric: int, categorical: int) -> Steps:
     """The steps that scale the numbers and then encode the categories. Both keep the numbers first."""
     numbers = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
     scale = ColumnTransformer([("numbers", numbers, slice(0, numeric))], remainder="passthrough")
@@ -38,24 +38,49 @@ def preparation(numeric: int, categorical: int) -> list[tuple[str, Estimator]]:
     return [("scale", scale), ("encode", encode)]
 
 
+def _tunes_around_learner(method: Method) -> bool:
+    """Such a method can be given the sampler together with the learner, and so resamples inside its inner folds."""
+    return method.tunes and method.model is not None and not method.own_learner
+
+
 def _refuse_tuning_on_new_rows(methods: list[Method], context: Context) -> None:
     for sampler, tuner in permutations(methods, 2):
         adds_rows = sampler.resamples in ("adds", "both")
         samples_before_encoding = sampler.takes_codes and context.categorical > 0
         tunes_after_sampling = tuner.selector is None or samples_before_encoding
-        if adds_rows and tuner.tunes and tunes_after_sampling:
+        if adds_rows and tuner.tunes and tunes_after_sampling and not _tunes_around_learner(tuner):
             raise InapplicableError(
                 f"{tuner.name} tunes itself on rows that it holds out. After {sampler.name} those would be copies or "
                 "blends of its training rows, and would mislead it. Run the two apart."
             )
 
 
+def _refuse_for_many_classes(methods: list[Method], context: Context) -> None:
+    for method in methods:
+        if context.classes > 2 and not method.many_classes:
+            which = "It" if len(methods) == 1 else method.name
+            raise InapplicableError(f"{which} is for two classes, and this comparison trains on all {context.classes}.")
+
+
+def _from_sampler_on(steps: Steps) -> tuple[Steps, Steps]:
+    """The steps before the sampler, and the others."""
+    names = [name for name, _ in steps]
+    place = names.index("remedy") if "remedy" in names else len(steps)
+    return steps[:place], steps[place:]
+
+
 def build_pipeline(parts: Iterable[tuple[Method, Settings]], context: Context) -> Pipeline:
-    """At most one selector, one sampler and one model. Features are selected before rows are resampled."""
+    """At most one each of a selector, a sampler, a model and a wrapper. Features are selected before resampling."""
     steps = preparation(context.numeric, context.categorical)
+    if context.learner.preparation is not None:
+        steps = list(context.learner.preparation)
     model = context.new_learner()
     parts = sorted(parts, key=lambda part: part[0].selector is None)  # the selector first
-    _refuse_tuning_on_new_rows([method for method, _ in parts], context)
+    methods = [method for method, _ in parts]
+    _refuse_for_many_classes(methods, context)
+    _refuse_tuning_on_new_rows(methods, context)
+    levels = sum(_tunes_around_learner(method) or method.wrapper is not None for method in methods)
+    context = replace(context, inner_levels=context.inner_levels + levels)
     for method, settings in parts:
         if method.selector:
             steps.append(("select", method.selector(context, settings)))
@@ -68,7 +93,26 @@ def build_pipeline(parts: Iterable[tuple[Method, Settings]], context: Context) -
                 steps.append(remedy)
         if method.model:
             model = method.model(context, settings)
+        if _tunes_around_learner(method):
+            steps, inner = _from_sampler_on(steps)
+            if inner:
+                model.set_params(estimator=InnerPipeline([*inner, ("model", model.estimator)]))
+    for method in methods:
+        if method.wrapper:
+            model = method.wrapper(context, InnerPipeline([*steps, ("model", model)]))
+            steps = []
     return Pipeline([*steps, ("model", model)])
+
+
+def tuned(build: Callable[[Context], Pipeline], context: Context) -> Pipeline:
+    """The whole pipeline once for each setting of the learner, so that a sampler runs inside the inner folds."""
+    learner = context.learner
+    context = replace(context, inner_levels=context.inner_levels + 1)
+    candidates = [build(context)]
+    for settings in learner.grid:
+        variant = replace(learner, build=lambda seed, its=settings: learner.build(seed).set_params(**its))  # type: ignore[misc]
+        candidates.append(build(replace(context, learner=variant, notes=[])))
+    return Pipeline([("model", BestOf([InnerPipeline(each.steps) for each in candidates], random_state=context.seed))])
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,38 +145,3 @@ def layout_of(pipeline: Pipeline) -> Layout:
         spread=spread,
         median=median,
     )
-
-
-@dataclass(frozen=True, eq=False)
-class Stage:
-    """The rows as one step passes them on."""
-
-    name: str
-    x: Matrix
-    y: Target
-
-
-def stages(pipeline: Pipeline, x: Matrix, y: Target, groups: Any = None) -> Iterator[Stage]:
-    """Fit each step before the model, as the pipeline's own `fit` does."""
-    grouped = () if groups is None else grouped_steps(pipeline)
-    for name, step in pipeline.steps[:-1]:
-        if hasattr(step, "fit_resample"):
-            x, y = step.fit_resample(x, y)
-            if y.min() == y.max():
-                raise FitError("It removed every row of one class, so there was nothing to learn.")
-        elif name in grouped:
-            x = step.fit_transform(x, y, groups=groups)
-        else:
-            x = step.fit_transform(x, y)
-        yield Stage(name, x, y)
-
-
-def grouped_steps(pipeline: Pipeline) -> list[str]:
-    """The steps that take `groups` for their inner folds, as long as no sampler has changed the rows."""
-    names = []
-    for name, step in pipeline.steps:
-        if hasattr(step, "fit_resample"):
-            break
-        if has_fit_parameter(step, "groups"):
-            names.append(name)
-    return names

@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from rarity_core.cache import Cache
-from rarity_core.comparison.protocol import Plan, Protocol, default_repeats, protocol_of
+from rarity_core.comparison.protocol import Plan, Protocol, default_repeats
 from rarity_core.comparison.public_result import ComparisonResult
 from rarity_core.comparison.rate_study import RateStudy, rate_calls, rate_study
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.run import Run
 from rarity_core.comparison.screening.result import SearchResult
 from rarity_core.comparison.screening.search import Search
-from rarity_core.data.dataset import Dataset, dataset_of
+from rarity_core.data.dataset import Dataset
 from rarity_core.data.table import Table
 from rarity_core.messages import InputError, Note
 from rarity_core.methods.catalogue import METHODS, default_keys
@@ -28,6 +28,7 @@ from rarity_core.parallel.pool import Job, Workers
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import ComparisonSettings, HeldOutScore, Project
 from rarity_core.project.held_out import with_held_out_columns
+from rarity_core.project.own_parts import OwnParts
 from rarity_core.project.question import Question, comparison_question, rate_question, search_question
 
 MOST_KEPT = 6  # finished results of each kind, besides those whose held-out scores are in use
@@ -50,7 +51,11 @@ def settings_for(keys: tuple[str, ...], settings: ComparisonSettings) -> dict[st
 
 
 def _score_count(comparison: Comparison) -> int:
-    return sum(len(fit.scores) for method_result in comparison.method_results for fit in method_result.fits)
+    return sum(
+        len(fit.scores) * (1 + len(fit.class_scores))
+        for method_result in comparison.method_results
+        for fit in method_result.fits
+    )
 
 
 def _cancel(jobs: dict[str, Job | Search]) -> None:
@@ -62,6 +67,7 @@ class Comparisons:
     """Lists of results have the latest first."""
 
     def __init__(self, file: DataFile, notices: tuple[Note, ...] = ()) -> None:
+        self.own = OwnParts()  # set before any other use
         self.finished: list[Finished[Comparison]] = []
         self.searches: list[Finished[SearchResult]] = []
         self.rate_studies: list[Finished[RateStudy]] = []
@@ -96,34 +102,37 @@ class Comparisons:
 
         def make() -> Dataset:
             table = self._file.table(question.source)
-            return dataset_of(replace(table, notes=(*self._notices, *table.notes)), roles)
+            return self.own.dataset(replace(table, notes=(*self._notices, *table.notes)), roles)
 
         return self._cache("dataset", (question.source, roles), make, keep=2)
 
     def _plan(self, question: Question) -> Plan:
         settings = question.settings
         repeats = default_repeats(self.dataset(question)) if settings.repeats is None else settings.repeats
-        return Plan(settings.learner, settings.folds, repeats, settings.seed)
+        if settings.features.date or self.own.cv is not None:
+            repeats = min(repeats, 1)
+        return Plan(settings.learner, settings.folds, repeats, settings.seed, settings.tune)
 
     def protocol(self, question: Question) -> Protocol:
         dataset = self.dataset(question)
         plan = self._plan(question)
-        return self._cache("protocol", (dataset, plan), lambda: protocol_of(dataset, plan), keep=2)
+        return self._cache("protocol", (dataset, plan), lambda: self.own.protocol(dataset, plan), keep=2)
 
     def method_keys(self, question: Question) -> tuple[str, ...]:
         if question.settings.methods is None:
-            return default_keys(self.dataset(question))
+            return default_keys(self.dataset(question), self.own.learner is not None)
         return question.settings.methods
 
     def choices(self, question: Question) -> tuple[MethodChoice, ...]:
         settings = question.settings
         keys = self.method_keys(question)
         knowledge = knowledge_of(self.dataset(question), settings.derive, settings.rises, settings.falls)
-        return choices_of(keys, settings_for(keys, settings), knowledge)
+        ours = tuple(key for key in keys if key not in self.own.methods)
+        return choices_of(self.own.choices(keys), settings_for(ours, settings), knowledge)
 
     def check_settings(self, question: Question, given: Mapping[str, object], is_search: bool) -> None:
         """A setting that was just given must belong to a method that will run."""
-        choices_of(METHODS if is_search else self.method_keys(question), given)
+        choices_of(METHODS if is_search else self.own.choices(self.method_keys(question)), given)
 
     def _asks_the_same(self, one: Question, other: Question) -> bool:
         """Two questions can differ only in form, as when one spells out a default."""
@@ -204,7 +213,7 @@ class Comparisons:
             wait(self.start(project, workers))
         found = self.answer(project)
         assert found
-        asked_for_repeats = comparison_question(project).settings.repeats is not None
+        asked_for_repeats = comparison_question(project).settings.repeats is not None or self.own.cv is not None
         return ComparisonResult(found.result, project.judge, asked_for_repeats)
 
     def _keep_comparison(self, new: Finished[Comparison]) -> None:
@@ -288,10 +297,19 @@ class Comparisons:
         choices = choices_of(METHODS, dict(question.settings.settings))
         with self._lock:
             self.collect()
-            screening = Search(self.dataset(question), plan, choices, project.search.budget, workers)
+            screening = Search(self.dataset(question), plan, choices, project.search.budget, workers, self.own.learner)
             self._search = (question, screening)
             self._begin("search", screening)
         return screening
+
+    def searched(self, project: Project, workers: Workers, wait: Callable[[Search], object]) -> SearchResult:
+        """The project's search, which is run now unless it has been already."""
+        found = self.search(project)
+        if not found or found.question != search_question(project) or found.result.budget != project.search.budget:
+            wait(self.start_search(project, workers))
+            found = self.search(project)
+        assert found
+        return found.result
 
     def search(self, project: Project) -> Finished[SearchResult] | None:
         """The search for the project's choices, or else the latest."""

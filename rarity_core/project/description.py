@@ -4,7 +4,7 @@ These classes and their fields are also the format of a saved project (docs/proj
 and never rename one without a migration in `file.py`.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from rarity_core.comparison.judge import Judge
 from rarity_core.data.dataset import FeatureRoles
@@ -41,15 +41,18 @@ class SecondFile:
 
 @dataclass(frozen=True)
 class Features:
-    """Every column is a feature, except the label, the group, those dropped, and IDs and constants."""
+    """Every column is a feature, except the label, the group, the date, those dropped, and IDs and constants."""
 
     drop: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
     group: str | None = None
+    date: str | None = None  # folds then train on the past
+    gap: float | None = None
+    all_classes: bool = False
 
     def roles(self, label: str, positive: str | None) -> FeatureRoles:
-        return FeatureRoles(label, positive, self.drop, self.numeric, self.categorical, self.group)
+        return FeatureRoles(label, positive, **asdict(self))
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,7 @@ class ComparisonSettings:
     folds: int = 5
     repeats: int | None = None  # None stands for several on small data, and otherwise one
     seed: int = 0
+    tune: bool = False
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,11 @@ def _note(names: list[str], comparison: Comparison) -> Note:
     if protocol.plan.repeats > 1:
         models += " of the first repeat"
     text = (
-        f"{listed(names)}: held-out scores with the learner {protocol.context().learner.name.lower()}, pooled from the "
+        f"{listed(names)}: held-out scores with the learner {protocol.learner_text}, pooled from the "
         f"{models}. So their figures differ a little from the means over folds on the Resampling page."
     )
+    if protocol.trains:
+        text += " The earliest rows were only trained on, and have no score."
     if protocol.dataset.groups is not None:
         text += (
             " The intervals here take every row as independent, so with groups or copies of rows they are too narrow."

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from rarity_core.comparison.judge import FIELDS_OF, Judge, judge_key
+from rarity_core.data.labels import classes_of, require_two
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.operating_point import Cutoff
@@ -144,6 +145,10 @@ class ComparisonOptions:
     numeric: Names | None = None
     categorical: Names | None = None
     group: str | None = None
+    date: str | None = None
+    gap: float | None = None
+    all_classes: bool | None = None
+    tune: bool | None = None
     methods: Names | None = None
     settings: Mapping[str, object] | None = None
     derive: Names | None = None
@@ -181,6 +186,9 @@ class ComparisonOptions:
             numeric=_names(self.numeric),
             categorical=_names(self.categorical),
             group=self.group,
+            date=self.date,
+            gap=self.gap,
+            all_classes=self.all_classes,
         )
         settings = _updated(
             earlier,
@@ -194,7 +202,15 @@ class ComparisonOptions:
             folds=self.folds,
             repeats=self.repeats,
             seed=self.seed,
+            tune=self.tune,
         )
+        if features.date and (self.repeats or 1) > 1:
+            raise InputError("Folds that follow time cannot be shuffled, so they cannot be repeated.", "--repeats 1")
+        if features.all_classes and self.judge and judge_key(self.judge) != "auc":
+            raise InputError("A comparison on every class is judged by Hand and Till's AUC. Leave out the judge.")
+        if features.all_classes and opened.project.columns.positive is None:
+            classes = require_two(classes_of(opened.file_table(), opened.project.columns.label))
+            opened.set("columns.positive", classes.proposed_positive())
         opened.set("comparison", settings)
         opened.set("search.is_main", is_search)
         opened.settle_label()

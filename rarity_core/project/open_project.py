@@ -16,7 +16,7 @@ from rarity_core.inference.results import Evaluation, Request, evaluate_analysis
 from rarity_core.messages import InputError, Note, listed, quoted
 from rarity_core.project import second_file
 from rarity_core.project.data_file import DataFile, sample_file
-from rarity_core.project.description import Project
+from rarity_core.project.description import ComparisonSettings, Project, Source
 from rarity_core.project.edits import with_value
 from rarity_core.project.question import comparison_question
 
@@ -38,6 +38,7 @@ class OpenProject:
         self.files = {file.digest: file for file in files}
         self.notices = notices
         self.cache = Cache()
+        self.new_rows: tuple[Source, DataFile] | None = None  # a file that is only scored, and is not saved
         self._comparisons: Comparisons | None = None
 
     @classmethod
@@ -73,19 +74,24 @@ class OpenProject:
             self._comparisons = Comparisons(self.file, self.notices)
         return self._comparisons
 
+    def forget_comparisons(self) -> None:
+        self._comparisons = None
+
     @property
     def has_comparisons(self) -> bool:
         return self._comparisons is not None
 
     @property
     def has_own_data(self) -> bool:
-        return any(source.sample is None for source in self.project.sources)
+        return self.new_rows is not None or any(source.sample is None for source in self.project.sources)
 
     def memory(self) -> dict[object, int]:
         """Roughly, the bytes of each large thing that is held. What copies share has the same key in each."""
         sizes: dict[object, int] = {file: file.memory for file in self.files.values()}
         for analysis in self.cache.values("analysis"):
             sizes[analysis] = _BYTES_A_SCORE * len(analysis.frame) * len(analysis.rankings)
+        if self.new_rows:
+            sizes[self.new_rows[1]] = self.new_rows[1].memory
         if self._comparisons:
             sizes |= self._comparisons.memory()
         return sizes
@@ -163,6 +169,16 @@ class OpenProject:
 
     def point(self) -> OperatingPoint:
         return self.project.decision.point_of(self.ranking())
+
+    def chosen_threshold(self, method: str, comparison: ComparisonSettings) -> float | None:
+        """Where the Threshold page cuts a method's held-out scores, if they are open there and are not flipped."""
+        roles = self.roles()
+        for score in self.project.held_out:
+            is_open = score.name in roles.scores and score.name not in roles.lower
+            if is_open and (score.method, score.comparison) == (method, comparison):
+                ranking = self.analysis().rankings[roles.scores.index(score.name)]
+                return self.project.decision.point_of(ranking).threshold
+        return None
 
     def set_cutoff(self, cutoff: Cutoff | None) -> None:
         """Of the score in view."""

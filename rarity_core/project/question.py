@@ -26,10 +26,11 @@ def comparison_question(project: Project) -> Question:
 
 
 def search_question(project: Project) -> Question:
-    """The search sets its own methods and folds."""
+    """The search sets its own methods and folds. It takes the positive class against the rest, and does not tune."""
     question = comparison_question(project)
     asked = question.settings
-    settings = ComparisonSettings(asked.features, settings=asked.settings, learner=asked.learner, seed=asked.seed)
+    features = replace(asked.features, all_classes=False)
+    settings = ComparisonSettings(features, settings=asked.settings, learner=asked.learner, seed=asked.seed)
     return replace(question, settings=settings)
 
 
@@ -41,12 +42,12 @@ def rate_question(project: Project, sampler: str) -> Question:
         (name, value) for name, value in asked.settings if name == "neighbours" or name.startswith(f"{sampler}.")
     )
     settings = ComparisonSettings(
-        features=asked.features,
+        features=replace(asked.features, all_classes=False),
         methods=(sampler,),
         settings=own,
         learner=project.rate_study.learner,
         folds=asked.folds,
-        repeats=asked.repeats or 1,
+        repeats=1 if asked.features.date else asked.repeats or 1,
         seed=asked.seed,
     )
     return replace(question, settings=settings)

@@ -51,13 +51,15 @@ class _Fit:
     rule_count: int | None = None
     has_leaves: bool = False
     progress: list[list[float]] | None = None
+    class_scores: tuple[Span, ...] = ()  # for more than two classes; `flagged` marks the predicted one
+    before: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
 class _Folds:
     plan: Plan
     tests: list[Span]
-    hidden: list[Span]
+    trains: list[Span]  # empty if each fold trains on all its other rows
 
 
 @dataclass(frozen=True)
@@ -162,7 +164,7 @@ class _Writer:
 
     def folds(self, protocol: Protocol) -> _Folds:
         tests = [self.rows.add(rows) for rows in protocol.tests]
-        return _Folds(protocol.plan, tests, [self.rows.add(rows) for rows in protocol.hidden])
+        return _Folds(protocol.plan, tests, [self.rows.add(rows) for rows in protocol.trains])
 
     def fit(self, fit: FoldFit) -> _Fit:
         learned = fit.learned or Learned()
@@ -177,10 +179,15 @@ class _Writer:
             rule_count=learned.rule_count,
             has_leaves=learned.disjuncts is not None,
             progress=None if learned.progress is None else learned.progress.tolist(),
+            class_scores=tuple(
+                self.scores.add(scores, np.asarray(fit.predicted) == code, leaf_rows.astype(np.int32))
+                for code, scores in enumerate(fit.class_scores)
+            ),
+            before=fit.before,
         )
 
-    def method_result(self, method_result: MethodResult, shared: _Folds) -> _MethodResult:
-        same_as_shared = len(method_result.protocol.tests) == len(shared.tests) and not method_result.protocol.hidden
+    def method_result(self, method_result: MethodResult, shared: Protocol) -> _MethodResult:
+        same_as_shared = method_result.protocol.has_folds_of(shared)
         return _MethodResult(
             method=_method(method_result.choice),
             folds=None if same_as_shared else self.folds(method_result.protocol),
@@ -192,7 +199,9 @@ class _Writer:
 
     def comparison(self, question: Question, comparison: Comparison) -> _Comparison:
         folds = self.folds(comparison.protocol)
-        method_results = [self.method_result(method_result, folds) for method_result in comparison.method_results]
+        method_results = [
+            self.method_result(method_result, comparison.protocol) for method_result in comparison.method_results
+        ]
         digest = _rows_digest(comparison.protocol.dataset)
         return _Comparison(question, digest, folds, method_results, comparison.warnings, comparison.cancelled)
 
@@ -202,8 +211,8 @@ class _Writer:
         if found := search.confirmation:
             confirmation = _Confirmation(
                 winners=[_method(choice) for choice in found.winners],
-                chosen=self.method_result(found.chosen, tried.folds),
-                tuned=self.method_result(found.tuned, tried.folds),
+                chosen=self.method_result(found.chosen, search.protocol),
+                tuned=self.method_result(found.tuned, search.protocol),
             )
         return _Search(tried, confirmation, search.seconds, search.budget)
 
@@ -243,10 +252,12 @@ class _Reader:
 
     def protocol(self, folds: _Folds, dataset: Dataset) -> Protocol:
         tests = tuple(self.rows[start:end] for start, end in folds.tests)
-        hidden = tuple(self.rows[start:end] for start, end in folds.hidden)
-        if not tests or not all(rows.min() >= 0 and 0 < dataset.y[rows].sum() < len(rows) for rows in tests + hidden):
+        trains = tuple(self.rows[start:end] for start, end in folds.trains)
+        if len(trains) not in (0, len(tests)):
+            raise ValueError("some folds lack their training rows")
+        if not tests or not all(rows.min() >= 0 and 0 < dataset.y[rows].sum() < len(rows) for rows in tests + trains):
             raise ValueError("a fold does not hold both classes")
-        return Protocol(dataset, folds.plan, tests, hidden)
+        return Protocol(dataset, folds.plan, tests, trains)
 
     def choice(self, method: _Method, question: Question) -> MethodChoice:
         if method.key == WITH_KNOWLEDGE.key:
@@ -266,7 +277,22 @@ class _Reader:
                 progress=None if fit.progress is None else np.array(fit.progress),
             )
         selection = None if fit.selection is None else np.array(fit.selection)
-        return FoldFit(scores, flagged, fit.is_probability, fit.trained_on, fit.remarks, selection, learned)
+        class_scores = tuple(self.scores["score"][slice(*span)] for span in fit.class_scores)
+        predicted = None
+        if class_scores:
+            predicted = np.argmax([self.scores["flagged"][slice(*span)] for span in fit.class_scores], axis=0)
+        return FoldFit(
+            scores=scores,
+            flagged=flagged,
+            is_probability=fit.is_probability,
+            trained_on=fit.trained_on,
+            remarks=fit.remarks,
+            selection=selection,
+            learned=learned,
+            class_scores=class_scores,
+            predicted=predicted,
+            before=fit.before,
+        )
 
     def method_result(self, method_result: _MethodResult, question: Question, shared: Protocol) -> MethodResult:
         protocol = self.protocol(method_result.folds, shared.dataset) if method_result.folds else shared

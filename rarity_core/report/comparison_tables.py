@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from rarity_core.comparison.judge import Judge
-from rarity_core.comparison.method_result import MEASURES, MethodResult
+from rarity_core.comparison.method_result import MEASURES, OVERALL, MethodResult, measures_of
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.screening.result import SearchResult
 from rarity_core.comparison.verdict import judgement
@@ -19,14 +19,36 @@ SCREENING_CAVEAT = (
 )
 
 
-def summary_table(comparison: Comparison, keys: tuple[str, ...] = FIRST_MEASURES) -> pd.DataFrame:
+def summary_table(comparison: Comparison, keys: tuple[str, ...] = ()) -> pd.DataFrame:
+    measures = measures_of(comparison.protocol)
+    keys = keys or (FIRST_MEASURES if comparison.protocol.dataset.classes is None else tuple(OVERALL))
     return pd.DataFrame(
-        {
-            "Method": result.name,
-            **{MEASURES[key].name: number_text(result.estimate(key).value) for key in keys},
-        }
+        {"Method": result.name, **{measures[key].name: number_text(result.estimate(key).value) for key in keys}}
         for result in comparison.fitted
     )
+
+
+def risk_table(comparison: Comparison) -> pd.DataFrame:
+    """A recalibrated method has its figures before and after."""
+    rows = []
+    for result in (each for each in comparison.fitted if each.is_probability):
+        risk = f"{result.estimate('mean_risk').value:.1%}"
+        brier = f"{result.estimate('brier').value:.3f}"
+        if before := result.before_recalibration:
+            risk = f"{before[0]:.1%} → {risk}"
+            brier = f"{before[1]:.3f} → {brier}"
+        rows.append({"Method": result.name, "Mean risk": risk, "Brier score": brier})
+    return pd.DataFrame(rows)
+
+
+def confusion_table(result: MethodResult) -> pd.DataFrame:
+    names = result.protocol.dataset.labels.classes.names
+    digits = 0 if len(result.protocol.rounds) == 1 else 1
+    rows = [
+        [name, *(f"{count:,.{digits}f}" for count in counts), f"{counts[code] / counts.sum():.0%}"]
+        for code, (name, counts) in enumerate(zip(names, result.confusion, strict=True))
+    ]
+    return pd.DataFrame(rows, columns=["True class", *(f"→ {name}" for name in names), "Recall"])
 
 
 def _judged(item: Difference, better: str) -> str:
@@ -38,7 +60,7 @@ def difference_table(comparison: Comparison, keys: tuple[str, ...]) -> pd.DataFr
     """For each measure: the mean and its paired difference as numbers, for sorting, and the judgement in words."""
     columns: dict[str, list[object]] = {"Method": [result.name for result in comparison.fitted]}
     for key in keys:
-        measure = MEASURES[key]
+        measure = measures_of(comparison.protocol)[key]
         found = comparison.differences(key)
         paired = [found.get(result.key) for result in comparison.fitted]
         columns[measure.name] = [result.estimate(key).value for result in comparison.fitted]
@@ -61,11 +83,8 @@ def _outcome(found: SearchResult, result: MethodResult) -> str:
 def screening_table(found: SearchResult) -> pd.DataFrame:
     """The methods that were reached: the winners first, and then the others by their gain."""
 
-    def rank(result: MethodResult) -> tuple[int, float]:
-        return -found.wins.get(result.choice, 0), -float(np.nan_to_num(found.gain(result)))
-
     rows = []
-    for result in sorted(found.comparison.fitted, key=rank):
+    for result in (each for each in found.ranked if each.fits):
         gain = found.gain(result)
         row = {
             "Method": result.name,
@@ -83,20 +102,14 @@ def screening_table(found: SearchResult) -> pd.DataFrame:
 def search_frame(found: SearchResult) -> pd.DataFrame:
     """For a download: the answer, the test of the choice, and then every method, with all their digits."""
     verdict = found.verdict
-    rows: list[dict[str, object]] = [{"method": "answer", "outcome": f"{verdict.headline} {verdict.detail}"}]
+    rows: list[dict[str, object]] = [{"method": "answer", "remark": f"{verdict.headline} {verdict.detail}"}]
     if found.confirmation:
         test = found.confirmation.to_dict()
         gain = found.confirmation.difference
-        row = {"method": "the choice", "outcome": "Tested on rows that had no part in the choice", "auc": test["auc"]}
+        row = {"method": "the choice", "remark": "Tested on rows that had no part in the choice", "auc": test["auc"]}
         rows.append(row | {"auc_gain": gain.value, "auc_gain_low": gain.low, "auc_gain_high": gain.high})
-    for result in found.method_results:
-        if not result.fits:
-            rows.append({"method": result.key, "outcome": result.reason})
-            continue
-        row = {"method": result.key, "outcome": _outcome(found, result), "folds": len(result.fits)}
-        row["auc_gain"] = found.gain(result)
-        rows.append(row | {key: result.per_fold(key).mean() for key in ("auc", "sensitivity", "specificity")})
-    return pd.DataFrame(rows).assign(learner=found.protocol.plan.learner)
+    frame = pd.concat((pd.DataFrame(rows), found.table()), ignore_index=True)
+    return frame.assign(learner=found.protocol.learner.key)
 
 
 def judged_table(comparison: Comparison, judge: Judge) -> pd.DataFrame:

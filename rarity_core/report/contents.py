@@ -51,7 +51,7 @@ class Report:
             lines.append(commands.report_command(self.evaluation))
         if self.evaluation and self.evaluation.test:
             lines.append(commands.report_command(self.evaluation.test, out="second.html"))
-        if self.comparison:
+        if self.comparison and not self.comparison.has_own_objects:
             lines.append(commands.compare_command(self.comparison, self.judge))
         if self.search:
             lines.append(commands.search_command(self.search))

@@ -97,13 +97,23 @@ def _evaluation_part(result: Evaluation) -> dict[str, Any]:
 def _comparison_part(comparison: "Comparison", report: Report) -> dict[str, Any]:
     from rarity_core.comparison.one_answer import answer_of  # these load scikit-learn
     from rarity_core.figures.comparison import roc_space
-    from rarity_core.report.comparison_tables import judged_table, summary_table
+    from rarity_core.live.space_payload import space_payload
+    from rarity_core.report.comparison_tables import confusion_table, judged_table, risk_table, summary_table
 
+    data = comparison.protocol.dataset
+    in_view = comparison if data.classes is None else comparison.for_class(data.labels.code)
+    is_recalibrated = any(result.before_recalibration for result in comparison.fitted)
     return {
         "name": comparison.protocol.dataset.table.name,
         "verdict": answer_of(comparison, report.judge, report.search),
         "summary": summary_table(comparison),
         "question": judged_table(comparison, report.judge),
+        "risks": risk_table(comparison) if is_recalibrated else pd.DataFrame(),
+        "confusions": []
+        if in_view is comparison
+        else [(each.name, confusion_table(each)) for each in comparison.fitted],
+        "positive": f"{data.roles.label} = {data.labels.positive}",
+        "space": space_payload(in_view),
         "picture": _picture(roc_space(comparison)),
         "notes": comparison.notes,
     }
@@ -132,5 +142,6 @@ def render(report: Report) -> str:
         commands=report.commands,
         versions=", ".join(versions),
         script=bundle.script("panel.js"),
+        space_script=bundle.script("space.js"),
         styles=bundle.styles(),
     )

@@ -115,6 +115,9 @@ class Draft:
             numeric=tuple(name for name in features.numeric if name in usable),
             categorical=tuple(name for name in features.categorical if name in usable),
             group=features.group if features.group in usable else None,
+            date=features.date if features.date in usable else None,
+            gap=features.gap if features.date in usable else None,
+            all_classes=features.all_classes,
         )
 
     def set_features(self, features: Features) -> None:

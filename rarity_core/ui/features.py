@@ -1,16 +1,19 @@
 """The Data page for a data set: which columns are features, and in what way its class is rare."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
 
 from rarity_core.comparison.inspection.profile import Profile, profile_of
-from rarity_core.data.columns import kind_of
+from rarity_core.data.columns import is_date, kind_of
 from rarity_core.data.dataset import Dataset, dataset_of
+from rarity_core.data.labels import classes_of
 from rarity_core.messages import counted
 from rarity_core.project.description import Features
 from rarity_core.ui import text, widgets
+from rarity_core.ui.dates import ask_date_order
 from rarity_core.ui.draft import Draft
 
 
@@ -22,10 +25,13 @@ class _Boxes:
     group: str | None
     categorical: list[str]
     numeric: list[str]
+    date: str | None
+    gap: float | None
+    all_classes: bool
 
 
 def _features(boxes: _Boxes, unusable: list[str], numbers: list[str]) -> Features:
-    unused = (*boxes.left_out, boxes.group)
+    unused = (*boxes.left_out, boxes.group, boxes.date)
     restored = [name for name in unusable if name not in (*unused, *boxes.categorical, *boxes.numeric)]
     numeric = [*boxes.numeric, *(name for name in restored if name in numbers)]
     categorical = [*boxes.categorical, *(name for name in restored if name not in numbers)]
@@ -34,7 +40,28 @@ def _features(boxes: _Boxes, unusable: list[str], numbers: list[str]) -> Feature
         numeric=tuple(name for name in numeric if name not in unused),
         categorical=tuple(name for name in categorical if name not in unused),
         group=boxes.group,
+        date=boxes.date,
+        gap=(boxes.gap or None) if boxes.date else None,
+        all_classes=boxes.all_classes,
     )
+
+
+def _time_boxes(draft: Draft, others: list[str], dates: list[str], box: Callable[[str], dict[str, Any]]) -> None:
+    date = draft.features.date
+    left, right = st.columns(2)
+    left.selectbox(
+        "Train on the past, by",
+        [None, *sorted(others, key=lambda name: name not in dates)],
+        format_func=lambda name: "Nothing: shuffle the rows" if name is None else name,
+        placeholder="Nothing: shuffle the rows",
+        help="Each fold then trains on earlier rows and is tested on later ones, as a model in use would be.",
+        **box("date"),
+    )
+    if date is not None:
+        hint = "Leave out the rows just before each test period, as when a label takes that long to be known."
+        label = "Gap before each test, in days" if date in dates else "Gap before each test"
+        right.number_input(label, 0.0, value=None, step=1.0, format="%g", placeholder="None", help=hint, **box("gap"))
+        ask_date_order(draft, date)
 
 
 def choose_features(draft: Draft) -> Dataset:
@@ -47,17 +74,23 @@ def choose_features(draft: Draft) -> Dataset:
 
     def boxes() -> _Boxes:
         features = draft.features
-        typed = (*features.numeric, *features.categorical)
+        typed = (*features.numeric, *features.categorical, features.date)
         return _Boxes(
             left_out=[name for name in others if name in features.drop or (name in unusable and name not in typed)],
             group=features.group,
             categorical=[name for name in features.categorical if name in numbers],
             numeric=[name for name in features.numeric if name not in numbers],
+            date=features.date,
+            gap=features.gap,
+            all_classes=features.all_classes,
         )
 
     def box(name: str) -> dict[str, Any]:
         def change(new: Any) -> None:
-            draft.set_features(_features(replace(boxes(), **{name: new}), unusable, numbers))
+            before = boxes()
+            if name == "date" and before.date in unusable:  # it must not come back as a category
+                before = replace(before, left_out=[*before.left_out, before.date])
+            draft.set_features(_features(replace(before, **{name: new}), unusable, numbers))
 
         return widgets.bound(f"{name}-{opened.key}", getattr(boxes(), name), change)
 
@@ -74,7 +107,7 @@ def choose_features(draft: Draft) -> Dataset:
         **box("group"),
     )
     shown = boxes()
-    used = [name for name in others if name not in (*shown.left_out, shown.group)]
+    used = [name for name in others if name not in (*shown.left_out, shown.group, shown.date)]
     coded = [name for name in others if name in numbers and name in (*used, *shown.categorical)]
     texts = [name for name in others if name not in numbers and name in (*used, *shown.numeric)]
     left, right = st.columns(2)
@@ -82,6 +115,15 @@ def choose_features(draft: Draft) -> Dataset:
         "Numbers that are codes for categories", coded, placeholder="None", select_all=False, **box("categorical")
     )
     right.multiselect("Text that should be numbers", texts, placeholder="None", select_all=False, **box("numeric"))
+    dates = opened.cache("dates", draft.source, lambda: [name for name in kinds if is_date(table, name)])
+    if dates:
+        _time_boxes(draft, others, dates, box)
+    else:
+        widgets.folded("Split by time", lambda: _time_boxes(draft, others, dates, box), shown.date is not None)
+    classes = len(classes_of(table, draft.columns.label).names)
+    if classes > 2:
+        hint = "Otherwise the positive class is set against the rest. Methods for two classes are then skipped."
+        st.toggle(f"Train on all {classes} classes", help=hint, **box("all_classes"))
 
     roles = draft.features.roles(draft.columns.label, draft.columns.positive)
     dataset = opened.cache("dataset", (draft.source, roles), lambda: dataset_of(table, roles))

@@ -32,11 +32,20 @@ def attempt(action: Callable[..., object], *arguments: object) -> None:
 def bound(key: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
     """The keywords for a widget that shows `value`, and hands what the user enters to `change`.
 
-    The value is sent only if it differs, or else it could undo what the user has entered since.
+    The value is sent only if it differs, or else it could undo what the user has entered since. A widget in a closed
+    `st.popover` misses what is sent, and later reports its default, so use `popover` and `tabs` from this module.
     """
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: attempt(change, st.session_state[key])}
+    state = st.session_state
+    shown = f"shown {key}"  # two quick actions can reach the server before the answer to the first reaches the page
+    if key not in state or state[key] != value or state.get(shown) != value:
+        state[key] = value
+        state[shown] = value
+
+    def on_change() -> None:
+        state[shown] = state[key]
+        attempt(change, state[key])
+
+    return {"key": key, "on_change": on_change}
 
 
 def editing(opened: OpenProject, path: str) -> dict[str, Any]:
@@ -90,12 +99,23 @@ def tabs(key: str, views: Mapping[str, Callable[[], object]], first: str | None 
                     text.error(str(error))
 
 
-def folded(label: str, show: Callable[[], object]) -> None:
+def popover(label: str, show: Callable[[], object], width: int) -> None:
+    """Its content runs only while it is open."""
+    box = st.popover(label, key=f"popover-{label}", on_change="rerun")
+    if box.open:
+        with box, st.container(width=width):
+            show()
+
+
+def folded(label: str, show: Callable[[], object], is_open: bool = False) -> None:
     """A section that runs only while it is open."""
-    section = st.expander(label, **remembered(f"open-{label}", False))
+    section = st.expander(label, **remembered(f"open-{label}", is_open))
     if section.open:
         with section:
-            show()
+            try:
+                show()
+            except InputError as error:
+                text.error(str(error))
 
 
 def download(label: str, name: str, make: Callable[[], bytes], primary: bool = False, hint: str | None = None) -> None:

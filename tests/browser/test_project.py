@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 from scripts.browser import arrive, free_port, server, settle
 from tests.browser.actions import (
     cells,
-    choose,
     download,
     explore,
     go_to,
@@ -40,7 +39,7 @@ def on_screen(page):
     shown.append(page.get_by_role("table", name="Pinned points").inner_text())
     go_to(page, "Resampling")
     expect(page.locator(".say-answer")).to_be_visible()
-    return [*shown, page.locator(".say-answer").inner_text(), page.locator(".results").first.inner_text()]
+    return [*shown, page.locator(".say-answer").inner_text(), page.locator("[data-method]").all_inner_texts()]
 
 
 def test_upload_pin_compare_reload_disconnect_save_restart_and_reopen(open_page, monkeypatch):
@@ -134,11 +133,13 @@ def test_what_is_typed_applies_without_enter(open_page, address):
 
     page.goto(f"{address}/resampling")
     expect(page.locator(".say-answer")).to_be_visible()
-    page.get_by_role("button", name="More methods").click()
+    page.get_by_role("button", name="Methods").click()
+    page.get_by_role("button", name="Tomek links", exact=True).click()
+    expect(page.get_by_role("button", name="Tomek links ✕")).to_be_visible()
     page.keyboard.press("Escape")
-    choose(page, "Methods", "Tomek links")
     page.get_by_role("button", name="Settings").click()
     page.get_by_label("Folds", exact=True).fill("3")
     page.get_by_role("button", name="Run", exact=True).click()
-    expect(page.get_by_text("3 stratified folds")).to_be_visible()
-    expect(page.get_by_role("cell", name="Tomek links")).to_be_visible()
+    page.get_by_text("Every metric").click()
+    expect(page.get_by_text("3 stratified folds, repeated 5 times")).to_be_visible()
+    expect(page.locator("[data-method=tomek]")).to_be_visible()

@@ -1,9 +1,11 @@
+import io
+
 import pandas as pd
 from playwright.sync_api import expect
 from sklearn.metrics import roc_auc_score
 
 from scripts.browser import settle
-from tests.browser.actions import choose, go_to, open_tab, type_in_form, upload
+from tests.browser.actions import choose, download, go_to, open_tab, type_in, type_in_form, upload
 from tests.helpers import blobs, mixed
 
 
@@ -15,30 +17,32 @@ def compare(page, frame):
     page.get_by_role("button", name="Compare resampling").click()
 
 
-def test_from_an_upload_to_a_verdict_to_the_threshold_page(open_page, address):
+def test_from_an_upload_to_a_verdict_to_the_threshold_page_to_new_rows(open_page, address):
     page = open_page(address)
     compare(page, mixed())
     expect(page.locator(".say-answer")).to_contain_text("moving the threshold")
-    for tab, words in (
-        ("Resample or move", "no clear difference"),
-        ("Table", "corrected resampled t"),
-        ("Calibration", "Mean predicted risk"),
-        ("What the sampler did", "Added (140)"),
-        ("Methods", "Chawla"),
-    ):
-        open_tab(page, tab)
-        expect(page.get_by_role("tabpanel", name=tab)).to_contain_text(words)
+    scores = pd.read_csv(io.BytesIO(download(page, "Held-out scores")))
+    open_tab(page, "Risks")
+    page.get_by_role("button", name="Recalibrate").click()
+    expect(page.get_by_role("row", name="SMOTE-NC, then Recalibration")).to_contain_text("→")
     open_tab(page, "Rate study")
     page.get_by_role("button", name="Run the study").click()
     expect(page.get_by_role("cell", name="500%")).to_be_visible()
-    open_tab(page, "Downloads")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Held-out scores").click()
-    scores = pd.read_csv(download.value.path())
     open_tab(page, "ROC space")
-    choose(page, "Show the folds of", "SMOTE-NC")
+    page.locator("[data-method=smotenc]").click()
     page.get_by_role("button", name="Open in Threshold").click()
     expect(page.locator("[data-metric=auc]")).to_have_text(f"{roc_auc_score(scores.y, scores.smotenc):.3f}")
+
+    type_in(page, "Cut-off value", "0.8")
+    go_to(page, "Resampling")
+    open_tab(page, "What the method did")
+    choose(page, "Method", "SMOTE-NC")
+    expect(page.get_by_role("tabpanel", name="What the method did")).to_contain_text("Added (140)")
+    page.get_by_text("Score new rows").click()
+    upload(page, "new.csv", mixed(seed=5).drop(columns="y").to_csv(index=False))
+    scored = pd.read_csv(io.BytesIO(download(page, "Scored rows")))
+    assert len(scored) == 200 and (scored.predicted == (scored.score >= 0.8)).all()
+    assert roc_auc_score(mixed(seed=5).y, scored.score) > 0.75
 
 
 def test_a_run_outlives_a_page_switch_and_stops_on_cancel(open_page, address):
@@ -58,7 +62,7 @@ def test_a_run_outlives_a_page_switch_and_stops_on_cancel(open_page, address):
 
 def test_more_methods_by_search_and_one_s_own_knowledge(open_page, address):
     page = open_page(f"{address}/resampling")
-    page.get_by_role("button", name="More methods").click()
+    page.get_by_role("button", name="Methods").click()
     type_in_form(page, "Search by name, author or idea", "hellinger")
     page.get_by_test_id("stPopoverBody").get_by_text("Hellinger").last.click()
     open_tab(page, "Your knowledge")
@@ -68,6 +72,8 @@ def test_more_methods_by_search_and_one_s_own_knowledge(open_page, address):
         expect(page.get_by_text('Did you mean "gvh"')).to_have_count(refused)
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Run", exact=True).click()
-    expect(page.get_by_role("cell", name="With your knowledge")).to_be_visible()
-    open_tab(page, "What was learned")
-    expect(page.get_by_role("row", name="mcg")).to_contain_text("5 of 5 folds")
+    expect(page.locator("[data-method=knowledge]")).to_be_visible()
+    expect(page.locator(".say-answer")).to_be_visible()
+    open_tab(page, "What the method did")
+    choose(page, "Method", "Hellinger")
+    expect(page.get_by_role("row", name="mcg")).to_contain_text("25 of 25 folds")

@@ -17,7 +17,8 @@ def path(tmp_path):
 def test_the_json_matches_the_held_out_scores(rarity, path):
     out = path.with_name("scores.csv")
     methods = ("--method", "tomek", "--method", "smotenc", "--method", "smote")
-    status, printed, _ = rarity("compare", path, "--label", "y", *methods, "--jobs", 1, "--json", "--scores-out", out)
+    flags = ("--repeats", 1, "--jobs", 1, "--json", "--scores-out", out)
+    status, printed, _ = rarity("compare", path, "--label", "y", *methods, *flags)
     found = json.loads(printed)["methods"]
     assert status == 0 and [item["key"] for item in found] == ["none", "tomek", "smotenc", "smote"]
     assert found[2]["status"] == "skipped"

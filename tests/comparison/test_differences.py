@@ -11,7 +11,7 @@ from tests.helpers import blobs, compared
 
 def test_the_corrected_t_by_hand():
     # Mean 3 and variance 2.5; with five folds the variance of the mean is 2.5 × (1/5 + 1/4) = 1.125.
-    found = corrected_t(np.array([1.0, 2, 3, 4, 5]), folds=5)
+    found = corrected_t(np.array([1.0, 2, 3, 4, 5]), test_share=1 / 4)
     assert found.p == pytest.approx(2 * stats.t.sf(3 / 1.125**0.5, 4))
     assert found.estimate.high == pytest.approx(3 + 2.776445 * 1.125**0.5)
 

@@ -44,4 +44,4 @@ def test_a_group_is_left_out_whole():
 def test_folds_with_one_rare_case_fall_back_on_the_corrected_t():
     comparison = compared(blobs(5, 100), ["random_under"])
     gaps = comparison.rivals[0].per_fold("auc") - comparison.baseline.per_fold("auc")
-    assert comparison.differences("auc")["random_under"].p == corrected_t(gaps, 5).p
+    assert comparison.differences("auc")["random_under"].p == corrected_t(gaps, 1 / 4).p

@@ -60,7 +60,7 @@ def test_the_table_and_the_download_put_the_winners_first_and_say_so():
     assert "chose among 3 methods: SMOTE twice and Tomek links once." in found.verdict.detail
     assert screening_table(found).Outcome.tolist()[:2] == ["Won 2 of 3", "Won 1 of 3"]
     frame = search_frame(found).set_index("method")
-    assert frame.outcome["answer"].startswith(found.verdict.headline)
+    assert frame.remark["answer"].startswith(found.verdict.headline)
     assert frame.auc_gain_low["the choice"] == found.confirmation.difference.low
 
 
@@ -75,6 +75,7 @@ def test_a_winner_that_was_not_compared_is_in_the_headline():
     answer = answer_of(compared(1), Judge(), searched(["fsvm_cil"], 2))
     assert answer.headline.startswith("No method here clearly helps, but the search found a gain with ")
     assert "does not hold" in answer.reason and "own learner" in answer.reason
+    assert answer_of(compared(2), Judge(), searched(["tomek"], 2)).reason.endswith("a gain with Tomek links too.")
 
 
 def test_a_winner_that_the_comparison_does_not_confirm_is_unproven():

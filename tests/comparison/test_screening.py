@@ -30,9 +30,9 @@ def ring(rows):
 def test_a_real_gain_is_confirmed_on_rows_that_no_choosing_fit_saw(rows, parts, monkeypatch):
     seen, fit_fold = [], module.fit_fold
 
-    def spy(pipeline, x, y, test, groups, hidden):
-        seen.append((set(test), hidden if hidden is None else set(hidden)))
-        return fit_fold(pipeline, x, y, test, groups, hidden)
+    def spy(pipeline, x, y, test, groups, train):
+        seen.append((set(test), None if train is None else set(range(len(y))) - set(train) - set(test)))
+        return fit_fold(pipeline, x, y, test, groups, train)
 
     monkeypatch.setattr(module, "fit_fold", spy)
     found = screened(ring(rows))

@@ -102,6 +102,7 @@ def test_a_clear_gain_that_no_one_would_notice_is_no_help():
     comparison = study.comparison(none=study.scores(1, 0), smote=study.scores(1.005, 0))
     assert comparison.differences("auc")["smote"].is_clear
     assert verdict_of(comparison).finding == "no_gain"
+    assert "The gain in AUC with SMOTE is real, but too small to matter." in verdict_of(comparison).more
 
 
 @pytest.mark.parametrize("repeats", [1, 2])
@@ -109,7 +110,7 @@ def test_few_cases_cannot_tell_and_the_verdict_says_what_would(repeats):
     study = Study(20, 300, repeats=repeats)
     verdict = verdict_of(study.comparison(none=study.scores(1, 0.7), smote=study.scores(1, 0.7)))
     assert (verdict.code, verdict.finding) == ("no_clear_gain", "cannot_tell")
-    assert verdict.headline == "These data cannot tell whether any method beats moving the threshold."
+    assert verdict.headline == "No method clearly beats moving the threshold, but these data cannot tell for sure."
     assert re.match(r"It would take roughly [\d,]+ rare cases, in place of 20, to settle it\.", verdict.reason)
     assert verdict.reason.endswith("Repeating the folds 5 times may help too.") == (repeats == 1)
     assert re.fullmatch(r"With SMOTE, the gain in .+ is .+ \(-.+ to \+.+\)\.", verdict.more[1])
@@ -137,7 +138,8 @@ def test_distorted_risks_are_named(shift, who):
     study = Study()
     untreated, smote, other = (1 / (1 + np.exp(-study.scores(1) - each)) for each in (-3, 0, shift))
     verdict = verdict_of(study.comparison(True, none=untreated, smote=smote, adasyn=other))
-    assert verdict.more[-1] == f"{who} the risks: SMOTE predicts {smote.mean():.0%} on average, where 10% are positive."
+    assert verdict.more[-1] == "Recalibrating after a method puts its risks right."
+    assert verdict.more[-2] == f"{who} the risks: SMOTE predicts {smote.mean():.0%} on average, where 10% are positive."
 
 
 def test_with_positives_in_the_majority_the_rare_class_is_the_one_that_is_found():
@@ -214,3 +216,5 @@ def test_a_gain_by_one_measure_does_not_count_beside_a_clear_loss_by_the_other()
     )
     assert verdict_of(comparison, Judge("sensitivity")).finding == "helped"
     assert verdict_of(comparison).finding != "helped"
+    sentence = "SMOTE gained in sensitivity at equal false alarms, but lost by the other measure."
+    assert sentence in verdict_of(comparison).more

@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 import pytest
 from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -41,6 +42,8 @@ def categories_for(key, frame):
 
 def written_here(key):
     parts = pipeline_of(key, protocol_for(categories_for(key, mixed())))
+    if METHODS[key].wrapper:  # around a plain learner, since the pipeline in it is made for these columns
+        return [parts[-1].set_params(estimator=LogisticRegression())]
     own = (step for _, step in parts.steps if type(step).__module__.startswith("rarity_core"))
     return [step for step in own if type(step).__module__ != cleaning.__name__]  # those only speed the library up
 
@@ -116,7 +119,7 @@ def test_what_is_written_here_is_public():
 
 # Its threshold is not 0.5, by design, while its probabilities stay the learner's.
 _MOVED = dict.fromkeys(("check_classifiers_train", "check_decision_proba_consistency"), "the threshold is moved")
-EXPECTED = {"threshold_moving": _MOVED}
+EXPECTED = {"threshold_moving": _MOVED, "recalibrate": _MOVED}
 
 
 def test_the_catalogue_lists_the_families_in_the_survey_s_order():

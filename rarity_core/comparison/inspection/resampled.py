@@ -15,10 +15,11 @@ from rarity_core.comparison.protocol import Protocol
 from rarity_core.data.dataset import Dataset
 from rarity_core.data.table import unused_name
 from rarity_core.estimators.sampling.cleaning import tomek_links
+from rarity_core.estimators.shared.inner_pipeline import Stage, stages
 from rarity_core.evaluation.sweep import Rows
 from rarity_core.methods.choice import MethodChoice
 from rarity_core.methods.learners import Estimator
-from rarity_core.methods.pipeline import Matrix, Stage, Target, build_pipeline, layout_of, stages
+from rarity_core.methods.pipeline import Matrix, Target, build_pipeline, layout_of
 
 SUPPORT_VECTORS = "Rare support vector"
 
@@ -119,7 +120,6 @@ def resample(pipeline: Pipeline, x: Matrix, y: Target, numeric: int, rare: int) 
 
 def resample_call(protocol: Protocol, choice: MethodChoice) -> Callable[[], object]:
     data = protocol.dataset
-    rare = int(np.sum(data.y == data.rare))
     sampler = [(method, settings) for method, settings in choice.parts if method.step]
-    pipeline = build_pipeline(sampler, protocol.context(((rare, len(data.y) - rare),)))
+    pipeline = build_pipeline(sampler, protocol.context(on_all_rows=True))
     return partial(guarded, partial(resample, pipeline, data.x, data.y, numeric=len(data.numeric), rare=data.rare))

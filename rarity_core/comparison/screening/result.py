@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 
 from rarity_core.comparison.leaks import leak_notes
 from rarity_core.comparison.method_result import MethodResult
@@ -116,6 +117,26 @@ class SearchResult:
         return float(np.mean(result.per_fold("auc") - baseline.per_fold("auc")[: len(result.fits)]))
 
     @property
+    def ranked(self) -> list[MethodResult]:
+        """The winners, then the others by their gain, and last those without a result."""
+
+        def rank(result: MethodResult) -> tuple[bool, int, float]:
+            gain = float(np.nan_to_num(self.gain(result))) if result.fits else 0
+            return not result.fits, -self.wins.get(result.choice, 0), -gain
+
+        return sorted(self.method_results, key=rank)
+
+    def table(self) -> pd.DataFrame:
+        rows = []
+        for result in self.ranked:
+            row = {"method": result.key, "wins": self.wins.get(result.choice, 0), "folds": len(result.fits)}
+            row["auc_gain"] = self.gain(result) if result.fits else math.nan
+            for key in ("auc", "sensitivity", "specificity"):
+                row[key] = result.per_fold(key).mean() if result.fits else math.nan
+            rows.append(row | {"remark": result.reason})
+        return pd.DataFrame(rows)
+
+    @property
     def not_reached(self) -> list[MethodResult]:
         return [result for result in self.method_results if result.reason == self.NOT_REACHED]
 
@@ -188,7 +209,7 @@ class SearchResult:
         return {
             "verdict": self.verdict.to_dict(),
             "positive": self.protocol.dataset.labels.positive,
-            "learner": self.protocol.plan.learner,
+            "learner": self.protocol.learner.key,
             "seed": self.protocol.plan.seed,
             "notes": [asdict(note) for note in self.notes],
             "methods": [result.to_dict() for result in self.method_results],

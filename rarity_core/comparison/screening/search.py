@@ -9,14 +9,18 @@ from functools import partial
 import numpy as np
 
 from rarity_core.comparison.fitting import FoldFit, fit_fold, guarded
+from rarity_core.comparison.folds import forward_splits, protocol_of, stratified_tests, with_splits
 from rarity_core.comparison.method_result import MethodResult
-from rarity_core.comparison.protocol import Plan, Protocol, protocol_of, rare_cases, stratified_tests
-from rarity_core.comparison.run import seconds_a_fit
+from rarity_core.comparison.protocol import Plan, Protocol, rare_cases
+from rarity_core.comparison.run import seconds_a_fit, sendable
 from rarity_core.comparison.screening.result import Confirmation, SearchResult, auc_difference
 from rarity_core.data.dataset import Dataset
+from rarity_core.evaluation.sweep import Rows
 from rarity_core.messages import InputError, quoted
+from rarity_core.methods.catalogue import RECALIBRATE
 from rarity_core.methods.choice import MethodChoice, choices_of
 from rarity_core.methods.method import InapplicableError
+from rarity_core.methods.own import Own
 from rarity_core.parallel.pool import Failure, Job, Workers
 
 BUDGETS = (5, 86_400)  # seconds
@@ -36,23 +40,45 @@ class _Fit:
     fold: int  # of the part's inner folds; -1 is the part's own held-out rows
 
 
+def _training_rows(outer: Protocol, part: int) -> Rows:
+    train = outer.train(part)
+    return np.delete(np.arange(len(outer.dataset.y)), outer.tests[part]) if train is None else train
+
+
+def _outer(dataset: Dataset, plan: Plan) -> Protocol:
+    """Three parts; or with dates, only the latest third."""
+    if dataset.times is None:
+        return protocol_of(dataset, replace(plan, folds=_PARTS, repeats=1))
+    thirds = protocol_of(dataset, replace(plan, folds=2, repeats=1))
+    return replace(thirds, tests=thirds.tests[1:], trains=thirds.trains[1:])
+
+
 def _inner(outer: Protocol, part: int, folds: int) -> Protocol:
     data = outer.dataset
-    hidden = outer.tests[part]
-    rows = np.delete(np.arange(len(data.y)), hidden)
-    tests = stratified_tests(
-        data.y[rows], None if data.groups is None else data.groups[rows], replace(outer.plan, folds=folds)
-    )
-    if not tests:
-        raise InputError("The groups cannot be split twice, as screening needs. Compare a few methods instead.")
-    return Protocol(data, outer.plan, tuple(rows[test] for test in tests), (hidden,) * len(tests))
+    rows = _training_rows(outer, part)
+    if data.times is None:
+        groups = None if data.groups is None else data.groups[rows]
+        tests = stratified_tests(data.y[rows], groups, replace(outer.plan, folds=folds))
+        splits = [(np.delete(rows, test), rows[test]) for test in tests]
+    else:
+        splits = forward_splits(data, folds, rows)
+    if len(splits) < 2:
+        what = "groups" if data.times is None else "dates"
+        raise InputError(f"The {what} cannot be split twice, as the search needs. Compare a few methods instead.")
+    return replace(with_splits(data, outer.plan, splits), own_learner=outer.own_learner)
 
 
 class Search:
     """It runs in a thread of its own, and is watched as a Job is."""
 
     def __init__(
-        self, dataset: Dataset, plan: Plan, choices: Iterable[MethodChoice], budget: float, workers: Workers
+        self,
+        dataset: Dataset,
+        plan: Plan,
+        choices: Iterable[MethodChoice],
+        budget: float,
+        workers: Workers,
+        own_learner: Own | None = None,
     ) -> None:
         if not BUDGETS[0] <= budget <= BUDGETS[1]:
             raise InputError(f"The budget must be from {BUDGETS[0]} to {BUDGETS[1]:,} seconds.", "--budget 60")
@@ -65,14 +91,17 @@ class Search:
             raise InputError(
                 f"Choosing among many methods and then testing the choice needs {FEWEST} rare cases or more. {have}"
             )
-        self._outer = protocol_of(dataset, replace(plan, folds=_PARTS, repeats=1))
-        is_nested = units < ENOUGH_TO_HOLD_OUT
+        self._outer = replace(_outer(dataset, plan), own_learner=own_learner)
+        is_nested = units < ENOUGH_TO_HOLD_OUT and dataset.times is None
         self._inner = [
             _inner(self._outer, part, 3 if is_nested else 5) for part in range(self._outer.folds if is_nested else 1)
         ]
         self._first_folds = 1 if is_nested else 2
         baseline, *others = choices
-        others = sorted((item for item in others if item.key != _TUNED), key=partial(seconds_a_fit, self._inner[0]))
+        others = sorted(
+            (item for item in others if item.key not in (_TUNED, RECALIBRATE)),
+            key=partial(seconds_a_fit, self._inner[0]),
+        )
         self._choices = (baseline, *others)
         self._budget = budget
         self._workers = workers
@@ -112,12 +141,12 @@ class Search:
         for fit in fits:
             protocol, fold = (self._outer, fit.part) if fit.fold < 0 else (self._inner[fit.part], fit.fold)
             try:
-                pipeline = fit.choice.pipeline(protocol.context())
+                pipeline, x = sendable(protocol, fit.choice, fit.choice.pipeline(protocol.context()))
             except InapplicableError as error:
                 self._skipped[fit.choice] = str(error)
                 continue
-            hidden = protocol.hidden[fold] if protocol.hidden else None
-            calls[fit] = partial(guarded, fit_fold, pipeline, data.x, data.y, protocol.tests[fold], data.groups, hidden)
+            rows = (protocol.tests[fold], self._outer.inner_groups, protocol.train(fold))
+            calls[fit] = partial(guarded, fit_fold, pipeline, x, data.y, *rows)
         return calls
 
     def _round(self, stage: str, fits: Iterable[_Fit], until: float | None = None) -> None:
@@ -138,7 +167,8 @@ class Search:
         if not fits or not all(isinstance(fit, FoldFit) for fit in fits):
             return None
         tests = tuple(self._inner[part].tests[fold] for part, fold in places)
-        protocol = replace(self._outer, tests=tests, hidden=tuple(self._outer.tests[part] for part, _ in places))
+        trains = tuple(self._inner[part].trains[fold] for part, fold in places)
+        protocol = replace(self._outer, tests=tests, trains=trains)
         return MethodResult(choice, protocol, "ok", fits=tuple(fit for fit in fits if isinstance(fit, FoldFit)))
 
     def _ranked(self, part: int, folds: int) -> list[MethodResult]:
@@ -187,7 +217,8 @@ class Search:
             [_Fit(choice, part, -1) for part, choice in enumerate(each)] for each in (winners, [tuned] * len(winners))
         ]
         self._round("Testing the winner on fresh rows", [*wanted[0], *wanted[1]])
-        protocol = replace(self._outer, tests=self._outer.tests[: len(winners)])
+        trains = tuple(_training_rows(self._outer, part) for part in range(len(winners)))
+        protocol = replace(self._outer, tests=self._outer.tests[: len(winners)], trains=trains)
         method_results = []
         for fits in wanted:
             found = tuple(result for fit in fits if isinstance(result := self._fits.get(fit), FoldFit))

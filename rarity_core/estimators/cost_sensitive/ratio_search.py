@@ -5,13 +5,14 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.metrics import balanced_accuracy_score, f1_score, matthews_corrcoef
-from sklearn.model_selection import cross_val_predict
 from sklearn.utils.metaestimators import available_if
 
 from rarity_core.estimators.cost_sensitive.class_weights import ClassWeighted
 from rarity_core.estimators.shared.base import Estimator, Matrix, check_choice
-from rarity_core.estimators.shared.tuning import inner_folds
+from rarity_core.estimators.shared.inner_pipeline import InnerPipeline
+from rarity_core.estimators.shared.tuning import held_out_values, inner_folds
 from rarity_core.estimators.shared.wrapper import Wrapper
 from rarity_core.messages import Note
 
@@ -24,7 +25,7 @@ class CostRatioSearch(Wrapper):
     Parameters
     ----------
     estimator : classifier
-        The learner, whose `fit` must take `sample_weight`.
+        The learner, whose `fit` must take `sample_weight`, or an InnerPipeline that ends in one.
     ratios : sequence of float or None, default=None
         The weights to try for a rare row, against 1 for a common one. They are tried from the smallest, which also wins
         a tie. None tries 1, 2, 4 and so on up to twice the imbalance, and the imbalance itself.
@@ -77,17 +78,24 @@ class CostRatioSearch(Wrapper):
         folds = inner_folds(y, folds=self.cv, seed=self.random_state, groups=groups)
         self.scores_: dict[float, float] = {}
         for ratio in self._ratios_to_try(imbalance=np.sum(y == common) / np.sum(y == rare)):
-            weighted = ClassWeighted(self.estimator, class_weight={rare: ratio, common: 1})
-            predicted = cross_val_predict(weighted, X, y, cv=folds)
-            self.scores_[ratio] = float(OBJECTIVES[self.metric](y == rare, predicted == rare))
+            weighted = self._weighted({rare: ratio, common: 1})
+            rows, predicted = held_out_values(weighted, X, y, folds, lambda model, x: model.predict(x), groups)
+            self.scores_[ratio] = float(OBJECTIVES[self.metric](y[rows] == rare, predicted == rare))
             if self.scores_[ratio] >= self.target:
                 break
         self.ratio_ = max(self.scores_, key=lambda ratio: self.scores_[ratio])
         self.notes_: list[Note] = []
         if self.ratio_ == 1:
             self.notes_.append(Note("unweighted", "chose equal costs, which is the untreated model,"))
-        self.estimator_ = ClassWeighted(self.estimator, class_weight={rare: self.ratio_, common: 1}).fit(X, y)
+        self.estimator_ = self._weighted({rare: self.ratio_, common: 1}).fit(X, y)
         return self
+
+    def _weighted(self, weights: dict[Any, float]) -> Estimator:
+        """After a sampler, it is the resampled rows that are weighted."""
+        if not isinstance(self.estimator, InnerPipeline):
+            return ClassWeighted(self.estimator, class_weight=weights)
+        *steps, (name, learner) = clone(self.estimator).steps
+        return InnerPipeline([*steps, (name, ClassWeighted(learner, class_weight=weights))])
 
     def _ratios_to_try(self, imbalance: float) -> list[float]:
         """In rising order."""

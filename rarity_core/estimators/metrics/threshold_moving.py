@@ -4,11 +4,10 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.utils import _safe_indexing
 
 from rarity_core.data.scores import Scores
 from rarity_core.estimators.shared.base import Estimator, Matrix
-from rarity_core.estimators.shared.tuning import inner_folds, scores_of
+from rarity_core.estimators.shared.tuning import held_out_values, inner_folds, scores_of
 from rarity_core.estimators.shared.wrapper import Wrapper
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion, optima
@@ -49,11 +48,9 @@ class ThresholdMoving(Wrapper):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         X, y = self._training_data(X, y)
-        held_out = np.empty(len(y))
-        for train, test in inner_folds(y, self.cv, self.random_state, groups):
-            model = clone(self.estimator).fit(_safe_indexing(X, train), y[train])
-            held_out[test] = scores_of(model, _safe_indexing(X, test))
-        sweep = sweep_of(Scores("", held_out, y == self.classes_[1]))
+        folds = inner_folds(y, self.cv, self.random_state, groups)
+        rows, scores = held_out_values(self.estimator, X, y, folds, scores_of, groups)
+        sweep = sweep_of(Scores("", scores.astype(float), y[rows] == self.classes_[1]))
         best_rows = optima(sweep, Criterion(self.metric), Assumptions())
         threshold = sweep.threshold(best_rows[0])
         self.threshold_ = np.finfo(np.float32).max if threshold is None else threshold

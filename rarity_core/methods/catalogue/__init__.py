@@ -41,6 +41,7 @@ _TABLES = (
 )
 METHODS: dict[str, Method] = {method.key: method for table in _TABLES for method in table}
 BASELINE = "none"
+RECALIBRATE = "recalibrate"
 SHARED = (RATIO, NEIGHBOURS)
 
 
@@ -52,9 +53,13 @@ def method_named(key: str) -> Method:
     return METHODS[key]
 
 
-def default_keys(dataset: Dataset) -> tuple[str, ...]:
+def default_keys(dataset: Dataset, has_own_learner: bool = False) -> tuple[str, ...]:
     """One method of each kind that suits the types of the columns."""
-    if not dataset.categories:
-        return ("threshold_moving", "class_weight", "random_under", "smote", "borderline1", "adasyn")
     synthetic = "smotenc" if dataset.numeric else "smoten"
+    if not dataset.categories or has_own_learner:
+        synthetic = "smote"
+    if dataset.classes is not None:
+        return ("class_weight", "random_over", "random_under", synthetic, "mc_ccr")
+    if synthetic == "smote":
+        return ("threshold_moving", "class_weight", "random_under", "smote", "borderline1", "adasyn")
     return ("threshold_moving", "class_weight", "random_over", "random_under", synthetic)

@@ -12,5 +12,6 @@ METHODS = (
         family=FAMILY,
         citation="Konur (2020), section 4",
         explanation="The learner is trained on the data as they are. Every other method is measured against it.",
+        many_classes=True,
     ),
 )

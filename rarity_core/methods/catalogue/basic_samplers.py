@@ -36,8 +36,14 @@ _VOTE = Parameter("vote", "To stay, a row needs", default="majority", choices=("
 _SEEDS = Parameter("seeds", "Common rows to start from", default=1, limits=(1, 1000))
 
 
+def require_even_target(context: Context, settings: Settings) -> None:
+    if context.classes > 2 and settings["ratio"] != 1:
+        raise InapplicableError("A target ratio is for two classes. With more, leave it at 1, which evens them all.")
+
+
 def towards_ratio(context: Context, settings: Settings) -> dict[str, Any]:
     ratio = settings["ratio"]
+    require_even_target(context, settings)
     some_fold_meets_it = any(common * ratio < rare + 1 for rare, common in context.sizes)
     if ratio < 1 and some_fold_meets_it:
         raise InapplicableError(
@@ -123,6 +129,7 @@ METHODS = (
         parameters=(RATIO,),
         takes_codes=True,
         resamples="adds",
+        many_classes=True,
     ),
     Method(
         key="random_under",
@@ -135,6 +142,7 @@ METHODS = (
         parameters=(RATIO,),
         takes_codes=True,
         resamples="removes",
+        many_classes=True,
     ),
     Method(
         key="smote",
@@ -146,6 +154,7 @@ METHODS = (
         step=lambda context, settings: SMOTE(**_on_a_line(context, settings)),
         parameters=(RATIO, NEIGHBOURS),
         resamples="adds",
+        many_classes=True,
     ),
     Method(
         key="adasyn",
@@ -157,6 +166,7 @@ METHODS = (
         step=_adasyn,
         parameters=(RATIO, NEIGHBOURS),
         resamples="adds",
+        many_classes=True,
     ),
     Method(
         key="smotenc",
@@ -169,6 +179,7 @@ METHODS = (
         parameters=(RATIO, NEIGHBOURS),
         takes_codes=True,
         resamples="adds",
+        many_classes=True,
     ),
     Method(
         key="smoten",
@@ -181,6 +192,7 @@ METHODS = (
         parameters=(RATIO, NEIGHBOURS),
         takes_codes=True,
         resamples="adds",
+        many_classes=True,
     ),
     Method(
         key="borderline1",
@@ -192,6 +204,7 @@ METHODS = (
         step=lambda context, settings: BorderlineSMOTE(**_near_the_border(context, settings)),
         parameters=(RATIO, NEIGHBOURS, DANGER),
         resamples="adds",
+        many_classes=True,
     ),
     Method(
         key="borderline2",
@@ -203,6 +216,7 @@ METHODS = (
         step=lambda context, settings: BorderlineSMOTE(kind="borderline-2", **_near_the_border(context, settings)),
         parameters=(RATIO, NEIGHBOURS, DANGER),
         resamples="adds",
+        many_classes=True,
     ),
     Method(
         key="kmeans_smote",
@@ -230,6 +244,7 @@ METHODS = (
         parameters=(RATIO, NEIGHBOURS, DANGER, _OUT_STEP),
         resamples="adds",
         effort=svm_effort,
+        many_classes=True,
     ),
     Method(
         key="smote_enn",

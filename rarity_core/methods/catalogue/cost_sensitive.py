@@ -7,6 +7,7 @@ from rarity_core.estimators.cost_sensitive.class_weights import ClassWeighted
 from rarity_core.estimators.cost_sensitive.online import OnlineCostSensitive
 from rarity_core.estimators.cost_sensitive.ratio_search import OBJECTIVES, CostRatioSearch
 from rarity_core.messages import Note
+from rarity_core.methods.catalogue.basic_samplers import require_even_target
 from rarity_core.methods.catalogue.shared import (
     COST_RATIO,
     boosting_effort,
@@ -22,6 +23,7 @@ FAMILY = "Cost-sensitive"
 
 def _class_weight(context: Context, settings: Settings) -> Estimator:
     learner = context.new_learner()
+    require_even_target(context, settings)
     weights: str | dict[int, float] = "balanced"
     if settings["ratio"] != 1:
         common = 1 - context.rare
@@ -31,6 +33,8 @@ def _class_weight(context: Context, settings: Settings) -> Estimator:
         context.notes.append(Note("weights_resample", text))
     if "class_weight" in learner.get_params():
         return learner.set_params(class_weight=weights)
+    if context.classes > 2:
+        raise InapplicableError(f"With the learner ({context.learner.name.lower()}) it is for two classes.")
     if has_fit_parameter(learner, "sample_weight"):
         return ClassWeighted(learner, class_weight=weights)
     raise InapplicableError(f"The learner ({context.learner.name.lower()}) cannot weight rows.")
@@ -71,6 +75,7 @@ METHODS = (
         "No row is added or removed.",
         model=_class_weight,
         parameters=(RATIO,),
+        many_classes=True,
     ),
     Method(
         key="cost_ratio_search",
@@ -116,6 +121,7 @@ METHODS = (
         tunes=True,
         fits=0,
         effort=boosting_effort(trees=250, depth=3),
+        many_classes=True,
     ),
     Method(
         key="stocs",

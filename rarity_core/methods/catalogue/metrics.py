@@ -2,6 +2,7 @@
 
 from rarity_core.estimators.metrics.f_measure import MAX_KERNELS, OptimalFMeasure
 from rarity_core.estimators.metrics.quinlan_tree import QuinlanTree
+from rarity_core.estimators.metrics.recalibrated import Recalibrated
 from rarity_core.estimators.metrics.threshold_moving import ThresholdMoving
 from rarity_core.methods.catalogue.shared import LEAF_ROWS, tree_effort
 from rarity_core.methods.learners import Estimator
@@ -39,6 +40,18 @@ METHODS = (
         parameters=(_TUNED_FOR,),
         tunes=True,
         fits=5,
+    ),
+    Method(
+        key="recalibrate",
+        name="Recalibration",
+        family=FAMILY,
+        citation="Platt (1999)",
+        explanation="A sigmoid turns the scores into risks that match how often rows are really positive. It is fitted "
+        "on held-out rows that no sampler has touched. The ranking and the decisions stay as they were.",
+        fidelity="described",
+        choices="The sigmoid acts on the log-odds of a probability, and may only rise. It uses five inner folds.",
+        wrapper=lambda context, estimator: Recalibrated(estimator, random_state=context.seed),
+        fits=6,
     ),
     Method(
         key="f_optimal",

@@ -93,6 +93,7 @@ METHODS = (
         parameters=(RATIO, _ENERGY),
         resamples="adds",
         effort=lambda rows, columns: rows**2 * (columns + 10) * 1e-10,
+        many_classes=True,
     ),
     Method(
         key="co2rbfn",

@@ -12,7 +12,7 @@ from rarity_core.evaluation.metrics import METRICS
 from rarity_core.messages import MAX_SEED, InputError
 from rarity_core.methods.catalogue import SHARED
 from rarity_core.methods.choice import parts_of
-from rarity_core.methods.learners import LEARNERS
+from rarity_core.methods.learners import LEARNERS, installed_learners
 from rarity_core.methods.method import Parameter
 from rarity_core.project.edits import with_setting
 from rarity_core.project.open_project import OpenProject
@@ -80,10 +80,18 @@ def _repeats(opened: OpenProject) -> None:
 
 
 def _settings(opened: OpenProject) -> None:
-    _judge(opened)
+    data = opened.dataset()
+    if data.classes is None:
+        _judge(opened)
+    st.toggle(
+        "Tune the learner on inner folds",
+        help="Beside an untuned learner, any stronger one looks like a remedy. Tuning takes about ten times as long.",
+        **widgets.editing(opened, "comparison.tune"),
+    )
     with st.container(horizontal=True):
         st.number_input("Folds", 2, MAX_FOLDS, width=140, **widgets.editing(opened, "comparison.folds"))
-        _repeats(opened)
+        if data.times is None:
+            _repeats(opened)
         st.number_input("Seed", 0, MAX_SEED, width=140, **widgets.editing(opened, "comparison.seed"))
     with st.container(horizontal=True):
         for parameter in SHARED:
@@ -104,14 +112,13 @@ def show_controls(opened: OpenProject) -> None:
     choose_methods(opened)
     st.selectbox(
         "Learner",
-        list(LEARNERS),
+        installed_learners(comparison_question(opened.project).settings.learner),
         format_func=lambda key: LEARNERS[key].name,
         width=175,
         label_visibility="collapsed",
         **widgets.editing(opened, "comparison.learner"),
     )
-    with st.popover("Settings"), st.container(width=500):
-        _settings(opened)
+    widgets.popover("Settings", lambda: _settings(opened), width=500)
     st.button("Run", type="primary", key="run")
 
 

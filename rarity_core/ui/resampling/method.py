@@ -10,7 +10,8 @@ from rarity_core.report.reference import FIDELITIES
 from rarity_core.report.script import script_archive
 from rarity_core.ui import text, widgets
 from rarity_core.ui.resampling.learned import show_learned
-from rarity_core.ui.resampling.results import pick_method, with_results
+from rarity_core.ui.resampling.method_box import pick_method, with_results
+from rarity_core.ui.resampling.new_rows import show_new_rows
 from rarity_core.ui.resampling.sampler import show_sampler
 
 
@@ -35,22 +36,28 @@ def _source(result: MethodResult) -> None:
         sentences.append(f"Settings: {settings}.")
     if method.choices:
         sentences.append(f"Chosen here: {method.choices}")
-    sentences.append(f"Fidelity: {method.fidelity}. {FIDELITIES}")
+    sentences.append(f'This method is "{method.fidelity}". {FIDELITIES}')
     text.caption(" ".join(sentences))
+
+
+def _take_away(opened: OpenProject, found: Finished[Comparison], result: MethodResult) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.download("Script and its data (ZIP)", f"{result.key}.zip", lambda: script_archive(result))
+        text.caption("The script repeats these results in Python, saves the model, and says what must be installed.")
+    show_new_rows(opened, found, result)
 
 
 def show_method(opened: OpenProject, found: Finished[Comparison] | None) -> None:
     comparison = with_results(found)
-    if not comparison:
+    if not (found and comparison):
         return
     samplers_first = sorted(comparison.fitted, key=lambda result: not result.choice.method.resamples)
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
         result = pick_method(samplers_first, "Method", "explained")
     text.plain(_explanation(result))
+    widgets.folded("Score new rows, or take the model away", lambda: _take_away(opened, found, result))
     if result.choice.method.resamples:
         show_sampler(opened, result, row)
     show_learned(result, comparison.baseline, row)
     _source(result)
-    hint = "A Python script with its data, which gives this method's results in scikit-learn."
-    widgets.download("Script and its data (ZIP)", f"{result.key}.zip", lambda: script_archive(result), hint=hint)

@@ -1,5 +1,7 @@
 """Behind "Methods": those chosen, the whole catalogue by family, combinations, and the user's own knowledge."""
 
+from functools import partial
+
 import streamlit as st
 
 from rarity_core.methods.catalogue import BASELINE, METHODS
@@ -10,7 +12,12 @@ from rarity_core.project.question import comparison_question
 from rarity_core.report.reference import family_entries
 from rarity_core.ui import text, widgets
 
-_ROLES = {"selector": "First select features", "sampler": "Then resample", "model": "Then train"}
+_ROLES = {
+    "selector": "First select features",
+    "sampler": "Then resample",
+    "model": "Then train",
+    "wrapper": "Then correct the risks",
+}
 
 
 def _name(key: str) -> str:
@@ -34,7 +41,6 @@ def _add(opened: OpenProject, key: str) -> None:
 
 
 def _families(opened: OpenProject) -> None:
-    """Buttons, which hold no value: a closed popover's widgets can report an old one, and undo a later choice."""
     chosen = chosen_methods(opened)
     query = st.text_input("Search by name, author or idea", key="method-search", placeholder="boost, rules, Chawla…")
     with st.container(height=250, border=False):
@@ -101,13 +107,11 @@ def _chosen(opened: OpenProject) -> None:
             st.button(f"{_name(key)} ✕", key=f"drop-{key}", type="primary", on_click=_toggle, args=(opened, key))
 
 
+def _picker(opened: OpenProject) -> None:
+    _chosen(opened)
+    views = {"By family": _families, "Combine": _combination, "Your knowledge": _knowledge}
+    widgets.tabs("picker", {name: partial(show, opened) for name, show in views.items()})
+
+
 def choose_methods(opened: OpenProject) -> None:
-    with st.popover("Methods"), st.container(width=640):
-        _chosen(opened)
-        families, combination, knowledge = st.tabs(("By family", "Combine", "Your knowledge"))
-        with families:
-            _families(opened)
-        with combination:
-            _combination(opened)
-        with knowledge:
-            _knowledge(opened)
+    widgets.popover("Methods", lambda: _picker(opened), width=640)

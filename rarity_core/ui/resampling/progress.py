@@ -1,13 +1,14 @@
 """Watching background work without holding up the page."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from rarity_core.comparison.results import Comparison
 from rarity_core.comparison.screening.search import Search
 from rarity_core.messages import counted
-from rarity_core.parallel.pool import Job
+from rarity_core.parallel.pool import Failure, Job
 from rarity_core.project.comparisons import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui import text
@@ -32,8 +33,21 @@ def watch(job: Job | Search, key: str, what: str, milestone: Callable[[], object
     bar()
 
 
+def job_result(opened: OpenProject, kind: str, job: Job, what: str) -> Any:
+    """A one-call job's result, or None after showing why there is none."""
+    if not job.wait(1.5):
+        watch(job, kind, what)
+    elif job.cancelled:
+        st.button("Cancelled. Try again", on_click=opened.comparisons.forget_side_job, args=(kind,))
+    elif isinstance(job.results[0], Failure):
+        text.error(job.results[0].reason)
+    else:
+        return job.results[0]
+    return None
+
+
 def _learner(found: Finished[Comparison]) -> str:
-    return found.result.protocol.context().learner.name.lower()
+    return found.result.protocol.learner_text
 
 
 def _so_far(running: Finished[Comparison]) -> str:

@@ -8,7 +8,7 @@ from rarity_core.comparison.rate_study import LEVELS, RATES, SAMPLERS, slow_rate
 from rarity_core.evaluation.metric import number_text
 from rarity_core.figures.comparison import rate_curves
 from rarity_core.methods.catalogue import METHODS
-from rarity_core.methods.learners import LEARNERS
+from rarity_core.methods.learners import LEARNERS, installed_learners
 from rarity_core.parallel.pool import Job
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.spreadsheet import csv_bytes
@@ -23,7 +23,12 @@ def _controls(opened: OpenProject) -> None:
         keywords = widgets.bound(f"rated-{opened.key}", sampler, lambda new: opened.set("rate_study.sampler", new))
         st.selectbox("Oversampler", SAMPLERS, format_func=lambda key: METHODS[key].name, **keywords)
         keywords = widgets.editing(opened, "rate_study.learner")
-        st.selectbox("With the learner", list(LEARNERS), format_func=lambda key: LEARNERS[key].name, **keywords)
+        st.selectbox(
+            "With the learner",
+            installed_learners(opened.project.rate_study.learner),
+            format_func=lambda key: LEARNERS[key].name,
+            **keywords,
+        )
         is_pressed = st.button("Run the study")
     if is_pressed:
         comparisons.start_rate_study(opened.project, startup.workers)
@@ -53,7 +58,7 @@ def show_rate_study(opened: OpenProject) -> None:
             watch(job, "rates", "Rate study", lambda: len(job.results) // len(protocol.tests))
         if study.question != asked:
             sampler = METHODS[comparisons.method_keys(study.question)[0]].name
-            text.caption(f"This is the earlier study, of {sampler} with {protocol.context().learner.name.lower()}.")
+            text.caption(f"This is the earlier study, of {sampler} with {protocol.learner_text}.")
         found = study.result
         text.notes(found.notes)
         if found.table.empty:

@@ -1,8 +1,10 @@
 """The views of a whole comparison."""
 
+from functools import partial
+
 import streamlit as st
 
-from rarity_core.comparison.method_result import MEASURES, MethodResult
+from rarity_core.comparison.method_result import measures_of
 from rarity_core.comparison.results import Comparison
 from rarity_core.figures import comparison as figures
 from rarity_core.project.comparisons import Finished
@@ -10,6 +12,8 @@ from rarity_core.project.open_project import OpenProject
 from rarity_core.report.comparison_tables import difference_table, judged_table, summary_table
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.ui import text, widgets
+from rarity_core.ui.resampling.classes import one_class, show_every_class
+from rarity_core.ui.resampling.method_box import pick_curves, pick_method, with_results
 from rarity_core.ui.resampling.opening import open_in_threshold
 from rarity_core.ui.resampling.space import show_space
 from rarity_core.ui.workspace import Workspace
@@ -17,53 +21,31 @@ from rarity_core.ui.workspace import Workspace
 _CURVES = {"Precision-recall": figures.precision_recall, "ROC": figures.roc_space, "Log ROC": figures.log_roc_space}
 
 
-def with_results(found: Finished[Comparison] | None) -> Comparison | None:
-    """The comparison, or None after saying that it has nothing to show."""
-    if found and found.result.fitted:
-        return found.result
-    text.plain("No method has a result yet.")
-    return None
-
-
-def pick_method(method_results: list[MethodResult], label: str, key: str) -> MethodResult:
-    by_key = {result.key: result for result in method_results}
-    keywords = widgets.remembered(key, method_results[0].key, list(by_key))
-    return by_key[st.selectbox(label, list(by_key), format_func=lambda each: by_key[each].name, width=300, **keywords)]
-
-
-def _curves(comparison: Comparison) -> list[str] | None:
-    """Which methods get a curve, once there are too many for all to have one."""
-    if len(comparison.fitted) <= figures.MOST_CURVES:
-        return None
-    names = {result.key: result.name for result in comparison.fitted[1:]}
-    return st.multiselect(
-        "Curves to draw",
-        list(names),
-        format_func=names.__getitem__,
-        select_all=False,
-        **widgets.remembered("curves", [], list(names)),
-    )
-
-
 def _judged(opened: OpenProject, comparison: Comparison) -> None:
     if not comparison.rivals:
         text.caption("No method that changes the model has a result yet.")
         return
     text.results(judged_table(comparison, opened.project.judge), text_columns=2)
-    text.caption(
-        "A method that finds more positives also raises more false alarms. So its sensitivity is set against the "
-        "untreated model's with the threshold moved to the same false alarms, fold by fold. The p-values allow for "
-        "the number of methods (Holm); the intervals do not. Choose what judges under Settings."
-    )
+    caption = "The p-values allow for the number of methods (Holm); the intervals do not."
+    if comparison.protocol.dataset.classes is None:
+        caption += (
+            " A method that finds more positives also raises more false alarms. So its sensitivity is set against the "
+            "untreated model's with the threshold moved to the same false alarms. Choose what judges under Settings."
+        )
+    text.caption(caption)
 
 
 def _every_metric(comparison: Comparison) -> None:
+    measures = measures_of(comparison.protocol)
+    if comparison.protocol.dataset.classes is not None:
+        positive = comparison.protocol.dataset.labels.positive
+        text.caption(f"All but Hand and Till's AUC and the G-mean are for the class {positive} against the rest.")
     keys = st.multiselect(
         "Metrics",
-        list(MEASURES),
-        format_func=lambda key: MEASURES[key].name,
+        list(measures),
+        format_func=lambda key: measures[key].name,
         select_all=False,
-        **widgets.remembered("measures", ["auc", "average_precision"]),
+        **widgets.remembered("measures", ["auc", "average_precision"], list(measures)),
     )
     table = difference_table(comparison, tuple(keys))
     formats = {
@@ -85,7 +67,7 @@ def _other_curves(comparison: Comparison) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             kind = st.selectbox("Curve", list(_CURVES), width=170, **widgets.remembered("space", "Precision-recall"))
             chosen = pick_method(comparison.fitted, "Show the folds of", "focus")
-        curves = _curves(comparison)
+        curves = pick_curves(comparison, "curves", [])
         text.results(summary_table(comparison, ("auc", "average_precision", "sensitivity", "specificity")))
         text.caption("The band runs from the lowest fold to the highest. Each dot is a model at its default threshold.")
     with left:
@@ -97,33 +79,20 @@ def show_results(space: Workspace, opened: OpenProject, found: Finished[Comparis
     comparison = with_results(found)
     if not (found and comparison):
         return
-    show_space(comparison, f"space-{opened.key}", lambda key: open_in_threshold(space, opened, found, key))
+    in_view = one_class(comparison)
+    labels = in_view.protocol.dataset.labels
+    is_positive = labels.code == comparison.protocol.dataset.labels.code  # the class that Threshold looks for
+    on_open = partial(open_in_threshold, space, opened, found) if is_positive else None
+    show_space(in_view, f"space-{opened.key}-{labels.code}", on_open)
+    if in_view is not comparison:
+        show_every_class(comparison)
     text.notes(comparison.method_notes, most=2)
     widgets.folded("The figures behind the verdict", lambda: _judged(opened, comparison))
     widgets.folded("Every metric", lambda: _every_metric(comparison))
-    widgets.folded("Precision-recall curves, and the spread of the folds", lambda: _other_curves(comparison))
+    widgets.folded("Precision-recall curves, and the spread of the folds", lambda: _other_curves(in_view))
     every_repeat = found.question.settings.repeats is not None
     with st.container(horizontal=True):
         widgets.download("Results (CSV)", "results.csv", lambda: csv_bytes(comparison.table()))
         widgets.download(
             "Held-out scores (CSV)", "held_out_scores.csv", lambda: csv_bytes(comparison.held_out(every_repeat))
         )
-
-
-def show_risks(found: Finished[Comparison] | None) -> None:
-    comparison = with_results(found)
-    if not comparison:
-        return
-    if not any(result.is_probability for result in comparison.fitted):
-        text.plain("This learner gives scores, not probabilities, so it has no calibration to check.")
-        return
-    left, right = st.columns([6, 5], gap="medium")
-    with right:
-        curves = _curves(comparison)
-        text.plain(
-            f"The share of positives is {comparison.protocol.dataset.y.mean():.3g}. A model whose mean predicted risk "
-            "is far above that overstates risks, and its curve runs under the diagonal."
-        )
-        text.results(summary_table(comparison, ("mean_risk", "brier")))
-    with left:
-        widgets.chart(figures.calibration(comparison, curves), "calibration", "Observed against predicted risk")

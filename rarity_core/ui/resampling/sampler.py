@@ -1,7 +1,6 @@
 """What a sampler did to the data."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,30 +11,19 @@ from rarity_core.comparison.inspection.projection import projection, two_feature
 from rarity_core.comparison.inspection.resampled import Resampled, resample_call
 from rarity_core.comparison.method_result import MethodResult
 from rarity_core.figures import sampler as figures
-from rarity_core.parallel.pool import Failure, Job
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.ui import text, widgets
-from rarity_core.ui.resampling.progress import watch
-
-
-def _result(opened: OpenProject, kind: str, job: Job) -> Any:
-    """A one-call job's result, or None after showing why there is none."""
-    if not job.wait(1.5):
-        watch(job, kind, "Resampling")
-    elif job.cancelled:
-        st.button("Cancelled. Try again", on_click=opened.comparisons.forget_side_job, args=(kind,))
-    elif isinstance(job.results[0], Failure):
-        text.error(job.results[0].reason)
-    else:
-        return job.results[0]
-    return None
+from rarity_core.ui.resampling.progress import job_result
 
 
 def show_sampler(opened: OpenProject, chosen: MethodResult, row: DeltaGenerator) -> None:
     """Its controls go into `row`."""
     protocol = chosen.protocol.first_repeats(1)
     data = protocol.dataset
+    if data.classes is not None:
+        text.caption("The picture of the resampled rows is for comparisons of two classes.")
+        return
     side_job = opened.comparisons.side_job
     with row:
         names = st.multiselect(
@@ -48,7 +36,7 @@ def show_sampler(opened: OpenProject, chosen: MethodResult, row: DeltaGenerator)
         )
     key = (protocol.identity, chosen.choice)
     job = side_job("resampled", key, startup.workers, lambda: {0: resample_call(protocol, chosen.choice)})
-    resampled: Resampled | None = _result(opened, "resampled", job)
+    resampled: Resampled | None = job_result(opened, "resampled", job, "Resampling")
     if not resampled:
         return
     with row:
@@ -57,7 +45,8 @@ def show_sampler(opened: OpenProject, chosen: MethodResult, row: DeltaGenerator)
     call = partial(guarded, projection, resampled)
     if len(names) == 2:
         call = partial(guarded, two_features, resampled, features, protocol.context().new_learner())
-    if plane := _result(opened, "plane", side_job("plane", (key, names), startup.workers, lambda: {0: call})):
+    job = side_job("plane", (key, names), startup.workers, lambda: {0: call})
+    if plane := job_result(opened, "plane", job, "Drawing"):
         classes = (data.labels.negative, data.labels.positive)
         for column, draw in zip(st.columns(2), (figures.before, figures.after), strict=True):
             with column:

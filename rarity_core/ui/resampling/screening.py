@@ -66,10 +66,10 @@ def show_search(space: Workspace, opened: OpenProject) -> None:
     with row:
         _take_away(space, opened, found)
     reached = "" if found.not_reached else "Every method that applies was reached. "
-    learner = found.protocol.context().learner.name.lower()
+    learner = found.protocol.learner_text
     text.caption(f"With the learner {learner}, in {found.seconds:.0f} seconds. {reached}{SCREENING_CAVEAT}")
     with st.container(height=330, border=False):
         text.results(screening_table(found), text_columns=3)
-    text.notes(found.notes, most=1)
+    text.notes((note for note in found.notes if note not in found.protocol.dataset.notes), most=1)
     if found.comparison.fitted:
         show_space(found.comparison, f"map-{opened.key}", lambda key: _open(space, opened, key), paired=False)

@@ -1,0 +1,109 @@
+"""Fitting a pipeline step by step, so that groups reach the steps that tune and the resampled rows can be counted."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from imblearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
+
+from rarity_core.estimators.shared.base import Estimator, FitError, Matrix, Target
+from rarity_core.estimators.shared.forward import is_timeline
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """The rows as one step passes them on."""
+
+    name: str
+    x: Matrix
+    y: Target
+
+
+def grouped_steps(pipeline: Pipeline) -> list[str]:
+    """The steps that take `groups` for their inner folds, as long as no sampler has changed the rows."""
+    names = []
+    for name, step in pipeline.steps:
+        if hasattr(step, "fit_resample"):
+            break
+        if has_fit_parameter(step, "groups"):
+            names.append(name)
+    return names
+
+
+def group_keywords(estimator: Estimator, groups: Any) -> dict[str, Any]:
+    """For `fit`. Only the estimators of this package know what a timeline is."""
+    if groups is None or not has_fit_parameter(estimator, "groups"):
+        return {}
+    if is_timeline(groups) and not type(estimator).__module__.startswith("rarity_core."):
+        return {"groups": groups["group"]}
+    return {"groups": groups}
+
+
+def stages(pipeline: Pipeline, x: Matrix, y: Target, groups: Any = None) -> Iterator[Stage]:
+    """The rows as given, and then after each step before the model, which is fitted as the pipeline's `fit` would."""
+    yield Stage("", x, y)
+    for name, step in pipeline.steps[:-1]:
+        if hasattr(step, "fit_resample"):
+            classes = len(np.unique(y))
+            x, y = step.fit_resample(x, y)
+            groups = None
+            if len(np.unique(y)) < classes:
+                raise FitError("It removed every row of one class, so there was nothing to learn.")
+        elif hasattr(step, "fit_transform"):
+            x = step.fit_transform(x, y, **group_keywords(step, groups))
+        else:
+            x = step.fit(x, y).transform(x)
+        yield Stage(name, x, y)
+
+
+def fit_steps(pipeline: Pipeline, x: Matrix, y: Target, groups: Any = None) -> Target:
+    """It returns the labels of the rows that the model was trained on."""
+    (last,) = deque(stages(pipeline, x, y, groups), maxlen=1)
+    is_grouped = pipeline.steps[-1][0] in grouped_steps(pipeline)
+    pipeline[-1].fit(last.x, last.y, **group_keywords(pipeline[-1], groups if is_grouped else None))
+    return last.y
+
+
+class InnerPipeline(Pipeline):
+    """An imbalanced-learn pipeline whose `fit` takes `groups`, to put inside an estimator that has inner folds.
+
+    A sampler in it then runs inside each inner fold, so that the inner test rows are real and unseen.
+
+    Parameters
+    ----------
+    steps : list of (str, estimator)
+        Transformers and samplers, and last a classifier.
+    transform_input : list of str or None, default=None
+        Not used.
+    memory : None, default=None
+        Not used.
+    verbose : bool, default=False
+        Not used.
+
+    Attributes
+    ----------
+    trained_on_ : ndarray of shape (n_classes,)
+        The rows of each class that the classifier was trained on, after any resampling.
+    """
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        self.trained_on_ = np.unique(fit_steps(self, X, y, groups), return_counts=True)[1]
+        return self
+
+
+def inner_pipelines(pipeline: Pipeline) -> list[InnerPipeline]:
+    """The fitted pipelines that lie inside this one's model, the outermost first."""
+    found = []
+    model = pipeline[-1]
+    while model is not None:
+        if isinstance(model, InnerPipeline):
+            found.append(model)
+            model = model[-1]
+        else:
+            model = getattr(model, "estimator_", None)
+            if isinstance(model, InnerPipeline) and not hasattr(model, "trained_on_"):
+                break
+    return found

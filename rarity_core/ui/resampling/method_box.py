@@ -1,0 +1,37 @@
+"""Choosing among the methods that have a result."""
+
+import streamlit as st
+
+from rarity_core.comparison.method_result import MethodResult
+from rarity_core.comparison.results import Comparison
+from rarity_core.figures.comparison import MOST_CURVES
+from rarity_core.project.comparisons import Finished
+from rarity_core.ui import text, widgets
+
+
+def with_results(found: Finished[Comparison] | None) -> Comparison | None:
+    """The comparison, or None after saying that it has nothing to show."""
+    if found and found.result.fitted:
+        return found.result
+    text.plain("No method has a result yet.")
+    return None
+
+
+def pick_method(method_results: list[MethodResult], label: str, key: str) -> MethodResult:
+    by_key = {result.key: result for result in method_results}
+    keywords = widgets.remembered(key, method_results[0].key, list(by_key))
+    return by_key[st.selectbox(label, list(by_key), format_func=lambda each: by_key[each].name, width=300, **keywords)]
+
+
+def pick_curves(comparison: Comparison, key: str, first: list[str]) -> list[str] | None:
+    """Which methods get a curve, once there are too many for all to have one."""
+    if len(comparison.fitted) <= MOST_CURVES:
+        return None
+    names = {result.key: result.name for result in comparison.fitted[1:]}
+    return st.multiselect(
+        "Curves to draw",
+        list(names),
+        format_func=names.__getitem__,
+        select_all=False,
+        **widgets.remembered(key, first, list(names)),
+    )

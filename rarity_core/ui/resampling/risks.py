@@ -1,0 +1,64 @@
+"""Whether the methods' risks are right, and the cure if they are not."""
+
+import streamlit as st
+
+from rarity_core import startup
+from rarity_core.comparison.results import Comparison
+from rarity_core.comparison.verdict import with_distorted_risks
+from rarity_core.figures import comparison as figures
+from rarity_core.methods.catalogue import RECALIBRATE
+from rarity_core.project.comparisons import Finished
+from rarity_core.project.open_project import OpenProject
+from rarity_core.project.question import comparison_question
+from rarity_core.report.comparison_tables import risk_table
+from rarity_core.ui import text, widgets
+from rarity_core.ui.resampling.classes import one_class
+from rarity_core.ui.resampling.method_box import pick_curves, with_results
+
+
+def _recalibrate(opened: OpenProject, keys: list[str]) -> None:
+    chosen = opened.comparisons.method_keys(comparison_question(opened.project))
+    opened.set("comparison.methods", tuple(dict.fromkeys((*chosen, *keys))))
+    opened.comparisons.start(opened.project, startup.workers)
+
+
+def _offer_the_cure(opened: OpenProject, comparison: Comparison) -> None:
+    if comparison.protocol.dataset.classes is not None or not comparison.baseline:
+        return
+    in_need = with_distorted_risks(comparison) or [each for each in comparison.fitted if not each.is_probability]
+    curable = [each for each in in_need if not (each.choice.knowledge or each.choice.method.wrapper)]
+    known = {result.key for result in comparison.method_results}
+    keys = [RECALIBRATE if each is comparison.baseline else f"{each.key}+{RECALIBRATE}" for each in curable]
+    if new := [key for key in keys if key not in known]:
+        st.button(
+            f"Recalibrate {len(new)} of these models" if len(new) > 1 else "Recalibrate the model that needs it",
+            type="primary",
+            help="A sigmoid, fitted on rows that no sampler has touched, puts the risks right. The ranking stays.",
+            on_click=widgets.attempt,
+            args=(_recalibrate, opened, new),
+        )
+
+
+def show_risks(opened: OpenProject, found: Finished[Comparison] | None) -> None:
+    whole = with_results(found)
+    if not whole:
+        return
+    if not any(result.is_probability for result in whole.fitted):
+        text.plain("This learner gives scores, not probabilities. Recalibration turns them into risks.")
+        _offer_the_cure(opened, whole)
+        return
+    comparison = one_class(whole)
+    protocol = comparison.protocol
+    left, right = st.columns([6, 5], gap="medium")
+    with right:
+        text.plain(
+            f"{protocol.dataset.y[protocol.tested].mean():.1%} of the tested rows are positive. A model whose mean "
+            "risk is far above that overstates risks, and its curve runs under the diagonal."
+        )
+        text.results(risk_table(comparison))
+        _offer_the_cure(opened, whole)
+        cured = [result.key for result in comparison.fitted if result.before_recalibration][:3]
+        pairs = [key for each in cured for key in (each.removesuffix(f"+{RECALIBRATE}"), each)]
+        curves = pick_curves(comparison, "risk curves", pairs)
+    with left:
+        widgets.chart(figures.calibration(comparison, curves), "calibration", "Observed against predicted risk")
