@@ -1,0 +1,52 @@
+"""A project of format version 1 opens whole in every release. Never replace its file."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from sklearn.metrics import confusion_matrix, roc_auc_score
+
+from rarity_core.project.file import project_bytes, read_project
+from rarity_core.report.contents import report_of
+from rarity_core.report.page import render
+
+CONTENT = Path(__file__).with_name("version-1.rarity").read_bytes()
+
+
+def member(content, name):
+    return zipfile.ZipFile(io.BytesIO(content)).read(name)
+
+
+def assert_holds(new, old, path="project"):
+    """A later version may add keys."""
+    if isinstance(old, dict):
+        for key in old:
+            assert_holds(new[key], old[key], f"{path}.{key}")
+    elif isinstance(old, list):
+        for place, pair in enumerate(zip(new, old, strict=True)):
+            assert_holds(*pair, f"{path}.{place}")
+    else:
+        assert new == old, path
+
+
+def test_every_choice_and_result_is_kept():
+    saved_again = project_bytes(read_project(io.BytesIO(CONTENT)).open())
+    assert_holds(*(json.loads(member(each, "project.json"))["project"] for each in (saved_again, CONTENT)))
+    assert_holds(*(json.loads(member(each, "results/results.json")) for each in (saved_again, CONTENT)), "results")
+
+
+def test_it_gives_its_figures_without_fitting():
+    opened = read_project(io.BytesIO(CONTENT)).open()
+    report = report_of(opened)
+    assert not opened.notices and opened.comparisons.job("comparison") is None
+    for result, name in ((report.evaluation, "data/study.csv"), (report.evaluation.test, "second/later.csv")):
+        rows = pd.read_csv(io.BytesIO(member(CONTENT, name)))
+        tn, fp, fn, tp = confusion_matrix(rows.y, rows.x1 >= 0.5).ravel()
+        assert result.scores[0].counts == {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
+    folds = report.comparison.held_out().groupby(["repeat", "fold"])
+    aucs = [roc_auc_score(fold.y, fold.ripper) for _, fold in folds]
+    assert len(aucs) == 4 and report.comparison.fitted[-1].per_fold("auc") == pytest.approx(aucs)
+    assert report.search.confirmation and "The verdict rests on the cost" in render(report)
