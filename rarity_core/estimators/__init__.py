@@ -2,6 +2,7 @@
 
 from rarity_core.estimators.boosting.adacost import AdaCost
 from rarity_core.estimators.boosting.rareboost import RareBoost
+from rarity_core.estimators.boosting.rusboost import RUSBoost
 from rarity_core.estimators.boosting.smoteboost import SMOTEBoost
 from rarity_core.estimators.cost_sensitive.adac2 import GeneticAdaC2
 from rarity_core.estimators.cost_sensitive.class_weights import ClassWeighted
@@ -10,6 +11,7 @@ from rarity_core.estimators.cost_sensitive.ratio_search import CostRatioSearch
 from rarity_core.estimators.domain_knowledge.derived_features import DerivedFeatures
 from rarity_core.estimators.domain_knowledge.monotone import Monotone
 from rarity_core.estimators.ensembles.databoost import DataBoostIM
+from rarity_core.estimators.ensembles.self_paced import SelfPacedEnsemble
 from rarity_core.estimators.ensembles.undersampled import (
     BalanceCascade,
     ConstraintProjectionEnsemble,
@@ -30,6 +32,7 @@ from rarity_core.estimators.one_class.shrink import Shrink
 from rarity_core.estimators.other.active_learning import ActiveDiscovery, ActiveSVM, DiscoveryPool
 from rarity_core.estimators.other.cluster_ensemble import ClusterEnsemble
 from rarity_core.estimators.other.co2rbfn import CO2RBFN
+from rarity_core.estimators.other.focal_network import FocalLossNetwork
 from rarity_core.estimators.other.mc_ccr import MCCCR
 from rarity_core.estimators.other.svm_esom import SVMESOM
 from rarity_core.estimators.rules.emerging_patterns import DEPClassifier, EPDTClassifier, EPRCClassifier
@@ -79,6 +82,7 @@ __all__ = [
     "EPRCClassifier",
     "EgisCHC",
     "FinalModel",
+    "FocalLossNetwork",
     "FuzzyRules",
     "FuzzySVM",
     "GeneticAdaC2",
@@ -93,12 +97,14 @@ __all__ = [
     "OutputSeparation",
     "PNrule",
     "QuinlanTree",
+    "RUSBoost",
     "RareBoost",
     "RareClassSVM",
     "RareRuleClassifier",
     "Recalibrated",
     "Ripper",
     "SMOTEBoost",
+    "SelfPacedEnsemble",
     "Shrink",
     "SmallClusterSMOTE",
     "SpecificBiasTree",

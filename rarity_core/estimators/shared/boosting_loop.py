@@ -35,6 +35,7 @@ class BoostingRule:
     """AdaBoost.M1. A variant overrides the first weights, the sample that a member sees, or the step after it."""
 
     soft = False  # whether members vote with their probabilities
+    redraws = False  # whether a member that is no better than chance is only discarded, and boosting goes on
 
     def __init__(self, x: Matrix, y: Target):
         self.x = x
@@ -87,6 +88,8 @@ def boost(rule: BoostingRule, learner: Estimator, rounds: int, rng: Random) -> C
         credit = _outputs(member, rule.x, rule.classes, rule.soft)[rows, rule.y]
         strength, factors = rule.step(weights, credit)
         if strength.min() < -TINY or strength.max() < TINY:
+            if rule.redraws and (members or rounds_left > 0):
+                continue
             if not members:
                 rule.notes.append(Note("not_boosted", "kept one unboosted member, which was wrong half the time"))
                 return Committee([member], np.ones((1, rule.classes)), rule.soft)

@@ -4,8 +4,10 @@ from sklearn.ensemble import AdaBoostClassifier
 
 from rarity_core.estimators.boosting.adacost import AdaCost
 from rarity_core.estimators.boosting.rareboost import RareBoost
+from rarity_core.estimators.boosting.rusboost import RUSBoost
 from rarity_core.estimators.boosting.smoteboost import SMOTEBoost
 from rarity_core.messages import Note
+from rarity_core.methods.catalogue.basic_samplers import towards_ratio
 from rarity_core.methods.catalogue.shared import (
     COST_RATIO,
     boosting_effort,
@@ -14,7 +16,7 @@ from rarity_core.methods.catalogue.shared import (
     tree_to_boost,
 )
 from rarity_core.methods.learners import Estimator
-from rarity_core.methods.method import NEIGHBOURS, Context, InapplicableError, Method, Parameter, Settings
+from rarity_core.methods.method import NEIGHBOURS, RATIO, Context, InapplicableError, Method, Parameter, Settings
 
 FAMILY = "Boosting"
 _AMOUNT = Parameter(
@@ -41,6 +43,13 @@ def _smoteboost(context: Context, settings: Settings) -> Estimator:
         amount=settings["amount"],
         neighbours=neighbours,
         random_state=context.seed,
+    )
+
+
+def _rusboost(context: Context, settings: Settings) -> Estimator:
+    towards_ratio(context, settings)  # refuses a ratio that leaves no row to drop
+    return RUSBoost(
+        estimator=tree_to_boost(settings), rounds=settings["rounds"], ratio=settings["ratio"], random_state=context.seed
     )
 
 
@@ -102,6 +111,22 @@ METHODS = (
         parameters=(*boosting_parameters(rounds=50, depth=3), _AMOUNT, NEIGHBOURS),
         fits=0,
         effort=boosting_effort(trees=50, depth=3),
+    ),
+    Method(
+        key="rusboost",
+        name="RUSBoost",
+        family=FAMILY,
+        citation="Seiffert, Khoshgoftaar, Van Hulse and Napolitano (2010)",
+        explanation="Boosting in which each tree sees all the rare rows and a fresh random draw of the common ones. "
+        "All the rows decide how far a tree is trusted.",
+        fidelity="described",
+        choices="50 rounds with trees of depth 3, which take the rows' weights directly. A tree that is no better "
+        "than chance is discarded and the next round draws again, where imbalanced-learn's version stops for good.",
+        own_learner="depth-3 trees",
+        model=_rusboost,
+        parameters=(*boosting_parameters(rounds=50, depth=3), RATIO),
+        fits=0,
+        effort=lambda rows, columns: 0.1 + rows * (columns + 20) * 4e-7,
     ),
     Method(
         key="adacost",

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from imblearn.ensemble import BalancedRandomForestClassifier, EasyEnsembleClassifier
+from imblearn.ensemble import BalancedBaggingClassifier, BalancedRandomForestClassifier, EasyEnsembleClassifier
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.svm import SVC
 
 from rarity_core.estimators.ensembles.databoost import DataBoostIM
+from rarity_core.estimators.ensembles.self_paced import SelfPacedEnsemble
 from rarity_core.estimators.ensembles.undersampled import (
     BalanceCascade,
     ConstraintProjectionEnsemble,
@@ -28,8 +29,20 @@ _MEMBERS = Parameter("members", "Members", default=10, limits=(1, 500), help="Ho
 _ROUNDS = Parameter("rounds", "Boosting rounds in each member", default=10, limits=(1, 200))
 _PENALTY = Parameter("penalty", "Penalty for errors (C)", default=1.0, limits=(0.001, 1000))
 _PAIRS = Parameter("pairs", "Pairs of each kind", default=200, limits=(10, 5000))
+_BINS = Parameter("bins", "Bins of hardness", default=10, limits=(1, 100))
 # A bootstrap misses every one of n rare rows with a chance of about e^-n.
 _SAFE_TO_BOOTSTRAP = 10
+
+
+def _note_if_only_votes(learner: Estimator, context: Context) -> None:
+    if not hasattr(learner, "predict_proba"):
+        text = "scores by the share of its members' votes, since the learner has no probabilities. Its curve is coarse."
+        context.notes.append(Note("votes_only", text))
+
+
+def _refuse_too_small_a_draw(learner: Estimator, context: Context) -> None:
+    if getattr(learner, "n_neighbors", 0) > 2 * context.fewest_rare:
+        raise InapplicableError("A balanced draw has fewer rows than the learner has neighbours.")
 
 
 def _bagging(context: Context, settings: Settings) -> Estimator:
@@ -39,10 +52,28 @@ def _bagging(context: Context, settings: Settings) -> Estimator:
             f"With under {_SAFE_TO_BOOTSTRAP} rare rows in a training fold, a bootstrap can miss them all, "
             f"and the learner ({context.learner.name.lower()}) cannot be fitted to one class."
         )
-    if not hasattr(learner, "predict_proba"):
-        text = "scores by the share of its members' votes, since the learner has no probabilities. Its curve is coarse."
-        context.notes.append(Note("votes_only", text))
+    _note_if_only_votes(learner, context)
     return BaggingClassifier(learner, n_estimators=settings["members"], random_state=context.seed)
+
+
+def _balanced_bagging(context: Context, settings: Settings) -> Estimator:
+    learner = context.new_learner()
+    _refuse_too_small_a_draw(learner, context)
+    _note_if_only_votes(learner, context)
+    return BalancedBaggingClassifier(
+        learner,
+        n_estimators=settings["members"],
+        sampling_strategy="all",
+        replacement=True,
+        bootstrap=False,
+        random_state=context.seed,
+    )
+
+
+def _self_paced(context: Context, settings: Settings) -> Estimator:
+    learner = learner_with_risks(context)
+    _refuse_too_small_a_draw(learner, context)
+    return SelfPacedEnsemble(learner, members=settings["members"], bins=settings["bins"], random_state=context.seed)
 
 
 def _balanced_forest(context: Context, settings: Settings) -> Estimator:
@@ -62,8 +93,7 @@ def _easy_ensemble(context: Context, settings: Settings) -> Estimator:
 
 def _constraint_projection(context: Context, settings: Settings) -> Estimator:
     learner = learner_with_risks(context)
-    if getattr(learner, "n_neighbors", 0) > 2 * context.fewest_rare:
-        raise InapplicableError("A balanced draw has fewer rows than the learner has neighbours.")
+    _refuse_too_small_a_draw(learner, context)
     return ConstraintProjectionEnsemble(
         learner, members=settings["members"], pairs=settings["pairs"], random_state=context.seed
     )
@@ -113,6 +143,20 @@ METHODS = (
         model=_bagging,
         parameters=(replace(_MEMBERS, default=20),),
         fits=20,
+    ),
+    Method(
+        key="balanced_bagging",
+        name="Balanced bagging",
+        family=FAMILY,
+        citation="Wallace, Small, Brodley and Trikalinos (2011)",
+        explanation="The learner is trained on many random draws with as many common rows as rare ones, and its "
+        "answers are averaged. That evens out the luck of a single undersample.",
+        choices="Each class is drawn on its own, with replacement. imbalanced-learn's default first redraws all the "
+        "rows together, which can miss every rare one.",
+        model=_balanced_bagging,
+        parameters=(replace(_MEMBERS, default=20),),
+        fits=5,  # twenty, each on a fraction of the rows
+        effort=lambda rows, columns: 0.1 + rows * columns * 5e-7,
     ),
     Method(
         key="balanced_forest",
@@ -170,6 +214,23 @@ METHODS = (
         parameters=(Parameter("members", "Stages", default=4, limits=(2, 50)), _ROUNDS),
         fits=0,
         effort=lambda rows, columns: 0.1 + rows * columns * 2e-6,
+    ),
+    Method(
+        key="self_paced",
+        name="Self-paced ensemble",
+        family=FAMILY,
+        citation="Liu, Cao, Gao, Bian, Chen, Chang and Liu (2020)",
+        explanation="The learner is trained in turn on all the rare rows and as many common ones, drawn by how hard "
+        "the earlier members find them. The draws move from easy rows towards hard ones, but always keep some easy "
+        "ones, so that noise cannot take over.",
+        fidelity="described",
+        choices="Ten members and ten equally wide bins. A common row's hardness is its mean risk so far. As in the "
+        "authors' code, the first member, on a uniform draw, also votes, and a bin's weight sets its rows' chances "
+        "instead of a fixed quota.",
+        model=_self_paced,
+        parameters=(replace(_MEMBERS, limits=(2, 500)), _BINS),
+        fits=3,  # ten, each on a fraction of the rows
+        effort=lambda rows, columns: 0.03 + rows * (columns + 20) * 1e-7,
     ),
     Method(
         key="constraint_projection",

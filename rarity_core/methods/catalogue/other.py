@@ -1,8 +1,9 @@
-"""The survey's other methods: hybrids of several ideas, and active learners."""
+"""The survey's other methods: hybrids of several ideas, active learners, and a network with a loss of its own."""
 
 from rarity_core.estimators.other.active_learning import ActiveDiscovery, ActiveSVM
 from rarity_core.estimators.other.cluster_ensemble import ClusterEnsemble
 from rarity_core.estimators.other.co2rbfn import CO2RBFN
+from rarity_core.estimators.other.focal_network import FocalLossNetwork
 from rarity_core.estimators.other.mc_ccr import MCCCR
 from rarity_core.estimators.other.svm_esom import SVMESOM
 from rarity_core.messages import Note
@@ -17,6 +18,16 @@ _ENERGY = Parameter(
     default=2.0,
     limits=(0.001, 100),
     help="The largest radius, in standard deviations summed over the features. More features need more.",
+)
+_FOCAL_NETWORK = (
+    Parameter(
+        "gamma", "Discount of easy rows (gamma)", default=2.0, limits=(0, 10), help="0 gives the weighted log loss."
+    ),
+    Parameter(
+        "alpha", "Weight of a rare row (alpha)", default=0.25, limits=(0.001, 0.999), help="A common row has the rest."
+    ),
+    Parameter("units", "Hidden units", default=32, limits=(1, 1000)),
+    Parameter("epochs", "Passes over the rows", default=50, limits=(1, 5000)),
 )
 _MAP = (
     Parameter("share", "Share of the features kept", default=0.5, limits=(0.01, 1)),
@@ -181,5 +192,22 @@ METHODS = (
         parameters=_CLUSTERING,
         fits=0,
         effort=lambda rows, columns: 0.1 + rows * (columns + 20) * 5e-6,
+    ),
+    Method(
+        key="focal_loss",
+        name="Network with focal loss",
+        family=FAMILY,
+        citation="Lin, Goyal, Girshick, He and Dollár (2017)",
+        explanation="A neural network learns from a loss that discounts the rows it already gets right, so that the "
+        "many easy common rows cannot drown the rest. Its outputs rank the rows, but are not true risks.",
+        fidelity="described",
+        choices="The loss and its gamma and alpha are the paper's, but its deep network for images is replaced by one "
+        "hidden layer of 32 units. That is trained by Adam for 50 passes with a small penalty on the weights, and "
+        "starts from the rare class's share. With the paper's alpha it flags few rows.",
+        own_learner="a neural network",
+        model=lambda context, settings: FocalLossNetwork(**settings, random_state=context.seed),
+        parameters=_FOCAL_NETWORK,
+        fits=0,
+        effort=lambda rows, columns: 0.01 + rows * (columns + 60) * 5e-7,
     ),
 )

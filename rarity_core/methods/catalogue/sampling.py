@@ -1,14 +1,16 @@
-"""The basic samplers, and after them the methods that draw rows from a model or select them by evolution."""
+"""The basic samplers, those that drop rows by their neighbours, and the methods that model or evolve the rows."""
 
+from imblearn.under_sampling import NearMiss, NeighbourhoodCleaningRule
 from sklearn.pipeline import make_pipeline
 
+from rarity_core.estimators.sampling.cleaning import QuickEditedNeighbours
 from rarity_core.estimators.sampling.egis_chc import EgisCHC
 from rarity_core.estimators.sampling.racog import RACOG, WRACOG
 from rarity_core.estimators.shared.exemplars import MOST_ROWS
 from rarity_core.methods.catalogue.basic_samplers import FAMILY, towards_ratio
 from rarity_core.methods.catalogue.basic_samplers import METHODS as BASIC_SAMPLERS
 from rarity_core.methods.catalogue.shared import evaluations_parameter, population_parameter
-from rarity_core.methods.learners import Estimator
+from rarity_core.methods.learners import Estimator, neighbour_effort
 from rarity_core.methods.method import RATIO, Context, InapplicableError, Method, Parameter, Settings
 from rarity_core.methods.pipeline import preparation
 
@@ -23,6 +25,34 @@ _TOLERANCE = Parameter(
     limits=(0.001, 1),
     help="It stops when sensitivity over the last ten rounds has a smaller standard deviation than this.",
 )
+_VOTERS = Parameter("edit_neighbours", "Neighbours that vote", default=3, limits=(1, 25))
+_RARE_NEIGHBOURS = Parameter("rare_neighbours", "Rare rows to measure the distance to", default=3, limits=(1, 50))
+_VERSION = Parameter(
+    "version",
+    "Version",
+    default=1,
+    limits=(1, 3),
+    help="1 keeps the common rows closest to their nearest rare rows, and 2 those closest to their farthest. "
+    "3 chooses among each rare row's three nearest common ones, and may keep fewer than the ratio asks for.",
+)
+
+
+def _near_miss(context: Context, settings: Settings) -> Estimator:
+    return NearMiss(
+        sampling_strategy=towards_ratio(context, settings)["sampling_strategy"],
+        version=settings["version"],
+        n_neighbors=context.neighbours(settings["rare_neighbours"]),
+    )
+
+
+def _enn(context: Context, settings: Settings) -> Estimator:
+    voters = context.neighbours(settings["edit_neighbours"], rare_only=False)
+    return QuickEditedNeighbours(n_neighbors=voters, kind_sel="mode")
+
+
+def _neighbourhood_cleaning(context: Context, settings: Settings) -> Estimator:
+    voters = context.neighbours(settings["edit_neighbours"], rare_only=False)
+    return NeighbourhoodCleaningRule(n_neighbors=voters)
 
 
 def _racog(context: Context, settings: Settings) -> Estimator:
@@ -43,6 +73,45 @@ def _wracog(context: Context, settings: Settings) -> Estimator:
 
 METHODS = (
     *BASIC_SAMPLERS,
+    Method(
+        key="near_miss",
+        name="NearMiss",
+        family=FAMILY,
+        citation="Mani and Zhang (2003)",
+        explanation="Only the common rows that lie closest to rare ones are kept, until the target ratio is met. "
+        "The learner then never sees a typical common row, which can harm it badly.",
+        step=_near_miss,
+        parameters=(RATIO, _VERSION, _RARE_NEIGHBOURS),
+        resamples="removes",
+        effort=lambda rows, columns: neighbour_effort(rows, columns) / 10,
+    ),
+    Method(
+        key="enn",
+        name="Edited nearest neighbours",
+        family=FAMILY,
+        citation="Wilson (1972)",
+        explanation="A common row is removed if most of its nearest neighbours are rare. "
+        "That clears the rare class's region, but hardly changes the ratio.",
+        choices="Only common rows are removed, where Wilson edits every class. The majority decides, as in the paper; "
+        "imbalanced-learn's default removes a row for a single rare neighbour.",
+        step=_enn,
+        parameters=(_VOTERS,),
+        resamples="removes",
+        effort=neighbour_effort,
+    ),
+    Method(
+        key="neighbourhood_cleaning",
+        name="Neighbourhood cleaning rule",
+        family=FAMILY,
+        citation="Laurikkala (2001)",
+        explanation="Common rows that their neighbours outvote are removed, and so are the common neighbours of any "
+        "rare row that is outvoted. imbalanced-learn lets a rare row vote for itself, and so removes fewer rows than "
+        "the paper does.",
+        step=_neighbourhood_cleaning,
+        parameters=(_VOTERS,),
+        resamples="removes",
+        effort=neighbour_effort,
+    ),
     Method(
         key="racog",
         name="RACOG",
