@@ -154,6 +154,7 @@ METHODS = (
         choices="Each class is drawn on its own, with replacement. imbalanced-learn's default first redraws all the "
         "rows together, which can miss every rare one.",
         model=_balanced_bagging,
+        many_classes=True,
         parameters=(replace(_MEMBERS, default=20),),
         fits=5,  # twenty, each on a fraction of the rows
         effort=lambda rows, columns: 0.1 + rows * columns * 5e-7,

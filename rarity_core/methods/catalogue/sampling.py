@@ -81,6 +81,7 @@ METHODS = (
         explanation="Only the common rows that lie closest to rare ones are kept, until the target ratio is met. "
         "The learner then never sees a typical common row, which can harm it badly.",
         step=_near_miss,
+        many_classes=True,
         parameters=(RATIO, _VERSION, _RARE_NEIGHBOURS),
         resamples="removes",
         effort=lambda rows, columns: neighbour_effort(rows, columns) / 10,
@@ -108,6 +109,7 @@ METHODS = (
         "rare row that is outvoted. imbalanced-learn lets a rare row vote for itself, and so removes fewer rows than "
         "the paper does.",
         step=_neighbourhood_cleaning,
+        many_classes=True,
         parameters=(_VOTERS,),
         resamples="removes",
         effort=neighbour_effort,
