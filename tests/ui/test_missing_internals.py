@@ -5,6 +5,7 @@ The real server cannot run without them. tests/browser/test_privacy.py checks th
 
 import asyncio
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -76,12 +77,18 @@ def internals(monkeypatch):
     assert not errors
 
 
+def run_for(loop, seconds):
+    """In another thread, because Playwright leaves its own loop running in this one after a browser test."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(loop.run_until_complete, asyncio.sleep(seconds)).result()
+
+
 def visit_and_clear(loop):
     for _ in range(2):
         privacy.forget_on_leaving()
         privacy.drop_uploads()
     privacy.forget_now()
-    loop.run_until_complete(asyncio.sleep(0.01))
+    run_for(loop, 0.01)
     st.html.assert_called_once()
     st.stop.assert_called_once()
 
@@ -112,5 +119,5 @@ def test_downloads_are_swept_again_and_again(internals, monkeypatch):
     monkeypatch.setattr(privacy, "SWEEP_SECONDS", 0)
     privacy.forget_on_leaving()
     for _ in range(5):
-        internals.loop.run_until_complete(asyncio.sleep(0))
+        run_for(internals.loop, 0)
     assert internals.media.remove_orphaned_files.call_count >= 3
