@@ -5,6 +5,7 @@ import pytest
 
 import rarity_core as rl
 from rarity_core.comparison.verdict import verdict_of
+from rarity_core.estimators.shared.base import SCIKIT_LEARN
 from rarity_core.methods.catalogue import basic_samplers
 from rarity_core.methods.learners import LEARNERS
 from tests.helpers import blobs, compared, mixed
@@ -46,7 +47,11 @@ def test_every_learner_learns_and_heeds_weights_or_is_skipped(learner):
     assert baseline.estimate("auc").value > 0.7
     assert moved.per_fold("auc").tolist() == baseline.per_fold("auc").tolist()
     assert baseline.estimate("brier").is_defined == (learner != "svm")
-    assert weighted.status == "skipped" if learner == "knn" else (weighted.held_out() != baseline.held_out()).any()
+    if learner == "knn" or (learner == "mlp" and SCIKIT_LEARN < (1, 7)):
+        assert weighted.status == "skipped"
+        assert "cannot weight rows" in weighted.reason
+    else:
+        assert (weighted.held_out() != baseline.held_out()).any()
 
 
 def test_separated_classes_leave_the_border_methods_idle():

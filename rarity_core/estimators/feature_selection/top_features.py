@@ -14,7 +14,16 @@ from sklearn.utils import ClassifierTags
 from sklearn.utils.validation import check_is_fitted
 
 from rarity_core.estimators.shared import feature_measures
-from rarity_core.estimators.shared.base import Estimator, Mask, Matrix, Random, check_choice, generator, two_classes
+from rarity_core.estimators.shared.base import (
+    SCIKIT_LEARN,
+    Estimator,
+    Mask,
+    Matrix,
+    Random,
+    check_choice,
+    generator,
+    two_classes,
+)
 from rarity_core.estimators.shared.tuning import inner_folds, scores_of
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.messages import MAX_SEED, Note
@@ -199,7 +208,7 @@ def _useful(x: Matrix, is_rare: Mask) -> Mask:
 
 def _lasso(x: Matrix, is_rare: Mask, seed: int) -> Floats:
     model = LogisticRegression(C=0.1, solver="liblinear", class_weight="balanced", random_state=seed)
-    if model.l1_ratio is None:  # scikit-learn before 1.8, which would ignore `l1_ratio`
+    if SCIKIT_LEARN < (1, 8):  # it would ignore `l1_ratio`
         model.set_params(penalty="l1")
     else:
         model.set_params(l1_ratio=1)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+import sklearn
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import check_random_state, get_tags, indexable
@@ -20,6 +21,8 @@ Matrix = NDArray[np.float64]
 Target = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Random = np.random.Generator
+
+SCIKIT_LEARN = tuple(int(part) for part in sklearn.__version__.split(".")[:2])  # its version, such as (1, 8)
 
 
 class FitError(ValueError):

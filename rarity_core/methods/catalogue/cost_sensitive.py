@@ -6,6 +6,7 @@ from rarity_core.estimators.cost_sensitive.adac2 import GeneticAdaC2
 from rarity_core.estimators.cost_sensitive.class_weights import ClassWeighted
 from rarity_core.estimators.cost_sensitive.online import OnlineCostSensitive
 from rarity_core.estimators.cost_sensitive.ratio_search import OBJECTIVES, CostRatioSearch
+from rarity_core.estimators.shared.base import SCIKIT_LEARN
 from rarity_core.messages import Note
 from rarity_core.methods.catalogue.basic_samplers import require_even_target
 from rarity_core.methods.catalogue.shared import (
@@ -28,7 +29,7 @@ def _class_weight(context: Context, settings: Settings) -> Estimator:
     if settings["ratio"] != 1:
         common = 1 - context.rare
         weights = {context.rare: settings["ratio"] / context.ratio, common: 1.0}
-    if context.learner.key == "forest":
+    if context.learner.key == "forest" and SCIKIT_LEARN >= (1, 9):
         text = "acts through each tree's bootstrap draw in scikit-learn's forest, so here it is a kind of resampling."
         context.notes.append(Note("weights_resample", text))
     if "class_weight" in learner.get_params():
