@@ -27,11 +27,13 @@ def own_parts(learner: Any, methods: Any, cv: Any, columns: Any) -> tuple[OwnPar
     """Also every method's key, in the order given. A built-in method keeps its own key."""
     keys = []
     own = {}
-    for name, method in _named(methods):
+    named = _named(methods)
+    built_in = [method for _, method in named if isinstance(method, str)]
+    for name, method in named:
         if isinstance(method, str):
             keys.append(method)
             continue
-        if name in _RESERVED:
+        if name in _RESERVED or name in built_in:
             raise InputError(f"The name {quoted(name)} is taken in the results. Give your method another.")
         name = name or unused_name(name_of(method), keys)
         own[name] = Own(name, method)

@@ -27,6 +27,8 @@ from rarity_core.parallel.pool import Failure
 
 Result = TypeVar("Result")
 
+_UNPREPARED = ("could not convert string to float", "contains NaN")
+
 
 @dataclass(frozen=True, eq=False)
 class FoldFit:
@@ -55,7 +57,11 @@ def guarded(work: Callable[..., Result], *arguments: Any) -> Result | Failure:
         for phrase, reason in FAILURES.items():
             if phrase in str(error):
                 return Failure(reason)
-        return Failure(f"The fit stopped with {type(error).__name__}: {str(error).strip()[:300]}")
+        reason = f"The fit stopped with {type(error).__name__}: {str(error).strip()[:300]}"
+        has_own_objects = any(isinstance(each, Parcel) for each in arguments)
+        if has_own_objects and any(phrase in str(error) for phrase in _UNPREPARED):
+            reason += " (Your own learner gets raw columns. Encode them and fill their gaps before its last step.)"
+        return Failure(reason)
 
 
 def _selection(pipeline: Pipeline, features: int) -> Floats:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rarity_core.data.dataset import Dataset
+from rarity_core.data.labels import identity
 from rarity_core.estimators.shared.forward import timeline_of
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.inference.jackknife import MOST_BLOCKS, blocks_in_time, blocks_of
@@ -66,9 +67,7 @@ class Protocol:
     @property
     def learner_text(self) -> str:
         """As it stands inside a sentence."""
-        name = self.learner.name
-        if name[1:].islower():
-            name = name.lower()
+        name = self.learner.text
         return f"{name}, tuned" if self.plan.tune else name
 
     def has_folds_of(self, other: "Protocol") -> bool:
@@ -200,6 +199,7 @@ class Protocol:
             classes=len(class_sizes[0]),
             tunes=self.plan.tune,
             is_forward=self.times is not None,
+            class_codes=_class_codes(data),
         )
 
     @property
@@ -219,11 +219,25 @@ class Protocol:
             notes.append(
                 Note("learner_resamples", "Your learner has a sampler, so even the untreated model resamples.")
             )
+        if self.own_learner and self.own_learner.tunes:
+            text = (
+                "Your learner has inner folds, and any sampler acts before them, so new rows can mislead its tuning. "
+                "To resample inside them, give the whole search, with the sampler in it, as a method."
+            )
+            notes.append(Note("learner_tunes", text))
         if not data.rare and data.classes is None:
             negative = quoted(data.labels.negative)
             text = f"The positives are the majority, so the methods treat {negative} as the rare class."
             notes.append(Note("positive_majority", text))
         return tuple(notes)
+
+
+def _class_codes(dataset: Dataset) -> dict[str, int]:
+    """What a model is told for each class, by its label's identity."""
+    names = dataset.labels.classes.names
+    if dataset.classes is not None:
+        return {identity(name): code for code, name in enumerate(names)}
+    return {identity(name): int(code == dataset.labels.code) for code, name in enumerate(names)}
 
 
 def rare_cases(dataset: Dataset) -> int:

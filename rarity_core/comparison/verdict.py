@@ -178,7 +178,9 @@ def cases_to_settle(gain: Estimate, worth_having: float, cases: int) -> str:
     return f"It would take roughly {needed:,} rare cases, in place of {cases:,}, to settle it."
 
 
-def _what_would_settle(comparison: Comparison, open_gains: list[tuple[MethodResult, Yardstick]]) -> tuple[str, str]:
+def _what_would_settle(
+    comparison: Comparison, open_gains: list[tuple[MethodResult, Yardstick]], said: str
+) -> tuple[list[str], str]:
     """Of the largest gain that is still possible: how large it may be, and the data that would show or exclude it."""
     result, yardstick = max(
         open_gains, key=lambda pair: _highest_gain(pair[1].gains[pair[0].key]) / pair[1].worth_having
@@ -186,9 +188,16 @@ def _what_would_settle(comparison: Comparison, open_gains: list[tuple[MethodResu
     protocol = comparison.protocol
     gain = yardstick.gains[result.key].estimate
     settle = cases_to_settle(gain, yardstick.worth_having, rare_cases(protocol.dataset))
-    if len(protocol.rounds) == 1 and protocol.times is None:
+    if len(protocol.rounds) == 1 and protocol.times is None and not protocol.splitter:
         settle += f" Repeating the folds {REPEATS_ON_SMALL_DATA} times may help too."
-    return f"With {result.name}, the gain in {yardstick.name} is {yardstick.interval_text(result.key)}.", settle
+    interval = yardstick.interval_text(result.key)
+    possible = [] if interval in said else [f"With {result.name}, the gain in {yardstick.name} is {interval}."]
+    if gain.low > 0 and not yardstick.gains[result.key].is_clear:
+        possible.append(
+            f"The interval of {result.name} lies above 0, but the gain is not clear once the number of methods tried "
+            "is allowed for."
+        )
+    return possible, settle
 
 
 def _small_gains(comparison: Comparison, yardsticks: list[Yardstick]) -> list[str]:
@@ -290,7 +299,7 @@ def verdict_of(comparison: Comparison, judge: Judge | None = None) -> Verdict:
         excluded = f"For every method, the 95% interval excludes a gain of {_margins(yardsticks)}."
         return Verdict("no_clear_gain", "no_gain", headline, nearest, (excluded, *warnings))
 
-    possible, settle = _what_would_settle(comparison, open_gains)
+    possible, settle = _what_would_settle(comparison, open_gains, said=nearest)
     headline = "No method clearly beats moving the threshold, but these data cannot tell for sure."
     worth = f"A gain worth having would be {_margins(yardsticks)}."
-    return Verdict("no_clear_gain", "cannot_tell", headline, settle, (nearest, possible, worth, *warnings))
+    return Verdict("no_clear_gain", "cannot_tell", headline, settle, (nearest, *possible, worth, *warnings))

@@ -111,10 +111,16 @@ class FinalModel(ClassifierMixin, BaseEstimator):
         options = replace(options, missing_in=tuple(pair for pair in options.missing_in if pair[0] in features))
         return from_frame(frame, options=options), frame.index
 
+    def _raw_rows(self, X: Any) -> Any:
+        if not self.columns:
+            return X
+        if not hasattr(X, "columns"):
+            return pd.DataFrame(X, columns=list(self.columns)).infer_objects()
+        return X[list(self.columns)] if set(self.columns) <= set(X.columns) else X
+
     def _rows(self, X: Any, is_training: bool = False) -> Any:
         if not (self.numeric or self.categorical):
-            is_named = self.columns and hasattr(X, "columns") and set(self.columns) <= set(X.columns)
-            return X[list(self.columns)] if is_named else X
+            return self._raw_rows(X)
         table, _ = self._features(X)
         identities = {name: _identities(table.column(name)) for name in self.categorical}
         if is_training:

@@ -32,6 +32,11 @@ class Learner:
     preparation: tuple[tuple[str, Estimator], ...] | None = None  # a user's own steps, in place of ours
 
     @property
+    def text(self) -> str:
+        """Its name inside a sentence."""
+        return self.name.lower() if self.name[1:].islower() else self.name
+
+    @property
     def is_installed(self) -> bool:
         return not self.needs or find_spec(self.needs) is not None
 

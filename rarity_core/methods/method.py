@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from rarity_core.messages import InputError, Note, quoted
+from rarity_core.messages import InputError, Note, counted, quoted
+from rarity_core.methods.adapting import adapted
 from rarity_core.methods.learners import Effort, Estimator, Learner
 
 Settings = Mapping[str, Any]
@@ -65,6 +66,7 @@ class Context:
     tunes: bool = False  # whether the learner's settings are chosen on inner folds
     is_forward: bool = False  # whether the folds follow time
     inner_levels: int = 0  # of folds within folds, inside which a sampler runs
+    class_codes: Mapping[str, int] = field(default_factory=dict)  # by the identity of each label
 
     @property
     def fewest_rare(self) -> int:
@@ -80,7 +82,11 @@ class Context:
         return sum(rare for rare, _ in self.sizes) / sum(common for _, common in self.sizes)
 
     def new_learner(self) -> Estimator:
-        return self.learner.build(self.seed)
+        learner = self.learner.build(self.seed)
+        return learner if self.learner.preparation is None else self.adapted(learner)
+
+    def adapted(self, own: Estimator) -> Estimator:
+        return adapted(own, self.seed, self.class_codes)
 
     def neighbours(self, wanted: int, rare_only: bool = True) -> int:
         """As many of the wanted neighbours as every training fold has."""
@@ -91,7 +97,8 @@ class Context:
         if most < 1:
             raise InapplicableError("It needs two rare rows in every training fold.")
         if most < wanted:
-            text = f"uses {most} neighbours instead of {wanted}: a training fold has only {rows} rows to draw on."
+            where = "an inner fold may have" if self.inner_levels else "a training fold has"
+            text = f"uses {counted(most, 'neighbour')} instead of {wanted}: {where} only {rows} rows to draw on."
             self.notes.append(Note("neighbours_reduced", text))
         return min(wanted, most)
 

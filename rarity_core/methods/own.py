@@ -68,6 +68,11 @@ class Own:
     def resamples(self) -> bool:
         return any(hasattr(step, "fit_resample") for step in _steps(self.estimator))
 
+    @property
+    def tunes(self) -> bool:
+        """Whether its last step has inner folds, as GridSearchCV has."""
+        return hasattr(_steps(self.estimator)[-1], "cv")
+
     def has_model_of(self, other: "Own | None") -> bool:
         if other is None or problem_with(self.estimator):
             return False
@@ -100,7 +105,10 @@ class Own:
             )
         if not (self.is_whole_model or self.resamples or hasattr(self.estimator, "transform")):
             raise InapplicableError("It is neither a classifier, a sampler nor a transformer.")
-        return clone(self.estimator)
+        try:
+            return context.adapted(self.estimator)
+        except InputError as error:
+            raise InapplicableError(str(error)) from None
 
     def method(self, learner: "Own | None") -> Method:
         is_another_learner = self.is_whole_model and not self.has_model_of(learner)

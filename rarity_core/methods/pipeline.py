@@ -73,7 +73,7 @@ def build_pipeline(parts: Iterable[tuple[Method, Settings]], context: Context) -
     """At most one each of a selector, a sampler, a model and a wrapper. Features are selected before resampling."""
     steps = preparation(context.numeric, context.categorical)
     if context.learner.preparation is not None:
-        steps = list(context.learner.preparation)
+        steps = [(name, context.adapted(step)) for name, step in context.learner.preparation]
     model = context.new_learner()
     parts = sorted(parts, key=lambda part: part[0].selector is None)  # the selector first
     methods = [method for method, _ in parts]

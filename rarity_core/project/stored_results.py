@@ -249,10 +249,19 @@ class _Reader:
         self.rows = _read_member(members[ROWS], _ROW_SCHEMA)["row"].astype(np.intp)
         self.scores = _read_member(members[SCORES], _SCORE_SCHEMA)
         self.comparisons = comparisons
+        self._rows_by_span: dict[Span, NDArray[np.intp]] = {}
+        self._scores_by_span: dict[Span, list[NDArray[Any]]] = {}
+
+    def _rows(self, span: Span) -> NDArray[np.intp]:
+        """One array for each span, so that what was shared is written once when the project is saved again."""
+        return self._rows_by_span.setdefault(span, self.rows[slice(*span)])
+
+    def _scores(self, span: Span) -> list[NDArray[Any]]:
+        return self._scores_by_span.setdefault(span, [self.scores[name][slice(*span)] for name in _SCORE_SCHEMA.names])
 
     def protocol(self, folds: _Folds, dataset: Dataset) -> Protocol:
-        tests = tuple(self.rows[start:end] for start, end in folds.tests)
-        trains = tuple(self.rows[start:end] for start, end in folds.trains)
+        tests = tuple(map(self._rows, folds.tests))
+        trains = tuple(map(self._rows, folds.trains))
         if len(trains) not in (0, len(tests)):
             raise ValueError("some folds lack their training rows")
         if not tests or not all(rows.min() >= 0 and 0 < dataset.y[rows].sum() < len(rows) for rows in tests + trains):
@@ -265,7 +274,7 @@ class _Reader:
         return choices_of([method.key], method.settings)[-1]
 
     def fit(self, fit: _Fit, truth: NDArray[np.int64]) -> FoldFit:
-        scores, flagged, leaf_rows = (self.scores[name][slice(*fit.scores)] for name in _SCORE_SCHEMA.names)
+        scores, flagged, leaf_rows = self._scores(fit.scores)
         if len(scores) != len(truth) or np.isnan(scores).any():
             raise ValueError("a fold's scores do not match its rows")
         learned = None
@@ -277,7 +286,7 @@ class _Reader:
                 progress=None if fit.progress is None else np.array(fit.progress),
             )
         selection = None if fit.selection is None else np.array(fit.selection)
-        class_scores = tuple(self.scores["score"][slice(*span)] for span in fit.class_scores)
+        class_scores = tuple(self._scores(span)[0] for span in fit.class_scores)
         predicted = None
         if class_scores:
             predicted = np.argmax([self.scores["flagged"][slice(*span)] for span in fit.class_scores], axis=0)

@@ -61,8 +61,8 @@ for train, test in folds:
 
 print(f"AUC {{np.mean(aucs):.6f}}")
 print(f"Average precision {{np.mean(precisions):.6f}}")
-
-# The same pipeline on all the rows, inside a classifier that reads your own columns and answers in your own labels.
+{refitted}
+# The pipeline on all the rows, inside a classifier that reads your own columns and answers in your own labels.
 rows = pd.DataFrame(numbers, columns=names["numeric"])
 for (name, categories), column in zip(names["categories"].items(), codes.T):
     rows[name] = np.array(categories, dtype=object)[column]
@@ -75,6 +75,12 @@ model = FinalModel(
 )
 joblib.dump(model.fit(rows, np.array(names["labels"])[y], groups), folder / "model.joblib")
 '''
+_REFITTED = """
+# A setting that depends on the number of rows is set again, for all of them.
+pipeline = Pipeline([
+{steps}
+])
+"""
 _SHUFFLED = """groups = {groups}
 folds = []
 for repeat in range({repeats}):
@@ -121,6 +127,10 @@ def _source(value: object, imports: Imports) -> str:
     return f"{kind.__name__}({arguments})"
 
 
+def _steps(pipeline: Estimator, imports: Imports) -> str:
+    return "\n".join(f"    {_source(step, imports)}," for step in pipeline.steps)
+
+
 def _folds(result: MethodResult, imports: Imports) -> str:
     protocol = result.protocol
     if protocol.trains:
@@ -162,7 +172,8 @@ def script_text(result: MethodResult) -> str:
     pipeline = result.choice.pipeline(protocol.context())
     imports = {("imblearn.pipeline", "Pipeline"), ("rarity_core", "ReadOptions")}
     imports.add(("rarity_core.estimators", "FinalModel"))
-    steps = "\n".join(f"    {_source(step, imports)}," for step in pipeline.steps)
+    steps = _steps(pipeline, imports)
+    final_steps = _steps(result.choice.pipeline(protocol.context(on_all_rows=True)), imports)
     grouped = ""
     if protocol.inner_groups is not None:
         grouped = "".join(f", {name}__groups=groups[train]" for name in grouped_steps(pipeline))
@@ -179,6 +190,7 @@ def script_text(result: MethodResult) -> str:
         folds=folds,
         grouped=grouped,
         steps=steps,
+        refitted="" if final_steps == steps else _REFITTED.format(steps=final_steps),
         measures=measures,
     )
 

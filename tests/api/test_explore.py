@@ -66,7 +66,7 @@ def test_what_cannot_be_explored_is_refused(monkeypatch):
     with pytest.raises(rl.InputError, match="result of evaluate or compare"):
         rl.explore(Y)
     monkeypatch.setitem(sys.modules, "anywidget", None)
-    with pytest.raises(ImportError, match=r"rarity-lab\[notebook\]"):
+    with pytest.raises(ImportError, match="pip install anywidget"):
         rl.explore(RESULT)
 
 

@@ -197,3 +197,32 @@ def test_the_search_takes_arrays_and_gives_a_model(monkeypatch):
     found = rl.search(x.iloc[:, :3].to_numpy(), x.y, learner=LogisticRegression(), budget=60)
     assert found.table().method[0] == found.winners[0] and found.verdict.headline in repr(found)
     assert set(found.refit(found.winners[0]).predict(x.iloc[:, :3].to_numpy())) == {0, 1}
+
+
+def test_objects_without_a_seed_follow_the_comparison_s():
+    x = blobs()
+    y = x.pop("y")
+    forest = RandomForestClassifier(5)
+    found = rl.compare(x, y, learner=forest, methods=[SMOTE()], cv=FOLDS, seed=3)
+    assert forest.random_state is None
+    seeded = make_pipeline(SMOTE(random_state=3), RandomForestClassifier(5, random_state=3))
+    assert aucs(found)["SMOTE"] == expected(seeded, x, y)
+
+
+@pytest.mark.parametrize(("common", "rare"), [("ok", "fraud"), (1, 0), (1, 2)])
+def test_weights_and_targets_are_given_by_the_user_s_own_labels(common, rare):
+    x = blobs()
+    y = np.where(x.pop("y"), rare, common)
+    model = LogisticRegression(class_weight={rare: 9, common: 1})
+    sampler = SMOTE(sampling_strategy={rare: 60}, random_state=0)
+    found = rl.compare(x, y, positive=rare, learner=model, methods=[sampler], cv=FOLDS)
+    assert aucs(found) == {"none": expected(model, x, y), "SMOTE": expected(make_pipeline(sampler, model), x, y)}
+    assert found.refit("none").predict(x.to_numpy()).tolist() == model.fit(x, y).predict(x).tolist()
+
+
+def test_cleaning_samplers_take_a_pipeline_s_sparse_columns():
+    x = blobs().round()
+    y = x.pop("y")
+    learner = make_pipeline(OneHotEncoder(handle_unknown="ignore"), LogisticRegression())
+    found = rl.compare(x, y, learner=learner, methods=["tomek", "enn", "one_sided", "smote_enn"], cv=FOLDS)
+    assert {each["status"] for each in found.to_dict()["methods"]} == {"ok"}

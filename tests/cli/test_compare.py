@@ -51,6 +51,6 @@ def test_all_answers_within_a_budget_and_accounts_for_every_method(rarity, path)
     status, printed, _ = rarity("compare", path, "--label", "y", "--all", "--budget", 10, "--json")
     found = json.loads(printed)
     assert status == 0 and found["methods"][0]["key"] == "none"
-    assert {item["key"] for item in found["methods"]} == set(METHODS) - {"threshold_moving"}
+    assert {item["key"] for item in found["methods"]} == set(METHODS) - {"threshold_moving", "recalibrate"}
     assert all(item["status"] == "ok" or item["reason"] for item in found["methods"])
     assert rarity("compare", path, "--label", "y", "--all", "--method", "smote")[0] == 2

@@ -218,3 +218,18 @@ def test_a_gain_by_one_measure_does_not_count_beside_a_clear_loss_by_the_other()
     assert verdict_of(comparison).finding != "helped"
     sentence = "SMOTE gained in sensitivity at equal false alarms, but lost by the other measure."
     assert sentence in verdict_of(comparison).more
+
+
+def test_an_interval_above_0_that_the_adjustment_overrules_is_explained_and_given_once():
+    study = Study(40, 400)
+    untreated = study.scores(1, 0.5)
+    others = {key: study.scores(0.5, 0.5) for key in ("adasyn", "random_over", "random_under", "tomek")}
+    smote = study.scores(1, 0.5)
+    for shift in np.arange(0, 1, 0.02):
+        comparison = study.comparison(none=untreated, smote=smote + shift * study.y, **others)
+        if comparison.differences("auc")["smote"].estimate.low > 0:
+            break
+    verdict = verdict_of(comparison, Judge("auc"))
+    assert verdict.finding == "cannot_tell"
+    assert verdict.more[0].startswith("With SMOTE the AUC is")
+    assert verdict.more[1].startswith("The interval of SMOTE lies above 0, but the gain is not clear")

@@ -138,7 +138,7 @@ def test_a_formula_can_use_an_earlier_one_and_says_where_it_has_no_value():
 
 
 def test_nothing_is_tuned_on_rows_that_a_sampler_made():
-    keys = ["random_over+threshold_moving", "select_wrapper+smotenc", "select_signed+smote", "tomek+threshold_moving"]
+    keys = ["random_over+adac2_genetic", "select_wrapper+smotenc", "select_signed+smote", "tomek+threshold_moving"]
     assert [item.status for item in compared(mixed(), keys, folds=2).method_results[1:]] == [
         "skipped",
         "skipped",

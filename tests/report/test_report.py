@@ -63,7 +63,7 @@ def test_a_rule_s_threshold_is_never_called_prespecified(result):
 
 def test_users_text_stays_text_and_a_comparison_is_included(result):
     page = rl.html_report(result, ComparisonResult(compared(blobs(), ["smote"], {"neighbours": 3})))
-    assert "<img src=x" not in page and page.count("</script>") == 1
+    assert "<img src=x" not in page and page.count("</script>") == 2
     assert "moving the threshold" in page and "--set smote.neighbours=3" in page
     sheets = zipfile.ZipFile(
         io.BytesIO(xlsx_bytes(manuscript_tables(Report(result)) | {"x": pd.DataFrame({"a": ["{=1}"]})}))

@@ -1,14 +1,15 @@
 """imbalanced-learn's cleaning samplers, faster and with the same rows kept.
 
 The library finds the neighbours of every row. Only rows near the other class can be removed, so these first rule out
-the rest with cheap bounds, and put the library's own question to the few that remain. They are for two classes.
+the rest with cheap bounds, and put the library's own question to the few that remain. Sparse rows, and more than
+two classes, are left to the library.
 """
 
 from typing import Any
 
 import numpy as np
 from imblearn.under_sampling import EditedNearestNeighbours, OneSidedSelection, TomekLinks
-from scipy import spatial
+from scipy import sparse, spatial
 from sklearn.neighbors import KDTree, KNeighborsClassifier, NearestNeighbors
 from sklearn.utils import check_random_state
 
@@ -55,14 +56,22 @@ def _unlinked(x: Matrix, y: Target, cleaned: Any) -> Rows:
     return np.delete(np.arange(len(y)), ends[np.isin(y[ends], list(cleaned))])
 
 
+def _is_for_the_library(x: Matrix, y: Target) -> bool:
+    return bool(sparse.issparse(x) or y.max() > 1)
+
+
 class QuickTomekLinks(TomekLinks):
     def _fit_resample(self, X: Matrix, y: Target) -> tuple[Matrix, Target]:
+        if _is_for_the_library(X, y):
+            return super()._fit_resample(X, y)
         self.sample_indices_ = _unlinked(X, y, self.sampling_strategy_)
         return X[self.sample_indices_], y[self.sample_indices_]
 
 
 class QuickOneSidedSelection(OneSidedSelection):
     def _fit_resample(self, X: Matrix, y: Target) -> tuple[Matrix, Target]:
+        if _is_for_the_library(X, y):
+            return super()._fit_resample(X, y)
         (common_label,) = self.sampling_strategy_
         common = np.flatnonzero(y == common_label)
         rare = np.flatnonzero(y != common_label)
@@ -83,6 +92,8 @@ class QuickOneSidedSelection(OneSidedSelection):
 
 class QuickEditedNeighbours(EditedNearestNeighbours):
     def _fit_resample(self, X: Matrix, y: Target) -> tuple[Matrix, Target]:
+        if _is_for_the_library(X, y):
+            return super()._fit_resample(X, y)
         search = NearestNeighbors(n_neighbors=self.n_neighbors + 1).fit(X)
         kept = []
         for label in (0, 1):

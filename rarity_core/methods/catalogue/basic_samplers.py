@@ -76,7 +76,13 @@ def _adasyn(context: Context, settings: Settings) -> Estimator:
     return ADASYN(n_neighbors=neighbours, **arguments)
 
 
+def _require_known_categories(context: Context) -> None:
+    if context.learner.preparation is not None:
+        raise InapplicableError("It cannot tell which of your learner's columns are categories. Pass your own sampler.")
+
+
 def _smotenc(context: Context, settings: Settings) -> Estimator:
+    _require_known_categories(context)
     if not (context.numeric and context.categorical):
         instead = "SMOTE" if context.numeric else "SMOTE-N"
         raise InapplicableError(f"It needs both numeric and categorical features. Use {instead} for these data.")
@@ -85,6 +91,7 @@ def _smotenc(context: Context, settings: Settings) -> Estimator:
 
 
 def _smoten(context: Context, settings: Settings) -> Estimator:
+    _require_known_categories(context)
     if context.numeric:
         instead = "SMOTE-NC" if context.categorical else "SMOTE"
         raise InapplicableError(f"It needs every feature to be categorical. Use {instead} for these data.")
@@ -257,6 +264,7 @@ METHODS = (
         parameters=(RATIO, NEIGHBOURS, _EDIT_NEIGHBOURS, _VOTE),
         resamples="both",
         effort=_after_doubling,
+        many_classes=True,
     ),
     Method(
         key="smote_tomek",
@@ -271,6 +279,7 @@ METHODS = (
         parameters=(RATIO, NEIGHBOURS),
         resamples="both",
         effort=_after_doubling,
+        many_classes=True,
     ),
     Method(
         key="tomek",
@@ -282,6 +291,7 @@ METHODS = (
         step=lambda context, settings: QuickTomekLinks(),
         resamples="removes",
         effort=neighbour_effort,
+        many_classes=True,
     ),
     Method(
         key="one_sided",
@@ -294,6 +304,7 @@ METHODS = (
         parameters=(_SEEDS,),
         resamples="removes",
         effort=neighbour_effort,
+        many_classes=True,
     ),
 )
 
@@ -301,5 +312,6 @@ METHODS = (
 FAILURES = {
     "Not any neigbours belong": "No rare row has a common neighbour, so it has no hard cases to work on.",
     "No samples will be generated": "The classes are already so even that it has no rows to add.",
+    "dense data is required": "It needs dense columns, and got sparse ones. Give your encoder sparse_output=False.",
     "All support vectors are considered as noise": "Every rare support vector has only common neighbours.",
 }

@@ -80,6 +80,7 @@ METHODS = (
         parameters=boosting_parameters(rounds=50, depth=1),
         fits=0,
         effort=boosting_effort(trees=50, depth=1),
+        many_classes=True,
     ),
     Method(
         key="rareboost",

@@ -35,16 +35,16 @@ def _class_weight(context: Context, settings: Settings) -> Estimator:
     if "class_weight" in learner.get_params():
         return learner.set_params(class_weight=weights)
     if context.classes > 2:
-        raise InapplicableError(f"With the learner ({context.learner.name.lower()}) it is for two classes.")
+        raise InapplicableError(f"With the learner ({context.learner.text}) it is for two classes.")
     if has_fit_parameter(learner, "sample_weight"):
         return ClassWeighted(learner, class_weight=weights)
-    raise InapplicableError(f"The learner ({context.learner.name.lower()}) cannot weight rows.")
+    raise InapplicableError(f"The learner ({context.learner.text}) cannot weight rows.")
 
 
 def _cost_ratio_search(context: Context, settings: Settings) -> Estimator:
     learner = context.new_learner()
     if not has_fit_parameter(learner, "sample_weight"):
-        raise InapplicableError(f"The learner ({context.learner.name.lower()}) cannot weight rows.")
+        raise InapplicableError(f"The learner ({context.learner.text}) cannot weight rows.")
     if context.fewest_rare < 2:
         raise InapplicableError("Tuning a cost needs two rare rows in every training fold.")
     return CostRatioSearch(learner, metric=settings["metric"], target=settings["target"], random_state=context.seed)

@@ -50,7 +50,7 @@ def _bagging(context: Context, settings: Settings) -> Estimator:
     if context.learner.key in ("svm", "naive_bayes") and context.fewest_rare < _SAFE_TO_BOOTSTRAP:
         raise InapplicableError(
             f"With under {_SAFE_TO_BOOTSTRAP} rare rows in a training fold, a bootstrap can miss them all, "
-            f"and the learner ({context.learner.name.lower()}) cannot be fitted to one class."
+            f"and the learner ({context.learner.text}) cannot be fitted to one class."
         )
     _note_if_only_votes(learner, context)
     return BaggingClassifier(learner, n_estimators=settings["members"], random_state=context.seed)
@@ -143,6 +143,7 @@ METHODS = (
         model=_bagging,
         parameters=(replace(_MEMBERS, default=20),),
         fits=20,
+        many_classes=True,
     ),
     Method(
         key="balanced_bagging",
@@ -171,6 +172,7 @@ METHODS = (
         parameters=(replace(_MEMBERS, default=100),),
         fits=0,
         effort=lambda rows, columns: 0.3 + rows * columns**0.5 * 3e-5,
+        many_classes=True,
     ),
     Method(
         key="eus_svm",
@@ -199,6 +201,7 @@ METHODS = (
         parameters=(_MEMBERS, _ROUNDS),
         fits=0,
         effort=lambda rows, columns: 0.25 + rows * columns * 3e-6,
+        many_classes=True,
     ),
     Method(
         key="balance_cascade",

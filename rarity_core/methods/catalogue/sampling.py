@@ -99,6 +99,7 @@ METHODS = (
         parameters=(_VOTERS,),
         resamples="removes",
         effort=neighbour_effort,
+        many_classes=True,
     ),
     Method(
         key="neighbourhood_cleaning",

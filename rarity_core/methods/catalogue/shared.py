@@ -62,9 +62,7 @@ def boosting_effort(trees: int, depth: int) -> Effort:
 def learner_with_risks(context: Context) -> Estimator:
     learner = context.new_learner()
     if not hasattr(learner, "predict_proba"):
-        raise InapplicableError(
-            f"It combines probabilities, and the learner ({context.learner.name.lower()}) has none."
-        )
+        raise InapplicableError(f"It combines probabilities, and the learner ({context.learner.text}) has none.")
     return learner
 
 

@@ -8,6 +8,7 @@ from rarity_core import startup
 from rarity_core.comparison import final
 from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.results import Comparison
+from rarity_core.data.table import ReadOptions, folded
 from rarity_core.evaluation.rules import threshold_text
 from rarity_core.messages import counted
 from rarity_core.project.comparisons import Finished
@@ -32,13 +33,18 @@ def _threshold(opened: OpenProject, found: Finished[Comparison], result: MethodR
     return chosen if is_chosen else None
 
 
+def _source(name: str, file: DataFile, trained: ReadOptions) -> Source:
+    """With the training file's codes for missing values. A file that cannot be read is refused here."""
+    reading = replace(trained, sheet=None, separator=None, encoding=None, header_row=None, missing_in=())
+    columns = {folded(column) for column in file.table(Source(name, file.digest, reading)).frame.columns}
+    missing_in = tuple((column, value) for column, value in trained.missing_in if folded(column) in columns)
+    return Source(name, file.digest, replace(reading, missing_in=missing_in))
+
+
 def show_new_rows(opened: OpenProject, found: Finished[Comparison], result: MethodResult) -> None:
     def take(name: str, content: bytes) -> None:
         file = DataFile(content)
-        reading = replace(found.question.source.reading, sheet=None, separator=None, encoding=None, header_row=None)
-        source = Source(name, file.digest, replace(reading, missing_in=()))
-        file.table(source)  # a file that cannot be read does not take the place of one that can
-        opened.new_rows = (source, file)
+        opened.new_rows = (_source(name, file, found.question.source.reading), file)
 
     protocol = result.protocol
     data = protocol.dataset
@@ -62,10 +68,12 @@ def show_new_rows(opened: OpenProject, found: Finished[Comparison], result: Meth
     if used is None:
         text.answer(f"{table.name}: each of {counted(len(columns), 'row')} has its likeliest class.")
     else:
-        flagged = int((columns["predicted"] == data.labels.positive).sum())
+        flagged = columns["predicted"] == data.labels.positive
+        rule = "≥" if flagged[columns["score"] == used].all() else ">"
         text.answer(
-            f"{table.name}: {flagged:,} of {counted(len(columns), 'row')} are predicted as {data.labels.positive}.",
-            f"The threshold on the score is {threshold_text(used)}.",
+            f"{table.name}: the model predicts {data.roles.label} = {data.labels.positive} "
+            f"for {flagged.sum():,} of {counted(len(columns), 'row')}.",
+            f"It does so where score {rule} {threshold_text(used)}.",
         )
     text.notes(notes)
     frame = final.with_scores(table, columns)
