@@ -1,10 +1,12 @@
-"""The scores over all thresholds, beside each other, and in parts of the data."""
+"""Which score is better?"""
 
 from rarity_core.inference.leader import auc_answer
-from rarity_core.ui import curves, parts, shell, text, widgets
+from rarity_core.ui import curves, shell, text, widgets
 from rarity_core.ui.browser_tab import workspace
+from rarity_core.ui.combining import show_combining
+from rarity_core.ui.cutoffs import show_cutoffs
+from rarity_core.ui.head_to_head import show_head_to_head
 from rarity_core.ui.heading import show_scored_heading
-from rarity_core.ui.published import show_published
 
 shell.guard()
 opened = workspace().scored()
@@ -13,24 +15,17 @@ result = opened.evaluation()
 answer = auc_answer(result)
 text.answer(answer.headline, answer.detail)
 text.notes((note for note in result.notes if note.code in ("auc_below_half", "data_differ")), most=2)
-views = {
-    "ROC": lambda: curves.show_roc(opened, result),
-    "By threshold": lambda: curves.show_by_threshold(opened, result),
-    "Precision-recall": lambda: curves.show_precision(result),
-    "Hull": lambda: curves.show_hull(result),
-    "Cost": lambda: curves.show_cost(result),
-    "Gain and lift": lambda: curves.show_gain(result),
-}
+views = {"Curves": lambda: curves.show_curves(opened, result)}
+if len(result.scores) > 1:
+    views["Head to head"] = lambda: show_head_to_head(opened)
+views["Every cut-off"] = lambda: show_cutoffs(opened)
 if curves.has_probabilities(result):
-    views["Calibration"] = lambda: curves.show_calibration(result)
-    views["Decision curve"] = lambda: curves.show_decision(result)
-views["Subgroups"] = lambda: parts.show_subgroups(opened)
-if len(result.analysis.data.labels.classes.names) > 2:
-    views["All classes"] = lambda: parts.show_classes(opened)
-views["Typed-in classifiers"] = lambda: show_published(opened)
-widgets.tabs("curve", views)
+    views["Calibration and net benefit"] = lambda: curves.show_risks(result)
+if len(opened.file_table().frame.columns) > 2 or opened.project.combined:
+    views["Combine markers"] = lambda: show_combining(opened)
+widgets.tabs("curves tab", views)
 
-text.notes(note for note in result.notes if note.code in ("different_rows", "limits_unmet"))
+text.notes(note for note in result.notes if note.code in ("different_rows", "limits_unmet", "test_rows"))
 decision = opened.project.decision
 assumed = ""
 if decision.assumptions.prevalence:

@@ -5,9 +5,9 @@ import streamlit as st
 from rarity_core.ui import shell
 from rarity_core.ui.browser_tab import workspace
 from rarity_core.ui.cell_rows import show_cell_rows
-from rarity_core.ui.checks import show_checks
 from rarity_core.ui.heading import show_scored_heading
 from rarity_core.ui.panel import follow_address, show_panel
+from rarity_core.ui.validate.holding import show_expectation
 
 shell.guard()
 space = workspace()
@@ -18,6 +18,6 @@ opened = space.scored()
 with st.container():
     show_scored_heading(opened)
 show_panel(space, opened)
-show_checks(opened)
+show_expectation(opened)
 if cell := st.session_state.pop("cell", None):
     show_cell_rows(opened, cell)

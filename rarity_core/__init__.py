@@ -10,6 +10,7 @@ from rarity_core.api.showing import html_report, load_sample, plot
 from rarity_core.data.table import ReadOptions
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.results import Evaluation, ScoreResult
+from rarity_core.inference.sample_size import sample_size
 from rarity_core.messages import InputError, Note
 from rarity_core.version import VERSION
 
@@ -36,6 +37,7 @@ __all__ = [
     "html_report",
     "load_sample",
     "plot",
+    "sample_size",
     "search",
 ]
 

@@ -6,6 +6,7 @@ All texts are plain, never Markdown or HTML, and may hold the user's own words.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
+from typing import SupportsFloat
 
 from rarity_core.display import html_block, html_paragraph
 
@@ -57,8 +58,8 @@ def listed(values: Iterable[object], most: int = 8) -> str:
     return ", ".join(map(quoted, first[:most])) + (", …" if len(first) > most else "")
 
 
-def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+def counted(number: SupportsFloat, noun: str) -> str:
+    return f"{float(number):,.0f} {noun}{'' if number == 1 else 's'}"
 
 
 def check_seed(seed: int) -> None:

@@ -91,7 +91,9 @@ def _positive_column(name: str, values: Any, classes: pd.Series, positive: objec
         reason = "as its heading says"
     else:
         reason = "if the classes are in sorted order, as scikit-learn has them"
-    chosen = labels_of(from_frame(classes.to_frame("y_true")), "y_true", positive).positive
+    chosen = labels_of(
+        from_frame(classes.to_frame("y_true")), "y_true", tuple(positive) if isinstance(positive, list) else positive
+    ).chosen
     place = order.index(identity(chosen))
     text = (
         f"{quoted(name)} holds a probability for each class. Column {place + 1} of {len(order)} is used: "
@@ -142,7 +144,7 @@ def array_table(y_true: Any, y_score: Any, positive: object) -> ArrayTable:
     return ArrayTable(frame, label, tuple(columns), positive, tuple(notes))
 
 
-def with_counts(frame: pd.DataFrame, counts: Any) -> tuple[pd.DataFrame, str]:
-    """The table with the counts as one more column, and that column's name."""
-    name = unused_name("count", map(heading_text, frame.columns))
-    return frame.assign(**{name: as_column(counts, "count", frame).array}), name
+def with_column(frame: pd.DataFrame, role: str, values: Any) -> tuple[pd.DataFrame, str]:
+    """The table with these values as one more column, and that column's name."""
+    name = unused_name(role, map(heading_text, frame.columns))
+    return frame.assign(**{name: as_column(values, role, frame).array}), name

@@ -7,14 +7,16 @@ from typing import Any
 
 import pandas as pd
 
-from rarity_core.api.arrays import array_table, with_counts
+from rarity_core.api.arrays import array_table, with_column
 from rarity_core.api.frames import as_frame, as_pandas
 from rarity_core.data.table import ReadOptions
 from rarity_core.evaluation.metric_names import metric_key
 from rarity_core.inference.results import Evaluation
 from rarity_core.messages import InputError, Note, quoted
+from rarity_core.project.edits import updated
 from rarity_core.project.inputs import Data, Input
 from rarity_core.project.keywords import EvaluationOptions, Names, Threshold
+from rarity_core.project.study_keywords import StudyOptions
 
 
 def _table_or_path(data: Any) -> Data:
@@ -75,7 +77,7 @@ def evaluate(
     positive: object = None,
     lower: Names | bool | None = None,
     count: Any = None,
-    threshold: float | Sequence[Threshold] | None = None,
+    threshold: float | str | Sequence[Threshold] | None = None,
     optimize: str | None = None,
     at_least: Mapping[str, float] | None = None,
     at_most: Mapping[str, float] | None = None,
@@ -88,6 +90,31 @@ def evaluate(
     level: float | None = None,
     seed: int | None = None,
     stability: bool | None = None,
+    order: Mapping[str, Sequence[object]] | None = None,
+    lowest: Names | None = None,
+    highest: Names | None = None,
+    cases: str | None = None,
+    controls: str | None = None,
+    join: Any = None,
+    on: str | None = None,
+    names: Mapping[str, str] | None = None,
+    units: Mapping[str, str] | None = None,
+    where: Names | None = None,
+    test_where: Names | None = None,
+    group: Any = None,
+    per_group: str | None = None,
+    weight: Any = None,
+    amount: Any = None,
+    date: Any = None,
+    period: str | None = None,
+    capacity: int | None = None,
+    combine: Names | None = None,
+    times_amount: Names | None = None,
+    subgroup: Any = None,
+    match: str | None = None,
+    cutoffs: bool | None = None,
+    view: str | None = None,
+    percent: bool | None = None,
     reading: ReadOptions | None = None,
     with_data: Any = None,
     save: str | PathLike[str] | None = None,
@@ -114,18 +141,46 @@ def evaluate(
         scores = arrays.scores
         positive = arrays.positive
         notes = arrays.notes
-    if pd.api.types.is_list_like(count):
-        if not isinstance(data, pd.DataFrame):
-            raise InputError("With a file or a project, count takes the name of a column.")
-        data, count = with_counts(data, count)
+    columns = {"count": count, "group": group, "weight": weight, "amount": amount, "date": date, "subgroup": subgroup}
+    for role, values in columns.items():
+        if pd.api.types.is_list_like(values):
+            if not isinstance(data, pd.DataFrame):
+                raise InputError(f"With a file or a project, {role} takes the name of a column.")
+            data, columns[role] = with_column(data, role, values)
+    if order or lowest or highest:
+        reading = updated(reading or ReadOptions(), order=order, lowest=lowest, highest=highest)
     if with_data is not None:
         with_data = _table_or_path(with_data)
 
-    source = Input(data, label, positive, reading=reading, with_data=with_data, save=save, without_data=without_data)
+    join = None if join is None else _table_or_path(join)
+
+    source = Input(data, label, positive, reading, with_data, save=save, without_data=without_data, join=join, on=on)
+    study = StudyOptions(
+        cases=cases,
+        controls=controls,
+        names=names,
+        units=units,
+        where=where,
+        test_where=test_where,
+        group=columns["group"],
+        per_group=per_group,
+        weight=columns["weight"],
+        amount=columns["amount"],
+        date=columns["date"],
+        period=period,
+        capacity=capacity,
+        combine=combine,
+        times_amount=times_amount,
+        subgroup=columns["subgroup"],
+        match=match,
+        cutoffs=cutoffs,
+        view=view,
+        percent=percent,
+    )
     options = EvaluationOptions(
         scores=scores,
         lower=_lower_scores(lower, scores),
-        count=count,
+        count=columns["count"],
         threshold=threshold,
         optimize=optimize and metric_key(optimize),
         at_least=_limits(at_least),
@@ -139,6 +194,7 @@ def evaluate(
         level=level,
         seed=seed,
         stability=stability,
+        study=study,
     )
     source.check_outputs()
     opened = source.open()
@@ -149,5 +205,8 @@ def evaluate(
     source.save_project(opened)
     rows = data if with_data is None else with_data
     if isinstance(rows, pd.DataFrame):
-        return replace(result, input_index=rows.index)
+        test = result.test
+        if test and test.analysis.data.table.part:
+            test = replace(test, input_index=rows.index)
+        return replace(result, input_index=rows.index, test=test)
     return result

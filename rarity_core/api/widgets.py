@@ -7,7 +7,8 @@ import anywidget
 import traitlets
 
 from rarity_core.evaluation.analysis import Analysis
-from rarity_core.inference.results import Evaluation, evaluate_analysis
+from rarity_core.inference.evaluate import evaluate_analysis
+from rarity_core.inference.results import Evaluation
 from rarity_core.live import bundle
 from rarity_core.live.payload import payload
 from rarity_core.live.view import with_request, with_view
@@ -33,7 +34,7 @@ def _after(message: dict[str, Any], analysis: Analysis, decision: Decision) -> t
     if "lower" in request:
         ranking = analysis.rankings[request["score"]]
         if ranking.scores.lower != request["lower"]:
-            analysis = analysis.flipped(ranking.name)
+            analysis = analysis.flipped(ranking.column)
     return analysis, decision
 
 

@@ -9,11 +9,12 @@ from rarity_core.cli.compare import compare, methods
 from rarity_core.cli.evaluate import evaluate, report
 from rarity_core.cli.repeats import CommandWithoutRepeats
 from rarity_core.cli.serve import serve
+from rarity_core.cli.size import size
 from rarity_core.messages import InputError
 from rarity_core.version import VERSION
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve, evaluate, report, compare, methods):
+for command in (serve, evaluate, report, size, compare, methods):
     app.command(cls=CommandWithoutRepeats)(command)
 
 

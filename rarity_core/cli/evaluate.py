@@ -16,28 +16,43 @@ from rarity_core.messages import InputError
 from rarity_core.project.keywords import EvaluationOptions
 from rarity_core.report import tables
 from rarity_core.report.contents import manuscript_tables, report_of, require_fixed_threshold
+from rarity_core.report.sections.chosen import sections_of
+from rarity_core.report.sections.section import Section
 from rarity_core.report.spreadsheet import xlsx_bytes
 
 
-def _print_evaluation(result: Evaluation) -> None:
-    percent = result.request.intervals.percent
+def _print_section(section: Section) -> None:
+    print(f"\n{section.title}\n")
+    if section.answer:
+        print(section.answer.text)
+    for table in section.tables:
+        print_frame(table)
+    if section.caption:
+        print(section.caption)
+    print_notes(section.notes)
+
+
+def _print_evaluation(result: Evaluation, sections: list[Section]) -> None:
     for score in result.scores:
-        print(f"{score.name}: positive class {result.positive} ({score.positives:,} of {sum(score.counts.values()):,})")
+        cases = score.positives + score.negatives
+        print(f"{score.name}: positive class {result.positive} ({score.positives:,} of {cases:,})")
         if score.point.origin == "rule":
             print(f"Rule: {score.rule}, chosen for {result.request.rule.text}")
         else:
             print(f"Rule: {score.rule}")
         print_frame(tables.contingency_table(result, score))
-        if score.stability:
-            print(tables.stability_answer(score.stability, percent).text)
-            print_frame(tables.stability_table(score.stability, percent))
+        if score.stability and score is not result.scores[0]:  # the first one's has a section
+            print(tables.stability_answer(score.stability, result).text)
     estimates = tables.estimate_table(result)
-    estimates.insert(1, "Key", list(result.scores[0].estimates()))
+    keys = {tables.name_of(key, result): key for key in result.scores[0].estimates()}
+    estimates.insert(1, "Key", [keys.get(name, "") for name in estimates.iloc[:, 0]])
     print_frame(estimates, text_columns=2)
     if result.comparisons:
         print(auc_answer(result).text)
         print_frame(tables.pair_table(result))
     print_notes(result.notes)
+    for section in sections:
+        _print_section(section)
 
 
 @options.with_flags_of(input_for=options.input_flags, asked=threshold_flags)
@@ -54,10 +69,7 @@ def evaluate(
     if as_json:
         print_json(result.to_dict())
         return
-    _print_evaluation(result)
-    if result.test:
-        print(f"\nThe same thresholds on {result.test.analysis.data.table.name}:\n")
-        _print_evaluation(result.test)
+    _print_evaluation(result, sections_of(result, opened.project.checks, opened.project.report))
 
 
 @options.with_flags_of(input_for=options.input_flags, asked=threshold_flags)

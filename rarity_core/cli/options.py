@@ -57,6 +57,12 @@ def pairs(texts: list[str] | None, flag: str) -> list[tuple[str, str]]:
     return [(name.strip(), value.strip()) for name, _, value in (text.rpartition("=") for text in texts or ())]
 
 
+def _order(text: str) -> tuple[str, tuple[str, ...]]:
+    """Words that hold a comma are set apart by | instead."""
+    column, _, words = text.partition("=")
+    return column.strip(), tuple(words.split("|" if "|" in words else ","))
+
+
 def read_options(
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
     separator: Annotated[str | None, typer.Option(metavar="CHAR", help="Between cells; 'tab' for a tab.")] = None,
@@ -67,6 +73,11 @@ def read_options(
     missing_in: Annotated[list[str] | None, typer.Option(metavar="COL=VALUE", help="The same, in one column.")] = None,
     rank_limits: Annotated[bool, typer.Option("--rank-limits", help="Rank '<x' lowest and '>x' highest.")] = False,
     date_order: Annotated[str | None, typer.Option(metavar="dmy|mdy", help="For dates such as 03/04/2025.")] = None,
+    order: Annotated[
+        list[str] | None, typer.Option(metavar="COL=A,B,C", help="A column's words, from low to high.")
+    ] = None,
+    lowest: Annotated[list[str] | None, typer.Option(metavar="V", help="A word or sign below every number.")] = None,
+    highest: Annotated[list[str] | None, typer.Option(metavar="V", help="A word or sign above every number.")] = None,
 ) -> ReadOptions:
     return ReadOptions(
         sheet=sheet,
@@ -78,6 +89,9 @@ def read_options(
         missing_in=tuple(pairs(missing_in, "--missing-in COL=VALUE")),
         rank_limits=rank_limits,
         date_order=date_order,
+        order=tuple(map(_order, order or ())),
+        lowest=tuple(lowest or ()),
+        highest=tuple(highest or ()),
     )
 
 
@@ -86,13 +100,16 @@ def input_flags(
     reading: ReadOptions,
     label: Annotated[str | None, typer.Option(metavar="COL", help="The column of true classes.")] = None,
     positive: Annotated[
-        str | None, typer.Option(metavar="VALUE", help="The positive class, unless it is 1, yes or true.")
+        list[str] | None,
+        typer.Option(metavar="VALUE", help="The positive class, unless it is 1, yes or true. Repeat it for several."),
     ] = None,
+    join: Annotated[Path | None, typer.Option(metavar="FILE", help="Add this file's columns, row for row.")] = None,
+    on: Annotated[str | None, typer.Option(metavar="COL", help="The ID that both files have, for --join.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE.rarity", help="Save the project.")] = None,
     without_data: Annotated[bool, typer.Option("--without-data", help="Save it without the data.")] = False,
     with_data: Annotated[Path | None, typer.Option(metavar="FILE", help="Apply a project to this file.")] = None,
 ) -> InputFor:
     """What to do with the command's FILE."""
     return lambda file: Input(
-        file, label, positive, reading=reading, with_data=with_data, save=save, without_data=without_data
+        file, label, positive or None, reading, with_data, save=save, without_data=without_data, join=join, on=on
     )

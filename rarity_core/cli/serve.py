@@ -21,11 +21,16 @@ from rarity_core.project.keywords import EvaluationOptions
 def _opening(source: Input, asked: EvaluationOptions) -> startup.Opening:
     source.check_outputs()
     opened = source.open()
+    if asked.study.cases or asked.study.controls:
+        asked.apply(opened)
+        opened.set("report.with_stability", True)
+        source.save_project(opened)
+        return startup.Opening(opened, is_confirmed=True)
     project = opened.project
     is_saved = bool(project.columns.scores or project.comparison)
     if not is_saved:
         opened.set("report.with_stability", True)
-    if project.columns.label and (asked.scores or opened.roles().scores):
+    if project.columns.label and (asked.scores or asked.study.combine or opened.roles().scores):
         if project.columns.positive is None:
             proposal = propose_roles(opened.file_table(), project.columns.label)
             opened.set("columns.positive", proposal.positive)

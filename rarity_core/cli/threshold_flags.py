@@ -5,8 +5,10 @@ from typing import Annotated
 import typer
 
 from rarity_core.cli import options
+from rarity_core.cli.study_flags import study_flags
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.keywords import EvaluationOptions, Threshold
+from rarity_core.project.study_keywords import StudyOptions
 
 Texts = list[str] | None
 Number = float | None
@@ -28,12 +30,12 @@ def _limits(texts: Texts, flag: str) -> dict[str, float]:
 
 
 def _threshold(text: str) -> Threshold:
-    if text == "none":
-        return None
-    return "rule" if text == "rule" else _number(text, "--threshold 0.5")
+    return None if text == "none" else text
 
 
+@options.with_flags_of(study=study_flags)
 def threshold_flags(
+    study: StudyOptions,
     score: Annotated[Texts, typer.Option(metavar="COL", help="A column of scores. Repeat it for several.")] = None,
     lower: Annotated[Texts, typer.Option(metavar="COL", help="A score whose low values mean positive.")] = None,
     count: Annotated[
@@ -78,4 +80,5 @@ def threshold_flags(
         level=level,
         seed=seed,
         stability=stability or None,
+        study=study,
     )

@@ -15,7 +15,7 @@ from rarity_core.data.copies import find_copies
 from rarity_core.data.counts import likely_count
 from rarity_core.data.dates import Times, times_of
 from rarity_core.data.doubts import notes_on_missing_codes
-from rarity_core.data.labels import Labels, classes_of, labels_of
+from rarity_core.data.labels import Labels, Positive, classes_of, labels_of
 from rarity_core.data.table import Table
 from rarity_core.messages import InputError, Note, counted, listed, quoted
 
@@ -31,7 +31,7 @@ class FeatureRoles:
     """
 
     label: str
-    positive: str | None = None
+    positive: Positive | None = None
     drop: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()

@@ -106,6 +106,6 @@ def notes_on_repeated_id(table: Table, rows: NDArray[np.bool_]) -> list[Note]:
     text = (
         f"{quoted(name)} repeats: {counted(column.count(), 'row')} have only {column.nunique():,} different values. "
         "Every row is taken as an independent case. If rows belong together, as a patient's do, "
-        "the intervals are too narrow and the p-values too small."
+        "the intervals are too narrow and the p-values too small. Name it as the group to allow for that."
     )
     return [Note("repeated_ids", text)]

@@ -16,6 +16,15 @@ _WELL = {"absent", "alive", "benign", "control", "good", "healthy", "normal", "s
 _UNSURE = {"unknown", "unclear", "indeterminate", "equivocal", "pending", "missing", "not done", "-"}
 
 
+Positive = str | tuple[str, ...]  # one class, or several
+
+
+def positive_text(positive: Positive | None) -> str:
+    if positive is None or isinstance(positive, str):
+        return positive or ""
+    return " or ".join(filter(None, (", ".join(positive[:-1]), positive[-1])))
+
+
 def spelling(value: object) -> str:
     """A label as a user would write it: 1, not 1.0."""
     return str(int(value)) if isinstance(value, float) and value.is_integer() else " ".join(str(value).split())
@@ -85,19 +94,31 @@ def classes_of(table: Table, column: str) -> Classes:
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """A label column with its positive class chosen."""
+    """A label column with its positive class chosen. `also` holds any further ones, such as later stages."""
 
     classes: Classes
     code: int
+    also: tuple[int, ...] = ()
+
+    @property
+    def positives(self) -> list[str]:
+        return [self.classes.names[code] for code in (self.code, *self.also)]
+
+    @property
+    def chosen(self) -> Positive:
+        """As a project holds it."""
+        return tuple(self.positives) if self.also else self.positives[0]
 
     @property
     def positive(self) -> str:
-        return self.classes.names[self.code]
+        return positive_text(self.chosen)
 
     @property
     def negative(self) -> str:
-        names = self.classes.names
-        return names[1 - self.code] if len(names) == 2 else f"not {self.positive}"
+        others = [name for name in self.classes.names if name not in self.positives]
+        if len(others) == 1 or (self.also and len(others) <= 4):
+            return positive_text(tuple(others))
+        return "any other" if self.also else f"not {self.positive}"
 
     @property
     def known(self) -> NDArray[np.bool_]:
@@ -105,22 +126,22 @@ class Labels:
 
     @property
     def is_positive(self) -> NDArray[np.bool_]:
-        return self.classes.codes == self.code
+        return np.isin(self.classes.codes, (self.code, *self.also)) if self.also else self.classes.codes == self.code
 
     def positive_among(self, predicted: Classes) -> str | None:
         """What another column calls the positive class, or None if it does not hold predicted classes."""
-        if predicted.names and all(self.classes.find(name) is not None for name in predicted.names):
+        if not self.also and predicted.names and all(self.classes.find(name) is not None for name in predicted.names):
             return self.positive
         return predicted.known_positive
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        others = [name for name in self.classes.names if name != self.positive]
-        if len(others) == 1:
+        others = [name for name in self.classes.names if name not in self.positives]
+        if len(self.classes.names) == 2:
             return ()
         text = (
-            f"Column {quoted(self.classes.column)} has {len(others) + 1} classes: "
-            f"{quoted(self.positive)} is set against the rest ({listed(others)})."
+            f"Column {quoted(self.classes.column)} has {len(self.classes.names)} classes: "
+            f"{listed(self.positives)} {'are' if self.also else 'is'} set against the rest ({listed(others)})."
         )
         return (Note("one_against_rest", text + _remark_on_lone_classes(self.classes)),)
 
@@ -153,6 +174,15 @@ def labels_of(table: Table, column: str, positive: object = None) -> Labels:
         classes = require_two(classes_of(table, column))
     except InputError as error:
         raise with_reading_notes(error, table, column) from None
+    wanted = positive if isinstance(positive, tuple) and positive else (positive,)
+    first, *others = dict.fromkeys(_code(table, classes, each) for each in wanted)
+    if len(others) + 1 == len(classes.names):
+        raise InputError(f"Every class of {quoted(column)} is chosen as positive. Leave at least one as negative.")
+    return Labels(classes, first, tuple(others))
+
+
+def _code(table: Table, classes: Classes, positive: object) -> int:
+    column = classes.column
     chosen = classes.known_positive if positive is None else positive
     code = None if chosen is None else classes.find(chosen)
     if code is None and isinstance(numbers := table.text_as_numbers.get(classes.column), np.ndarray):
@@ -171,4 +201,4 @@ def labels_of(table: Table, column: str, positive: object = None) -> Labels:
             + _remark_on_lone_classes(classes),
             flag="--positive VALUE",
         )
-    return Labels(classes, code)
+    return code

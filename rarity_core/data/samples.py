@@ -44,6 +44,8 @@ def samples() -> dict[str, Sample]:
                 entry["positive"],
                 tuple(entry.get("lower", ())),
                 entry.get("count"),
+                amount=entry.get("amount"),
+                date=entry.get("date"),
             ),
             entry.get("features", False),
         )

@@ -1,6 +1,6 @@
 """Labels paired with one column of scores: what every threshold analysis starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,8 +8,12 @@ from numpy.typing import NDArray
 
 from rarity_core.data import doubts
 from rarity_core.data.counts import notes_on_undeclared_counts
-from rarity_core.data.labels import Labels, classes_of, labels_of, with_reading_notes
+from rarity_core.data.dates import Times, times_of
+from rarity_core.data.labels import Labels, Positive, classes_of, labels_of, with_reading_notes
+from rarity_core.data.row_extras import RowExtras, row_extras
+from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.table import Table
+from rarity_core.data.units import Units, units_of
 from rarity_core.messages import InputError, Note, listed, quoted
 
 MAX_TOTAL_COUNT = 10**15  # whole numbers are exact in a float up to about 9e15
@@ -21,9 +25,16 @@ class Roles:
 
     label: str
     scores: tuple[str, ...]
-    positive: str | None = None
+    positive: Positive | None = None
     lower: tuple[str, ...] = ()
     count: str | None = None
+    group: str | None = None  # rows with the same value, such as a patient's, are not independent
+    weight: str | None = None  # sampling weights
+    amount: str | None = None  # a miss costs this, times the cost of a miss
+    date: str | None = None
+
+
+OPTIONAL_ROLES = ("count", "group", "weight", "amount", "date")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +49,37 @@ class Scores:
     kept: NDArray[np.bool_] | None = None
     rows_dropped: int = 0
     notes: tuple[Note, ...] = ()  # on how its column was read, and on what it may really hold
+    groups: NDArray[np.intp] | None = None
+    weights: NDArray[np.float64] | None = None  # never together with counts
+    amounts: NDArray[np.float64] | None = None
+    scale: Scale = PLAIN
+    column: str = ""  # its heading, where `name` is what it is called on screen
+
+    @property
+    def mass(self) -> NDArray[np.float64] | None:
+        """The cases that each row stands for, unless that is one."""
+        return self.counts if self.weights is None else self.weights
+
+    @property
+    def has_design(self) -> bool:
+        """Whether intervals must allow for groups or for sampling weights."""
+        return self.groups is not None or self.weights is not None
+
+    @cached_property
+    def units(self) -> Units:
+        traits = [each for each in (self.amounts, self.weights, self.values) if each is not None]
+        return units_of(self.labels, self.groups, traits)
+
+    @cached_property
+    def positives(self) -> "Scores":
+        return self.part(self.labels)
+
+    def part(self, inside: NDArray[np.bool_]) -> "Scores":
+        """These of its own rows, with no record of where they lie in the table."""
+        columns = {name: getattr(self, name) for name in ("values", "labels", "counts", "groups", "weights", "amounts")}
+        rows = np.flatnonzero(inside)
+        parts = {name: values[rows] for name, values in columns.items() if values is not None}
+        return replace(self, kept=None, rows_dropped=0, notes=(), **parts)
 
     def flagged(self, threshold: float | None) -> NDArray[np.bool_]:
         if threshold is None:
@@ -47,10 +89,7 @@ class Scores:
     def among(self, chosen: NDArray[np.bool_]) -> "Scores":
         """The part that lies in these rows of the table."""
         inside = chosen[self.rows]
-        if inside.all():
-            return self
-        counts = None if self.counts is None else self.counts[inside]
-        return Scores(self.name, self.values[inside], self.labels[inside], self.lower, counts)
+        return self if inside.all() else self.part(inside)
 
     @property
     def rows(self) -> NDArray[np.intp]:
@@ -66,19 +105,23 @@ class ScoredTable:
     roles: Roles
     labels: Labels
     scores: tuple[Scores, ...]
+    role_notes: tuple[Note, ...] = ()
+    times: Times | None = None
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         table = self.table
         roles = self.roles
         notes = []
-        if roles.count is None:
-            notes += notes_on_undeclared_counts(table, roles.label, roles.scores)
+        if roles.count is None and roles.weight is None:
+            notes += notes_on_undeclared_counts(table, roles.label, (*roles.scores, *filter(None, [roles.amount])))
+        if roles.count is None and roles.group is None:
             used = np.zeros(len(table.frame), dtype=bool)
             for scores in self.scores:
                 used[scores.rows] = True
             notes += doubts.notes_on_repeated_id(table, used)
-        return (*notes, *table.notes, *table.notes_on([roles.label, roles.count]), *self.labels.notes)
+        read = table.notes_on([roles.label, roles.count, roles.weight, roles.amount])
+        return (*notes, *table.notes, *read, *self.labels.notes, *self.role_notes)
 
 
 def counts_of(table: Table, column: str | None) -> NDArray[np.float64] | None:
@@ -108,23 +151,29 @@ def _values(table: Table, column: str, labels: Labels) -> NDArray[np.float64]:
     return table.numbers(column)
 
 
-def _scores(table: Table, name: str, labels: Labels, lower: bool, counts: NDArray[np.float64] | None) -> Scores:
+def _scores(table: Table, name: str, labels: Labels, lower: bool, extras: RowExtras) -> Scores:
     values = _values(table, name, labels)
     is_positive = labels.is_positive
     kept = labels.known & ~np.isnan(values)
+    counts = extras.counts
+    if extras.weights is not None:
+        kept &= ~np.isnan(extras.weights)
     if counts is None:
         dropped = len(kept) - int(np.count_nonzero(kept))
     else:
         dropped = int(np.nan_to_num(counts[~kept | np.isnan(counts)], nan=1).sum())
         kept &= counts > 0
+    if extras.weights is not None:
+        kept &= extras.weights > 0
     if not kept.all():
         values = values[kept]
         is_positive = is_positive[kept]
-        counts = None if counts is None else counts[kept]
+        extras = extras.of_rows(kept)
     if is_positive.all() or not is_positive.any():
         absent = labels.negative if is_positive.any() else labels.positive
+        where = f"Among the test rows ({table.part}), no" if table.part else "No"
         error = InputError(
-            f"No row with the label {quoted(absent)} has a value in {quoted(name)}"
+            f"{where} row with the label {quoted(absent)} has a value in {quoted(name)}"
             f"{'' if counts is None else ' and a count above 0'}. Both classes are needed: choose another score."
         )
         raise with_reading_notes(error, table, name)
@@ -133,29 +182,57 @@ def _scores(table: Table, name: str, labels: Labels, lower: bool, counts: NDArra
         *doubts.notes_on_missing_codes(name, values),
         *table.notes_on([name]),
     )
-    return Scores(name, values, is_positive, lower, counts, kept, dropped, notes)
+    return Scores(
+        name=table.title(name),
+        values=values,
+        labels=is_positive,
+        lower=lower,
+        counts=extras.counts,
+        kept=kept,
+        rows_dropped=dropped,
+        notes=notes,
+        groups=extras.groups,
+        weights=extras.weights,
+        amounts=extras.amounts,
+        scale=table.scale(name),
+        column=name,
+    )
+
+
+def with_real_names(table: Table, roles: Roles) -> Roles:
+    """The optional roles and the label, as the table spells them."""
+    optional = {role: table.real_name(name) for role in OPTIONAL_ROLES if (name := getattr(roles, role)) is not None}
+    return replace(roles, label=table.real_name(roles.label), **optional)  # type: ignore[arg-type]
+
+
+def _check_roles(table: Table, roles: Roles) -> None:
+    others = [name for role in OPTIONAL_ROLES if (name := getattr(roles, role)) is not None]
+    taken = [roles.label, *others, *(name for name in roles.scores if name != roles.amount)]
+    if twice := [name for name in taken if taken.count(name) > 1]:
+        raise InputError(f"Column {quoted(twice[0])} has two roles. Give each column one.")
+    if strays := [name for name in roles.lower if name not in roles.scores]:
+        raise InputError(f"{listed(strays)} is declared lower-is-positive but is not a score.", flag="--score COL")
+    if roles.count and (roles.weight or roles.amount):
+        raise InputError(
+            "A count says that a row stands for several cases, so it cannot go with a weight or an amount."
+        )
+    titles = [table.title(name) for name in roles.scores]
+    if same := [title for title in titles if titles.count(title) > 1]:
+        raise InputError(f"Two scores are called {quoted(same[0])}. Give each its own display name.")
 
 
 def scored_table(table: Table, roles: Roles) -> ScoredTable:
     if not roles.scores:
         raise InputError("Choose at least one column of scores.", flag="--score COL")
-    roles = Roles(
-        table.real_name(roles.label),
-        table.real_names(roles.scores),
-        roles.positive,
-        table.real_names(roles.lower),
-        None if roles.count is None else table.real_name(roles.count),
+    roles = replace(
+        with_real_names(table, roles), scores=table.real_names(roles.scores), lower=table.real_names(roles.lower)
     )
-    names = roles.scores
-    if roles.label in names or roles.count in (roles.label, *names):
-        twice = roles.label if roles.label in names else roles.count
-        raise InputError(
-            f"Column {quoted(twice)} has two roles. The label, scores and count must be different columns."
-        )
-    if strays := [name for name in roles.lower if name not in names]:
-        raise InputError(f"{listed(strays)} is declared lower-is-positive but is not a score.", flag="--score COL")
+    _check_roles(table, roles)
     labels = labels_of(table, roles.label, roles.positive)
-    counts = counts_of(table, roles.count)
-    scores = tuple(_scores(table, name, labels, name in roles.lower, counts) for name in names)
-    lower = tuple(name for name in names if name in roles.lower)
-    return ScoredTable(table, Roles(roles.label, names, labels.positive, lower, roles.count), labels, scores)
+    extras, notes = row_extras(table, labels, counts_of(table, roles.count), roles.group, roles.weight, roles.amount)
+    scores = tuple(_scores(table, name, labels, name in roles.lower, extras) for name in roles.scores)
+    roles = replace(roles, positive=labels.chosen, lower=tuple(name for name in roles.scores if name in roles.lower))
+    times = times_of(table, roles.date) if roles.date else None
+    if times and not times.is_calendar:
+        raise InputError(f"{quoted(times.column)} holds numbers that are not dates. Write its dates as 2025-03-14.")
+    return ScoredTable(table, roles, labels, scores, notes, times)

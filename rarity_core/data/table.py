@@ -1,7 +1,8 @@
 """A user's table, with the record of how it was read."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.messages import InputError, Note, listed, quoted
 
 
@@ -25,12 +27,37 @@ class ReadOptions:
     missing_in: tuple[tuple[str, str], ...] = ()  # (column, value)
     rank_limits: bool = False
     date_order: str | None = None  # "dmy" or "mdy", for dates such as 03/04/2025
+    order: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a column, and its words from low to high
+    lowest: tuple[str, ...] = ()  # words or signs that rank below every number
+    highest: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, "dmy", "mdy"):
             raise InputError("The order of a date is dmy (day first) or mdy (month first).", "--date-order dmy")
         object.__setattr__(self, "missing", _texts(self.missing))
         object.__setattr__(self, "missing_in", _pairs(self.missing_in))
+        object.__setattr__(self, "order", _orders(self.order))
+        object.__setattr__(self, "lowest", _texts(self.lowest))
+        object.__setattr__(self, "highest", _texts(self.highest))
+        ends = [folded(word) for word in (*self.lowest, *self.highest)]
+        if len(set(ends)) < len(ends) or any(word.lstrip("+-").replace(".", "", 1).isdigit() for word in ends):
+            raise InputError("The lowest and the highest value are each a different word or sign, and not a number.")
+
+    def order_of(self, column: str) -> tuple[str, ...] | None:
+        return next((words for name, words in self.order if folded(name) == folded(column)), None)
+
+
+def _orders(given: Any) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    """From such pairs, or from a dictionary."""
+    pairs = given.items() if isinstance(given, Mapping) else given or ()
+    orders = {str(column): tuple(word.strip() for word in _texts(words)) for column, words in pairs}
+    for column, words in orders.items():
+        if len(words) < 2 or len(set(map(folded, words))) < len(words) or "" in words:
+            raise InputError(
+                f"The order of {quoted(column)} needs two values or more, from low to high, and each only once.",
+                "--order COL=low,medium,high",
+            )
+    return tuple(orders.items())
 
 
 def _texts(values: Any) -> tuple[str, ...]:
@@ -82,6 +109,16 @@ class Stated:
     categories: frozenset[str] = frozenset()  # even if they are written as numbers
     index: frozenset[str] = frozenset()  # saved with the table to name its rows
     weight: str | None = None  # SPSS's "Weight Cases"
+    orders: tuple[tuple[str, tuple[str, ...]], ...] = ()  # of ordered categories, from low to high
+
+
+@dataclass(frozen=True)
+class Exclusion:
+    """Rows of the file that are not in a table. `reason` continues "12 rows …"."""
+
+    reason: str
+    rows: int
+    is_test: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +136,64 @@ class Table:
     stated: Stated = Stated()
     column_notes: Mapping[str, tuple[Note, ...]] = field(default_factory=dict)  # these matter only if it is used
     unavailable: Mapping[str, str] = field(default_factory=dict)  # headings that cannot be chosen, each with the reason
+    scales: Mapping[str, Scale] = field(default_factory=dict)
+    exclusions: tuple[Exclusion, ...] = ()  # in the order in which they were made
+    part: str = ""  # for test rows: what they have in common
+    flags: tuple[tuple[str, str], ...] = ()  # with which a command makes this table from its file
+    origins: NDArray[np.intp] | None = None  # where its rows lie among all the rows, unless it has them all
+
+    def scale(self, name: str) -> Scale:
+        return self.scales.get(self.real_name(name), PLAIN)
+
+    def title(self, name: str) -> str:
+        """What a column is called on screen."""
+        return self.scale(name).title or self.real_name(name)
+
+    def made_with(self, flag: str, value: str) -> "Table":
+        return replace(self, flags=(*self.flags, (flag, value)))
+
+    def rows(self, places: NDArray[np.intp], how: str) -> "Table":
+        """`how` tells these rows from any other choice of them."""
+        numbers = {
+            name: values[places] if isinstance(values, np.ndarray) else values
+            for name, values in self.text_as_numbers.items()
+        }
+        return replace(
+            self,
+            frame=self.frame.iloc[places],
+            text_as_numbers=numbers,
+            digest=f"{self.digest}; {how}",
+            origins=places if self.origins is None else self.origins[places],
+        )
+
+    def with_numbers(self, columns: Mapping[str, NDArray[np.float64]]) -> "Table":
+        """With these as further columns, or in place of those that have their names."""
+        frame = self.frame.copy(deep=False)
+        numbers = dict(self.text_as_numbers)
+        for name, values in columns.items():
+            if name in numbers:
+                words = self.scale(name).words
+                numbers[name] = values
+                frame[name] = pd.array(
+                    [None if math.isnan(each) else words.get(each, str(each)) for each in values], "str"
+                )
+            else:
+                frame[name] = values
+        return replace(self, frame=frame, text_as_numbers=numbers)
+
+    def number_for(self, name: str, typed: str) -> float:
+        """What the user means by a value of this column, which may be one of its words."""
+        scale = self.scale(name)
+        number = _typed_number(typed.strip().removesuffix(scale.unit))
+        if number is not None and not scale.is_ordinal:
+            return number
+        for value, word in scale.words.items():
+            if folded(word) == folded(typed) or (number is not None and _typed_number(word) == number):
+                return value
+        if scale.is_ordinal:
+            words = listed(scale.words.values(), 30)
+            raise InputError(f"{quoted(typed)} is not a value of {quoted(name)}. From low to high they are {words}.")
+        raise InputError(f"{quoted(typed)} is not a number, as the values of {quoted(name)} are.")
 
     def real_name(self, name: str) -> str:
         """A column's name as the file spells it, given that name in any case."""
@@ -125,6 +220,15 @@ class Table:
         """Whether the column is wholly or mostly numbers, even if `numbers` refuses it."""
         found = self.text_as_numbers.get(self.real_name(name))
         return found.mostly_numbers if isinstance(found, Refusal) else not np.isnan(self.numbers(name)).all()
+
+
+def _typed_number(text: str) -> float | None:
+    text = text.strip()
+    try:
+        number = float(f"{text[:-1].strip()}e-2" if text.endswith("%") else text)
+    except ValueError:
+        return None
+    return None if math.isnan(number) else number
 
 
 def folded(text: str) -> str:

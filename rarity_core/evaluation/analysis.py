@@ -13,7 +13,7 @@ from rarity_core.data.table import Table
 from rarity_core.evaluation.curves import hull_rows, outline_rows
 from rarity_core.evaluation.distribution import Distribution, distribution_of
 from rarity_core.evaluation.metric import Assumptions, number_text
-from rarity_core.evaluation.rules import Criterion, NoThresholdError, optima
+from rarity_core.evaluation.rules import Criterion, NoThresholdError, optima, rule_text
 from rarity_core.evaluation.sweep import Rows, Sweep, sweep_of
 from rarity_core.messages import Note, counted, quoted
 
@@ -31,6 +31,14 @@ class Ranking:
     @property
     def name(self) -> str:
         return self.scores.name
+
+    @property
+    def column(self) -> str:
+        """What a project calls it. Its `name` may be a display name."""
+        return self.scores.column or self.scores.name
+
+    def rule(self, threshold: float | None) -> str:
+        return rule_text(self.name, self.scores.lower, threshold, self.scores.scale)
 
     @cached_property
     def sweep(self) -> Sweep:
@@ -70,6 +78,8 @@ class Ranking:
         notes = list(self.scores.notes)
         if dropped := self.scores.rows_dropped:
             what = "label or score" if self.scores.counts is None else "label, score or count"
+            if self.scores.weights is not None:
+                what = "label, score or weight"
             notes.append(Note("rows_dropped", f"{name}: {counted(dropped, 'row')} left out for a missing {what}."))
         is_confidence = any(note.code == CONFIDENCE for note in notes)  # which no direction can mend
         if sweep.auc < 0.5 and not is_confidence:
@@ -81,7 +91,7 @@ class Ranking:
             notes.append(Note("auc_below_half", text))
         if len(sweep) == 2:
             notes.append(Note("few_distinct_scores", f"{name} has the same value in every row, so it ranks nothing."))
-        if len(sweep) == 3:
+        if len(sweep) == 3 and not sweep.scale.words:
             text = (
                 f"{name} has only two values, like predicted classes, so its curve has a single point. "
                 "If a model made it, export the model's probabilities or scores instead."
@@ -120,7 +130,7 @@ class Analysis:
     def only(self, places: list[int]) -> "Analysis":
         """These scores, in this order."""
         rankings = tuple(self.rankings[place] for place in places)
-        names = tuple(item.name for item in rankings)
+        names = tuple(item.column for item in rankings)
         roles = replace(self.roles, scores=names, lower=tuple(name for name in names if name in self.roles.lower))
         return Analysis(replace(self.data, roles=roles, scores=tuple(item.scores for item in rankings)), rankings)
 

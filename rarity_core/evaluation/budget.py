@@ -37,7 +37,7 @@ def _flat_stretch(sweep: Sweep, rule: Criterion, assumptions: Assumptions, row: 
 
 def budget_notes(name: str, sweep: Sweep, rule: Criterion, assumptions: Assumptions, row: int) -> list[Note]:
     """For the least cost: whether capacity binds, what more of it is worth, and how flat the optimum is."""
-    if rule.objective != "cost":
+    if not rule.is_by_cost:
         return []
 
     def at(key: str, where: int) -> float:

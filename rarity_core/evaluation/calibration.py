@@ -8,7 +8,12 @@ from rarity_core.evaluation.sweep import Floats, Sweep
 
 
 def is_probability(sweep: Sweep) -> bool:
-    return not sweep.lower and len(sweep) > 3 and sweep.thresholds[-1] >= 0 and sweep.thresholds[1] <= 1
+    return (
+        not (sweep.lower or sweep.scale.unit)
+        and len(sweep) > 3
+        and sweep.thresholds[-1] >= 0
+        and sweep.thresholds[1] <= 1
+    )
 
 
 def reliability(sweep: Sweep, groups: int = 10) -> pd.DataFrame:

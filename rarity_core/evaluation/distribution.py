@@ -1,8 +1,8 @@
 """The two classes' scores as histograms, on an axis that keeps them readable."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -36,6 +36,8 @@ class Axis:
     bend: Bend
     low: float
     high: float
+    words: Mapping[float, str] = field(default_factory=dict)
+    has_only_words: bool = False
 
     def position(self, scores: Floats) -> Floats:
         start, end = self.bend(np.array([self.low, self.high]))
@@ -46,10 +48,10 @@ class Axis:
     def ticks(self) -> list[tuple[float, str]]:
         """Round scores with their positions, far enough apart to be read."""
         ticks: list[tuple[float, str]] = []
-        for value in self._round_scores():
-            if self.low <= value <= self.high:
+        for value in (*self.words, *(() if self.has_only_words else self._round_scores())):
+            if self.low <= value <= self.high or math.isinf(value):
                 at = float(self.position(np.array([value]))[0])
-                label = _tick_text(value)
+                label = self.words[value] if value in self.words else _tick_text(value)
                 if all(abs(at - other) > 0.04 + 0.011 * (len(label) + len(text)) for other, text in ticks):
                     ticks.append((at, label))
         return sorted(ticks)
@@ -127,7 +129,8 @@ def _axis(sweep: Sweep) -> Axis:
 
 
 def distribution_of(sweep: Sweep) -> Distribution:
-    axis = _axis(sweep)
+    words = sweep.scale.words
+    axis = replace(_axis(sweep), words=words, has_only_words=any(map(math.isfinite, words)))
     at = axis.position(sweep.thresholds[1:])
     closest = np.abs(np.diff(at)).min(initial=1) if len(at) <= 2 * BINS else 0
     if closest >= 0.012:  # few distinct scores: one bar each

@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Literal
 
 from rarity_core.evaluation.formula import Tree, compute, parse
-from rarity_core.evaluation.sweep import Counts, Floats
+from rarity_core.evaluation.sweep import Counts, Floats, PricedCounts, priced
 from rarity_core.messages import InputError
 
 MAX_COST = 1e15
@@ -47,7 +47,10 @@ class Assumptions:
         total = tp + fp + fn + tn
         positive_weight = self.prevalence * total / (tp + fn)
         negative_weight = (1 - self.prevalence) * total / (fp + tn)
-        return Counts(tp * positive_weight, fp * negative_weight, fn * positive_weight, tn * negative_weight)
+        scaled = Counts(tp * positive_weight, fp * negative_weight, fn * positive_weight, tn * negative_weight)
+        if isinstance(counts, PricedCounts):
+            return priced(scaled, counts.caught * positive_weight, counts.missed * positive_weight)
+        return scaled
 
 
 @dataclass(frozen=True)
@@ -71,10 +74,14 @@ class Metric:
     turkish: str = ""  # its name in Konur's survey
     share_of: str = ""  # for a proportion: the formula of its denominator
     log_variance: str = ""  # for a ratio: the formula of its logarithm's variance
+    with_amounts: str = ""  # the formula where rows have amounts. It may also use the sums `caught` and `missed`
 
     @property
     def tree(self) -> Tree:
         return parse(self.formula)
+
+    def tree_for(self, has_amounts: bool) -> Tree:
+        return parse(self.with_amounts) if has_amounts and self.with_amounts else self.tree
 
     @property
     def phrase(self) -> str:
@@ -85,13 +92,17 @@ class Metric:
 
     @property
     def is_total(self) -> bool:
-        return self.key in ("flagged", "cost")
+        return self.key in ("flagged", "cost", "net_saving")
 
     def variables(self, counts: Counts, assumptions: Assumptions) -> dict[str, Floats | float]:
-        tp, fp, fn, tn = assumptions.weighted(counts) if self.uses_prevalence else counts
+        if self.uses_prevalence:
+            counts = assumptions.weighted(counts)
+        tp, fp, fn, tn = counts
+        amounts = {"caught": counts.caught, "missed": counts.missed} if isinstance(counts, PricedCounts) else {}
         positives = tp + fn
         negatives = fp + tn
         return {
+            **amounts,
             "TP": tp,
             "FP": fp,
             "FN": fn,
@@ -105,7 +116,7 @@ class Metric:
         }
 
     def __call__(self, counts: Counts, assumptions: Assumptions) -> Floats:
-        return compute(self.tree, self.variables(counts, assumptions))
+        return compute(self.tree_for(isinstance(counts, PricedCounts)), self.variables(counts, assumptions))
 
     def text(self, value: float) -> str:
         return total_text(value) if self.is_total else number_text(value)
@@ -117,19 +128,32 @@ def _fixed(value: float, digits: int) -> str:
         return f"{Decimal(repr(float(value) + 0.0)):,.{digits}f}"
 
 
-def number_text(value: float) -> str:
-    """Three decimals, and more where three would pass a rare event off as 0 or 1. `format.js` does the same."""
+def decimals_of(value: float) -> int:
+    """Three, and more where three would pass a rare event off as 0 or 1. `format.js` does the same."""
+    size = abs(value)
+    if size >= 10:
+        return 1 if size < 1000 else 0
+    gap = min(size, abs(1 - size)) if size < 1 else 1
+    return 3 if gap < 1e-12 else max(3, 1 - math.floor(math.log10(gap)))
+
+
+def fixed_text(value: float, decimals: int) -> str:
     if math.isnan(value):
         return "–"
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
-    size = abs(value)
-    if size >= 10:
-        return _fixed(value, 1 if size < 1000 else 0)
-    gap = min(size, abs(1 - size)) if size < 1 else 1
-    if gap < 1e-12:
-        return _fixed(round(value), 3)
-    return _fixed(value, max(3, 1 - math.floor(math.log10(gap))))
+    text = _fixed(value, decimals)
+    return text.removeprefix("-") if not text.strip("-0.") else text
+
+
+def number_text(value: float) -> str:
+    return fixed_text(value, decimals_of(value) if math.isfinite(value) else 0)
+
+
+def percent_text(share: float) -> str:
+    if not math.isfinite(share):
+        return number_text(share)
+    return f"{fixed_text(100 * share, max(0, decimals_of(share) - 2))}%"
 
 
 def total_text(value: float) -> str:

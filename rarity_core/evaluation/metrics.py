@@ -121,6 +121,18 @@ _TABLE = (
         better="lower",
         range=(0, inf),
         misleads="When the costs are guesses. Try a range of them.",
+        with_amounts="cost_fp * FP + cost_fn * missed",
+    ),
+    Metric(
+        key="net_saving",
+        name="Net saving",
+        formula="cost_fn * TP - cost_fp * FP",
+        meaning="What the finds save, less what the false alarms cost, against flagging nothing.",
+        group=ERRORS,
+        synonyms=("savings", "profit"),
+        range=(-inf, inf),
+        misleads="When a find does not recover its whole cost, or when reviewing a true alert costs something too.",
+        with_amounts="cost_fn * caught - cost_fp * FP",
     ),
     Metric(
         key="youden",

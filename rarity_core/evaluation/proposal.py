@@ -6,7 +6,7 @@ import numpy as np
 
 from rarity_core.data.columns import is_identifier, words
 from rarity_core.data.counts import likely_count
-from rarity_core.data.labels import MAX_CLASSES, classes_of
+from rarity_core.data.labels import MAX_CLASSES, Positive, classes_of
 from rarity_core.data.scores import Roles, counts_of
 from rarity_core.data.table import Table
 from rarity_core.evaluation.analysis import analyse
@@ -98,13 +98,14 @@ def _add_up_to_one(table: Table, names: list[str]) -> bool:
     return np.allclose(sums, 1, rtol=0.03) or np.allclose(sums, 100, rtol=0.03)
 
 
-def propose_scores(table: Table, label: str, positive: str, count: str | None) -> tuple[str, ...]:
+def propose_scores(table: Table, label: str, positive: Positive, count: str | None) -> tuple[str, ...]:
     others = [name for name in table.frame.columns if name not in (label, count)]
     numeric = [name for name in others if table.looks_numeric(name)]
     candidates = [name for name in numeric if not is_identifier(table, name)]
     if not candidates:
         candidates = numeric
-    candidates = _for_the_positive_class(table, candidates, label, positive)
+    if isinstance(positive, str):
+        candidates = _for_the_positive_class(table, candidates, label, positive)
     if named := [name for name in candidates if _SCORE.search(words(name))]:
         two_valued_last = sorted(named, key=lambda name: table.frame[name].iloc[:50_000].nunique() <= 2)
         return tuple(two_valued_last[:_MOST_SCORES])
@@ -136,7 +137,7 @@ def looks_like_features(table: Table, roles: Roles) -> bool:
     return not roles.scores or (not named and len(table.frame.columns) > 12)
 
 
-def propose_roles(table: Table, label: str | None = None, positive: str | None = None) -> Roles:
+def propose_roles(table: Table, label: str | None = None, positive: Positive | None = None) -> Roles:
     label = table.real_name(label) if label else propose_label(table)
     count = propose_count(table, label)
     try:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.scale import PLAIN, Scale, plain_number
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.metric import Assumptions, Metric
 from rarity_core.evaluation.metrics import metric_named
@@ -32,6 +33,10 @@ class Criterion:
     @property
     def metric(self) -> Metric:
         return BREAK_EVEN if self.objective == BREAK_EVEN.key else metric_named(self.objective, (BREAK_EVEN.key,))
+
+    @property
+    def is_by_cost(self) -> bool:
+        return self.objective in ("cost", "net_saving")
 
     @property
     def text(self) -> str:
@@ -91,7 +96,7 @@ def _nearest(sweep: Sweep, rule: Criterion, assumptions: Assumptions, rows: Rows
             gains = values[allowed] if item.at_least else -values[allowed]
             best = np.flatnonzero(allowed)[np.argmax(gains)]
             given = f"With {' and '.join(other.text for other in others)}, the" if others else "The"
-            at = f"at {threshold_text(sweep.thresholds[rows[best]])}" if rows[best] else "by flagging nothing"
+            at = f"at {sweep.text(rows[best])}" if rows[best] else "by flagging nothing"
             lines.append(f"{given} nearest {item.metric.phrase} is {item.metric.text(values[best])}, {at}.")
     return " ".join(lines)
 
@@ -118,7 +123,7 @@ def optima(sweep: Sweep, rule: Criterion, assumptions: Assumptions) -> Rows:
 def tie_notes(name: str, sweep: Sweep, rule: Criterion, rows: Rows) -> list[Note]:
     if len(rows) == 1:
         return []
-    shown = ", ".join(threshold_text(sweep.thresholds[row]) if row else "flagging nothing" for row in rows[:8])
+    shown = ", ".join(sweep.text(row) for row in rows[:8])
     if len(rows) > 8:
         shown += ", …"
     text = (
@@ -127,13 +132,13 @@ def tie_notes(name: str, sweep: Sweep, rule: Criterion, rows: Rows) -> list[Note
     return [Note("tied_optima", text)]
 
 
-def rule_text(name: str, lower: bool, threshold: float | None) -> str:
+def rule_text(name: str, lower: bool, threshold: float | None, scale: Scale = PLAIN) -> str:
     """A threshold with its rule, such as "s100b ≥ 0.08". The digits select exactly the same rows when copied."""
     if threshold is None:
         return "flag nothing"
     sign = "≤" if lower else "≥"
-    return f"{name} {sign} {threshold_text(threshold)}"
+    return f"{name} {sign} {scale.text(threshold)}"
 
 
 def threshold_text(threshold: float) -> str:
-    return repr(float(threshold)).removesuffix(".0")
+    return plain_number(threshold)

@@ -1,13 +1,14 @@
 """The counts at every threshold, from one sort. Every curve and rule reads them."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation import areas
 
@@ -24,6 +25,20 @@ class Counts(NamedTuple):
     tn: Floats
 
 
+class PricedCounts(Counts):
+    """With the amounts of the true positives and of the misses."""
+
+    caught: Floats
+    missed: Floats
+
+
+def priced(counts: Counts, caught: Floats, missed: Floats) -> PricedCounts:
+    result = PricedCounts(*counts)
+    result.caught = caught
+    result.missed = missed
+    return result
+
+
 @dataclass(frozen=True, eq=False)
 class Sweep:
     """Row 0 flags nothing, and each further row adds one distinct score. The last row flags everything."""
@@ -32,6 +47,13 @@ class Sweep:
     tp: Floats
     fp: Floats
     lower: bool = False
+    caught: Floats | None = None  # the amounts of the true positives
+    scale: Scale = PLAIN
+    design: Scores | None = field(default=None, repr=False)  # its rows, if they have groups, weights or amounts
+
+    @property
+    def has_design(self) -> bool:
+        return self.design is not None and self.design.has_design
 
     def __len__(self) -> int:
         return len(self.tp)
@@ -51,7 +73,33 @@ class Sweep:
     def counts(self, rows: int | Rows | slice = slice(None)) -> Counts:
         tp = np.asarray(self.tp[rows])
         fp = np.asarray(self.fp[rows])
-        return Counts(tp, fp, self.positives - tp, self.negatives - fp)
+        counts = Counts(tp, fp, self.positives - tp, self.negatives - fp)
+        if self.caught is None:
+            return counts
+        caught = np.asarray(self.caught[rows])
+        return priced(counts, caught, self.caught[-1] - caught)
+
+    def text(self, row: int) -> str:
+        """A row's threshold, with its unit or as its word."""
+        return self.scale.text(float(self.thresholds[row]) + 0.0) if row else "flagging nothing"
+
+    def rows_of(self, values: Floats, among: Rows | None = None) -> Rows:
+        """For each score, the first row that flags it: of all rows, or its place `among` some, which start with 0."""
+        sign = 1 if self.lower else -1
+        thresholds = self.thresholds[1:] if among is None else self.thresholds[among[1:]]
+        return np.searchsorted(sign * thresholds, sign * values) + 1
+
+    @cached_property
+    def wrongly_flagged(self) -> Floats:
+        """The amounts of the false positives. No metric needs them, and they take another sort."""
+        scores = self.design
+        assert scores and scores.amounts is not None
+        negatives = scores.part(~scores.labels)
+        keys = negatives.values if self.lower else -negatives.values
+        order = keys.argsort()
+        sums = np.append(0, money_of(negatives)[order].cumsum())
+        sign = 1 if self.lower else -1
+        return np.append(0, sums[np.searchsorted(keys[order], sign * self.thresholds[1:], "right")])
 
     def threshold(self, row: int) -> float | None:
         return float(self.thresholds[row]) + 0.0 if row else None  # + 0.0 turns -0.0 into 0.0
@@ -106,29 +154,48 @@ class Sweep:
         return (1 - prevalence) / prevalence * self.positives / self.negatives
 
 
+def money_of(scores: Scores) -> Floats:
+    """Each row's amount, for all the cases that it stands for."""
+    assert scores.amounts is not None
+    return scores.amounts if scores.weights is None else scores.amounts * scores.weights
+
+
 def sweep_of(scores: Scores) -> Sweep:
-    # Sorting the values is several times faster than sorting their indices, which only counts need.
+    # Sorting the values is several times faster than sorting their indices, which only counts and weights need.
     keys = scores.values.copy() if scores.lower else -scores.values
     positive_keys = keys[scores.labels]
-    if scores.counts is None:
+    mass = scores.mass
+    if mass is None:
         keys.sort()
-        positive_keys.sort()
     else:
         order = keys.argsort()
         keys = keys[order]
+    if mass is None and scores.amounts is None:
+        positive_keys.sort()
     ends = np.flatnonzero(np.append(keys[1:] != keys[:-1], True))
     thresholds = np.concatenate(([np.nan], keys[ends]))
     del keys
-    flagged = np.zeros(len(thresholds))
-    if scores.counts is None:
-        flagged[1:] = ends + 1
-        weights = None
-    else:
-        flagged[1:] = scores.counts[order].cumsum()[ends]
-        weights = scores.counts[scores.labels]
     positive_rows = np.searchsorted(thresholds[1:], positive_keys) + 1
-    tp = np.bincount(positive_rows, weights=weights, minlength=len(thresholds)).cumsum(dtype=float)
-    flagged -= tp
+
+    def of_positives(values: Floats | None) -> Floats:
+        weights = None if values is None else values[scores.labels]
+        return np.bincount(positive_rows, weights=weights, minlength=len(thresholds)).cumsum(dtype=float)
+
+    tp = of_positives(mass)
+    fp = np.zeros(len(thresholds))
+    if mass is None:
+        fp[1:] = ends + 1
+        fp -= tp
+    else:
+        fp[1:] = np.where(scores.labels, 0, mass)[order].cumsum()[ends]
     if not scores.lower:
         np.negative(thresholds, out=thresholds)
-    return Sweep(thresholds, tp, flagged, scores.lower)
+    return Sweep(
+        thresholds,
+        tp,
+        fp,
+        scores.lower,
+        caught=None if scores.amounts is None else of_positives(money_of(scores)),
+        scale=scores.scale,
+        design=scores if scores.has_design or scores.amounts is not None else None,
+    )

@@ -8,7 +8,7 @@ from rarity_core.evaluation.calibration import is_probability, net_benefit, reli
 from rarity_core.evaluation.curves import hull_rows, outline_rows
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Floats, Sweep
-from rarity_core.figures import scores
+from rarity_core.figures import parts, queue, scores
 from rarity_core.figures.scores import add_point, colour_of, mark_score_axis, on_same_rows, prevalence_of, prevalences
 from rarity_core.figures.theme import add_guide, literal, new_figure, unit_square
 from rarity_core.inference.results import Evaluation
@@ -82,7 +82,7 @@ def _workload(result: Evaluation, figure: go.Figure, is_lift: bool) -> go.Figure
 
 def gain(result: Evaluation) -> go.Figure:
     figure = unit_square("Share of rows flagged", "Share of positives found")
-    add_guide(figure, [0, 1], [0, 1], "Guessing")
+    add_guide(figure, [0, 1], [0, 1], "Chance")
     for whose, prevalence in prevalences(result).items():
         add_guide(figure, [0, prevalence, 1], [0, 1, 1], f"Perfect{whose}", "dash")
     return _workload(result, figure, is_lift=False)
@@ -90,7 +90,7 @@ def gain(result: Evaluation) -> go.Figure:
 
 def lift(result: Evaluation) -> go.Figure:
     figure = new_figure("Share of rows flagged (log scale)", "Lift: PPV over the prevalence")
-    add_guide(figure, [1 / (result.scores[0].positives + result.scores[0].negatives), 1], [1, 1], "Guessing")
+    add_guide(figure, [1 / sum(result.scores[0].counts.values()), 1], [1, 1], "Chance")
     return _workload(result, figure, is_lift=True).update_xaxes(type="log", dtick=1).update_yaxes(rangemode="tozero")
 
 
@@ -141,4 +141,11 @@ FIGURES = {
     "lift": lift,
     "calibration": calibration,
     "decision": decision,
+    "saving": queue.saving,
+    "stability": parts.cut_offs,
+    "test": parts.test,
+    "subgroups": parts.subgroups,
+    "alerts_by_period": queue.alerts_by_period,
+    "shares_by_period": queue.shares_by_period,
+    "saving_by_period": queue.saving_by_period,
 }

@@ -1,23 +1,21 @@
-"""Figures of subgroups, of several classes, of typed-in classifiers and of a cut-off's spread."""
+"""Figures of subgroups, of a test, of several classes, of typed-in classifiers and of a cut-off's spread."""
 
 import numpy as np
 import plotly.graph_objects as go
 
-from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.classifiers import RocPoints
 from rarity_core.evaluation.curves import outline_rows
 from rarity_core.evaluation.sweep import Sweep
 from rarity_core.figures.scores import colour_of, mark_score_axis
 from rarity_core.figures.theme import ROC_AXES, SYMBOLS, add_guide, literal, new_figure, unit_square
-from rarity_core.inference.groups import Subgroup
-from rarity_core.inference.results import ScoreResult
-from rarity_core.inference.stability import Stability
+from rarity_core.inference.results import Evaluation
+from rarity_core.messages import InputError
 from rarity_core.palette import GUIDE, series_colour
 
 
 def roc_curves(sweeps: dict[str, Sweep]) -> go.Figure:
     figure = unit_square(*ROC_AXES)
-    add_guide(figure, [0, 1], [0, 1], "Guessing")
+    add_guide(figure, [0, 1], [0, 1], "Chance")
     for place, (name, sweep) in enumerate(sweeps.items()):
         rows = outline_rows(sweep)
         x = sweep.fp[rows] / sweep.negatives
@@ -27,22 +25,44 @@ def roc_curves(sweeps: dict[str, Sweep]) -> go.Figure:
     return figure
 
 
-def subgroup_points(groups: list[Subgroup], name: str, sweep: Sweep) -> go.Figure:
-    """Each group's operating point, with its intervals, beside the curve of all rows."""
-    figure = roc_curves({name: sweep}).update_traces(line_color=GUIDE)
+def subgroups(result: Evaluation) -> go.Figure:
+    """Each subgroup's curve for the first score, and its point at the threshold with the intervals of that point."""
+    found = result.scores[0].subgroups
+    if found is None:
+        raise InputError("This figure needs subgroups.", "--subgroup COL")
+    groups = [group for group in found.groups if group.has_both_classes]
+    figure = roc_curves({f"{found.column}: {group.name}": group.sweep for group in groups})
     for place, group in enumerate(groups):
         x = group.estimates["fpr"]
         y = group.estimates["sensitivity"]
         colour = series_colour(place)
         across = [x.low, x.high, None, x.value, x.value]
         up = [y.value, y.value, None, y.low, y.high]
-        common = {"name": literal(group.name), "legendgroup": str(place)}
-        figure.add_scatter(
-            x=across, y=up, mode="lines", line={"color": colour, "width": 1.5}, showlegend=False, **common
-        )
+        common = {"name": literal(group.name), "showlegend": False}
+        figure.add_scatter(x=across, y=up, mode="lines", line={"color": colour, "width": 1}, **common)
         marker = {"color": colour, "symbol": SYMBOLS[place % len(SYMBOLS)], "size": 11}
         figure.add_scatter(x=[x.value], y=[y.value], mode="markers", marker=marker, **common)
-    return figure
+    return figure.update_layout(legend_title_text=literal(result.scores[0].rule), height=380)
+
+
+def test(result: Evaluation) -> go.Figure:
+    """One score's curve and threshold in the cases that chose it, and in the test."""
+    if result.test is None:
+        raise InputError("This figure needs test rows or a second file.", "--test-where CONDITION")
+    place = result.analysis.roles.scores.index(result.tested[0])
+    names = (
+        ("Test rows", "Rows that chose it") if result.test.analysis.data.table.part else ("Second file", "First file")
+    )
+    sides = dict(zip(names, (result.test.ranked[0], result.ranked[place]), strict=True))
+    figure = roc_curves({name: ranking.sweep for name, (ranking, _) in sides.items()})
+    figure.data[-1].update(line={"color": GUIDE, "dash": "dash"})
+    if (corrected := result.scores[place].auc_corrected) is not None:
+        figure.data[-1].name = f"{figure.data[-1].name[:-1]}, corrected {corrected:.3f})"
+    for colour, (name, (_, score)) in zip((series_colour(0), GUIDE), sides.items(), strict=True):
+        x, y = (score.metrics[key].value for key in ("fpr", "sensitivity"))
+        marker = {"color": colour, "size": 12}
+        figure.add_scatter(x=[x], y=[y], mode="markers", marker=marker, name=name, showlegend=False)
+    return figure.update_layout(legend_title_text=literal(result.scores[place].rule), height=360)
 
 
 def classifiers(field: RocPoints, sweeps: dict[str, Sweep]) -> go.Figure:
@@ -59,8 +79,12 @@ def classifiers(field: RocPoints, sweeps: dict[str, Sweep]) -> go.Figure:
     return figure
 
 
-def cut_offs(stability: Stability, ranking: Ranking, score: ScoreResult) -> go.Figure:
-    figure = new_figure("", "Resamples that chose it", 260)
+def cut_offs(result: Evaluation) -> go.Figure:
+    ranking, score = result.ranked[0]
+    stability = score.stability
+    if stability is None:
+        raise InputError("This figure needs the bootstrap of the choice.", "--stability")
+    figure = new_figure("", "Resamples that chose it", 330)
     chosen = stability.thresholds[~np.isnan(stability.thresholds)]
     heights, edges = np.histogram(ranking.distribution.axis.position(chosen), 80, (0, 1))
     figure.add_bar(x=edges[:-1] + 1 / 160, y=heights, width=1 / 80, marker_color=colour_of(ranking), hoverinfo="y")

@@ -68,10 +68,12 @@ def _add_curves(figure: go.Figure, result: Evaluation, rankings: Sequence[Rankin
         xs = across(sweep.counts(rows), assumptions)
         ys = up(sweep.counts(rows), assumptions)
         area = f"AUC {sweep.auc:.3f}" if in_roc_space else f"AP {sweep.average_precision(assumptions.prevalence):.3f}"
+        if in_roc_space and score.auc_corrected is not None:
+            area += f", corrected {score.auc_corrected:.3f}"
         figure.add_scatter(
             x=xs,
             y=np.where(np.isnan(ys), ys[1], ys),  # precision starts level with its first step
-            customdata=sweep.thresholds[rows],
+            customdata=[literal(sweep.text(each)) for each in rows],
             hovertemplate="threshold %{customdata}<br>%{x:.3f}, %{y:.3f}",
             name=f"{literal(score.name)} ({area}{_own_rows(ranking, rankings)})",
             mode="lines",
@@ -96,7 +98,7 @@ def roc(result: Evaluation) -> go.Figure:
     figure = unit_square(*ROC_AXES)
     first = result.analysis.rankings[0]
     intervals = result.request.intervals
-    add_guide(figure, [0, 1], [0, 1], "Guessing")
+    add_guide(figure, [0, 1], [0, 1], "Chance")
     if first.sweep.has_spread:
         band = first.cache("band", intervals, lambda: roc_band(first.sweep, intervals))
         add_band(figure, *band, colour_of(first), f"{literal(first.name)}: {intervals.percent} band")
@@ -113,7 +115,7 @@ def hull(result: Evaluation) -> go.Figure:
     sweeps = [ranking.sweep for ranking in rankings]
     fpr = np.concatenate([sweep.fp[hull_rows(sweep)] / sweep.negatives for sweep in sweeps])
     tpr = np.concatenate([sweep.tp[hull_rows(sweep)] / sweep.positives for sweep in sweeps])
-    add_guide(figure, [0, 1], [0, 1], "Guessing")
+    add_guide(figure, [0, 1], [0, 1], "Chance")
     _add_curves(figure, result, rankings)
     corners = hull_of_points(fpr, tpr)
     add_guide(figure, *corners, f"Convex hull (area {joined_area(*corners):.3f})", "dash")
@@ -122,8 +124,8 @@ def hull(result: Evaluation) -> go.Figure:
 
 def log_roc(result: Evaluation) -> go.Figure:
     figure = new_figure("False-positive rate (log scale)", "Sensitivity")
-    guess = np.geomspace(1 / max(score.negatives for score in result.scores), 1)
-    add_guide(figure, guess, guess, "Guessing")
+    guess = np.geomspace(1 / max(ranking.sweep.negatives for ranking in result.analysis.rankings), 1)
+    add_guide(figure, guess, guess, "Chance")
     _add_curves(figure, result, result.analysis.rankings)
     return figure.update_xaxes(type="log", dtick=1).update_yaxes(range=[-0.02, 1.02])
 
@@ -131,7 +133,7 @@ def log_roc(result: Evaluation) -> go.Figure:
 def precision_recall(result: Evaluation) -> go.Figure:
     figure = unit_square("Recall (sensitivity)", "Precision (PPV)")
     for whose, prevalence in prevalences(result).items():
-        add_guide(figure, [0, 1], [prevalence, prevalence], f"Guessing (the prevalence){whose}")
+        add_guide(figure, [0, 1], [prevalence, prevalence], f"Chance (the prevalence){whose}")
     _add_curves(figure, result, result.analysis.rankings, in_roc_space=False)
     meet = result.scores[0].break_even.value
     marker = {"color": GUIDE, "symbol": "x", "size": 11}
@@ -158,7 +160,7 @@ def distributions(result: Evaluation) -> go.Figure:
                 width=bars.right - bars.left,
                 customdata=counts,
                 hovertemplate="%{customdata:,} rows",
-                name=f"{cell.upper()}: {score.counts[cell]:,}",
+                name=f"{cell.upper()}: {score.counts[cell]:,.0f}",
                 marker_color=OUTCOMES[cell],
             )
     mark_score_axis(figure, ranking, score)
@@ -173,4 +175,4 @@ def mark_score_axis(figure: go.Figure, ranking: Ranking, score: ScoreResult) -> 
     places, texts = zip(*axis.ticks(), strict=True)
     scale = "" if axis.scale == "linear" else f"{axis.scale} scale; "
     title = literal(f"{score.name} ({scale}the line is at {score.rule})")
-    figure.update_xaxes(tickvals=places, ticktext=texts, range=[0, 1], title_text=title)
+    figure.update_xaxes(tickvals=places, ticktext=[literal(text) for text in texts], range=[0, 1], title_text=title)

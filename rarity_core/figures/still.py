@@ -62,7 +62,7 @@ def _set_axis(axes: Axes, name: str, given: Any) -> None:
         getattr(axes, f"set_{name}scale")("log", nonpositive="mask")
         axis.set_major_formatter("{x:g}")
     if given.tickvals is not None:
-        axis.set_ticks(given.tickvals, given.ticktext)
+        axis.set_ticks(given.tickvals, [html.unescape(text) for text in given.ticktext])
     if given.showticklabels is False:
         axis.set_ticks([])
     if given.range is not None:

@@ -2,6 +2,7 @@
 
 Resampling rows only changes how many of each class fall between two bends of the curve. So one multinomial draw for
 each class gives the same distribution, at a cost that follows the number of positives and not that of the rows.
+With groups or weights, whole units are drawn instead (`data/units.py`).
 """
 
 from collections.abc import Callable, Iterator
@@ -11,7 +12,8 @@ import numpy as np
 
 from rarity_core.evaluation import areas
 from rarity_core.evaluation.curves import outline_rows
-from rarity_core.evaluation.sweep import Floats, Rows, Sweep
+from rarity_core.evaluation.sweep import Floats, Rows, Sweep, money_of
+from rarity_core.inference.design import mass_of
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.intervals import RESAMPLES, Intervals
 
@@ -26,8 +28,35 @@ def bends(sweep: Sweep) -> Rows:
     return sweep.corners if len(sweep.corners) <= MOST_BENDS else outline_rows(sweep, MOST_BENDS // 8)
 
 
+class UnitCurves:
+    """What each unit adds to a curve, at some rows of its sweep."""
+
+    def __init__(self, sweep: Sweep, rows: Rows) -> None:
+        from scipy.sparse import csr_array
+
+        scores = sweep.design
+        assert scores
+        self.units = scores.units
+        places = (sweep.rows_of(scores.values, rows), self.units.of_rows)
+        values = [mass_of(scores) * scores.labels, mass_of(scores) * ~scores.labels]
+        if scores.amounts is not None:
+            values.append(money_of(scores) * scores.labels)
+        self._steps = [csr_array((each, places), shape=(len(rows), self.units.count)) for each in values]
+
+    def of(self, draws: Floats) -> list[Floats]:
+        """A line for each line of `draws`: cumulative TP, FP and, with amounts, the amount caught."""
+        return [(steps @ draws.T).T.cumsum(axis=1) for steps in self._steps]
+
+
 def resampled_curves(sweep: Sweep, rows: Rows, seed: int, resamples: int = RESAMPLES) -> Iterator[list[Floats]]:
     """Batches of cumulative TP and FP at these rows of the sweep."""
+    if sweep.has_design:
+        curves = UnitCurves(sweep, rows)
+        for draws in curves.units.batches(seed, resamples):
+            tp, fp, *_ = curves.of(draws)
+            has_both = (tp[:, -1] > 0) & (fp[:, -1] > 0)
+            yield [tp[has_both], fp[has_both]]
+        return
     rng = np.random.default_rng(seed)
     steps = [np.diff(counts[rows], prepend=0) for counts in (sweep.tp, sweep.fp)]
     for _ in range(resamples // _BATCH):
@@ -79,10 +108,10 @@ def curve_estimates(
 
 def roc_band(sweep: Sweep, intervals: Intervals) -> tuple[Floats, Floats, Floats]:
     """False-positive rates, and the bounds of the sensitivity at each. The band holds point by point."""
-    fpr = np.union1d(np.linspace(0, 1, 101), np.geomspace(1 / sweep.negatives, 0.1, 40))
+    fpr = np.union1d(np.linspace(0, 1, 101), np.geomspace(min(1 / sweep.negatives, 0.1), 0.1, 40))
     heights = []
     for batch in resampled_curves(sweep, bends(sweep), intervals.seed):
         for tp, fp in zip(*batch, strict=True):
-            heights.append(np.interp(fpr * sweep.negatives, fp, tp) / sweep.positives)
+            heights.append(np.interp(fpr * fp[-1], fp, tp) / tp[-1])
     low, high = np.quantile(heights, intervals.tails, axis=0)
     return fpr, low, high

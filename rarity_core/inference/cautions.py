@@ -10,7 +10,7 @@ from rarity_core.evaluation.budget import budget_notes
 from rarity_core.evaluation.calibration import is_probability
 from rarity_core.evaluation.metric import Assumptions, number_text, total_text
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.rules import Criterion, rule_text
+from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.shared_rows import case_count, has_both_classes, have_same_rows, on_shared_rows
 from rarity_core.messages import Note, counted, listed, quoted
@@ -27,7 +27,7 @@ def _cost_notes(ranking: Ranking, row: int, assumptions: Assumptions) -> list[No
 
 
 def _unused_cost_notes(name: str, rule: Criterion, assumptions: Assumptions) -> list[Note]:
-    uses_costs = "cost" in (rule.objective, *(limit.key for limit in rule.constraints))
+    uses_costs = rule.is_by_cost or any(limit.metric.with_amounts for limit in rule.constraints)
     if uses_costs or not assumptions.has_costs:
         return []
     text = f"the costs do not move this threshold, because the rule looks for {rule.text}, not for the lowest cost."
@@ -54,17 +54,17 @@ def _better_point(ranking: Ranking, threshold: float | None, rival: Ranking) -> 
         return None
     counts = own.sweep.counts(own.sweep.row_at(threshold))
     sweep = other.sweep
-    last = int(np.searchsorted(sweep.fp, counts.fp, "right")) - 1
+    last = int(np.searchsorted(sweep.fp, counts.fp * (1 + 1e-12), "right")) - 1
     best = int(np.searchsorted(sweep.tp, sweep.tp[last]))
     more_found = float(sweep.tp[best] - counts.tp)
     fewer_alarms = float(counts.fp - sweep.fp[best])
-    if more_found < 0 or more_found == fewer_alarms == 0:
+    if more_found < 0 or max(more_found, fewer_alarms) < 1e-9:
         return None
     return _BetterPoint(
         sensitivity_gain=more_found / sweep.positives,
         specificity_gain=fewer_alarms / sweep.negatives,
         name=rival.name,
-        rule=rule_text(rival.name, sweep.lower, sweep.threshold(best)),
+        rule=rival.rule(sweep.threshold(best)),
         rows=case_count(own.scores),
         sensitivity=sweep.tp[best] / sweep.positives,
         specificity=1 - sweep.fp[best] / sweep.negatives,
@@ -107,7 +107,7 @@ def cautions(
             "assumed prevalence. The table's counts are those observed."
         )
         notes.append(Note("alerts_reweighted", f"{quoted(ranking.name)}: {text}"))
-    if assumptions.has_costs or (rule and rule.objective == "cost"):
+    if assumptions.has_costs or (rule and rule.is_by_cost):
         notes += _cost_notes(ranking, row, assumptions)
     ratio = estimates["lr_positive"]
     if ratio.low <= 1 <= ratio.high:

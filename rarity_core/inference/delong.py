@@ -3,17 +3,22 @@
 import math
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.sweep import Floats, Rows, Sweep, sweep_of
+from rarity_core.inference.design import mass_of, unit_count
 from rarity_core.inference.estimate import Estimate, json_number
 from rarity_core.inference.intervals import Intervals
 from rarity_core.inference.paired import holm
 from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
+
+if TYPE_CHECKING:
+    from rarity_core.inference.combined import LikelihoodRatio
+    from rarity_core.inference.head_to_head import Disagreement
 
 
 def _placements(sweep: Sweep) -> tuple[Floats, Floats]:
@@ -31,11 +36,16 @@ def variance_of_mean(values: Floats, counts: Floats) -> float:
     return float(counts @ (values - mean) ** 2 / (size * (size - 1)))
 
 
-def auc_estimate(sweep: Sweep, intervals: Intervals) -> Estimate:
+def auc_variance(sweep: Sweep) -> float:
+    if sweep.design and sweep.has_design:
+        return _design_variance(sweep.design, row_placements(sweep.design, sweep))
     of_positives, of_negatives = _placements(sweep)
     variance = variance_of_mean(of_positives, np.diff(sweep.tp[sweep.corners]))
-    variance += variance_of_mean(of_negatives, np.diff(sweep.fp[sweep.corners]))
-    return intervals.normal(sweep.auc, variance, limits=(0, 1))
+    return variance + variance_of_mean(of_negatives, np.diff(sweep.fp[sweep.corners]))
+
+
+def auc_estimate(sweep: Sweep, intervals: Intervals) -> Estimate:
+    return intervals.normal(sweep.auc, auc_variance(sweep), limits=(0, 1))
 
 
 @dataclass(frozen=True)
@@ -51,53 +61,72 @@ class ScoreComparison:
     holm_p: float = math.nan
     auc_a: float = math.nan
     auc_b: float = math.nan
+    likelihood_ratio: "LikelihoodRatio | None" = None  # for nested models, whose `p` it then gives in place of DeLong
+    positives: "Disagreement | None" = None  # at the two thresholds
+    negatives: "Disagreement | None" = None
 
     def seen_from(self, name: str) -> "ScoreComparison":
         """The same comparison with this score as `a`."""
         if name == self.a:
             return self
         difference = Estimate(-self.difference.value, -self.difference.high, -self.difference.low)
-        return replace(self, a=self.b, b=self.a, difference=difference, z=-self.z, auc_a=self.auc_b, auc_b=self.auc_a)
+        turned = replace(self, a=self.b, b=self.a, difference=difference, z=-self.z, auc_a=self.auc_b, auc_b=self.auc_a)
+        if self.positives and self.negatives:
+            return replace(turned, positives=self.positives.mirrored, negatives=self.negatives.mirrored)
+        return turned
 
     def to_dict(self) -> dict[str, Any]:
         figures = {key: json_number(getattr(self, key)) for key in ("auc_a", "auc_b", "z", "p", "holm_p")}
-        return {"a": self.a, "b": self.b, "rows": self.rows, "difference": self.difference.to_dict(), **figures}
+        found = {"a": self.a, "b": self.b, "rows": self.rows, "difference": self.difference.to_dict(), **figures}
+        parts = {key: getattr(self, key) for key in ("likelihood_ratio", "positives", "negatives")}
+        return found | {key: part.to_dict() for key, part in parts.items() if part}
 
 
-def _row_placements(scores: Scores, sweep: Sweep) -> Floats:
-    sign = 1 if scores.lower else -1
-    stretch = np.searchsorted(sign * sweep.thresholds[sweep.corners[1:]], sign * scores.values)
+def row_placements(scores: Scores, sweep: Sweep) -> Floats:
+    stretch = sweep.rows_of(scores.values, sweep.corners) - 1
     of_positives, of_negatives = _placements(sweep)
     return np.where(scores.labels, of_positives[stretch], of_negatives[stretch])
+
+
+def _design_variance(scores: Scores, placements: Floats) -> float:
+    """Where the rows of one group, such as a patient, are not independent (Obuchowski 1997), or have weights."""
+    mass = mass_of(scores)
+    variance = 0.0
+    class_sums = []
+    for side in (scores.labels, ~scores.labels):
+        units = unit_count(scores, side)
+        if units <= 1:
+            return math.nan
+        shares = mass[side] / mass[side].sum()
+        sums = shares * (placements[side] - shares @ placements[side])
+        if scores.groups is not None:
+            sums = np.bincount(scores.groups[side], sums, scores.groups.max() + 1)
+        variance += units / (units - 1) * (sums @ sums)
+        class_sums.append(sums)
+    if scores.groups is not None:
+        units = unit_count(scores)
+        variance += 2 * units / (units - 1) * class_sums[0] @ class_sums[1]
+    return float(variance)
+
+
+def _variance_of_gaps(scores: Scores, gaps: Floats) -> float:
+    if scores.has_design:
+        return _design_variance(scores, gaps)
+    mass = mass_of(scores)
+    return sum(variance_of_mean(gaps[side], mass[side]) for side in (scores.labels, ~scores.labels))
 
 
 def paired_variance(pair: list[Scores], sweeps: list[Sweep]) -> float:
     """Of the difference in AUC between two scores of the same rows."""
     first, second = pair
-    labels = first.labels
-    counts = np.ones(len(labels)) if first.counts is None else first.counts
-    gaps = _row_placements(first, sweeps[0]) - _row_placements(second, sweeps[1])
-    return sum(variance_of_mean(gaps[side], counts[side]) for side in (labels, ~labels))
+    return _variance_of_gaps(first, row_placements(first, sweeps[0]) - row_placements(second, sweeps[1]))
 
 
 def clustered_variance(pair: list[Scores], groups: Rows) -> float:
-    """The same where the rows of one group, such as a patient, are not independent (Obuchowski 1997)."""
+    """The same, with these groups."""
     first, second = pair
-    gaps = _row_placements(first, sweep_of(first)) - _row_placements(second, sweep_of(second))
-    names, owners = np.unique(groups, return_inverse=True)
-    n_groups = len(names)
-    variance = 0.0
-    class_sums = []
-    for side in (first.labels, ~first.labels):
-        n_with_class = len(np.unique(owners[side]))
-        if n_with_class <= 1:
-            return math.nan
-        deviations = gaps[side] - gaps[side].mean()
-        sums = np.bincount(owners[side], weights=deviations, minlength=n_groups) / side.sum()
-        variance += n_with_class / (n_with_class - 1) * (sums @ sums)
-        class_sums.append(sums)
-    of_positives, of_negatives = class_sums
-    return float(variance + 2 * n_groups / (n_groups - 1) * of_positives @ of_negatives)
+    gaps = row_placements(first, sweep_of(first)) - row_placements(second, sweep_of(second))
+    return _design_variance(replace(first, groups=np.unique(groups, return_inverse=True)[1]), gaps)
 
 
 def _paired(a: Ranking, b: Ranking, intervals: Intervals) -> ScoreComparison:
@@ -119,7 +148,10 @@ def _paired(a: Ranking, b: Ranking, intervals: Intervals) -> ScoreComparison:
     )
 
 
-def compare_scores(rankings: tuple[Ranking, ...], intervals: Intervals) -> tuple[ScoreComparison, ...]:
-    pairs = [_paired(a, b, intervals) for a, b in combinations(rankings, 2)]
+def with_holm(pairs: list[ScoreComparison]) -> tuple[ScoreComparison, ...]:
     adjusted = holm([pair.p for pair in pairs])
     return tuple(replace(pair, holm_p=p) for pair, p in zip(pairs, adjusted, strict=True))
+
+
+def compare_scores(rankings: tuple[Ranking, ...], intervals: Intervals) -> tuple[ScoreComparison, ...]:
+    return with_holm([_paired(a, b, intervals) for a, b in combinations(rankings, 2)])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rarity_core.display import html_block, html_paragraph
-from rarity_core.evaluation.metric import number_text
+from rarity_core.evaluation.metric import fixed_text, number_text, percent_text, total_text
 
 
 def json_number(value: float | None) -> float | str | None:
@@ -33,9 +33,17 @@ class Estimate:
         return not (math.isnan(self.low) or math.isnan(self.high))
 
     def text(self, number: Callable[[float], str] = number_text) -> str:
-        if not self.has_interval:
+        """The value and its bounds, with the same number of decimals. `number` gives that of a single figure."""
+        if not self.has_interval or not math.isfinite(self.value):
             return number(self.value)
-        return f"{number(self.value)} ({number(self.low)} to {number(self.high)})"
+        figures = (self.value, self.low, self.high)
+        decimals = [len(number(each).rstrip("%").partition(".")[2]) for each in figures]
+        common = decimals[0]
+        if number is not total_text and (self.value in (0, 1) or self.value >= 10 > self.low):
+            common = max(decimals)  # the value alone does not show how fine the bounds are
+        factor = 100 if number is percent_text else 1
+        value, low, high = (fixed_text(factor * each, common) for each in figures)
+        return f"{value}{'%' if number is percent_text else ''} ({low} to {high})"
 
     def to_dict(self) -> dict[str, float | str | None]:
         return {"value": json_number(self.value), "low": json_number(self.low), "high": json_number(self.high)}

@@ -7,7 +7,6 @@ import numpy as np
 
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import number_text
-from rarity_core.evaluation.rules import rule_text
 from rarity_core.evaluation.sweep import Sweep
 from rarity_core.messages import Answer, InputError
 
@@ -34,10 +33,13 @@ def confident_row(sweep: Sweep, floor: float, confidence: float) -> int | None:
     """The row that flags fewest while its sensitivity in the population meets `floor` with this confidence.
 
     At the k-th best of P positives, that sensitivity is Beta(k, P − k + 1), whatever the scores' distribution, or
-    higher if scores tie. None if even the last positive gives too little confidence.
+    higher if scores tie. None if even the last positive gives too little confidence, or if the rows have groups
+    or weights, for which that law does not hold.
     """
     from scipy.stats import binom
 
+    if sweep.has_design:
+        return None
     rank = binom.ppf(confidence, sweep.positives, floor) + 1
     if rank > sweep.positives:
         return None
@@ -47,13 +49,19 @@ def confident_row(sweep: Sweep, floor: float, confidence: float) -> int | None:
 def guarantee_answer(ranking: Ranking, guarantee: Guarantee) -> tuple[Answer, float | None]:
     """What to tell the user, and the threshold if there is one worth using."""
     sweep = ranking.sweep
+    if sweep.has_design:
+        detail = "It needs independent rows without weights. With groups, choose one result for each on the Data page."
+        return Answer("No threshold can be guaranteed for these rows.", detail), None
+    if sweep.scale.corrected_auc is not None:
+        detail = "The model was fitted on these same rows, so they do not stand for new cases. Use test rows instead."
+        return Answer("No threshold can be guaranteed for a combined score.", detail), None
     row = confident_row(sweep, guarantee.sensitivity, guarantee.confidence)
     if row is None:
         needed = positives_needed(guarantee.sensitivity, guarantee.confidence)
         detail = f"That takes {needed:,} positives; there are {sweep.positives:,.0f}."
         return Answer(f"No threshold promises {guarantee.text}.", detail), None
 
-    rule = rule_text(ranking.name, sweep.lower, sweep.threshold(row))
+    rule = ranking.rule(sweep.threshold(row))
     if sweep.fp[row] == sweep.negatives:
         detail = f"Only {rule} does, and it flags every negative too. Ask for less, or gather more positives."
         return Answer(f"No useful threshold promises {guarantee.text}.", detail), None

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from statistics import NormalDist
 
 import numpy as np
@@ -62,6 +63,7 @@ def _log_bounds(metric: Metric, z: float) -> list[str]:
     return [f"({metric.formula}) * exp(0 {sign} {z} * sqrt({metric.log_variance}))" for sign in "-+"]
 
 
+@cache
 def closed_form(metric: Metric, is_assumed: bool, intervals: Intervals) -> tuple[Tree, ...]:
     """Both bounds as formulas of the observed counts, which the browser can compute as well; or nothing.
 
@@ -85,11 +87,10 @@ def closed_form(metric: Metric, is_assumed: bool, intervals: Intervals) -> tuple
     return tuple(map(parse, bounds))
 
 
-def _exact(share: float, size: float, intervals: Intervals) -> Estimate:
+def exact_interval(share: float, hits: float, size: float, intervals: Intervals) -> Estimate:
     """Clopper and Pearson's interval."""
     from scipy.special import betaincinv
 
-    hits = round(share * size)
     low_tail, high_tail = intervals.tails
     low = betaincinv(hits, size - hits + 1, low_tail) if hits > 0 else 0
     high = betaincinv(hits + 1, size - hits, high_tail) if hits < size else 1
@@ -110,16 +111,23 @@ def _resampled(counts: Counts, seed: int) -> Counts:
     return Counts(tp, fp, positives - tp, negatives - fp)
 
 
-def table_estimates(counts: Counts, assumptions: Assumptions, intervals: Intervals) -> dict[str, Estimate]:
-    """Every metric of one table, with its interval."""
-    draws = _resampled(counts, intervals.seed)
+def table_estimates(
+    counts: Counts,
+    assumptions: Assumptions,
+    intervals: Intervals,
+    priced_draws: Counts | None = None,
+    keys: tuple[str, ...] | None = None,
+) -> dict[str, Estimate]:
+    """Every metric of one table of independent rows, or only these. Those in money take the `priced_draws`."""
+    draws = None
     prevalence = assumptions.prevalence
     odds = 0.0 if prevalence is None else prevalence / (1 - prevalence)
     # A small class that lies wholly on one side does so in every resample, which would pass for certainty.
     sides = ((counts.tp, counts.fn), (counts.fp, counts.tn))
     can_resample = all(flagged * other > 0 or flagged + other >= _ENOUGH for flagged, other in sides)
     estimates = {}
-    for key, metric in METRICS.items():
+    for key in keys or METRICS:
+        metric = METRICS[key]
         value = float(metric(counts, assumptions))
         observed = metric.variables(counts, Assumptions())
         if not math.isfinite(value):
@@ -134,8 +142,11 @@ def table_estimates(counts: Counts, assumptions: Assumptions, intervals: Interva
                 estimates[key] = Estimate(value)
         elif metric.share_of and (prevalence is None or not metric.uses_prevalence):
             size = float(compute(parse(metric.share_of), observed))
-            estimates[key] = _exact(value, size, intervals)
+            estimates[key] = exact_interval(value, round(value * size), size, intervals)
+        elif metric.with_amounts and priced_draws is not None:
+            estimates[key] = intervals.percentile(value, metric(priced_draws, assumptions))
         elif can_resample:
+            draws = draws or _resampled(counts, intervals.seed)
             estimates[key] = intervals.percentile(value, metric(draws, assumptions))
         else:
             estimates[key] = Estimate(value)

@@ -7,7 +7,7 @@ from rarity_core.evaluation.metric import number_text, p_text
 from rarity_core.inference.delong import ScoreComparison
 from rarity_core.inference.results import Evaluation
 from rarity_core.inference.shared_rows import have_same_rows
-from rarity_core.messages import Answer
+from rarity_core.messages import Answer, joined
 
 _LEVEL = 1e-12  # AUCs nearer than this are the same
 
@@ -33,7 +33,7 @@ def lead_of(result: Evaluation) -> Lead | None:
 
 def _one_score(result: Evaluation) -> Answer:
     score = result.scores[0]
-    headline = f"{score.name} has an AUC of {score.auc.text()}."
+    headline = f"{score.name} has an AUC of {score.auc_text()}."
     if score.auc.has_interval and score.auc.low <= 0.5 <= score.auc.high:
         return Answer(headline, "Its interval includes 0.5, which is what chance gives.")
     return Answer(headline)
@@ -60,6 +60,10 @@ def _test_text(lead: Lead, scores: int) -> str:
     p = f"p {p_text(pair.p, sign=True)}"
     if scores > 2:
         p += f"; Holm-adjusted, p {p_text(pair.holm_p, sign=True)}"
+    if ratio := pair.likelihood_ratio:
+        smaller = pair.b if ratio.larger == pair.a else pair.a
+        adds = "add to" if lead.is_clear else "do not clearly add to"
+        return f"The further columns in {ratio.larger} {adds} {smaller} (likelihood ratio test, {p})."
     if not lead.is_clear:
         return f"It is not clearly ahead of {pair.b} ({p})."
     if scores > 2:
@@ -70,6 +74,17 @@ def _test_text(lead: Lead, scores: int) -> str:
 def auc_answer(result: Evaluation) -> Answer:
     if len(result.scores) == 1:
         return _one_score(result)
+    answer = _several_scores(result)
+    corrected = [f"{number_text(model.auc_corrected)} for {model.name}" for model in result.models]
+    if not corrected:
+        return answer
+    caution = (
+        f"A model is flattered by the rows that it was fitted on. Corrected for that, the AUC is {joined(corrected)}."
+    )
+    return Answer(answer.headline, f"{answer.detail} {caution}".strip())
+
+
+def _several_scores(result: Evaluation) -> Answer:
     lead = lead_of(result)
     if lead is None:
         return _no_leader(result)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rarity_core.display import html_block, html_list, html_paragraph, html_table
 from rarity_core.evaluation.analysis import CELLS
-from rarity_core.evaluation.metric import p_text
+from rarity_core.evaluation.metric import p_text, total_text
 from rarity_core.evaluation.metrics import HEADLINE, METRICS
 from rarity_core.inference.estimate import Estimate
 from rarity_core.messages import Note, counted, quoted
@@ -33,15 +33,15 @@ def _headline_text(score: "ScoreResult") -> str:
 def score_text(score: "ScoreResult") -> str:
     lines = [
         _rule(score),
-        f"AUC {score.auc.text()}, average precision {score.average_precision.text()}",
+        f"AUC {score.auc_text()}, average precision {score.average_precision.text()}",
         _headline_text(score),
-        ", ".join(f"{cell.upper()} {count:,}" for cell, count in score.counts.items()),
+        ", ".join(f"{cell.upper()} {total_text(count)}" for cell, count in score.counts.items()),
     ]
     return "\n  ".join(lines)
 
 
 def scores_text(scores: Sequence["ScoreResult"]) -> str:
-    lines = [f"{_rule(score)}: AUC {score.auc.text()}, {_headline_text(score)}" for score in scores[:_MOST_SCORES]]
+    lines = [f"{_rule(score)}: AUC {score.auc_text()}, {_headline_text(score)}" for score in scores[:_MOST_SCORES]]
     if len(scores) > _MOST_SCORES:
         lines.append(f"… and {counted(len(scores) - _MOST_SCORES, 'more score')}")
     return "\n".join(lines)
@@ -74,7 +74,7 @@ def _basis(result: "Evaluation") -> str:
         sentences.append(f"A prevalence of {request.assumptions.prevalence:g} is assumed.")
     sentences.append(f"Intervals are at {100 * request.intervals.level:g}%.")
     if result.test:
-        sentences.append("The second file's results are in .test.")
+        sentences.append("The results to trust, on the test rows, are in .test.")
     return " ".join(sentences)
 
 
@@ -86,13 +86,13 @@ def evaluation_text(result: "Evaluation") -> str:
 def _scores_table(scores: Sequence["ScoreResult"]) -> str:
     rows = [
         ["Flagged when", *(score.rule for score in scores)],
-        ["AUC", *(score.auc.text() for score in scores)],
+        ["AUC", *(score.auc_text() for score in scores)],
         ["Average precision", *(score.average_precision.text() for score in scores)],
     ]
     for metric in _HEADLINE_METRICS:
         rows.append([metric.name, *(score.metrics[metric.key].text(metric.text) for score in scores)])
     for cell, name in CELLS.items():
-        rows.append([name.capitalize(), *(f"{score.counts[cell]:,}" for score in scores)])
+        rows.append([name.capitalize(), *(total_text(score.counts[cell]) for score in scores)])
     return html_table(["", *(score.name for score in scores)], rows)
 
 

@@ -1,6 +1,7 @@
 """An evaluation as tidy DataFrames. In each, the column `score` holds the score's name."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from rarity_core.evaluation.analysis import CELLS, Ranking
 from rarity_core.evaluation.metric_names import metric_key
 from rarity_core.evaluation.metrics import metric_named
+from rarity_core.messages import InputError
 
 if TYPE_CHECKING:
     from rarity_core.inference.results import Evaluation
@@ -24,10 +26,14 @@ def thresholds_frame(result: "Evaluation", names: str | Iterable[str]) -> pd.Dat
     parts = []
     for ranking in result.analysis.rankings:
         counts = ranking.sweep.counts(observed)
-        cells = {cell: values.astype(np.int64) for cell, values in counts._asdict().items()}
+        kind = np.int64 if ranking.scores.weights is None else float
+        cells = {cell: values.astype(kind) for cell, values in counts._asdict().items()}
         figures = {metric.key: metric(counts, result.request.assumptions) for metric in metrics}
         thresholds = ranking.sweep.thresholds[observed] + 0.0  # turns -0.0 into 0.0
-        parts.append(pd.DataFrame({"score": ranking.name, "threshold": thresholds, **cells, **figures}))
+        named: dict[str, object] = {"score": ranking.name, "threshold": thresholds}
+        if words := ranking.scores.scale.words:
+            named["threshold_label"] = pd.Series(thresholds).map(words)
+        parts.append(pd.DataFrame({**named, **cells, **figures}))
     return pd.concat(parts, ignore_index=True)
 
 
@@ -48,7 +54,9 @@ def _decisions(result: "Evaluation", ranking: Ranking, threshold: float | None) 
     }
     row_numbers = result.analysis.frame.index
     used = pd.DataFrame(columns, index=row_numbers[scores.rows])
-    if result.input_index is None:
+    if not row_numbers.is_unique:  # a row of the file holds both a case and a control
+        frame = used.rename_axis("row")
+    elif result.input_index is None:
         frame = used.reindex(row_numbers).rename_axis("row")
     else:
         frame = used.reindex(pd.RangeIndex(1, len(result.input_index) + 1)).set_axis(result.input_index)
@@ -60,3 +68,20 @@ def decisions_frame(result: "Evaluation", which: str | int | None) -> pd.DataFra
     wanted = result.scores if which is None else (result.scores[which],)
     parts = [_decisions(result, ranking, score.threshold) for ranking, score in result.ranked if score in wanted]
     return pd.concat(parts)
+
+
+def periods_frame(result: "Evaluation") -> pd.DataFrame:
+    parts = []
+    for score in result.scores:
+        if score.periods is None:
+            raise InputError("This evaluation has no dates. Name their column with date=.")
+        periods = score.periods
+        columns = {"score": score.name, "start": periods.calendar.starts, **periods.counts._asdict()}
+        if periods.amounts is not None:
+            columns |= {f"{cell}_amount": sums for cell, sums in zip(CELLS, periods.amounts.T, strict=True)}
+        for key in ("flagged", "ppv", "sensitivity", "net_saving"):
+            columns[key] = metric_named(key)(periods.counts, replace(result.request.assumptions, prevalence=None))
+        if periods.capacity:
+            columns["over_capacity"] = periods.capacity.is_over
+        parts.append(pd.DataFrame(columns))
+    return pd.concat(parts, ignore_index=True)

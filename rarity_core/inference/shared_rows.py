@@ -10,7 +10,7 @@ from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Ranking
 
 
-def _shared_mask(rankings: Sequence[Ranking]) -> NDArray[np.bool_]:
+def shared_mask(rankings: Sequence[Ranking]) -> NDArray[np.bool_]:
     masks = [ranking.scores.kept for ranking in rankings if ranking.scores.kept is not None]
     return np.logical_and.reduce(masks)
 
@@ -39,7 +39,7 @@ def on_shared_rows(rankings: Sequence[Ranking]) -> list[Ranking]:
     """
     if have_same_rows(rankings):
         return list(rankings)
-    shared = _shared_mask(rankings)
+    shared = shared_mask(rankings)
     parts = []
     for ranking in rankings:
         scores = ranking.scores.among(shared)

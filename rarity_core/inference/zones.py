@@ -7,7 +7,7 @@ import numpy as np
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.metric import Assumptions
-from rarity_core.evaluation.rules import Criterion, optima, rule_text, threshold_text
+from rarity_core.evaluation.rules import Criterion, optima
 from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.messages import Answer
 
@@ -46,10 +46,10 @@ def zones_of(ranking: Ranking, sensitivity: float, specificity: float) -> Zones:
 
     ruling_in = "No case can be ruled in"
     if rule_in:
-        ruling_in = f"Rule in when {rule_text(ranking.name, sweep.lower, sweep.threshold(rule_in))}"
+        ruling_in = f"Rule in when {ranking.rule(sweep.threshold(rule_in))}"
     ruling_out = "no case can be ruled out"
     if cases[2]:
         sign = ">" if sweep.lower else "<"
-        ruling_out = f"rule out when {ranking.name} {sign} {threshold_text(sweep.thresholds[rule_out])}"
+        ruling_out = f"rule out when {ranking.name} {sign} {sweep.text(rule_out)}"
     answer = Answer(f"{ruling_in}; {ruling_out}.", f"{cases[1] / cases.sum():.1%} of the rows are left between them.")
     return Zones(answer, positives, negatives)

@@ -213,5 +213,5 @@ SPACE = Lesson(
             scene=_area,
         ),
     ),
-    leads_to=("curves", "curve", "Typed-in classifiers"),
+    leads_to=("curves", "curve", "Add published results"),
 )

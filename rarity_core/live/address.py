@@ -4,16 +4,20 @@ from dataclasses import asdict
 from typing import Any
 from urllib.parse import urlencode
 
+from rarity_core.data.rows import RowChoices
 from rarity_core.data.samples import sample
-from rarity_core.data.scores import Roles
+from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.evaluation.analysis import Analysis
+from rarity_core.evaluation.job import JOBS
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion, threshold_text
 from rarity_core.inference.intervals import Intervals
+from rarity_core.inference.periods import PERIODS
 from rarity_core.live.view import view_of, with_view
 from rarity_core.messages import InputError
+from rarity_core.project.data_file import sample_file
 from rarity_core.project.decision import Decision
-from rarity_core.project.description import MAX_SCORES
+from rarity_core.project.description import MAX_SCORES, Project
 from rarity_core.project.open_project import OpenProject
 
 Query = dict[str, list[str]]
@@ -42,10 +46,18 @@ def _threshold_keys(analysis: Analysis, decision: Decision) -> dict[str, object]
     return query
 
 
+def _fits_a_link(project: Project) -> bool:
+    reads_plainly = project.source == sample_file(str(project.source.sample))[0]
+    changes_rows = project.rows != RowChoices() or project.per_group
+    return reads_plainly and not (
+        project.held_out or project.names or project.combined or project.times_amount or changes_rows
+    )
+
+
 def to_query(opened: OpenProject) -> str:
-    """Nothing for a user's own file, and nothing for held-out scores, which a link could not bring along."""
+    """Nothing for a user's own file, and nothing for choices that a link could not bring along."""
     key = opened.project.source.sample
-    if key is None or opened.project.held_out:
+    if key is None or not _fits_a_link(opened.project):
         return ""
     analysis = opened.analysis()
     decision = opened.project.decision
@@ -56,6 +68,7 @@ def to_query(opened: OpenProject) -> str:
     query |= _threshold_keys(analysis, decision)
     if decision.intervals != Intervals():
         query |= {"interval": decision.intervals.method, "level": decision.intervals.level}
+    query |= {name: value for name in ("job", "period", "capacity") if (value := getattr(decision, name))}
     if decision.curve != "roc":
         query["curve"] = decision.curve
     for name, value in asdict(decision.assumptions).items():
@@ -97,21 +110,30 @@ def _view(query: Query, analysis: Analysis) -> dict[str, Any]:
     return view
 
 
+def _job_and_periods(query: Query) -> Decision:
+    last: dict[str, Any] = {name: values[-1] for name, values in query.items()}
+    return Decision(
+        job=last["job"] if last.get("job") in JOBS else None,
+        period=last["period"] if last.get("period") in PERIODS else None,
+        capacity=int(last["capacity"]) if "capacity" in last else None,
+    )
+
+
 def from_query(query: Query) -> OpenProject:
     opened = OpenProject.of_sample(query["sample"][-1])
     if "label" in query:
         roles = Roles(
             label=query["label"][-1],
             scores=tuple(query.get("scores", []))[:MAX_SCORES],
-            positive=query["positive"][-1] if "positive" in query else None,
+            positive=tuple(query["positive"]) if "positive" in query else None,
             lower=tuple(query.get("lower", [])),
-            count=query["count"][-1] if "count" in query else None,
+            **{role: query[role][-1] for role in OPTIONAL_ROLES if role in query},
         )
         opened.set("columns", roles)
     opened.settle_columns()
     analysis = opened.analysis()
     try:
-        opened.set("decision", with_view(Decision(), analysis, _view(query, analysis)))
+        opened.set("decision", with_view(_job_and_periods(query), analysis, _view(query, analysis)))
     except InputError:
         raise
     except ValueError:

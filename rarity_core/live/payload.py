@@ -12,10 +12,9 @@ from rarity_core.evaluation.rules import tie_notes
 from rarity_core.evaluation.summaries import SUMMARIES
 from rarity_core.evaluation.sweep import Rows
 from rarity_core.inference.cautions import cautions
-from rarity_core.inference.delong import auc_estimate
 from rarity_core.inference.estimate import Estimate, json_number
-from rarity_core.inference.intervals import closed_form, table_estimates
-from rarity_core.inference.results import auc_notes, bootstrap_estimates
+from rarity_core.inference.evaluate import auc_notes, auc_of, bootstrap_estimates, metrics_at
+from rarity_core.inference.intervals import closed_form
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.live.view import view_of
 from rarity_core.palette import series_colour
@@ -52,7 +51,7 @@ def _point(analysis: Analysis, decision: Decision) -> dict[str, Any]:
     point = decision.point_of(ranking)
     rule = decision.rule if point.origin == "rule" else None
     row = ranking.sweep.row_at(point.threshold)
-    estimates = table_estimates(ranking.sweep.counts(row), decision.assumptions, decision.intervals)
+    estimates = metrics_at(ranking, row, decision.assumptions, decision.intervals)
     notes = []
     if rule:
         notes += tie_notes(ranking.name, ranking.sweep, rule, ranking.optima(rule, decision.assumptions))
@@ -71,7 +70,7 @@ def _score(ranking: Ranking, decision: Decision, is_active: bool) -> dict[str, A
     rows = _rows(ranking, decision, is_active)
     at = bars.axis.position(sweep.thresholds[rows])
     at[0] = 0 if sweep.lower else 1
-    curve = {"auc": auc_estimate(sweep, decision.intervals)}
+    curve = {"auc": auc_of(ranking, decision.intervals)}
     if is_active and (decision.bootstrap or len(sweep.corners) <= _QUICK_BOOTSTRAP):
         curve |= bootstrap_estimates(ranking, decision.assumptions.prevalence, None, decision.intervals)
     notes = [*ranking.notes, *auc_notes(ranking, curve["auc"]), *decision.hidden_pin_notes(ranking)]

@@ -18,6 +18,7 @@ from rarity_core.comparison.run import Run
 from rarity_core.comparison.screening.result import SearchResult
 from rarity_core.comparison.screening.search import Search
 from rarity_core.data.dataset import Dataset
+from rarity_core.data.rows import split
 from rarity_core.data.table import Table
 from rarity_core.messages import InputError, Note
 from rarity_core.methods.catalogue import METHODS, default_keys
@@ -30,6 +31,7 @@ from rarity_core.project.description import ComparisonSettings, HeldOutScore, Pr
 from rarity_core.project.held_out import with_held_out_columns
 from rarity_core.project.own_parts import OwnParts
 from rarity_core.project.question import Question, comparison_question, rate_question, search_question
+from rarity_core.project.tables import shaped_table
 
 MOST_KEPT = 6  # finished results of each kind, besides those whose held-out scores are in use
 MOST_KEPT_SCORES = 50_000_000  # in the comparisons before the latest
@@ -66,12 +68,12 @@ def _cancel(jobs: dict[str, Job | Search]) -> None:
 class Comparisons:
     """Lists of results have the latest first."""
 
-    def __init__(self, file: DataFile, notices: tuple[Note, ...] = ()) -> None:
+    def __init__(self, files: dict[str, DataFile], notices: tuple[Note, ...] = ()) -> None:
         self.own = OwnParts()  # set before any other use
         self.finished: list[Finished[Comparison]] = []
         self.searches: list[Finished[SearchResult]] = []
         self.rate_studies: list[Finished[RateStudy]] = []
-        self._file = file
+        self.files = files
         self._notices = notices
         self._cache = Cache()
         self._lock = threading.RLock()  # a download reads the results from another thread
@@ -83,7 +85,7 @@ class Comparisons:
 
     def copy(self) -> "Comparisons":
         """With the finished results, and with no job."""
-        other = Comparisons(self._file, self._notices)
+        other = Comparisons(dict(self.files), self._notices)
         other.finished = list(self.finished)
         other.searches = list(self.searches)
         other.rate_studies = list(self.rate_studies)
@@ -101,10 +103,10 @@ class Comparisons:
         roles = question.settings.features.roles(question.label, question.positive)
 
         def make() -> Dataset:
-            table = self._file.table(question.source)
+            table, _ = split(shaped_table(self.files, question.source), question.rows)
             return self.own.dataset(replace(table, notes=(*self._notices, *table.notes)), roles)
 
-        return self._cache("dataset", (question.source, roles), make, keep=2)
+        return self._cache("dataset", (question.source, question.rows, roles), make, keep=2)
 
     def _plan(self, question: Question) -> Plan:
         settings = question.settings

@@ -21,6 +21,7 @@ class DataFile:
         self.content = content
         self.digest = hashlib.sha256(content).hexdigest()
         self._tables = Cache()
+        self.shapes = Cache()  # tables that are made from its own
 
     def table(self, source: Source) -> Table:
         """A refusal is remembered too, so that a bad file is not read again for every click."""
@@ -45,6 +46,7 @@ class DataFile:
     def memory(self) -> int:
         """In bytes."""
         tables = [each for each in self._tables.values("table") if isinstance(each, Table)]
+        tables += self.shapes.values("shaped")
         return len(self.content) + sum(int(table.frame.memory_usage().sum()) for table in tables)
 
 

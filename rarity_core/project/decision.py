@@ -4,14 +4,16 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rarity_core.evaluation.analysis import Analysis, Ranking
+from rarity_core.evaluation.job import Job, proposed_job
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.intervals import Intervals
 from rarity_core.inference.operating_point import Cutoff, OperatingPoint, operating_point
+from rarity_core.inference.periods import Period
 from rarity_core.messages import InputError, Note, counted, quoted
 
 MAX_PINS = 6
-Curve = Literal["roc", "log_roc", "precision_recall"]
+Curve = Literal["roc", "log_roc", "precision_recall", "saving"]
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Direction:
 
     @classmethod
     def of(cls, ranking: Ranking) -> "Direction":
-        return cls(ranking.name, ranking.scores.lower)
+        return cls(ranking.column, ranking.scores.lower)
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,18 @@ class Decision:
     pins: tuple[Pin, ...] = ()
     curve: Curve = "roc"
     bootstrap: bool = False  # asked for, on data where bootstrapping the curve takes a moment
+    job: Job | None = None  # None stands for the one that the data suggest
+    period: Period | None = None  # None stands for one that suits the dates
+    capacity: int | None = None  # reviews in each period
 
     def __post_init__(self) -> None:
         if self.max_fpr is not None and not 0 < self.max_fpr <= 1:
             raise InputError("The partial AUC needs a false-positive rate above 0, up to 1.", "--max-fpr 0.1")
+        if self.capacity is not None and not (self.capacity >= 1 and float(self.capacity).is_integer()):
+            raise InputError("The capacity is a whole number of reviews, from 1 up.", "--capacity 100")
+
+    def job_of(self, analysis: Analysis) -> Job:
+        return self.job or proposed_job(analysis)
 
     def active_place(self, analysis: Analysis) -> int:
         names = analysis.roles.scores
@@ -77,7 +87,7 @@ class Decision:
         return [pin for pin in self.pins if pin.on in directions]
 
     def hidden_pin_notes(self, ranking: Ranking) -> list[Note]:
-        flipped = Direction(ranking.name, not ranking.scores.lower)
+        flipped = Direction(ranking.column, not ranking.scores.lower)
         hidden = sum(pin.on == flipped for pin in self.pins)
         if not hidden:
             return []

@@ -5,16 +5,32 @@ and never rename one without a migration in `file.py`.
 """
 
 from dataclasses import asdict, dataclass, field
+from typing import Literal
 
 from rarity_core.comparison.judge import Judge
 from rarity_core.data.dataset import FeatureRoles
+from rarity_core.data.labels import Positive
+from rarity_core.data.reshaping import ClassColumns
+from rarity_core.data.rows import RowChoices, Summary
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions
+from rarity_core.data.terms import Combination
 from rarity_core.inference.guarantee import Guarantee
+from rarity_core.inference.head_to_head import Match
 from rarity_core.palette import SERIES
 from rarity_core.project.decision import Decision
 
 MAX_SCORES = len(SERIES)  # in the dashboard, where each needs a colour
+
+
+@dataclass(frozen=True)
+class Join:
+    """Another file, whose columns are added row for row by the ID `on`."""
+
+    name: str
+    digest: str
+    on: str
+    sheet: str | None = None
 
 
 @dataclass(frozen=True)
@@ -25,6 +41,17 @@ class Source:
     digest: str
     reading: ReadOptions = field(default_factory=ReadOptions)
     sample: str | None = None  # its key, if it ships with the product
+    join: Join | None = None
+    classes: ClassColumns | None = None  # a column for each class, in place of a label
+
+
+@dataclass(frozen=True)
+class ColumnName:
+    """What a column is called on screen and in a report. Either may be empty."""
+
+    column: str
+    name: str = ""
+    unit: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,7 +78,7 @@ class Features:
     gap: float | None = None
     all_classes: bool = False
 
-    def roles(self, label: str, positive: str | None) -> FeatureRoles:
+    def roles(self, label: str, positive: Positive | None) -> FeatureRoles:
         return FeatureRoles(label, positive, **asdict(self))
 
 
@@ -104,6 +131,19 @@ class PublishedResult:
 
 
 @dataclass(frozen=True)
+class NextStudy:
+    """What a sample size is for. A figure that is None is taken from this study."""
+
+    goal: Literal["margin", "auc"] = "margin"
+    sensitivity: float | None = None
+    specificity: float | None = None
+    margin: float = 0.05
+    auc: float | None = None
+    power: float = 0.9
+    prevalence: float | None = None
+
+
+@dataclass(frozen=True)
 class Checks:
     """The choices in the views that test a cut-off and compare scores."""
 
@@ -114,13 +154,23 @@ class Checks:
     subgroup: str | None = None
     class_columns: tuple[tuple[str, str], ...] = ()  # a class, and its column of probabilities
     published: tuple[PublishedResult, ...] = ()
+    rival: str | None = None  # the score to set against the one in view; the next, unless one is named
+    match: Match = "alerts"
+    next_study: NextStudy = field(default_factory=NextStudy)
 
 
 @dataclass(frozen=True)
 class ReportSettings:
     with_threshold: bool = True
     with_stability: bool = False  # bootstrap the rule's choice
-    with_second_file: bool = True
+    with_second_file: bool = True  # or the test rows
+    with_guarantee: bool = False
+    with_zones: bool = False
+    with_subgroups: bool = False
+    with_sample_size: bool = False
+    with_head_to_head: bool = False
+    with_cutoffs: bool = False
+    as_percent: bool = False  # proportions, such as the sensitivity
     with_comparison: bool = True
     figure: str = "roc"  # the one that is offered by itself
 
@@ -129,6 +179,11 @@ class ReportSettings:
 class Project:
     source: Source
     columns: Roles
+    names: tuple[ColumnName, ...] = ()
+    rows: RowChoices = field(default_factory=RowChoices)
+    per_group: Summary | None = None  # merge each group into one row
+    combined: tuple[Combination, ...] = ()
+    times_amount: tuple[str, ...] = ()  # probabilities that are also offered times the amount
     second_file: SecondFile | None = None
     held_out: tuple[HeldOutScore, ...] = ()
     decision: Decision = field(default_factory=Decision)
@@ -140,10 +195,14 @@ class Project:
     report: ReportSettings = field(default_factory=ReportSettings)
 
     @property
-    def sources(self) -> list[Source]:
+    def sources(self) -> dict[str, Source]:
+        """Every file, by the folder that holds it in a saved project."""
+        sources = {"data": self.source}
         if self.second_file:
-            return [self.source, self.second_file.source]
-        return [self.source]
+            sources["second"] = self.second_file.source
+        if join := self.source.join:
+            sources["joined"] = Source(join.name, join.digest)
+        return sources
 
     @property
     def subject(self) -> tuple[object, ...]:

@@ -1,13 +1,29 @@
 """Changes to a project. Each gives a new project, and leaves alone whatever it does not name."""
 
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from typing import Any, TypeVar
 
-from rarity_core.data.table import unused_name
-from rarity_core.messages import InputError
-from rarity_core.project.description import MAX_SCORES, ComparisonSettings, HeldOutScore, Project
+from rarity_core.data.reshaping import ClassColumns, stacked_names
+from rarity_core.data.scores import Roles
+from rarity_core.data.table import Table, unused_name
+from rarity_core.data.terms import Combination
+from rarity_core.messages import InputError, quoted
+from rarity_core.project.description import MAX_SCORES, ColumnName, ComparisonSettings, HeldOutScore, Project
 
 Value = TypeVar("Value")
+Names = str | Iterable[str]
+
+
+def names_in(names: Names | None) -> tuple[str, ...] | None:
+    if names is None:
+        return None
+    return (names,) if isinstance(names, str) else tuple(map(str, names))
+
+
+def updated(value: Value, **given: Any) -> Value:
+    """With those of the fields that are not None."""
+    return replace(value, **{name: new for name, new in given.items() if new is not None})  # type: ignore[type-var]
 
 
 def value_at(value: Any, path: str) -> Any:
@@ -37,6 +53,47 @@ def flipped(project: Project, score: str) -> Project:
     if score not in project.columns.lower:
         lower.append(score)
     return with_value(project, "columns.lower", tuple(lower))
+
+
+def with_class_columns(project: Project, table: Table, columns: ClassColumns) -> Project:
+    """`table` is the one before its two columns are stacked."""
+    label, value = stacked_names(table, columns)
+    roles = Roles(label, (value,), columns.cases)
+    if columns.are_counts:
+        scores = tuple(name for name in project.columns.scores if name not in (columns.cases, columns.controls))
+        roles = Roles(label, scores, columns.cases, count=value)
+    lower = tuple(name for name in project.columns.lower if name in roles.scores)
+    return replace(with_value(project, "source.classes", columns), columns=replace(roles, lower=lower))
+
+
+def with_column_name(project: Project, column: str, **texts: str) -> Project:
+    """`texts` are a `name`, a `unit`, or both. An empty one takes it away."""
+    names = {each.column: each for each in project.names}
+    names[column] = replace(names.get(column, ColumnName(column)), **{key: text.strip() for key, text in texts.items()})
+    return replace(project, names=tuple(each for each in names.values() if each.name or each.unit))
+
+
+def with_score(project: Project, name: str) -> Project:
+    """With this among the scores."""
+    scores = tuple(dict.fromkeys((*project.columns.scores, name)))
+    if len(scores) > max(MAX_SCORES, len(project.columns.scores)):
+        raise InputError(f"At most {MAX_SCORES} scores can be open. Remove some on the Data page first.")
+    return with_value(project, "columns.scores", scores)
+
+
+def with_combination(project: Project, combination: Combination) -> Project:
+    """As one more score, and in view. It takes the place of an earlier one with its name."""
+    combined = {each.name: each for each in project.combined} | {combination.name: combination}
+    project = with_score(replace(project, combined=tuple(combined.values())), combination.name)
+    return with_value(project, "decision.active", combination.name)
+
+
+def without_combination(project: Project, name: str) -> Project:
+    scores = tuple(each for each in project.columns.scores if each not in (name, f"{name} × amount"))
+    if not scores:
+        raise InputError(f"{quoted(name)} is the only score. Choose another on the Data page first.")
+    columns = replace(project.columns, scores=scores)
+    return replace(project, columns=columns, combined=tuple(each for each in project.combined if each.name != name))
 
 
 def with_comparison(project: Project) -> Project:

@@ -14,10 +14,12 @@ import pyarrow as pa
 
 from rarity_core.data import limits
 from rarity_core.data.samples import samples
+from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.messages import InputError, Note, counted, quoted
 from rarity_core.project.data_file import DataFile, sample_file
 from rarity_core.project.description import Project, Source
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.tables import derived_names
 from rarity_core.version import VERSION
 
 FORMAT_VERSION = 1
@@ -75,7 +77,7 @@ def project_bytes(opened: OpenProject, with_data: bool = True) -> bytes:
     project = opened.project
     members = {}
     names = {}
-    for folder, source in zip(("data", "second"), project.sources, strict=False):
+    for folder, source in project.sources.items():
         if with_data and source.digest in opened.files and source.digest not in names:
             names[source.digest] = _member_name(folder, source)
             members[names[source.digest]] = opened.files[source.digest].content
@@ -159,7 +161,8 @@ class SavedProject:
 
     def _restored(self, files: list[DataFile]) -> OpenProject:
         opened = OpenProject(self.project, files)
-        if not self.results:
+        join = self.project.source.join
+        if not self.results or (join and join.digest not in opened.files):
             return opened
         from rarity_core.project.stored_results import restore_results  # loads scikit-learn
 
@@ -172,13 +175,15 @@ class SavedProject:
 
 
 def needed_columns(project: Project) -> list[str]:
-    """The label, the scores and the counts, which any other file for this project must have."""
+    """Those that any other file for this project must have, unless a joined file brings them."""
     columns = project.columns
-    held_out = [score.name for score in project.held_out]
-    needed = [columns.label, *(name for name in columns.scores if name not in held_out)]
-    if columns.count:
-        needed.append(columns.count)
-    return needed
+    computed = [*(score.name for score in project.held_out), *derived_names(project)]
+    needed = [columns.label, *columns.scores, *(getattr(columns, role) for role in OPTIONAL_ROLES)]
+    needed += [term.column for each in project.combined if each.name in columns.scores for term in each.terms]
+    needed += [condition.column for condition in (*project.rows.where, *project.rows.test_where)]
+    if classes := project.source.classes:
+        needed = [classes.cases, classes.controls, *(columns.scores if classes.are_counts else ())]
+    return list(dict.fromkeys(name for name in needed if name and name not in computed))
 
 
 def on_other_data(project: Project, files: list[DataFile], name: str, file: DataFile, had_results: bool) -> OpenProject:
@@ -189,8 +194,8 @@ def on_other_data(project: Project, files: list[DataFile], name: str, file: Data
     )
     if had_results:
         text += " Comparisons must be run again."
-    moved = replace(project, source=Source(name, file.digest, project.source.reading))
-    needed = [each for each in (*files, file) if any(source.digest == each.digest for source in moved.sources)]
+    moved = replace(project, source=replace(project.source, name=name, digest=file.digest, sample=None))
+    needed = [each for each in (*files, file) if any(source.digest == each.digest for source in moved.sources.values())]
     return OpenProject(moved, needed, (Note("data_differ", text),))
 
 
@@ -205,7 +210,7 @@ def read_project(content: BinaryIO) -> SavedProject:
         description = from_json(_Description, text)
         project = description.project
         files = []
-        for source in project.sources:
+        for source in project.sources.values():
             if source.digest in description.files:
                 files.append(DataFile(archive.read(description.files[source.digest])))
                 if files[-1].digest != source.digest:

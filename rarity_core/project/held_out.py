@@ -24,9 +24,7 @@ def _note(names: list[str], comparison: Comparison) -> Note:
     if protocol.trains:
         text += " The earliest rows were only trained on, and have no score."
     if protocol.dataset.groups is not None:
-        text += (
-            " The intervals here take every row as independent, so with groups or copies of rows they are too narrow."
-        )
+        text += " Its rows belong to groups. Unless the scores have that group too, their intervals are too narrow."
     return Note("pooled_folds", text)
 
 
@@ -38,7 +36,10 @@ def with_held_out_columns(table: Table, sources: Mapping[HeldOutScore, Compariso
     for score, comparison in sources.items():
         result = next(each for each in comparison.fitted if each.key == score.method)
         columns[score.name] = np.full(len(table.frame), np.nan)
-        columns[score.name][comparison.protocol.dataset.rows] = result.held_out()
+        data = comparison.protocol.dataset
+        columns[score.name][data.rows if data.table.origins is None else data.table.origins[data.rows]] = (
+            result.held_out()
+        )
         names.setdefault(comparison, []).append(score.name)
     notes = [_note(its_names, comparison) for comparison, its_names in names.items()]
     if picked := [score.name for score in sources if score.from_search]:

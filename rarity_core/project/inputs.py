@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from rarity_core.data import limits
+from rarity_core.data.labels import Positive
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions
 from rarity_core.files import check_outputs, write_file
@@ -39,6 +40,13 @@ def _read_path(path: Path) -> DataFile | SavedProject:
     return read_project(io.BytesIO(content)) if is_project(path.name, content) else DataFile(content)
 
 
+def _positive(given: object) -> Positive:
+    if not isinstance(given, list | tuple | set):
+        return str(given)
+    names = tuple(map(str, sorted(given, key=str) if isinstance(given, set) else given))
+    return names[0] if len(names) == 1 else names
+
+
 @dataclass(frozen=True)
 class Input:
     """What to open, and where to save it."""
@@ -50,12 +58,14 @@ class Input:
     with_data: Data | None = None
     save: str | PathLike[str] | None = None
     without_data: bool = False
+    join: Data | None = None
+    on: str | None = None
 
     def check_outputs(self, *outputs: Path | None) -> None:
         """Call before the work. A project may be saved over itself, unless that would take its data away."""
         if self.without_data and self.save is None:
             raise InputError("Leaving out the data is for a project that is saved.", f"--save FILE{SUFFIX}")
-        inputs = [Path(each) for each in (self.data, self.with_data) if isinstance(each, str | PathLike)]
+        inputs = [Path(each) for each in (self.data, self.with_data, self.join) if isinstance(each, str | PathLike)]
         check_outputs(outputs, inputs)
         if self.save is None:
             return
@@ -69,7 +79,7 @@ class Input:
 
     def _read(self, data: Data) -> tuple[str, DataFile | SavedProject]:
         if isinstance(data, pd.DataFrame):
-            return "data", FrameFile(data, with_content=self.save is not None or data is self.with_data)
+            return "data", FrameFile(data, with_content=self.save is not None or data is not self.data)
         return Path(data).name, _read_path(Path(data))
 
     def _open(self) -> OpenProject:
@@ -95,8 +105,24 @@ class Input:
         elif self.label is not None:
             opened.set("columns.label", str(self.label))
         if self.positive is not None:
-            opened.set("columns.positive", str(self.positive))
+            opened.set("columns.positive", _positive(self.positive))
+        self._join(opened)
+        for column, _ in self.reading.order if self.reading else ():
+            opened.file_table().real_name(column)
         return opened
+
+    def _join(self, opened: OpenProject) -> None:
+        earlier = opened.project.source.join
+        on = self.on or (earlier.on if earlier else None)
+        if (self.join is None and self.on is not None and earlier is None) or (self.join is not None and on is None):
+            raise InputError("A join needs both the other file and the column with the IDs.", "--join FILE --on COL")
+        if self.join is not None and on is not None:
+            name, file = self._read(self.join)
+            if not isinstance(file, DataFile):
+                raise InputError(f"{quoted(name)} is a project. Join a file of data.", "--join FILE")
+            opened.join(name, file, on)
+        elif earlier and on:
+            opened.set("source.join.on", on)
 
     def save_project(self, opened: OpenProject) -> None:
         if self.save is not None:

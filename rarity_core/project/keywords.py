@@ -1,40 +1,39 @@
 """The API's keywords and the command line's flags as edits to a project. None means that one was not given."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import Any, Literal, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 import numpy as np
 
 from rarity_core.comparison.judge import FIELDS_OF, Judge, judge_key
 from rarity_core.data.labels import classes_of, require_two
+from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.constraint import Constraint
+from rarity_core.evaluation.metric_names import metric_key
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.operating_point import Cutoff
 from rarity_core.messages import InputError, quoted
-from rarity_core.project.edits import with_comparison
+from rarity_core.project.edits import Names as Names
+from rarity_core.project.edits import names_in, updated, with_comparison
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.question import comparison_question
+from rarity_core.project.study_keywords import StudyOptions
 
-Names = str | Iterable[str]
-Threshold = float | Literal["rule"] | None
-Value = TypeVar("Value")
-
-
-def _names(names: Names | None) -> tuple[str, ...] | None:
-    if names is None:
-        return None
-    return (names,) if isinstance(names, str) else tuple(map(str, names))
-
-
-def _updated(value: Value, **given: Any) -> Value:
-    return replace(value, **{name: new for name, new in given.items() if new is not None})  # type: ignore[type-var]
+Threshold = float | str | None  # a text is "rule", a number, or one of the score's words
 
 
 def _threshold(given: Any) -> Threshold:
-    if given is None or given == "rule":
+    if given is None or isinstance(given, str):
         return given
     return float(str(given) if isinstance(given, np.floating) else given)  # a 32-bit 1.3 is 1.3, as in a table
+
+
+def _number_for(opened: OpenProject, ranking: Ranking, threshold: Threshold) -> float | None:
+    """For ratings in words, even a number such as 3 names a rating."""
+    if threshold is None or not (isinstance(threshold, str) or ranking.scores.scale.is_ordinal):
+        return threshold
+    return opened.table().number_for(ranking.column, str(threshold))
 
 
 def _require_label(opened: OpenProject) -> None:
@@ -47,7 +46,7 @@ class EvaluationOptions:
     scores: Names | None = None
     lower: Names | None = None
     count: str | None = None
-    threshold: float | Sequence[Threshold] | None = None
+    threshold: float | str | Sequence[Threshold] | None = None
     optimize: str | None = None
     at_least: Mapping[str, float] | None = None
     at_most: Mapping[str, float] | None = None
@@ -60,14 +59,22 @@ class EvaluationOptions:
     level: float | None = None
     seed: int | None = None
     stability: bool | None = None
+    study: StudyOptions = field(default_factory=StudyOptions)
 
     @property
     def is_empty(self) -> bool:
-        return all(getattr(self, field.name) is None for field in fields(self))
+        return self.study.is_empty and all(
+            getattr(self, each.name) is None for each in fields(self) if each.name != "study"
+        )
 
     @property
     def _names_a_rule(self) -> bool:
         return bool(self.optimize or self.at_least or self.at_most)
+
+    @property
+    def _has_own_score(self) -> bool:
+        """With a column for each class, the stacked measurements are called "value"."""
+        return names_in(self.scores) not in (None, ("value",))
 
     def _thresholds(self) -> list[Threshold]:
         if self.threshold is None:
@@ -80,39 +87,43 @@ class EvaluationOptions:
         constraints = {(limit.key, limit.at_least): limit for limit in earlier.constraints}
         for at_least, given in ((True, self.at_least), (False, self.at_most)):
             for key, value in (given or {}).items():
-                constraints[key, at_least] = Constraint(key, at_least, float(value))
-        return Criterion(self.optimize or earlier.objective, tuple(constraints.values()))
+                constraints[metric_key(key), at_least] = Constraint(metric_key(key), at_least, float(value))
+        return Criterion(metric_key(self.optimize or earlier.objective), tuple(constraints.values()))
 
     def apply_to_choices(self, opened: OpenProject) -> None:
-        """The part that needs no row of the data."""
+        """The part that needs no sorted scores."""
         thresholds = self._thresholds()
         if thresholds and self._names_a_rule and "rule" not in thresholds:
             raise InputError("Give a threshold or a rule to find one, not both.", "--threshold T, or --optimize METRIC")
         project = opened.project
         decision = project.decision
-        decision = _updated(
+        decision = updated(
             decision,
             rule=self._rule(decision.rule),
-            assumptions=_updated(
+            assumptions=updated(
                 decision.assumptions,
                 prevalence=self.prevalence,
                 cost_fp=self.cost_fp,
                 cost_fn=self.cost_fn,
                 f_lambda=self.f_lambda,
             ),
-            intervals=_updated(decision.intervals, method=self.interval, level=self.level, seed=self.seed),
+            intervals=updated(decision.intervals, method=self.interval, level=self.level, seed=self.seed),
             max_fpr=self.max_fpr,
         )
         if self.scores is not None:
             decision = replace(decision, active=None)
         opened.project = replace(
             project,
-            columns=_updated(project.columns, scores=_names(self.scores), lower=_names(self.lower), count=self.count),
+            columns=updated(
+                project.columns, scores=names_in(self.scores), lower=names_in(self.lower), count=self.count
+            ),
             decision=decision,
-            report=_updated(project.report, with_stability=self.stability),
+            report=updated(project.report, with_stability=self.stability),
         )
+        self.study.apply(opened)
 
     def apply(self, opened: OpenProject) -> None:
+        self.study.apply_class_columns(opened, has_scores=self._has_own_score)
         _require_label(opened)
         self.apply_to_choices(opened)
         opened.settle_columns(check_lower=self.lower is not None)
@@ -129,7 +140,7 @@ class EvaluationOptions:
         decision = opened.project.decision
         for ranking, threshold in zip(rankings, thresholds, strict=False):
             if threshold != "rule":
-                decision = decision.with_cutoff(ranking, Cutoff(threshold))
+                decision = decision.with_cutoff(ranking, Cutoff(_number_for(opened, ranking, threshold)))
             elif problem := ranking.problem(decision.rule, decision.assumptions):
                 raise InputError(problem)
             else:
@@ -166,7 +177,7 @@ class ComparisonOptions:
 
     def _judge(self, earlier: Judge) -> Judge:
         given = {name: getattr(self, name) for names in FIELDS_OF.values() for name in names}
-        judge = _updated(earlier, metric=self.judge and judge_key(self.judge), **given)
+        judge = updated(earlier, metric=self.judge and judge_key(self.judge), **given)
         for metric, names in FIELDS_OF.items():
             idle = [name for name in names if given[name] is not None]
             if idle and metric != judge.metric:
@@ -180,24 +191,24 @@ class ComparisonOptions:
         earlier = with_comparison(opened.project).comparison
         assert earlier
         given = {name: _setting(value) for name, value in (self.settings or {}).items()}
-        features = _updated(
+        features = updated(
             earlier.features,
-            drop=_names(self.drop),
-            numeric=_names(self.numeric),
-            categorical=_names(self.categorical),
+            drop=names_in(self.drop),
+            numeric=names_in(self.numeric),
+            categorical=names_in(self.categorical),
             group=self.group,
             date=self.date,
             gap=self.gap,
             all_classes=self.all_classes,
         )
-        settings = _updated(
+        settings = updated(
             earlier,
             features=features,
-            methods=_names(self.methods) or None,
+            methods=names_in(self.methods) or None,
             settings=tuple(sorted((dict(earlier.settings) | given).items())),
-            derive=_names(self.derive),
-            rises=_names(self.rises),
-            falls=_names(self.falls),
+            derive=names_in(self.derive),
+            rises=names_in(self.rises),
+            falls=names_in(self.falls),
             learner=self.learner,
             folds=self.folds,
             repeats=self.repeats,

@@ -1,7 +1,7 @@
 """A project with its data at hand. The dashboard, the command line and the API all read their results here."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from rarity_core.cache import Cache
@@ -11,12 +11,14 @@ from rarity_core.data.samples import sample
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
 from rarity_core.evaluation.analysis import Analysis, Ranking, analyse
+from rarity_core.inference.evaluate import evaluate_analysis
 from rarity_core.inference.operating_point import Cutoff, OperatingPoint
-from rarity_core.inference.results import Evaluation, Request, evaluate_analysis
+from rarity_core.inference.periods import Period, proposed_period
+from rarity_core.inference.results import Evaluation, Request
 from rarity_core.messages import InputError, Note, listed, quoted
-from rarity_core.project import second_file
+from rarity_core.project import second_file, tables, testing
 from rarity_core.project.data_file import DataFile, sample_file
-from rarity_core.project.description import ComparisonSettings, Project, Source
+from rarity_core.project.description import MAX_SCORES, ComparisonSettings, Join, Project, Source
 from rarity_core.project.edits import with_value
 from rarity_core.project.question import comparison_question
 
@@ -71,7 +73,9 @@ class OpenProject:
         if self._comparisons is None:
             from rarity_core.project.comparisons import Comparisons
 
-            self._comparisons = Comparisons(self.file, self.notices)
+            self._comparisons = Comparisons({self.file.digest: self.file}, self.notices)
+        if (join := self.project.source.join) and join.digest in self.files:
+            self._comparisons.files[join.digest] = self.files[join.digest]
         return self._comparisons
 
     def forget_comparisons(self) -> None:
@@ -83,7 +87,7 @@ class OpenProject:
 
     @property
     def has_own_data(self) -> bool:
-        return self.new_rows is not None or any(source.sample is None for source in self.project.sources)
+        return self.new_rows is not None or any(source.sample is None for source in self.project.sources.values())
 
     def memory(self) -> dict[object, int]:
         """Roughly, the bytes of each large thing that is held. What copies share has the same key in each."""
@@ -111,14 +115,38 @@ class OpenProject:
         return replace(columns, scores=scores, lower=tuple(name for name in columns.lower if name in scores))
 
     def file_table(self) -> Table:
-        return self.file.table(self.project.source)
+        """With any joined columns, and with a column for each class stacked into one."""
+        return tables.shaped_table(self.files, self.project.source)
 
-    def _table_key(self) -> tuple[object, ...]:
-        return (self.project.source, self.project.held_out, self._missing_scores())
+    def join(self, name: str, file: DataFile, on: str) -> None:
+        self.files[file.digest] = file
+        self.set("source.join", Join(name, file.digest, on))
+        self._drop_unused_files()
+
+    def _drop_unused_files(self) -> None:
+        used = {source.digest for source in self.project.sources.values()}
+        self.files = {digest: file for digest, file in self.files.items() if digest in used}
+
+    def all_rows(self) -> Table:
+        """The file's table, with any held-out scores as further columns."""
+        key = (
+            self.project.source,
+            self.project.held_out,
+            self._missing_scores(),
+            self.project.held_out and self.project.rows,
+        )
+        return self.cache("table", key, self._table)
+
+    def prepared(self) -> tables.Prepared:
+        whole = self.all_rows()
+        key = (whole, tables.choices_that_prepare(self.project))
+        return self.cache(
+            "prepared", key, lambda: tables.prepared(whole, self.project, self.roles(), self.cache), keep=2
+        )
 
     def table(self) -> Table:
-        """The file's table, with any held-out scores as further columns."""
-        return self.cache("table", self._table_key(), self._table)
+        """The rows that thresholds are chosen on, with every derived score."""
+        return self.prepared().table
 
     def _table(self) -> Table:
         table = self.file_table()
@@ -135,13 +163,19 @@ class OpenProject:
         return self._analysis(self.roles())
 
     def _analysis(self, roles: Roles) -> Analysis:
-        return self.cache("analysis", (self._table_key(), roles), lambda: analyse(self.table(), roles), keep=2)
+        table = self.table()
+        roles = self._as_analysed(roles)
+        return self.cache("analysis", (table, roles), lambda: analyse(table, roles), keep=2)
+
+    def _as_analysed(self, roles: Roles) -> Roles:
+        """Once each group is one row, there are no groups."""
+        return replace(roles, group=None) if self.project.per_group else roles
 
     def settle_label(self) -> None:
         """Spell the label and its positive class as the file does, so that the same choice is always the same value."""
         columns = self.project.columns
         labels = labels_of(self.file_table(), self.file_table().real_name(columns.label), columns.positive)
-        self.set("columns", replace(columns, label=labels.classes.column, positive=labels.positive))
+        self.set("columns", replace(columns, label=labels.classes.column, positive=labels.chosen))
 
     def settle_columns(self, check_lower: bool = False) -> None:
         """Check the columns against the table, and spell them as it does."""
@@ -150,8 +184,11 @@ class OpenProject:
             roles = replace(roles, lower=self.project.columns.lower)
         analysis = self._analysis(roles)
         idle = tuple(name for name in self.project.columns.lower if name not in roles.lower)
-        self.set("columns", replace(analysis.roles, lower=(*analysis.roles.lower, *idle)))
-        self.cache("analysis", (self._table_key(), self.roles()), lambda: analysis, keep=2)
+        prepared = self.prepared()
+        group = roles.group and prepared.table.real_name(roles.group)
+        self.set("columns", replace(analysis.roles, lower=(*analysis.roles.lower, *idle), group=group))
+        self.cache("prepared", (self.all_rows(), tables.choices_that_prepare(self.project)), lambda: prepared, keep=2)
+        self.cache("analysis", (prepared.table, self._as_analysed(self.roles())), lambda: analysis, keep=2)
 
     def rankings_in_view(self) -> tuple[Ranking, ...]:
         return self._analysis_in_view().rankings
@@ -184,29 +221,58 @@ class OpenProject:
         """Of the score in view."""
         self.set("decision", self.project.decision.with_cutoff(self.ranking(), cutoff))
 
-    def evaluation(self, stability: bool = False) -> Evaluation:
-        """Every score at its threshold, with the score in view first."""
+    def evaluation(self, **parts: Any) -> Evaluation:
+        """Every score at its threshold, with the score in view first. `parts` are further fields of a `Request`."""
+        return self._evaluation(self._analysis_in_view(), parts)
+
+    def evaluation_of_first(self, **parts: Any) -> Evaluation:
+        """Of the score in view alone, which is quicker."""
+        whole = self.analysis()
+        place = self.project.decision.active_place(whole)
+        return self._evaluation(whole.cache("alone", place, lambda: whole.only([place]), keep=MAX_SCORES), parts)
+
+    def period(self) -> Period:
+        times = self.analysis().data.times
+        assert times
+        return self.project.decision.period or proposed_period(times)
+
+    def _evaluation(self, analysis: Analysis, parts: dict[str, Any]) -> Evaluation:
         decision = self.project.decision
-        analysis = self._analysis_in_view()
         request = Request(
             cutoffs=tuple(decision.cutoff_of(ranking) for ranking in analysis.rankings),
             rule=decision.rule,
             assumptions=decision.assumptions,
             intervals=decision.intervals,
             max_fpr=decision.max_fpr,
-            stability=stability,
+            models=self.prepared().models,
+            period=decision.period,
+            capacity=decision.capacity,
+            job=decision.job_of(self.analysis()),
+            as_percent=self.project.report.as_percent,
+            **parts,
         )
         return analysis.cache("evaluation", request, lambda: evaluate_analysis(analysis, request), keep=4)
 
     def reported_evaluation(self) -> Evaluation:
-        """With the bootstrap of the choice and the second file's test, as far as the report's settings ask for them."""
+        """With the further parts that the report's settings ask for, and with any test."""
         settings = self.project.report
-        result = self.evaluation(settings.with_stability)
-        if not (self.project.second_file and settings.with_second_file):
+        checks = self.project.checks
+        has_subgroups = settings.with_subgroups and checks.subgroup in self.table().frame
+        result = self.evaluation(
+            stability=settings.with_stability,
+            subgroup=checks.subgroup if has_subgroups else None,
+            rival=checks.rival,
+            match=checks.match if settings.with_head_to_head else None,
+            lists_cutoffs=settings.with_cutoffs,
+        )
+        if not (self.has_test and settings.with_second_file):
             return result
+        if self.project.rows.test_where:
+            return self.with_test(result)
         try:
             return self.with_test(result)
         except InputError as error:
+            assert self.project.second_file
             text = f"The test on {quoted(self.project.second_file.source.name)} is left out. {error}"
             return replace(result, notes=(*result.notes, Note("test_left_out", text)))
 
@@ -214,7 +280,11 @@ class OpenProject:
         """The features and classes that a comparison trains on."""
         return self.comparisons.dataset(comparison_question(self.project))
 
-    # The second file
+    # The test rows and the second file
+
+    @property
+    def has_test(self) -> bool:
+        return bool(self.project.rows.test_where or self.project.second_file)
 
     def set_second_file(self, name: str, file: DataFile) -> None:
         second = second_file.proposed_second_file(self.project, self.file_table(), name, file)
@@ -224,29 +294,42 @@ class OpenProject:
 
     def remove_second_file(self) -> None:
         self.set("second_file", None)
-        self.files = {self.file.digest: self.file}
+        self._drop_unused_files()
         self.cache.forget("second analysis")
 
     def second_data_file(self) -> DataFile:
         assert self.project.second_file
         digest = self.project.second_file.source.digest
         if digest not in self.files:
-            raise InputError("The project was saved without that file. Upload it again under the Threshold page.")
+            raise InputError("The project was saved without that file. Upload it again on the Validate page.")
         return self.files[digest]
 
     def with_test(self, result: Evaluation) -> Evaluation:
-        """`result`, with its thresholds tested on the second file."""
-        assert self.project.second_file
-        table = second_file.second_table(self.project, self.second_data_file())
-        roles, tested = second_file.second_roles(self.project.second_file, result.analysis.roles, table)
+        """`result`, with its thresholds tried on the test rows or, if there are none, on the second file."""
+        test = self.prepared().test
+        if test is None:
+            return self.with_second_file(result)
+        roles = result.analysis.roles
+        return testing.with_test(
+            result, self.cache("test", (test, roles), lambda: testing.of_test_rows(test, roles), keep=2)
+        )
 
-        def checked_analysis() -> Analysis:
+    def with_any_test(self, result: Evaluation) -> Evaluation:
+        """With its test if there is one that works. The Validate page says why one does not."""
+        try:
+            return self.with_test(result) if self.has_test else result
+        except InputError:
+            return result
+
+    def with_second_file(self, result: Evaluation) -> Evaluation:
+        project = self.project
+        table = second_file.second_table(project, self.second_data_file())
+        prepared = self.prepared()
+        roles = result.analysis.roles
+
+        def tested() -> testing.Tested:
             second_file.require_other_rows(self.file_table(), table)
-            return analyse(table, roles)
+            return testing.of_second_file(project, table, prepared, roles)
 
-        analysis = self.cache("second analysis", (self.project.source, table, roles), checked_analysis)
-        thresholds = {score.name: score.threshold for score in result.scores}
-        cutoffs = tuple(Cutoff(thresholds[name], "prespecified") for name in tested)
-        request = Request(cutoffs, assumptions=result.request.assumptions, intervals=result.request.intervals)
-        test = analysis.cache("evaluation", request, lambda: evaluate_analysis(analysis, request))
-        return replace(result, test=test, tested=tested)
+        key = (prepared, table, project.second_file, roles)
+        return testing.with_test(result, self.cache("second analysis", key, tested, keep=2))

@@ -1,7 +1,9 @@
 """The part of a project that one fitted result depends on. Results are kept, and saved, under it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from rarity_core.data.labels import Positive
+from rarity_core.data.rows import RowChoices
 from rarity_core.project.description import ComparisonSettings, Project, Source
 
 
@@ -9,20 +11,24 @@ from rarity_core.project.description import ComparisonSettings, Project, Source
 class Question:
     source: Source
     label: str
-    positive: str | None
+    positive: Positive | None
     settings: ComparisonSettings
+    rows: RowChoices = field(default_factory=RowChoices)  # no model is fitted on rows that are left out or held out
 
     def has_same_class(self, other: "Question") -> bool:
         return (self.label, self.positive) == (other.label, other.positive)
 
     def has_same_data(self, other: "Question") -> bool:
-        is_same_table = self.source == other.source and self.settings.features == other.settings.features
+        is_same_table = (self.source, self.rows) == (
+            other.source,
+            other.rows,
+        ) and self.settings.features == other.settings.features
         return is_same_table and self.has_same_class(other)
 
 
 def comparison_question(project: Project) -> Question:
     settings = project.comparison or ComparisonSettings()
-    return Question(project.source, project.columns.label, project.columns.positive, settings)
+    return Question(project.source, project.columns.label, project.columns.positive, settings, project.rows)
 
 
 def search_question(project: Project) -> Question:

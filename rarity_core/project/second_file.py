@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from rarity_core.data.labels import classes_of, require_two
+from rarity_core.data.labels import Classes, Positive, classes_of, require_two
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.evaluation.proposal import propose_count
-from rarity_core.messages import InputError, quoted
+from rarity_core.messages import InputError, Note, quoted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project, SecondFile, Source
 
@@ -52,13 +52,17 @@ def proposed_second_file(project: Project, first: Table, name: str, file: DataFi
     return SecondFile(Source(name, file.digest, ReadOptions(sheet=sheet)))
 
 
-def second_positive(second: SecondFile, first: Roles, table: Table) -> str | None:
+def present_positive(classes: Classes, wanted: Positive | None) -> Positive | None:
+    """Those of the positive classes that occur here."""
+    places = [classes.find(name) for name in (wanted if isinstance(wanted, tuple) else filter(None, [wanted]))]
+    names = tuple(classes.names[place] for place in places if place is not None)
+    return names[0] if len(names) == 1 else names or None
+
+
+def second_positive(second: SecondFile, first: Roles, table: Table) -> Positive | None:
     classes = require_two(classes_of(table, column_for(second, first, first.label)))
-    for wanted in (second.positive, first.positive):
-        place = None if wanted is None else classes.find(wanted)
-        if place is not None:
-            return classes.names[place]
-    return classes.known_positive
+    chosen = present_positive(classes, second.positive) or present_positive(classes, first.positive)
+    return chosen or classes.known_positive
 
 
 def second_count(second: SecondFile, first: Roles, table: Table) -> str | None:
@@ -83,7 +87,24 @@ def second_roles(second: SecondFile, first: Roles, table: Table) -> tuple[Roles,
         raise InputError(f"It has no column {quoted(first.scores[0])}. Choose its score.")
     lower = tuple(column for column, name in tested.items() if name in first.lower)
     positive = second_positive(second, first, table)
-    return Roles(label, tuple(tested), positive, lower, second_count(second, first, table)), tuple(tested.values())
+    count = second_count(second, first, table)
+    shared = {
+        role: name for role in ("group", "weight", "amount", "date") if (name := getattr(first, role)) in table.frame
+    }
+    return Roles(label, tuple(tested), positive, lower, count, **shared), tuple(tested.values())
+
+
+def lacking_notes(first: Roles, second: Roles) -> list[Note]:
+    effects = {
+        "group": "its rows count as independent",
+        "weight": "each of its rows counts once",
+        "amount": "each miss in it costs the same",
+    }
+    return [
+        Note("test_lacks_column", f"This file has no column {quoted(getattr(first, role))}, so {effect}.")
+        for role, effect in effects.items()
+        if getattr(first, role) and not getattr(second, role)
+    ]
 
 
 def require_other_rows(first: Table, second: Table) -> None:

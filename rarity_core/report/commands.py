@@ -8,7 +8,9 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from rarity_core.comparison.judge import FIELDS_OF, Judge
+from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.data.table import Table
+from rarity_core.evaluation.job import proposed_job
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import threshold_text
 from rarity_core.inference.intervals import Intervals
@@ -37,23 +39,34 @@ def shell_word(word: str) -> str:
 
 def _command(name: str, table: Table, flags: Flags) -> str:
     reading = asdict(table.options) | {"missing_in": ["=".join(pair) for pair in table.options.missing_in]}
+    reading["order"] = [
+        f"{column}={('|' if any(',' in word for word in words) else ',').join(words)}"
+        for column, words in table.options.order
+    ]
     if reading["separator"] == "\t":
         reading["separator"] = "tab"
     words = ["rarity", name, table.file or table.name]
-    for flag, given in (*flags, *reading.items()):
+    for flag, given in (*flags, *table.flags, *reading.items()):
         for value in given if isinstance(given, list | tuple) else [given]:
             if value is None or value is False:
                 continue
-            words.append(f"--{flag.replace('_', '-')}")
-            if value is not True:
-                words.append(threshold_text(value) if isinstance(value, float) else str(value))
+            name = f"--{flag.replace('_', '-')}"
+            text = threshold_text(value) if isinstance(value, float) else str(value)
+            if value is True:
+                words.append(name)
+            elif text.startswith("-") and not isinstance(value, float):
+                words.append(f"{name}={text}")
+            else:
+                words += [name, text]
     return " ".join(map(shell_word, words))
 
 
 def _threshold_word(score: ScoreResult) -> object:
     if score.point.origin == "rule":
         return "rule"
-    return "none" if score.threshold is None else score.threshold
+    if score.threshold is None:
+        return "none"
+    return score.threshold_label if score.scale.is_ordinal else score.threshold
 
 
 def _threshold_flags(result: Evaluation) -> Flags:
@@ -69,11 +82,26 @@ def _threshold_flags(result: Evaluation) -> Flags:
     return flags
 
 
+def _study_flags(result: Evaluation) -> Flags:
+    request = result.request
+    flags: Flags = []
+    for column, scale in result.analysis.data.table.scales.items():
+        flags += [(flag, f"{column}={text}") for flag, text in (("name", scale.title), ("unit", scale.unit)) if text]
+    if periods := result.scores[0].periods:
+        flags += [("period", periods.calendar.period), ("capacity", request.capacity)]
+    if result.head_to_head:
+        flags.append(("match", request.match))
+    if request.job != proposed_job(result.analysis):
+        flags.append(("view", request.job))
+    return [*flags, ("subgroup", request.subgroup), ("cutoffs", request.lists_cutoffs), ("percent", request.as_percent)]
+
+
 def report_command(result: Evaluation, out: str | None = None) -> str:
     request = result.request
     roles = result.analysis.roles
-    flags: Flags = [("label", roles.label), ("positive", result.positive), ("score", roles.scores)]
-    flags += [("lower", roles.lower), ("count", roles.count), *_threshold_flags(result)]
+    flags: Flags = [("label", roles.label), ("positive", roles.positive), ("score", roles.scores)]
+    flags += [("lower", roles.lower), *((role, getattr(roles, role)) for role in OPTIONAL_ROLES)]
+    flags += [*_threshold_flags(result), *_study_flags(result)]
     flags += [
         (key, value) for key, value in asdict(request.assumptions).items() if value != getattr(Assumptions(), key)
     ]
@@ -101,7 +129,7 @@ def _changed_settings(choices: list["MethodChoice"]) -> list[str]:
 
 def _data_flags(comparison: "Comparison") -> Flags:
     data = comparison.protocol.dataset
-    return list((asdict(data.roles) | {"positive": data.labels.positive}).items())
+    return list((asdict(data.roles) | {"positive": data.labels.chosen}).items())
 
 
 def compare_command(comparison: "Comparison", judge: Judge) -> str:

@@ -10,8 +10,11 @@ from rarity_core.inference.named import ScoreResults
 from rarity_core.inference.operating_point import OperatingPoint
 from rarity_core.inference.results import CURVE_KEYS, Evaluation
 from rarity_core.messages import InputError, quoted
+from rarity_core.project.description import Checks, ReportSettings
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report import commands, methods_text, tables
+from rarity_core.report.sections.chosen import sections_of
+from rarity_core.report.sections.section import Section
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
@@ -25,6 +28,13 @@ class Report:
     search: "SearchResult | None" = None
     left_out: tuple[str, ...] = ()  # a sentence for each part of the project that is not in it
     judge: Judge = field(default_factory=Judge)
+    checks: Checks = field(default_factory=Checks)
+    settings: ReportSettings = field(default_factory=ReportSettings)
+
+    @property
+    def sections(self) -> list[Section]:
+        """The evaluation's further parts, after its main figures."""
+        return sections_of(self.evaluation, self.checks, self.settings) if self.evaluation else []
 
     @property
     def is_empty(self) -> bool:
@@ -49,7 +59,7 @@ class Report:
         lines = []
         if self.evaluation:
             lines.append(commands.report_command(self.evaluation))
-        if self.evaluation and self.evaluation.test:
+        if self.evaluation and self.evaluation.test and not self.evaluation.test.analysis.data.table.part:
             lines.append(commands.report_command(self.evaluation.test, out="second.html"))
         if self.comparison and not self.comparison.has_own_objects:
             lines.append(commands.compare_command(self.comparison, self.judge))
@@ -77,10 +87,16 @@ def _threshold_part(opened: OpenProject) -> Report:
         return Report(None)
     if not project.report.with_threshold:
         return Report(None, left_out=("The analysis of the scores and their thresholds was left out by choice.",))
-    left_out: tuple[str, ...] = ()
-    if project.second_file and not project.report.with_second_file:
-        left_out = (f"The test on {quoted(project.second_file.source.name)} was left out by choice.",)
-    return Report(opened.reported_evaluation(), left_out=left_out)
+    left_out = []
+    if project.rows.test_where and not project.report.with_second_file:
+        left_out.append("The result on the test rows was left out by choice.")
+    if project.second_file and project.rows.test_where:
+        left_out.append(f"The test on {quoted(project.second_file.source.name)} is left out, as there are test rows.")
+    elif project.second_file and not project.report.with_second_file:
+        left_out.append(f"The test on {quoted(project.second_file.source.name)} was left out by choice.")
+    return Report(
+        opened.reported_evaluation(), left_out=tuple(left_out), checks=project.checks, settings=project.report
+    )
 
 
 def _with_resampling(report: Report, opened: OpenProject) -> Report:
@@ -105,8 +121,8 @@ def _with_resampling(report: Report, opened: OpenProject) -> Report:
             "The comparison's choices were changed after this run, and the new ones have no finished result. "
             "The methods below describe the run that is reported."
         )
-    return Report(
-        evaluation=report.evaluation,
+    return replace(
+        report,
         comparison=shown.result if shown and shown.result.fitted else None,
         search=search.result if search else None,
         left_out=tuple(left_out),
@@ -129,7 +145,7 @@ def manuscript_tables(report: Report) -> dict[str, pd.DataFrame]:
         sheets[name] = tables.contingency_table(result, score)
     sheets["Comparison of scores"] = tables.pair_table(result)
     if stability := result.scores[0].stability:
-        sheets["Will it hold"] = tables.stability_table(stability, result.request.intervals.percent)
+        sheets["Will it hold"] = tables.stability_table(stability, result)
     notes = [note.text for note in result.notes]
     if result.test:
         sheets["Second file"] = tables.second_file_table(result)

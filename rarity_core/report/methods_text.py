@@ -74,6 +74,24 @@ def _flagging_text(result: Evaluation) -> str:
     return f"{text} Beside it {'is' if len(others) == 1 else 'are'} {joined(rules, 99)}."
 
 
+def pair_test_text(result: Evaluation) -> str:
+    roles = result.analysis.roles
+    test = "DeLong's paired test"
+    if roles.group:
+        test += ", with Obuchowski's variance for groups,"
+    elif roles.weight:
+        test += ", with the sampling weights,"
+    text = f"AUCs were compared by {test} on the rows that both scores have"
+    text += (
+        f", with Holm's adjustment for {counted(len(result.comparisons), 'pair')}."
+        if len(result.comparisons) > 1
+        else "."
+    )
+    if any(pair.likelihood_ratio for pair in result.comparisons):
+        text += " Nested models were compared by the likelihood ratio test instead."
+    return text
+
+
 def evaluation_text(result: Evaluation) -> str:
     request = result.request
     roles = result.analysis.roles
@@ -106,10 +124,7 @@ def evaluation_text(result: Evaluation) -> str:
             f"The partial AUC runs to a false-positive rate of {request.max_fpr:g}; McClish's form is given too."
         )
     if result.comparisons:
-        sentences.append(
-            "AUCs were compared by DeLong's paired test on the rows that both scores have, with Holm's adjustment "
-            f"for {counted(len(result.comparisons), 'pair')}."
-        )
+        sentences.append(pair_test_text(result))
     if result.scores[0].stability:
         sentences.append(
             f"The choice was repeated in {CHOICES:,} resamples, and scored on the rows that each left out."

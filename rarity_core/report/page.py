@@ -68,8 +68,7 @@ def _stability_part(result: Evaluation) -> dict[str, Any] | None:
     stability = result.scores[0].stability
     if stability is None:
         return None
-    percent = result.request.intervals.percent
-    return {"answer": tables.stability_answer(stability, percent), "table": tables.stability_table(stability, percent)}
+    return {"answer": tables.stability_answer(stability, result), "table": tables.stability_table(stability, result)}
 
 
 def _evaluation_part(result: Evaluation) -> dict[str, Any]:

@@ -1,51 +1,84 @@
 """An evaluation as tables, shared by the pages, the command line, the report and the downloads."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
 from rarity_core.data.table import unused_name
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.calibration import is_probability
-from rarity_core.evaluation.metric import number_text, p_text, total_text
+from rarity_core.evaluation.job import HEADLINE_KEYS, QUEUE_NAMES
+from rarity_core.evaluation.metric import number_text, p_text, percent_text, total_text
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.rules import threshold_text
 from rarity_core.evaluation.summaries import SUMMARIES
 from rarity_core.inference.calibration import Calibration, calibration_of
 from rarity_core.inference.estimate import Estimate
-from rarity_core.inference.groups import Subgroup
 from rarity_core.inference.results import Evaluation, ScoreResult
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.inference.stability import Stability
 from rarity_core.messages import Answer, joined
 
 MAIN_METRICS = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
+_CORRECTED = "AUC, corrected for optimism"
 _NAMES = {item.key: item.name for item in SUMMARIES} | {key: item.name for key, item in METRICS.items()}
 _NAMES |= {"partial_auc": "Partial AUC", "partial_auc_standardised": "Partial AUC, standardised"}
 
 
-def _name(key: str, result: Evaluation) -> str:
+def main_metrics(result: Evaluation) -> tuple[str, ...]:
+    if result.request.job == "queue":
+        return (*HEADLINE_KEYS["queue"], "fpr")
+    return MAIN_METRICS
+
+
+def title_of(key: str, result: Evaluation) -> str:
+    """In the words of the user's job."""
+    return QUEUE_NAMES[key] if result.request.job == "queue" and key in QUEUE_NAMES else _NAMES[key]
+
+
+def phrase_of(key: str, result: Evaluation) -> str:
+    """As it stands inside a sentence."""
+    if result.request.job == "queue" and key in QUEUE_NAMES:
+        return QUEUE_NAMES[key].lower()
+    return METRICS[key].phrase if key in METRICS else _NAMES[key]
+
+
+def name_of(key: str, result: Evaluation) -> str:
     """With the assumed prevalence wherever it acts, since a table travels without its page."""
     prevalence = result.request.assumptions.prevalence
     acts = METRICS[key].uses_prevalence if key in METRICS else key in ("average_precision", "break_even")
     if prevalence and acts:
-        return f"{_NAMES[key]} at {100 * prevalence:g}% prevalence"
-    return _NAMES[key]
+        return f"{title_of(key, result)} at {100 * prevalence:g}% prevalence"
+    return title_of(key, result)
 
 
-def estimate_text(key: str, estimate: Estimate) -> str:
+def _number_format(key: str, result: Evaluation) -> Callable[[float], str]:
     metric = METRICS.get(key)
-    if metric and metric.undefined and not estimate.is_defined:
+    if metric and metric.is_total:
+        return total_text
+    return percent_text if metric and metric.share_of and result.request.as_percent else number_text
+
+
+def value_text(key: str, value: float, result: Evaluation) -> str:
+    return _number_format(key, result)(value)
+
+
+def estimate_text(key: str, estimate: Estimate, result: Evaluation, says_why: bool = True) -> str:
+    metric = METRICS.get(key)
+    if metric and metric.undefined and not estimate.is_defined and says_why:
         return f"– ({metric.undefined})"
-    return estimate.text(metric.text if metric else number_text)
+    return estimate.text(_number_format(key, result))
 
 
 def contingency_table(result: Evaluation, score: ScoreResult) -> pd.DataFrame:
     tp, fp, fn, tn = score.counts.values()
     cells = {"Flagged": (tp, fp), "Not flagged": (fn, tn), "Total": (tp + fn, fp + tn)}
-    columns = [score.rule, f"Actually {result.positive}", f"Actually {result.analysis.data.labels.negative}", "Total"]
+    data = result.analysis.data
+    label = data.table.title(data.roles.label)
+    columns = [score.rule, f"{label} = {data.labels.positive}", f"{label} = {data.labels.negative}", "Total"]
     rows = []
     for name, (positives, negatives) in cells.items():
-        rows.append((name, f"{positives:,}", f"{negatives:,}", f"{positives + negatives:,}"))
+        rows.append((name, *(f"{count:,.0f}" for count in (positives, negatives, positives + negatives))))
     return pd.DataFrame(rows, columns=columns)
 
 
@@ -58,8 +91,13 @@ def estimate_table(result: Evaluation, keys: tuple[str, ...] | None = None) -> p
         headings.append(f"{score.name}: {score.rule}" if score.threshold is None else score.rule)
     rows = []
     for key in shown:
-        cells = [estimate_text(key, score.estimates()[key]) for score in result.scores]
-        rows.append((_name(key, result), *cells))
+        cells = [estimate_text(key, score.estimates()[key], result) for score in result.scores]
+        rows.append((name_of(key, result), *cells))
+        if key == "auc" and any(score.auc_corrected is not None for score in result.scores):
+            corrected = [
+                "" if each.auc_corrected is None else number_text(each.auc_corrected) for each in result.scores
+            ]
+            rows.append((_CORRECTED, *corrected))
     return pd.DataFrame(rows, columns=headings)
 
 
@@ -73,7 +111,9 @@ def curve_table(result: Evaluation, keys: tuple[str, ...]) -> pd.DataFrame:
             row["Its own rows"] = f"{score.positives + score.negatives:,}"
         for key in keys:
             if estimate := getattr(score, key):
-                row[_name(key, result)] = estimate.text()
+                row[name_of(key, result)] = estimate.text()
+            if key == "auc" and result.models:
+                row[_CORRECTED] = "" if score.auc_corrected is None else number_text(score.auc_corrected)
         rows.append(row)
     return pd.DataFrame(rows)
 
@@ -89,6 +129,8 @@ def pair_table(result: Evaluation) -> pd.DataFrame:
         row["Difference in AUC"] = pair.difference.text()
         row["p"] = p_text(pair.p)
         row["p (Holm)"] = p_text(pair.holm_p)
+        if any(each.likelihood_ratio for each in result.comparisons):
+            row["Test"] = "Likelihood ratio" if pair.likelihood_ratio else "DeLong"
         rows.append(row)
     return pd.DataFrame(rows)
 
@@ -133,60 +175,60 @@ def second_file_table(result: Evaluation) -> pd.DataFrame:
     assert result.test
     name = result.tested[0]
     place = result.analysis.roles.scores.index(name)
-    first = estimate_table(result, (*MAIN_METRICS, "auc"))
-    second = estimate_table(result.test, (*MAIN_METRICS, "auc"))
-    table = first.iloc[:, :1].assign(**{"First file": first.iloc[:, 1 + place], "Second file": second.iloc[:, 1]})
-    if len(result.scores) == 1:
-        return table
-    return table.rename(columns={first.columns[0]: f"{name}: {first.columns[0].lower()}"})
+    keys = (*main_metrics(result), "auc")
+    first = result.scores[place].estimates()
+    second = result.test.scores[0].estimates()
+    rows = [
+        (name_of(key, result), estimate_text(key, second[key], result), estimate_text(key, first[key], result))
+        for key in keys
+    ]
+    if (corrected := result.scores[place].auc_corrected) is not None:
+        rows.append((_CORRECTED, "", number_text(corrected)))
+    sides = (
+        ["Test rows", "Rows that chose it"] if result.test.analysis.data.table.part else ["Second file", "First file"]
+    )
+    return pd.DataFrame(
+        rows, columns=[f"{result.scores[place].name} ({result.request.intervals.percent} interval)", *sides]
+    )
 
 
-def stability_table(stability: Stability, percent: str) -> pd.DataFrame:
+def stability_table(stability: Stability, result: Evaluation) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "": METRICS[key].name,
-            "Apparent": number_text(stability.apparent[key]),
-            f"Out of bag: mean ({percent} of resamples)": estimate.text(),
+            "": title_of(key, result),
+            "Apparent": value_text(key, stability.apparent[key], result),
+            f"Out of bag: mean ({result.request.intervals.percent} of resamples)": estimate_text(key, estimate, result),
         }
         for key, estimate in stability.out_of_bag.items()
     )
 
 
-def _expected_text(stability: Stability) -> str:
+def _expected_text(stability: Stability, result: Evaluation) -> str:
     means = {key: estimate.value for key, estimate in stability.out_of_bag.items() if estimate.is_defined}
     if not means:
         return "No resample gives an estimate for new cases."
     figures = [
-        f"a {key} of about {number_text(mean)} ({number_text(stability.apparent[key])} here)"
+        f"a {phrase_of(key, result)} of about {value_text(key, mean, result)} "
+        f"({value_text(key, stability.apparent[key], result)} here)"
         for key, mean in means.items()
     ]
     return f"In new cases like these, expect {joined(figures)}."
 
 
-def stability_answer(stability: Stability, percent: str) -> Answer:
+def stability_answer(stability: Stability, result: Evaluation) -> Answer:
+    percent = result.request.intervals.percent
     sentences = []
     missed = [
         f"the {key} of {floor:g}" for key, floor in stability.floors.items() if stability.out_of_bag[key].value < floor
     ]
     if missed:
         sentences.append(f"That falls short of {joined(missed)} that the rule asks for.")
-    low, middle, high = ("flagging nothing" if end is None else threshold_text(end) for end in stability.spread)
+    low, middle, high = ("flagging nothing" if end is None else stability.scale.text(end) for end in stability.spread)
     resamples = f"{percent} of {len(stability.thresholds):,} resamples"
     sentences.append(f"In {resamples} the rule chose from {low} to {high} (median {middle}).")
     if stability.unmet:
         sentences.append(f"In {stability.unmet:,} more, no threshold met the limits.")
-    return Answer(_expected_text(stability), " ".join(sentences))
-
-
-def group_table(groups: list[Subgroup], heading: str) -> pd.DataFrame:
-    keys = ("sensitivity", "specificity", "ppv", "auc")
-    rows = []
-    for group in groups:
-        counts = " / ".join(total_text(float(count)) for count in group.counts)
-        estimates = [group.estimates[key].text() for key in keys]
-        rows.append((group.name, counts, *estimates))
-    names = [_NAMES[key] for key in keys]
-    return pd.DataFrame(rows, columns=[heading, "TP / FP / FN / TN", *names])
+    return Answer(_expected_text(stability, result), " ".join(sentences))
 
 
 def threshold_table(result: Evaluation) -> pd.DataFrame:
@@ -197,7 +239,10 @@ def threshold_table(result: Evaluation) -> pd.DataFrame:
         "flag_when": "score <=" if sweep.lower else "score >=",
         "threshold": sweep.thresholds[1:] + 0.0,
     }
-    columns |= {cell: count.astype(np.int64) for cell, count in counts._asdict().items()}
+    if sweep.scale.words:
+        columns["threshold_label"] = pd.Series(sweep.thresholds[1:]).map(sweep.scale.words)
+    kind = float if result.analysis.roles.weight else np.int64
+    columns |= {cell: count.astype(kind) for cell, count in counts._asdict().items()}
     if prevalence := result.request.assumptions.prevalence:
         columns["assumed_prevalence"] = prevalence
     return pd.DataFrame(columns | {key: metric(counts, result.request.assumptions) for key, metric in METRICS.items()})

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from rarity_core.evaluation.analysis import CELLS
-from rarity_core.evaluation.rules import rule_text
 from rarity_core.messages import counted
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.spreadsheet import csv_bytes
@@ -29,10 +28,10 @@ def show_cell_rows(opened: OpenProject, cell: str) -> None:
             f"{counted(cases, 'case')}{summarised}: "
             f"actually {labels.positive if cell in ('tp', 'fn') else labels.negative} and "
             f"{'flagged' if cell in ('tp', 'fp') else 'not flagged'} by the rule "
-            f"{rule_text(ranking.name, ranking.scores.lower, threshold)}."
+            f"{ranking.rule(threshold)}."
         )
         if len(rows):
-            first = [ranking.name, roles.label]
+            first = [ranking.column, roles.label]
             listed = analysis.frame.iloc[rows[:MOST_LISTED]]
             text.table(listed[first + [name for name in listed.columns if name not in first]], numbered=True)
             cut = f" The first {MOST_LISTED:,} are listed." if len(rows) > MOST_LISTED else ""

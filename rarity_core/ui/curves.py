@@ -9,7 +9,14 @@ from rarity_core.inference.cautions import not_probability_notes
 from rarity_core.inference.results import Evaluation
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
+from rarity_core.report.methods_text import pair_test_text
+from rarity_core.report.sections.queue import has_money, money_section
 from rarity_core.ui import text, widgets
+from rarity_core.ui.classes import show_classes
+from rarity_core.ui.published import show_published
+from rarity_core.ui.sections import show_section
+
+PUBLISHED = "Add published results"
 
 
 def show_roc(opened: OpenProject, result: Evaluation) -> None:
@@ -17,7 +24,7 @@ def show_roc(opened: OpenProject, result: Evaluation) -> None:
         text.results(tables.curve_table(result, ("auc", "partial_auc", "partial_auc_standardised")))
         if result.comparisons:
             text.results(tables.pair_table(result))
-            text.caption("DeLong's paired test, on the rows that both scores have.")
+            text.caption(pair_test_text(result))
         st.number_input(
             "Partial AUC, up to a false-positive rate of",
             min_value=min(0.0001, result.request.max_fpr or 1.0),
@@ -51,7 +58,7 @@ def show_precision(result: Evaluation) -> None:
     with widgets.chart_beside(figures.FIGURES["precision_recall"](result), "precision", "Precision against recall"):
         text.results(tables.curve_table(result, ("average_precision", "break_even")))
         text.plain(
-            "Unlike the ROC curve, this one moves with the prevalence, which is also the precision of guessing. "
+            "Unlike the ROC curve, this one moves with the prevalence, which is also the precision of chance. "
             "So compare it only between scores on the same cases."
         )
 
@@ -78,6 +85,34 @@ def show_gain(result: Evaluation) -> None:
     for column, name in zip(st.columns(2), ("gain", "lift"), strict=True):
         with column:
             widgets.chart(figures.FIGURES[name](result), name, f"The {name} curve")
+
+
+def show_risks(result: Evaluation) -> None:
+    views = {"Calibration": show_calibration, "Net benefit (decision curve)": show_decision}
+    views[widgets.segments("risks", list(views))](result)
+
+
+def show_curves(opened: OpenProject, result: Evaluation) -> None:
+    """The one that suits the user's job comes first."""
+    views = {
+        "ROC": lambda: show_roc(opened, result),
+        "Precision-recall": lambda: show_precision(result),
+        "By threshold": lambda: show_by_threshold(opened, result),
+        "Net saving": lambda: show_section(result, money_section(result)),
+        "Cost": lambda: show_cost(result),
+        "Gain and lift": lambda: show_gain(result),
+        "Hull": lambda: show_hull(result),
+        "All classes": lambda: show_classes(opened),
+        PUBLISHED: lambda: show_published(opened),
+    }
+    if not has_money(result):
+        del views["Net saving"]
+    if len(result.analysis.data.labels.classes.names) == 2:
+        del views["All classes"]
+    first = "ROC"
+    if result.request.job == "queue":
+        first = "Net saving" if has_money(result) else "Precision-recall"
+    views[widgets.segments("curve", list(views), first)]()
 
 
 def show_calibration(result: Evaluation) -> None:

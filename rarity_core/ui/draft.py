@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rarity_core.data.columns import repeated_id
-from rarity_core.data.labels import Classes
+from rarity_core.data.labels import Classes, Positive
 from rarity_core.data.scores import Roles, counts_of
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.evaluation.proposal import propose_roles
@@ -58,7 +58,7 @@ class Draft:
         except InputError:
             return None
 
-    def _proposal(self, label: str | None, positive: str | None = None) -> Roles:
+    def _proposal(self, label: str | None, positive: Positive | None = None) -> Roles:
         table = self.opened.file_table()
         key = (self.source, label, positive)
         return self.opened.cache("proposal", key, lambda: propose_roles(table, label, positive), keep=4)

@@ -35,13 +35,34 @@ def _buttons(opened: OpenProject, has_part: Callable[[OpenProject], bool], offer
         shell.go_to("data")
 
 
+def _counted_rows(opened: OpenProject) -> str:
+    project = opened.project
+    table = opened.table()
+    remarks = []
+    if project.columns.count and not project.source.classes:
+        remarks.append(f"counted by the column {project.columns.count}")
+    if project.columns.weight:
+        remarks.append(f"weighted by {table.title(project.columns.weight)}")
+    if project.columns.group:
+        remarks.append(f"{'one for each' if project.per_group else 'grouped by'} {table.title(project.columns.group)}")
+    remarks += [condition.text(table) for condition in project.rows.where]
+    if project.rows.test_where:
+        remarks.append("without the test rows")
+    return "".join(f", {remark}" for remark in remarks)
+
+
 def show_scored_heading(opened: OpenProject, offers_saving: bool = True) -> None:
     st.session_state.pop("back-to-lesson", None)
     data = opened.analysis().data
     sweep = opened.ranking().sweep
     with st.container(horizontal=True, vertical_alignment="center"):
         text.data_title(
-            opened.project.source, data.labels, sweep.positives, sweep.positives + sweep.negatives, data.roles.count
+            opened.project.source,
+            data.labels,
+            sweep.positives,
+            sweep.positives + sweep.negatives,
+            _counted_rows(opened),
+            data.table.title(data.roles.label),
         )
         _buttons(opened, has_scores, offers_saving)
     text.notes(workspace().unconfirmed(opened))

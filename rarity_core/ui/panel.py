@@ -39,7 +39,7 @@ def _apply(opened: OpenProject, message: dict[str, Any]) -> None:
     if "lower" in request:
         ranking = analysis.rankings[request["score"]]
         if ranking.scores.lower != request["lower"]:
-            opened.project = flipped(opened.project, ranking.name)
+            opened.project = flipped(opened.project, ranking.column)
 
 
 def _receive(space: Workspace, opened: OpenProject, key: str) -> bool:

@@ -15,10 +15,11 @@ PAGES = {
     "threshold": "Threshold",
     "data": "Data",
     "curves": "Curves",
+    "validate": "Validate",
     "resampling": "Resampling",
+    "report": "Report",
     "learn": "Learn",
     "reference": "Reference",
-    "report": "Report",
 }
 
 _HERE = Path(__file__).parent

@@ -23,15 +23,18 @@ def title(text: str, detail: str = "") -> None:
     st.html(f'<h1 class="say say-title">{escape(text)} <span>{escape(detail)}</span></h1>')
 
 
-def data_title(source: Source, labels: Labels, positives: float, rows: float, count: str | None = None) -> None:
-    """What a page is about. The positive class is always visible."""
+def data_title(
+    source: Source, labels: Labels, positives: float, rows: float, remark: str = "", label: str = ""
+) -> None:
+    """What a page is about. The positive class is always visible. `remark` says which rows are counted."""
     parts = []
     if source.sample:
         parts.append("a sample")
     if source.reading.sheet:
         parts.append(f"sheet {source.reading.sheet}")
-    counted = f", counted by the column {count}" if count else ""
-    parts.append(f"positive: {labels.classes.column} = {labels.positive} ({positives:,.0f} of {rows:,.0f}{counted})")
+    parts.append(
+        f"positive: {label or labels.classes.column} = {labels.positive} ({positives:,.0f} of {rows:,.0f}{remark})"
+    )
     title(source.name, "· " + " · ".join(parts))
 
 
@@ -42,6 +45,10 @@ def subject(name: str, detail: str = "") -> None:
 
 def plain(text: str) -> None:
     st.html(f'<p class="say">{escape(text)}</p>')
+
+
+def chip(text: str) -> None:
+    st.html(f'<p class="say say-chip">{escape(text)}</p>', width="content")
 
 
 def caption(text: str) -> None:

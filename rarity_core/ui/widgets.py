@@ -99,6 +99,20 @@ def tabs(key: str, views: Mapping[str, Callable[[], object]], first: str | None 
                     text.error(str(error))
 
 
+def segments(key: str, names: list[str], first: str | None = None) -> str:
+    """A choice among a few views, which outlives a reload."""
+    keywords = remembered(key, first or names[0], names)
+    return st.segmented_control(key, names, required=True, label_visibility="collapsed", **keywords) or names[0]
+
+
+def percent_input(label: str, opened: OpenProject, path: str, least: float = 50.0, empty: float | None = None) -> None:
+    """A share of a project, typed as a percentage. `empty` is shown while the project has none."""
+    share = value_at(opened.project, path) or empty
+    assert share is not None
+    keywords = bound(f"{path}-{opened.key}", round(100 * share, 8), lambda new: opened.set(path, round(new / 100, 10)))
+    st.number_input(label, min(least, 100 * share), 99.9, step=1.0, format="%g", width=230, **keywords)
+
+
 def popover(label: str, show: Callable[[], object], width: int) -> None:
     """Its content runs only while it is open."""
     box = st.popover(label, key=f"popover-{label}", on_change="rerun")

@@ -29,6 +29,7 @@ def expected(truth, flags):
         "accuracy": sk.accuracy_score(truth, flags),
         "flagged": flags.sum(),
         "cost": np.where(truth, 7, 2)[truth != flags].sum(),
+        "net_saving": 7 * truth.sum() - np.where(truth, 7, 2)[truth != flags].sum(),
         "youden": sk.balanced_accuracy_score(truth, flags, adjusted=True),
         "balanced_accuracy": sk.balanced_accuracy_score(truth, flags),
         "sor": recall + specificity,

@@ -17,8 +17,9 @@ from rarity_core.evaluation.classifiers import Point, RocPoints, point_of
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.figures.curves import least_costs
 from rarity_core.inference.calibration import calibration_of
-from rarity_core.inference.groups import multiclass, propose_class_columns, subgroups
 from rarity_core.inference.intervals import Intervals
+from rarity_core.inference.multiclass import multiclass, propose_class_columns
+from rarity_core.inference.subgroups import subgroups_of
 from tests.helpers import rare_scores, sweep
 
 
@@ -55,7 +56,7 @@ def test_subgroups_agree_with_scikit_learn():
     heart = rl.load_sample("heart_scored")
     heart["sex"] = heart.sex.mask((heart.disease == "absent") & (heart.index < 9))
     data = scored_table(from_frame(heart), Roles("disease", ("logistic_model",), "present"))
-    *known, missing = subgroups(data, data.scores[0], 0.4, "sex", Intervals())
+    *known, missing = subgroups_of(data, data.scores[0], 0.4, "sex", Intervals()).groups
     for group, (name, rows) in zip(known, heart.groupby("sex"), strict=True):
         truth = rows.disease == "present"
         assert group.name == name

@@ -6,6 +6,7 @@ import pandas as pd
 
 from rarity_core.data import limits
 from rarity_core.data.reading.archives import ARCHIVE_EXTENSIONS, unpack
+from rarity_core.data.reading.cells import as_text
 from rarity_core.data.reading.finishing import Parsed, finish
 from rarity_core.data.reading.formats import FORMATS, recognise
 from rarity_core.data.reading.headings import heading_text
@@ -31,4 +32,10 @@ def from_frame(frame: pd.DataFrame, name: str = "data", options: ReadOptions = _
     """Clean a DataFrame as a file is cleaned. Its rows are numbered from 1."""
     numbered = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
     categories = (heading_text(key) for key, dtype in frame.dtypes.items() if isinstance(dtype, pd.CategoricalDtype))
-    return finish(Parsed(numbered, Reading("DataFrame"), stated=Stated(frozenset(categories))), name, options)
+    orders = tuple(
+        (heading_text(key), tuple(map(as_text, dtype.categories)))
+        for key, dtype in frame.dtypes.items()
+        if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered
+    )
+    stated = Stated(frozenset(categories), orders=orders)
+    return finish(Parsed(numbered, Reading("DataFrame"), stated=stated), name, options)

@@ -15,8 +15,10 @@ from rarity_core.data.reading import decimal_mark, missing
 from rarity_core.data.reading.cells import Column, Text, filled, holding, matching, numbers_or_text, without
 from rarity_core.data.reading.headings import heading_text, named_columns
 from rarity_core.data.reading.numerals import Floats, Numerals
-from rarity_core.data.reading.spellings import MISSING_NUMBER, MISSING_TEXT
-from rarity_core.data.reading.value_labels import Labels, codes_named, labelled
+from rarity_core.data.reading.ranks import Ends, ranked
+from rarity_core.data.reading.spellings import MISSING_NUMBER, MISSING_TEXT, is_number
+from rarity_core.data.reading.value_labels import Labels, codes_named, labelled, words_by_code
+from rarity_core.data.scale import Scale
 from rarity_core.data.table import Reading, ReadOptions, Refusal, Stated, Table
 from rarity_core.messages import InputError, Note, listed, quoted
 
@@ -43,6 +45,7 @@ class _Typed:
     rows_declared_missing: int = 0
     notes: tuple[Note, ...] = ()
     notes_if_used: tuple[Note, ...] = ()
+    scale: Scale | None = None
 
 
 def finish(parsed: Parsed, name: str, options: ReadOptions, digest: str | None = None) -> Table:
@@ -65,15 +68,24 @@ def finish(parsed: Parsed, name: str, options: ReadOptions, digest: str | None =
     values = {key: column.values for key, column in typed.items()}
     text_as_numbers = {key: column.as_numbers for key, column in typed.items() if column.as_numbers is not None}
     categories = set(parsed.stated.categories)
+    scales = {key: column.scale for key, column in typed.items() if column.scale}
     for key in values:
         if key in parsed.value_labels:
             shown, remarks = labelled(key, values[key], parsed.value_labels[key])
             notes += remarks
             if shown is not None:
-                text_as_numbers.setdefault(key, values[key])
+                if key not in text_as_numbers:
+                    text_as_numbers[key] = values[key]
+                    scales[key] = Scale(words=words_by_code(values[key], shown))
                 values[key] = shown
                 categories.add(key)
-    stated = Stated(frozenset(categories), parsed.stated.index.union(named.index), parsed.stated.weight)
+            if order := options.order_of(key):
+                cells = pa.chunked_array([pa.array(pd.array(values[key], dtype="str"))])
+                values[key], text_as_numbers[key], scales[key] = ranked(key, cells, order, [])
+    categories.update(key for key, scale in scales.items() if scale.is_ordinal)
+    stated = Stated(
+        frozenset(categories), parsed.stated.index.union(named.index), parsed.stated.weight, parsed.stated.orders
+    )
     return Table(
         name,
         pd.DataFrame(values, index=rows, copy=False),
@@ -85,6 +97,7 @@ def finish(parsed: Parsed, name: str, options: ReadOptions, digest: str | None =
         stated=stated,
         column_notes={key: column.notes_if_used for key, column in typed.items() if column.notes_if_used},
         unavailable=unavailable,
+        scales=scales,
     )
 
 
@@ -115,6 +128,24 @@ def _without_empty_rows(columns: list[Column], rows: "pd.Index[int]") -> tuple[l
     return [column[keep] if isinstance(column, np.ndarray) else column.filter(keep) for column in columns], rows[keep]
 
 
+def _ordered_columns(
+    columns: dict[str, Column], declared: dict[str, list[str]], parsed: Parsed, options: ReadOptions
+) -> dict[str, _Typed]:
+    """Those with an order from the user, or words with an order that the file states."""
+    stated = dict(parsed.stated.orders)
+    ordered = {}
+    for key, cells in columns.items():
+        order = options.order_of(key)
+        notes: tuple[Note, ...] = ()
+        if order is None and key in stated and not all(map(is_number, stated[key])):
+            order = stated[key]
+            notes = (Note("stated_order", f"Column {quoted(key)} has the file's own order: {' < '.join(order[:30])}."),)
+        if order and key not in parsed.value_labels:
+            text, ranks, scale = ranked(key, cells, order, declared[key])
+            ordered[key] = _Typed(text, ranks, notes_if_used=notes, scale=scale)
+    return ordered
+
+
 def _typed_columns(
     columns: dict[str, Column],
     rows: "pd.Index[int]",
@@ -124,10 +155,15 @@ def _typed_columns(
 ) -> tuple[dict[str, _Typed], str | None]:
     """Each column as numbers or as text, and the decimal mark that the columns share."""
     declared = {key: words + codes_named(words, parsed.value_labels.get(key, {})) for key, words in declared.items()}
-    texts = {
-        key: Numerals(key, without(cells, [*MISSING_NUMBER, *declared[key]]), rows)
+    ordered = _ordered_columns(columns, declared, parsed, options)
+    ends = {
+        key: Ends(cells, options)
         for key, cells in columns.items()
-        if not isinstance(cells, np.ndarray)
+        if not isinstance(cells, np.ndarray) and key not in ordered
+    }
+    texts = {
+        key: Numerals(key, without(ends[key].others(columns[key]), [*MISSING_NUMBER, *declared[key]]), rows)
+        for key in ends
     }
     given = options.decimal or parsed.decimal
     proven = {key: given or decimal_mark.proven_mark(numerals.cells) for key, numerals in texts.items()}
@@ -135,6 +171,9 @@ def _typed_columns(
 
     typed = {}
     for key, cells in columns.items():
+        if key in ordered:
+            typed[key] = ordered[key]
+            continue
         if isinstance(cells, np.ndarray):
             numbers = missing.without_codes(cells, missing.numeric_codes(declared[key], options.decimal))
             emptied = 0 if numbers is cells else int(filled(cells).sum() - filled(numbers).sum())
@@ -143,7 +182,17 @@ def _typed_columns(
         numerals = texts.pop(key)
         mark = proven[key] or decimal_mark.borrowed_mark(numerals.cells, common, parsed.reading.separator)
         gaps = MISSING_TEXT - {code.lower() for code in parsed.value_labels.get(key, ())}
-        column = _from_text(cells, numerals, mark, declared[key], gaps, options.rank_limits)
+        has_ends = ends[key] and numerals.cells.null_count < len(cells)
+        column = _from_text(
+            ends[key].others(cells) if has_ends else cells, numerals, mark, declared[key], gaps, options.rank_limits
+        )
+        if has_ends and column.as_numbers is None:
+            notes = (*column.notes_if_used, *ends[key].notes(key))
+            column = replace(
+                column, values=ends[key].filled_in(column.values), notes_if_used=notes, scale=ends[key].scale
+            )
+        elif has_ends:  # the column stays text, and keeps those words
+            column = replace(column, values=pd.array(without(cells, [*gaps, *declared[key]]), dtype="str"))
         if proven[key] is None and column.as_numbers is None:
             doubts = decimal_mark.notes_on_borrowed_mark(key, numerals.cells, mark)
             column = replace(column, notes_if_used=column.notes_if_used + doubts)
@@ -180,7 +229,7 @@ def _is_only_words(numerals: Text, cells: Text) -> bool:
 
 
 def _digest(columns: dict[str, Column], options: ReadOptions, stated: Stated) -> str:
-    digest = hashlib.sha256(repr((options, list(columns), sorted(stated.categories))).encode())
+    digest = hashlib.sha256(repr((options, list(columns), sorted(stated.categories), stated.orders)).encode())
     for column in columns.values():
         if isinstance(column, np.ndarray):
             parts = [column.dtype.str.encode(), column.tobytes()]

@@ -66,6 +66,6 @@ def notes_on_words(name: str, cells: Text, numerals: Text, declared: list[str]) 
     found = joined([f"{quoted(word)} in {counted(rows, 'row')}" for word, rows in uses])
     text = (
         f"Column {quoted(name)} holds numbers, so these cells count as missing: {found}. "
-        "If they stand for a result, such as zero or negative, replace them with a number in the file."
+        "If they stand for a result, such as zero or negative, say that they are the lowest value."
     )
     return (Note("none_as_missing", text),)

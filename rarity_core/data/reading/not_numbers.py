@@ -14,8 +14,10 @@ class Cause:
     what: str  # continues 'Column "x" …'
     way_out: str
     is_measurement: bool = False  # whether a column of such cells is meant as numbers, and not as names or classes
+    flag: str = ""
 
 
+ORDER_FLAG = "--order COL=low,medium,high"
 _DECIMAL = "[-+−]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?"
 _RESULT_WORDS = (
     "neg|negative|pos|positive|trace|weak|strong|low|high|normal|abnormal|absent|present|zero|undetermined|undet"
@@ -45,18 +47,21 @@ CAUSES = (
     Cause(
         r"^[-+−<>≤≥]?\s?[0-9]+\s*[^0-9.,\s][^0-9]*$",
         "has text after the number",
-        "If it is a flag or a unit, remove it. If the values are grades, replace each with a number that ranks it.",
+        "If it is a flag or a unit, remove it. If the values are grades, put them in order.",
+        flag=ORDER_FLAG,
     ),
     Cause(
         "[0-9０-９٠-٩]",
         "has values that hold digits but are not single numbers",
-        "Write one number alone in each cell, in the digits 0 to 9, or choose another column.",
+        "Write one number alone in each cell, in the digits 0 to 9. If the values are grades, put them in order.",
+        flag=ORDER_FLAG,
     ),
     Cause(
         rf"(?i)^[<>≤≥+]|^(?:(?:not|non|very|too)[- ])?(?:{_RESULT_WORDS})\b",
         "has results in words or signs, which are not numbers",
-        "Replace each with a number that ranks it, such as one beyond all measured values. "
+        "Say that each is the lowest or the highest value, or put all the values in order. "
         "Leaving these rows out would bias the figures.",
+        flag=f"--lowest V, --highest V, or {ORDER_FLAG}",
     ),
 )
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from rarity_core.data.reading.cells import Mask, Text, emptied, holding, mask, matching
-from rarity_core.data.reading.not_numbers import cause_among, missing_flag
+from rarity_core.data.reading.not_numbers import ORDER_FLAG, cause_among, missing_flag
 from rarity_core.data.reading.spellings import ANY_NUMBER, CURRENCY, LIMIT, NUMBER, OTHER_MARK, TWO_READINGS
 from rarity_core.data.table import Refusal
 from rarity_core.messages import Note, counted, quoted
@@ -94,10 +94,10 @@ class Numerals:
             offending = wrong & matching(self.cells, cause.pattern)
             if cause.is_measurement:
                 mostly = bool(2 * (wrong & ~offending).sum() <= filled)
-            return self._refusal(cause.what, offending if offending.any() else wrong, cause.way_out, mostly=mostly)
+            return self._refusal(cause.what, offending if offending.any() else wrong, cause.way_out, cause.flag, mostly)
         if wrong.sum() == filled:
-            way_out = "Choose a column of numbers, or replace the words with numbers that rank them."
-            return self._refusal("has values that are not numbers", wrong, way_out, mostly=False)
+            way_out = "Choose a column of numbers, or put the words in order."
+            return self._refusal("has values that are not numbers", wrong, way_out, ORDER_FLAG, mostly=False)
         way_out = "Correct such values. If they mean that there is no result, declare them missing."
         return self._refusal("has values that are not numbers", wrong, way_out, missing_flag(first), mostly)
 

@@ -1,6 +1,7 @@
 """Reads a Parquet file."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 
 from rarity_core.data import limits
 from rarity_core.data.reading import isolated
+from rarity_core.data.reading.cells import as_text
 from rarity_core.data.reading.finishing import Parsed
 from rarity_core.data.table import Reading, ReadOptions, Stated
 
@@ -24,7 +26,7 @@ _PROBLEMS = {
 def read_parquet(content: bytes, options: ReadOptions) -> Parsed:
     most = limits.MAX_ROWS, limits.MAX_COLUMNS, limits.MAX_CELLS, limits.MAX_BYTES
     memory = len(content) + 4 * limits.MAX_BYTES
-    sizes, table, left_out, metadata = isolated.call("row_groups", content, memory, _PROBLEMS, most=most)
+    sizes, table, left_out, metadata, ordered = isolated.call("row_groups", content, memory, _PROBLEMS, most=most)
     rows, width, _, size = sizes
     limits.check_shape(rows, width)
     limits.check_bytes(size)
@@ -39,7 +41,19 @@ def read_parquet(content: bytes, options: ReadOptions) -> Parsed:
     frame = pd.DataFrame({place: cells for place, (_, cells) in enumerate(columns)}, copy=False)
     frame.columns = pd.Index([name for name, _ in columns])
     frame.index += 1
-    return Parsed(frame, Reading("Parquet"), stated=_stated_by_pandas(metadata), nested=tuple(left_out))
+    stated = replace(_stated_by_pandas(metadata), orders=_orders(table, ordered))
+    return Parsed(frame, Reading("Parquet"), stated=stated, nested=tuple(left_out))
+
+
+def _orders(table: pa.Table, ordered: list[str]) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    """Of pandas' ordered categories and R's ordered factors."""
+    orders = []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if name in ordered and pa.types.is_dictionary(column.type) and column.num_chunks:
+            words = column.chunks[0].dictionary
+            if 1 < len(words) <= limits.MAX_CATEGORIES:
+                orders.append((name, tuple(map(as_text, words.to_pylist()))))
+    return tuple(orders)
 
 
 def _stated_by_pandas(metadata: bytes) -> Stated:

@@ -36,3 +36,9 @@ def labelled(name: str, values: Any, labels: Labels) -> tuple[Any | None, tuple[
     # Codes that share a label must stay different classes.
     texts = [text if uses[identity(text)] == 1 else f"{text} ({code})" for text, code in zip(texts, codes, strict=True)]
     return pd.array(texts, dtype="str").take(places, allow_fill=True), ()
+
+
+def words_by_code(codes: Any, shown: Any) -> dict[float, str]:
+    """Each number of a labelled column with its label."""
+    pairs = pd.DataFrame({"code": codes, "word": shown}).dropna().drop_duplicates("code").sort_values("code")
+    return dict(zip(pairs["code"].astype(float), pairs["word"], strict=True))

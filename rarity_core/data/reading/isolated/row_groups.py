@@ -7,7 +7,8 @@ import pyarrow.parquet as pq
 def load(content: bytes, most: list[int]) -> object:
     """The rows, columns, cells and bytes that the file states. If none exceeds `most`, also its data.
 
-    The data are a table, the names of the columns of lists, which are never expanded, and what pandas saved with it.
+    The data are a table, the names of the columns of lists, which are never expanded, what pandas saved with it,
+    and the names of the columns whose categories have an order.
     """
     meta = pq.read_metadata(pa.BufferReader(content))
     groups = [meta.row_group(place) for place in range(meta.num_row_groups)]
@@ -17,7 +18,7 @@ def load(content: bytes, most: list[int]) -> object:
     fixed = rows * sum(leaf.length for leaf in flat.values() if leaf.physical_type == "FIXED_LEN_BYTE_ARRAY")
     stated = rows, len(leaves), rows * len(leaves), max(fixed, sum(group.total_byte_size for group in groups))
     if any(size > limit for size, limit in zip(stated, most, strict=True)):
-        return stated, None, [], b""
+        return stated, None, [], b"", []
     # Text stays a dictionary until its size is known: one long value that fills a column takes no room in the file.
     texts = [
         leaf.path
@@ -31,5 +32,7 @@ def load(content: bytes, most: list[int]) -> object:
     while any(pa.types.is_struct(kind) for kind in table.schema.types):
         table = table.flatten()
     table.validate(full=True)
+    saved = meta.schema.to_arrow_schema()  # reading text as a dictionary forgets which categories had an order
+    ordered = [field.name for field in saved if pa.types.is_dictionary(field.type) and field.type.ordered]
     lists = (leaf.path.split(".list.")[0].split(".key_value.")[0] for leaf in leaves if leaf.max_repetition_level)
-    return stated, table, list(dict.fromkeys(lists)), (meta.metadata or {}).get(b"pandas", b"")
+    return stated, table, list(dict.fromkeys(lists)), (meta.metadata or {}).get(b"pandas", b""), ordered

@@ -1,4 +1,4 @@
-"""The Curves page's views of subgroups and of several classes."""
+"""The Curves page's view of several classes."""
 
 from functools import partial
 
@@ -8,40 +8,10 @@ import streamlit as st
 from rarity_core.evaluation.metric import number_text
 from rarity_core.figures import parts as figures
 from rarity_core.inference.delong import auc_estimate
-from rarity_core.inference.groups import MAX_GROUPS, multiclass, propose_class_columns, subgroups
+from rarity_core.inference.multiclass import multiclass, propose_class_columns
+from rarity_core.inference.subgroups import MAX_GROUPS
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report.tables import group_table
 from rarity_core.ui import text, widgets
-
-
-def _subgroup_columns(opened: OpenProject) -> list[str]:
-    """Those with the fewest values first."""
-    roles = opened.analysis().roles
-    head = opened.analysis().frame.iloc[:10_000]
-    others = [name for name in head.columns if name not in (roles.label, roles.count, opened.ranking().name)]
-    sizes = {name: head[name].nunique() for name in others}
-    return sorted((name for name in others if sizes[name] <= MAX_GROUPS), key=sizes.__getitem__)
-
-
-def show_subgroups(opened: OpenProject) -> None:
-    columns = _subgroup_columns(opened)
-    if not columns:
-        text.plain(f"This table has no other column with at most {MAX_GROUPS} values, such as sex or site.")
-        return
-    chosen = opened.project.checks.subgroup
-    column = chosen if chosen in columns else columns[0]
-    keywords = widgets.bound(f"split-{opened.key}", column, lambda new: opened.set("checks.subgroup", new))
-    st.selectbox("Split by", columns, width=300, **keywords)
-    ranking = opened.ranking()
-    intervals = opened.project.decision.intervals
-    groups = subgroups(opened.analysis().data, ranking.scores, opened.point().threshold, column, intervals)
-    text.results(group_table(groups, column))
-    figure = figures.subgroup_points(groups, "All rows", ranking.sweep).update_layout(height=380)
-    with widgets.chart_beside(figure, "subgroups", "Each group's operating point"):
-        text.caption(
-            f"Every group is at the same threshold and at its own prevalence, with {intervals.percent} intervals. "
-            "Among many small groups, some will differ by chance."
-        )
 
 
 def _set_class_column(opened: OpenProject, name: str, column: str | None) -> None:

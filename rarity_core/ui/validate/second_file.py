@@ -7,15 +7,17 @@ import streamlit as st
 
 from rarity_core.data.labels import classes_of
 from rarity_core.data.table import ReadOptions, Table
-from rarity_core.messages import InputError, counted, quoted
+from rarity_core.messages import InputError, quoted
 from rarity_core.project import second_file
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import SecondFile, Source
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report import tables
+from rarity_core.project.tables import derived_names
+from rarity_core.report.sections.validation import test_section
 from rarity_core.ui import text, widgets
 from rarity_core.ui.inbox import uploader
 from rarity_core.ui.reading import FileControls, show_reading
+from rarity_core.ui.sections import show_section
 
 
 def _second(opened: OpenProject) -> SecondFile:
@@ -44,7 +46,7 @@ def _choose_columns(opened: OpenProject, table: Table) -> None:
     """As in the first file, wherever the names match."""
     second = _second(opened)
     first = opened.analysis().roles
-    active = opened.ranking().name
+    active = opened.ranking().column
     columns = list(map(str, table.frame))
 
     def pick(label: str, options: list[str], value: str | None, change: Any, hint: str = "Choose one") -> None:
@@ -57,30 +59,24 @@ def _choose_columns(opened: OpenProject, table: Table) -> None:
 
     label = second_file.column_for(second, first, first.label)
     pick("Its label", columns, label, lambda new: opened.set("second_file.label", new))
-    pick("Its score", columns, second_file.column_for(second, first, active), set_score)
+    if active not in derived_names(opened.project):
+        pick("Its score", columns, second_file.column_for(second, first, active), set_score)
     if label not in columns:
         return
     classes = list(classes_of(table, label).names)
     positive = second_file.second_positive(second, first, table)
-    pick("Its positive class", classes, positive, lambda new: opened.set("second_file.positive", new))
+    if not isinstance(positive, tuple):
+        pick("Its positive class", classes, positive, lambda new: opened.set("second_file.positive", new))
     count = second_file.second_count(second, first, table)
     if first.count or count or second.count is not None:
         pick("Its count column", columns, count, lambda new: opened.set("second_file.count", new or ""), "None")
 
 
-def _show_test(opened: OpenProject, table: Table) -> None:
-    result = opened.with_test(opened.evaluation())
-    assert result.test
-    if result.tested[0] != result.scores[0].name:
+def _show_test(opened: OpenProject) -> None:
+    result = opened.with_second_file(opened.evaluation())
+    if result.tested[0] != result.scores[0].column:
         text.caption(f"This file has no column for {result.scores[0].name}, so {result.tested[0]} is shown.")
-    left, right = st.columns([3, 2], gap="medium")
-    with left:
-        text.results(tables.second_file_table(result))
-    with right:
-        sheet = f", sheet {table.reading.sheet}" if table.reading.sheet else ""
-        text.caption(f"{table.name}{sheet}: {counted(len(table.frame), 'row')}")
-        text.results(tables.contingency_table(result.test, result.test.scores[0]))
-    text.notes(note for note in result.test.notes if note.code != "different_rows")  # one score is shown
+    show_section(result, test_section(result), beside=1)
 
 
 def show_second_file(opened: OpenProject) -> None:
@@ -99,7 +95,7 @@ def show_second_file(opened: OpenProject) -> None:
         with row:
             _choose_columns(opened, table)
         with results:
-            _show_test(opened, table)
+            _show_test(opened)
     except InputError as error:
         with results:
             text.error(f"{quoted(second.source.name)} cannot be used yet. {error}")

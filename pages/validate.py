@@ -1,0 +1,26 @@
+"""Will the threshold hold?"""
+
+from rarity_core.ui import shell, text, widgets
+from rarity_core.ui.browser_tab import workspace
+from rarity_core.ui.heading import show_scored_heading
+from rarity_core.ui.validate.holding import show_holding
+from rarity_core.ui.validate.next_study import show_next_study
+from rarity_core.ui.validate.over_time import show_over_time
+from rarity_core.ui.validate.subgroups import show_subgroups
+from rarity_core.ui.validate.test_rows import show_test
+
+shell.guard()
+opened = workspace().scored()
+show_scored_heading(opened)
+views = {
+    "Will it hold?": lambda: show_holding(opened),
+    "Test on other cases": lambda: show_test(opened),
+    "Subgroups": lambda: show_subgroups(opened),
+    "Over time": lambda: show_over_time(opened),
+    "Sample size": lambda: show_next_study(opened),
+}
+widgets.tabs("validate", views, first="Test on other cases" if opened.has_test else None)
+text.caption(
+    f"The score and its threshold ({opened.ranking().rule(opened.point().threshold)}) come from the Threshold page. "
+    f"Intervals are at {opened.project.decision.intervals.percent}."
+)

@@ -1,0 +1,54 @@
+"""What a bootstrap draws where the rows are not all alike: whole groups, or rows with their weights and amounts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+MOST_UNITS = 1_000  # of each kind
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """Those that hold a positive come first, and are drawn apart from the others.
+
+    Past MOST_UNITS of a kind, they are dealt at random into that many bundles. A bundle's sum varies as its members'
+    do, and one large amount still dominates its bundle, so resampling stays right and its cost has a bound.
+    """
+
+    of_rows: Rows
+    sizes: tuple[int, int]
+
+    @property
+    def count(self) -> int:
+        return sum(self.sizes)
+
+    def draws(self, rng: np.random.Generator, resamples: int) -> NDArray[np.float64]:
+        """For each resample, how often each unit is drawn."""
+        parts = [rng.multinomial(size, np.full(size, 1 / size), resamples) for size in self.sizes if size]
+        return np.hstack(parts).astype(float)
+
+    def batches(self, seed: int, resamples: int, batch: int = 100) -> Iterator[NDArray[np.float64]]:
+        rng = np.random.default_rng(seed)
+        for start in range(0, resamples, batch):
+            yield self.draws(rng, min(batch, resamples - start))
+
+
+def units_of(labels: NDArray[np.bool_], groups: Rows | None, traits: list[NDArray[np.float64]]) -> Units:
+    """Without groups, rows are told apart by their `traits`, so that their order in the file does not matter."""
+    if groups is None:
+        members = np.empty(len(labels), dtype=np.intp)
+        members[np.lexsort((*traits, labels))] = np.arange(len(labels))
+    else:
+        members = np.unique(groups, return_inverse=True)[1]
+    has_positive = np.bincount(members, labels) > 0
+    bundles = np.empty(len(has_positive), dtype=np.intp)
+    sizes: list[int] = []
+    for kind in (has_positive, ~has_positive):
+        count = int(kind.sum())
+        size = min(count, MOST_UNITS)
+        bundles[kind] = sum(sizes) + np.random.default_rng(0).permutation(count) % max(size, 1)
+        sizes.append(size)
+    return Units(bundles[members], (sizes[0], sizes[1]))

@@ -1,0 +1,214 @@
+"""Evaluating an analysis: each score at its threshold, with its intervals, tests and notes."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rarity_core.evaluation.analysis import CELLS, Analysis, Ranking
+from rarity_core.evaluation.metric import Assumptions
+from rarity_core.evaluation.metrics import METRICS
+from rarity_core.evaluation.rules import tie_notes
+from rarity_core.evaluation.sweep import money_of
+from rarity_core.inference.bootstrap import curve_estimates
+from rarity_core.inference.cautions import cautions
+from rarity_core.inference.combined import model_result
+from rarity_core.inference.cutoffs import cutoff_rows, levels_of
+from rarity_core.inference.delong import ScoreComparison, auc_estimate
+from rarity_core.inference.estimate import Estimate
+from rarity_core.inference.head_to_head import HeadToHead, head_to_head
+from rarity_core.inference.intervals import Intervals
+from rarity_core.inference.named import MetricEstimates, ScoreResults
+from rarity_core.inference.operating_point import Cutoff, operating_point
+from rarity_core.inference.pairs import pairs_of
+from rarity_core.inference.periods import Calendar, Period, calendar_of, periods_of
+from rarity_core.inference.results import Evaluation, Request, ScoreResult
+from rarity_core.inference.shared_rows import case_count, have_same_rows
+from rarity_core.inference.stability import stability_of
+from rarity_core.inference.subgroups import subgroups_of
+from rarity_core.inference.table_intervals import cells_of, estimates_at
+from rarity_core.messages import Note, counted, joined, quoted
+
+
+def bootstrap_estimates(
+    ranking: Ranking, prevalence: float | None, max_fpr: float | None, intervals: Intervals
+) -> dict[str, Estimate]:
+    key = (prevalence, max_fpr, intervals)
+    return ranking.cache("bootstrap", key, lambda: curve_estimates(ranking.sweep, prevalence, max_fpr, intervals))
+
+
+def auc_of(ranking: Ranking, intervals: Intervals) -> Estimate:
+    return ranking.cache("auc", intervals, lambda: auc_estimate(ranking.sweep, intervals))
+
+
+def metrics_at(ranking: Ranking, row: int, assumptions: Assumptions, intervals: Intervals) -> dict[str, Estimate]:
+    key = (row, assumptions, intervals)
+    return ranking.cache("metrics", key, lambda: estimates_at(ranking.sweep, row, assumptions, intervals))
+
+
+def auc_notes(ranking: Ranking, auc: Estimate) -> list[Note]:
+    if auc.has_interval:
+        return []
+    if min(ranking.sweep.positives, ranking.sweep.negatives) > 1:
+        cause = (
+            f"an AUC of exactly {auc.value:g} here leaves no spread to estimate one from. That does not make it certain"
+        )
+    else:
+        cause = "one class has a single row"
+    return [Note("degenerate_interval", f"{quoted(ranking.name)}: the AUC has no interval, because {cause}.")]
+
+
+def _no_interval_notes(name: str, metrics: dict[str, Estimate]) -> list[Note]:
+    bare = [
+        METRICS[key].phrase for key, estimate in metrics.items() if estimate.is_defined and not estimate.has_interval
+    ]
+    if not bare:
+        return []
+    text = f"{quoted(name)}: a cell of the table is empty or nearly so, which leaves no interval for {joined(bare)}."
+    return [Note("degenerate_interval", text)]
+
+
+def _evaluate_score(
+    analysis: Analysis, ranking: Ranking, cutoff: Cutoff | None, request: Request
+) -> tuple[ScoreResult, list[Note]]:
+    sweep = ranking.sweep
+    assumptions = request.assumptions
+    point = operating_point(ranking, request.rule, cutoff, assumptions)
+    rule = request.rule if point.origin == "rule" else None
+
+    notes = []
+    tied = []
+    stability = None
+    if point.origin == "unmet":
+        earlier = ranking.rule(point.threshold)
+        text = f"{point.problem} Its figures are for {earlier}, which does not meet the rule."
+        notes.append(Note("limits_unmet", text))
+    if rule:
+        rows = ranking.optima(rule, assumptions)
+        notes += tie_notes(ranking.name, sweep, rule, rows)
+        if len(rows) > 1:
+            tied = sweep.thresholds[rows[rows > 0]].tolist()
+    if rule and request.stability and min(sweep.positives, sweep.negatives) > 1:
+        key = (rule, assumptions, request.intervals)
+        model = next((model for model in request.models if model.name == ranking.column), None)
+        stability = ranking.cache(
+            "stability", key, lambda: stability_of(sweep, rule, assumptions, request.intervals, model)
+        )
+
+    row = sweep.row_at(point.threshold)
+    metrics = metrics_at(ranking, row, assumptions, request.intervals)
+    auc = auc_of(ranking, request.intervals)
+    scores = ranking.scores
+    positives = int(np.count_nonzero(scores.labels) if scores.counts is None else sweep.positives)
+    notes += cautions(analysis, ranking, point.threshold, rule, assumptions, metrics)
+    notes += auc_notes(ranking, auc)
+    notes += _no_interval_notes(ranking.name, metrics)
+    areas: dict[str, Any] = bootstrap_estimates(ranking, assumptions.prevalence, request.max_fpr, request.intervals)
+    result = ScoreResult(
+        name=ranking.name,
+        direction="lower" if sweep.lower else "higher",
+        positives=positives,
+        negatives=case_count(scores) - positives,
+        rows_dropped=ranking.scores.rows_dropped,
+        point=point,
+        tied_thresholds=tuple(tied),
+        counts=_cells(sweep.counts(row), float if scores.weights is not None else int),
+        metrics=MetricEstimates(metrics),
+        stability=stability,
+        auc=auc,
+        **areas,
+        column=ranking.column,
+        scale=scores.scale,
+        levels=ranking.cache("levels", request.intervals, lambda: levels_of(ranking, request.intervals)),
+    )
+    return _with_parts(result, analysis, ranking, request), notes
+
+
+def _cells(values: Iterable[Any], kind: type) -> dict[str, float]:
+    return dict(zip(CELLS, map(kind, values), strict=True))
+
+
+def calendar_for(analysis: Analysis, period: Period | None) -> Calendar | None:
+    times = analysis.data.times
+    if times is None:
+        return None
+    return analysis.cache("calendar", period, lambda: calendar_of(times, period))
+
+
+def _with_parts(result: ScoreResult, analysis: Analysis, ranking: Ranking, request: Request) -> ScoreResult:
+    """With what the optional columns and the request add."""
+    scores = ranking.scores
+    threshold = result.threshold
+    if scores.amounts is not None:
+        result = replace(result, amounts=_cells(np.bincount(cells_of(scores, threshold), money_of(scores), 4), float))
+    if calendar := calendar_for(analysis, request.period):
+        key = (threshold, calendar.period, request.capacity)
+        periods = ranking.cache("periods", key, lambda: periods_of(scores, threshold, calendar, request.capacity))
+        result = replace(result, periods=periods)
+    if column := request.subgroup:
+        found = ranking.cache(
+            "subgroups",
+            (threshold, column, request.intervals),
+            lambda: subgroups_of(analysis.data, scores, threshold, column, request.intervals),
+        )
+        result = replace(result, subgroups=found)
+    if request.lists_cutoffs:
+        result = replace(result, cutoffs=tuple(cutoff_rows(ranking, threshold, request.assumptions, request.intervals)))
+    return result
+
+
+def _head_to_head(analysis: Analysis, scores: list[ScoreResult], request: Request) -> HeadToHead | None:
+    if request.match is None or len(scores) == 1:
+        return None
+    columns = analysis.roles.scores
+    place = columns.index(request.rival) if request.rival in columns[1:] else 1
+    pair = (analysis.rankings[0], analysis.rankings[place])
+    thresholds = (scores[0].threshold, scores[place].threshold)
+    return head_to_head(pair, thresholds, request.match, request.assumptions, request.intervals)
+
+
+def _pair_notes(analysis: Analysis, comparisons: tuple[ScoreComparison, ...]) -> list[Note]:
+    notes = []
+    if not have_same_rows(analysis.rankings):
+        text = (
+            "The scores have gaps in different rows. Each score's own figures use all of its rows, so do not set them "
+            "against each other: the comparisons of scores use only the rows that both have."
+        )
+        notes.append(Note("different_rows", text))
+    for pair in comparisons:
+        if math.isnan(pair.p):
+            text = (
+                f"{quoted(pair.a)} and {quoted(pair.b)} have no test: their {pair.rows:,} shared rows give no spread."
+            )
+            notes.append(Note("degenerate_interval", text))
+    return notes
+
+
+def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
+    scores = []
+    notes = list(analysis.notes)
+    for ranking, cutoff in zip(analysis.rankings, request.cutoffs, strict=True):
+        score, its_notes = _evaluate_score(analysis, ranking, cutoff, request)
+        scores.append(score)
+        notes += its_notes
+    models = [model for model in request.models if model.name in analysis.roles.scores]
+    comparisons = pairs_of(analysis, [score.threshold for score in scores], request.models, request.intervals)
+    notes += _pair_notes(analysis, comparisons)
+    calendar = calendar_for(analysis, request.period)
+    if calendar and calendar.undated:
+        text = (
+            f"{counted(calendar.undated, 'row')} have no date. They count in the totals, and in no {calendar.period}."
+        )
+        notes.append(Note("undated_rows", text))
+    return Evaluation(
+        positive=analysis.data.labels.positive,
+        scores=ScoreResults(scores),
+        comparisons=comparisons,
+        notes=tuple(notes),
+        analysis=analysis,
+        request=request,
+        models=tuple(model_result(model, analysis.data.table, request.intervals) for model in models),
+        head_to_head=_head_to_head(analysis, scores, request),
+    )

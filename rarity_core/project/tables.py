@@ -1,0 +1,172 @@
+"""From a project's files to the table that is analysed, and to its test rows.
+
+The steps are: read, join and stack; name; filter and hold out; merge groups; and add the derived scores.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from rarity_core.cache import Cache
+from rarity_core.data.reshaping import joined_table, stacked
+from rarity_core.data.rows import one_row_each, split
+from rarity_core.data.scale import PLAIN
+from rarity_core.data.scores import Roles, with_real_names
+from rarity_core.data.table import ReadOptions, Table, folded
+from rarity_core.data.terms import Combination, is_categorical
+from rarity_core.inference.combined import Model, fit_model
+from rarity_core.messages import InputError, Note, counted, quoted
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.description import MAX_SCORES, ColumnName, Project, Source
+
+
+def _own_part(file: DataFile, source: Source, reading: ReadOptions) -> Table:
+    """Of two joined files: this one, read without the missing values of columns that lie in the other."""
+    table = file.table(replace(source, reading=replace(reading, missing_in=())))
+    names = set(map(folded, table.frame.columns))
+    own = tuple(pair for pair in reading.missing_in if folded(pair[0]) in names)
+    return file.table(replace(source, reading=replace(reading, missing_in=own)))
+
+
+def _shaped(files: Mapping[str, DataFile], source: Source) -> Table:
+    file = files[source.digest]
+    if source.join is None:
+        table = file.table(source)
+    else:
+        join = source.join
+        if join.digest not in files:
+            raise InputError(f"The project was saved without {quoted(join.name)}. Join that file again.", "--join FILE")
+        reading = replace(
+            source.reading, sheet=join.sheet, separator=None, encoding=None, decimal=None, header_row=None
+        )
+        other = _own_part(files[join.digest], Source(join.name, join.digest), reading)
+        table = replace(joined_table(_own_part(file, source, source.reading), other, join.on), options=source.reading)
+    return stacked(table, source.classes) if source.classes else table
+
+
+def shaped_table(files: Mapping[str, DataFile], source: Source) -> Table:
+    """The file's table, with any joined columns, and with a column for each class stacked into one."""
+    file = files[source.digest]
+    if source.join is None and source.classes is None:
+        return file.table(source)
+    return file.shapes("shaped", source, lambda: _shaped(files, source))
+
+
+def with_names(table: Table, names: tuple[ColumnName, ...]) -> Table:
+    """Names of columns that this table lacks do not act."""
+    scales = dict(table.scales)
+    for each in (each for each in names if each.column in table.frame.columns):
+        scales[each.column] = replace(scales.get(each.column, PLAIN), title=each.name, unit=each.unit)
+    return replace(table, scales=scales) if names else table
+
+
+def times_amount_name(score: str) -> str:
+    return f"{score} × amount"
+
+
+def derived_names(project: Project) -> list[str]:
+    """The columns that are computed, and are in no file."""
+    return [*(each.name for each in project.combined), *map(times_amount_name, project.times_amount)]
+
+
+def _combinations_in_use(project: Project) -> list[Combination]:
+    used = {folded(name) for name in (*project.columns.scores, *_products_in_use(project))}
+    return [each for each in project.combined if folded(each.name) in used]
+
+
+def _products_in_use(project: Project) -> list[str]:
+    used = set(map(folded, project.columns.scores))
+    return [score for score in project.times_amount if folded(times_amount_name(score)) in used]
+
+
+def merged(table: Table, project: Project, roles: Roles) -> Table:
+    """With one row for each group, if the project asks for that."""
+    if not (project.per_group and roles.group):
+        return table
+    derived = set(map(folded, derived_names(project)))
+    scores = [name for name in (*roles.scores, *_products_in_use(project)) if folded(name) not in derived]
+    terms = [term.column for each in _combinations_in_use(project) for term in each.terms if term.column in table.frame]
+    measured = [name for name in terms if not is_categorical(table, name)]
+    lower = table.real_names(name for name in roles.lower if folded(name) not in derived)
+    summarised = list(table.real_names((*scores, *measured)))
+    return one_row_each(table, replace(roles, lower=lower), summarised, project.per_group)
+
+
+def _times_amount(table: Table, score: str, amount: str | None) -> np.typing.NDArray[np.float64]:
+    if amount is None:
+        raise InputError(f"{quoted(times_amount_name(score))} needs a column of amounts.", "--amount COL")
+    risks = table.numbers(score)
+    if np.nanmin(risks, initial=0) < 0 or np.nanmax(risks, initial=1) > 1:
+        raise InputError(
+            f"Only a probability times the amount is an expected loss, and {quoted(score)} is not from 0 to 1."
+        )
+    return risks * np.nan_to_num(table.numbers(amount))
+
+
+def with_derived(table: Table, project: Project, models: tuple[Model, ...], amount: str | None) -> Table:
+    """With each model's risks, and each score times the amount, if the table has the columns for them."""
+    for model in models:
+        if all(term.column in table.frame.columns for term in model.combination.terms):
+            risks, notes = model.risks_in(table)
+            table = replace(table.with_numbers({model.name: risks}), notes=(*table.notes, *notes))
+    for score in (score for score in _products_in_use(project) if score in table.frame.columns):
+        table = table.with_numbers({times_amount_name(score): _times_amount(table, score, amount)})
+        table = table.made_with("times-amount", score)
+    return with_names(table, project.names)
+
+
+def _shared_groups(table: Table, test: Table, group: str | None) -> list[Note]:
+    if group is None:
+        return []
+    shared = test.column(group).dropna().drop_duplicates().isin(table.column(group)).sum()
+    if not shared:
+        return []
+    text = (
+        f"{counted(shared, 'value')} of {quoted(group)} occur both in the test rows and in the others. "
+        "So the test is not wholly on new cases, and may be too good."
+    )
+    return [Note("test_shares_groups", text)]
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    table: Table
+    test: Table | None
+    models: tuple[Model, ...]  # fitted on `table` alone
+
+
+def choices_that_prepare(project: Project) -> tuple[object, ...]:
+    """All that `prepared` depends on, besides its table."""
+    if not (project.rows.test_where or project.per_group or project.combined or project.times_amount):
+        return project.names, project.rows
+    derived = (project.combined, project.times_amount, project.decision.intervals.seed)
+    return project.names, project.rows, project.per_group, project.columns, derived
+
+
+def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prepared:
+    """`cache` keeps the models, so that choosing another score does not fit them again."""
+    named = cache("named", (whole, project.names), lambda: with_names(whole, project.names))
+    table, test = cache("split", (named, project.rows), lambda: split(named, project.rows))
+    if not (test or project.per_group or project.combined or project.times_amount):
+        return Prepared(table, None, ())
+    roles = with_real_names(table, roles)
+    if test:
+        test = merged(replace(test, notes=tuple(_shared_groups(table, test, roles.group))), project, roles)
+    table = merged(table, project, roles)
+
+    fitted_on = replace(roles, scores=(), lower=(), date=None, group=None if project.per_group else roles.group)
+    seed = project.decision.intervals.seed
+    models = []
+    for combination in _combinations_in_use(project):
+        if combination.name in table.frame.columns:
+            raise InputError(f"The table already has a column {quoted(combination.name)}. Choose another name.")
+        key = (table, fitted_on, combination, seed)
+        models.append(cache("model", key, partial(fit_model, table, fitted_on, combination, seed), keep=MAX_SCORES))
+    table = with_derived(table, project, tuple(models), roles.amount)
+    for model in models:
+        scale = replace(table.scale(model.name), corrected_auc=model.auc_corrected)
+        table = replace(table, scales={**table.scales, model.name: scale}, notes=(*table.notes, *model.notes))
+        table = table.made_with("combine", model.combination.typed)
+    return Prepared(table, test and with_derived(test, project, tuple(models), roles.amount), tuple(models))

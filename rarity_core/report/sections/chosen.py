@@ -1,0 +1,38 @@
+"""The sections that an evaluation has, in the order in which a report gives them."""
+
+from rarity_core.inference.results import Evaluation
+from rarity_core.project.description import Checks, ReportSettings
+from rarity_core.report.sections import markers, queue, validation
+from rarity_core.report.sections.section import Section
+
+
+def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) -> list[Section]:
+    first = result.scores[0]
+    sections = []
+    if result.test:
+        sections.append(validation.test_section(result))
+    if first.stability:
+        sections.append(validation.stability_section(result))
+    sections += [markers.model_section(result, model) for model in result.models]
+    sections += [markers.nested_section(result, pair) for pair in result.comparisons if pair.likelihood_ratio]
+    if result.head_to_head:
+        sections.append(markers.head_to_head_section(result))
+    if result.analysis.roles.amount or (result.request.job == "queue" and queue.has_money(result)):
+        sections.append(queue.money_section(result))
+    if first.capacity:
+        sections.append(queue.capacity_section(result))
+    if first.periods:
+        sections.append(queue.period_section(result))
+    if first.subgroups:
+        sections.append(validation.subgroup_section(result))
+    if settings.with_guarantee:
+        sections.append(validation.guarantee_section(result, checks.guarantee))
+    if settings.with_zones:
+        sections.append(validation.zones_section(result, checks.rule_out_sensitivity, checks.rule_in_specificity))
+    if any(score.levels for score in result.scores):
+        sections.append(markers.level_section(result))
+    if first.cutoffs:
+        sections.append(markers.cutoff_section(result))
+    if settings.with_sample_size:
+        sections.append(validation.sample_size_section(result, checks.next_study))
+    return sections

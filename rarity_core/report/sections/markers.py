@@ -1,0 +1,211 @@
+"""A marker's cut-offs and levels, combined markers, and two scores head to head."""
+
+import numpy as np
+import pandas as pd
+
+from rarity_core.data.table import unused_name
+from rarity_core.evaluation.calibration import is_probability, net_benefit
+from rarity_core.evaluation.metric import p_text, total_text
+from rarity_core.inference.combined import ModelResult
+from rarity_core.inference.cutoffs import CUTOFF_KEYS
+from rarity_core.inference.delong import ScoreComparison
+from rarity_core.inference.estimate import Estimate
+from rarity_core.inference.head_to_head import MATCHES, HeadToHead
+from rarity_core.inference.results import Evaluation
+from rarity_core.inference.shared_rows import case_count, on_shared_rows
+from rarity_core.messages import Answer, counted
+from rarity_core.report import tables
+from rarity_core.report.sections.section import Section
+
+
+def cutoff_section(result: Evaluation) -> Section:
+    ranking, score = result.ranked[0]
+    sign = "≤" if ranking.scores.lower else "≥"
+    rows = [
+        (
+            f"{sign} {row.label}",
+            " / ".join(total_text(float(count)) for count in row.counts),
+            *(tables.estimate_text(key, row.estimates[key], result, says_why=False) for key in CUTOFF_KEYS),
+        )
+        for row in score.cutoffs
+    ]
+    columns = [score.name, "TP / FP / FN / TN", *(tables.name_of(key, result) for key in CUTOFF_KEYS)]
+    caption = f"With {result.request.intervals.percent} intervals, each for a cut-off that was fixed beforehand."
+    if len(rows) < len(ranking.sweep) - 1:
+        caption += (
+            f" These are {len(rows):,} of the {len(ranking.sweep) - 1:,} cut-offs, spread evenly over the positives."
+        )
+    return Section("cutoffs", "Every cut-off", tables=(pd.DataFrame(rows, columns=columns),), caption=caption)
+
+
+def level_section(result: Evaluation) -> Section:
+    parts = []
+    for score in (score for score in result.scores if score.levels):
+        rows = [
+            (level.label, total_text(level.positives), total_text(level.negatives), level.likelihood_ratio.text())
+            for level in score.levels
+        ]
+        ratio = f"Likelihood ratio ({result.request.intervals.percent} interval)"
+        parts.append(pd.DataFrame(rows, columns=[score.name, "Positives", "Negatives", ratio]))
+    caption = (
+        "An interval likelihood ratio is for exactly that value: multiply the odds before the test by it. "
+        "A value that one class never has gets no interval."
+    )
+    return Section("levels", "The likelihood ratio of each value", tables=tuple(parts), caption=caption)
+
+
+def model_section(result: Evaluation, model: ModelResult) -> Section:
+    score = result.scores[model.model.name]
+    percent = result.request.intervals.percent
+    rows = [
+        (term.name, term.step, term.coefficient.text(), term.odds_ratio.text(), p_text(term.p)) for term in model.terms
+    ]
+    columns = ["Term", "Odds ratio is", f"Coefficient ({percent} interval)", f"Odds ratio ({percent} interval)", "p"]
+    answer = Answer(
+        f"{model.name} has an AUC of {score.auc_text()}.", f"{model.equation}; risk = 1 / (1 + exp(−log-odds))."
+    )
+    caption = (
+        f"Logistic regression on {counted(case_count(model.model.rows), 'case')}. The correction refits it in "
+        f"{model.model.resamples:,} resamples."
+    )
+    if any(term.is_log for term in model.model.combination.terms):
+        caption += " The logarithms are natural ones."
+    if model.model.coding.levels:
+        caption += " A term in square brackets is 1 if it holds, and otherwise 0."
+    notes = tuple(note for note in model.model.notes if note.code != "apparent")
+    return Section(
+        "model", f"The model {model.name}", answer, (pd.DataFrame(rows, columns=columns),), (), caption, notes
+    )
+
+
+def _risks_to_act_at(prevalence: float) -> list[float]:
+    usual = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9])
+    middle = int(np.abs(np.log(usual / prevalence)).argmin())
+    return usual[max(0, middle - 2) : middle + 3].tolist()
+
+
+def _net_benefit_table(result: Evaluation, pair: ScoreComparison) -> pd.DataFrame:
+    """On the rows that both have. It is empty unless both scores are risks."""
+    rankings = on_shared_rows([ranking for ranking in result.analysis.rankings if ranking.name in (pair.a, pair.b)])
+    if not all(is_probability(ranking.sweep) for ranking in rankings):
+        return pd.DataFrame()
+    assumptions = result.request.assumptions
+    prevalence = assumptions.prevalence or rankings[0].sweep.prevalence
+    risks = np.array(_risks_to_act_at(prevalence))
+    benefits = {"Act on everyone": prevalence - (1 - prevalence) * risks / (1 - risks)}
+    benefits |= {ranking.name: net_benefit(ranking.sweep, risks, assumptions) for ranking in rankings}
+    cases = 100 if prevalence >= 0.05 else 10_000
+    rows = [(name, *(f"{cases * value:.1f}" for value in values)) for name, values in benefits.items()]
+    return pd.DataFrame(
+        rows,
+        columns=[f"Net benefit in {cases:,} cases, acting from a risk of", *(f"{100 * risk:g}%" for risk in risks)],
+    )
+
+
+def nested_section(result: Evaluation, pair: ScoreComparison) -> Section:
+    ratio = pair.likelihood_ratio
+    assert ratio
+    pair = pair.seen_from(ratio.larger)
+    adds = "add to" if pair.holm_p < 1 - result.request.intervals.level else "do not clearly add to"
+    test = "Likelihood ratio test, adjusted for the groups or weights" if ratio.is_adjusted else "Likelihood ratio test"
+    p = f"p {p_text(ratio.p, sign=True)}"
+    if len(result.comparisons) > 1:
+        p += f" (Holm-adjusted, p {p_text(pair.holm_p, sign=True)})"
+    answer = Answer(
+        f"The further columns in {pair.a} {adds} {pair.b}.",
+        f"{test}, on the same {pair.rows:,} cases: χ² = {ratio.statistic:.2f} with {ratio.df} df, {p}.",
+    )
+    table = _net_benefit_table(result, pair)
+    caption = "DeLong's test does not hold for nested models on the rows that they were fitted on."
+    if len(table):
+        caption += " Net benefit is the true positives, less the false positives weighted by the odds of that risk."
+    else:
+        caption += f" To compare net benefit too, combine {pair.b} by itself into a model."
+    figures = ("decision",) if len(table) else ()
+    return Section(
+        "nested", f"Does {pair.a} add to {pair.b}?", answer, (table,) if len(table) else (), figures, caption
+    )
+
+
+def _points(gap: Estimate) -> str:
+    value = f"{100 * gap.value + 0.0:+.1f} points"
+    digits = 1 if not gap.high - gap.low < 0.005 else 3
+    if not gap.has_interval:
+        return value
+    return f"{100 * gap.value + 0.0:+.{digits}f} points ({100 * gap.low:+.{digits}f} to {100 * gap.high:+.{digits}f})"
+
+
+def _more_or_fewer(name: str, verb: str, gap: float, noun: str) -> str:
+    if abs(gap) < 0.05:
+        return f"{name} {verb} as many {noun}s"
+    size = total_text(abs(gap))
+    return f"{name} {verb} {size} {'more' if gap > 0 else 'fewer'} {noun}{'' if size == '1' else 's'}"
+
+
+def _head_to_head_answer(result: Evaluation, found: HeadToHead) -> Answer:
+    finds = _more_or_fewer(found.a.name, "finds", found.positives.only_a - found.positives.only_b, "positive")
+    alarms = _more_or_fewer("and", "raises", found.negatives.only_a - found.negatives.only_b, "false alarm")
+    alpha = 1 - result.request.intervals.level
+    sides = {"positives": found.positives, "false alarms": found.negatives}
+    if found.match == "alerts":
+        del sides["false alarms"]  # with equal alerts they only mirror the positives
+    elif found.match == "sensitivity":
+        del sides["positives"]
+    sentences = [
+        f"The difference in {what} is {'clear' if side.p < alpha else 'not clear'} (p {p_text(side.p, sign=True)})."
+        for what, side in sides.items()
+    ]
+    if found.saving:
+        sentences.append(f"Its net saving differs by {found.saving.text(total_text)}.")
+    return Answer(f"Against {found.b.name} at {MATCHES[found.match]}, {finds} {alarms}.", " ".join(sentences))
+
+
+def head_to_head_section(result: Evaluation) -> Section:
+    found = result.head_to_head
+    assert found
+    percent = result.request.intervals.percent
+    positives = found.positives
+    negatives = found.negatives
+    rows = [
+        (
+            "Positives",
+            positives.only_a,
+            positives.only_b,
+            f"{tables.title_of('sensitivity', result)} {_points(found.sensitivity)}",
+            p_text(positives.p),
+        ),
+        (
+            "Negatives",
+            negatives.only_a,
+            negatives.only_b,
+            f"Specificity {_points(found.specificity)}",
+            p_text(negatives.p),
+        ),
+    ]
+    if found.amounts and found.saving:
+        rows.append(("Amount of those positives", *found.amounts, f"Net saving {found.saving.text(total_text)}", ""))
+    rules = [ranking.rule(threshold) for ranking, threshold in zip((found.a, found.b), found.thresholds, strict=True)]
+    columns = ["Flagged", f"Only by {rules[0]}", f"Only by {rules[1]}", f"Difference ({percent} interval)", "p"]
+    table = pd.DataFrame([(name, total_text(a), total_text(b), *rest) for name, a, b, *rest in rows], columns=columns)
+    test = "McNemar's test over whole groups or weighted rows" if found.a.scores.has_design else "McNemar's exact test"
+    caption = f"On the {found.rows:,} cases that both scores have, by {test}. Both thresholds are taken as fixed."
+    if found.match != "own":
+        caption += f" The threshold of {found.b.name} was moved to match, as nearly as ties allow."
+    if result.request.assumptions.prevalence:
+        caption += " These figures are at the sample's own prevalence."
+    return Section("head_to_head", "Head to head", _head_to_head_answer(result, found), (table,), (), caption)
+
+
+def disagreement_frame(result: Evaluation, found: HeadToHead) -> pd.DataFrame:
+    """The user's rows on which the two scores disagree: the positives first, and among them the largest amounts."""
+    rows, is_by_a = found.differing_rows()
+    frame = result.analysis.frame.iloc[rows]
+    roles = result.analysis.roles
+    amounts = (
+        np.nan_to_num(result.analysis.data.table.numbers(roles.amount)[rows]) if roles.amount else np.zeros(len(rows))
+    )
+    order = np.lexsort((~is_by_a, -amounts, ~result.analysis.data.labels.is_positive[rows]))
+    heading = unused_name("flagged only by", frame.columns)
+    first = list(dict.fromkeys(filter(None, (heading, roles.label, found.a.column, found.b.column, roles.amount))))
+    frame = frame.assign(**{heading: np.where(is_by_a, found.a.name, found.b.name)}).iloc[order]
+    return tables.with_whole_numbers(frame[[*first, *(name for name in frame.columns if name not in first)]])

@@ -1,0 +1,153 @@
+"""Money, and the results over time."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from rarity_core.evaluation.metric import number_text, p_text, total_text
+from rarity_core.evaluation.metrics import METRICS
+from rarity_core.evaluation.rules import Criterion
+from rarity_core.evaluation.sweep import Counts
+from rarity_core.inference.periods import Periods, Trend, counts_from
+from rarity_core.inference.results import Evaluation
+from rarity_core.messages import Answer, counted, joined
+from rarity_core.report import tables
+from rarity_core.report.sections.section import Section
+
+_LARGEST = 5
+
+
+def has_money(result: Evaluation) -> bool:
+    return result.analysis.roles.amount is not None or result.request.assumptions.has_costs
+
+
+def money_section(result: Evaluation) -> Section:
+    ranking, score = result.ranked[0]
+    assumptions = result.request.assumptions
+    best = int(ranking.optima(Criterion("net_saving"), assumptions)[0])
+    most, alerts = (
+        total_text(float(METRICS[key](ranking.sweep.counts(best), assumptions))) for key in ("net_saving", "flagged")
+    )
+    headline = (
+        f"{score.rule} saves {score.metrics['net_saving'].text(total_text)}, "
+        f"with {total_text(score.metrics['flagged'].value)} alerts."
+    )
+    detail = "No threshold saves more in these data."
+    if best != ranking.sweep.row_at(score.threshold):
+        detail = f"The most is {most}, with {alerts} alerts: {ranking.rule(ranking.sweep.threshold(best))}."
+    amount = result.analysis.roles.amount
+    miss = f"{assumptions.cost_fn:g}"
+    if amount:
+        miss = f"its {result.analysis.data.table.title(amount)}" + (f" × {miss}" if assumptions.cost_fn != 1 else "")
+    caption = (
+        f"The net saving is against flagging nothing. A miss costs {miss}, and a false alarm {assumptions.cost_fp:g}."
+    )
+    amounts = ranking.scores.positives.amounts
+    if amounts is not None and len(amounts) > _LARGEST and amounts.sum() > 0:
+        share = np.sort(amounts)[-_LARGEST:].sum() / amounts.sum()
+        caption += f" The {_LARGEST} largest positives hold {share:.0%} of the positives' amount."
+    parts = []
+    if amount:
+        names = ("True positives", "False positives", "False negatives", "True negatives")
+        columns = {each.rule: [total_text(value) for value in (each.amounts or {}).values()] for each in result.scores}
+        parts.append(pd.DataFrame({"Amount in the": names, **columns}))
+    return Section("money", "Money", Answer(headline, detail), tuple(parts), ("saving",), caption)
+
+
+def _trend_name(key: str, result: Evaluation) -> str:
+    names = {"alert_rate": "the share of rows flagged", "amount_caught": "the share of the amount caught"}
+    return names.get(key) or tables.phrase_of(key, result)
+
+
+def _trend_text(trend: Trend, result: Evaluation) -> str:
+    moved = "rose" if trend.late > trend.early else "fell"
+    return (
+        f"{_trend_name(trend.key, result)} {moved} from {number_text(trend.early)} to {number_text(trend.late)} "
+        f"(p {p_text(trend.holm_p, sign=True)})"
+    )
+
+
+def _drift_answer(result: Evaluation, periods: Periods) -> Answer:
+    period = periods.calendar.period
+    count = len(periods.cells)
+    tested = [trend for trend in periods.trends if not np.isnan(trend.p)]
+    if not tested:
+        return Answer("Drift cannot be tested.", f"That needs alerts and positives in more than one {period}.")
+    third = counted(max(1, count // 3), period)
+    alpha = 1 - result.request.intervals.level
+    drifting = [trend for trend in tested if trend.holm_p < alpha]
+    if not drifting:
+        names = joined([_trend_name(trend.key, result) for trend in tested]).replace(" and ", " or ")
+        return Answer(f"No clear drift over {counted(count, period)}.", f"There is no clear trend in {names}.")
+    moves = [_trend_text(trend, result) for trend in drifting if not np.isnan(trend.late - trend.early)]
+    detail = f"From the first {third} to the last, {joined(moves)}." if moves else ""
+    return Answer(f"The results drift over {counted(count, period)}.", detail)
+
+
+def _figures(result: Evaluation, counts: Counts) -> dict[str, list[str]]:
+    """At the observed prevalence, since a period's own is part of what drifts."""
+    assumptions = replace(result.request.assumptions, prevalence=None)
+    keys = ["flagged", "ppv", "sensitivity", *(["net_saving"] if has_money(result) else [])]
+    columns = {}
+    for key in keys:
+        values = np.atleast_1d(METRICS[key](counts, assumptions))
+        columns[tables.title_of(key, result)] = [tables.value_text(key, value, result) for value in values.tolist()]
+    return columns
+
+
+def period_section(result: Evaluation) -> Section:
+    score = result.scores[0]
+    periods = score.periods
+    assert periods
+    calendar = periods.calendar
+    starts = [
+        f"{start} (part)" if is_part else str(start)
+        for start, is_part in zip(calendar.starts, calendar.is_partial, strict=True)
+    ]
+    counts = periods.counts
+    table = pd.DataFrame({
+        "Day" if calendar.period == "day" else f"{calendar.period.capitalize()} from": starts,
+        "Cases": [total_text(count) for count in periods.cells.sum(axis=1).tolist()],
+        "Positives": [total_text(count) for count in (counts.tp + counts.fn).tolist()],
+        **_figures(result, counts),
+    })  # fmt: skip
+    if periods.capacity:
+        table["Capacity"] = np.where(periods.capacity.is_over, "over", "")
+    figures = ("alerts_by_period", "shares_by_period", *(["saving_by_period"] if has_money(result) else []))
+    caption = (
+        f"At {score.rule}. Each share is tested for a straight trend over the {calendar.period}s, with Holm's "
+        "adjustment. Labels that are still to come can make the latest periods look different."
+    )
+    return Section("periods", f"By {calendar.period}", _drift_answer(result, periods), (table,), figures, caption)
+
+
+def capacity_section(result: Evaluation) -> Section:
+    ranking, score = result.ranked[0]
+    periods = score.periods
+    assert periods and periods.capacity
+    capacity = periods.capacity
+    period = periods.calendar.period
+    allowed = f"{counted(capacity.reviews, 'review')} a {period}"
+    headline = f"{score.rule} stays within {allowed} in all {counted(len(periods.cells), period)}."
+    detail = ""
+    if capacity.periods_over:
+        headline = (
+            f"{score.rule} passes {allowed} in {capacity.periods_over:,} of {counted(len(periods.cells), period)}, "
+            f"by {total_text(capacity.excess)} alerts in all."
+        )
+        detail = f"No fixed threshold that flags anything stays within it in every {period}."
+        if capacity.safe_threshold is not None:
+            detail = f"{ranking.rule(capacity.safe_threshold)} would have stayed within it in every {period}."
+    cells = np.array([periods.cells.sum(axis=0), capacity.top_cells])
+    amounts = None
+    if periods.amounts is not None and capacity.top_amounts is not None:
+        amounts = np.array([periods.amounts.sum(axis=0), capacity.top_amounts])
+    ways = [f"Fixed: {score.rule}", f"The top {capacity.reviews:,} of each {period}"]
+    table = pd.DataFrame({"Way to flag": ways, **_figures(result, counts_from(cells, amounts))})
+    table[f"{period.capitalize()}s over"] = [f"{capacity.periods_over:,}", "0"]
+    caption = (
+        "The fixed threshold's figures count every alert, also those beyond the capacity. Taking the top of a "
+        f"{period} means waiting until it has ended. Rows that tie at the end of the top are left out."
+    )
+    return Section("capacity", "Capacity", Answer(headline, detail), (table,), (), caption)

@@ -1,0 +1,198 @@
+"""Will it hold? Test rows, the bootstrap, a guarantee, zones, subgroups and the next study."""
+
+import math
+
+import pandas as pd
+
+from rarity_core.evaluation.metric import p_text, total_text
+from rarity_core.inference.guarantee import Guarantee, guarantee_answer
+from rarity_core.inference.paired import holm
+from rarity_core.inference.results import Evaluation, ScoreResult
+from rarity_core.inference.sample_size import SampleSize, size_for_auc, size_for_margin
+from rarity_core.inference.subgroups import Subgroups
+from rarity_core.inference.zones import zones_of
+from rarity_core.messages import Answer, InputError, counted, joined
+from rarity_core.project.description import NextStudy
+from rarity_core.report import tables
+from rarity_core.report.sections.section import Section
+
+_DIFFERENCES = ("auc", "sensitivity", "specificity")
+
+
+def _main_keys(result: Evaluation) -> tuple[str, str]:
+    return ("sensitivity", "ppv") if result.request.job == "queue" else ("sensitivity", "specificity")
+
+
+def test_place(result: Evaluation) -> str:
+    """Such as "the 160 test rows (centre = south)"."""
+    assert result.test
+    table = result.test.analysis.data.table
+    score = result.test.scores[0]
+    cases = score.positives + score.negatives
+    if table.part:
+        return f"the {counted(cases, 'test case')} ({table.part})"
+    sheet = f", sheet {table.reading.sheet}" if table.reading.sheet else ""
+    return f"the {counted(cases, 'case')} of {table.name}{sheet}"
+
+
+def test_answer(result: Evaluation) -> Answer:
+    assert result.test
+    score = result.test.scores[0]
+    figures = [
+        f"{tables.phrase_of(key, result)} {tables.estimate_text(key, score.metrics[key], result)}"
+        for key in _main_keys(result)
+    ]
+    detail = "This is the result to trust: these cases took no part in any choice or fit."
+    if any(note.code == "test_shares_groups" for note in result.test.notes):
+        detail = "These rows took no part in any choice or fit, but some of their groups did."
+    return Answer(f"In {test_place(result)}, {score.rule} has {joined(figures)}.", detail)
+
+
+def test_section(result: Evaluation) -> Section:
+    test = result.test
+    assert test
+    parts = [tables.second_file_table(result), tables.contingency_table(test, test.scores[0])]
+    if len(test.scores) > 1:
+        parts += [tables.estimate_table(test, (*tables.main_metrics(test), "auc")), tables.pair_table(test)]
+    title = "On the test rows" if test.analysis.data.table.part else "On a second file"
+    caption = "If you change a choice after seeing these results, they are no longer a fair test."
+    return Section("test", title, test_answer(result), tuple(parts), ("test",), caption, test.notes)
+
+
+def stability_section(result: Evaluation) -> Section:
+    stability = result.scores[0].stability
+    assert stability
+    caption = (
+        "Apparent: in the rows that chose the threshold. Out of bag: in the rows that a resample left out, which is "
+        "nearer to what new data will give. Its range is wide also because those rows are few."
+    )
+    if stability.refits:
+        caption += " The model was fitted again in each resample."
+    if result.analysis.roles.group:
+        caption += " Whole groups were drawn."
+    answer = tables.stability_answer(stability, result)
+    return Section(
+        "stability",
+        "Will the cut-off hold?",
+        answer,
+        (tables.stability_table(stability, result),),
+        ("stability",),
+        caption,
+    )
+
+
+def guarantee_section(result: Evaluation, guarantee: Guarantee) -> Section:
+    return Section("guarantee", "A guaranteed sensitivity", guarantee_answer(result.analysis.rankings[0], guarantee)[0])
+
+
+def zones_section(result: Evaluation, sensitivity: float, specificity: float) -> Section:
+    zones = zones_of(result.analysis.rankings[0], sensitivity, specificity)
+    cases = zones.positives + zones.negatives
+    table = {
+        "Zone": ("Ruled in", "Between", "Ruled out"),
+        "Cases": [f"{count:,.0f}" for count in cases],
+        "Positives": [f"{count:,.0f}" for count in zones.positives],
+        "Negatives": [f"{count:,.0f}" for count in zones.negatives],
+        "Share of cases": [f"{share:.1%}" for share in cases / cases.sum()],
+    }
+    caption = (
+        f"In these data, ruling out keeps a sensitivity of {100 * sensitivity:g}%, "
+        f"and ruling in a specificity of {100 * specificity:g}%."
+    )
+    return Section("zones", "Rule out and rule in", zones.answer, (pd.DataFrame(table),), caption=caption)
+
+
+def _subgroup_answer(result: Evaluation, found: list[Subgroups]) -> Answer:
+    tests = [(each.score, key, each.p[key]) for each in found for key in _DIFFERENCES if not math.isnan(each.p[key])]
+    column = found[0].column
+    if not tests:
+        return Answer(f"The subgroups of {column} cannot be compared.", "Too few of them hold both classes.")
+    adjusted = holm([p for _, _, p in tests])
+    clear = [
+        f"the {tables.phrase_of(key, result)} of {score} (p {p_text(p, sign=True)})"
+        for (score, key, _), p in zip(tests, adjusted, strict=True)
+        if p < 1 - result.request.intervals.level
+    ]
+    allowance = f"Holm's adjustment for {counted(len(tests), 'test')}"
+    if clear:
+        return Answer(f"The subgroups of {column} differ in {joined(clear)}.", f"Those p-values have {allowance}.")
+    return Answer(
+        f"No clear difference between the subgroups of {column}.",
+        f"With {allowance}, the lowest p {p_text(min(adjusted), sign=True)}. "
+        "Small subgroups can hide a real difference.",
+    )
+
+
+def subgroup_table(result: Evaluation, score: ScoreResult) -> pd.DataFrame:
+    found = score.subgroups
+    assert found
+    keys = ("auc", "sensitivity", "specificity", "ppv")
+    rows = []
+    for group in found.groups:
+        counts = " / ".join(total_text(float(count)) for count in group.counts)
+        estimates = [tables.estimate_text(key, group.estimates[key], result, says_why=False) for key in keys]
+        rows.append((f"{found.column}: {group.name}", counts, *estimates))
+    rows.append(("p for a difference", "", *(p_text(found.p[key]) if key in found.p else "" for key in keys)))
+    heading = score.name if score.threshold is None else score.rule
+    return pd.DataFrame(rows, columns=[heading, "TP / FP / FN / TN", *(tables.title_of(key, result) for key in keys)])
+
+
+def subgroup_section(result: Evaluation) -> Section:
+    found = [score.subgroups for score in result.scores if score.subgroups]
+    caption = (
+        f"Every subgroup is at the score's one threshold and at its own prevalence, with "
+        f"{result.request.intervals.percent} intervals. The p-values in the tables are not adjusted."
+    )
+    if result.models:
+        caption += " A combined score was fitted on these rows, so its AUCs here are not corrected for optimism."
+    parts = tuple(subgroup_table(result, score) for score in result.scores)
+    return Section(
+        "subgroups", f"By {found[0].column}", _subgroup_answer(result, found), parts, ("subgroups",), caption
+    )
+
+
+def expected_figures(result: Evaluation) -> dict[str, float]:
+    """What this study suggests for the next: from its test if it has one, and never a perfect figure."""
+    score = result.scores[0]
+    if result.test and result.tested[0] == score.column:
+        score = result.test.scores[0]
+    figures = {key: score.metrics[key].value for key in ("sensitivity", "specificity")}
+    figures = {key: min(max(round(value, 2), 0.01), 0.99) for key, value in figures.items()}
+    auc = score.auc.value if score.auc_corrected is None else score.auc_corrected
+    prevalence = result.request.assumptions.prevalence or result.analysis.rankings[0].sweep.prevalence
+    return figures | {"auc": min(max(round(auc, 2), 0.51), 0.99), "prevalence": min(float(f"{prevalence:.2g}"), 0.99)}
+
+
+def next_study_size(result: Evaluation, study: NextStudy) -> SampleSize:
+    figures = {key: getattr(study, key) or value for key, value in expected_figures(result).items()}
+    level = result.request.intervals.level
+    if study.goal == "auc":
+        return size_for_auc(figures["auc"], figures["prevalence"], study.power, level)
+    return size_for_margin(figures["sensitivity"], figures["specificity"], study.margin, figures["prevalence"], level)
+
+
+def sample_size_section(result: Evaluation, study: NextStudy) -> Section:
+    title = "The next study"
+    try:
+        size = next_study_size(result, study)
+    except InputError as error:
+        return Section("sample_size", title, Answer("There is no sample size.", str(error)))
+    method = "Buderer (1996)" if size.method == "Buderer" else "Obuchowski, Lieber and Wians (2004)"
+    caption = f"After {method}, for independent cases. Add to it for cases that will be lost."
+    if result.analysis.roles.group:
+        caption += " With several rows for each patient, that many rows are too few, and that many patients enough."
+    return Section("sample_size", title, size.answer, caption=caption)
+
+
+def expectation(result: Evaluation) -> str:
+    """One line on what the first score's threshold will give in new data."""
+    score = result.scores[0]
+    if result.test and result.tested[0] == score.column:
+        return test_answer(result).headline
+    if score.stability:
+        return tables.stability_answer(score.stability, result).headline
+    if score.point.guarantee:
+        return f"In new cases like these, expect {score.point.guarantee.text}."
+    if score.point.origin == "prespecified" and score.auc_corrected is None:
+        return "This threshold was fixed beforehand, so the intervals say what to expect in new cases like these."
+    return "A threshold that is chosen on these data usually does a little worse in new cases."

@@ -1,0 +1,83 @@
+"""What these data alone can say of new cases: the bootstrap, a guaranteed sensitivity, and zones."""
+
+import streamlit as st
+
+from rarity_core.inference.guarantee import guarantee_answer
+from rarity_core.inference.operating_point import Cutoff
+from rarity_core.project.open_project import OpenProject
+from rarity_core.report.sections import validation
+from rarity_core.ui import shell, text, widgets
+from rarity_core.ui.browser_tab import workspace
+from rarity_core.ui.sections import offer_for_report, show_section
+
+_QUICK_ROWS = 5_000  # up to here the choice is bootstrapped without being asked
+
+
+def is_quick_to_bootstrap(opened: OpenProject) -> bool:
+    return len(opened.ranking().scores.values) <= _QUICK_ROWS
+
+
+def _stability(opened: OpenProject) -> None:
+    decision = opened.project.decision
+    if opened.point().origin != "rule":
+        text.plain(
+            "The bootstrap repeats the choice itself, so it needs a rule that can be met. "
+            'Choose one under "Pick for me" on the Threshold page.'
+        )
+        return
+    views = workspace().views
+    question = (opened.key, opened.ranking().column, decision.rule, decision.assumptions, decision.intervals)
+    if not is_quick_to_bootstrap(opened) and views.get("bootstrapped") != question:
+        text.plain(f"A cut-off looks best in the data that chose it. Choose {decision.rule.text} again in resamples.")
+        st.button("Bootstrap the choice", type="primary", on_click=views.update, kwargs={"bootstrapped": question})
+        return
+    with st.spinner("Choosing again in each resample…"):
+        result = opened.evaluation_of_first(stability=True)
+    if not result.scores[0].stability:
+        text.plain("A class with a single row cannot be resampled.")
+        return
+    show_section(result, validation.stability_section(result), extra=lambda: offer_for_report(opened, "with_stability"))
+
+
+def _guarantee(opened: OpenProject) -> None:
+    with st.container(horizontal=True):
+        widgets.percent_input("Least sensitivity in new cases, %", opened, "checks.guarantee.sensitivity")
+        widgets.percent_input("Confidence, %", opened, "checks.guarantee.confidence")
+    guarantee = opened.project.checks.guarantee
+    answer, threshold = guarantee_answer(opened.ranking(), guarantee)
+    text.answer(answer.headline, answer.detail)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if threshold is not None and opened.point().guarantee == guarantee:
+            text.caption("This threshold is now in use, on every page and in the report.")
+        elif threshold is not None and st.button("Use this threshold"):
+            opened.set_cutoff(Cutoff(threshold, "guarantee", guarantee))
+            st.rerun()
+        offer_for_report(opened, "with_guarantee")
+
+
+def _zones(opened: OpenProject) -> None:
+    with st.container(horizontal=True):
+        widgets.percent_input("Sensitivity to rule out, %", opened, "checks.rule_out_sensitivity")
+        widgets.percent_input("Specificity to rule in, %", opened, "checks.rule_in_specificity")
+    checks = opened.project.checks
+    result = opened.evaluation_of_first()
+    section = validation.zones_section(result, checks.rule_out_sensitivity, checks.rule_in_specificity)
+    show_section(result, section, extra=lambda: offer_for_report(opened, "with_zones"))
+
+
+def show_holding(opened: OpenProject) -> None:
+    views = {"Bootstrap the choice": _stability, "Guarantee a sensitivity": _guarantee, "Rule out and rule in": _zones}
+    views[widgets.segments("holding", list(views))](opened)
+
+
+def show_expectation(opened: OpenProject) -> None:
+    """For the Threshold page: one line, and the way to the Validate page."""
+    is_quick = is_quick_to_bootstrap(opened)
+    line = "A threshold that is chosen on these data usually does a little worse in new cases."
+    if is_quick or opened.has_test:
+        result = opened.evaluation_of_first(stability=not opened.has_test and not opened.prepared().models)
+        line = validation.expectation(opened.with_any_test(result))
+    with st.container(horizontal=True, vertical_alignment="center", key="expectation"):
+        text.plain(line)
+        if st.button("Validate it", icon=":material/arrow_forward:", icon_position="right"):
+            shell.go_to("validate")

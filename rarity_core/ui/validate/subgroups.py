@@ -1,0 +1,39 @@
+"""Each score in each subgroup."""
+
+import streamlit as st
+
+from rarity_core.inference.subgroups import MAX_GROUPS
+from rarity_core.project.open_project import OpenProject
+from rarity_core.report.sections.validation import subgroup_section
+from rarity_core.ui import text, widgets
+from rarity_core.ui.sections import show_section
+
+
+def _columns(opened: OpenProject) -> list[str]:
+    """Those with the fewest values first."""
+    roles = opened.analysis().roles
+    head = opened.analysis().frame.iloc[:10_000]
+    others = [name for name in head.columns if name not in (roles.label, roles.count, *roles.scores)]
+    sizes = {name: head[name].nunique() for name in others}
+    return sorted((name for name in others if 1 < sizes[name] <= MAX_GROUPS), key=sizes.__getitem__)
+
+
+def show_subgroups(opened: OpenProject) -> None:
+    columns = _columns(opened)
+    if not columns:
+        text.plain(f"This table has no other column with from 2 to {MAX_GROUPS} values, such as sex or site.")
+        return
+    chosen = opened.project.checks.subgroup
+    column = chosen if chosen in columns else columns[0]
+
+    def report(is_wanted: bool) -> None:
+        opened.set("checks.subgroup", column)
+        opened.set("report.with_subgroups", is_wanted)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        keywords = widgets.bound(f"split-{opened.key}", column, lambda new: opened.set("checks.subgroup", new))
+        st.selectbox("Split by", columns, format_func=opened.table().title, width=300, **keywords)
+        is_reported = opened.project.report.with_subgroups and chosen == column
+        st.checkbox("Put this in the report", **widgets.bound(f"report-subgroups-{opened.key}", is_reported, report))
+    result = opened.evaluation(subgroup=column)
+    show_section(result, subgroup_section(result), beside=0)

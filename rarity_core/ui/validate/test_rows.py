@@ -1,0 +1,51 @@
+"""Testing on other cases: rows of this file that are held out, or a second file."""
+
+from rarity_core.data.conditions import Condition
+from rarity_core.project.open_project import OpenProject
+from rarity_core.report.sections.validation import test_section
+from rarity_core.ui import text, widgets
+from rarity_core.ui.conditions import edit_conditions
+from rarity_core.ui.sections import show_section
+from rarity_core.ui.validate.second_file import show_second_file
+
+_ROWS = "Rows of this file"
+_FILE = "A second file"
+
+
+def _hold_out(opened: OpenProject, conditions: tuple[Condition, ...]) -> None:
+    """It is tried on a copy first, so that a condition that cannot work changes nothing."""
+    trial = opened.copy()
+    trial.set("rows.test_where", conditions)
+    if conditions:
+        trial.with_test(trial.evaluation_of_first())
+    opened.project = trial.project
+    opened.cache = trial.cache
+
+
+def _test_rows(opened: OpenProject) -> None:
+    conditions = opened.project.rows.test_where
+    if not conditions:
+        text.plain(
+            "Hold out another centre, or the cases after a date. Every threshold is then chosen, and every model "
+            "fitted, on the other rows alone."
+        )
+    edit_conditions(
+        f"test-{opened.key}",
+        opened.all_rows(),
+        conditions,
+        lambda new: _hold_out(opened, new),
+        "Hold out",
+        opened.roles(),
+    )
+    if conditions:
+        result = opened.with_test(opened.evaluation())
+        show_section(result, test_section(result), beside=1)
+
+
+def show_test(opened: OpenProject) -> None:
+    project = opened.project
+    first = _FILE if project.second_file and not project.rows.test_where else _ROWS
+    if widgets.segments("test on", [_ROWS, _FILE], first) == _ROWS:
+        _test_rows(opened)
+    else:
+        show_second_file(opened)
