@@ -10,6 +10,7 @@ from rarity_core.data.samples import FOLDER, samples
 from rarity_core.data.scores import Roles, scored_table
 from rarity_core.evaluation.analysis import analyse
 from scripts.score_samples import SAMPLES, scored
+from scripts.simulate_payments import payments
 from tests.helpers import analysis_of, random_scores
 
 
@@ -108,6 +109,15 @@ def test_every_sample_file_is_credited_and_its_scores_point_the_right_way():
 def test_the_scored_heart_sample_comes_from_its_script():
     made = scored(*SAMPLES["heart_scored"])
     np.testing.assert_allclose(rl.load_sample("heart_scored").logistic_model, made.logistic_model, atol=2e-3)
+
+
+def test_the_payments_come_from_their_script_and_only_the_champion_drifts():
+    shipped = pd.read_csv(FOLDER / "payments.csv")
+    pd.testing.assert_frame_equal(shipped, payments())
+    frauds = shipped[shipped.is_fraud == 1]
+    recall = (frauds[["champion_score", "challenger_score"]] >= 0.2).groupby(frauds.date >= "2025-02-20").mean()
+    fall = recall.loc[False] - recall.loc[True]
+    assert fall.champion_score > 0.1 > abs(fall.challenger_score)
 
 
 def test_a_labelled_outcome_answers_to_its_code_and_labelled_features_are_categories(tmp_path):
