@@ -10,6 +10,7 @@ from rarity_core.evaluation.analysis import Analysis
 from rarity_core.inference.evaluate import evaluate_analysis
 from rarity_core.inference.results import Evaluation
 from rarity_core.live import bundle
+from rarity_core.live.of_result import decision_of
 from rarity_core.live.payload import payload
 from rarity_core.live.view import with_request, with_view
 from rarity_core.messages import InputError
@@ -17,14 +18,6 @@ from rarity_core.project.decision import Decision
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
-
-
-def _decision_of(result: Evaluation) -> Decision:
-    request = result.request
-    decision = Decision(request.rule, request.assumptions, request.intervals, request.max_fpr)
-    for ranking, cutoff in zip(result.analysis.rankings, request.cutoffs, strict=True):
-        decision = decision.with_cutoff(ranking, cutoff)
-    return decision
 
 
 def _after(message: dict[str, Any], analysis: Analysis, decision: Decision) -> tuple[Analysis, Decision]:
@@ -55,7 +48,7 @@ class ThresholdPanel(anywidget.AnyWidget):
         super().__init__()
         self._result = result
         self._analysis = result.analysis
-        self._decision = _decision_of(result)
+        self._decision = decision_of(result)
         self._show(serial=0)
         self.on_msg(self._receive)
 

@@ -7,6 +7,7 @@ from rarity_core.data.columns import words
 from rarity_core.evaluation.analysis import Analysis
 
 Job = Literal["diagnostic", "queue"]
+Curve = Literal["roc", "log_roc", "precision_recall", "saving"]
 JOBS: dict[str, str] = {"diagnostic": "Diagnostic test", "queue": "Alert queue"}
 HEADLINE_KEYS = {
     "diagnostic": ("sensitivity", "specificity", "ppv", "npv"),

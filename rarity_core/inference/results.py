@@ -8,7 +8,7 @@ import pandas as pd
 
 from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.evaluation.analysis import Analysis, Ranking
-from rarity_core.evaluation.job import Job
+from rarity_core.evaluation.job import Curve, Job
 from rarity_core.evaluation.metric import Assumptions, number_text
 from rarity_core.evaluation.rules import Criterion, rule_text
 from rarity_core.inference import result_display, result_frames
@@ -47,6 +47,7 @@ class Request:
     lists_cutoffs: bool = False
     job: Job = "diagnostic"  # this and the next are for the words alone
     as_percent: bool = False
+    curve: Curve | None = None  # the one that the live panel opens with
 
 
 @dataclass(frozen=True, eq=False)

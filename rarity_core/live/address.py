@@ -69,7 +69,7 @@ def to_query(opened: OpenProject) -> str:
     if decision.intervals != Intervals():
         query |= {"interval": decision.intervals.method, "level": decision.intervals.level}
     query |= {name: value for name in ("job", "period", "capacity") if (value := getattr(decision, name))}
-    if decision.curve != "roc":
+    if decision.curve:
         query["curve"] = decision.curve
     for name, value in asdict(decision.assumptions).items():
         if value != getattr(Assumptions(), name):

@@ -8,11 +8,12 @@ from typing import Any, get_args
 
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.evaluation.constraint import Constraint
+from rarity_core.evaluation.job import Curve
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.estimate import json_number
 from rarity_core.inference.operating_point import Cutoff
-from rarity_core.project.decision import Curve, Decision, Direction, Pin
+from rarity_core.project.decision import Decision, Direction, Pin
 
 _MOST_LIMITS = 9
 
@@ -59,7 +60,7 @@ def _with_thresholds(decision: Decision, analysis: Analysis, view: dict[str, Any
 def with_view(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> Decision:
     """`view` comes from outside: a malformed one raises ValueError, LookupError or TypeError."""
     rankings = analysis.rankings
-    if view["curve"] not in get_args(Curve):
+    if view["curve"] not in (None, *get_args(Curve)):
         raise ValueError("there is no such curve")
     if view["score"] != decision.active_place(analysis):
         decision = replace(decision, active=rankings[view["score"]].name)

@@ -1,10 +1,9 @@
 """Where to cut: the rule and its limits, costs and prevalence, each score's own threshold, and the pins."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from rarity_core.evaluation.analysis import Analysis, Ranking
-from rarity_core.evaluation.job import Job, proposed_job
+from rarity_core.evaluation.job import Curve, Job, proposed_job
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.intervals import Intervals
@@ -13,7 +12,6 @@ from rarity_core.inference.periods import Period
 from rarity_core.messages import InputError, Note, counted, quoted
 
 MAX_PINS = 6
-Curve = Literal["roc", "log_roc", "precision_recall", "saving"]
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class Decision:
     active: str | None = None  # the score in view; the first, unless one is named
     cutoffs: tuple[ScoreCutoff, ...] = ()
     pins: tuple[Pin, ...] = ()
-    curve: Curve = "roc"
+    curve: Curve | None = None  # None stands for the one that the job opens with
     bootstrap: bool = False  # asked for, on data where bootstrapping the curve takes a moment
     job: Job | None = None  # None stands for the one that the data suggest
     period: Period | None = None  # None stands for one that suits the dates

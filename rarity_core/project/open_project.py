@@ -264,6 +264,7 @@ class OpenProject:
             rival=checks.rival,
             match=checks.match if settings.with_head_to_head else None,
             lists_cutoffs=settings.with_cutoffs,
+            curve=self.project.decision.curve,
         )
         if not (self.has_test and settings.with_second_file):
             return result

@@ -12,11 +12,9 @@ import plotly.graph_objects as go
 from rarity_core.figures import scores as figures
 from rarity_core.figures.still import still
 from rarity_core.inference.leader import auc_answer
-from rarity_core.inference.operating_point import Cutoff
 from rarity_core.inference.results import CURVE_KEYS, Evaluation
 from rarity_core.live import bundle
-from rarity_core.live.payload import payload
-from rarity_core.project.decision import Decision
+from rarity_core.live.of_result import report_panel
 from rarity_core.report import tables
 from rarity_core.report.contents import Report
 from rarity_core.report.methods_text import origin_text
@@ -41,13 +39,6 @@ def _in_parts(frame: pd.DataFrame) -> list[pd.DataFrame]:
     """A table with a column for each score, as tables that are narrow enough to print."""
     starts = range(1, len(frame.columns), _SCORES_ACROSS)
     return [frame.iloc[:, [0, *range(start, min(start + _SCORES_ACROSS, len(frame.columns)))]] for start in starts]
-
-
-def _panel(result: Evaluation) -> dict[str, Any]:
-    decision = Decision(assumptions=result.request.assumptions, intervals=result.request.intervals)
-    for ranking, score in result.ranked:
-        decision = decision.with_cutoff(ranking, Cutoff(score.threshold))
-    return payload(result.analysis, decision, offline=True) | {"serial": 0}
 
 
 def _test_part(result: Evaluation) -> dict[str, Any] | None:
@@ -89,7 +80,7 @@ def _evaluation_part(result: Evaluation) -> dict[str, Any]:
         "test": _test_part(result),
         "picture": _picture(figures.roc(result)),
         "notes": result.notes,
-        "panel": _panel(result),
+        "panel": report_panel(result),
     }
 
 

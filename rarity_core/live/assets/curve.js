@@ -105,10 +105,10 @@ export function curveChart(store, kind, growing) {
 
   function draw() {
     const { view } = store;
-    const shown = kind ?? view.curve;
+    const shown = kind ?? view.curve ?? "roc";
     const plane = CURVE_KINDS[shown].plane(store);
     const summary = plane.stepped ? ["AP", "average_precision"] : ["AUC", "auc"];
-    tabs.forEach((tab) => setAttributes(tab, { "aria-pressed": String(tab.value === view.curve) }));
+    tabs.forEach((tab) => setAttributes(tab, { "aria-pressed": String(tab.value === shown) }));
     keys.forEach((key, place) => {
       setAttributes(key, { "aria-pressed": String(place === view.score) });
       const score = store.scores[place];
