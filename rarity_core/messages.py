@@ -48,8 +48,12 @@ class Answer:
 
 
 def quoted(value: object, longest: int = 60) -> str:
+    """A long text loses its middle, since names that begin alike often differ at the end."""
     text = " ".join(str(value).split())
-    return f'"{text if len(text) <= longest else text[: longest - 1] + "…"}"'
+    if len(text) > longest:
+        end = longest // 3
+        text = f"{text[: longest - end - 1]}…{text[-end:]}"
+    return f'"{text}"'
 
 
 def listed(values: Iterable[object], most: int = 8) -> str:

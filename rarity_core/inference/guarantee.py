@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rarity_core.evaluation.analysis import Ranking
-from rarity_core.evaluation.metric import number_text
+from rarity_core.evaluation.metric import number_text, percent_text
 from rarity_core.evaluation.sweep import Sweep
 from rarity_core.messages import Answer, InputError
 
@@ -46,7 +46,7 @@ def confident_row(sweep: Sweep, floor: float, confidence: float) -> int | None:
     return int(np.searchsorted(sweep.tp, rank))
 
 
-def guarantee_answer(ranking: Ranking, guarantee: Guarantee) -> tuple[Answer, float | None]:
+def guarantee_answer(ranking: Ranking, guarantee: Guarantee, as_percent: bool = False) -> tuple[Answer, float | None]:
     """What to tell the user, and the threshold if there is one worth using."""
     sweep = ranking.sweep
     if sweep.has_design:
@@ -66,8 +66,9 @@ def guarantee_answer(ranking: Ranking, guarantee: Guarantee) -> tuple[Answer, fl
         detail = f"Only {rule} does, and it flags every negative too. Ask for less, or gather more positives."
         return Answer(f"No useful threshold promises {guarantee.text}.", detail), None
 
-    sensitivity = number_text(sweep.tp[row] / sweep.positives)
-    specificity = number_text(1 - sweep.fp[row] / sweep.negatives)
+    share_text = percent_text if as_percent else number_text
+    sensitivity = share_text(sweep.tp[row] / sweep.positives)
+    specificity = share_text(1 - sweep.fp[row] / sweep.negatives)
     detail = (
         f"Here its sensitivity is {sensitivity} and its specificity {specificity}. "
         "The promise is for cases drawn like these."

@@ -1,6 +1,6 @@
 """An evaluation as tables, shared by the pages, the command line, the report and the downloads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -18,10 +18,12 @@ from rarity_core.inference.results import Evaluation, ScoreResult
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.inference.stability import Stability
 from rarity_core.messages import Answer, joined
+from rarity_core.report.numbers import column_of, common_decimals, fixed_estimate, total_column
 
 MAIN_METRICS = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
 _CORRECTED = "AUC, corrected for optimism"
 _NAMES = {item.key: item.name for item in SUMMARIES} | {key: item.name for key, item in METRICS.items()}
+_NAMES |= {"auc_corrected": _CORRECTED}
 _NAMES |= {"partial_auc": "Partial AUC", "partial_auc_standardised": "Partial AUC, standardised"}
 
 
@@ -70,6 +72,60 @@ def estimate_text(key: str, estimate: Estimate, result: Evaluation, says_why: bo
     return estimate.text(_number_format(key, result))
 
 
+def _is_percentage(key: str, result: Evaluation) -> bool:
+    return _number_format(key, result) is percent_text
+
+
+def _is_total(key: str) -> bool:
+    return key in METRICS and METRICS[key].is_total
+
+
+def estimate_column(key: str, estimates: Sequence[Estimate], result: Evaluation) -> list[str]:
+    """One figure in several rows, such as the sensitivity at each cut-off."""
+    if not _is_total(key):
+        return column_of(estimates, _is_percentage(key, result))
+    if any(each.has_interval for each in estimates):
+        return [each.text(total_text) for each in estimates]
+    return total_column([each.value for each in estimates])
+
+
+def _kind_of(key: str) -> str:
+    """Figures of one kind share their decimals."""
+    metric = METRICS.get(key)
+    if metric and metric.log_variance:
+        return "ratio"
+    return "proportion" if metric and metric.share_of else "other"
+
+
+def _estimate_rows(result: Evaluation, rows: list[tuple[str, list[Estimate | None]]]) -> list[list[str]]:
+    """Each row has a key, and that figure for each column. None leaves a cell empty."""
+    by_kind: dict[str, list[Estimate]] = {}
+    for key, estimates in rows:
+        if not _is_total(key):
+            by_kind.setdefault(_kind_of(key), []).extend(filter(None, estimates))
+    decimals = {kind: common_decimals(estimates) for kind, estimates in by_kind.items()}
+
+    def cell(key: str, estimate: Estimate | None) -> str:
+        if estimate is None:
+            return ""
+        if _is_total(key) or not estimate.is_defined:
+            return estimate_text(key, estimate, result)
+        return fixed_estimate(estimate, decimals[_kind_of(key)], _is_percentage(key, result))
+
+    return [[name_of(key, result), *(cell(key, each) for each in estimates)] for key, estimates in rows]
+
+
+def _figure_rows(scores: Sequence[ScoreResult], keys: Sequence[str]) -> list[tuple[str, list[Estimate | None]]]:
+    """A combined score's corrected AUC comes below its apparent one."""
+    rows: list[tuple[str, list[Estimate | None]]] = []
+    for key in keys:
+        rows.append((key, [score.estimates()[key] for score in scores]))
+        corrected = [None if score.auc_corrected is None else Estimate(score.auc_corrected) for score in scores]
+        if key == "auc" and any(corrected):
+            rows.append(("auc_corrected", corrected))
+    return rows
+
+
 def contingency_table(result: Evaluation, score: ScoreResult) -> pd.DataFrame:
     tp, fp, fn, tn = score.counts.values()
     cells = {"Flagged": (tp, fp), "Not flagged": (fn, tn), "Total": (tp + fn, fp + tn)}
@@ -89,44 +145,30 @@ def estimate_table(result: Evaluation, keys: tuple[str, ...] | None = None) -> p
     headings = [f"Estimate ({result.request.intervals.percent} interval)"]
     for score in result.scores:
         headings.append(f"{score.name}: {score.rule}" if score.threshold is None else score.rule)
-    rows = []
-    for key in shown:
-        cells = [estimate_text(key, score.estimates()[key], result) for score in result.scores]
-        rows.append((name_of(key, result), *cells))
-        if key == "auc" and any(score.auc_corrected is not None for score in result.scores):
-            corrected = [
-                "" if each.auc_corrected is None else number_text(each.auc_corrected) for each in result.scores
-            ]
-            rows.append((_CORRECTED, *corrected))
-    return pd.DataFrame(rows, columns=headings)
+    return pd.DataFrame(_estimate_rows(result, _figure_rows(result.scores, shown)), columns=headings)
 
 
 def curve_table(result: Evaluation, keys: tuple[str, ...]) -> pd.DataFrame:
     """A row for each score, with figures of its whole curve."""
-    has_gaps = not have_same_rows(result.analysis.rankings)
-    rows = []
-    for score in result.scores:
-        row = {"Score": score.name}
-        if has_gaps:
-            row["Its own rows"] = f"{score.positives + score.negatives:,}"
-        for key in keys:
-            if estimate := getattr(score, key):
-                row[name_of(key, result)] = estimate.text()
-            if key == "auc" and result.models:
-                row[_CORRECTED] = "" if score.auc_corrected is None else number_text(score.auc_corrected)
-        rows.append(row)
-    return pd.DataFrame(rows)
+    columns = {"Score": [score.name for score in result.scores]}
+    if not have_same_rows(result.analysis.rankings):
+        columns["Its own rows"] = [f"{score.positives + score.negatives:,}" for score in result.scores]
+    available = [key for key in keys if key in result.scores[0].estimates()]
+    for name, *cells in _estimate_rows(result, _figure_rows(result.scores, available)):
+        columns[name] = cells
+    return pd.DataFrame(columns)
 
 
 def pair_table(result: Evaluation) -> pd.DataFrame:
     """Where the scores have gaps, it also gives the two AUCs on the shared rows, which differ from their own."""
     has_gaps = not have_same_rows(result.analysis.rankings)
     rows = []
-    for pair in result.comparisons:
+    differences = column_of([pair.difference for pair in result.comparisons])
+    for pair, difference in zip(result.comparisons, differences, strict=True):
         row = {"Scores": f"{pair.a} − {pair.b}", "Rows": f"{pair.rows:,}"}
         if has_gaps:
             row["AUCs on these rows"] = f"{number_text(pair.auc_a)} − {number_text(pair.auc_b)}"
-        row["Difference in AUC"] = pair.difference.text()
+        row["Difference in AUC"] = difference
         row["p"] = p_text(pair.p)
         row["p (Holm)"] = p_text(pair.holm_p)
         if any(each.likelihood_ratio for each in result.comparisons):
@@ -145,18 +187,11 @@ def calibrations(result: Evaluation) -> dict[str, Calibration]:
 
 
 def calibration_table(result: Evaluation) -> pd.DataFrame:
-    columns = [
-        (
-            name,
-            number_text(item.mean_risk),
-            item.intercept.text(),
-            item.slope.text(),
-            item.brier.text(),
-            item.information_score.text(),
-            f"{item.certain:,}",
-        )
-        for name, item in calibrations(result).items()
-    ]
+    columns = []
+    for name, item in calibrations(result).items():
+        risk = percent_text(item.mean_risk) if result.request.as_percent else number_text(item.mean_risk)
+        line = column_of([item.intercept, item.slope])
+        columns.append((name, risk, *line, *column_of([item.brier, item.information_score]), f"{item.certain:,}"))
     names = (
         "Calibration",
         "Mean predicted risk",
@@ -175,15 +210,8 @@ def second_file_table(result: Evaluation) -> pd.DataFrame:
     assert result.test
     name = result.tested[0]
     place = result.analysis.roles.scores.index(name)
-    keys = (*main_metrics(result), "auc")
-    first = result.scores[place].estimates()
-    second = result.test.scores[0].estimates()
-    rows = [
-        (name_of(key, result), estimate_text(key, second[key], result), estimate_text(key, first[key], result))
-        for key in keys
-    ]
-    if (corrected := result.scores[place].auc_corrected) is not None:
-        rows.append((_CORRECTED, "", number_text(corrected)))
+    scores = (result.test.scores[0], result.scores[place])
+    rows = _estimate_rows(result, _figure_rows(scores, (*main_metrics(result), "auc")))
     sides = (
         ["Test rows", "Rows that chose it"] if result.test.analysis.data.table.part else ["Second file", "First file"]
     )
@@ -193,14 +221,11 @@ def second_file_table(result: Evaluation) -> pd.DataFrame:
 
 
 def stability_table(stability: Stability, result: Evaluation) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "": title_of(key, result),
-            "Apparent": value_text(key, stability.apparent[key], result),
-            f"Out of bag: mean ({result.request.intervals.percent} of resamples)": estimate_text(key, estimate, result),
-        }
-        for key, estimate in stability.out_of_bag.items()
-    )
+    rows: list[tuple[str, list[Estimate | None]]] = [
+        (key, [Estimate(stability.apparent[key]), estimate]) for key, estimate in stability.out_of_bag.items()
+    ]
+    out_of_bag = f"Out of bag: mean ({result.request.intervals.percent} of resamples)"
+    return pd.DataFrame(_estimate_rows(result, rows), columns=["", "Apparent", out_of_bag])
 
 
 def _expected_text(stability: Stability, result: Evaluation) -> str:
@@ -219,7 +244,9 @@ def stability_answer(stability: Stability, result: Evaluation) -> Answer:
     percent = result.request.intervals.percent
     sentences = []
     missed = [
-        f"the {key} of {floor:g}" for key, floor in stability.floors.items() if stability.out_of_bag[key].value < floor
+        f"the {key} of {100 * floor:g}%" if result.request.as_percent else f"the {key} of {floor:g}"
+        for key, floor in stability.floors.items()
+        if stability.out_of_bag[key].value < floor
     ]
     if missed:
         sentences.append(f"That falls short of {joined(missed)} that the rule asks for.")

@@ -100,7 +100,7 @@ def test_a_second_file_is_reported_at_the_first_one_s_threshold():
     opened.set_second_file("later.csv", csv_file(later))
     report = report_of(opened)
     ill = later[later.disease == "present"]
-    sheet = manuscript_tables(report)["Second file"].set_index("Estimate (95% interval)")
+    sheet = manuscript_tables(report)["Second file"].set_index("logistic_model (95% interval)")
     assert sheet["Second file"]["Sensitivity"].startswith(f"{(ill.logistic_model >= 0.4).mean():.3f}")
     assert f"{len(ill)} positive" in report.methods[1] and report.methods[1] in render(report)
 

@@ -15,19 +15,19 @@ from rarity_core.inference.results import Evaluation
 from rarity_core.inference.shared_rows import case_count, on_shared_rows
 from rarity_core.messages import Answer, counted
 from rarity_core.report import tables
+from rarity_core.report.numbers import column_of, total_column
 from rarity_core.report.sections.section import Section
 
 
 def cutoff_section(result: Evaluation) -> Section:
     ranking, score = result.ranked[0]
     sign = "≤" if ranking.scores.lower else "≥"
+    figures = [
+        tables.estimate_column(key, [row.estimates[key] for row in score.cutoffs], result) for key in CUTOFF_KEYS
+    ]
     rows = [
-        (
-            f"{sign} {row.label}",
-            " / ".join(total_text(float(count)) for count in row.counts),
-            *(tables.estimate_text(key, row.estimates[key], result, says_why=False) for key in CUTOFF_KEYS),
-        )
-        for row in score.cutoffs
+        (f"{sign} {row.label}", " / ".join(total_text(float(count)) for count in row.counts), *cells)
+        for row, *cells in zip(score.cutoffs, *figures, strict=True)
     ]
     columns = [score.name, "TP / FP / FN / TN", *(tables.name_of(key, result) for key in CUTOFF_KEYS)]
     caption = f"With {result.request.intervals.percent} intervals, each for a cut-off that was fixed beforehand."
@@ -35,30 +35,47 @@ def cutoff_section(result: Evaluation) -> Section:
         caption += (
             f" These are {len(rows):,} of the {len(ranking.sweep) - 1:,} cut-offs, spread evenly over the positives."
         )
-    return Section("cutoffs", "Every cut-off", tables=(pd.DataFrame(rows, columns=columns),), caption=caption)
+    return Section(
+        "cutoffs",
+        "Every cut-off",
+        tables=(pd.DataFrame(rows, columns=columns),),
+        caption=caption,
+        table_titles=(f"The cut-offs of {score.name}",),
+    )
 
 
 def level_section(result: Evaluation) -> Section:
     parts = []
     for score in (score for score in result.scores if score.levels):
-        rows = [
-            (level.label, total_text(level.positives), total_text(level.negatives), level.likelihood_ratio.text())
-            for level in score.levels
-        ]
+        rows = list(
+            zip(
+                [level.label for level in score.levels],
+                total_column([level.positives for level in score.levels]),
+                total_column([level.negatives for level in score.levels]),
+                column_of([level.likelihood_ratio for level in score.levels]),
+                strict=True,
+            )
+        )
         ratio = f"Likelihood ratio ({result.request.intervals.percent} interval)"
         parts.append(pd.DataFrame(rows, columns=[score.name, "Positives", "Negatives", ratio]))
     caption = (
         "An interval likelihood ratio is for exactly that value: multiply the odds before the test by it. "
         "A value that one class never has gets no interval."
     )
-    return Section("levels", "The likelihood ratio of each value", tables=tuple(parts), caption=caption)
+    titles = tuple(f"The likelihood ratio of each value of {score.name}" for score in result.scores if score.levels)
+    return Section(
+        "levels", "The likelihood ratio of each value", tables=tuple(parts), caption=caption, table_titles=titles
+    )
 
 
 def model_section(result: Evaluation, model: ModelResult) -> Section:
     score = result.scores[model.model.name]
     percent = result.request.intervals.percent
+    coefficients = column_of([term.coefficient for term in model.terms])
+    odds_ratios = column_of([term.odds_ratio for term in model.terms])
     rows = [
-        (term.name, term.step, term.coefficient.text(), term.odds_ratio.text(), p_text(term.p)) for term in model.terms
+        (term.name, term.step, coefficient, odds_ratio, p_text(term.p))
+        for term, coefficient, odds_ratio in zip(model.terms, coefficients, odds_ratios, strict=True)
     ]
     columns = ["Term", "Odds ratio is", f"Coefficient ({percent} interval)", f"Odds ratio ({percent} interval)", "p"]
     answer = Answer(
@@ -74,7 +91,14 @@ def model_section(result: Evaluation, model: ModelResult) -> Section:
         caption += " A term in square brackets is 1 if it holds, and otherwise 0."
     notes = tuple(note for note in model.model.notes if note.code != "apparent")
     return Section(
-        "model", f"The model {model.name}", answer, (pd.DataFrame(rows, columns=columns),), (), caption, notes
+        "model",
+        f"The model {model.name}",
+        answer,
+        (pd.DataFrame(rows, columns=columns),),
+        (),
+        caption,
+        notes,
+        (f"The coefficients and odds ratios of {model.name}",),
     )
 
 
@@ -123,7 +147,13 @@ def nested_section(result: Evaluation, pair: ScoreComparison) -> Section:
         caption += f" To compare net benefit too, combine {pair.b} by itself into a model."
     figures = ("decision",) if len(table) else ()
     return Section(
-        "nested", f"Does {pair.a} add to {pair.b}?", answer, (table,) if len(table) else (), figures, caption
+        "nested",
+        f"Does {pair.a} add to {pair.b}?",
+        answer,
+        (table,) if len(table) else (),
+        figures,
+        caption,
+        table_titles=(f"The net benefit of {pair.a} and {pair.b}",),
     )
 
 
@@ -193,7 +223,17 @@ def head_to_head_section(result: Evaluation) -> Section:
         caption += f" The threshold of {found.b.name} was moved to match, as nearly as ties allow."
     if result.request.assumptions.prevalence:
         caption += " These figures are at the sample's own prevalence."
-    return Section("head_to_head", "Head to head", _head_to_head_answer(result, found), (table,), (), caption)
+    return Section(
+        "head_to_head",
+        "Head to head",
+        _head_to_head_answer(result, found),
+        (table,),
+        (),
+        caption,
+        table_titles=(
+            f"The cases that only one of {found.a.name} and {found.b.name} flags, at {MATCHES[found.match]}",
+        ),
+    )
 
 
 def disagreement_frame(result: Evaluation, found: HeadToHead) -> pd.DataFrame:

@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from rarity_core.evaluation.metric import number_text, p_text, total_text
+from rarity_core.evaluation.metric import number_text, p_text, percent_text, total_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.evaluation.sweep import Counts
+from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.periods import Periods, Trend, counts_from
 from rarity_core.inference.results import Evaluation
 from rarity_core.messages import Answer, counted, joined
 from rarity_core.report import tables
+from rarity_core.report.numbers import total_column
 from rarity_core.report.sections.section import Section
 
 _LARGEST = 5
@@ -50,9 +52,17 @@ def money_section(result: Evaluation) -> Section:
     parts = []
     if amount:
         names = ("True positives", "False positives", "False negatives", "True negatives")
-        columns = {each.rule: [total_text(value) for value in (each.amounts or {}).values()] for each in result.scores}
+        columns = {each.rule: total_column(list((each.amounts or {}).values())) for each in result.scores}
         parts.append(pd.DataFrame({"Amount in the": names, **columns}))
-    return Section("money", "Money", Answer(headline, detail), tuple(parts), ("saving",), caption)
+    return Section(
+        "money",
+        "Money",
+        Answer(headline, detail),
+        tuple(parts),
+        ("saving",),
+        caption,
+        table_titles=("The sum of the amounts in each cell of the contingency table",),
+    )
 
 
 def _trend_name(key: str, result: Evaluation) -> str:
@@ -62,8 +72,9 @@ def _trend_name(key: str, result: Evaluation) -> str:
 
 def _trend_text(trend: Trend, result: Evaluation) -> str:
     moved = "rose" if trend.late > trend.early else "fell"
+    share_text = percent_text if result.request.as_percent else number_text
     return (
-        f"{_trend_name(trend.key, result)} {moved} from {number_text(trend.early)} to {number_text(trend.late)} "
+        f"{_trend_name(trend.key, result)} {moved} from {share_text(trend.early)} to {share_text(trend.late)} "
         f"(p {p_text(trend.holm_p, sign=True)})"
     )
 
@@ -92,7 +103,9 @@ def _figures(result: Evaluation, counts: Counts) -> dict[str, list[str]]:
     columns = {}
     for key in keys:
         values = np.atleast_1d(METRICS[key](counts, assumptions))
-        columns[tables.title_of(key, result)] = [tables.value_text(key, value, result) for value in values.tolist()]
+        columns[tables.title_of(key, result)] = tables.estimate_column(
+            key, list(map(Estimate, values.tolist())), result
+        )
     return columns
 
 
@@ -108,8 +121,8 @@ def period_section(result: Evaluation) -> Section:
     counts = periods.counts
     table = pd.DataFrame({
         "Day" if calendar.period == "day" else f"{calendar.period.capitalize()} from": starts,
-        "Cases": [total_text(count) for count in periods.cells.sum(axis=1).tolist()],
-        "Positives": [total_text(count) for count in (counts.tp + counts.fn).tolist()],
+        "Cases": total_column(periods.cells.sum(axis=1).tolist()),
+        "Positives": total_column((counts.tp + counts.fn).tolist()),
         **_figures(result, counts),
     })  # fmt: skip
     if periods.capacity:
@@ -119,7 +132,15 @@ def period_section(result: Evaluation) -> Section:
         f"At {score.rule}. Each share is tested for a straight trend over the {calendar.period}s, with Holm's "
         "adjustment. Labels that are still to come can make the latest periods look different."
     )
-    return Section("periods", f"By {calendar.period}", _drift_answer(result, periods), (table,), figures, caption)
+    return Section(
+        "periods",
+        f"By {calendar.period}",
+        _drift_answer(result, periods),
+        (table,),
+        figures,
+        caption,
+        table_titles=(f"The results of {score.name} by {calendar.period}",),
+    )
 
 
 def capacity_section(result: Evaluation) -> Section:
@@ -150,4 +171,12 @@ def capacity_section(result: Evaluation) -> Section:
         "The fixed threshold's figures count every alert, also those beyond the capacity. Taking the top of a "
         f"{period} means waiting until it has ended. Rows that tie at the end of the top are left out."
     )
-    return Section("capacity", "Capacity", Answer(headline, detail), (table,), (), caption)
+    return Section(
+        "capacity",
+        "Capacity",
+        Answer(headline, detail),
+        (table,),
+        (),
+        caption,
+        table_titles=(f"A fixed threshold against the top of each {period}",),
+    )

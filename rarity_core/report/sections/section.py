@@ -18,3 +18,4 @@ class Section:
     figures: tuple[str, ...] = ()
     caption: str = ""
     notes: tuple[Note, ...] = ()
+    table_titles: tuple[str, ...] = ()  # for a manuscript, where a table must stand by itself

@@ -52,11 +52,14 @@ def test_section(result: Evaluation) -> Section:
     test = result.test
     assert test
     parts = [tables.second_file_table(result), tables.contingency_table(test, test.scores[0])]
+    place = test_place(result)
+    titles = [f"{test.scores[0].name} in {place}, beside its first result", f"The contingency table in {place}"]
     if len(test.scores) > 1:
         parts += [tables.estimate_table(test, (*tables.main_metrics(test), "auc")), tables.pair_table(test)]
+        titles += [f"Every score in {place}", f"The differences in AUC in {place}"]
     title = "On the test rows" if test.analysis.data.table.part else "On a second file"
     caption = "If you change a choice after seeing these results, they are no longer a fair test."
-    return Section("test", title, test_answer(result), tuple(parts), ("test",), caption, test.notes)
+    return Section("test", title, test_answer(result), tuple(parts), ("test",), caption, test.notes, tuple(titles))
 
 
 def stability_section(result: Evaluation) -> Section:
@@ -78,11 +81,13 @@ def stability_section(result: Evaluation) -> Section:
         (tables.stability_table(stability, result),),
         ("stability",),
         caption,
+        table_titles=(f"The choice of the threshold of {result.scores[0].name}, repeated in resamples",),
     )
 
 
 def guarantee_section(result: Evaluation, guarantee: Guarantee) -> Section:
-    return Section("guarantee", "A guaranteed sensitivity", guarantee_answer(result.analysis.rankings[0], guarantee)[0])
+    answer, _ = guarantee_answer(result.analysis.rankings[0], guarantee, result.request.as_percent)
+    return Section("guarantee", "A guaranteed sensitivity", answer)
 
 
 def zones_section(result: Evaluation, sensitivity: float, specificity: float) -> Section:
@@ -99,7 +104,14 @@ def zones_section(result: Evaluation, sensitivity: float, specificity: float) ->
         f"In these data, ruling out keeps a sensitivity of {100 * sensitivity:g}%, "
         f"and ruling in a specificity of {100 * specificity:g}%."
     )
-    return Section("zones", "Rule out and rule in", zones.answer, (pd.DataFrame(table),), caption=caption)
+    return Section(
+        "zones",
+        "Rule out and rule in",
+        zones.answer,
+        (pd.DataFrame(table),),
+        caption=caption,
+        table_titles=(f"The cases that {result.scores[0].name} rules in and rules out",),
+    )
 
 
 def _subgroup_answer(result: Evaluation, found: list[Subgroups]) -> Answer:
@@ -128,9 +140,9 @@ def subgroup_table(result: Evaluation, score: ScoreResult) -> pd.DataFrame:
     assert found
     keys = ("auc", "sensitivity", "specificity", "ppv")
     rows = []
-    for group in found.groups:
+    figures = [tables.estimate_column(key, [group.estimates[key] for group in found.groups], result) for key in keys]
+    for group, *estimates in zip(found.groups, *figures, strict=True):
         counts = " / ".join(total_text(float(count)) for count in group.counts)
-        estimates = [tables.estimate_text(key, group.estimates[key], result, says_why=False) for key in keys]
         rows.append((f"{found.column}: {group.name}", counts, *estimates))
     rows.append(("p for a difference", "", *(p_text(found.p[key]) if key in found.p else "" for key in keys)))
     heading = score.name if score.threshold is None else score.rule
@@ -147,7 +159,13 @@ def subgroup_section(result: Evaluation) -> Section:
         caption += " A combined score was fitted on these rows, so its AUCs here are not corrected for optimism."
     parts = tuple(subgroup_table(result, score) for score in result.scores)
     return Section(
-        "subgroups", f"By {found[0].column}", _subgroup_answer(result, found), parts, ("subgroups",), caption
+        "subgroups",
+        f"By {found[0].column}",
+        _subgroup_answer(result, found),
+        parts,
+        ("subgroups",),
+        caption,
+        table_titles=tuple(f"{score.name} in each subgroup of {found[0].column}" for score in result.scores),
     )
 
 
