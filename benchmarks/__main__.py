@@ -12,6 +12,7 @@ NAMES = (
     "comparison",
     "classroom",
     "coverage",
+    "designs",
     "catalogue",
     "power",
     "search",

@@ -96,7 +96,8 @@ def one_row_each(table: Table, roles: Roles, summarised: list[str], summary: Sum
         elif table.scale(name).is_ordinal:
             raise InputError(f"{quoted(name)} holds ratings in words, which have no mean. Take the highest instead.")
         else:
-            columns[name] = by_group.mean().to_numpy(dtype=float)
+            # Equal means must tie, and the last digits of a sum depend on its terms: 0.1 + 0.2 is not 0.3.
+            columns[name] = np.array([float(f"{mean:.13g}") for mean in by_group.mean().to_numpy(dtype=float)])
     if roles.amount:
         columns[roles.amount] = pd.Series(table.numbers(roles.amount)).groupby(groups).sum(min_count=1).to_numpy()
     group = table.title(roles.group)
