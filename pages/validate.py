@@ -5,7 +5,7 @@ from rarity_core.ui.browser_tab import workspace
 from rarity_core.ui.heading import show_scored_heading
 from rarity_core.ui.validate.holding import show_holding
 from rarity_core.ui.validate.next_study import show_next_study
-from rarity_core.ui.validate.over_time import show_over_time
+from rarity_core.ui.validate.over_time import has_dates, show_over_time
 from rarity_core.ui.validate.subgroups import show_subgroups
 from rarity_core.ui.validate.test_rows import show_test
 
@@ -19,7 +19,14 @@ views = {
     "Over time": lambda: show_over_time(opened),
     "Sample size": lambda: show_next_study(opened),
 }
-widgets.tabs("validate", views, first="Test on other cases" if opened.has_test else None)
+if not has_dates(opened):
+    del views["Over time"]
+first = None
+if opened.has_test:
+    first = "Test on other cases"
+elif opened.roles().date:
+    first = "Over time"
+widgets.tabs("validate", views, first)
 text.caption(
     f"The score and its threshold ({opened.ranking().rule(opened.point().threshold)}) come from the Threshold page. "
     f"Intervals are at {opened.project.decision.intervals.percent}."

@@ -68,7 +68,7 @@ class Scores:
     @cached_property
     def units(self) -> Units:
         traits = [each for each in (self.amounts, self.weights, self.values) if each is not None]
-        return units_of(self.labels, self.groups, traits)
+        return units_of(self.labels, self.groups, traits, self.has_design)
 
     @cached_property
     def positives(self) -> "Scores":

@@ -16,10 +16,14 @@ class Units:
 
     Past MOST_UNITS of a kind, they are dealt at random into that many bundles. A bundle's sum varies as its members'
     do, and one large amount still dominates its bundle, so resampling stays right and its cost has a bound.
+
+    With groups or weights the prevalence is itself an estimate. `members` then counts the units of each kind before
+    bundling, and the share of each kind varies between resamples as it would between studies.
     """
 
     of_rows: Rows
     sizes: tuple[int, int]
+    members: tuple[int, int] | None = None
 
     @property
     def count(self) -> int:
@@ -28,6 +32,10 @@ class Units:
     def draws(self, rng: np.random.Generator, resamples: int) -> NDArray[np.float64]:
         """For each resample, how often each unit is drawn."""
         parts = [rng.multinomial(size, np.full(size, 1 / size), resamples) for size in self.sizes if size]
+        if self.members and all(self.members):
+            total = sum(self.members)
+            first = rng.binomial(total, self.members[0] / total, (resamples, 1)).clip(1, total - 1)
+            parts = [parts[0] * first / self.members[0], parts[1] * (total - first) / self.members[1]]
         return np.hstack(parts).astype(float)
 
     def batches(self, seed: int, resamples: int, batch: int = 100) -> Iterator[NDArray[np.float64]]:
@@ -36,7 +44,9 @@ class Units:
             yield self.draws(rng, min(batch, resamples - start))
 
 
-def units_of(labels: NDArray[np.bool_], groups: Rows | None, traits: list[NDArray[np.float64]]) -> Units:
+def units_of(
+    labels: NDArray[np.bool_], groups: Rows | None, traits: list[NDArray[np.float64]], has_design: bool
+) -> Units:
     """Without groups, rows are told apart by their `traits`, so that their order in the file does not matter."""
     if groups is None:
         members = np.empty(len(labels), dtype=np.intp)
@@ -51,4 +61,5 @@ def units_of(labels: NDArray[np.bool_], groups: Rows | None, traits: list[NDArra
         size = min(count, MOST_UNITS)
         bundles[kind] = sum(sizes) + np.random.default_rng(0).permutation(count) % max(size, 1)
         sizes.append(size)
-    return Units(bundles[members], (sizes[0], sizes[1]))
+    kinds = (int(has_positive.sum()), int((~has_positive).sum()))
+    return Units(bundles[members], (sizes[0], sizes[1]), kinds if has_design else None)

@@ -25,9 +25,10 @@ def roc_curves(sweeps: dict[str, Sweep]) -> go.Figure:
     return figure
 
 
-def subgroups(result: Evaluation) -> go.Figure:
-    """Each subgroup's curve for the first score, and its point at the threshold with the intervals of that point."""
-    found = result.scores[0].subgroups
+def subgroups(result: Evaluation, of_score: int = 0) -> go.Figure:
+    """Each subgroup's curve for one score, and its point at the threshold with the intervals of that point."""
+    score = result.scores[of_score]
+    found = score.subgroups
     if found is None:
         raise InputError("This figure needs subgroups.", "--subgroup COL")
     groups = [group for group in found.groups if group.has_both_classes]
@@ -42,7 +43,7 @@ def subgroups(result: Evaluation) -> go.Figure:
         figure.add_scatter(x=across, y=up, mode="lines", line={"color": colour, "width": 1}, **common)
         marker = {"color": colour, "symbol": SYMBOLS[place % len(SYMBOLS)], "size": 11}
         figure.add_scatter(x=[x.value], y=[y.value], mode="markers", marker=marker, **common)
-    return figure.update_layout(legend_title_text=literal(result.scores[0].rule), height=380)
+    return figure.update_layout(legend_title_text=literal(score.rule), height=380)
 
 
 def test(result: Evaluation) -> go.Figure:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.sweep import Floats
+from rarity_core.inference.intervals import Intervals
 
 
 def mass_of(scores: Scores) -> Floats:
@@ -53,6 +54,13 @@ def mean_and_variance(scores: Scores, values: Floats) -> tuple[float, float]:
     mass = mass_of(scores)
     mean = float(mass @ values / mass.sum())
     return mean, float(covariance_of_sums(scores, (values - mean)[:, None] / mass.sum())[0, 0])
+
+
+def widening(units: float, intervals: Intervals) -> float:
+    """Student's t over the normal quantile, since the variance itself comes from few units."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(units - 1, intervals.tails[1])) / intervals.z
 
 
 def design_text(scores: Scores) -> str:

@@ -11,7 +11,7 @@ from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.sweep import Floats, Rows, money_of
-from rarity_core.inference.design import mass_of, mean_and_variance, unit_sums
+from rarity_core.inference.design import mass_of, mean_and_variance, unit_count, unit_sums, widening
 from rarity_core.inference.estimate import Estimate, json_number
 from rarity_core.inference.intervals import RESAMPLES, Intervals
 from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
@@ -68,7 +68,11 @@ def _gap_in_share(scores: Scores, by_a: Mask, by_b: Mask, side: Mask, intervals:
     gaps = by_a[side].astype(float) - by_b[side]
     value, variance = mean_and_variance(part, gaps)
     if part.has_design:
-        return intervals.normal(value, variance, (-1, 1))
+        units = unit_count(part)
+        if units < 2:
+            return Estimate(value)
+        # As there, one more unit is taken to disagree.
+        return intervals.normal(value, (variance + 1 / units**2) * widening(units, intervals) ** 2, (-1, 1))
     mass = mass_of(part)
     size = mass.sum() + 2
     centre = mass @ gaps / size

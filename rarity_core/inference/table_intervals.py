@@ -9,7 +9,7 @@ from rarity_core.evaluation.formula import compute, parse
 from rarity_core.evaluation.metric import Assumptions, Metric
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Counts, Floats, Rows, Sweep, money_of, priced
-from rarity_core.inference.design import mass_of, sums_by, unit_count
+from rarity_core.inference.design import mass_of, sums_by, unit_count, widening
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.intervals import RESAMPLES, Intervals, exact_interval, table_estimates
 
@@ -71,13 +71,6 @@ class _Moments:
         return float(slopes @ self.products @ slopes * units / (units - 1)) if units > 1 else math.nan
 
 
-def _widening(units: float, intervals: Intervals) -> float:
-    """Student's t over the normal quantile, since the variance itself comes from few units."""
-    from scipy.special import stdtrit
-
-    return float(stdtrit(units - 1, intervals.tails[1])) / intervals.z
-
-
 def _effective_size(metric: Metric, share: float, moments: _Moments, intervals: Intervals) -> float:
     """The independent cases that would give a proportion this variance (Korn and Graubard 1998)."""
     variables = metric.variables(_ONE_OF_EACH, Assumptions())
@@ -90,7 +83,7 @@ def _effective_size(metric: Metric, share: float, moments: _Moments, intervals: 
         return math.nan
     if share * (1 - share) < 1e-15 or variance < 1e-30:  # no spread to measure: count each unit once (Kish)
         return float(total**2 / (below @ moments.products @ below))
-    return float(min(share * (1 - share) / variance / _widening(units, intervals) ** 2, moments.cases @ below))
+    return float(min(share * (1 - share) / variance / widening(units, intervals) ** 2, moments.cases @ below))
 
 
 def share_interval(share: float, size: float, intervals: Intervals) -> Estimate:
@@ -114,7 +107,7 @@ def _log_interval(metric: Metric, value: float, moments: _Moments, intervals: In
     variance = moments.variance(slopes, units)
     if not variance > 1e-20:
         return Estimate(value)
-    half = intervals.z * _widening(units, intervals) * math.sqrt(variance)
+    half = intervals.z * widening(units, intervals) * math.sqrt(variance)
     return Estimate(value, value * math.exp(-min(half, 700)), value * math.exp(min(half, 700)))
 
 

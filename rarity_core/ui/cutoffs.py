@@ -27,8 +27,9 @@ def show_cutoffs(opened: OpenProject) -> None:
         for row, _ in st.session_state[key].selection.cells:
             opened.set_cutoff(Cutoff(thresholds[row]))
 
+    place = f" (row {thresholds.index(in_use) + 1} of {len(thresholds)})" if in_use in thresholds else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.plain(f"The threshold is {score.rule}. Choose a row to use that cut-off on every page.")
+        text.plain(f"The threshold is {score.rule}{place}. Choose a row to use that cut-off on every page.")
         offer_for_report(opened, "with_cutoffs")
         widgets.download("This table (CSV)", "cutoffs.csv", lambda: csv_bytes(section.tables[0]))
     height = _ROW_HEIGHT * (min(len(table), _ROWS_IN_VIEW) + 1) + 3

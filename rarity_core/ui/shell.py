@@ -12,8 +12,8 @@ from rarity_core.ui import browser_tab, privacy, text
 from rarity_core.ui.workspace import Workspace
 
 PAGES = {
-    "threshold": "Threshold",
     "data": "Data",
+    "threshold": "Threshold",
     "curves": "Curves",
     "validate": "Validate",
     "resampling": "Resampling",
@@ -49,7 +49,7 @@ def run() -> None:
     home = st.Page(APP_ROOT / "pages" / "threshold.py", title=PAGES["threshold"], url_path="home", default=True)
     # The home page also answers under its own name, like every other.
     alias = st.Page(lambda: st.switch_page(home, query_params=_query()), url_path="threshold", visibility="hidden")
-    pages = [home, *map(page, list(PAGES)[1:]), alias]
+    pages = [*(home if name == "threshold" else page(name) for name in PAGES), alias]
     if not browser_tab.is_connected():
         st.navigation(pages, position="hidden")  # first, so that the browser's answer asks for the same page
     if not browser_tab.connect():

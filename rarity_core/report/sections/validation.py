@@ -130,7 +130,7 @@ def _subgroup_answer(result: Evaluation, found: list[Subgroups]) -> Answer:
         return Answer(f"The subgroups of {column} differ in {joined(clear)}.", f"Those p-values have {allowance}.")
     return Answer(
         f"No clear difference between the subgroups of {column}.",
-        f"With {allowance}, the lowest p {p_text(min(adjusted), sign=True)}. "
+        f"The lowest p-value is {p_text(min(p for _, _, p in tests))}, or {p_text(min(adjusted))} with {allowance}. "
         "Small subgroups can hide a real difference.",
     )
 

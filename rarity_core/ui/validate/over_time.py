@@ -14,11 +14,15 @@ from rarity_core.ui.browser_tab import workspace
 from rarity_core.ui.sections import show_figure
 
 
+def has_dates(opened: OpenProject) -> bool:
+    table = opened.file_table()
+    names = table.frame.columns[:200]
+    looks_dated = opened.cache("has dates", opened.project.source, lambda: any(is_date(table, name) for name in names))
+    return looks_dated or opened.roles().date is not None
+
+
 def _ask_for_dates(opened: OpenProject) -> None:
-    table = opened.all_rows()
     text.plain("With a column of dates, this shows the alerts, precision, recall and money by day, week or month.")
-    if not any(is_date(table, name) for name in table.frame.columns[:200]):
-        text.caption("No column of this table looks like dates.")
     if st.button("Choose the column of dates"):
         workspace().edit_columns_of(opened)
         workspace().views["shows more roles"] = True

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from rarity_core.figures.parts import subgroups
 from rarity_core.inference.subgroups import MAX_GROUPS
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.sections.validation import subgroup_section
 from rarity_core.ui import text, widgets
-from rarity_core.ui.sections import show_section
 
 
 def _columns(opened: OpenProject) -> list[str]:
@@ -36,4 +36,15 @@ def show_subgroups(opened: OpenProject) -> None:
         is_reported = opened.project.report.with_subgroups and chosen == column
         st.checkbox("Put this in the report", **widgets.bound(f"report-subgroups-{opened.key}", is_reported, report))
     result = opened.evaluation(subgroup=column)
-    show_section(result, subgroup_section(result), beside=0)
+    section = subgroup_section(result)
+    assert section.answer
+    text.answer(section.answer.headline, section.answer.detail)
+    for place, (score, table) in enumerate(zip(result.scores, section.tables, strict=True)):
+        left, right = st.columns([2, 3], gap="medium")
+        with left:
+            figure = subgroups(result, place).update_layout(height=350)
+            widgets.chart(figure, f"subgroups-{place}", f"The ROC curve of {score.name} in each subgroup")
+        with right:
+            text.results(table)
+            if place == 0:
+                text.caption(section.caption)
