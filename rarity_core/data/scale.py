@@ -2,11 +2,36 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+
+import numpy as np
+from numpy.typing import NDArray
+
+_FEWEST_DIGITS = 4
 
 
 def plain_number(value: float) -> str:
     """With all its digits, so that it selects exactly the same rows when it is copied."""
     return repr(float(value)).removesuffix(".0")
+
+
+@dataclass(frozen=True, eq=False)
+class Computed:
+    """The values of a score that nobody typed, such as a model's risks. They have 17 digits, and need only a few."""
+
+    values: NDArray[np.float64]  # in every row, the test rows too
+    lower: bool
+
+    def shortened(self, threshold: float) -> float:
+        """The number with the fewest digits that flags exactly the same rows."""
+        flags = np.less_equal if self.lower else np.greater_equal
+        flagged = np.count_nonzero(flags(self.values, threshold))
+        for digits in range(_FEWEST_DIGITS, 16):
+            rounding = Context(digits, ROUND_CEILING if self.lower else ROUND_FLOOR)
+            short = float(rounding.plus(Decimal(repr(float(threshold)))))
+            if np.count_nonzero(flags(self.values, short)) == flagged:
+                return short
+        return threshold
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,10 +41,13 @@ class Scale:
     words: Mapping[float, str] = field(default_factory=dict)
     is_ordinal: bool = False  # its numbers are only the ranks of its words
     corrected_auc: float | None = None  # for the risks of a model that was fitted on these same rows
+    computed: Computed | None = None
 
     def text(self, value: float) -> str:
         if value in self.words:
             return self.words[value]
+        if self.computed:
+            value = self.computed.shortened(value)
         return f"{plain_number(value)} {self.unit}".strip()
 
 

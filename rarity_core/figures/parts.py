@@ -12,6 +12,8 @@ from rarity_core.inference.results import Evaluation
 from rarity_core.messages import InputError
 from rarity_core.palette import GUIDE, series_colour
 
+_MOST_INSIDE = 4  # lines of a legend that fit under the curves
+
 
 def roc_curves(sweeps: dict[str, Sweep]) -> go.Figure:
     figure = unit_square(*ROC_AXES)
@@ -43,6 +45,8 @@ def subgroups(result: Evaluation, of_score: int = 0) -> go.Figure:
         figure.add_scatter(x=across, y=up, mode="lines", line={"color": colour, "width": 1}, **common)
         marker = {"color": colour, "symbol": SYMBOLS[place % len(SYMBOLS)], "size": 11}
         figure.add_scatter(x=[x.value], y=[y.value], mode="markers", marker=marker, **common)
+    if len(groups) <= _MOST_INSIDE:
+        figure.update_layout(legend={"x": 0.98, "xanchor": "right", "y": 0.04, "yanchor": "bottom"})
     return figure.update_layout(legend_title_text=literal(score.rule), height=380)
 
 

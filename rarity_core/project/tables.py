@@ -12,7 +12,7 @@ import numpy as np
 from rarity_core.cache import Cache
 from rarity_core.data.reshaping import joined_table, stacked
 from rarity_core.data.rows import one_row_each, split
-from rarity_core.data.scale import PLAIN
+from rarity_core.data.scale import PLAIN, Computed
 from rarity_core.data.scores import Roles, with_real_names
 from rarity_core.data.table import ReadOptions, Table, folded
 from rarity_core.data.terms import Combination, is_categorical
@@ -169,4 +169,11 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
         scale = replace(table.scale(model.name), corrected_auc=model.auc_corrected)
         table = replace(table, scales={**table.scales, model.name: scale}, notes=(*table.notes, *model.notes))
         table = table.made_with("combine", model.combination.typed)
-    return Prepared(table, test and with_derived(test, project, tuple(models), roles.amount), tuple(models))
+    test = test and with_derived(test, project, tuple(models), roles.amount)
+    parts = [table, test] if test else [table]
+    for name in (name for name in derived_names(project) if name in table.frame.columns):
+        computed = Computed(np.concatenate([part.numbers(name) for part in parts]), name in roles.lower)
+        parts = [
+            replace(part, scales={**part.scales, name: replace(part.scale(name), computed=computed)}) for part in parts
+        ]
+    return Prepared(parts[0], parts[1] if test else None, tuple(models))

@@ -64,7 +64,7 @@ def editing_several(opened: OpenProject, path: str, options: Sequence[str]) -> d
     return bound(f"{path}-{opened.key}", shown, change)
 
 
-def remembered(key: str, first: object, options: Sequence[object] | None = None) -> dict[str, Any]:
+def remembered(key: str, first: object, options: Sequence[object] | None = None, widget: str = "") -> dict[str, Any]:
     """The keywords for a widget that only chooses what is in view. Its value outlives a reload, but is not saved."""
     views = workspace().views
     value = views.get(key, first)
@@ -72,7 +72,7 @@ def remembered(key: str, first: object, options: Sequence[object] | None = None)
         value = [each for each in value if each in options]
     elif options is not None and value not in options:
         value = first
-    return bound(key, value, lambda new: views.__setitem__(key, new))
+    return bound(widget or key, value, lambda new: views.__setitem__(key, new))
 
 
 def chart(figure: go.Figure, key: str, description: str) -> None:
@@ -90,7 +90,9 @@ def chart_beside(figure: go.Figure, key: str, description: str) -> DeltaGenerato
 def tabs(key: str, views: Mapping[str, Callable[[], object]], first: str | None = None) -> None:
     """Only the open tab runs, and it is still the open one after a visit to another page, or a reload."""
     names = list(views)
-    for tab, show in zip(st.tabs(names, **remembered(key, first or names[0], names)), views.values(), strict=True):
+    # Streamlit forgets the open tab when another comes or goes, so each set of tabs is a widget of its own.
+    keywords = remembered(key, first or names[0], names, widget=f"{key}: {', '.join(names)}")
+    for tab, show in zip(st.tabs(names, **keywords), views.values(), strict=True):
         if tab.open:
             with tab:
                 try:

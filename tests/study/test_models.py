@@ -114,3 +114,16 @@ def test_will_it_hold_refits_the_model():
 def test_a_formula_that_cannot_be_fitted_names_the_cause(formula, cause):
     with pytest.raises(rl.InputError, match=cause):
         evaluated(patients(), None, combine=formula)
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_models_threshold_prints_briefly_and_flags_the_same_rows_when_typed(lower):
+    options = {"scores": "full", "combine": FULL, "lower": lower, "test_where": "centre=south"}
+    result = evaluated(patients(), at_least={"sensitivity": 0.8}, optimize="specificity", **options)
+    label = result.scores[0].threshold_label
+    typed = evaluated(patients(), threshold=float(label), **options)
+    assert len(label) < 10 < len(repr(result.scores[0].threshold))
+    assert (typed.scores[0].counts, typed.test.scores[0].counts) == (
+        result.scores[0].counts,
+        result.test.scores[0].counts,
+    )
