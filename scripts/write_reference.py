@@ -2,7 +2,15 @@
 
 from pathlib import Path
 
-from rarity_core.report.reference import FIDELITIES, SYMBOLS, Entry, family_entries, metric_entries, term_entries
+from rarity_core.reference.entries import (
+    FIDELITIES,
+    SYMBOLS,
+    Entry,
+    basic_entries,
+    family_entries,
+    metric_entries,
+    term_entries,
+)
 
 DOCS = Path(__file__).parents[1] / "docs"
 _ORIGIN = "Written by `python -m scripts.write_reference`; change the tables in the code, not this page."
@@ -36,6 +44,7 @@ def _section(family: Entry) -> str:
 def pages() -> dict[Path, str]:
     families = "".join(_section(family) for family in family_entries())
     metrics = f"{_table(metric_entries())}\n## Curves and tests\n\n{_table(term_entries())}"
+    metrics += f"\n## Basic terms\n\n{_table(basic_entries())}"
     return {
         DOCS / "reference-metrics.md": f"# Metrics\n\n{_ORIGIN}\n{SYMBOLS}\n\n{metrics}",
         DOCS / "reference-methods.md": f"# Methods\n\n{_ORIGIN}\n{FIDELITIES}\n{families}",

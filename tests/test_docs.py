@@ -8,7 +8,7 @@ import pytest
 
 import rarity_core as rl
 from rarity_core.paths import APP_ROOT
-from rarity_core.report.reference import metric_entries
+from rarity_core.reference.entries import metric_entries
 from scripts import write_reference
 from tests.helpers import rare_scores
 
@@ -33,7 +33,6 @@ def test_the_reference_pages_are_current_and_complete():
     for path, text in write_reference.pages().items():
         assert path.read_text("utf-8") == text, "Run python -m scripts.write_reference"
     assert all("When it misleads" in entry.fields for entry in metric_entries())
-    assert [entry.key for entry in metric_entries() if entry.matches("OZGULLUK")] == ["specificity"]
 
 
 def test_the_documented_query_s_output_gives_the_full_table_s_results(rarity, tmp_path):

@@ -11,7 +11,7 @@ from rarity_core.data.table import Table
 from rarity_core.messages import InputError, Note, counted, quoted
 
 _LARGEST = 1e15
-_FEW_GROUPS = 20
+_FEW_GROUPS = 30
 Floats = NDArray[np.float64]
 
 
@@ -58,7 +58,7 @@ def _groups(table: Table, column: str, labels: Labels, notes: list[Note]) -> NDA
     if fewest < _FEW_GROUPS:
         text = (
             f"One class occurs in only {counted(fewest, 'group')} of {quoted(column)}. "
-            "With so few, intervals that allow for groups are rough."
+            "With so few, intervals that allow for groups are still somewhat too narrow."
         )
         notes.append(Note("few_groups", text))
     return groups

@@ -12,7 +12,6 @@ _NAMES_IN_CODE = {
     "gmor": ("g_mean", "geometric_mean"),
     "mcc": ("matthews_corrcoef",),
     "kappa": ("cohen_kappa",),
-    "f1": ("f1_score",),
 }
 
 

@@ -217,7 +217,7 @@ _TABLE = (
         formula="2 * TP / (2 * TP + FN + FP)",
         meaning="The harmonic mean of recall and precision. True negatives play no part in it.",
         group=RETRIEVAL,
-        synonyms=("F-score", "Dice coefficient"),
+        synonyms=("F1-score", "F-score", "Dice coefficient"),
         misleads="It ignores true negatives, and changes when the classes swap names.",
     ),
     Metric(

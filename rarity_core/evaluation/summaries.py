@@ -31,7 +31,7 @@ SUMMARIES = (
         name="Average precision",
         formula="(sum over the positives of the precision at their score) / P",
         meaning="The area under the precision-recall steps. Guessing gives about the prevalence.",
-        synonyms=("AP", "AUPRC"),
+        synonyms=("AP", "AUPRC", "PR-AUC"),
         misleads="It moves with the prevalence, so it does not compare across data sets.",
     ),
     Summary(

@@ -26,6 +26,11 @@ class Parameter:
     choices: tuple[str, ...] = ()
     help: str = ""
 
+    @property
+    def default_text(self) -> str:
+        """A default of 0 always means that the method works the value out from the data."""
+        return "automatic" if self.default == 0 else str(self.default)
+
     def checked(self, value: object) -> int | float | str:
         if self.choices:
             if value in self.choices:

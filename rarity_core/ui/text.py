@@ -16,7 +16,7 @@ from rarity_core.messages import Note
 from rarity_core.project.description import Source
 
 if TYPE_CHECKING:
-    from rarity_core.report.reference import Entry  # loads scikit-learn
+    from rarity_core.reference.entries import Entry  # loads scikit-learn
 
 
 def title(text: str, detail: str = "") -> None:

@@ -6,7 +6,7 @@ from rarity_core.comparison.method_result import MethodResult
 from rarity_core.comparison.results import Comparison
 from rarity_core.project.comparisons import Finished
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report.reference import FIDELITIES
+from rarity_core.reference.entries import FIDELITIES
 from rarity_core.report.script import script_archive
 from rarity_core.ui import text, widgets
 from rarity_core.ui.resampling.learned import show_learned

@@ -9,7 +9,8 @@ from rarity_core.methods.choice import combined, parts_of, role_of
 from rarity_core.methods.knowledge import derived_names
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.question import comparison_question
-from rarity_core.report.reference import family_entries
+from rarity_core.reference.entries import family_entries
+from rarity_core.reference.search import found
 from rarity_core.ui import text, widgets
 
 _ROLES = {
@@ -44,10 +45,11 @@ def _families(opened: OpenProject) -> None:
     chosen = chosen_methods(opened)
     query = st.text_input("Search by name, author or idea", key="method-search", placeholder="boost, rules, Chawla…")
     with st.container(height=250, border=False):
-        if not any(item.matches(query) for family in family_entries() for item in (family, *family.members)):
+        if not any(found((family, *family.members), query) for family in family_entries()):
             text.caption("No method matches. Try one word, or part of one.")
         for family in family_entries():
-            if shown := [item.key for item in family.members if family.matches(query) or item.matches(query)]:
+            members = family.members if found([family], query) else found(family.members, query)
+            if shown := [item.key for item in members]:
                 st.markdown(f"**{family.name}**", help="{Strength} {Weakness}".format_map(family.fields))
                 with st.container(horizontal=True, gap="xsmall"):
                     for key in shown:

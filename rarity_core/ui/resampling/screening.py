@@ -53,7 +53,7 @@ def show_search(space: Workspace, opened: OpenProject) -> None:
     if search is None:
         with top:
             text.plain(
-                "This tries every method that suits your data, the quick ones first. The best of seventy always looks "
+                "This tries every method that suits your data, the quick ones first. The best of so many always looks "
                 "better than it is, so the winner is then tested on rows that had no part in the choice."
             )
         return

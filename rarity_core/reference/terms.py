@@ -88,6 +88,51 @@ TERMS = (
         "It cannot show how patients elsewhere differ from these.",
     ),
     Term(
+        "McNemar's test",
+        "A test of whether two tests on the same cases differ in sensitivity, or in specificity. It counts only the "
+        "cases on which they disagree.",
+        "head to head; paired proportions; champion and challenger",
+        "One test can win on sensitivity only because its threshold is lower. Compare them at equal alerts.",
+    ),
+    Term(
+        "Likelihood ratio test",
+        "A test of whether the further terms of a logistic model add anything to a smaller model on the same rows.",
+        "nested models; added value; LRT",
+        "A small p does not mean that decisions improve. Look at the net benefit too.",
+    ),
+    Term(
+        "AUC corrected for optimism",
+        "A model looks better on the rows that it was fitted on. The correction fits it again in each resample, "
+        "measures by how much it is flattered there, and takes that off.",
+        "apparent AUC; internal validation; Harrell's bootstrap",
+        "It does not allow for columns that you tried and then left out.",
+    ),
+    Term(
+        "Interval likelihood ratio",
+        "How much more often exactly this rating occurs among the positives than among the negatives.",
+        "stratum-specific likelihood ratio; multilevel likelihood ratio",
+        "A level with few cases has a very wide interval.",
+    ),
+    Term(
+        "Groups of rows",
+        "Rows that belong together, such as the two eyes of one patient. They tell less than as many independent "
+        "rows, so intervals and tests treat each group as one unit.",
+        "clustered data; Obuchowski's variance; repeated measures",
+        "With few groups, the intervals are still somewhat too narrow.",
+    ),
+    Term(
+        "Sampling weight",
+        "The number of cases that a row stands for. If you kept one negative in 20, each has a weight of 20.",
+        "inverse probability weight; thinned negatives",
+        "It is not a count. Given as a count, it makes the intervals far too narrow.",
+    ),
+    Term(
+        "Drift",
+        "A change over time in what a fixed threshold does. It is tested as a straight trend over the periods.",
+        "Cochran–Armitage test; trend; model decay",
+        "Recent cases may not have their final labels yet. A rise and a fall can cancel out.",
+    ),
+    Term(
         "Jackknife test",
         "The test of two methods' difference over the same folds. It leaves out one block of held-out rows at a time, "
         "and doubles the variance because the same rows also train the models.",

@@ -1,0 +1,1 @@
+"""The entries of the Reference page and of the reference docs, and their search."""
