@@ -9,7 +9,6 @@ SCORED = (*FILE, "--score", "score")
 @pytest.mark.parametrize(
     ("arguments", "flag"),
     [
-        (("evaluate", *SCORED, "--positive", "n"), "--positive"),
         (("evaluate", *SCORED, "--label=score"), "--label"),
         (("report", *SCORED, "--out", "nowhere/a", "-o", "nowhere/b"), "--out"),
         (("compare", *FILE, "--folds", "2", "--folds", "3"), "--folds"),

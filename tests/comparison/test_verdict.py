@@ -222,8 +222,8 @@ def test_a_gain_by_one_measure_does_not_count_beside_a_clear_loss_by_the_other()
 
 def test_an_interval_above_0_that_the_adjustment_overrules_is_explained_and_given_once():
     study = Study(40, 400)
-    untreated = study.scores(1, 0.5)
-    others = {key: study.scores(0.5, 0.5) for key in ("adasyn", "random_over", "random_under", "tomek")}
+    untreated = study.scores(1)
+    others = {key: study.scores(1) for key in ("adasyn", "random_over", "random_under", "tomek")}
     smote = study.scores(1, 0.5)
     for shift in np.arange(0, 1, 0.02):
         comparison = study.comparison(none=untreated, smote=smote + shift * study.y, **others)
