@@ -56,8 +56,8 @@ def main() -> None:
         expect(pages[COMPARING - 1].get_by_text("in line")).to_be_visible()
         for page in pages[COMPARING:]:
             start = time.perf_counter()
-            page.get_by_label("Pick for me").select_option("sensitivity")
-            expect(page.locator("[data-cell=fn]")).to_have_text("0")
+            page.get_by_label("Pick for me").select_option("Sensitivity at least…")
+            expect(page.locator("[data-metric=sensitivity]")).to_contain_text("0.90")
             waits.append(time.perf_counter() - start)
         for visitor, page in enumerate(pages):
             expect(page.get_by_role("heading", level=1)).to_contain_text(f"visitor{visitor}.csv")

@@ -62,6 +62,9 @@ class ThresholdPanel(anywidget.AnyWidget):
             rule=decision.rule,
             assumptions=decision.assumptions,
             intervals=decision.intervals,
+            job=decision.job_of(self._analysis),
+            period=decision.period,
+            capacity=decision.capacity,
         )
         if request != earlier.request or self._analysis is not earlier.analysis:
             self._result = replace(evaluate_analysis(self._analysis, request), input_index=earlier.input_index)

@@ -103,7 +103,7 @@ def _axis(sweep: Sweep) -> Axis:
         low = 0.0
         high = 1.0
     straight = Axis("linear", np.asarray, low, high)
-    if len(sweep) <= 12:
+    if len(sweep) <= 12 or sweep.scale.is_ordinal:
         return straight
     # Each class gives as many quantiles, so that a rare one has an equal say.
     shares = (np.arange(300) + 0.5) / 300

@@ -41,7 +41,7 @@ def _threshold_keys(analysis: Analysis, decision: Decision) -> dict[str, object]
     for side, at_least in _SIDES.items():
         limits = [limit for limit in decision.rule.constraints if limit.at_least == at_least]
         query[side] = [f"{limit.key}:{threshold_text(limit.value)}" for limit in limits]
-    others = {ranking.name: decision.point_of(ranking) for ranking in analysis.rankings if ranking is not active}
+    others = {ranking.column: decision.point_of(ranking) for ranking in analysis.rankings if ranking is not active}
     query["cut"] = [f"{name}:{_text(other.threshold)}" for name, other in others.items() if not other.follows_rule]
     return query
 
@@ -64,7 +64,7 @@ def to_query(opened: OpenProject) -> str:
     query: dict[str, object] = {"sample": key}
     if analysis.roles != sample(key).roles:
         query |= {name: value for name, value in asdict(analysis.roles).items() if value}
-    query["score"] = opened.ranking().name
+    query["score"] = opened.ranking().column
     query |= _threshold_keys(analysis, decision)
     if decision.intervals != Intervals():
         query |= {"interval": decision.intervals.method, "level": decision.intervals.level}
@@ -84,10 +84,10 @@ def _placed(texts: list[str], names: tuple[str, ...]) -> list[tuple[int, str | N
     return [(names.index(name), None if threshold == _NOTHING else threshold) for name, _, threshold in pairs]
 
 
-def _view(query: Query, analysis: Analysis) -> dict[str, Any]:
+def _view(query: Query, analysis: Analysis, decision: Decision) -> dict[str, Any]:
     last = {name: values[-1] for name, values in query.items()}
     names = analysis.roles.scores
-    view = view_of(analysis, Decision())
+    view = view_of(analysis, decision)
     view["score"] = names.index(last.get("score", names[0]))
     view["curve"] = last.get("curve", view["curve"])
     view["assumptions"] |= {name: last[name] for name in view["assumptions"] if name in last}
@@ -133,7 +133,8 @@ def from_query(query: Query) -> OpenProject:
     opened.settle_columns()
     analysis = opened.analysis()
     try:
-        opened.set("decision", with_view(_job_and_periods(query), analysis, _view(query, analysis)))
+        decision = _job_and_periods(query)
+        opened.set("decision", with_view(decision, analysis, _view(query, analysis, decision)))
     except InputError:
         raise
     except ValueError:

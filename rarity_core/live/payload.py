@@ -5,37 +5,56 @@ from typing import Any
 
 import numpy as np
 
+from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Analysis, Ranking
-from rarity_core.evaluation.curves import outline_rows
+from rarity_core.evaluation.curves import outline_rows, upper_hull
+from rarity_core.evaluation.job import HEADLINE_KEYS, JOBS, QUEUE_NAMES
+from rarity_core.evaluation.metric import Metric
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import tie_notes
 from rarity_core.evaluation.summaries import SUMMARIES
-from rarity_core.evaluation.sweep import Rows
+from rarity_core.evaluation.sweep import Floats, Rows, Sweep
 from rarity_core.inference.cautions import cautions
+from rarity_core.inference.design import design_text
 from rarity_core.inference.estimate import Estimate, json_number
 from rarity_core.inference.evaluate import auc_notes, auc_of, bootstrap_estimates, metrics_at
-from rarity_core.inference.intervals import closed_form
+from rarity_core.inference.intervals import Intervals, closed_form
 from rarity_core.inference.shared_rows import have_same_rows
+from rarity_core.live.cell_text import amount_decimals, case_decimals
 from rarity_core.live.view import view_of
+from rarity_core.live.workload import alerts_by_period, period_counts, total_capacity
 from rarity_core.palette import series_colour
 from rarity_core.project.decision import MAX_PINS, Decision, Direction
 
 ALL_ROWS_UP_TO = 4_000
 _QUICK_BOOTSTRAP = 400  # corners; up to here the curve is bootstrapped without being asked
 _KEY_STEPS = 150  # rows sent on each side of the threshold, so that arrow keys need not wait for the server
+_METRIC_FIELDS = ("key", "name", "phrase", "meaning", "group", "synonyms", "better", "undefined")
 
 
-def _rows(ranking: Ranking, decision: Decision, is_active: bool) -> Rows:
+def _paying_rows(sweep: Sweep) -> Rows:
+    """The rows that save most for some pair of costs: the hull of what is caught against the false alarms."""
+    rows = sweep.corners
+    caught = (sweep.tp if sweep.caught is None else sweep.caught)[rows]
+    is_new = np.append(True, (np.diff(caught) > 0) | (np.diff(sweep.fp[rows]) > 0))  # an amount can be 0
+    rows = rows[is_new]
+    return rows[upper_hull(sweep.fp[rows] / sweep.negatives, caught[is_new] / (caught[-1] or 1))]
+
+
+def _rows(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool) -> Rows:
     """The sweep's rows to send: all of a short one, otherwise exact rows from wherever a pointer can land."""
     sweep = ranking.sweep
     if is_active and len(sweep) <= ALL_ROWS_UP_TO:
         return np.arange(len(sweep))
-    current = sweep.row_at(decision.point_of(ranking).threshold)
-    pinned = [sweep.row_at(pin.threshold) for pin in decision.pins if pin.on == Direction.of(ranking)]
+    marked = [sweep.row_at(decision.point_of(ranking).threshold)]
+    marked += [sweep.row_at(pin.threshold) for pin in decision.pins if pin.on == Direction.of(ranking)]
+    if capacity := total_capacity(analysis, decision):
+        marked.append(sweep.row_flagging(capacity))
     # The row after each is what shows the browser that no score lies between.
-    parts = [np.array([row + step for row in (current, *pinned) for step in (0, 1)])]
+    parts = [np.array([row + step for row in marked for step in (0, 1)])]
+    parts.append(ranking.cache("paying rows", None, lambda: _paying_rows(sweep)))
     if is_active:
-        parts += [ranking.landmarks, current + np.arange(-_KEY_STEPS, _KEY_STEPS + 1)]
+        parts += [ranking.landmarks, marked[0] + np.arange(-_KEY_STEPS, _KEY_STEPS + 1)]
     else:
         parts.append(outline_rows(sweep, detail=50))
     return np.unique(np.concatenate(parts).clip(0, len(sweep) - 1))
@@ -61,13 +80,28 @@ def _point(analysis: Analysis, decision: Decision) -> dict[str, Any]:
         "bounds": _bounds(estimates),
         "notes": [asdict(note) for note in notes],
         "problem": point.problem,
+        "alerts_by_period": alerts_by_period(analysis, decision, ranking.scores, point.threshold),
     }
 
 
-def _score(ranking: Ranking, decision: Decision, is_active: bool) -> dict[str, Any]:
+def _cases(counts: Floats, scores: Scores) -> list[float]:
+    return (counts.astype(np.int64) if scores.weights is None else counts).tolist()
+
+
+def _amounts(sweep: Sweep, rows: Rows) -> dict[str, Any]:
+    if sweep.caught is None:
+        return {}
+    return {
+        "caught": sweep.caught[rows].tolist(),
+        "wrongly_flagged": sweep.wrongly_flagged[rows].tolist(),
+        "amount_decimals": amount_decimals(sweep),
+    }
+
+
+def _score(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool) -> dict[str, Any]:
     sweep = ranking.sweep
     bars = ranking.distribution
-    rows = _rows(ranking, decision, is_active)
+    rows = _rows(analysis, ranking, decision, is_active)
     at = bars.axis.position(sweep.thresholds[rows])
     at[0] = 0 if sweep.lower else 1
     curve = {"auc": auc_of(ranking, decision.intervals)}
@@ -80,40 +114,68 @@ def _score(ranking: Ranking, decision: Decision, is_active: bool) -> dict[str, A
         "lower": sweep.lower,
         "row": rows.tolist(),
         "threshold": [json_number(value) for value in sweep.thresholds[rows].tolist()],
-        "tp": sweep.tp[rows].astype(np.int64).tolist(),
-        "fp": sweep.fp[rows].astype(np.int64).tolist(),
+        "unit": sweep.scale.unit,
+        "words": [[json_number(value), word] for value, word in sorted(sweep.scale.words.items())],
+        "is_ordinal": sweep.scale.is_ordinal,
+        "tp": _cases(sweep.tp[rows], ranking.scores),
+        "fp": _cases(sweep.fp[rows], ranking.scores),
+        "decimals": case_decimals(ranking),
+        **_amounts(sweep, rows),
         "at": at.round(5).tolist(),
         "axis": {"scale": bars.axis.scale, "ticks": bars.axis.ticks()},
-        "bars": np.column_stack((bars.left, bars.right, bars.positives, bars.negatives)).round(5).tolist(),
+        "bars": np.column_stack((bars.left.round(5), bars.right.round(5), bars.positives, bars.negatives)).tolist(),
         "summaries": {
             "auc": sweep.auc,
             "average_precision": sweep.average_precision(decision.assumptions.prevalence),
             "break_even": sweep.break_even(decision.assumptions.prevalence),
         },
+        "corrected_auc": None if sweep.lower else json_number(sweep.scale.corrected_auc),
         "bounds": _bounds(curve),
         "notes": [asdict(note) for note in notes],
+    }
+
+
+def _metric(metric: Metric, scores: Scores, intervals: Intervals) -> dict[str, Any]:
+    """Intervals in closed form hold for independent rows only. With groups or weights, the server gives them all."""
+    found = {name: getattr(metric, name) for name in (*_METRIC_FIELDS, "uses_prevalence", "is_total")}
+    found["tree"] = metric.tree_for(has_amounts=scores.amounts is not None)
+    found["bounds"] = [
+        () if scores.has_design else closed_form(metric, is_assumed, intervals) for is_assumed in (False, True)
+    ]
+    if metric.key == "flagged" and scores.weights is not None:
+        found |= {"name": "Cases flagged", "phrase": "cases flagged"}
+    return found
+
+
+def _jobs(analysis: Analysis) -> dict[str, dict[str, Any]]:
+    names = {"diagnostic": {}, "queue": QUEUE_NAMES}
+    curves = {"diagnostic": "roc", "queue": "saving" if analysis.roles.amount else "precision_recall"}
+    return {
+        job: {"name": name, "headline": HEADLINE_KEYS[job], "metric_names": names[job], "curve": curves[job]}
+        for job, name in JOBS.items()
     }
 
 
 def payload(analysis: Analysis, decision: Decision, offline: bool = False) -> dict[str, Any]:
     """An offline page cannot ask for more when another score is chosen, so it gets them all in full."""
     labels = analysis.data.labels
-    fields = ("key", "name", "phrase", "tree", "meaning", "group", "synonyms", "better", "undefined")
-    positive_phrase = labels.positive
-    if labels.classes.known_positive:
-        positive_phrase = f"{labels.classes.column} = {labels.positive}"
+    table = analysis.data.table
+    label = table.title(analysis.roles.label)
+    amount = analysis.roles.amount
     active = decision.active_ranking(analysis)
     return {
+        "label": label,
         "positive": labels.positive,
         "negative": labels.negative,
-        "positive_phrase": positive_phrase,
+        "positive_phrase": f"{label} = {labels.positive}" if labels.classes.known_positive else labels.positive,
+        "amount": {"name": table.title(amount), "unit": table.scale(amount).unit} if amount else None,
+        "is_weighted": active.scores.weights is not None,
+        "design": design_text(active.scores),
+        "periods": period_counts(analysis),
+        "jobs": _jobs(analysis),
         "view": view_of(analysis, decision),
-        "scores": [_score(ranking, decision, offline or ranking is active) for ranking in analysis.rankings],
-        "metrics": [
-            {name: getattr(metric, name) for name in (*fields, "uses_prevalence", "is_total")}
-            | {"bounds": [closed_form(metric, is_assumed, decision.intervals) for is_assumed in (False, True)]}
-            for metric in METRICS.values()
-        ],
+        "scores": [_score(analysis, ranking, decision, offline or ranking is active) for ranking in analysis.rankings],
+        "metrics": [_metric(metric, active.scores, decision.intervals) for metric in METRICS.values()],
         "point": _point(analysis, decision),
         "summaries": [asdict(summary) for summary in SUMMARIES],
         "notes": [asdict(note) for note in analysis.data.notes],

@@ -8,11 +8,12 @@ from typing import Any, get_args
 
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.evaluation.constraint import Constraint
-from rarity_core.evaluation.job import Curve
+from rarity_core.evaluation.job import JOBS, Curve
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.estimate import json_number
 from rarity_core.inference.operating_point import Cutoff
+from rarity_core.live.workload import period_counts, period_of
 from rarity_core.project.decision import Decision, Direction, Pin
 
 _MOST_LIMITS = 9
@@ -27,6 +28,9 @@ def view_of(analysis: Analysis, decision: Decision) -> dict[str, Any]:
         "follows": [point.follows_rule for point in points],
         "rule": asdict(decision.rule),
         "curve": decision.curve,
+        "job": decision.job_of(analysis),
+        "period": period_of(analysis, decision),
+        "capacity": decision.capacity,
         "assumptions": asdict(decision.assumptions),
         "pins": [[names.index(pin.on.score), json_number(pin.threshold)] for pin in decision.shown_pins(analysis)],
         "intervals": asdict(decision.intervals),
@@ -57,15 +61,29 @@ def _with_thresholds(decision: Decision, analysis: Analysis, view: dict[str, Any
     return decision.with_rule(analysis, _rule(view["rule"]), assumptions, also=tuple(following))
 
 
+def _with_job(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> Decision:
+    """The job and the period stay those that the data suggest, until the user changes them."""
+    if view["job"] != decision.job_of(analysis):
+        if view["job"] not in JOBS:
+            raise ValueError("there is no such job")
+        decision = replace(decision, job=view["job"])
+    if (view["period"], view["capacity"]) != (period_of(analysis, decision), decision.capacity):
+        if view["period"] not in period_counts(analysis):
+            raise ValueError("there is no such period")
+        decision = replace(decision, period=view["period"], capacity=view["capacity"])
+    return decision
+
+
 def with_view(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> Decision:
     """`view` comes from outside: a malformed one raises ValueError, LookupError or TypeError."""
     rankings = analysis.rankings
     if view["curve"] not in (None, *get_args(Curve)):
         raise ValueError("there is no such curve")
     if view["score"] != decision.active_place(analysis):
-        decision = replace(decision, active=rankings[view["score"]].name)
+        decision = replace(decision, active=rankings[view["score"]].column)
     intervals = replace(decision.intervals, method=view["intervals"]["method"], level=float(view["intervals"]["level"]))
     decision = replace(decision, curve=view["curve"], intervals=intervals, bootstrap=bool(view["bootstrap"]))
+    decision = _with_job(decision, analysis, view)
     pins = [Pin(Direction.of(rankings[place]), _threshold(threshold)) for place, threshold in view["pins"]]
     return _with_thresholds(decision, analysis, view).with_pins(analysis, pins)
 

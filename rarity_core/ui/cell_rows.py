@@ -3,7 +3,7 @@
 import streamlit as st
 
 from rarity_core.evaluation.analysis import CELLS
-from rarity_core.messages import counted
+from rarity_core.live.cell_text import cell_text, leading_columns
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.report.tables import with_whole_numbers
@@ -16,22 +16,13 @@ def show_cell_rows(opened: OpenProject, cell: str) -> None:
     analysis = opened.analysis()
     ranking = opened.ranking()
     threshold = opened.point().threshold
-    roles = analysis.roles
-    labels = analysis.data.labels
 
     @st.dialog(CELLS[cell].capitalize(), width="large")
     def dialog() -> None:
         rows = ranking.cell_rows(threshold, cell)
-        cases = getattr(ranking.sweep.counts(ranking.sweep.row_at(threshold)), cell)
-        summarised = f", counted in {counted(len(rows), 'row')}" if roles.count else ""
-        text.plain(
-            f"{counted(cases, 'case')}{summarised}: "
-            f"actually {labels.positive if cell in ('tp', 'fn') else labels.negative} and "
-            f"{'flagged' if cell in ('tp', 'fp') else 'not flagged'} by the rule "
-            f"{ranking.rule(threshold)}."
-        )
+        text.plain(cell_text(analysis, ranking, threshold, cell))
         if len(rows):
-            first = [ranking.column, roles.label]
+            first = leading_columns(analysis, ranking)
             listed = analysis.frame.iloc[rows[:MOST_LISTED]]
             text.table(listed[first + [name for name in listed.columns if name not in first]], numbered=True)
             cut = f" The first {MOST_LISTED:,} are listed." if len(rows) > MOST_LISTED else ""

@@ -1,86 +1,130 @@
-// The ROC curve, its logarithmic form and the precision-recall curve, with the point to drag.
+// The chart of a score's curve, in one of several planes, with the point to drag.
 import { chart, chartLine, chartText } from "./chart.js";
-import { html, nearest, setAttributes, svg } from "./dom.js";
-import { countText, decoded, numberText } from "./format.js";
+import { html, nearest, setAttributes, setText, svg } from "./dom.js";
+import { casesText, decimalsOf, decoded, fixedText } from "./format.js";
+import { caseNoun } from "./job.js";
 import { pinName } from "./pins.js";
+import { equalCostRates, logRocPlane, precisionRecallPlane, rocPlane } from "./planes.js";
+import { savingPlane } from "./saving.js";
 
-const EVEN_TICKS = [0, 0.2, 0.4, 0.6, 0.8, 1].map((at) => [at, String(at)]);
-const ZERO_GAP = 0.08; // a logarithmic axis has no zero, so "no false alarms" stands apart at its left
-
-/** Each kind of curve maps counts to the unit square. */
 const CURVE_KINDS = {
-  roc: {
-    tab: "ROC",
-    plane: () => ({
-      axes: ["False-positive rate (1 − specificity)", "Sensitivity"],
-      ticks: EVEN_TICKS,
-      place: (tpr, fpr) => [fpr, tpr],
-    }),
-  },
-  log_roc: {
-    tab: "Log ROC",
-    plane(store) {
-      const decades = Math.max(1, Math.ceil(Math.log10(Math.max(...store.scores.map((score) => score.negatives)))));
-      const across = (rate) => (rate > 0 ? Math.max(0, 1 + ((1 - ZERO_GAP) * Math.log10(rate)) / decades) : 0);
-      const ticks = Array.from({ length: decades + 1 }, (_, power) => [
-        across(10 ** -power),
-        power < 4
-          ? (10 ** -power).toFixed(power)
-          : `10⁻${[...String(power)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit]).join("")}`,
-      ]);
-      return {
-        axes: ["False-positive rate (log scale)", "Sensitivity"],
-        ticks: [
-          [0, "0"],
-          ...ticks.filter((_, power) => decades < 4 || (power < decades && (decades < 7 || power % 2 === 0))),
-        ],
-        place: (tpr, fpr) => [across(fpr), tpr],
-      };
-    },
-  },
-  precision_recall: {
-    tab: "Precision-recall",
-    plane: () => ({
-      axes: ["Recall (sensitivity)", "Precision (PPV)"],
-      ticks: EVEN_TICKS,
-      stepped: true,
-      place: (tpr, fpr, prevalence) => [tpr, (tpr * prevalence) / (tpr * prevalence + fpr * (1 - prevalence))],
-    }),
-  },
+  saving: { tab: "Net saving", plane: savingPlane },
+  roc: { tab: "ROC", plane: rocPlane },
+  log_roc: { tab: "Log ROC", plane: logRocPlane },
+  precision_recall: { tab: "Precision-recall", plane: precisionRecallPlane },
 };
+const MAGNET_PIXELS = 4;
+
+/** What the legend says of a score's whole curve. */
+function legendText(store, plane, score) {
+  const size = casesText(score, score.positives + score.negatives);
+  const rows = store.data.have_same_rows ? "" : ` on ${size} ${caseNoun(store.data)}`;
+  if (plane.bestText) return plane.bestText(score) + rows;
+  const [name, key] = plane.stepped ? ["AP", "average_precision"] : ["AUC", "auc"];
+  const decimals = Math.max(...store.scores.map(({ summaries }) => decimalsOf(summaries[key])));
+  const figure = `${name} ${fixedText(score.summaries[key], decimals)}`;
+  if (score.corrected_auc === null) return figure + rows;
+  if (plane.stepped) return `${figure} apparent${rows}`;
+  return `${figure} (${fixedText(score.corrected_auc, decimals)} corrected)${rows}`;
+}
+
+function tracePath(trace, stepped) {
+  const step = ([x, y]) => (stepped ? `V${y.toFixed(1)}H${x.toFixed(1)}` : `L${x.toFixed(1)},${y.toFixed(1)}`);
+  return `M${trace[0]}${trace.map(step).join("")}`;
+}
+
+/** A line that stops where it sinks below the chart, and goes on where it comes back. */
+function pathAbove(trace, bottom) {
+  const steps = trace.map(([x, y], index) => {
+    const [lastX, lastY] = trace[index - 1] ?? [x, y];
+    const [isInside, wasInside] = [y <= bottom, lastY <= bottom];
+    const point = `L${x.toFixed(1)},${y.toFixed(1)}`;
+    if (isInside === wasInside) return isInside ? point : "";
+    const crossing = [lastX + ((x - lastX) * (bottom - lastY)) / (y - lastY), bottom];
+    return isInside ? `M${crossing}${point}` : `L${crossing}`;
+  });
+  return `M${trace[0]}${steps.join("")}`;
+}
+
+/** A tie is a straight line between two rows in ROC space, which bends on a logarithmic axis. */
+function withBentTies(score, trace, atRates) {
+  return trace.flatMap((point, index) => {
+    if (!index || Math.abs(point[0] - trace[index - 1][0]) < 12 || !score.fp[index - 1]) return [point];
+    const between = (counts, share) => counts[index - 1] + share * (counts[index] - counts[index - 1]);
+    return [0.05, 0.15, 0.3, 0.5, 0.75, 1].map((share) =>
+      atRates(score, between(score.tp, share) / score.positives, between(score.fp, share) / score.negatives),
+    );
+  });
+}
+
+/** The room for the curve. The rates' planes are square. */
+function frameIn(surface, isSquare) {
+  const em = parseFloat(getComputedStyle(surface).fontSize) || 15;
+  const margin = (isSquare ? 3.1 : 3.9) * em;
+  const room = [surface.clientWidth - margin - em, surface.clientHeight - 10 - 2.7 * em].map((size) =>
+    Math.max(60, size),
+  );
+  const [width, height] = isSquare ? room.map(() => Math.min(...room)) : room;
+  const [left, top, bottom] = [margin + (room[0] - width) / 2, 10, 10 + height];
+  const pixels = ([x, y]) => [left + x * width, bottom - y * height];
+  return { em, margin, left, top, bottom, width, height, pixels };
+}
+
+function curveAxes(plane, { em, margin, left, top, bottom, width, height }) {
+  const isCrowded = plane.ticks.length > 2 && Math.abs(plane.ticks[1][0] - plane.ticks[2][0]) * width < 2.15 * em;
+  const skips = (place) => isCrowded && plane.ticks !== plane.yTicks && place > 0 && place % 2 === 0;
+  return [
+    ...plane.ticks.flatMap(([x, text], place) => [
+      chartLine(left + x * width, top, left + x * width, bottom, "grid"),
+      chartText(left + x * width, bottom + 1.1 * em, skips(place) ? "" : text),
+    ]),
+    ...plane.yTicks.flatMap(([y, text]) => [
+      chartLine(left, bottom - y * height, left + width, bottom - y * height, y === plane.baseline ? "base" : "grid"),
+      chartText(left - 7, bottom - y * height + 4, text, { "text-anchor": "end" }),
+    ]),
+    chartText(left + width / 2, bottom + 2.3 * em, plane.axes[0], { class: "title" }),
+    chartText(0, 0, plane.axes[1], {
+      class: "title",
+      transform: `translate(${left - margin + 0.9 * em},${top + height / 2}) rotate(-90)`,
+    }),
+  ];
+}
 
 /** With `kind`, it is of that kind only. A `growing` curve is drawn only as far as the threshold. */
 export function curveChart(store, kind, growing) {
   let points = [];
-  let frame = { left: 0, bottom: 0 };
-  const { surface, still, moving } = chart(store, "The curve, with a point at the threshold", (x, y) =>
-    nearest(points.length, (index) => (points[index][0] - x) ** 2 + (points[index][1] - y) ** 2),
-  );
+  let frame = null;
+  let plane = null;
+
+  /** Net saving has one value for each number of alerts, so there the pointer counts only from left to right. */
+  function rowAt(x, y) {
+    if (plane.atRates)
+      return nearest(points.length, (index) => (points[index][0] - x) ** 2 + (points[index][1] - y) ** 2);
+    const gap = (index) => Math.abs(points[index][0] - x);
+    const magnet = plane.magnets[nearest(plane.magnets.length, (place) => gap(plane.magnets[place]))];
+    return gap(magnet) <= MAGNET_PIXELS ? magnet : nearest(points.length, gap);
+  }
+  const { surface, still, moving } = chart(store, "The curve, with a point at the threshold", rowAt);
   const crosshair = svg("path", { class: "crosshair" });
   const hint = chartText(16, 20, "drag me", { class: "hint", "text-anchor": "start" });
+  const offChart = chartText(0, -34, "", { class: "remarked", "text-anchor": "end" });
   const handle = svg(
     "g",
     { class: "handle" },
     svg("circle", { r: 15, class: "halo" }),
     svg("circle", { r: 7.5 }),
     hint,
+    offChart,
   );
   const isoCost = svg("path", { class: "iso-cost" });
   const isoName = chartText(0, 0, "- - equal cost", { class: "iso-name", "text-anchor": "end" });
   moving.append(isoCost, isoName, crosshair, handle);
   const grown = svg("path", { class: "trace active", stroke: store.score.colour });
-  let locate = null;
+  const atRates = (score, tpr, fpr) => frame.pixels(plane.atRates(score, tpr, fpr));
+  const onChart = ([x, y]) => [x, Math.min(y, frame.bottom)];
 
-  /** The points of ROC space that cost as much as the current one. */
   function equalCost() {
-    const { counts, score, prevalence, view } = store;
-    const [perFpr, perMiss] = [view.assumptions.cost_fp * (1 - prevalence), view.assumptions.cost_fn * prevalence];
-    const cost = (perFpr * counts.fp) / score.negatives + (perMiss * counts.fn) / score.positives;
-    const within = (rate) => (Number.isNaN(rate) ? 1 : Math.min(Math.max(rate, 0), 1));
-    const from = [cost === perMiss ? 0 : within((cost - perMiss) / perFpr), 1 - within(cost / perMiss)];
-    const to = [within(cost / perFpr), cost === perFpr ? 1 : 1 - within((cost - perFpr) / perMiss)];
-    const shares = Array.from({ length: 50 }, (_, step) => 0.78 ** step);
-    const places = shares.map((share) => locate(...[1, 0].map((axis) => from[axis] + share * (to[axis] - from[axis]))));
+    const places = equalCostRates(store).map((rates) => atRates(store.score, ...rates));
     return places
       .filter((place) => place.every(Number.isFinite))
       .map((place, step) => (step ? "L" : "M") + place)
@@ -89,13 +133,17 @@ export function curveChart(store, kind, growing) {
   const tabs = Object.entries(CURVE_KINDS).map(([curve, { tab }]) =>
     html("button", { type: "button", value: curve, onclick: () => store.change({ curve }) }, tab),
   );
+  const tabRow = html("div", { class: "tabs", role: "group", "aria-label": "Kind of curve" }, tabs);
   const keys = store.scores.map((score, place) =>
     html(
       "button",
       {
         type: "button",
         style: `--series: ${score.colour}`,
-        title: score.name,
+        title:
+          score.corrected_auc === null
+            ? score.name
+            : `${score.name}: fitted on these rows, so its AUC is also given corrected for optimism`,
         onclick: () => store.change({ score: place }),
       },
       html("span", {}, score.name),
@@ -103,84 +151,55 @@ export function curveChart(store, kind, growing) {
     ),
   );
 
-  function draw() {
-    const { view } = store;
-    const shown = kind ?? view.curve ?? "roc";
-    const plane = CURVE_KINDS[shown].plane(store);
-    const summary = plane.stepped ? ["AP", "average_precision"] : ["AUC", "auc"];
+  function drawTabsAndLegend(shown) {
+    const [savingTab] = tabs;
+    if (!store.showsSaving) savingTab.remove();
+    else if (!savingTab.parentNode) tabRow.prepend(savingTab);
     tabs.forEach((tab) => setAttributes(tab, { "aria-pressed": String(tab.value === shown) }));
     keys.forEach((key, place) => {
-      setAttributes(key, { "aria-pressed": String(place === view.score) });
-      const score = store.scores[place];
-      const rows = store.data.have_same_rows ? "" : ` on ${countText(score.positives + score.negatives)} rows`;
-      key.lastChild.textContent = `${summary[0]} ${numberText(score.summaries[summary[1]])}${rows}`;
+      setAttributes(key, { "aria-pressed": String(place === store.view.score) });
+      key.lastChild.textContent = legendText(store, plane, store.scores[place]);
     });
-    const em = parseFloat(getComputedStyle(surface).fontSize) || 15;
-    const size = Math.max(60, Math.min(surface.clientWidth - 4.1 * em, surface.clientHeight - 10 - 2.7 * em));
-    const left = 3.1 * em + (surface.clientWidth - 4.1 * em - size) / 2;
-    const [top, bottom] = [10, 10 + size];
-    frame = { left, bottom };
-    const pixels = ([x, y]) => [left + x * size, bottom - y * size];
-    const prevalence = (score) => view.assumptions.prevalence ?? score.positives / (score.positives + score.negatives);
-    const at = (score, tpr, fpr) => pixels(plane.place(tpr, fpr, prevalence(score)));
-    locate = (tpr, fpr) => at(store.score, tpr, fpr);
-    setAttributes(isoName, { x: left + size - 6, y: plane.stepped ? top + 14 : bottom - 8 });
+  }
+
+  function chanceLine() {
+    const guess = Array.from({ length: 61 }, (_, step) => atRates(store.score, 0.8 ** step, 0.8 ** step));
+    return svg("path", { d: tracePath(guess), class: "guess" }, svg("title", {}, "Chance"));
+  }
+
+  function draw() {
+    const { view } = store;
+    const shown = kind ?? store.curve;
+    plane = CURVE_KINDS[shown].plane(store);
+    drawTabsAndLegend(shown);
+    frame = frameIn(surface, Boolean(plane.atRates));
+    setAttributes(isoName, { x: frame.left + frame.width - 6, y: plane.stepped ? frame.top + 14 : frame.bottom - 8 });
     const traces = store.scores.map((score) => {
-      const trace = score.tp.map((tp, index) => at(score, tp / score.positives, score.fp[index] / score.negatives));
-      if (plane.stepped) trace[0] = [left, trace[1][1]]; // precision starts level with its first step
+      const trace = plane.trace(score).map(frame.pixels);
+      if (plane.stepped) trace[0] = [frame.left, trace[1][1]]; // precision starts level with its first step
       return trace;
     });
     points = traces[view.score];
-    const path = (trace, stepped) =>
-      `M${trace[0]}` +
-      trace
-        .map(([x, y]) => (stepped ? `V${y.toFixed(1)}H${x.toFixed(1)}` : `L${x.toFixed(1)},${y.toFixed(1)}`))
-        .join("");
     const line = (place) => {
       const score = store.scores[place];
-      // A tie is a straight line between two rows in ROC space, which bends on a logarithmic axis.
-      const trace =
-        shown !== "log_roc"
-          ? traces[place]
-          : traces[place].flatMap((point, index) => {
-              if (!index || Math.abs(point[0] - traces[place][index - 1][0]) < 12 || !score.fp[index - 1])
-                return [point];
-              const between = (counts, share) => counts[index - 1] + share * (counts[index] - counts[index - 1]);
-              return [0.05, 0.15, 0.3, 0.5, 0.75, 1].map((share) =>
-                at(score, between(score.tp, share) / score.positives, between(score.fp, share) / score.negatives),
-              );
-            });
+      const trace = shown === "log_roc" ? withBentTies(score, traces[place], atRates) : traces[place];
       return svg("path", {
-        d: path(trace, plane.stepped),
+        d: plane.atRates ? tracePath(trace, plane.stepped) : pathAbove(trace, frame.bottom),
         class: place === view.score ? "trace active" : "trace",
         stroke: score.colour,
       });
     };
-    const guess = Array.from({ length: 61 }, (_, step) => at(store.score, 0.8 ** step, 0.8 ** step));
-    const isCrowded = shown === "log_roc" && Math.abs(plane.ticks[1][0] - plane.ticks[2][0]) * size < 2.15 * em;
+    const dots = points.length <= 40 && !growing ? points.filter(([, y]) => y <= frame.bottom) : [];
     moving.style.setProperty("--series", store.score.colour);
     still.replaceChildren(
-      ...plane.ticks.flatMap(([x, text], place) => [
-        chartLine(left + x * size, top, left + x * size, bottom, "grid"),
-        chartText(left + x * size, bottom + 1.1 * em, isCrowded && place && place % 2 === 0 ? "" : text),
-      ]),
-      ...EVEN_TICKS.flatMap(([y, text]) => [
-        chartLine(left, bottom - y * size, left + size, bottom - y * size, "grid"),
-        chartText(left - 7, bottom - y * size + 4, text, { "text-anchor": "end" }),
-      ]),
-      chartText(left + size / 2, bottom + 2.3 * em, plane.axes[0], { class: "title" }),
-      chartText(0, 0, plane.axes[1], {
-        class: "title",
-        transform: `translate(${left - 2.2 * em},${top + size / 2}) rotate(-90)`,
-      }),
-      svg("path", { d: path(guess), class: "guess" }, svg("title", {}, "Guessing")),
+      ...curveAxes(plane, frame),
+      ...(plane.atRates ? [chanceLine()] : []),
       ...store.scores.flatMap((_, place) => (place === view.score ? [] : [line(place)])),
       growing ? grown : line(view.score),
-      ...(points.length <= 40 && !growing
-        ? points.map(([cx, cy]) => svg("circle", { cx, cy, r: 3, fill: store.score.colour }))
-        : []),
+      ...dots.map(([cx, cy]) => svg("circle", { cx, cy, r: 3, fill: store.score.colour })),
+      ...(plane.marks?.(frame.pixels) ?? []),
       ...view.pins.map(([place, threshold], number) => {
-        const point = traces[place][store.scores[place].indexAt(decoded(threshold))];
+        const point = onChart(traces[place][store.scores[place].indexAt(decoded(threshold))]);
         return svg(
           "g",
           { class: "pinned", transform: `translate(${point})` },
@@ -196,21 +215,25 @@ export function curveChart(store, kind, growing) {
     element: html(
       "section",
       { class: "curve" },
-      kind
-        ? html("div", { class: "heading" }, CURVE_KINDS[kind].tab)
-        : html("div", { class: "tabs", role: "group", "aria-label": "Kind of curve" }, tabs),
+      kind ? html("div", { class: "heading" }, CURVE_KINDS[kind].tab) : tabRow,
       surface,
       !kind && html("div", { class: keys.length > 3 ? "legend long" : "legend" }, keys),
     ),
     draw,
     update() {
-      const [x, y] = points[store.index];
+      const [x, y] = onChart(points[store.index]);
       handle.setAttribute("transform", `translate(${x},${y})`);
       crosshair.setAttribute("d", `M${frame.left},${y}H${x}V${frame.bottom}`);
+      const isBelow = points[store.index][1] > frame.bottom + 0.5;
+      setText(offChart, isBelow ? `↓ ${plane.savedText(store.index)}` : "");
       if (growing) grown.setAttribute("d", `M${points.slice(0, store.index + 1).join("L")}`);
-      isoCost.setAttribute("d", store.hasCosts ? equalCost() : "");
-      isoName.style.display = store.hasCosts ? "" : "none";
-      hint.setAttribute("y", frame.bottom - y < 30 ? -14 : 20); // clear of the axis
+      // With amounts, two points with the same rates can differ in cost.
+      const hasEqualCosts = store.hasCosts && !store.data.amount && Boolean(plane.atRates);
+      isoCost.setAttribute("d", hasEqualCosts ? equalCost() : "");
+      isoName.style.display = hasEqualCosts ? "" : "none";
+      // The hint stays clear of the axis, and of the next chart.
+      const isAtEdge = frame.left + frame.width - x < 50;
+      setAttributes(hint, { x: isAtEdge ? -16 : 16, y: frame.bottom - y < 30 ? -14 : 20, "text-anchor": isAtEdge ? "end" : "start" });
       if (store.unreported) hint.remove();
     },
   };

@@ -1,9 +1,9 @@
 // The two classes' scores, one above the axis and one below, split by the line to drag.
 import { chart, chartLine, chartText, shortened } from "./chart.js";
 import { html, setAttributes, setText, svg } from "./dom.js";
-import { countText } from "./format.js";
+import { casesText } from "./format.js";
+import { classLead, jobWords } from "./job.js";
 
-const OUTCOME_WORDS = { tp: "found", fn: "missed", fp: "false alarms", tn: "cleared" };
 const SIDE_GAP = 10;
 
 export function distributionChart(store) {
@@ -12,7 +12,8 @@ export function distributionChart(store) {
   const { surface, still, moving } = chart(store, "Scores by class, with a line at the threshold", (x) =>
     store.score.indexNear((x - SIDE_GAP) / width),
   );
-  const cells = Object.keys(OUTCOME_WORDS);
+  const outcomes = { tp: jobWords(store).found, fn: "missed", fp: "false alarms", tn: "cleared" };
+  const cells = Object.keys(outcomes);
   const bars = Object.fromEntries(cells.map((cell) => [cell, svg("path", { class: `bars ${cell}` })]));
   const captions = Object.fromEntries(cells.map((cell) => [cell, chartText(0, 0, "", { class: `caption ${cell}` })]));
   const shade = svg("rect", { class: "shade", y: 22 });
@@ -44,12 +45,14 @@ export function distributionChart(store) {
     setAttributes(shade, { height: bottom - 22 });
     setAttributes(grip, { transform: `translate(0,${middle})` });
     const room = Math.floor(width / 7.5);
+    const lead = shortened(classLead(data) || "Actually", Math.floor(room / 2));
     const heading = (name, count, y) =>
-      chartText(across(0), y, `Actually ${shortened(name, room - 24)} (${countText(count)})`, {
+      chartText(across(0), y, `${lead} ${shortened(name, room - lead.length - 14)} (${casesText(score, count)})`, {
         class: "title strong",
         "text-anchor": "start",
       });
-    const scale = score.axis.scale === "linear" ? "" : ` (${score.axis.scale} scale)`;
+    const remarks = [score.unit, score.axis.scale !== "linear" && `${score.axis.scale} scale`].filter(Boolean);
+    const scale = remarks.length ? ` (${remarks.join(", ")})` : "";
     still.replaceChildren(
       ...score.axis.ticks.flatMap(([at, text]) => [
         chartLine(across(at), 22, across(at), bottom, "grid"),
@@ -66,6 +69,7 @@ export function distributionChart(store) {
   function split(column, flagged, other, direction) {
     const tallest = Math.max(...store.score.bars.map((bar) => bar[column]));
     const paths = { [flagged]: "", [other]: "" };
+    const rounding = 1e-9 * tallest; // weighted sums differ in their last digits
     let left = store.counts[flagged];
     for (const bar of store.score.bars) {
       if (!bar[column]) continue;
@@ -73,8 +77,8 @@ export function distributionChart(store) {
       left -= part;
       const height = direction * Math.max(2, (bar[column] / tallest) * reach); // a lone case stays visible
       const [from, to, edge] = [across(bar[0]) + 0.5, across(bar[1]) - 0.5, middle + (height * part) / bar[column]];
-      if (part) paths[flagged] += `M${from},${middle}H${to}V${edge}H${from}Z`;
-      if (part < bar[column]) paths[other] += `M${from},${edge}H${to}V${middle + height}H${from}Z`;
+      if (part > rounding) paths[flagged] += `M${from},${middle}H${to}V${edge}H${from}Z`;
+      if (part < bar[column] - rounding) paths[other] += `M${from},${edge}H${to}V${middle + height}H${from}Z`;
     }
     for (const cell of [flagged, other]) bars[cell].setAttribute("d", paths[cell]);
   }
@@ -100,7 +104,10 @@ export function distributionChart(store) {
       split(2, "tp", "fn", -1);
       split(3, "fp", "tn", 1);
       for (const cell of cells)
-        setText(captions[cell], `${cell.toUpperCase()} · ${OUTCOME_WORDS[cell]}: ${countText(store.counts[cell])}`);
+        setText(
+          captions[cell],
+          `${cell.toUpperCase()} · ${outcomes[cell]}: ${casesText(store.score, store.counts[cell])}`,
+        );
     },
   };
 }

@@ -1,4 +1,4 @@
-// Numbers to text and back. `numberText` and `totalText` agree with evaluation/metric.py.
+// Numbers to text and back. The decimals agree with evaluation/metric.py and with `Estimate.text`.
 
 const formats = new Map();
 
@@ -14,21 +14,36 @@ function fixed(value, digits) {
 
 export const countText = (count) => fixed(count, 0);
 
-export function numberText(value) {
+export function fixedText(value, decimals) {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "–" : value > 0 ? "∞" : "-∞";
+  return fixed(value, decimals).replace(/^-(?=[0.]+$)/, "");
+}
+
+/** Three, and more where three would pass a rare event off as 0 or 1. */
+export function decimalsOf(value) {
+  if (!Number.isFinite(value)) return 0;
   const size = Math.abs(value);
-  if (size >= 10) return fixed(value, size < 1000 ? 1 : 0);
+  if (size >= 10) return size < 1000 ? 1 : 0;
   const gap = size < 1 ? Math.min(size, 1 - size) : 1;
-  if (gap < 1e-12) return fixed(Math.round(value), 3);
-  return fixed(value, Math.max(3, 1 - Math.floor(Math.log10(gap))));
+  return gap < 1e-12 ? 3 : Math.max(3, 1 - Math.floor(Math.log10(gap)));
 }
 
-export function totalText(value) {
-  if (!Number.isFinite(value) || (Math.abs(value) < 1 && value !== 0)) return numberText(value);
-  return fixed(value, Math.abs(value) >= 1000 || Math.abs(value - Math.round(value)) < 0.05 ? 0 : 1);
+function totalDecimalsOf(value) {
+  if (!Number.isFinite(value) || (Math.abs(value) < 1 && value !== 0)) return decimalsOf(value);
+  return Math.abs(value) >= 1000 || Math.abs(value - Math.round(value)) < 0.05 ? 0 : 1;
 }
 
-export const metricText = (metric, value) => (metric.is_total ? totalText(value) : numberText(value));
+export const metricDecimals = (metric, value) => (metric.is_total ? totalDecimalsOf(value) : decimalsOf(value));
+export const numberText = (value) => fixedText(value, decimalsOf(value));
+export const totalText = (value) => fixedText(value, totalDecimalsOf(value));
+
+/** Cases, which are fractions if the rows have such weights. A light row never passes for none. */
+export function casesText(score, cases) {
+  const decimals = score.decimals ?? 0;
+  return cases > 1e-9 && cases < 0.5 * 10 ** -decimals ? numberText(cases) : fixedText(cases, decimals);
+}
+
+export const moneyText = (text, amount) => `${text} ${amount?.unit ?? ""}`.trim();
 
 // JSON has no infinities, so they travel as text.
 export const decoded = (value) => (value === "inf" ? Infinity : value === "-inf" ? -Infinity : value);
@@ -37,8 +52,13 @@ export const encoded = (value) => (value === Infinity ? "inf" : value === -Infin
 /** Every digit, so that a copied threshold selects exactly the same rows. */
 export const thresholdText = (threshold) => (threshold === null ? "" : String(encoded(threshold)));
 
+/** A threshold as its word, if it has one. */
+export const wordOf = (score, threshold) => score.words?.find(([value]) => decoded(value) === threshold)?.[1];
+
 export function ruleText(score, threshold) {
-  return threshold === null ? "flag nothing" : `${score.name} ${score.lower ? "≤" : "≥"} ${thresholdText(threshold)}`;
+  if (threshold === null) return "flag nothing";
+  const value = wordOf(score, threshold) ?? `${thresholdText(threshold)} ${score.unit ?? ""}`.trim();
+  return `${score.name} ${score.lower ? "≤" : "≥"} ${value}`;
 }
 
 /** A typed number, with a decimal point or comma. NaN if it is none, or if it reads both ways, as 1,234 does. */
@@ -54,3 +74,6 @@ export function typedNumber(text) {
 export function typedCount(text) {
   return /^(\d+|[1-9]\d{0,2}([,. ']\d{3})+)$/.test(text) ? Number(text.replace(/\D/g, "")) : NaN;
 }
+
+/** 60 as 0.6, without the rounding error of a division. */
+export const hundredths = (number) => Number((number / 100).toPrecision(15));

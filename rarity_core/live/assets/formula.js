@@ -22,13 +22,26 @@ export function compute(tree, values) {
 }
 
 /** The names that a metric's formula can use, as in Metric.variables. */
-export function variables(metric, { tp, fp, fn, tn }, { f_lambda, cost_fp, cost_fn, prevalence }) {
+export function variables(metric, { tp, fp, fn, tn, caught, missed }, { f_lambda, cost_fp, cost_fn, prevalence }) {
   const n = tp + fp + fn + tn;
   const weighted = metric.uses_prevalence && prevalence !== null;
   const positive = weighted ? (prevalence * n) / (tp + fn) : 1;
   const negative = weighted ? ((1 - prevalence) * n) / (fp + tn) : 1;
   const [TP, FP, FN, TN] = [tp * positive, fp * negative, fn * positive, tn * negative];
-  return { TP, FP, FN, TN, P: TP + FN, N: FP + TN, n, lam: f_lambda, cost_fp, cost_fn };
+  return {
+    TP,
+    FP,
+    FN,
+    TN,
+    P: TP + FN,
+    N: FP + TN,
+    n,
+    lam: f_lambda,
+    cost_fp,
+    cost_fn,
+    caught: caught * positive,
+    missed: missed * positive,
+  };
 }
 
 export const metricValue = (metric, counts, assumptions) =>

@@ -1,17 +1,21 @@
 // Every metric's live value. Each opens to show its meaning, synonyms and formula with the counts filled in.
 import { html, math, setText } from "./dom.js";
-import { countText, metricText, numberText, totalText } from "./format.js";
-import { compute, typeset, variables } from "./formula.js";
+import { casesText, decimalsOf, fixedText, metricDecimals, moneyText, numberText, totalText } from "./format.js";
+import { compute, metricValue, typeset, variables } from "./formula.js";
 import { boundsText, intervalChoice, metricInterval } from "./intervals.js";
+import { caseNoun } from "./job.js";
 
 const SYMBOLS = { lam: "λ", cost_fp: "cost of FP", cost_fn: "cost of FN" };
-const SIZE_NAMES = { P: "P is the number of positives", N: "N the negatives", n: "n all rows" };
-const HEADLINE_WORDS = {
-  sensitivity: "of positives are found",
-  specificity: "of negatives are cleared",
-  ppv: "of flags are right",
-  npv: "of all-clears are right",
+const AMOUNT_SYMBOLS = { caught: "amount of TP", missed: "amount of FN" };
+const SIZE_NAMES = ["P", "N", "n"];
+const CORRECTED_AUC = {
+  name: "AUC, corrected for optimism",
+  meaning:
+    "The model was fitted on these same rows, so the apparent AUC above flatters it. " +
+    "This is the AUC to expect in new cases, found by fitting the model again in resamples.",
+  synonyms: ["bootstrap-corrected AUC", "internally validated c-statistic"],
 };
+const LARGE_RATIO = 100;
 
 function explained(item, figures, ...formula) {
   return html(
@@ -32,45 +36,98 @@ function explained(item, figures, ...formula) {
   );
 }
 
-function metricLine(store, metric) {
+export function assumedText(store, metric) {
+  const { prevalence } = store.view.assumptions;
+  const isAssumed = metric.uses_prevalence && prevalence !== null;
+  return isAssumed ? `at ${Number((100 * prevalence).toPrecision(3))}% prevalence` : "";
+}
+
+/** One number of decimals for the totals of a column, and one for its other figures. Large ratios keep their own. */
+function metricColumn(store, metrics) {
+  const common = { totals: 0, others: 0 };
+  const kindOf = (metric, value) => {
+    if (metric.is_total) return "totals";
+    return Math.abs(value) >= LARGE_RATIO ? null : "others";
+  };
+  return {
+    decimalsFor: (metric, value) => common[kindOf(metric, value)] ?? metricDecimals(metric, value),
+    update() {
+      Object.assign(common, { totals: 0, others: 0 });
+      for (const metric of metrics) {
+        const value = metricValue(metric, store.counts, store.view.assumptions);
+        const kind = kindOf(metric, value);
+        if (kind) common[kind] = Math.max(common[kind], metricDecimals(metric, value));
+      }
+    },
+  };
+}
+
+/** A line in a column has `decimalsFor`. A headline figure has `describe`, which puts its value into words. */
+export function metricLine(store, metric, { decimalsFor = metricDecimals, describe }) {
   const value = html("b", { "data-metric": metric.key });
   const aside = html("small");
   const interval = html("span", { class: "interval", "data-interval": metric.key });
   const filled = [];
   const result = math("mn");
-  const symbols = typeset(metric.tree, (name) => math("mi", { mathvariant: "normal" }, SYMBOLS[name] ?? name));
+  const symbols = typeset(metric.tree, (name) =>
+    math("mi", { mathvariant: "normal" }, SYMBOLS[name] ?? AMOUNT_SYMBOLS[name] ?? name),
+  );
   const numbers = typeset(metric.tree, (name) => filled[filled.push([name, math("mn")]) - 1][1]);
-  const usesSizes = filled.some(([name]) => name in SIZE_NAMES);
+  const usesSizes = filled.some(([name]) => SIZE_NAMES.includes(name));
+  const sizes = `P is the number of positives, N the negatives, n all ${caseNoun(store.data)}.`;
   const element = explained(
     metric,
     [value, aside, interval],
     math("math", { displaystyle: "true" }, symbols),
     math("math", { displaystyle: "true" }, math("mo", {}, "="), numbers, math("mo", {}, "="), result),
-    usesSizes && html("p", { class: "quiet" }, `${Object.values(SIZE_NAMES).join(", ")}.`),
+    usesSizes && html("p", { class: "quiet" }, sizes),
   );
   element.addEventListener("toggle", update);
 
   function update() {
+    if (metric.key === "net_saving") element.hidden = !store.showsSaving;
     const values = variables(metric, store.counts, store.view.assumptions);
     const number = compute(metric.tree, values);
+    const decimals = decimalsFor(metric, number);
     value.dataset.value = number;
-    setText(value, metricText(metric, number));
-    setText(
-      interval,
-      Number.isNaN(number) ? "" : metricInterval(store, metric.key, number, metric.key in HEADLINE_WORDS),
-    );
-    const words = HEADLINE_WORDS[metric.key];
-    const share = () => (value.textContent * 100).toFixed(Math.max(0, value.textContent.length - 4));
-    const { prevalence } = store.view.assumptions;
-    const isAssumed = metric.uses_prevalence && prevalence !== null;
-    const assumed = isAssumed ? `at ${Number((100 * prevalence).toPrecision(3))}% prevalence` : "";
-    const plain = words ? `${share()}% ${words} ${assumed}`.trim() : metric.is_total ? assumed : "";
-    setText(aside, Number.isNaN(number) ? `undefined: ${metric.undefined}` : plain);
+    setText(value, fixedText(number, decimals));
+    if (Number.isNaN(number)) {
+      setText(interval, "");
+      setText(aside, `undefined: ${metric.undefined}`);
+    } else {
+      setText(interval, metricInterval(store, metric, number, decimals, Boolean(describe)));
+      if (describe) setText(aside, describe(number, values));
+      else setText(aside, metric.is_total ? assumedText(store, metric) : "");
+    }
     if (!element.open) return;
     for (const [name, node] of filled) setText(node, name in SYMBOLS ? String(values[name]) : totalText(values[name]));
     setText(result, value.textContent);
   }
   return { element, update };
+}
+
+/** A false alarm's cost and a miss's, in a sentence. */
+export function costsText(store) {
+  const { cost_fp, cost_fn } = store.view.assumptions;
+  const { amount } = store.data;
+  const miss = amount ? `${cost_fn === 1 ? "" : `${cost_fn} × `}its ${amount.name}` : cost_fn;
+  return `a false alarm costs ${moneyText(cost_fp, amount)}, and a miss ${miss}`;
+}
+
+const summaryDecimals = (score) => Math.max(...Object.values(score.summaries).map(decimalsOf));
+
+/** Only for the risks of a model that was fitted on these rows. */
+function correctedAucLine(store) {
+  const value = html("b", { "data-corrected": "auc" });
+  const element = explained(CORRECTED_AUC, [value, html("span", { class: "interval" })]);
+  return {
+    element,
+    draw() {
+      const { score } = store;
+      element.hidden = score.corrected_auc === null;
+      setText(value, element.hidden ? "" : fixedText(score.corrected_auc, summaryDecimals(score)));
+    },
+  };
 }
 
 function summaryLine(store, summary) {
@@ -85,15 +142,17 @@ function summaryLine(store, summary) {
   return {
     element: explained(summary, [value, interval, ask], html("p", {}, summary.formula), filled),
     draw() {
-      const bounds = store.score.bounds[summary.key];
+      const { score } = store;
+      const bounds = score.bounds[summary.key];
+      const number = score.summaries[summary.key];
+      const decimals = summaryDecimals(score);
       ask.hidden = Boolean(bounds) || !store.send;
-      setText(interval, bounds ? boundsText(bounds, numberText) : "");
-      const { positives, negatives, summaries } = store.score;
-      const number = summaries[summary.key];
-      const sizes = summary.key === "auc" ? [positives, negatives] : [positives];
-      const divisor = sizes.length > 1 ? `(${sizes.map(countText).join(" × ")})` : countText(positives);
+      setText(interval, bounds ? boundsText(bounds, number, decimals) : "");
+      const sizes = summary.key === "auc" ? [score.positives, score.negatives] : [score.positives];
+      const factors = sizes.map((size) => casesText(score, size)).join(" × ");
+      const divisor = sizes.length > 1 ? `(${factors})` : factors;
       value.dataset.value = number;
-      setText(value, numberText(number));
+      setText(value, fixedText(number, decimals));
       if (summary.key !== "auc" && !store.isUnchanged("prevalence")) {
         [value, filled].forEach((node) => setText(node, "…"));
         return setText(interval, store.send ? "" : "at the reported prevalence only");
@@ -141,27 +200,8 @@ function costReminder(store) {
   return {
     element,
     update() {
-      const { cost_fp, cost_fn } = store.view.assumptions;
-      setText(element, `a false alarm costs ${cost_fp}, and a miss ${cost_fn}`);
+      setText(element, costsText(store));
     },
-  };
-}
-
-export function headline(store) {
-  const keys = store.data.layout?.metrics ?? Object.keys(HEADLINE_WORDS);
-  const children = keys.map((key) =>
-    metricLine(
-      store,
-      store.data.metrics.find((metric) => metric.key === key),
-    ),
-  );
-  return {
-    children,
-    element: html(
-      "div",
-      { class: "headline" },
-      children.map((child) => child.element),
-    ),
   };
 }
 
@@ -177,19 +217,24 @@ export function otherMetrics(store) {
       setText(advice, `open one for its meaning and formula${assumed}`);
     },
   };
-  for (const metric of store.data.metrics.filter(({ key }) => !(key in HEADLINE_WORDS))) {
-    groups.set(metric.group, [
-      ...(groups.get(metric.group) ?? []),
-      metricLine(store, metric),
-      ...(inputs[metric.key] ?? []),
-    ]);
+  const { headline } = store.data.jobs[store.job];
+  const others = store.metrics.filter(({ key }) => !headline.includes(key));
+  // What leads for another job, such as specificity, joins the errors.
+  const groupOf = (metric) => (metric.group === "Headline" ? store.metric("fpr").group : metric.group);
+  const columns = [];
+  for (const name of new Set(others.map(groupOf))) {
+    const metrics = others.filter((metric) => groupOf(metric) === name);
+    const column = metricColumn(store, metrics);
+    columns.push(column);
+    groups.set(
+      name,
+      metrics.flatMap((metric) => [metricLine(store, metric, column), ...(inputs[metric.key] ?? [])]),
+    );
   }
-  groups.set(
-    "The whole curve",
-    store.data.summaries.map((summary) => summaryLine(store, summary)),
-  );
+  const [auc, ...summaries] = store.data.summaries.map((summary) => summaryLine(store, summary));
+  groups.set("The whole curve", [auc, correctedAucLine(store), ...summaries]);
   return {
-    children: [kind, assumption, ...[...groups.values()].flat()],
+    children: [kind, assumption, ...columns, ...[...groups.values()].flat()],
     element: html(
       "section",
       {},

@@ -4,7 +4,9 @@ import { bareSlider, controls } from "./controls.js";
 import { curveChart } from "./curve.js";
 import { distributionChart } from "./distribution.js";
 import { html } from "./dom.js";
-import { headline, otherMetrics } from "./metrics.js";
+import { headline } from "./headline.js";
+import { jobSwitch } from "./job.js";
+import { otherMetrics } from "./metrics.js";
 import { pinTable } from "./pins.js";
 import { settings } from "./settings.js";
 import { Store } from "./store.js";
@@ -12,7 +14,18 @@ import { contingencyTable } from "./table.js";
 import { iconArray, prevalenceChoice, rankedRows } from "./teaching.js";
 import { notes, remark, sentence } from "./words.js";
 
+function sentenceAndJob(store) {
+  const children = [sentence(store), jobSwitch(store)];
+  const element = html(
+    "div",
+    { class: "summing-up" },
+    children.map((child) => child.element),
+  );
+  return { element, children };
+}
+
 const PARTS = {
+  summary: sentenceAndJob,
   ...{ controls, settings, headline, sentence, remark, notes, pins: pinTable, metrics: otherMetrics },
   ...{ curve: curveChart, distribution: distributionChart, table: contingencyTable },
   ...{ slider: bareSlider, prevalence: prevalenceChoice, icons: iconArray, rows: rankedRows },
@@ -24,34 +37,39 @@ const PARTS = {
 const WHOLE_PANEL = {
   top: ["controls", "settings", "remark"],
   views: ["curve", "distribution", "table"],
-  below: ["headline", "sentence", "notes", "pins", "metrics"],
+  below: ["headline", "summary", "notes", "pins", "metrics"],
 };
 
 export function mountPanel(parent, data, send) {
   const store = new Store(data, send);
+  const layout = data.layout ?? WHOLE_PANEL;
+  const root = html("div", { class: data.layout ? "rl lesson" : "rl" });
+  const sizes = new ResizeObserver(() => store.draw());
   const add = (part) => {
     store.parts.push(part);
     part.children?.forEach(add);
+    if (part.surface) sizes.observe(part.surface);
     return part.element;
   };
-  const layout = data.layout ?? WHOLE_PANEL;
-  const [above, views, below] = [layout.top, layout.views, layout.below].map((names) =>
-    names.map((name) => add(PARTS[name](store))),
-  );
-  const root = html(
-    "div",
-    { class: data.layout ? "rl lesson" : "rl" },
-    above,
-    html("div", { class: "views" }, views),
-    below,
-  );
-  add({ update: () => root.setAttribute("aria-busy", store.waiting) });
+
+  // A part takes its words from the job when it is made, so another job gets new parts.
+  let builtFor = null;
+  store.beforeDraw = () => {
+    if (builtFor === store.job) return;
+    builtFor = store.job;
+    const hadFocus = root.querySelector(".job :focus");
+    sizes.disconnect();
+    store.parts = [{ update: () => root.setAttribute("aria-busy", store.waiting) }];
+    const [above, views, below] = [layout.top, layout.views, layout.below].map((names) =>
+      names.map((name) => add(PARTS[name](store))),
+    );
+    root.replaceChildren(...above, html("div", { class: "views" }, views), ...below);
+    if (hadFocus) root.querySelector('.job [aria-pressed="true"]').focus({ preventScroll: true });
+  };
   // A key press is reported after a short wait. Leaving the panel, as for another page, must not lose it.
   root.addEventListener("focusout", () => store.unreported && !store.dragging && store.commit());
   parent.append(root);
   store.draw();
-  const sizes = new ResizeObserver(() => store.draw());
-  for (const { surface } of store.parts) if (surface) sizes.observe(surface);
   return {
     store,
     remove() {

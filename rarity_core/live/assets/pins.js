@@ -1,22 +1,35 @@
 // Pinned points, side by side with the current one.
 import { html, setText } from "./dom.js";
-import { countText, decoded, metricText, ruleText } from "./format.js";
+import { casesText, decoded, fixedText, metricDecimals, ruleText } from "./format.js";
 import { metricValue } from "./formula.js";
 
-const PINNED_METRICS = ["sensitivity", "specificity", "ppv", "npv", "youden", "f_measure", "mcc", "cost"];
+const PINNED_METRICS = {
+  diagnostic: ["sensitivity", "specificity", "ppv", "npv", "youden", "f_measure", "mcc", "cost"],
+  queue: ["flagged", "ppv", "sensitivity", "net_saving", "cost", "fpr", "f_measure"],
+};
 export const pinName = (number) => String.fromCharCode(65 + number);
 
 export function pinTable(store) {
-  const metrics = PINNED_METRICS.map((key) => store.data.metrics.find((metric) => metric.key === key));
-  const cells = Object.keys(store.counts);
-  const texts = (score, threshold) => {
-    const counts = score.counts(score.indexAt(threshold));
+  const metrics = PINNED_METRICS[store.job].map((key) => store.metric(key));
+  const cells = ["tp", "fp", "fn", "tn"];
+
+  /** The table's texts, column by column. A column has one number of decimals. */
+  function columns() {
+    const points = [[store.view.score, store.threshold], ...store.view.pins].map(([place, threshold]) => {
+      const score = store.scores[place];
+      return { score, threshold: decoded(threshold), counts: score.counts(score.indexAt(decoded(threshold))) };
+    });
+    const figures = (metric) => {
+      const values = points.map(({ counts }) => metricValue(metric, counts, store.view.assumptions));
+      const decimals = Math.max(...values.map((value) => metricDecimals(metric, value)));
+      return values.map((value) => fixedText(value, decimals));
+    };
     return [
-      ruleText(score, threshold),
-      ...cells.map((cell) => countText(counts[cell])),
-      ...metrics.map((metric) => metricText(metric, metricValue(metric, counts, store.view.assumptions))),
+      points.map(({ score, threshold }) => ruleText(score, threshold)),
+      ...cells.map((cell) => points.map(({ score, counts }) => casesText(score, counts[cell]))),
+      ...metrics.map(figures),
     ];
-  };
+  }
   const body = html("tbody");
   const headings = [
     "Point",
@@ -79,10 +92,8 @@ export function pinTable(store) {
     },
     update() {
       if (element.hidden) return;
-      [[store.view.score, store.threshold], ...store.view.pins].forEach(([place, threshold], number) =>
-        texts(store.scores[place], decoded(threshold)).forEach((text, column) =>
-          setText(body.rows[number].cells[column + 1], text),
-        ),
+      columns().forEach((texts, column) =>
+        texts.forEach((text, number) => setText(body.rows[number].cells[column + 1], text)),
       );
     },
   };

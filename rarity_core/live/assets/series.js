@@ -12,7 +12,16 @@ export class Series {
 
   counts(index) {
     const [tp, fp] = [this.tp[index], this.fp[index]];
-    return { tp, fp, fn: this.positives - tp, tn: this.negatives - fp };
+    const counts = { tp, fp, fn: this.positives - tp, tn: this.negatives - fp };
+    if (!this.caught) return counts;
+    return { ...counts, caught: this.caught[index], missed: this.caught.at(-1) - this.caught[index] };
+  }
+
+  /** The sum of the amounts in each cell. */
+  amounts(index) {
+    const { caught, missed } = this.counts(index);
+    const fp = this.wrongly_flagged[index];
+    return { tp: caught, fp, fn: missed, tn: this.wrongly_flagged.at(-1) - fp };
   }
 
   /** The last index that passes a test which holds up to some row and fails after it. */

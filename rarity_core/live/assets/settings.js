@@ -1,9 +1,12 @@
 // The line of limits and assumptions, folded away until it is wanted.
 import { field, html } from "./dom.js";
 import { typedCount, typedNumber } from "./format.js";
-import { limitOf, objectiveFor } from "./picker.js";
+import { limitName, limitOf, objectiveFor } from "./picker.js";
 
-const LIMIT_NAMES = { sensitivity: "Sensitivity ≥", specificity: "Specificity ≥", ppv: "PPV ≥", flagged: "Alerts ≤" };
+const LIMIT_KEYS = {
+  diagnostic: ["sensitivity", "specificity", "ppv", "flagged"],
+  queue: ["flagged", "ppv", "sensitivity", "specificity"],
+};
 const rounded = (value, digits) => Number(value.toPrecision(digits));
 
 /** 0.9, 90% and 90 are the same floor. */
@@ -24,17 +27,55 @@ function limitInput(store, key) {
     if (!text && constraints.length === rule.constraints.length) return;
     if (text) constraints.push(limitOf(key, value));
     let { objective } = rule;
-    if (objective === "youden" && !rule.constraints.length) objective = store.hasCosts ? "cost" : objectiveFor(key);
+    if (objective === "youden" && !rule.constraints.length)
+      objective = store.hasCosts || store.data.amount ? store.costObjective : objectiveFor(key);
     store.applyRule({ objective, constraints });
   });
+  const name = `${limitName(store, key)} ${limitOf(key).at_least ? "≥" : "≤"}`;
+  const inAll = key === "flagged" && store.periodCount > 0 && "in all";
+  input.setAttribute("aria-label", name);
+  const element = html(
+    "label",
+    { class: key === "flagged" ? "group limit wide-box" : "group limit" },
+    name,
+    input,
+    inAll,
+  );
   return {
-    element: html("label", { class: "group" }, LIMIT_NAMES[key], input),
-    update: () => show(String(store.view.rule.constraints.find((limit) => limit.key === key)?.value ?? "")),
+    element,
+    update() {
+      const limit = store.view.rule.constraints.find((each) => each.key === key);
+      element.hidden = !limit && key === "specificity" && store.job === "queue";
+      show(String(limit?.value ?? ""));
+    },
+  };
+}
+
+function capacityInput(store) {
+  const { input, show } = field({ "aria-label": "Capacity", inputmode: "numeric", placeholder: "any" }, (text) => {
+    const capacity = text ? typedCount(text) : null;
+    if (text && !(capacity >= 1 && capacity <= 1e15))
+      store.say(`"${text}" is not a whole number of reviews, from 1 up.`);
+    else store.change({ capacity });
+  });
+  const periods = html(
+    "select",
+    { "aria-label": "Period of the capacity", onchange: () => store.change({ period: periods.value }) },
+    Object.keys(store.data.periods).map((period) => html("option", {}, period)),
+  );
+  const element = html("span", { class: "group" }, "Capacity", input, "reviews a", periods);
+  return {
+    element,
+    draw: () => (periods.value = store.view.period),
+    update() {
+      element.hidden = !store.showsCapacity;
+      show(String(store.view.capacity ?? ""));
+    },
   };
 }
 
 /** A box to type in and, with `span`, a slider over that range of powers of ten, which acts while it is held. */
-function assumption(store, key, label, { read, write, refusal, span, unit, placeholder }) {
+function assumption(store, key, label, { read, write, refusal, span, unit, placeholder, words = label }) {
   const set = (value) => store.assume(key, value);
   const { input, show } = field({ "aria-label": label, placeholder }, (text) => {
     const value = read(text);
@@ -54,7 +95,7 @@ function assumption(store, key, label, { read, write, refusal, span, unit, place
       onchange: () => store.commit(),
     });
   return {
-    element: html("span", { class: "group" }, label, input, unit, slider),
+    element: html("span", { class: "group" }, words, input, unit, slider),
     update() {
       show(write(store.view.assumptions[key]));
       if (slider) slider.value = Math.log10(key === "prevalence" ? store.prevalence : store.view.assumptions[key]);
@@ -62,29 +103,38 @@ function assumption(store, key, label, { read, write, refusal, span, unit, place
   };
 }
 
-export function settings(store) {
+function costInputs(store) {
   const cost = {
     read: (text) => (typedNumber(text) >= 0 && typedNumber(text) <= 1e15 ? typedNumber(text) : NaN),
     write: String,
     refusal: "is not a cost. Type a number from 0 up, such as 50.",
   };
-  const { positives, negatives } = store.score;
-  const children = [
-    ...(store.send ? Object.keys(LIMIT_NAMES).map((key) => limitInput(store, key)) : []),
-    assumption(store, "cost_fp", "Cost of a false alarm", cost),
-    assumption(store, "cost_fn", "of a miss", { ...cost, span: [-1, 3] }),
-    assumption(store, "prevalence", "Prevalence", {
-      read(text) {
-        const percent = typedNumber(text.replace("%", ""));
-        return !text ? null : percent > 0 && percent < 100 ? rounded(percent / 100, 12) : NaN;
-      },
-      write: (prevalence) => (prevalence === null ? "" : String(rounded(100 * prevalence, 12))),
-      refusal: "is not a percentage above 0 and below 100.",
-      span: [-4, -0.05],
-      unit: "%",
-      placeholder: rounded((100 * positives) / (positives + negatives), 3),
-    }),
+  const { amount } = store.data;
+  const alarm = amount ? { words: "A false alarm costs", unit: amount.unit } : {};
+  const miss = amount
+    ? { words: "A miss costs", unit: `× its ${amount.name}`, span: [-2, 1] }
+    : { words: "of a miss", span: [-1, 3] };
+  return [
+    assumption(store, "cost_fp", "Cost of a false alarm", { ...cost, ...alarm }),
+    assumption(store, "cost_fn", "Cost of a miss", { ...cost, ...miss }),
   ];
+}
+
+export function settings(store) {
+  const { positives, negatives } = store.score;
+  const limits = store.send ? LIMIT_KEYS[store.job].map((key) => limitInput(store, key)) : [];
+  const costs = [...costInputs(store), capacityInput(store)];
+  const prevalence = assumption(store, "prevalence", "Prevalence", {
+    read(text) {
+      const percent = typedNumber(text.replace("%", ""));
+      return !text ? null : percent > 0 && percent < 100 ? rounded(percent / 100, 12) : NaN;
+    },
+    write: (prevalence) => (prevalence === null ? "" : String(rounded(100 * prevalence, 12))),
+    refusal: "is not a percentage above 0 and below 100.",
+    span: [-4, -0.05],
+    unit: "%",
+    placeholder: rounded((100 * positives) / (positives + negatives), 3),
+  });
   function reset() {
     const assumptions = { ...store.view.assumptions, cost_fp: 1, cost_fn: 1, prevalence: null };
     if (store.send) store.view.follows[store.view.score] = true;
@@ -93,19 +143,36 @@ export function settings(store) {
   }
   const apply = () => store.applyRule(store.view.rule);
   const again = html("button", { type: "button", class: "link", onclick: apply }, "Apply limits");
+  const clear = html("button", { type: "button", class: "link", onclick: reset }, "Reset");
+  const open = html(
+    "button",
+    { type: "button", class: "link", onclick: () => store.openSettings() },
+    store.send ? "Limits, or another prevalence?" : "Another prevalence?",
+  );
+  const run = (...parts) =>
+    html(
+      "span",
+      { class: "run" },
+      parts.map((part) => part.element),
+    );
+  const [ofLimits, ofCosts, ofPrevalence] = [run(...limits), run(...costs), run(prevalence)];
+  if (store.leadsWithCosts && store.send) ofLimits.prepend(html("span", { class: "new-line" }));
   const element = html(
     "div",
     { class: "settings", role: "group", "aria-label": "Limits and assumptions" },
-    children.map((child) => child.element),
-    again,
-    html("button", { type: "button", class: "link", onclick: reset }, "Reset"),
+    store.job === "queue" || store.leadsWithCosts ? [ofCosts, ofLimits] : [ofLimits, ofCosts],
+    ofPrevalence,
+    html("span", { class: "group actions" }, open, again, clear),
   );
   return {
     element,
-    children,
+    children: [...limits, ...costs, prevalence],
     update() {
-      const isIdle = !store.followsRule && store.view.rule.constraints.length > 0;
-      element.hidden = !store.showsSettings;
+      const isIdle = !store.followsRule && store.view.rule.constraints.length > 0 && Boolean(store.send);
+      const isWhole = store.showsSettings;
+      element.hidden = !isWhole && !store.leadsWithCosts;
+      for (const node of [ofLimits, ofPrevalence, again, clear]) node.hidden = !isWhole;
+      open.hidden = isWhole;
       element.classList.toggle("idle", isIdle);
       again.style.visibility = isIdle ? "" : "hidden";
     },

@@ -1,5 +1,6 @@
 // The panel's state. Moves stay in the browser; `commit` reports them, and asks for what only the server can count.
-import { countText, decoded, encoded, ruleText } from "./format.js";
+import { casesText, decoded, encoded, ruleText } from "./format.js";
+import { caseNoun, jobMetrics } from "./job.js";
 import { Series } from "./series.js";
 
 const KEY_REPORT_MS = 300;
@@ -19,6 +20,33 @@ export class Store {
 
   get score() {
     return this.scores[this.view.score];
+  }
+
+  /** A lesson has words of its own, whatever its data suggest. */
+  get job() {
+    return this.data.layout ? "diagnostic" : this.view.job;
+  }
+
+  get curve() {
+    return this.view.curve ?? this.data.jobs[this.job].curve;
+  }
+
+  get metrics() {
+    return jobMetrics(this.data, this.job);
+  }
+
+  metric(key) {
+    return this.metrics.find((metric) => metric.key === key);
+  }
+
+  /** The days, weeks or months that the dates cover, or 0 without dates. */
+  get periodCount() {
+    return this.data.periods[this.view.period] ?? 0;
+  }
+
+  /** The reviews of all the periods together, or 0 without a capacity. */
+  get totalCapacity() {
+    return (this.view.capacity ?? 0) * this.periodCount;
   }
 
   /** Whether the active score's threshold is the rule's, and not one that a hand has set. */
@@ -76,6 +104,7 @@ export class Store {
   }
 
   draw() {
+    this.beforeDraw?.();
     for (const part of this.parts) part.draw?.();
     this.update();
   }
@@ -91,16 +120,33 @@ export class Store {
 
   /** Limits and assumptions are never hidden while they act, and never vanish in the middle of a drag. */
   get showsSettings() {
-    return Boolean((this.wantsSettings ||= this.hasAssumptions));
+    const { assumptions, rule } = this.view;
+    const acts = assumptions.prevalence !== null || (Boolean(this.send) && rule.constraints.length > 0);
+    return Boolean((this.wantsSettings ||= acts || (this.hasCosts && !this.leadsWithCosts)));
+  }
+
+  /** Whether the costs and the capacity are on the screen from the start, without the other settings. */
+  get leadsWithCosts() {
+    return Boolean(this.data.amount) || this.showsCapacity;
+  }
+
+  get showsCapacity() {
+    return this.periodCount > 0 && (this.job === "queue" || this.view.capacity !== null);
   }
 
   get hasCosts() {
     const { assumptions, rule } = this.view;
-    return assumptions.cost_fp !== 1 || assumptions.cost_fn !== 1 || rule.objective === "cost";
+    return assumptions.cost_fp !== 1 || assumptions.cost_fn !== 1 || ["cost", "net_saving"].includes(rule.objective);
   }
 
-  get hasAssumptions() {
-    return this.hasCosts || this.view.assumptions.prevalence !== null || this.view.rule.constraints.length > 0;
+  /** The lowest cost and the highest net saving are at the same threshold. Each job has its word for it. */
+  get costObjective() {
+    return this.job === "queue" ? "net_saving" : "cost";
+  }
+
+  /** Whether a net saving means something to this user. */
+  get showsSaving() {
+    return this.job === "queue" || Boolean(this.data.amount) || this.hasCosts || this.curve === "saving";
   }
 
   get prevalence() {
@@ -116,11 +162,15 @@ export class Store {
   get remark() {
     const flagged = this.counts.tp + this.counts.fp;
     if (!this.message && !this.waiting && this.followsRule && this.data.point.problem) return this.data.point.problem;
-    if (this.message || this.waiting || this.wanted === null || this.wanted === flagged) return this.message;
-    if (this.index === this.score.length - 1) return `There are only ${countText(flagged)} rows.`;
-    const isTie = this.score.isWholeAfter(this.index);
-    const cause = isTie ? "would split rows with the same score" : "is not among the thresholds in this report";
-    return `Flagging exactly ${countText(this.wanted)} ${cause}, so ${countText(flagged)} are flagged.`;
+    if (this.message || this.waiting || this.wanted === null) return this.message;
+    const [wanted, found] = [this.wanted, flagged].map((cases) => casesText(this.score, cases));
+    if (wanted === found) return "";
+    if (this.index === this.score.length - 1) return `There are only ${found} ${caseNoun(this.data)}.`;
+    let cause = this.data.is_weighted
+      ? "would split a row's weight, or rows with the same score"
+      : "would split rows with the same score";
+    if (!this.score.isWholeAfter(this.index)) cause = "is not among the thresholds in this report";
+    return `Flagging exactly ${wanted} ${cause}, so ${found} are flagged.`;
   }
 
   setThreshold(threshold) {
@@ -181,9 +231,9 @@ export class Store {
   }
 
   /** Asks for something about the active score that only the server can count. */
-  ask(question) {
+  ask(question, wanted = null) {
     this.question = { score: this.view.score, ...question };
-    this.wanted = question.flagged ?? null;
+    this.wanted = wanted;
     this.request();
   }
 
@@ -218,8 +268,10 @@ export class Store {
 
   typeFlagged(count) {
     const { tp, fp } = this.score;
-    const index = this.score.lastWhere((i) => tp[i] + fp[i] <= count);
-    if (this.send && !this.score.isWholeAfter(index)) return this.ask({ flagged: count });
+    // Weighted cases are shown rounded, and typing what is shown must select the same rows.
+    const most = this.score.decimals ? count + 0.5 * 10 ** -this.score.decimals : count;
+    const index = this.score.lastWhere((i) => tp[i] + fp[i] <= most);
+    if (this.send && !this.score.isWholeAfter(index)) return this.ask({ flagged: most }, count);
     this.moveTo(index);
     this.wanted = count;
     this.update();

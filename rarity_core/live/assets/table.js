@@ -1,6 +1,7 @@
 // The contingency table: actual classes in columns, decisions in rows.
 import { html, setText } from "./dom.js";
-import { countText } from "./format.js";
+import { casesText, fixedText, moneyText } from "./format.js";
+import { classLead, jobWords } from "./job.js";
 
 const CELL_NAMES = { tp: "True positive", fp: "False positive", fn: "False negative", tn: "True negative" };
 
@@ -12,6 +13,9 @@ export function contingencyTable(store) {
     sums.push([node, cells]);
     return node;
   };
+  const { amount } = store.data;
+  const money = new Map(Object.keys(CELL_NAMES).map((key) => [key, html("span", { "data-amount": key })]));
+  const worth = (key) => html("span", { class: "worth", title: `The sum of ${amount.name}` }, "worth ", money.get(key));
   const cell = (key) =>
     html(
       "td",
@@ -21,10 +25,14 @@ export function contingencyTable(store) {
         lists ? { type: "button", title: "List these rows", onclick: () => store.commit(key) } : {},
         sum("b", { "data-cell": key }, key),
         html("small", {}, CELL_NAMES[key]),
+        amount && worth(key),
       ),
     );
   const margin = (...cells) => sum("td", { class: "margin" }, ...cells);
-  const actual = (name) => html("th", { scope: "col", title: name }, html("small", {}, "Actually"), name);
+  const lead = classLead(store.data) || "Actually";
+  const actual = (name) => html("th", { scope: "col", title: `${lead} ${name}` }, html("small", {}, lead), name);
+  const [flagged, unflagged] = jobWords(store).decisions;
+  const hints = [store.data.is_weighted && "weighted cases", lists && "choose a cell to list its rows"].filter(Boolean);
   const row = (name, ...cells) => html("tr", {}, html("th", { scope: "row" }, name), cells);
   const table = html(
     "table",
@@ -44,8 +52,8 @@ export function contingencyTable(store) {
     html(
       "tbody",
       {},
-      row("Flagged", cell("tp"), cell("fp"), margin("tp", "fp")),
-      row("Not flagged", cell("fn"), cell("tn"), margin("fn", "tn")),
+      row(flagged, cell("tp"), cell("fp"), margin("tp", "fp")),
+      row(unflagged, cell("fn"), cell("tn"), margin("fn", "tn")),
       row("Total", margin("tp", "fn"), margin("fp", "tn"), margin("tp", "fp", "fn", "tn")),
     ),
   );
@@ -53,13 +61,26 @@ export function contingencyTable(store) {
     element: html(
       "section",
       { class: "contingency" },
-      html("div", { class: "heading" }, "Outcomes", lists && html("small", {}, "choose a cell to list its rows")),
+      html("div", { class: "heading" }, "Outcomes", html("small", {}, hints.join("; "))),
       table,
     ),
-    draw: () => table.style.setProperty("--digits", countText(store.score.positives + store.score.negatives).length),
+    draw() {
+      const { score } = store;
+      table.style.setProperty("--digits", casesText(score, score.positives + score.negatives).length);
+    },
     update() {
+      const { score, counts } = store;
       for (const [node, cells] of sums)
-        setText(node, countText(cells.reduce((total, key) => total + store.counts[key], 0)));
+        setText(
+          node,
+          casesText(
+            score,
+            cells.reduce((total, key) => total + counts[key], 0),
+          ),
+        );
+      if (!amount) return;
+      const amounts = score.amounts(store.index);
+      for (const [key, node] of money) setText(node, moneyText(fixedText(amounts[key], score.amount_decimals), amount));
     },
   };
 }

@@ -1,6 +1,7 @@
 // The outcome as a sentence in natural frequencies, and the notes under it.
 import { html, setText } from "./dom.js";
 import { countText } from "./format.js";
+import { classLead, jobWords } from "./job.js";
 
 export function sentence(store) {
   const [crowd, positives, negatives] = [html("span"), html("span"), html("span")];
@@ -15,16 +16,19 @@ export function sentence(store) {
     { type: "button", class: "link", onclick: () => store.openSettings() },
     "Another prevalence, or costs?",
   );
+  const lead = classLead(store.data);
+  const positive = html("b", {}, `${lead} ${store.data.positive}`.trim());
+  const { found: foundWord } = jobWords(store);
   return {
     element: html(
       "p",
       { class: "sentence" },
-      ...[crowd, positives, html("b", {}, store.data.positive_phrase), ": ", marks.tp, " and ", marks.fn, ". "],
+      ...[crowd, positives, positive, ": ", marks.tp, " and ", marks.fn, ". "],
       ...[negatives, marks.fp, ". ", assume, caveat],
     ),
     update() {
       const { score, counts } = store;
-      assume.hidden = store.showsSettings || Boolean(store.data.layout);
+      assume.hidden = store.showsSettings || store.leadsWithCosts || Boolean(store.data.layout);
       caveat.hidden = store.view.assumptions.prevalence === null || Boolean(store.data.layout);
       const { prevalence } = store;
       // A crowd large enough to hold ten of the rarer class.
@@ -40,11 +44,8 @@ export function sentence(store) {
         crowd,
         `Of every ${countText(size)} cases${store.view.assumptions.prevalence === null ? " like these" : " at the assumed prevalence"}, `,
       );
-      setText(
-        positives,
-        `${countText(ill)} ${store.data.positive_phrase === store.data.positive ? "are actually" : "actually have"} `,
-      );
-      setText(marks.tp, some(found, counts.tp, "is found", "are found"));
+      setText(positives, `${countText(ill)} ${lead ? "have" : "are"} `);
+      setText(marks.tp, some(found, counts.tp, `is ${foundWord}`, `are ${foundWord}`));
       setText(marks.fn, some(ill - found, counts.fn, "is missed", "are missed"));
       setText(negatives, `Of the other ${countText(size - ill)}, `);
       setText(marks.fp, some(alarms, counts.fp, "gets a false alarm", "get a false alarm"));
@@ -70,7 +71,8 @@ export function notes(store) {
   const cures = {
     auc_below_half: () => button("Flip direction", () => store.ask({ lower: !store.score.lower })),
     pins_hidden: () => button("Flip it back", () => store.ask({ lower: !store.score.lower })),
-    costs_unused: () => button("Use the costs", () => store.applyRule({ ...store.view.rule, objective: "cost" })),
+    costs_unused: () =>
+      button("Use the costs", () => store.applyRule({ ...store.view.rule, objective: store.costObjective })),
   };
   let ofPoint = [];
   const line = ({ code, text }) => html("p", { class: "note" }, text, cures[code]?.());

@@ -1,0 +1,56 @@
+// The four figures that the job leads with, each put into words.
+import { html } from "./dom.js";
+import { countText, decimalsOf, fixedText, moneyText, totalText } from "./format.js";
+import { caseNoun, jobWords } from "./job.js";
+import { assumedText, costsText, metricLine } from "./metrics.js";
+
+const shareText = (share) => `${fixedText(100 * share, Math.max(0, decimalsOf(share) - 2))}%`;
+
+/** The periods with more alerts than the capacity, or null while that is not known. */
+function periodsOver({ isAtPoint, view, data }) {
+  if (!isAtPoint || view.period !== data.view.period) return null;
+  return data.point.alerts_by_period.filter((alerts) => alerts > view.capacity * (1 + 1e-12)).length;
+}
+
+function workloadText(store, alerts, { n }) {
+  const { periodCount, view } = store;
+  if (!periodCount || view.assumptions.prevalence !== null)
+    return `${shareText(alerts / n)} of all ${caseNoun(store.data)}`;
+  const mean = `${totalText(alerts / periodCount)} a ${view.period}`;
+  const over = view.capacity === null ? null : periodsOver(store);
+  if (over === null) return `${mean} on average`;
+  const periods = `${countText(periodCount)} ${view.period}${periodCount === 1 ? "" : "s"}`;
+  return `${mean}; over capacity in ${countText(over)} of ${periods}`;
+}
+
+function savingText(store, _, { cost_fp, cost_fn, caught, TP, FP }) {
+  const { amount } = store.data;
+  if (!amount && !store.hasCosts) return `if ${costsText(store)}`;
+  const saved = moneyText(totalText(cost_fn * (amount ? caught : TP)), amount);
+  return `${saved} saved, less ${totalText(cost_fp * FP)} for false alarms`;
+}
+
+const TOTALS_IN_WORDS = { flagged: workloadText, net_saving: savingText };
+
+function headlineFigure(store, metric) {
+  const share = jobWords(store).shares[metric.key];
+  function describe(value, values) {
+    const words = share ? `${shareText(value)} ${share}` : TOTALS_IN_WORDS[metric.key](store, value, values);
+    return `${words} ${assumedText(store, metric)}`.trim();
+  }
+  const hasWords = share || (metric.key in TOTALS_IN_WORDS && !store.data.layout);
+  return metricLine(store, metric, hasWords ? { describe } : {});
+}
+
+export function headline(store) {
+  const keys = store.data.layout?.metrics ?? store.data.jobs[store.job].headline;
+  const children = keys.map((key) => headlineFigure(store, store.metric(key)));
+  return {
+    children,
+    element: html(
+      "div",
+      { class: "headline" },
+      children.map((child) => child.element),
+    ),
+  };
+}
