@@ -5,6 +5,7 @@ The second table is for ROC space, whose moves never reach the server.
 
 import json
 import tempfile
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -71,32 +72,51 @@ def _quantiles(moves: list[list[float]]) -> str:
     return " | ".join(f"{mid:.1f}, {high:.1f} ms" for mid, high in np.quantile(moves, [0.5, 0.95], axis=0).T)
 
 
+def _as_payments(frame: pd.DataFrame) -> pd.DataFrame:
+    rng = np.random.default_rng(1)
+    days = np.datetime64("2025-01-06") + rng.integers(0, 91, len(frame))
+    return frame.assign(amount=rng.lognormal(4, 1.3, len(frame)).round(2), date=days)
+
+
+def _measure(frame: pd.DataFrame) -> str:
+    """One line of the table. With amounts and dates the panel opens as a queue, on the curve of net saving."""
+    is_queue = "amount" in frame
+    roles = Roles("label", ("score",))
+    flags = ["--label", "label", "--score", "score"]
+    if is_queue:
+        roles = replace(roles, amount="amount", date="date")
+        flags += ["--amount", "amount", "--date", "date", "--capacity", "500", "--cost-fp", "5"]
+    size = len(json.dumps(payload(analyse(from_frame(frame), roles), Decision())))
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        path = Path(folder) / "scores.parquet"
+        frame.to_parquet(path)
+        with server(str(path), *flags) as address:
+            page = visit(browser, address)
+            page.evaluate(_MOVE_TIMER)
+            page.evaluate(_WAIT_TIMER)
+            for share in (0.45, 0.6, 0.75):
+                for place, surface in enumerate((".slider", ".curve .surface", ".distribution .surface")):
+                    _drag(page, surface, share + place / 25)
+                    settle(page)
+            moves, waits = page.evaluate("[moves, waits]")
+            flagged = frame.score >= float(page.get_by_label("Cut-off value").input_value())
+            shown = page.locator("[data-cell=fp]").inner_text()
+            if is_queue:
+                money = float(page.locator("[data-amount=fp]").inner_text().replace(",", ""))
+                assert abs(money - frame.amount[flagged & (frame.label == 0)].sum()) < 0.51
+    peer_time, peer = timed(partial(confusion_matrix, frame.label, flagged))
+    assert shown == f"{peer[0, 1]:,}"
+    return (
+        f"| {len(frame):,}{', with amounts and dates' if is_queue else ''} | {size / 1000:.0f} KB "
+        f"| {_quantiles(moves)} | {np.median(waits):.0f} ms | {1000 * peer_time:.0f} ms |"
+    )
+
+
 def _threshold_panel() -> None:
     print("| Rows | Panel data | Script: median, p95 | With layout: median, p95 | Settles | confusion_matrix |")
     for shape in (SKULLS, PUBCHEM, MEDICARE, TEN_MILLION):
-        frame = simulated(*shape)
-        analysis = analyse(from_frame(frame), Roles("label", ("score",)))
-        size = len(json.dumps(payload(analysis, Decision())))
-        with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-            path = Path(folder) / "scores.parquet"
-            frame.to_parquet(path)
-            with server(str(path), "--label", "label", "--score", "score") as address:
-                page = visit(browser, address)
-                page.evaluate(_MOVE_TIMER)
-                page.evaluate(_WAIT_TIMER)
-                for share in (0.45, 0.6, 0.75):
-                    for place, surface in enumerate((".slider", ".curve .surface", ".distribution .surface")):
-                        _drag(page, surface, share + place / 25)
-                        settle(page)
-                moves, waits = page.evaluate("[moves, waits]")
-                threshold = float(page.get_by_label("Cut-off value").input_value())
-                shown = page.locator("[data-cell=fp]").inner_text()
-        peer_time, peer = timed(partial(confusion_matrix, frame.label, frame.score >= threshold))
-        assert shown == f"{peer[0, 1]:,}"
-        print(
-            f"| {len(frame):,} | {size / 1000:.0f} KB | {_quantiles(moves)} "
-            f"| {np.median(waits):.0f} ms | {1000 * peer_time:.0f} ms |"
-        )
+        print(_measure(simulated(*shape)), flush=True)
+    print(_measure(_as_payments(simulated(*TEN_MILLION))))
 
 
 def _twenty_methods() -> Comparison:

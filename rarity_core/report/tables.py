@@ -270,6 +270,13 @@ def threshold_table(result: Evaluation) -> pd.DataFrame:
         columns["threshold_label"] = pd.Series(sweep.thresholds[1:]).map(sweep.scale.words)
     kind = float if result.analysis.roles.weight else np.int64
     columns |= {cell: count.astype(kind) for cell, count in counts._asdict().items()}
+    if sweep.caught is not None:
+        columns |= {
+            "amount_tp": sweep.caught[1:],
+            "amount_fp": sweep.wrongly_flagged[1:],
+            "amount_fn": sweep.caught[-1] - sweep.caught[1:],
+            "amount_tn": sweep.wrongly_flagged[-1] - sweep.wrongly_flagged[1:],
+        }
     if prevalence := result.request.assumptions.prevalence:
         columns["assumed_prevalence"] = prevalence
     return pd.DataFrame(columns | {key: metric(counts, result.request.assumptions) for key, metric in METRICS.items()})

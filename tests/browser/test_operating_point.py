@@ -6,10 +6,9 @@ from playwright.sync_api import expect
 from statsmodels.stats.proportion import proportion_confint
 
 import rarity_core as rl
-from rarity_core.evaluation.metrics import METRICS
 from scripts.browser import server, settle
 from tests.browser.actions import cells, go_to, open_tab, slider, threshold, type_in, upload
-from tests.browser.test_threshold import HEART, heart_counts
+from tests.browser.test_threshold import HEART, assert_rounds_to, heart_counts, shown_metrics
 from tests.helpers import rare_scores
 
 
@@ -31,9 +30,12 @@ def test_closed_form_intervals_follow_the_drag_and_the_rest_its_end(open_page, a
     assert page.locator(".iso-cost").get_attribute("d") != line
     page.mouse.up()
     options = {"threshold": threshold(page), "prevalence": 0.1, "cost_fn": 5, "positive": "present"}
+    expect(page.locator("[data-interval=mcc]")).to_contain_text(" to ")
+    shown = shown_metrics(page)
     for key, found in rl.evaluate(HEART, label="disease", scores="logistic_model", **options).scores[0].metrics.items():
-        text = METRICS[key].text
-        expect(page.locator(f"[data-interval={key}]")).to_contain_text(f"{text(found.low)} to {text(found.high)}")
+        low, high = shown[key][2].removeprefix("95% interval ").split(" to ")
+        assert_rounds_to(low, found.low)
+        assert_rounds_to(high, found.high)
 
 
 def test_a_cut_off_is_chosen_tested_and_taken_away(open_page, address, tmp_path):
@@ -41,7 +43,7 @@ def test_a_cut_off_is_chosen_tested_and_taken_away(open_page, address, tmp_path)
     page.get_by_label("Pick for me").select_option("Sensitivity at least…")
     expected = np.sort(HEART.logistic_model[HEART.disease == "present"])[::-1][123]  # 124 of 137 reach 0.9
     expect(page.get_by_label("Cut-off value")).to_have_value(str(expected))
-    type_in(page, "Specificity ≥", "99%")
+    type_in(page, "Specificity ≥", "99")
     expect(page.get_by_role("alert")).to_contain_text("No threshold has sensitivity ≥ 0.9 and specificity ≥ 0.99")
     type_in(page, "Specificity ≥", "")
     page.get_by_role("button", name="Bootstrap the choice").click()
@@ -77,7 +79,7 @@ def test_a_review_budget(open_page, tmp_path):
     with server(str(tmp_path / "long.csv"), "--label", "y", "--score", "risk") as own:
         page = open_page(own)
         page.get_by_label("Pick for me").select_option("cost")
-        type_in(page, "of a miss", "50")
+        type_in(page, "Cost of a miss", "50")
         type_in(page, "Alerts ≤", "500")
         assert cells(page)["tp"] == found[costs[:500].argmin()]
         expect(page.get_by_text("capacity binds")).to_contain_text(f"save {costs[:500].min() - costs[:600].min():,} of")

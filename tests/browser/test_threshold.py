@@ -4,10 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import rarity_core as rl
-from rarity_core.evaluation.metric import number_text
-from rarity_core.evaluation.metrics import METRICS
 from scripts.browser import server, settle
-from tests.browser.actions import cells, go_to, slider, threshold, type_in
+from tests.browser.actions import cells, download, go_to, slider, threshold, type_in
 from tests.helpers import rare_scores
 
 HEART = rl.load_sample("heart_scored")
@@ -46,18 +44,35 @@ def test_everything_follows_a_held_pointer_without_the_server(open_page, address
         assert len(sent) > before and f"threshold={threshold(page)}" in page.url
 
 
+def assert_rounds_to(text, value):
+    """The figure on the screen is this value, to the decimals that it has."""
+    if value is None or not np.isfinite(float(value)):
+        assert text == {"inf": "∞", "-inf": "-∞"}.get(str(value), "–")
+    else:
+        decimals = len(text.partition(".")[2])
+        assert float(text.replace(",", "")) == pytest.approx(value, abs=0.5001 * 10**-decimals)
+
+
+def shown_metrics(page):
+    """Each metric's exact value, its text and its interval's text."""
+    return page.evaluate("""Object.fromEntries([...document.querySelectorAll('[data-metric]')].map((node) => [
+        node.dataset.metric,
+        [node.dataset.value, node.textContent, node.parentNode.querySelector('[data-interval]').textContent],
+    ]))""")
+
+
 def test_the_browser_s_metrics_are_python_s(open_page, address):
     page = open_page(f"{address}/?sample=heart_scored&f_lambda=0.8&cost_fn=9.5")
-    shown = "Object.fromEntries([...document.querySelectorAll('[data-metric]')].map(n => [n.dataset.metric, [n.dataset.value, n.textContent]]))"  # noqa: E501
     for cut in (0.5, 0.0, 2.0, 0.98, 0.07):
         type_in(page, "Cut-off value", str(cut))
         options = {"threshold": cut, "f_lambda": 0.8, "cost_fn": 9.5, "positive": "present"}
         python = rl.evaluate(HEART, label="disease", scores="logistic_model", **options).scores[0].estimates()
-        browser = page.evaluate(shown)
+        browser = shown_metrics(page)
         assert set(browser) == set(python)
-        for key, (value, text) in browser.items():
+        for key, (value, text, _) in browser.items():
             assert float(value) == pytest.approx(python[key].value, nan_ok=True, abs=1e-14), key
-            assert text == (METRICS[key].text if key in METRICS else number_text)(python[key].value), key
+            assert_rounds_to(text, python[key].value)
+        assert len({len(browser[key][1].partition(".")[2]) for key in ("fpr", "fnr", "accuracy")}) == 1
 
 
 def test_a_key_press_is_one_observed_score_and_keeps_the_focus(open_page, address):
@@ -85,11 +100,16 @@ def test_a_finger_drags(open_page, address):
 
 def test_choices_survive_a_page_switch_and_a_link(open_page, address):
     page = open_page(address)
+    page.get_by_label("Pick for me").select_option("More rules…")
+    page.keyboard.press("Escape")
+    expect(page.get_by_label("Pick for me")).not_to_contain_text("rows flagged")
     page.get_by_label("Pick for me").select_option("break_even")
     expect(page.get_by_label("Rows to flag")).to_have_value("137")
     page.get_by_role("button", name="Pin point").click()
     page.get_by_label("Active score").select_option("random_forest")
     page.get_by_role("button", name="Precision-recall").click()
+    type_in(page, "Cut-off value", "60%")
+    assert threshold(page) == 0.6
     type_in(page, "Cut-off value", "0,25")
     type_in(page, "Cut-off value", "high")
     expect(page.get_by_role("alert")).to_contain_text("not a clear number")
@@ -109,8 +129,11 @@ def test_a_metric_explains_itself_and_a_cell_lists_its_rows(open_page, address):
     expect(about).to_contain_text("true-positive rate")
     expect(about).to_contain_text(f"{counts['tp']}{counts['tp']}+{counts['fn']}")
     page.locator("[data-cell=fn]").click()
-    expect(page.get_by_role("dialog")).to_contain_text(f"{counts['fn']} cases: actually present and not flagged")
+    expect(page.get_by_role("dialog")).to_contain_text(f"{counts['fn']} cases: disease = present, and not flagged")
     expect(page.get_by_role("dialog").locator("canvas").first).to_contain_text("max_heart_rate")
+    assert len(download(page, "These rows").splitlines()) == 1 + counts["fn"]
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_typed_values_and_key_steps_are_exact_on_a_long_file(open_page, tmp_path):

@@ -233,7 +233,11 @@ export function curveChart(store, kind, growing) {
       isoName.style.display = hasEqualCosts ? "" : "none";
       // The hint stays clear of the axis, and of the next chart.
       const isAtEdge = frame.left + frame.width - x < 50;
-      setAttributes(hint, { x: isAtEdge ? -16 : 16, y: frame.bottom - y < 30 ? -14 : 20, "text-anchor": isAtEdge ? "end" : "start" });
+      setAttributes(hint, {
+        x: isAtEdge ? -16 : 16,
+        y: frame.bottom - y < 30 ? -14 : 20,
+        "text-anchor": isAtEdge ? "end" : "start",
+      });
       if (store.unreported) hint.remove();
     },
   };
