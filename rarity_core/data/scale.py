@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,14 +23,18 @@ class Computed:
     values: NDArray[np.float64]  # in every row, the test rows too
     lower: bool
 
+    @cached_property
+    def _sorted(self) -> NDArray[np.float64]:
+        return np.sort(self.values)
+
     def shortened(self, threshold: float) -> float:
         """The number with the fewest digits that flags exactly the same rows."""
-        flags = np.less_equal if self.lower else np.greater_equal
-        flagged = np.count_nonzero(flags(self.values, threshold))
+        place_of = partial(self._sorted.searchsorted, side="right" if self.lower else "left")
+        place = place_of(threshold)
         for digits in range(_FEWEST_DIGITS, 16):
             rounding = Context(digits, ROUND_CEILING if self.lower else ROUND_FLOOR)
             short = float(rounding.plus(Decimal(repr(float(threshold)))))
-            if np.count_nonzero(flags(self.values, short)) == flagged:
+            if place_of(short) == place:
                 return short
         return threshold
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rarity_core.data.scale import plain_number
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.curves import outline_rows, upper_hull
@@ -29,6 +30,7 @@ from rarity_core.project.decision import MAX_PINS, Decision, Direction
 ALL_ROWS_UP_TO = 4_000
 _QUICK_BOOTSTRAP = 400  # corners; up to here the curve is bootstrapped without being asked
 _KEY_STEPS = 150  # rows sent on each side of the threshold, so that arrow keys need not wait for the server
+_LONGEST_TYPED = 12  # characters; a threshold with no more than these is shown as it is
 _METRIC_FIELDS = ("key", "name", "phrase", "meaning", "group", "synonyms", "better", "undefined")
 
 
@@ -41,13 +43,17 @@ def _paying_rows(sweep: Sweep) -> Rows:
     return rows[upper_hull(sweep.fp[rows] / sweep.negatives, caught[is_new] / (caught[-1] or 1))]
 
 
+def _marked_thresholds(ranking: Ranking, decision: Decision) -> list[float | None]:
+    pinned = [pin.threshold for pin in decision.pins if pin.on == Direction.of(ranking)]
+    return [decision.point_of(ranking).threshold, *pinned]
+
+
 def _rows(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool) -> Rows:
     """The sweep's rows to send: all of a short one, otherwise exact rows from wherever a pointer can land."""
     sweep = ranking.sweep
     if is_active and len(sweep) <= ALL_ROWS_UP_TO:
         return np.arange(len(sweep))
-    marked = [sweep.row_at(decision.point_of(ranking).threshold)]
-    marked += [sweep.row_at(pin.threshold) for pin in decision.pins if pin.on == Direction.of(ranking)]
+    marked = [sweep.row_at(threshold) for threshold in _marked_thresholds(ranking, decision)]
     if capacity := total_capacity(analysis, decision):
         marked.append(sweep.row_flagging(capacity))
     # The row after each is what shows the browser that no score lies between.
@@ -98,6 +104,19 @@ def _amounts(sweep: Sweep, rows: Rows) -> dict[str, Any]:
     }
 
 
+def _shortened(ranking: Ranking, decision: Decision, rows: Rows) -> list[tuple[float, float]]:
+    """The long thresholds of a computed score, each with the short number that flags the same rows."""
+    computed = ranking.sweep.scale.computed
+    if computed is None:
+        return []
+    thresholds = [*ranking.sweep.thresholds[rows[1:]].tolist(), *_marked_thresholds(ranking, decision)]
+    return [
+        (threshold, computed.shortened(threshold))
+        for threshold in thresholds
+        if threshold is not None and len(plain_number(threshold)) > _LONGEST_TYPED
+    ]
+
+
 def _score(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool) -> dict[str, Any]:
     sweep = ranking.sweep
     bars = ranking.distribution
@@ -114,6 +133,7 @@ def _score(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: 
         "lower": sweep.lower,
         "row": rows.tolist(),
         "threshold": [json_number(value) for value in sweep.thresholds[rows].tolist()],
+        "shortened": _shortened(ranking, decision, rows),
         "unit": sweep.scale.unit,
         "words": [[json_number(value), word] for value, word in sorted(sweep.scale.words.items())],
         "is_ordinal": sweep.scale.is_ordinal,

@@ -90,6 +90,11 @@ def test_a_study_s_figures_are_those_of_the_command_line(open_page, rarity, stud
         page.get_by_label("Active score").select_option("both")
         assert both["auc"]["value"] - both["auc_corrected"] > 0.002
         assert_rounds_to(page.locator("[data-corrected=auc]").inner_text(), both["auc_corrected"])
+        slider(page).press("ArrowLeft")
+        short = page.get_by_label("Cut-off value").input_value()
+        assert len(short) < 10
+        expect(page.locator("[data-interval=sensitivity]")).to_contain_text(" to ")
+        assert_shows(page, evaluated(*flags[:4], "--threshold", short, *flags[6:])[2])
 
 
 def test_the_report_has_a_study_s_intervals_only_at_its_threshold(browser, rarity, study, tmp_path):

@@ -120,3 +120,17 @@ def test_the_table_of_thresholds_has_weighted_cells_and_their_money():
     assert row[["tp", "fp", "fn", "tn"]].tolist() == [1.5, 4, 2, 1]
     assert row[["amount_tp", "amount_fp", "amount_fn", "amount_tn"]].tolist() == [15, 28, 60, 100]
     assert (row["net_saving"], row["cost"]) == (15 - 8, 60 + 8)
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_computed_score_s_short_thresholds_flag_the_same_rows(lower):
+    frame = payments(600).dropna(subset="risk")
+    result = rl.evaluate(frame, label="y", scores="both", combine="both = risk + w", lower=lower)
+    sent = payload(result.analysis, decision_of(result))["scores"][0]
+    risks = result.analysis.rankings[0].scores.values
+    flags = np.less_equal if lower else np.greater_equal
+    assert {exact for exact, _ in sent["shortened"]} == set(risks)
+    for exact, short in sent["shortened"]:
+        assert (flags(risks, short) == flags(risks, exact)).all()
+        assert len(str(short)) < 14
+    assert panel_of(frame)["scores"][0]["shortened"] == []

@@ -1,6 +1,6 @@
 // The box in which a threshold is typed: a number, with or without its unit, or one of the score's words.
 import { field, html, setText } from "./dom.js";
-import { decoded, hundredths, thresholdText, typedNumber, wordOf } from "./format.js";
+import { decoded, hundredths, shortText, typedNumber, wordOf } from "./format.js";
 
 const foldedText = (text) => text.toLowerCase().replace(/\s+/g, " ").replaceAll("ı", "i").replaceAll("\u0307", "");
 
@@ -36,7 +36,7 @@ export function cutoffBox(store) {
     else store.typeThreshold(threshold);
   });
   const unit = html("span", { class: "unit" });
-  const shown = (threshold) => wordOf(store.score, threshold) ?? thresholdText(threshold);
+  const shown = (threshold) => wordOf(store.score, threshold) ?? shortText(store.score, threshold);
   return {
     element: html("span", { class: "group" }, input, unit),
     draw() {

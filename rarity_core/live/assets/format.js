@@ -52,12 +52,15 @@ export const encoded = (value) => (value === Infinity ? "inf" : value === -Infin
 /** Every digit, so that a copied threshold selects exactly the same rows. */
 export const thresholdText = (threshold) => (threshold === null ? "" : String(encoded(threshold)));
 
+/** A computed score's threshold has only the digits that it needs to select them. */
+export const shortText = (score, threshold) => thresholdText(score.shortened?.get(threshold) ?? threshold);
+
 /** A threshold as its word, if it has one. */
 export const wordOf = (score, threshold) => score.words?.find(([value]) => decoded(value) === threshold)?.[1];
 
 export function ruleText(score, threshold) {
   if (threshold === null) return "flag nothing";
-  const value = wordOf(score, threshold) ?? `${thresholdText(threshold)} ${score.unit ?? ""}`.trim();
+  const value = wordOf(score, threshold) ?? `${shortText(score, threshold)} ${score.unit ?? ""}`.trim();
   return `${score.name} ${score.lower ? "≤" : "≥"} ${value}`;
 }
 

@@ -4,7 +4,7 @@ import { decoded } from "./format.js";
 
 export class Series {
   constructor(data) {
-    Object.assign(this, data, { threshold: data.threshold.map(decoded) });
+    Object.assign(this, data, { threshold: data.threshold.map(decoded), shortened: new Map(data.shortened) });
     this.length = data.row.length;
     this.positives = data.tp.at(-1);
     this.negatives = data.fp.at(-1);

@@ -259,6 +259,7 @@ export class Store {
       this.ask({ threshold: encoded(threshold) });
     } else {
       this.moveTo(this.score.indexAt(threshold));
+      if (this.score.shortened.get(this.threshold) === threshold) return;
       const nearest = ruleText(this.score, this.threshold);
       this.say(
         `This report holds only some of the thresholds, and ${threshold} is not among them. It shows ${nearest}.`,
