@@ -3,12 +3,14 @@
 import streamlit as st
 
 from rarity_core import startup
-from rarity_core.data.table import Table
+from rarity_core.data.samples import sample
+from rarity_core.data.table import NotNumbersError, Table
 from rarity_core.evaluation.proposal import looks_like_features
 from rarity_core.messages import InputError, counted
 from rarity_core.ui import shell, text, widgets
 from rarity_core.ui.browser_tab import workspace
-from rarity_core.ui.roles import choose_label, choose_scores
+from rarity_core.ui.data import layout, options, scores, words
+from rarity_core.ui.data.label import choose_label
 from rarity_core.ui.source import ask_for_data, choose_source
 from rarity_core.ui.workspace import has_comparison, has_scores
 
@@ -29,16 +31,19 @@ with left:
     st.header("1. Choose a table", anchor=False)
     choose_source(space)
 draft = space.draft()
+tab_key = f"use-{draft.opened.key}"
 
 
 def as_scores() -> None:
-    analysis = choose_scores(draft)
+    analysis = scores.choose_scores(draft)
+    if analysis is None:
+        return
     is_for_lesson = st.session_state.get("back-to-lesson", False)
     if st.button("Use in the lesson" if is_for_lesson else "Explore thresholds", type="primary"):
         space.confirm_scores()
         st.session_state.pop("back-to-lesson", None)
         shell.go_to("learn" if is_for_lesson else "threshold")
-    text.notes(analysis.notes)
+    scores.show_notes(analysis)
 
 
 def as_features() -> None:
@@ -60,24 +65,54 @@ def first_tab(table: Table) -> str:
         return FEATURES
     if draft.base:
         return FEATURES if has_comparison(draft.base) and not has_scores(draft.base) else SCORES
+    if draft.source.sample:
+        return SCORES if sample(draft.source.sample).roles.scores else FEATURES
     return FEATURES if looks_like_features(table, draft.columns) else SCORES
 
 
-table = draft.table()
+def check_columns() -> None:
+    if draft.source.classes:
+        layout.choose_class_columns(draft)
+    else:
+        choose_label(draft)
+    if not draft.columns.label:
+        layout.ask_for_labels(draft)
+        return
+    table = draft.opened.all_rows()
+    if tab_key not in space.views:
+        space.views[tab_key] = first_tab(table)
+    widgets.tabs(tab_key, {SCORES: as_scores, FEATURES: as_features})
+
+
+def show_preview(table: Table) -> None:
+    kept = draft.kept_rows() if draft.table() else table
+    size = f"{counted(table.frame.shape[1], 'column')}, {counted(len(table.frame), 'row')}"
+    if len(kept.frame) < len(table.frame):
+        size += f", of which the filter keeps {len(kept.frame):,}"
+    shown = f"; the first {PREVIEW_ROWS} are shown" if len(kept.frame) > PREVIEW_ROWS else ""
+    text.plain(f"{table.name}: {size}{shown}")
+    text.table(kept.frame.head(PREVIEW_ROWS), numbered=True, height=260)
+
+
+if space.views.pop("shows more roles", False):
+    space.views[tab_key] = SCORES
+    options.open_roles(draft)
+table = draft.furthest_table()
 with right:
     st.header("2. Check the columns", anchor=False)
     if table is None:
         text.caption("The columns appear here once the file can be read.")
         st.stop()
-    try:
-        choose_label(draft)
-        key = f"use-{draft.opened.key}"
-        space.views.setdefault(key, first_tab(table))
-        widgets.tabs(key, {SCORES: as_scores, FEATURES: as_features})
-    except InputError as error:
-        text.error(str(error))
-
-rows, columns = table.frame.shape
-shown = f"; the first {PREVIEW_ROWS} are shown" if rows > PREVIEW_ROWS else ""
-text.plain(f"{table.name}: {counted(columns, 'column')}, {counted(rows, 'row')}{shown}")
-text.table(table.frame.head(PREVIEW_ROWS), numbered=True, height=260)
+    with st.container():
+        if draft.source.join:
+            layout.show_join(draft)
+        try:
+            if not draft.has_broken_join:
+                check_columns()
+        except NotNumbersError as error:
+            words.offer_cure(draft, error)
+        except InputError as error:
+            text.error(str(error))
+    if draft.columns.label and not draft.has_broken_join:
+        options.show_options(draft, is_for_scores=space.views.get(tab_key) != FEATURES)
+show_preview(table)

@@ -14,6 +14,7 @@ class Opening:
 
     project: OpenProject
     is_confirmed: bool
+    has_rule: bool = False  # named by a flag
 
 
 opening: Opening | None = None

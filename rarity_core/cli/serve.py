@@ -10,7 +10,7 @@ from rarity_core import startup
 from rarity_core.cli import addresses, options
 from rarity_core.cli.threshold_flags import threshold_flags
 from rarity_core.data.table import ReadOptions
-from rarity_core.evaluation.proposal import propose_roles
+from rarity_core.evaluation.proposal import first_roles, propose_roles
 from rarity_core.messages import InputError
 from rarity_core.parallel.jobs import workers_for
 from rarity_core.paths import APP_ROOT
@@ -35,6 +35,8 @@ def _opening(source: Input, asked: EvaluationOptions) -> startup.Opening:
             proposal = propose_roles(opened.file_table(), project.columns.label)
             opened.set("columns.positive", proposal.positive)
         asked.apply(opened)
+        if not (is_saved or asked.names_a_rule):
+            opened.choose_opening_rule()
         source.save_project(opened)
         return startup.Opening(opened, is_confirmed=True)
     if is_saved:
@@ -43,10 +45,15 @@ def _opening(source: Input, asked: EvaluationOptions) -> startup.Opening:
 
     if source.save or asked.threshold:
         raise InputError("Saving, and a threshold, need the columns to be named.", "--label COL --score COL")
-    proposal = propose_roles(opened.file_table(), project.columns.label or None, project.columns.positive)
+    if project.columns.label or project.columns.positive:
+        proposal = propose_roles(opened.file_table(), project.columns.label or None, project.columns.positive)
+    else:
+        proposal = first_roles(opened.file_table())
+    if asked.count:
+        proposal = replace(proposal, amount=None)
     opened.set("columns", replace(proposal, count=None) if asked.scores else proposal)
     asked.apply_to_choices(opened)
-    return startup.Opening(opened, is_confirmed=False)
+    return startup.Opening(opened, is_confirmed=False, has_rule=asked.names_a_rule)
 
 
 @options.with_flags_of(input_for=options.input_flags, asked=threshold_flags)

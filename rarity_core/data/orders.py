@@ -1,9 +1,10 @@
-"""A first guess at the order of a column of ratings, for the user to confirm."""
+"""Results in words: a first guess at the order of ratings, and the words that stand among a column's numbers."""
 
 import re
 
-from rarity_core.data.labels import classes_of
-from rarity_core.data.table import Table, folded
+from rarity_core.data.labels import classes_of, identity
+from rarity_core.data.reading.spellings import is_number
+from rarity_core.data.table import Refusal, Table, folded
 
 MOST_RATINGS = 30
 # From low to high. The words of one step mean about the same.
@@ -21,6 +22,8 @@ _STEPS = (
 )
 _STEP_OF = {word: step for step, words in enumerate(_STEPS) for word in words}
 _BELOW_NUMBERS = 4  # the steps up to "trace" lie under 1+
+_UNKNOWN = 3  # the first part of the rank of a word that says nothing of its place
+_MOST_WORDS = 3  # among measurements
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 
 
@@ -36,18 +39,38 @@ def _rank(word: str) -> tuple[int, tuple[float, ...], int, str]:
     if not numbers and roman and roman[1] in _ROMAN:
         numbers = (_ROMAN.index(roman[1]) + 1,)
     if not numbers:
-        return 3, (), 0, text
+        return _UNKNOWN, (), 0, text
     side = -1 if text.startswith(("<", "≤")) else int(text.startswith((">", "≥")))
     return 1, numbers, side, text
 
 
-def proposed_order(table: Table, column: str) -> tuple[str, ...] | None:
-    """From the words alone, and never from the outcome. None if the column has too many values for a rating."""
-    if table.column(column).nunique() > MOST_RATINGS:
+def ratings_of(table: Table, *columns: str) -> tuple[str, ...] | None:
+    """The values of these columns, from low to high as far as that can be told. None if there are too many."""
+    if any(table.column(column).nunique() > MOST_RATINGS for column in columns):
         return None
-    scale = table.scale(column)
-    stated = {word: value for value, word in scale.words.items()}
-    words = classes_of(table, column).names
-    if stated and set(words) <= set(stated):
+    words = {identity(word): word for column in columns for word in classes_of(table, column).names}.values()
+    stated = {word: value for value, word in table.scale(columns[0]).words.items()}
+    if set(words) <= set(stated):
         return tuple(sorted(words, key=stated.__getitem__))
     return tuple(sorted(words, key=_rank))
+
+
+def proposed_order(table: Table, *columns: str) -> tuple[str, ...] | None:
+    """From the words alone, and never from the outcome. None unless the words or the file say what the order is."""
+    words = ratings_of(table, *columns)
+    if words is None or len(words) < 2:
+        return None
+    stated = table.scale(columns[0]).words.values()
+    return words if all(word in stated or _rank(word)[0] != _UNKNOWN for word in words) else None
+
+
+def words_among_numbers(table: Table, column: str) -> tuple[str, ...]:
+    """Such as "Undetermined" among cycle numbers, or a dash. Grades such as "4a" are not such words."""
+    if not isinstance(table.text_as_numbers.get(column), Refusal):
+        return table.words_as_missing.get(column, ())
+    values = [str(value) for value in table.column(column).dropna().unique()[:100_000]]
+    words = {folded(value): value for value in values if not is_number(value)}.values()
+    has_numbers = len(values) - len(words) >= 2 and any(map(is_number, values))
+    if not has_numbers or len(words) > _MOST_WORDS or any(re.search(r"\d", word) for word in words):
+        return ()
+    return tuple(sorted(words))

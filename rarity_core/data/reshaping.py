@@ -1,13 +1,17 @@
 """Tables that need another shape first: a column for each class, and labels that lie in another file."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from rarity_core.data.labels import identity
-from rarity_core.data.table import Table, unused_name
+from rarity_core.data.table import NotNumbersError, Table, unused_name
 from rarity_core.messages import InputError, Note, counted, listed, quoted
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -25,12 +29,24 @@ def stacked_names(table: Table, columns: ClassColumns) -> tuple[str, str]:
     return unused_name("class", taken), unused_name("count" if columns.are_counts else "value", taken)
 
 
+def _require_one_order(table: Table, names: tuple[str, str]) -> None:
+    """Ranks from two different orders cannot be compared."""
+    first, second = (table.scale(name) for name in names)
+    if (first.is_ordinal or second.is_ordinal) and first.words != second.words:
+        raise NotNumbersError(
+            f"{quoted(names[0])} and {quoted(names[1])} must have the same order of ratings. Give one order to both.",
+            "--order COL=low,medium,high, for each of the two",
+            names[0],
+        )
+
+
 def stacked(table: Table, columns: ClassColumns) -> Table:
     """A row for each filled cell of the two columns. Measurements lose the other columns, which need not be theirs."""
     names = (table.real_name(columns.cases), table.real_name(columns.controls))
     if names[0] == names[1]:
         raise InputError(f"{quoted(names[0])} cannot hold both the cases and the controls. Choose two columns.")
     cases, controls = (table.numbers(name) for name in names)
+    _require_one_order(table, names)
     values = np.concatenate((cases, controls))
     is_filled = ~np.isnan(values)
     places = np.tile(np.arange(len(cases)), 2)[is_filled]
@@ -85,6 +101,10 @@ def _join_notes(table: Table, other: Table, on: str, ours: pd.Index, theirs: pd.
     return notes
 
 
+def _renamed(by_column: Mapping[str, Value], names: Mapping[str, str]) -> dict[str, Value]:
+    return {names[name]: value for name, value in by_column.items() if name in names}
+
+
 def joined_table(table: Table, other: Table, on: str) -> Table:
     """Every row of `table`, with the columns of the row of `other` that has its ID."""
     for each in (table, other):
@@ -133,10 +153,8 @@ def joined_table(table: Table, other: Table, on: str) -> Table:
         digest=f"{table.digest} joined {other.digest} on {on}",
         notes=tuple(notes),
         text_as_numbers=numbers,
-        scales={**{names[name]: scale for name, scale in other.scales.items() if name in names}, **table.scales},
-        column_notes={
-            **{names[name]: each for name, each in other.column_notes.items() if name in names},
-            **table.column_notes,
-        },
+        scales={**_renamed(other.scales, names), **table.scales},
+        column_notes={**_renamed(other.column_notes, names), **table.column_notes},
+        words_as_missing={**_renamed(other.words_as_missing, names), **table.words_as_missing},
     )
     return joined.made_with("join", other.file or other.name).made_with("on", table.real_name(on))

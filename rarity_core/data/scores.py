@@ -108,6 +108,14 @@ class ScoredTable:
     role_notes: tuple[Note, ...] = ()
     times: Times | None = None
 
+    @property
+    def used_rows(self) -> NDArray[np.bool_]:
+        """By any of the scores."""
+        used = np.zeros(len(self.table.frame), dtype=bool)
+        for scores in self.scores:
+            used[scores.rows] = True
+        return used
+
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         table = self.table
@@ -116,10 +124,7 @@ class ScoredTable:
         if roles.count is None and roles.weight is None:
             notes += notes_on_undeclared_counts(table, roles.label, (*roles.scores, *filter(None, [roles.amount])))
         if roles.count is None and roles.group is None:
-            used = np.zeros(len(table.frame), dtype=bool)
-            for scores in self.scores:
-                used[scores.rows] = True
-            notes += doubts.notes_on_repeated_id(table, used)
+            notes += doubts.notes_on_repeated_id(table, self.used_rows)
         read = table.notes_on([roles.label, roles.count, roles.weight, roles.amount])
         return (*notes, *table.notes, *read, *self.labels.notes, *self.role_notes)
 

@@ -102,6 +102,14 @@ class Refusal:
     needs_decimal_mark: bool = False
 
 
+class NotNumbersError(InputError):
+    """A column of text was used as numbers."""
+
+    def __init__(self, message: str, flag: str = "", column: str = "") -> None:
+        super().__init__(message, flag)
+        self.column = column
+
+
 @dataclass(frozen=True)
 class Stated:
     """What a file or a DataFrame itself says about its columns."""
@@ -137,6 +145,7 @@ class Table:
     column_notes: Mapping[str, tuple[Note, ...]] = field(default_factory=dict)  # these matter only if it is used
     unavailable: Mapping[str, str] = field(default_factory=dict)  # headings that cannot be chosen, each with the reason
     scales: Mapping[str, Scale] = field(default_factory=dict)
+    words_as_missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # such as a dash among numbers
     exclusions: tuple[Exclusion, ...] = ()  # in the order in which they were made
     part: str = ""  # for test rows: what they have in common
     flags: tuple[tuple[str, str], ...] = ()  # with which a command makes this table from its file
@@ -213,7 +222,7 @@ class Table:
         """The column as floats, with NaN for missing values. The array may be read-only."""
         found = self.text_as_numbers.get(self.real_name(name))
         if isinstance(found, Refusal):
-            raise InputError(found.message, found.flag)
+            raise NotNumbersError(found.message, found.flag, self.real_name(name))
         return self.column(name).to_numpy(dtype=np.float64) if found is None else found
 
     def looks_numeric(self, name: str) -> bool:

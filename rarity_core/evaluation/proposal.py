@@ -1,13 +1,16 @@
 """A first guess at what a table's columns mean, for the user to confirm. It never guesses a direction."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
-from rarity_core.data.columns import is_identifier, words
+from rarity_core.data.columns import is_date, is_identifier, words
 from rarity_core.data.counts import likely_count
+from rarity_core.data.hints import could_be_label, likely_amount, likely_date, likely_weight, named_class_columns
 from rarity_core.data.labels import MAX_CLASSES, Positive, classes_of
-from rarity_core.data.scores import Roles, counts_of
+from rarity_core.data.orders import proposed_order, words_among_numbers
+from rarity_core.data.scores import OPTIONAL_ROLES, Roles, counts_of
 from rarity_core.data.table import Table
 from rarity_core.evaluation.analysis import analyse
 from rarity_core.messages import InputError
@@ -16,10 +19,13 @@ _LABEL = re.compile(
     r"\b(labels?|outcome|class|y|target|status|diagnosis|disease|truth|true|actual|observed|event|gold|fraud|case)\b"
 )
 _ONLY_LABEL = re.compile(r"\b(labels?|outcome|y|target|diagnosis|disease|truth|true|actual|gold|fraud)\b")
-_NOT_LABEL = re.compile(r"pred|\b(hat|sex|gender|fold|split)\b")
-_SCORE = re.compile(r"score|prob|pred|risk|logit|model|\b(p|hat|rating)\b")
+_NOT_LABEL = re.compile(r"pred|\b(hat|sex|gender|fold|split|centre|center)\b")
+_SCORE = re.compile(r"score|prob|pred|risk|logit|model|rads\b|\b(p|hat|rating)\b")
 _MOST_SCORES = 4
 _MOST_TRIED = 40
+_MOST_STUDY_COLUMNS = 20
+_FEWEST_FEATURES = 5
+_ROWS_TO_TRAIN_ON = 1_000
 
 
 def propose_label(table: Table) -> str:
@@ -98,12 +104,27 @@ def _add_up_to_one(table: Table, names: list[str]) -> bool:
     return np.allclose(sums, 1, rtol=0.03) or np.allclose(sums, 100, rtol=0.03)
 
 
-def propose_scores(table: Table, label: str, positive: Positive, count: str | None) -> tuple[str, ...]:
-    others = [name for name in table.frame.columns if name not in (label, count)]
+def _holds_results_in_words(table: Table, name: str) -> bool:
+    """Ratings that have a plain order, or measurements of which most are a word such as "Undetermined"."""
+    if is_identifier(table, name) or is_date(table, name):
+        return False
+    return len(proposed_order(table, name) or ()) > 2 or bool(words_among_numbers(table, name))
+
+
+def _candidates(table: Table, others: list[str], amount: str | None) -> list[str]:
     numeric = [name for name in others if table.looks_numeric(name)]
-    candidates = [name for name in numeric if not is_identifier(table, name)]
-    if not candidates:
-        candidates = numeric
+    weight = likely_weight(table, (), amount is not None)
+    measured = [name for name in numeric if name not in (amount, weight) and not is_identifier(table, name)]
+    texts = [name for name in others if name not in numeric and (not measured or _SCORE.search(words(name)))]
+    worded = [name for name in texts[:_MOST_TRIED] if _holds_results_in_words(table, name)]
+    return [*measured, *worded] or numeric
+
+
+def propose_scores(
+    table: Table, label: str, positive: Positive, count: str | None, amount: str | None
+) -> tuple[str, ...]:
+    others = [name for name in table.frame.columns if name not in (label, count)]
+    candidates = _candidates(table, others, amount)
     if isinstance(positive, str):
         candidates = _for_the_positive_class(table, candidates, label, positive)
     if named := [name for name in candidates if _SCORE.search(words(name))]:
@@ -132,9 +153,15 @@ def propose_scores(table: Table, label: str, positive: Positive, count: str | No
 
 
 def looks_like_features(table: Table, roles: Roles) -> bool:
-    """Whether a table is more likely a data set to train on than a file of scores."""
-    named = any(_SCORE.search(words(name)) for name in roles.scores)
-    return not roles.scores or (not named and len(table.frame.columns) > 12)
+    """Whether a table is more likely a data set to train on than a file of scores, or a study of a few markers."""
+    if any(_SCORE.search(words(name)) for name in roles.scores):
+        return False
+    taken = (roles.label, *(getattr(roles, role) for role in OPTIONAL_ROLES))
+    free = [name for name in table.frame.columns if name not in taken and not is_identifier(table, name)]
+    if len(free) < _FEWEST_FEATURES:
+        return False
+    is_large = len(free) > _MOST_STUDY_COLUMNS or len(table.frame) >= _ROWS_TO_TRAIN_ON
+    return is_large or not roles.scores or table.reading.format.startswith(("ARFF", "KEEL"))
 
 
 def propose_roles(table: Table, label: str | None = None, positive: Positive | None = None) -> Roles:
@@ -148,4 +175,14 @@ def propose_roles(table: Table, label: str | None = None, positive: Positive | N
         return Roles(label, ())
     if not positive:
         positive = classes.proposed_positive(counts_of(table, count))
-    return Roles(label, propose_scores(table, label, positive, count), positive, count=count)
+    amount = None if count else likely_amount(table, [label])
+    roles = Roles(label, propose_scores(table, label, positive, count, amount), positive, count=count, amount=amount)
+    return replace(roles, date=likely_date(table, [label, *roles.scores], amount is not None))
+
+
+def first_roles(table: Table) -> Roles:
+    """With no label if no column could be one, as when the labels are in another file or each class has a column."""
+    label = propose_label(table)
+    classes = named_class_columns(table)
+    is_one_class = classes and label in (classes.cases, classes.controls) and table.column(label).nunique() > 2
+    return propose_roles(table, label) if could_be_label(table, label) and not is_one_class else Roles("", ())

@@ -1,7 +1,7 @@
 """Changes to a project. Each gives a new project, and leaves alone whatever it does not name."""
 
 from collections.abc import Iterable
-from dataclasses import fields, replace
+from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from rarity_core.data.reshaping import ClassColumns, stacked_names
@@ -10,6 +10,7 @@ from rarity_core.data.table import Table, unused_name
 from rarity_core.data.terms import Combination
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.description import MAX_SCORES, ColumnName, ComparisonSettings, HeldOutScore, Project
+from rarity_core.project.tables import times_amount_name
 
 Value = TypeVar("Value")
 Names = str | Iterable[str]
@@ -48,6 +49,22 @@ def with_changes(value: Value, before: Value, after: Value) -> Value:
     return replace(value, **changes)  # type: ignore[type-var]
 
 
+def with_both_edits(start: Any, ours: Any, theirs: Any) -> Any:
+    """`ours` and `theirs` were each edited from `start`. Where both changed the same choice, ours holds."""
+    if ours == start:
+        return theirs
+    if theirs in (start, ours):
+        return ours
+    if is_dataclass(ours) and type(start) is type(ours) is type(theirs):
+        names = [field.name for field in fields(ours)]
+        merged = {name: with_both_edits(*(getattr(each, name) for each in (start, ours, theirs))) for name in names}
+        return type(ours)(**merged)
+    if all(isinstance(each, tuple) for each in (start, ours, theirs)):
+        kept = [item for item in ours if item in theirs or item not in start]
+        return (*kept, *(item for item in theirs if item not in start and item not in ours))
+    return ours
+
+
 def flipped(project: Project, score: str) -> Project:
     lower = [name for name in project.columns.lower if name != score]
     if score not in project.columns.lower:
@@ -79,6 +96,17 @@ def with_score(project: Project, name: str) -> Project:
     if len(scores) > max(MAX_SCORES, len(project.columns.scores)):
         raise InputError(f"At most {MAX_SCORES} scores can be open. Remove some on the Data page first.")
     return with_value(project, "columns.scores", scores)
+
+
+def with_times_amount(project: Project, scores: Iterable[str]) -> Project:
+    """With these probabilities, and no others, also ranked times the amount."""
+    scores = tuple(scores)
+    dropped = [times_amount_name(name) for name in project.times_amount if name not in scores]
+    kept = tuple(name for name in project.columns.scores if name not in dropped)
+    project = with_value(replace(project, times_amount=scores), "columns.scores", kept)
+    for name in scores:
+        project = with_score(project, times_amount_name(name))
+    return project
 
 
 def with_combination(project: Project, combination: Combination) -> Project:

@@ -19,7 +19,7 @@ from rarity_core.messages import InputError, Note, counted, quoted
 from rarity_core.project.data_file import DataFile, sample_file
 from rarity_core.project.description import Project, Source
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.tables import derived_names
+from rarity_core.project.tables import derived_names, own_part
 from rarity_core.version import VERSION
 
 FORMAT_VERSION = 1
@@ -139,10 +139,41 @@ class SavedProject:
     project: Project
     files: list[DataFile] = field(repr=False)
     results: dict[str, bytes] = field(repr=False)
+    notices: tuple[Note, ...] = ()
 
     @property
     def has_data(self) -> bool:
         return any(file.digest == self.project.source.digest for file in self.files)
+
+    @property
+    def lacks_joined_file(self) -> bool:
+        join = self.project.source.join
+        return join is not None and all(file.digest != join.digest for file in self.files)
+
+    @property
+    def awaited_name(self) -> str:
+        """Of the next file that it needs."""
+        source = self.project.source
+        return source.join.name if source.join and self.has_data else source.name
+
+    def with_first_file(self, name: str, file: DataFile) -> "SavedProject":
+        """While the joined file is still missing. Only the ID can be checked so far."""
+        assert self.project.source.join
+        source = replace(self.project.source, name=name, digest=file.digest, sample=None)
+        own_part(file, source, source.reading).real_name(self.project.source.join.on)
+        return self._with_file(file, source, file.digest == self.project.source.digest)
+
+    def with_joined_file(self, name: str, file: DataFile) -> "SavedProject":
+        join = self.project.source.join
+        assert join
+        source = replace(self.project.source, join=replace(join, name=name, digest=file.digest))
+        return self._with_file(file, source, file.digest == join.digest)
+
+    def _with_file(self, file: DataFile, source: Source, is_its_own: bool) -> "SavedProject":
+        if is_its_own:
+            return replace(self, files=[*self.files, file])
+        notice = _other_data_note(self.awaited_name, had_results=bool(self.results))
+        return SavedProject(replace(self.project, source=source), [*self.files, file], {}, self.notices or (notice,))
 
     def open(self) -> OpenProject:
         if not self.has_data:
@@ -160,7 +191,7 @@ class SavedProject:
         return on_other_data(self.project, self.files, name, file, had_results=bool(self.results))
 
     def _restored(self, files: list[DataFile]) -> OpenProject:
-        opened = OpenProject(self.project, files)
+        opened = OpenProject(self.project, files, self.notices)
         join = self.project.source.join
         if not self.results or (join and join.digest not in opened.files):
             return opened
@@ -186,17 +217,21 @@ def needed_columns(project: Project) -> list[str]:
     return list(dict.fromkeys(name for name in needed if name and name not in computed))
 
 
-def on_other_data(project: Project, files: list[DataFile], name: str, file: DataFile, had_results: bool) -> OpenProject:
-    """The same choices for another file with the same columns, such as next month's."""
+def _other_data_note(own_name: str, had_results: bool) -> Note:
     text = (
-        f"The data differ from those of the project, which was made on {quoted(project.source.name)}. "
+        f"The data differ from those of the project, which was made on {quoted(own_name)}. "
         "The same choices are applied: a typed threshold stays, and a rule picks its threshold again."
     )
     if had_results:
         text += " Comparisons must be run again."
+    return Note("data_differ", text)
+
+
+def on_other_data(project: Project, files: list[DataFile], name: str, file: DataFile, had_results: bool) -> OpenProject:
+    """The same choices for another file with the same columns, such as next month's."""
     moved = replace(project, source=replace(project.source, name=name, digest=file.digest, sample=None))
     needed = [each for each in (*files, file) if any(source.digest == each.digest for source in moved.sources.values())]
-    return OpenProject(moved, needed, (Note("data_differ", text),))
+    return OpenProject(moved, needed, (_other_data_note(project.source.name, had_results),))
 
 
 def read_project(content: BinaryIO) -> SavedProject:

@@ -68,7 +68,7 @@ class EvaluationOptions:
         )
 
     @property
-    def _names_a_rule(self) -> bool:
+    def names_a_rule(self) -> bool:
         return bool(self.optimize or self.at_least or self.at_most)
 
     @property
@@ -93,7 +93,7 @@ class EvaluationOptions:
     def apply_to_choices(self, opened: OpenProject) -> None:
         """The part that needs no sorted scores."""
         thresholds = self._thresholds()
-        if thresholds and self._names_a_rule and "rule" not in thresholds:
+        if thresholds and self.names_a_rule and "rule" not in thresholds:
             raise InputError("Give a threshold or a rule to find one, not both.", "--threshold T, or --optimize METRIC")
         project = opened.project
         decision = project.decision
@@ -130,7 +130,7 @@ class EvaluationOptions:
 
         rankings = opened.rankings_in_view()
         thresholds = self._thresholds()
-        if self._names_a_rule and not thresholds:
+        if self.names_a_rule and not thresholds:
             thresholds = ["rule"]
         if len(thresholds) == 1:
             thresholds = [thresholds[0] for _ in rankings]

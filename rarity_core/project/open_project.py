@@ -11,6 +11,7 @@ from rarity_core.data.samples import sample
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
 from rarity_core.evaluation.analysis import Analysis, Ranking, analyse
+from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.evaluate import evaluate_analysis
 from rarity_core.inference.operating_point import Cutoff, OperatingPoint
 from rarity_core.inference.periods import Period, proposed_period
@@ -123,6 +124,16 @@ class OpenProject:
         self.set("source.join", Join(name, file.digest, on))
         self._drop_unused_files()
 
+    def remove_join(self) -> None:
+        self.set("source.join", None)
+        self._drop_unused_files()
+
+    def adopt(self, other: "OpenProject") -> None:
+        """Take another's files and results so far, after taking its choices."""
+        self.files = {**self.files, **other.files}
+        self._drop_unused_files()
+        self.cache = other.cache.copy()
+
     def _drop_unused_files(self) -> None:
         used = {source.digest for source in self.project.sources.values()}
         self.files = {digest: file for digest, file in self.files.items() if digest in used}
@@ -216,6 +227,15 @@ class OpenProject:
                 ranking = self.analysis().rankings[roles.scores.index(score.name)]
                 return self.project.decision.point_of(ranking).threshold
         return None
+
+    def choose_opening_rule(self) -> None:
+        """For the dashboard, where nobody has chosen a rule yet. On a rare class, Youden's J floods a queue.
+
+        So does the lowest cost, until the cost of a review is known.
+        """
+        decision = self.project.decision
+        if decision.rule == Criterion() and not decision.cutoffs and decision.job_of(self.analysis()) == "queue":
+            self.set("decision.rule", Criterion("cost" if decision.assumptions.has_costs else "f1"))
 
     def set_cutoff(self, cutoff: Cutoff | None) -> None:
         """Of the score in view."""

@@ -19,15 +19,21 @@ from rarity_core.data.terms import Combination, is_categorical
 from rarity_core.inference.combined import Model, fit_model
 from rarity_core.messages import InputError, Note, counted, quoted
 from rarity_core.project.data_file import DataFile
-from rarity_core.project.description import MAX_SCORES, ColumnName, Project, Source
+from rarity_core.project.description import MAX_SCORES, ColumnName, Join, Project, Source
 
 
-def _own_part(file: DataFile, source: Source, reading: ReadOptions) -> Table:
+def own_part(file: DataFile, source: Source, reading: ReadOptions) -> Table:
     """Of two joined files: this one, read without the missing values of columns that lie in the other."""
     table = file.table(replace(source, reading=replace(reading, missing_in=())))
     names = set(map(folded, table.frame.columns))
     own = tuple(pair for pair in reading.missing_in if folded(pair[0]) in names)
     return file.table(replace(source, reading=replace(reading, missing_in=own)))
+
+
+def joined_part(file: DataFile, join: Join, reading: ReadOptions) -> Table:
+    """The other file. `reading` is the first file's, of which only what concerns the values applies."""
+    reading = replace(reading, sheet=join.sheet, separator=None, encoding=None, decimal=None, header_row=None)
+    return own_part(file, Source(join.name, join.digest), reading)
 
 
 def _shaped(files: Mapping[str, DataFile], source: Source) -> Table:
@@ -38,11 +44,8 @@ def _shaped(files: Mapping[str, DataFile], source: Source) -> Table:
         join = source.join
         if join.digest not in files:
             raise InputError(f"The project was saved without {quoted(join.name)}. Join that file again.", "--join FILE")
-        reading = replace(
-            source.reading, sheet=join.sheet, separator=None, encoding=None, decimal=None, header_row=None
-        )
-        other = _own_part(files[join.digest], Source(join.name, join.digest), reading)
-        table = replace(joined_table(_own_part(file, source, source.reading), other, join.on), options=source.reading)
+        other = joined_part(files[join.digest], join, source.reading)
+        table = replace(joined_table(own_part(file, source, source.reading), other, join.on), options=source.reading)
     return stacked(table, source.classes) if source.classes else table
 
 
@@ -51,7 +54,7 @@ def shaped_table(files: Mapping[str, DataFile], source: Source) -> Table:
     file = files[source.digest]
     if source.join is None and source.classes is None:
         return file.table(source)
-    return file.shapes("shaped", source, lambda: _shaped(files, source))
+    return file.shapes("shaped", source, lambda: _shaped(files, source), keep=2)
 
 
 def with_names(table: Table, names: tuple[ColumnName, ...]) -> Table:

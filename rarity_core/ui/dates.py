@@ -20,15 +20,16 @@ def _is_ambiguous(draft: Draft, column: str) -> bool:
     return False
 
 
-def ask_date_order(draft: Draft, column: str) -> None:
+def ask_date_order(draft: Draft, column: str, place: str = "features") -> None:
+    """`place` tells apart two of these questions on one page."""
     order = draft.source.reading.date_order
     if order is None and not draft.opened.cache(
-        "is ambiguous", (draft.source, column), lambda: _is_ambiguous(draft, column)
+        "is ambiguous", (draft.source, column), lambda: _is_ambiguous(draft, column), keep=2
     ):
         return
 
     def change(new: str) -> None:
         draft.set_reading(replace(draft.source.reading, date_order=new))
 
-    keywords = widgets.bound(f"date-order-{draft.opened.key}", order, change)
+    keywords = widgets.bound(f"date-order-{place}-{draft.opened.key}", order, change)
     st.radio("In these dates", list(_ORDERS), None, _ORDERS.__getitem__, horizontal=True, **keywords)

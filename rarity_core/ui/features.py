@@ -10,6 +10,7 @@ from rarity_core.comparison.inspection.profile import Profile, profile_of
 from rarity_core.data.columns import is_date, kind_of
 from rarity_core.data.dataset import Dataset, dataset_of
 from rarity_core.data.labels import classes_of
+from rarity_core.data.rows import split
 from rarity_core.messages import counted
 from rarity_core.project.description import Features
 from rarity_core.ui import text, widgets
@@ -126,7 +127,8 @@ def choose_features(draft: Draft) -> Dataset:
         st.toggle(f"Train on all {classes} classes", help=hint, **box("all_classes"))
 
     roles = draft.features.roles(draft.columns.label, draft.columns.positive)
-    dataset = opened.cache("dataset", (draft.source, roles), lambda: dataset_of(table, roles))
+    rows = opened.project.rows
+    dataset = opened.cache("dataset", (draft.source, rows, roles), lambda: dataset_of(split(table, rows)[0], roles))
     text.caption(f"Features: {len(dataset.numeric)} numeric and {len(dataset.categories)} categorical.")
     return dataset
 

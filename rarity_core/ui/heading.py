@@ -6,6 +6,8 @@ from pathlib import PurePath
 
 import streamlit as st
 
+from rarity_core.data.rows import RowChoices
+from rarity_core.data.table import Table
 from rarity_core.project.file import SUFFIX, project_bytes
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui import shell, text, widgets
@@ -35,6 +37,13 @@ def _buttons(opened: OpenProject, has_part: Callable[[OpenProject], bool], offer
         shell.go_to("data")
 
 
+def _chosen_rows(rows: RowChoices, table: Table) -> str:
+    remarks = [condition.text(table) for condition in rows.where]
+    if rows.test_where:
+        remarks.append("without the test rows")
+    return "".join(f", {remark}" for remark in remarks)
+
+
 def _counted_rows(opened: OpenProject) -> str:
     project = opened.project
     table = opened.table()
@@ -45,10 +54,7 @@ def _counted_rows(opened: OpenProject) -> str:
         remarks.append(f"weighted by {table.title(project.columns.weight)}")
     if project.columns.group:
         remarks.append(f"{'one for each' if project.per_group else 'grouped by'} {table.title(project.columns.group)}")
-    remarks += [condition.text(table) for condition in project.rows.where]
-    if project.rows.test_where:
-        remarks.append("without the test rows")
-    return "".join(f", {remark}" for remark in remarks)
+    return "".join(f", {remark}" for remark in remarks) + _chosen_rows(project.rows, table)
 
 
 def show_scored_heading(opened: OpenProject, offers_saving: bool = True) -> None:
@@ -73,7 +79,8 @@ def show_compared_heading(
 ) -> None:
     data = opened.dataset()
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.data_title(opened.project.source, data.labels, data.positives, len(data.y))
+        rows = _chosen_rows(opened.project.rows, opened.file_table())
+        text.data_title(opened.project.source, data.labels, data.positives, len(data.y), rows)
         if extra:
             extra()
         _buttons(opened, has_comparison, offers_saving)

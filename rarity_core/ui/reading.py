@@ -39,10 +39,13 @@ class FileControls:
     file: Callable[[], DataFile]
     source: Callable[[], Source]
     change: Callable[[ReadOptions], None]
+    read: Callable[[ReadOptions], Table] | None = None  # where the table is more than this one file
 
     def table(self, reading: ReadOptions | None = None) -> Table | None:
         source = self.source()
         try:
+            if self.read:
+                return self.read(reading or source.reading)
             return self.file().table(replace(source, reading=reading or source.reading))
         except InputError:
             return None

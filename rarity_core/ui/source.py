@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from rarity_core.data.labels import positive_text
 from rarity_core.data.samples import sample, samples
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.project.file import SavedProject, is_project, needed_columns
@@ -40,7 +41,7 @@ def _show_paste(space: Workspace) -> None:
 def project_title(opened: OpenProject) -> str:
     project = opened.project
     sheet = f", sheet {project.source.reading.sheet}" if project.source.reading.sheet else ""
-    return f"{project.source.name}{sheet}: {project.columns.label} = {project.columns.positive}"
+    return f"{project.source.name}{sheet}: {project.columns.label} = {positive_text(project.columns.positive)}"
 
 
 def _show_inputs(space: Workspace, draft: Draft) -> None:
@@ -93,13 +94,13 @@ def ask_for_data(space: Workspace, saved: SavedProject) -> None:
     source = saved.project.source
     columns = saved.project.columns
     st.header("Open a project", anchor=False)
-    text.answer(
-        "This project was saved without its data.",
-        f"Upload {quoted(source.name)} now, or a newer file with the same columns.",
-    )
-    text.caption(
-        f"It needs the columns {listed(needed_columns(saved.project))}. Positive: {columns.label} = {columns.positive}."
-    )
+    if source.join and saved.has_data:
+        wanted = f"Now upload {quoted(source.join.name)}, which is joined to {quoted(source.name)}, or a newer one."
+    else:
+        wanted = f"Upload {quoted(source.name)} now, or a newer file with the same columns."
+    text.answer("This project was saved without its data.", wanted)
+    positive = f"{columns.label} = {positive_text(columns.positive)}"
+    text.caption(f"It needs the columns {listed(needed_columns(saved.project))}. Positive: {positive}.")
     uploader("The project's data", "upload", lambda name, content: _take(space, name, content))
     _show_messages()
     with st.container(horizontal=True):
@@ -109,7 +110,7 @@ def ask_for_data(space: Workspace, saved: SavedProject) -> None:
 
 def _show_file(space: Workspace, draft: Draft) -> None:
     try:
-        draft.opened.table()
+        draft.own_table()
     except InputError as error:
         text.error(f"{quoted(draft.source.name)} could not be read. {error} Your analysis is unchanged.")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -126,7 +127,10 @@ def _show_file(space: Workspace, draft: Draft) -> None:
                 args=(space.apply_choices_of, earlier),
                 help="Your last file had these columns too. Apply its rule, limits, costs and thresholds to this one.",
             )
-    show_reading(FileControls(draft.opened.key, lambda: draft.opened.file, lambda: draft.source, draft.set_reading))
+    read = None if draft.has_broken_join else draft.unstacked
+    show_reading(
+        FileControls(draft.opened.key, lambda: draft.opened.file, lambda: draft.source, draft.set_reading, read)
+    )
 
 
 def choose_source(space: Workspace) -> None:

@@ -13,7 +13,6 @@ from rarity_core.live.address import Query, from_query
 from rarity_core.messages import InputError, Note, quoted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import ComparisonSettings, Features
-from rarity_core.project.edits import with_changes
 from rarity_core.project.example import COMPARED_EXAMPLE, saved_example
 from rarity_core.project.file import SavedProject, is_project, needed_columns, on_other_data, read_project
 from rarity_core.project.open_project import OpenProject
@@ -69,6 +68,14 @@ def _check(opened: OpenProject) -> None:
         )
 
 
+def _require_working_scores(opened: OpenProject) -> None:
+    try:
+        if has_scores(opened):
+            opened.settle_columns()
+    except InputError as error:
+        raise InputError(f"This project also has scores, and they need your attention on their tab. {error}") from None
+
+
 class Workspace:
     """Each page shows the latest project that has what the page needs. Opening another one closes none."""
 
@@ -87,7 +94,7 @@ class Workspace:
         if startup.opening and startup.opening.is_confirmed:
             space.add(startup.opening.project.copy(shares_jobs=False))
         elif startup.opening:
-            space._draft = Draft(startup.opening.project.copy(shares_jobs=False))
+            space._draft = Draft(startup.opening.project.copy(shares_jobs=False), has_rule=startup.opening.has_rule)
             space.views["confirm first"] = True
         return space
 
@@ -207,6 +214,8 @@ class Workspace:
         if key is None or is_asked_for:
             linked = from_query(query)
             linked.set("report.with_stability", True)
+            if "rule" not in query:
+                linked.choose_opening_rule()
             same = [each for each in self.projects if each.project == linked.project]
             self.add(same[0] if same else linked)
             self.remember_link(query, self.projects[0])
@@ -218,21 +227,24 @@ class Workspace:
     # The Data page
 
     def draft(self) -> Draft:
-        """One with no change in it follows its project."""
+        """It follows what is chosen for its project on the other pages."""
         draft = self._draft
         if draft is None:
             draft = Draft.of_project(self.current())
-        elif draft.base and not draft.is_waiting and draft.base.project != draft.copied:
-            fresh = Draft.of_project(draft.base)
-            fresh.replaces = draft.replaces
-            draft = fresh
+        elif draft.base and draft.base.project != draft.copied:
+            if draft.is_waiting:
+                draft.follow_base()
+            else:
+                fresh = Draft.of_project(draft.base)
+                fresh.replaces = draft.replaces
+                draft = fresh
         self._draft = draft
         return draft
 
     def _begin(self, draft: Draft) -> None:
         """One earlier draft stays, so that a wrong file can be discarded."""
         earlier = self._draft
-        if earlier and (not earlier.is_waiting or earlier.table() is None):
+        if earlier and (not earlier.is_waiting or earlier.furthest_table() is None):
             earlier = earlier.replaces
         if earlier:
             earlier.replaces = None
@@ -256,21 +268,30 @@ class Workspace:
             return self._receive_project(name, read_project(io.BytesIO(content)))
         file = DataFile(content)
         if self.needs_data:
-            self._open(self.needs_data.open_on(name, file))
-            return f"The project is open, with {quoted(name)} as its data."
+            return self._receive_awaited(self.needs_data, name, file)
         earlier = self.latest(lambda each: (each.project.source.name, each.file.digest) == (name, file.digest))
         self._begin(Draft.of_project(earlier) if earlier else Draft.of_file(name, file))
         return ""
 
-    def _receive_project(self, name: str, saved: SavedProject) -> str:
-        at_hand = [each.file for each in self._everything() if each.file.digest == saved.project.source.digest]
+    def _receive_awaited(self, saved: SavedProject, name: str, file: DataFile) -> str:
+        """A project that joins two files asks for one, and then for the other."""
         if saved.has_data:
-            self._open(saved.open())
-        elif at_hand:
-            self._open(saved.open_on(name, at_hand[0]))
-        else:
+            self._open(saved.with_joined_file(name, file).open())
+            return f"The project is open, with the columns of {quoted(name)} added."
+        if saved.lacks_joined_file:
+            self.needs_data = saved.with_first_file(name, file)
+            return ""
+        self._open(saved.open_on(name, file))
+        return f"The project is open, with {quoted(name)} as its data."
+
+    def _receive_project(self, name: str, saved: SavedProject) -> str:
+        digests = {source.digest for source in saved.project.sources.values()}
+        at_hand = [file for each in self._everything() for file in each.files.values() if file.digest in digests]
+        saved = replace(saved, files=[*at_hand, *saved.files])
+        if not saved.has_data or saved.lacks_joined_file:
             self.needs_data = saved
             return ""
+        self._open(saved.open())
         return f"The project {quoted(name)} is open, on every page."
 
     def _open(self, opened: OpenProject) -> None:
@@ -283,6 +304,8 @@ class Workspace:
         """An earlier project of the user's whose columns the new table has too."""
         draft = self.draft()
         table = draft.table()
+        if draft.source.join or draft.source.classes:
+            return None
         if draft.base or draft.source.sample or draft.opened.notices or table is None:
             return None
 
@@ -299,40 +322,47 @@ class Workspace:
             earlier.project, list(earlier.files.values()), draft.source.name, draft.opened.file, had_results
         )
         _check(moved)
-        self._begin(Draft(moved))
+        self._begin(Draft(moved, has_rule=True))
 
-    def _confirm(self, draft: Draft) -> tuple[OpenProject, bool]:
-        """The project that the draft is about, now the latest, and whether it is new."""
-        chosen = draft.opened.project
+    def _target(self, draft: Draft) -> OpenProject | None:
+        """The open project that the draft is about, if there is one."""
         candidates = [each for each in (draft.base, *self.projects) if each in self.projects]
-        target = next((each for each in candidates if each and each.project.subject == chosen.subject), None)
-        is_new = target is None
+        return next(
+            (each for each in candidates if each and each.project.subject == draft.opened.project.subject), None
+        )
+
+    def _confirm(self, draft: Draft) -> OpenProject:
+        """The project that the draft is about, which is now the latest and has the draft's choices."""
+        target = self._target(draft)
         if target is None:
             target = draft.as_project()
-        target.set("source", chosen.source)
+        else:
+            draft.apply_to(target)
         if target.has_own_data:
             self.notice = ""
         self.add(target)
         self._draft = draft.replaces if draft.base and draft.replaces and draft.replaces.base is None else None
-        return target, is_new
+        return target
 
     def confirm_scores(self) -> None:
         draft = self.draft()
         draft.opened.settle_columns()
-        chosen = draft.columns
-        target, is_new = self._confirm(draft)
-        if target is draft.base:
-            target.set("columns", with_changes(target.project.columns, draft.copied.columns, chosen))
-        elif not is_new:
-            target.set("columns", chosen)
-        target.cache = draft.opened.cache.copy()
+        earlier = self._target(draft)
+        has_rule = draft.has_rule or (earlier is not None and has_scores(earlier))
+        target = self._confirm(draft)
+        if not has_rule:
+            target.choose_opening_rule()
 
     def confirm_features(self, features: Features) -> None:
         """It starts the comparison, unless that would be slow."""
         draft = self.draft()
         draft.opened.settle_label()
-        target, is_new = self._confirm(draft)
-        if is_new and not target.notices:
+        earlier = self._target(draft)
+        keeps_scores = has_scores(earlier) if earlier else bool(draft.opened.notices)
+        if keeps_scores:
+            _require_working_scores(draft.opened)
+        target = self._confirm(draft)
+        if not keeps_scores:
             target.set("columns.scores", ())  # they were only proposed
         target.set("comparison", replace(target.project.comparison or ComparisonSettings(), features=features))
         _start_unless_slow(target)
@@ -340,7 +370,7 @@ class Workspace:
     def unconfirmed(self, shown: OpenProject) -> list[Note]:
         """For a page that shows another table than the visitor's last upload, or an earlier reading of it."""
         if self.needs_data:
-            name = quoted(self.needs_data.project.source.name)
+            name = quoted(self.needs_data.awaited_name)
             return [Note("unconfirmed", f"Your saved project is not open yet. Upload {name} on the Data page.")]
         draft = self._draft
         if draft is None or draft.source.sample or not draft.is_waiting:
@@ -348,7 +378,7 @@ class Workspace:
         if draft.base is shown and draft.source != shown.project.source:
             text = "This is the earlier reading of the file. Confirm the new one on the Data page."
         elif draft.base is shown:
-            text = "You changed the columns on the Data page. Confirm them there to use them."
+            text = "You changed the columns or rows on the Data page. Confirm them there to use them."
         elif draft.base is None:
             text = f"{draft.source.name} is waiting on the Data page: confirm its columns there."
         else:

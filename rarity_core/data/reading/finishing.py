@@ -46,6 +46,7 @@ class _Typed:
     notes: tuple[Note, ...] = ()
     notes_if_used: tuple[Note, ...] = ()
     scale: Scale | None = None
+    words_as_missing: tuple[str, ...] = ()
 
 
 def finish(parsed: Parsed, name: str, options: ReadOptions, digest: str | None = None) -> Table:
@@ -98,6 +99,7 @@ def finish(parsed: Parsed, name: str, options: ReadOptions, digest: str | None =
         column_notes={key: column.notes_if_used for key, column in typed.items() if column.notes_if_used},
         unavailable=unavailable,
         scales=scales,
+        words_as_missing={key: column.words_as_missing for key, column in typed.items() if column.words_as_missing},
     )
 
 
@@ -213,7 +215,9 @@ def _from_text(
         emptied = text.null_count - without(cells, gaps).null_count if declared else 0
         return _Typed(pd.array(text, dtype="str"), numbers, emptied, notes)
     emptied = int(np.isnan(numbers).sum()) - without(cells, MISSING_NUMBER).null_count if declared else 0
-    return _Typed(numbers, None, emptied, notes, missing.notes_on_words(numerals.name, cells, numerals.cells, declared))
+    uses = missing.doubtful_words(cells, numerals.cells, declared)
+    words = tuple(word for word, _ in uses)
+    return _Typed(numbers, None, emptied, notes, missing.notes_on_words(numerals.name, uses), words_as_missing=words)
 
 
 def _is_code(cells: Text) -> bool:

@@ -53,16 +53,19 @@ def notes_on_declared(options: ReadOptions, rows_changed: Mapping[str, int]) -> 
     return [Note("declared_missing", text)]
 
 
-def notes_on_words(name: str, cells: Text, numerals: Text, declared: list[str]) -> tuple[Note, ...]:
-    """Names what counts as missing only because it stands among numbers: a dash or "Nil" can also mean zero."""
+def doubtful_words(cells: Text, numerals: Text, declared: list[str]) -> list[tuple[str, int]]:
+    """What is missing only because it stands among numbers, with its rows. A dash or "Nil" can also mean zero."""
     if numerals.null_count == cells.null_count:
-        return ()
+        return []
     emptied = cells.filter(mask(numerals.is_null())).drop_null()
     doubtful = MISSING_NUMBER - MISSING_TEXT - {value.lower() for value in declared}
     words = emptied.filter(pc.is_in(pc.utf8_lower(emptied), pa.array(sorted(doubtful), cells.type)))
-    if not len(words):
+    return sorted((each["values"], each["counts"]) for each in pc.value_counts(words).to_pylist())
+
+
+def notes_on_words(name: str, uses: list[tuple[str, int]]) -> tuple[Note, ...]:
+    if not uses:
         return ()
-    uses = sorted((each["values"], each["counts"]) for each in pc.value_counts(words).to_pylist())
     found = joined([f"{quoted(word)} in {counted(rows, 'row')}" for word, rows in uses])
     text = (
         f"Column {quoted(name)} holds numbers, so these cells count as missing: {found}. "

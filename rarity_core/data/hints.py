@@ -1,0 +1,115 @@
+"""Guesses, from headings and values, at a table's layout and at its optional roles. The user confirms each one."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from rarity_core.data.columns import is_date, is_identifier, is_named_as_id, whole_numbers, words
+from rarity_core.data.dates import AmbiguousDatesError, times_of
+from rarity_core.data.labels import MAX_CLASSES
+from rarity_core.data.reshaping import ClassColumns
+from rarity_core.data.table import Table, folded
+from rarity_core.messages import InputError
+
+_OF_A_PAYMENT = r"((transaction|trans|txn|tx|payment|order|purchase|claim|invoice|loan) ?)?"
+_AMOUNT = re.compile(_OF_A_PAYMENT + r"(amount|amt|betrag|montant|importe|tutar)( (in )?(usd|eur|gbp|chf|try|tl))?")
+_DATE = re.compile(_OF_A_PAYMENT + r"(date|day|time|date ?time|timestamp|created|created at|datum|fecha|tarih)")
+_BIRTH = re.compile(r"birth|born|\bdob\b")
+_WEIGHT = re.compile(r"(sample|sampling|survey|design|case) (weight|wt)s?|ipw")
+_CONTROLS = re.compile(r"\b(controls?|healthy|normal|negatives?|benign|well|survivors|non \w+|no \w+|without \w+)\b")
+_CASES = re.compile(r"\b(cases?|patients?|diseased?|abnormal|positives?|malignant|ill|sick|cancer|with \w+)\b")
+_MOST_NUMBERED_CLASSES = 20
+_MOST_COLUMNS_OF_CLASSES = 4
+_MOST_ROWS_OF_COUNTS = 100
+
+
+def _is_from_zero_up(table: Table, name: str) -> bool:
+    try:
+        values = table.numbers(name)
+    except InputError:
+        return False
+    return table.looks_numeric(name) and not ((values < 0) | np.isinf(values)).any()
+
+
+def likely_amount(table: Table, used: Collection[str]) -> str | None:
+    named = (name for name in table.frame.columns if name not in used and _AMOUNT.fullmatch(words(name)))
+    return next((name for name in named if _is_from_zero_up(table, name)), None)
+
+
+def likely_date(table: Table, used: Collection[str], has_amount: bool) -> str | None:
+    """Beside an amount, any date may be the payment's. Otherwise it must be named plainly and raise no question."""
+    free = [name for name in table.frame.columns if name not in used and not _BIRTH.search(words(name))]
+    dates = [name for name in free if _DATE.fullmatch(words(name)) and is_date(table, name)]
+    if not dates and has_amount:
+        dates = [name for name in free if is_date(table, name)]
+    if len(dates) != 1:
+        return None
+    try:
+        times_of(table, dates[0])
+    except InputError as error:
+        return dates[0] if has_amount and isinstance(error, AmbiguousDatesError) else None
+    return dates[0]
+
+
+def likely_weight(table: Table, used: Collection[str], has_amount: bool) -> str | None:
+    """A plain "weight" is a patient's, unless the rows are payments."""
+    for name in table.frame.columns:
+        is_named = _WEIGHT.fullmatch(words(name)) or (has_amount and words(name) == "weight")
+        if name not in used and is_named and _is_from_zero_up(table, name):
+            return str(name)
+    return None
+
+
+def could_be_label(table: Table, name: str) -> bool:
+    """Whether rows share the column's values, as they share classes."""
+    column = table.column(name)
+    distinct = column.nunique()
+    most = _MOST_NUMBERED_CLASSES if table.looks_numeric(name) else MAX_CLASSES
+    is_pair_of_digits = set(column.iloc[:2]) == {0, 1} and distinct == 2
+    return bool(is_pair_of_digits or (distinct <= most and distinct <= max(1, 0.7 * column.count())))
+
+
+def _hold_counts(table: Table, names: tuple[str, str]) -> bool:
+    """Whether two columns hold whole numbers, beside another that lists each of its values once."""
+    frame = table.frame
+    others = [name for name in frame.columns if name not in names and not is_identifier(table, name)]
+    if len(frame) > _MOST_ROWS_OF_COUNTS or not any(frame[name].nunique() == len(frame) for name in others):
+        return False
+    return all(whole_numbers(frame[name]) is not None and _is_from_zero_up(table, name) for name in names)
+
+
+def named_class_columns(table: Table) -> ClassColumns | None:
+    """Where the headings of a narrow table name the two classes, as "Controls" and "Patients" do."""
+    if len(table.frame.columns) > _MOST_COLUMNS_OF_CLASSES:
+        return None
+    names = [name for name in table.frame.columns if not is_identifier(table, name)]
+    controls = [name for name in names if _CONTROLS.search(words(name))]
+    cases = [name for name in names if name not in controls and _CASES.search(words(name))]
+    if len(controls) != 1 or len(cases) != 1:
+        return None
+    return ClassColumns(cases[0], controls[0], _hold_counts(table, (cases[0], controls[0])))
+
+
+def likely_class_columns(table: Table) -> ClassColumns | None:
+    """By their headings, or else the last two columns of numbers."""
+    if named := named_class_columns(table):
+        return named
+    names = sorted(table.frame.columns, key=lambda name: table.looks_numeric(name) and not is_identifier(table, name))
+    if len(names) < 2:
+        return None
+    controls, cases = names[-2:]
+    if _CONTROLS.search(words(cases)) or _CASES.search(words(controls)):
+        cases, controls = controls, cases
+    return ClassColumns(cases, controls, _hold_counts(table, (cases, controls)))
+
+
+def shared_columns(table: Table, other: Table) -> list[str]:
+    """The headings that both tables have. The likeliest ID comes first."""
+    theirs = {folded(name): name for name in other.frame.columns}
+    shared = [name for name in table.frame.columns if folded(name) in theirs]
+
+    def merit(name: str) -> tuple[bool, int]:
+        return is_named_as_id(name), other.frame[theirs[folded(name)]].iloc[:100_000].nunique()
+
+    return sorted(shared, key=merit, reverse=True)

@@ -1,0 +1,1 @@
+"""The Data page's second step: saying what the columns mean."""

@@ -1,0 +1,64 @@
+"""The label and its positive classes."""
+
+import streamlit as st
+
+from rarity_core.data.labels import Classes, Positive, classes_of, require_two
+from rarity_core.messages import InputError
+from rarity_core.project.second_file import present_positive
+from rarity_core.ui import widgets
+from rarity_core.ui.draft import Draft
+
+
+def _choose_positive(draft: Draft, classes: Classes, positive: Positive) -> None:
+    kept = classes_of(draft.kept_rows(), classes.column)
+    sizes = draft.class_sizes(kept)
+    titles = {name: f"{name} ({sizes.get(name, 'no rows')})" for name in classes.names}
+    key = f"positive-{draft.opened.key}-{classes.column}-{hash(tuple(titles.values()))}"
+    if len(classes.names) == 2:
+        st.selectbox(
+            "Positive class",
+            classes.names,
+            format_func=titles.__getitem__,
+            help="The class that you want to find, such as the disease or the fraud.",
+            **widgets.bound(key, positive, draft.set_positive),
+        )
+        return
+
+    def change(chosen: list[str]) -> None:
+        draft.set_positive(tuple(name for name in classes.names if name in chosen))
+
+    st.multiselect(
+        "Positive class, or several",
+        classes.names,
+        format_func=titles.__getitem__,
+        select_all=False,
+        placeholder="Choose one or more",
+        help="The classes that you want to find, such as the two latest stages. All the others are negative.",
+        **widgets.bound(key, [positive] if isinstance(positive, str) else list(positive), change),
+    )
+
+
+def choose_label(draft: Draft) -> None:
+    table = draft.opened.file_table()
+    label = draft.columns.label
+    left, right = st.columns(2)
+    left.selectbox(
+        "True class (the label)",
+        list(table.frame.columns),
+        0 if label else None,
+        placeholder="Choose a column",
+        help="The column that says what each case really is.",
+        **widgets.bound(f"label-{draft.opened.key}-{bool(label)}", label or None, draft.set_label),
+    )
+    if not label:
+        return
+    classes = require_two(classes_of(table, label))
+    is_emptied = draft.columns.positive == () and len(classes.names) > 2
+    positive = () if is_emptied else present_positive(classes, draft.columns.positive) or classes.proposed_positive()
+    if len(classes.names) == 2 and isinstance(positive, tuple):
+        positive = classes.proposed_positive()
+    draft.opened.set("columns.positive", positive)
+    with right:
+        _choose_positive(draft, classes, positive)
+    if is_emptied:
+        raise InputError("Choose the positive class: the one that you want to find.")

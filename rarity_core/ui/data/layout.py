@@ -1,0 +1,115 @@
+"""Tables with no column of labels: each class has its own column, or the labels are in another file."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from rarity_core.data.hints import likely_class_columns, named_class_columns, shared_columns
+from rarity_core.data.reshaping import ClassColumns
+from rarity_core.messages import InputError, quoted
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.tables import joined_part
+from rarity_core.ui import text, widgets
+from rarity_core.ui.draft import Draft
+from rarity_core.ui.inbox import uploader
+
+JOIN_NOTES = ("join_unmatched", "join_unused", "join_repeated", "join_renamed")
+_CONTENTS = {False: "Measurements", True: "Counts"}
+
+
+def use_class_columns(draft: Draft) -> None:
+    classes = likely_class_columns(draft.unstacked())
+    if classes is None:
+        raise InputError("The table has only one column. Each of the two classes needs its own.")
+    draft.set_class_columns(classes)
+
+
+def _join(draft: Draft, name: str, content: bytes) -> None:
+    try:
+        draft.join(name, DataFile(content))
+    except InputError as error:
+        st.session_state["not joined"] = f"{quoted(name)} could not be joined. {error}"
+
+
+def offer_layouts(draft: Draft) -> None:
+    if draft.source.classes is None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.plain("Do the cases have one column, and the controls another?")
+            st.button("Use a column for each class", on_click=widgets.attempt, args=(use_class_columns, draft))
+    if draft.source.join is None:
+        uploader(
+            "Are the labels in another file? Upload it, and its columns are added by an ID that both files have",
+            "joined",
+            lambda name, content: _join(draft, name, content),
+        )
+    if problem := st.session_state.pop("not joined", ""):
+        text.error(problem)
+
+
+def ask_for_labels(draft: Draft) -> None:
+    """For a table in which no column looks like a label."""
+    if classes := named_class_columns(draft.unstacked()):
+        text.answer(f"{quoted(classes.cases)} and {quoted(classes.controls)} look like a column for each class.")
+    else:
+        text.answer("No column looks like a label.", "Choose it above, or say where the classes are.")
+    offer_layouts(draft)
+
+
+def choose_class_columns(draft: Draft) -> None:
+    classes = draft.source.classes
+    assert classes
+    names = list(draft.unstacked().frame.columns)
+
+    def editing(field: str) -> dict[str, Any]:
+        def change(new: Any) -> None:
+            before = draft.source.classes
+            if before is None:
+                return
+            after = replace(before, **{field: new})
+            if after.cases == after.controls:
+                after = ClassColumns(before.controls, before.cases, before.are_counts)
+            draft.set_class_columns(after)
+
+        value = getattr(classes, field)
+        if field != "are_counts" and value not in names:
+            value = None
+        return widgets.bound(f"class-{field}-{draft.opened.key}", value, change)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox("Cases (positive)", names, **editing("cases"))
+        st.selectbox("Controls (negative)", names, **editing("controls"))
+        st.selectbox(
+            "These columns hold",
+            list(_CONTENTS),
+            format_func=_CONTENTS.__getitem__,
+            help="Measurements: each cell is one person's value. "
+            "Counts: each row is a rating, with how many cases and controls have it.",
+            **editing("are_counts"),
+        )
+        st.button("Use a label instead", type="tertiary", on_click=draft.set_class_columns, args=(None,))
+
+
+def show_join(draft: Draft) -> None:
+    join = draft.source.join
+    assert join
+    key = draft.opened.key
+    with st.container(border=True):
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        with row:
+            text.subject(join.name, "is joined to this table.")
+        try:
+            other = joined_part(draft.opened.files[join.digest], join, draft.source.reading)
+            sheets = other.reading.sheets or ()
+            if len(sheets) > 1:
+                keywords = widgets.bound(f"joined-sheet-{key}", other.reading.sheet, draft.set_joined_sheet)
+                row.selectbox("Its sheet", sheets, width=160, **keywords)
+            shared = list(dict.fromkeys((*shared_columns(draft.own_table(), other), join.on)))
+            row.selectbox("By the ID", shared, width=180, **widgets.bound(f"on-{key}", join.on, draft.set_join_id))
+            notes = [note for note in draft.unstacked().notes if note.code in JOIN_NOTES]
+            if not notes:
+                text.caption("Every row found its match.")
+            text.notes(notes)
+        except InputError as error:
+            text.error(str(error))
+        row.button("Remove this file", on_click=widgets.attempt, args=(draft.remove_join,))

@@ -1,0 +1,126 @@
+"""The optional roles: group, count, sampling weight, amount and date."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from rarity_core.data.columns import is_date
+from rarity_core.messages import InputError
+from rarity_core.project.edits import with_times_amount
+from rarity_core.project.tables import times_amount_name
+from rarity_core.ui import text, widgets
+from rarity_core.ui.draft import Draft
+
+ROLE_NAMES = {
+    "group": "Patient or group",
+    "count": "Count column",
+    "weight": "Sampling weight",
+    "amount": "Amount",
+    "date": "Date",
+}
+_HINTS = {
+    "group": "Rows with the same value, such as a patient's lesions or visits, are not independent. "
+    "Every interval and test then allows for that.",
+    "count": "Only for summarised data, where one row stands for several cases.",
+    "weight": "How many cases a sampled row stands for, as when only one negative in ten was kept. "
+    "Unlike counts, weights do not narrow the intervals.",
+    "amount": "What a miss loses, such as a payment's value. Costs and savings are then in money.",
+    "date": "When each row occurred. The Validate page then shows the results by day, week or month.",
+}
+PER_GROUP = {
+    None: "One for each row",
+    "highest": "One for each group: its most suspect score",
+    "mean": "One for each group: its mean score",
+}
+
+
+def _is_barred(draft: Draft, role: str) -> bool:
+    columns = draft.columns
+    if getattr(columns, role):
+        return False
+    if role == "count":
+        return bool(columns.weight or columns.amount)
+    return role in ("weight", "amount") and columns.count is not None
+
+
+def _choose_role(draft: Draft, role: str) -> None:
+    table = draft.opened.file_table()
+    chosen = getattr(draft.columns, role)
+    names = [name for name in table.frame.columns if name != draft.columns.label]
+    if role == "date":
+        names.sort(key=lambda name: not is_date(table, name))
+    elif role != "group":
+        names = [name for name in names if name == chosen or table.looks_numeric(name)]
+    is_fixed = role == "count" and draft.source.classes is not None
+    st.selectbox(
+        ROLE_NAMES[role],
+        [None, *names],
+        format_func=lambda name: "None" if name is None else name,
+        placeholder="None",
+        help=_HINTS[role],
+        disabled=is_fixed or _is_barred(draft, role),
+        **widgets.bound(
+            f"{role}-column-{draft.opened.key}",
+            chosen and table.real_name(chosen),
+            lambda new: draft.set_role(role, new),
+        ),
+    )
+
+
+def _probabilities(draft: Draft) -> list[str]:
+    """Among the scores, while these can be used."""
+    try:
+        rankings = draft.opened.analysis().rankings
+    except InputError:
+        return []
+    products = set(map(times_amount_name, draft.opened.project.times_amount))
+    found = []
+    for scores in (ranking.scores for ranking in rankings):
+        is_share = np.min(scores.values) >= 0 and np.max(scores.values) <= 1
+        if is_share and not scores.lower and scores.column not in (*products, draft.columns.amount):
+            found.append(scores.column)
+    return found
+
+
+def _choose_times_amount(draft: Draft, column: Any) -> None:
+    opened = draft.opened
+    in_use = [name for name in opened.project.times_amount if times_amount_name(name) in draft.columns.scores]
+    options = list(dict.fromkeys((*_probabilities(draft), *in_use)))
+
+    def change(new: list[str]) -> None:
+        draft.opened.project = with_times_amount(draft.opened.project, new)
+
+    if options:
+        column.multiselect(
+            "Add score × amount, for",
+            options,
+            select_all=False,
+            placeholder="No score",
+            help="A probability times the amount is the expected loss. Reviewing by it can save more money.",
+            **widgets.bound(f"times-amount-{opened.key}", in_use, change),
+        )
+
+
+def choose_roles(draft: Draft) -> None:
+    columns = draft.columns
+    amount, date, weight = st.columns(3)
+    group, count, _ = st.columns(3)
+    for role, column in {"amount": amount, "date": date, "weight": weight, "group": group, "count": count}.items():
+        with column:
+            _choose_role(draft, role)
+    if columns.group or columns.amount:
+        places = iter(st.columns(2))
+        if columns.group:
+            next(places).selectbox(
+                "Results",
+                list(PER_GROUP),
+                format_func=PER_GROUP.__getitem__,
+                placeholder=PER_GROUP[None],
+                help="With one result for each group, a group is positive if any of its rows is.",
+                **widgets.editing(draft.opened, "per_group"),
+            )
+        if columns.amount:
+            _choose_times_amount(draft, next(places))
+    if columns.count or columns.weight or columns.amount:
+        text.caption("A count column cannot go with a weight or an amount, since those belong to single cases.")

@@ -1,0 +1,140 @@
+"""Results in words: putting ratings in order, and ranking a word that stands among numbers."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from rarity_core.data.labels import identity
+from rarity_core.data.orders import MOST_RATINGS, proposed_order, ratings_of, words_among_numbers
+from rarity_core.data.reading.spellings import is_number
+from rarity_core.data.table import NotNumbersError, Refusal
+from rarity_core.messages import InputError, listed, quoted
+from rarity_core.ui import text, widgets
+from rarity_core.ui.browser_tab import workspace
+from rarity_core.ui.draft import Draft
+
+
+def _sharing_a_scale(draft: Draft, column: str) -> tuple[str, ...]:
+    """The measurements of the cases and of the controls need one order."""
+    classes = draft.source.classes
+    if classes and not classes.are_counts and column in (classes.cases, classes.controls):
+        return classes.cases, classes.controls
+    return (column,)
+
+
+def _edit_order(draft: Draft, column: str, place: str) -> None:
+    table = draft.unstacked()
+    columns = _sharing_a_scale(draft, column)
+    values = ratings_of(table, *columns)
+    if values is None:
+        raise InputError(f"{quoted(column)} has more than {MOST_RATINGS} different values, too many for a rating.")
+    in_use = draft.source.reading.order_of(column) or ()
+    options = [*in_use, *(word for word in values if identity(word) not in map(identity, in_use))]
+    key = f"order-{place}-{draft.opened.key}-{column}-{hash(tuple(options))}"
+
+    def use() -> None:
+        words = st.session_state[key]
+        if lacking := [word for word in values if identity(word) not in map(identity, words)]:
+            st.session_state[f"{key}-refusal"] = (
+                f'The order lacks {listed(lacking)}. Add every value, or type it under "Treat as missing".'
+            )
+            return
+        draft.set_order(columns, words)
+        workspace().views.pop(key, None)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.multiselect(
+            "From lowest to highest",
+            options,
+            select_all=False,
+            placeholder="Pick the lowest value first",
+            help="To move a value, remove it and pick it again. It then goes to the end.",
+            **widgets.remembered(key, list(in_use or proposed_order(table, *columns) or ()), options),
+        )
+        st.button("Use this order", key=f"{key}-use", on_click=widgets.attempt, args=(use,))
+    if refusal := st.session_state.pop(f"{key}-refusal", ""):
+        text.error(refusal)
+
+
+def _rank(draft: Draft, end: str, word: str) -> None:
+    reading = draft.source.reading
+    draft.set_reading(replace(reading, **{end: (*getattr(reading, end), word)}))  # type: ignore[arg-type]
+
+
+def _declare_missing(draft: Draft, column: str, word: str) -> None:
+    reading = draft.source.reading
+    added = ((name, word) for name in _sharing_a_scale(draft, column))
+    draft.set_reading(replace(reading, missing_in=(*reading.missing_in, *added)))
+
+
+def ask_about_word(draft: Draft, column: str, word: str) -> None:
+    key = f"word-{column}-{word}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.plain(f"In {quoted(column)}, {quoted(word)} is")
+        for end in ("lowest", "highest"):
+            st.button(f"The {end} value", key=f"{key}-{end}", on_click=widgets.attempt, args=(_rank, draft, end, word))
+        st.button("A missing result", key=key, on_click=widgets.attempt, args=(_declare_missing, draft, column, word))
+
+
+def offer_cure(draft: Draft, error: NotNumbersError) -> None:
+    """The error, with the controls that mend it."""
+    table = draft.unstacked()
+    column = error.column
+    refusal = table.text_as_numbers.get(column)
+    is_scale = column in draft.columns.scores or len(_sharing_a_scale(draft, column)) > 1
+    if column not in table.frame.columns or (isinstance(refusal, Refusal) and refusal.needs_decimal_mark):
+        text.error(str(error))
+        return
+    words = () if table.scale(column).is_ordinal else words_among_numbers(table, column)
+    values = ratings_of(table, *_sharing_a_scale(draft, column))
+    if is_scale and words:
+        text.error(str(error))
+        for word in words:
+            ask_about_word(draft, column, word)
+    elif is_scale and values and not (isinstance(refusal, Refusal) and all(map(is_number, values))):
+        is_proposed = proposed_order(table, *_sharing_a_scale(draft, column)) is not None
+        if table.scale(column).is_ordinal:
+            text.error(str(error))
+        elif is_proposed:
+            text.answer(f"{quoted(column)} holds ratings.", "Check their order, and confirm it.")
+        else:
+            text.answer(f"{quoted(column)} holds words.", "If they are ratings, put them in order.")
+        _edit_order(draft, column, "cure")
+    else:
+        text.error(str(error))
+
+
+def _show_ends(draft: Draft) -> None:
+    reading = draft.source.reading
+    for end in ("lowest", "highest"):
+        if words := getattr(reading, end):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.plain(f"The {end} value, in every column of numbers: {listed(words)}")
+                st.button("Undo", key=f"undo-{end}", on_click=_forget_end, args=(draft, end))
+
+
+def _forget_end(draft: Draft, end: str) -> None:
+    draft.set_reading(replace(draft.source.reading, **{end: ()}))  # type: ignore[arg-type]
+
+
+def choose_orders(draft: Draft) -> None:
+    """For any column, and to change or undo what was chosen."""
+    table = draft.unstacked()
+    _show_ends(draft)
+    ordered = [name for name in table.frame.columns if draft.source.reading.order_of(name)]
+    names = list(dict.fromkeys((*ordered, *(name for name in table.frame.columns if name != draft.columns.label))))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        column = st.selectbox(
+            "Put in order the values of",
+            names,
+            None,
+            placeholder="Choose a column",
+            width=260,
+            **widgets.remembered(f"ordered-{draft.opened.key}", ordered[0] if ordered else None, names),
+        )
+        if column in ordered:
+            st.button("Remove its order", on_click=draft.set_order, args=(_sharing_a_scale(draft, column), ()))
+    if column:
+        _edit_order(draft, column, "options")
+    else:
+        text.caption("For ratings such as BI-RADS categories, 1+ to 3+, or titres. A rule can then read “≥ 4b”.")
