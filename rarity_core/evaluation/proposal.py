@@ -115,6 +115,8 @@ def _candidates(table: Table, others: list[str], amount: str | None) -> list[str
     numeric = [name for name in others if table.looks_numeric(name)]
     weight = likely_weight(table, (), amount is not None)
     measured = [name for name in numeric if name not in (amount, weight) and not is_identifier(table, name)]
+    if any(_SCORE.search(words(name)) for name in measured):
+        return measured
     texts = [name for name in others if name not in numeric and (not measured or _SCORE.search(words(name)))]
     worded = [name for name in texts[:_MOST_TRIED] if _holds_results_in_words(table, name)]
     return [*measured, *worded] or numeric
@@ -158,10 +160,12 @@ def looks_like_features(table: Table, roles: Roles) -> bool:
         return False
     taken = (roles.label, *(getattr(roles, role) for role in OPTIONAL_ROLES))
     free = [name for name in table.frame.columns if name not in taken and not is_identifier(table, name)]
+    if not roles.scores:
+        return len(free) > 1
     if len(free) < _FEWEST_FEATURES:
         return False
     is_large = len(free) > _MOST_STUDY_COLUMNS or len(table.frame) >= _ROWS_TO_TRAIN_ON
-    return is_large or not roles.scores or table.reading.format.startswith(("ARFF", "KEEL"))
+    return is_large or table.reading.format.startswith(("ARFF", "KEEL"))
 
 
 def propose_roles(table: Table, label: str | None = None, positive: Positive | None = None) -> Roles:

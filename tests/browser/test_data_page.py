@@ -1,4 +1,5 @@
 import io
+import re
 import sys
 
 import pandas as pd
@@ -7,7 +8,18 @@ from playwright.sync_api import expect
 
 from rarity_core.paths import APP_ROOT
 from scripts.browser import server
-from tests.browser.actions import cells, choose, explore, go_to, slider, threshold, type_in, type_in_form, upload
+from tests.browser.actions import (
+    cells,
+    choose,
+    explore,
+    go_to,
+    reload,
+    slider,
+    threshold,
+    type_in,
+    type_in_form,
+    upload,
+)
 
 CSV = "id,outcome,marker\na,Poor,9\nb,Poor,7\nc,Good,8\nd,Good,3\ne,Good,2\n"
 
@@ -99,3 +111,72 @@ def test_another_sheet_and_pasted_cells(open_page, address):
     page.get_by_label("Cells copied").fill("ill\trisk\nyes\t0,8\nno\t0,3\nno\t0,9\n")
     page.get_by_role("button", name="Use these cells").click()
     expect(page.get_by_text("risk: AUC 0.500")).to_be_visible()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+    settle(page)
+
+
+def confirm(page):
+    press(page, "Explore thresholds")
+    slider(page).wait_for()
+    settle(page)
+
+
+def option(page, name):
+    page.get_by_role("radio", name=name).click()
+    settle(page)
+
+
+def test_a_study_with_ratings_stages_patients_a_filter_and_names(open_page, address):
+    rows = ["1,F4,5,a", "1,F3,4b,a", "2,F3,4a,a", "2,F0,4a,a", "3,F0,2,a", "3,F0,3,a", "4,F0,4b,a", "4,F4,2,b"]
+    page = open_page(address)
+    go_to(page, "Data")
+    upload(page, "liver.csv", "\n".join(["patient_id,stage,rating,centre", *rows]))
+    choose(page, "True class", "stage")
+    choose(page, "Positive class", "F4")
+    press(page, "Use this order")
+    expect(page.get_by_text("rating: 2 < 3 < 4a < 4b < 5")).to_be_visible()
+    press(page, "Use it as the group")
+    option(page, "Filter rows")
+    choose(page, "The rows where", "centre")
+    choose(page, "Value", "a")
+    press(page, "Keep these")
+    expect(page.get_by_text("8 rows, of which the filter keeps 7")).to_be_visible()
+    option(page, "Names and units")
+    page.get_by_label("Display name 1").fill("LI-RADS")
+    page.get_by_label("Display name 1").blur()
+    settle(page)
+    reload(page)
+    confirm(page)
+    title = page.get_by_role("heading", level=1)
+    expect(title).to_contain_text("stage = F3 or F4 (3 of 7, grouped by patient_id, centre = a)")
+    expect(slider(page)).to_have_attribute("aria-valuetext", re.compile("LI-RADS ≥ 4a"))
+    assert cells(page) == {"tp": 3, "fp": 2, "fn": 0, "tn": 2}
+
+
+def test_a_column_for_each_class_with_a_word_among_the_numbers(open_page, address):
+    page = open_page(address)
+    go_to(page, "Data")
+    upload(page, "prism.csv", "Controls,Patients\n1.5,Too high\n2.5,7.5\n8.5,6.5\n3.5,\n")
+    press(page, "Use a column for each class")
+    press(page, "The highest value")
+    confirm(page)
+    assert (threshold(page), cells(page)) == (6.5, {"tp": 3, "fp": 1, "fn": 0, "tn": 3})
+
+
+def test_payments_with_their_labels_in_another_file(open_page, address):
+    page = open_page(address)
+    go_to(page, "Data")
+    rows = ["1,0.9,10,01/02/2025", "2,0.6,900,02/02/2025", "3,0.7,5,03/02/2025", "4,0.1,20,04/02/2025", "5,0.3,7,"]
+    upload(page, "scored.csv", "\n".join(["id,score,amount,date", *rows]))
+    labels = {"name": "labels.csv", "mimeType": "text/plain", "buffer": b"id,fraud\n4,0\n3,0\n2,1\n1,1\n"}
+    page.locator("input[type=file]").nth(1).set_input_files(labels)
+    expect(page.get_by_text('1 row of "scored.csv" found no match')).to_be_visible()
+    page.get_by_text("Day first").click()
+    expect(page.get_by_text("score: AUC 0.750")).to_be_visible()
+    choose(page, "Add score × amount", "score")
+    expect(page.get_by_text("score × amount: AUC 1.000")).to_be_visible()
+    confirm(page)
+    assert cells(page) == {"tp": 2, "fp": 1, "fn": 0, "tn": 1}

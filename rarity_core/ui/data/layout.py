@@ -32,11 +32,16 @@ def _join(draft: Draft, name: str, content: bytes) -> None:
         st.session_state["not joined"] = f"{quoted(name)} could not be joined. {error}"
 
 
+def _class_columns_button(draft: Draft, is_likely: bool) -> None:
+    kind: Any = "primary" if is_likely else "secondary"
+    st.button("Use a column for each class", type=kind, on_click=widgets.attempt, args=(use_class_columns, draft))
+
+
 def offer_layouts(draft: Draft) -> None:
     if draft.source.classes is None:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.plain("Do the cases have one column, and the controls another?")
-            st.button("Use a column for each class", on_click=widgets.attempt, args=(use_class_columns, draft))
+            _class_columns_button(draft, is_likely=False)
     if draft.source.join is None:
         uploader(
             "Are the labels in another file? Upload it, and its columns are added by an ID that both files have",
@@ -51,9 +56,10 @@ def ask_for_labels(draft: Draft) -> None:
     """For a table in which no column looks like a label."""
     if classes := named_class_columns(draft.unstacked()):
         text.answer(f"{quoted(classes.cases)} and {quoted(classes.controls)} look like a column for each class.")
+        _class_columns_button(draft, is_likely=True)
     else:
         text.answer("No column looks like a label.", "Choose it above, or say where the classes are.")
-    offer_layouts(draft)
+        offer_layouts(draft)
 
 
 def choose_class_columns(draft: Draft) -> None:

@@ -1,6 +1,6 @@
 """The optional roles: group, count, sampling weight, amount and date."""
 
-from typing import Any
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -28,11 +28,7 @@ _HINTS = {
     "amount": "What a miss loses, such as a payment's value. Costs and savings are then in money.",
     "date": "When each row occurred. The Validate page then shows the results by day, week or month.",
 }
-PER_GROUP = {
-    None: "One for each row",
-    "highest": "One for each group: its most suspect score",
-    "mean": "One for each group: its mean score",
-}
+_PER_GROUP = {None: "Each row", "highest": "Each group: most suspect", "mean": "Each group: mean score"}
 
 
 def _is_barred(draft: Draft, role: str) -> bool:
@@ -83,7 +79,7 @@ def _probabilities(draft: Draft) -> list[str]:
     return found
 
 
-def _choose_times_amount(draft: Draft, column: Any) -> None:
+def _choose_times_amount(draft: Draft) -> None:
     opened = draft.opened
     in_use = [name for name in opened.project.times_amount if times_amount_name(name) in draft.columns.scores]
     options = list(dict.fromkeys((*_probabilities(draft), *in_use)))
@@ -92,7 +88,7 @@ def _choose_times_amount(draft: Draft, column: Any) -> None:
         draft.opened.project = with_times_amount(draft.opened.project, new)
 
     if options:
-        column.multiselect(
+        st.multiselect(
             "Add score × amount, for",
             options,
             select_all=False,
@@ -102,25 +98,28 @@ def _choose_times_amount(draft: Draft, column: Any) -> None:
         )
 
 
+def _choose_per_group(draft: Draft) -> None:
+    st.selectbox(
+        "One result for",
+        list(_PER_GROUP),
+        format_func=_PER_GROUP.__getitem__,
+        placeholder=_PER_GROUP[None],
+        help="A group gets the most suspect score of its rows, or their mean. It is positive if any of its rows is.",
+        **widgets.editing(draft.opened, "per_group"),
+    )
+
+
 def choose_roles(draft: Draft) -> None:
     columns = draft.columns
-    amount, date, weight = st.columns(3)
-    group, count, _ = st.columns(3)
-    for role, column in {"amount": amount, "date": date, "weight": weight, "group": group, "count": count}.items():
-        with column:
-            _choose_role(draft, role)
-    if columns.group or columns.amount:
-        places = iter(st.columns(2))
-        if columns.group:
-            next(places).selectbox(
-                "Results",
-                list(PER_GROUP),
-                format_func=PER_GROUP.__getitem__,
-                placeholder=PER_GROUP[None],
-                help="With one result for each group, a group is positive if any of its rows is.",
-                **widgets.editing(draft.opened, "per_group"),
-            )
-        if columns.amount:
-            _choose_times_amount(draft, next(places))
+    boxes = [partial(_choose_role, draft, "group")]
+    if columns.group:
+        boxes.append(partial(_choose_per_group, draft))
+    boxes += [partial(_choose_role, draft, role) for role in ("amount", "date", "weight", "count")]
+    if columns.amount:
+        boxes.append(partial(_choose_times_amount, draft))
+    for start in range(0, len(boxes), 3):
+        for box, column in zip(boxes[start:], st.columns(3), strict=False):
+            with column:
+                box()
     if columns.count or columns.weight or columns.amount:
         text.caption("A count column cannot go with a weight or an amount, since those belong to single cases.")

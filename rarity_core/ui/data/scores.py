@@ -24,7 +24,7 @@ from rarity_core.ui.dates import ask_date_order
 from rarity_core.ui.draft import Draft
 
 # These notes are shown beside their cures, or beside the joined file.
-_SHOWN_ELSEWHERE = ("repeated_ids", "undeclared_counts", *JOIN_NOTES)
+_SHOWN_ELSEWHERE = ("repeated_ids", "undeclared_counts", "none_as_missing", *JOIN_NOTES)
 
 
 def _score_boxes(draft: Draft) -> None:
@@ -92,6 +92,7 @@ def _offer_cures(draft: Draft, analysis: Analysis) -> None:
     if not (roles.count or roles.weight) and (weight := likely_weight(table, used, roles.amount is not None)):
         note = Note("unused_weights", f"{quoted(weight)} may hold sampling weights. So far each row counts once.")
         _offer(note, "Use these weights", partial(draft.set_role, "weight", weight))
+    text.notes(note for note in analysis.notes if note.code == "none_as_missing")
     classes = draft.source.classes
     measured = (classes.cases, classes.controls) if classes and not classes.are_counts else roles.scores
     asked = {word: name for name in measured for word in draft.unstacked().words_as_missing.get(name, ())}

@@ -1,6 +1,7 @@
 """Results in words: putting ratings in order, and ranking a word that stands among numbers."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -51,7 +52,8 @@ def _edit_order(draft: Draft, column: str, place: str) -> None:
             help="To move a value, remove it and pick it again. It then goes to the end.",
             **widgets.remembered(key, list(in_use or proposed_order(table, *columns) or ()), options),
         )
-        st.button("Use this order", key=f"{key}-use", on_click=widgets.attempt, args=(use,))
+        kind: Any = "primary" if place == "cure" else "secondary"
+        st.button("Use this order", key=f"{key}-use", type=kind, on_click=widgets.attempt, args=(use,))
     if refusal := st.session_state.pop(f"{key}-refusal", ""):
         text.error(refusal)
 
@@ -70,7 +72,7 @@ def _declare_missing(draft: Draft, column: str, word: str) -> None:
 def ask_about_word(draft: Draft, column: str, word: str) -> None:
     key = f"word-{column}-{word}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.plain(f"In {quoted(column)}, {quoted(word)} is")
+        text.plain(f"What does {quoted(word)} mean in {quoted(column)}?")
         for end in ("lowest", "highest"):
             st.button(f"The {end} value", key=f"{key}-{end}", on_click=widgets.attempt, args=(_rank, draft, end, word))
         st.button("A missing result", key=key, on_click=widgets.attempt, args=(_declare_missing, draft, column, word))
