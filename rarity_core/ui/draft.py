@@ -32,7 +32,9 @@ def new_project(source: Source, columns: Roles) -> Project:
 def _among(roles: Roles, columns: Collection[str]) -> Roles:
     """Without the columns that are gone, or that have become the label."""
     usable = set(map(folded, columns)) - {folded(roles.label)}
-    gone = {role: None for role in OPTIONAL_ROLES if folded(getattr(roles, role) or "") not in usable}
+    gone: dict[str, Any] = dict.fromkeys(
+        role for role in OPTIONAL_ROLES if folded(getattr(roles, role) or "") not in usable
+    )
     scores = tuple(name for name in roles.scores if folded(name) in usable)
     return replace(roles, scores=scores, lower=tuple(name for name in roles.lower if folded(name) in usable), **gone)
 

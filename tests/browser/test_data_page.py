@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rarity_core.paths import APP_ROOT
-from scripts.browser import server
+from scripts.browser import server, settle
 from tests.browser.actions import (
     cells,
     choose,

@@ -1,4 +1,4 @@
-"""The Data page's edits, without a browser: what is proposed, and that no edit loses a choice that it does not touch."""
+"""The Data page without a browser: what is proposed, and that no edit loses a choice that it does not touch."""
 
 from dataclasses import replace
 
@@ -202,7 +202,7 @@ def test_a_queue_opens_on_f1_once_and_only_in_the_dashboard(space):
     ("content", "classes", "auc"),
     [
         (b"Patients,Controls\n3.5,1.5\n2.5,3.0\n4.5,\n", ClassColumns("Patients", "Controls"), 5 / 6),
-        (b"rating,normal,abnormal\n1,6,1\n2,3,2\n3,1,7\n", ClassColumns("abnormal", "normal", True), 85.5 / 100),
+        (b"rating,normal,abnormal\n1,6,1\n2,3,2\n3,1,7\n", ClassColumns("abnormal", "normal", True), 84.5 / 100),
         (b"test,Diseased,Healthy\npositive,8,3\nnegative,2,7\n", ClassColumns("Diseased", "Healthy", True), 0.75),
     ],
 )
