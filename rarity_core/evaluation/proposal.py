@@ -14,6 +14,7 @@ from rarity_core.data.scores import OPTIONAL_ROLES, Roles, counts_of
 from rarity_core.data.table import Table
 from rarity_core.evaluation.analysis import analyse
 from rarity_core.messages import InputError
+from rarity_core.palette import SERIES
 
 _LABEL = re.compile(
     r"\b(labels?|outcome|class|y|target|status|diagnosis|disease|truth|true|actual|observed|event|gold|fraud|case)\b"
@@ -21,7 +22,7 @@ _LABEL = re.compile(
 _ONLY_LABEL = re.compile(r"\b(labels?|outcome|y|target|diagnosis|disease|truth|true|actual|gold|fraud)\b")
 _NOT_LABEL = re.compile(r"pred|\b(hat|sex|gender|fold|split|centre|center)\b")
 _SCORE = re.compile(r"score|prob|pred|risk|logit|model|rads\b|\b(p|hat|rating)\b")
-_MOST_SCORES = 4
+_MOST_SCORES = 4  # where no column is named like a score
 _MOST_TRIED = 40
 _MOST_STUDY_COLUMNS = 20
 _FEWEST_FEATURES = 5
@@ -131,7 +132,7 @@ def propose_scores(
         candidates = _for_the_positive_class(table, candidates, label, positive)
     if named := [name for name in candidates if _SCORE.search(words(name))]:
         two_valued_last = sorted(named, key=lambda name: table.frame[name].iloc[:50_000].nunique() <= 2)
-        return tuple(two_valued_last[:_MOST_SCORES])
+        return tuple(two_valued_last[: len(SERIES)])  # as many as the dashboard has colours for
     if count and len(others) == 1:
         return tuple(others)  # a test's result in words, in a table of counts
     if not candidates:

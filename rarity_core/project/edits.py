@@ -58,7 +58,7 @@ def with_both_edits(start: Any, ours: Any, theirs: Any) -> Any:
     if is_dataclass(ours) and type(start) is type(ours) is type(theirs):
         names = [field.name for field in fields(ours)]
         merged = {name: with_both_edits(*(getattr(each, name) for each in (start, ours, theirs))) for name in names}
-        return replace(start, **merged)
+        return replace(ours, **merged)  # type: ignore[type-var]  # it is an instance, not a class
     if all(isinstance(each, tuple) for each in (start, ours, theirs)):
         kept = [item for item in ours if item in theirs or item not in start]
         return (*kept, *(item for item in theirs if item not in start and item not in ours))

@@ -55,7 +55,10 @@ def explore(page, name, content):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.fill(option)
+    box = page.get_by_role("combobox", name=label).first
+    box.scroll_into_view_if_needed()
+    page.wait_for_timeout(200)  # scrolling closes an open list
+    box.fill(option)
     page.get_by_role("option", name=option).first.click()
     page.keyboard.press("Escape")
     settle(page)

@@ -134,7 +134,6 @@ def test_a_study_with_ratings_stages_patients_a_filter_and_names(open_page, addr
     page = open_page(address)
     go_to(page, "Data")
     upload(page, "liver.csv", "\n".join(["patient_id,stage,rating,centre", *rows]))
-    choose(page, "True class", "stage")
     choose(page, "Positive class", "F4")
     press(page, "Use this order")
     expect(page.get_by_text("rating: 2 < 3 < 4a < 4b < 5")).to_be_visible()

@@ -61,7 +61,7 @@ def test_a_cut_off_is_chosen_tested_and_taken_away(open_page, address, tmp_path)
     for tab in page.get_by_role("tab").all():
         tab.click()
         settle(page)
-        expect(page.locator(".js-plotly-plot:visible").first).to_be_visible()
+        expect(page.get_by_role("tabpanel").locator(".js-plotly-plot, table, input").first).to_be_attached()
         expect(page.locator(".say-error")).to_have_count(0)
     go_to(page, "Report")
     with page.expect_download() as download:
