@@ -2,32 +2,25 @@
 
 import streamlit as st
 
-from rarity_core.messages import Note
-from rarity_core.report import tables
+from rarity_core.messages import InputError, Note
 from rarity_core.report.contents import report_of
-from rarity_core.report.methods_text import origin_text
-from rarity_core.report.page import render
+from rarity_core.report.prose.thresholds import origin_text
+from rarity_core.report.sections.validation import test_answer
 from rarity_core.ui import exports, shell, text, widgets
 from rarity_core.ui.browser_tab import workspace
 from rarity_core.ui.heading import show_compared_heading, show_scored_heading
+from rarity_core.ui.print_figure import show_figure
 from rarity_core.ui.reporting import choose_parts, choose_project, show_saving
 from rarity_core.ui.workspace import has_scores
 
 shell.guard()
 heading = st.container()
-left, right = st.columns(2, gap="large")
+left, right = st.columns([1, 2], gap="large")
 with left:
     opened = choose_project(workspace())
+    downloads = st.container()
     choose_parts(opened)
-    report = report_of(opened)
-    if not report.is_empty:
-        widgets.download("Download the report", "report.html", lambda: render(report).encode(), primary=True)
-        draggable = " Its threshold can be dragged." if report.evaluation else ""
-        text.caption(f"One HTML file that works offline and prints.{draggable} It holds none of your rows.")
-    if report.evaluation:
-        st.subheader("Tables and figures", anchor=False)
-        exports.show_tables(report)
-        exports.show_figures(opened, report.evaluation)
+    rows = st.container()
     show_saving(opened)
 
 with heading:
@@ -35,15 +28,28 @@ with heading:
         show_scored_heading(opened, offers_saving=False)
     else:
         show_compared_heading(opened, offers_saving=False)
+    try:
+        report = report_of(opened)
+    except InputError as error:
+        text.error(f'{error} Or untick that part under "Add more to the report".')
+        st.stop()
+
+if not report.is_empty:
+    with downloads:
+        exports.show_reports(report)
 
 if result := report.evaluation:
     with heading:
-        text.answer(f"Rule: {result.scores[0].rule}.", origin_text(result))
+        if result.test:
+            text.answer(test_answer(result).headline, test_answer(result).detail)
+        else:
+            text.answer(f"Rule: {result.scores[0].rule}.", origin_text(result))
         text.notes(note for note in result.notes if note.code in ("auc_below_half", "test_left_out", "data_differ"))
         text.notes((note for note in result.notes if note.code == "limits_unmet"), most=1)
+    with rows:
+        widgets.folded("Rows and thresholds as CSV", lambda: exports.show_csv_files(result))
     with right:
-        text.results(tables.contingency_table(result, result.scores[0]))
-        text.results(tables.estimate_table(result, (*tables.MAIN_METRICS, "auc")).iloc[:, :2])
+        show_figure(opened, report)
 elif report.comparison:
     from rarity_core.comparison.one_answer import answer_of  # these load scikit-learn
     from rarity_core.report.comparison_tables import summary_table
@@ -60,7 +66,18 @@ elif report.search:
 else:
     with heading:
         text.answer("There is nothing to report yet.", "Choose a part below, or let a comparison finish.")
-with heading:
+
+if result:
+    st.subheader("Results", anchor=False)
+    _, accuracy, *further = report.sections
+    assert accuracy.answer
+    text.plain(accuracy.answer.text)
+    for column, table in zip(st.columns([1, 2], gap="large"), accuracy.tables, strict=True):
+        with column:
+            text.results(table)
+    if further:
+        text.plain(f"The report also holds: {'; '.join(section.title for section in further)}.")
+with st.container() if result else heading:
     text.notes(Note("left_out", sentence) for sentence in report.left_out)
 
 if not report.is_empty:

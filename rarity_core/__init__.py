@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rarity_core.api.comparing import compare, search
 from rarity_core.api.evaluating import evaluate
 from rarity_core.api.exploring import explore
-from rarity_core.api.showing import html_report, load_sample, plot
+from rarity_core.api.showing import html_report, load_sample, plot, save_figure, save_report
 from rarity_core.data.table import ReadOptions
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.results import Evaluation, ScoreResult
@@ -38,6 +38,8 @@ __all__ = [
     "load_sample",
     "plot",
     "sample_size",
+    "save_figure",
+    "save_report",
     "search",
 ]
 

@@ -201,7 +201,7 @@ def evaluate(
     for note in notes:
         opened.add_notice(note)
     options.apply(opened)
-    result = opened.reported_evaluation()
+    result = replace(opened.reported_evaluation(), project=opened.project)
     source.save_project(opened)
     rows = data if with_data is None else with_data
     if isinstance(rows, pd.DataFrame):

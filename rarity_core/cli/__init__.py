@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from rarity_core.cli.compare import compare, methods
-from rarity_core.cli.evaluate import evaluate, report
+from rarity_core.cli.evaluate import evaluate
 from rarity_core.cli.repeats import CommandWithoutRepeats
+from rarity_core.cli.report import report
 from rarity_core.cli.serve import serve
 from rarity_core.cli.size import size
 from rarity_core.messages import InputError

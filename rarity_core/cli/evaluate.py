@@ -1,24 +1,14 @@
-"""`rarity evaluate` and `rarity report`, which take the same flags."""
-
-from pathlib import Path
-from typing import Annotated
-
-import typer
+"""`rarity evaluate`."""
 
 from rarity_core.cli import options
 from rarity_core.cli.output import print_frame, print_json, print_notes
 from rarity_core.cli.threshold_flags import threshold_flags
-from rarity_core.files import is_standard_output, write_file
 from rarity_core.inference.leader import auc_answer
-from rarity_core.inference.operating_point import Cutoff
 from rarity_core.inference.results import Evaluation
-from rarity_core.messages import InputError
 from rarity_core.project.keywords import EvaluationOptions
 from rarity_core.report import tables
-from rarity_core.report.contents import manuscript_tables, report_of, require_fixed_threshold
 from rarity_core.report.sections.chosen import sections_of
 from rarity_core.report.sections.section import Section
-from rarity_core.report.spreadsheet import xlsx_bytes
 
 
 def _print_section(section: Section) -> None:
@@ -70,42 +60,3 @@ def evaluate(
         print_json(result.to_dict())
         return
     _print_evaluation(result, sections_of(result, opened.project.checks, opened.project.report))
-
-
-@options.with_flags_of(input_for=options.input_flags, asked=threshold_flags)
-def report(
-    file: options.File,
-    input_for: options.InputFor,
-    asked: EvaluationOptions,
-    out: Annotated[Path, typer.Option("--out", "--output", "-o", metavar="FILE", help="Where to write.")] = Path(
-        "report.html"
-    ),
-    prespecified: Annotated[
-        bool, typer.Option("--prespecified", help="The first --threshold was fixed beforehand.")
-    ] = False,
-    workbook: Annotated[Path | None, typer.Option("--tables", metavar="FILE", help="Also the tables, as XLSX.")] = None,
-) -> None:
-    """Write a self-contained HTML report, in which the threshold can still be dragged."""
-    from rarity_core.report.page import render  # slow to import
-
-    source = input_for(file)
-    source.check_outputs(out, workbook)
-    opened = source.open()
-    is_only_a_comparison = opened.project.comparison and not opened.roles().scores
-    if not (is_only_a_comparison and asked.is_empty) or prespecified:
-        asked.apply(opened)
-    if prespecified:
-        require_fixed_threshold(opened.point())
-        opened.set_cutoff(Cutoff(opened.point().threshold, "prespecified"))
-
-    contents = report_of(opened)
-    if contents.is_empty:
-        raise InputError("The project has no scores and no finished comparison to report.", "--score COL")
-    if workbook and not contents.evaluation:
-        raise InputError("The tables are those of scores, and this report has none.", "--score COL")
-    write_file(out, render(contents).encode())
-    if workbook:
-        write_file(workbook, xlsx_bytes(manuscript_tables(contents)))
-    source.save_project(opened)
-    if not any(is_standard_output(path) for path in (out, workbook) if path):
-        print(f"Wrote {out}")

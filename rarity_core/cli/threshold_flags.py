@@ -14,7 +14,7 @@ Texts = list[str] | None
 Number = float | None
 
 
-def _number(text: str, example: str) -> float:
+def number_in(text: str, example: str) -> float:
     try:
         return float(f"{text[:-1]}e-2" if text.endswith("%") else text)
     except ValueError:
@@ -24,7 +24,7 @@ def _number(text: str, example: str) -> float:
 def _limits(texts: Texts, flag: str) -> dict[str, float]:
     limits: dict[str, float] = {}
     for key, text in options.pairs(texts, f"{flag} METRIC=VALUE"):
-        value = _number(text, f"{flag} {key}=0.9")
+        value = number_in(text, f"{flag} {key}=0.9")
         limits[key] = (max if flag == "--at-least" else min)(value, limits.get(key, value))
     return limits
 

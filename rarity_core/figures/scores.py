@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.curves import hull_of_points, hull_rows, joined_area, outline_rows
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.figures.theme import ROC_AXES, SYMBOLS, add_band, add_guide, literal, new_figure, unit_square
+from rarity_core.figures.theme import POINT, ROC_AXES, SYMBOLS, add_band, add_guide, literal, new_figure, unit_square
 from rarity_core.inference.bootstrap import roc_band
 from rarity_core.inference.results import Evaluation, ScoreResult
 from rarity_core.inference.shared_rows import case_count, has_both_classes, have_same_rows, on_shared_rows
@@ -53,7 +53,7 @@ def on_same_rows(figure: go.Figure, rankings: Sequence[Ranking]) -> list[Ranking
 def add_point(figure: go.Figure, x: float, y: float, ranking: Ranking, score: ScoreResult) -> None:
     marker = {"color": colour_of(ranking), "symbol": SYMBOLS[ranking.place % len(SYMBOLS)], "size": 12}
     marker["line"] = {"color": "white", "width": 1.5}
-    figure.add_scatter(x=[x], y=[y], name=literal(score.rule), mode="markers", marker=marker)
+    figure.add_scatter(x=[x], y=[y], name=literal(score.rule), mode="markers", marker=marker, meta=POINT)
 
 
 def _add_curves(figure: go.Figure, result: Evaluation, rankings: Sequence[Ranking], in_roc_space: bool = True) -> None:

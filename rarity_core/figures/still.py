@@ -1,108 +1,114 @@
-"""A Plotly figure redrawn by Matplotlib, which needs no browser. It knows the marks that this package uses."""
+"""A Plotly figure redrawn for print by Matplotlib, which needs no browser."""
 
 import html
-import io
-import threading
-import warnings
+from itertools import pairwise
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 import plotly.graph_objects as go
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MultipleLocator, PercentFormatter
 
-from rarity_core.figures.fonts import fonts_for
-from rarity_core.figures.theme import SYMBOLS
+from rarity_core.figures.canvas import POINTS_AN_INCH, new_canvas, printable, saved, wrapped
+from rarity_core.figures.legend import Entries, add_legend
+from rarity_core.figures.marks import Pen, is_band, is_guide
+from rarity_core.figures.theme import POINT
+from rarity_core.project.figure_style import FigureStyle
 
-_MARKERS = dict(zip(SYMBOLS, "osD^vpPX", strict=True)) | {"star": "*"}
-_DASHES = {"dot": ":", "dash": "--", "dashdot": "-."}
-_STEPS = {"hv": "steps-post", "vh": "steps-pre"}
-_STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "rarity", "font.size": 9}
-_STYLED = threading.Lock()  # Matplotlib's settings are global
-
-
-def _values(data: Any) -> Any:
-    values = np.asarray(data)
-    return values if values.dtype.kind == "U" else values.astype(float)
+_WIDE_PLOT = 590  # the width in pixels that goes with the height of a plot that is not square
+_SHARE_RANGE = (-0.02, 1.02)
 
 
-def _draw(axes: Axes, trace: Any) -> Artist:
-    x = _values(trace.x)
-    y = _values(trace.y)
-    marker = trace.marker
-    if trace.type == "bar":
-        return axes.bar(x, y, trace.width, color=marker.color, bottom=trace.base)[0]
-    if trace.fill:
-        return axes.fill(x, y, color=trace.fillcolor, alpha=trace.opacity, linewidth=0)[0]
-    colour = trace.line.color or marker.color
-    symbol = marker.symbol or "circle"
-    if "text" in trace.mode:
-        for place, text in enumerate(trace.text):
-            axes.annotate(html.unescape(text), (x[place], y[place]), (5, -10), textcoords="offset points")
-    return axes.plot(
-        x,
-        y,
-        color=colour,
-        alpha=trace.opacity,
-        linestyle=_DASHES.get(trace.line.dash, "-") if "lines" in trace.mode else "",
-        linewidth=0.7 * (trace.line.width or 2),
-        drawstyle=_STEPS.get(trace.line.shape, "default"),
-        marker=_MARKERS[symbol.removesuffix("-open")] if "markers" in trace.mode else "",
-        markersize=0.6 * np.max(marker.size or 7),
-        markerfacecolor="none" if symbol.endswith("-open") else colour,
-    )[0]
+def _plain(text: str | None) -> str:
+    return printable(html.unescape((text or "").replace("<br>", " ")))
 
 
-def _set_axis(axes: Axes, name: str, given: Any) -> None:
+def words_of(figure: go.Figure) -> str:
+    """Every text of the figure that can hold a user's words."""
+    layout = figure.layout
+    texts = [layout.xaxis.title.text, layout.yaxis.title.text, layout.legend.title.text, *(layout.xaxis.ticktext or ())]
+    return "".join(map(_plain, (*texts, *(trace.name for trace in figure.data))))
+
+
+def is_square(figure: go.Figure) -> bool:
+    return bool(figure.layout.yaxis.scaleanchor)
+
+
+def _set_axis(axes: Axes, name: str, given: Any, length: float, as_percent: bool) -> None:
+    """`length` is the room for its title, in points."""
     axis = getattr(axes, f"{name}axis")
-    axes.set(**{f"{name}label": html.unescape(given.title.text or "")})
+    axis.set_label_text(wrapped(_plain(given.title.text), length))
     if given.type == "log":
         getattr(axes, f"set_{name}scale")("log", nonpositive="mask")
-        axis.set_major_formatter("{x:g}")
+        axis.set_major_formatter("{x:,.10g}")
+    elif given.range == _SHARE_RANGE:
+        axis.set_major_locator(MultipleLocator(0.2))
+        if as_percent:
+            axis.set_major_formatter(PercentFormatter(1))
     if given.tickvals is not None:
-        axis.set_ticks(given.tickvals, [html.unescape(text) for text in given.ticktext])
+        axis.set_ticks(given.tickvals, [_plain(text) for text in given.ticktext])
     if given.showticklabels is False:
         axis.set_ticks([])
     if given.range is not None:
         limits = np.power(10.0, given.range) if given.type == "log" else given.range
         axes.set(**{f"{name}lim": limits})
+    if given.type != "log" and given.tickvals is None and max(map(abs, axis.get_view_interval())) >= 1000:
+        axis.set_major_formatter("{x:,.0f}")
 
 
-def words_of(figure: go.Figure) -> str:
-    """Every text of the figure that can hold a user's words."""
-    texts = [figure.layout.xaxis.title.text, figure.layout.yaxis.title.text, *(trace.name for trace in figure.data)]
-    return html.unescape("".join(filter(None, texts)))
+def _slant_crowded_ticks(axes: Axes) -> None:
+    boxes = [label.get_window_extent().padded(4) for label in axes.get_xticklabels() if label.get_text()]
+    if any(left.overlaps(right) for left, right in pairwise(boxes)):
+        for label in axes.get_xticklabels():
+            label.set(rotation=40, horizontalalignment="right", rotation_mode="anchor")
 
 
-def still(figure: go.Figure, kind: str) -> bytes:
-    """`kind` is "svg" or "png". A PNG has 300 dots an inch."""
+def _is_listed(trace: Any) -> bool:
+    """The legend is short. A caption explains the band, the points and the line of chance."""
+    is_explained = is_band(trace) or trace.meta == POINT or trace.name == "Chance"
+    return bool(trace.name) and trace.showlegend is not False and not is_explained
+
+
+def _draw(canvas: Figure, figure: go.Figure, style: FigureStyle, as_percent: bool) -> None:
     layout = figure.layout
-    content = io.BytesIO()
-    families = fonts_for(words_of(figure)).families
-    # Whoever offers a PNG asks `fonts_for` which letters are missing. An SVG holds text, which its viewer draws.
-    with _STYLED, mpl.rc_context(_STYLE | {"font.family": families}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        canvas = Figure((4.2 if layout.yaxis.scaleanchor else 5.6, layout.height / 105))
-        axes = canvas.add_subplot(aspect="equal" if layout.yaxis.scaleanchor else "auto", axisbelow=True)
-        drawn = [(trace, _draw(axes, trace)) for trace in figure.data]
-        for shape in layout.shapes:
-            axes.axvline(shape.x0, color=shape.line.color, linewidth=1.2)
-        _set_axis(axes, "x", layout.xaxis)
-        _set_axis(axes, "y", layout.yaxis)
-        axes.grid(color="#e6e8ec", linewidth=0.6)
-        axes.spines[["top", "right"]].set_visible(False)
-        drawn.sort(key=lambda pair: pair[0].legendrank or 0)
-        artists = []
-        names = []
-        for trace, artist in drawn:
-            if trace.name and trace.showlegend is not False:
-                artists.append(artist)
-                names.append(html.unescape(trace.name))
-        if names and layout.showlegend is not False:
-            title = layout.legend.title.text
-            axes.legend(artists, names, title=title, loc="center left", bbox_to_anchor=(1.02, 0.5), frameon=False)
-        plain = dict.fromkeys(("Creator", "Date", "Format", "Type") if kind == "svg" else ("Software",))
-        canvas.savefig(content, format=kind, dpi=300, bbox_inches="tight", metadata=plain)
-    return content.getvalue()
+    width = canvas.get_figwidth()
+    height = 0.97 * width
+    if not is_square(figure):
+        height = min(width, max(width * layout.height / _WIDE_PLOT, 20 * style.type_size / POINTS_AN_INCH))
+    canvas.set_size_inches(width, height)
+    canvas.set_layout_engine("constrained")
+    axes = canvas.add_subplot(axisbelow=True, box_aspect=1 if is_square(figure) else None)
+
+    pen = Pen(axes, style)
+    traces = [
+        each for each in figure.data if (style.band or not is_band(each)) and (style.points or each.meta != POINT)
+    ]
+    drawn = [(trace, pen.draw(trace)) for trace in traces]
+    data: list[Artist] = [artist for trace, artist in drawn if not (is_guide(trace) or is_band(trace))]
+    data += [bar for bars in axes.containers for bar in bars]
+    for shape in layout.shapes:
+        data.append(axes.axvline(shape.x0, color="black" if style.greyscale else shape.line.color, linewidth=1))
+
+    margin = 4.5 * style.type_size
+    _set_axis(axes, "x", layout.xaxis, width * POINTS_AN_INCH - margin, as_percent)
+    _set_axis(axes, "y", layout.yaxis, height * POINTS_AN_INCH - margin, as_percent)
+    axes.grid(color="#e8e8e8", linewidth=0.5)
+    axes.spines[["top", "right"]].set_visible(False)
+    canvas.draw_without_rendering()
+    _slant_crowded_ticks(axes)
+    canvas.draw_without_rendering()
+
+    if layout.showlegend is not False:
+        listed = sorted((pair for pair in drawn if _is_listed(pair[0])), key=lambda pair: pair[0].legendrank or 0)
+        names = [_plain(trace.name) for trace, _ in listed]
+        entries = Entries([artist for _, artist in listed], names, _plain(layout.legend.title.text))
+        add_legend(canvas, axes, entries, data, style)
+
+
+def still(figure: go.Figure, style: FigureStyle, as_percent: bool = False) -> bytes:
+    """The file, in the style's format and exactly as wide as the style says."""
+    with new_canvas(style, words_of(figure)) as canvas:
+        _draw(canvas, figure, style, as_percent)
+        return saved(canvas, style)

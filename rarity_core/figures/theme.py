@@ -10,6 +10,8 @@ from rarity_core.palette import GUIDE
 
 ROC_AXES = ("False-positive rate (1 − specificity)", "Sensitivity")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "cross", "x")
+POINT = "point"  # the `meta` of a mark at a threshold
+GUIDE_RANK = 2000  # guide lines come last in a legend
 _GRID = "rgba(128, 138, 150, 0.18)"
 
 
@@ -44,7 +46,7 @@ def unit_square(x: str, y: str, height: int = 440) -> go.Figure:
 def add_guide(figure: go.Figure, x: object, y: object, name: str, dash: str = "dot") -> None:
     """A grey line to compare with, such as that of guessing."""
     line = {"color": GUIDE, "dash": dash, "width": 1.5}
-    figure.add_scatter(x=x, y=y, name=name, mode="lines", line=line, hoverinfo="name", legendrank=2000)
+    figure.add_scatter(x=x, y=y, name=name, mode="lines", line=line, hoverinfo="name", legendrank=GUIDE_RANK)
 
 
 def add_band(figure: go.Figure, x: Floats, low: Floats, high: Floats, colour: str, name: str) -> None:

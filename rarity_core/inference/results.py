@@ -160,6 +160,7 @@ class Evaluation:
     models: tuple[ModelResult, ...] = ()
     head_to_head: HeadToHead | None = None
     input_index: "pd.Index[Any] | None" = None  # of the DataFrame or Series that the rows came in
+    project: Any = field(default=None, repr=False)  # from the API: the `Project`, for the choices of its report
 
     @property
     def ranked(self) -> list[tuple[Ranking, ScoreResult]]:

@@ -4,7 +4,7 @@ These classes and their fields are also the format of a saved project (docs/proj
 and never rename one without a migration in `file.py`.
 """
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
 from rarity_core.comparison.judge import Judge
@@ -19,6 +19,7 @@ from rarity_core.inference.guarantee import Guarantee
 from rarity_core.inference.head_to_head import Match
 from rarity_core.palette import SERIES
 from rarity_core.project.decision import Decision
+from rarity_core.project.figure_style import FigureStyle
 
 MAX_SCORES = len(SERIES)  # in the dashboard, where each needs a colour
 
@@ -172,7 +173,14 @@ class ReportSettings:
     with_cutoffs: bool = False
     as_percent: bool = False  # proportions, such as the sensitivity
     with_comparison: bool = True
-    figure: str = "roc"  # the one that is offered by itself
+    figure: str = "roc"  # the report's main figure, which can also be saved by itself
+    style: FigureStyle = field(default_factory=FigureStyle)
+
+    def with_figure(self, kind: str) -> "ReportSettings":
+        """Another figure has other axes, so it does not keep their titles."""
+        if kind == self.figure:
+            return self
+        return replace(self, figure=kind, style=replace(self.style, x_label="", y_label=""))
 
 
 @dataclass(frozen=True)

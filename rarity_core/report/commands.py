@@ -5,7 +5,7 @@ import re
 import shlex
 import subprocess
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rarity_core.comparison.judge import FIELDS_OF, Judge
 from rarity_core.data.scores import OPTIONAL_ROLES
@@ -15,6 +15,7 @@ from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import threshold_text
 from rarity_core.inference.intervals import Intervals
 from rarity_core.inference.results import Evaluation, ScoreResult
+from rarity_core.project.description import Checks, ReportSettings
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
@@ -91,12 +92,14 @@ def _study_flags(result: Evaluation) -> Flags:
         flags += [("period", periods.calendar.period), ("capacity", request.capacity)]
     if result.head_to_head:
         flags.append(("match", request.match))
+        if result.head_to_head.b.column != result.scores[1].column:
+            flags.append(("rival", result.head_to_head.b.column))
     if request.job != proposed_job(result.analysis):
         flags.append(("view", request.job))
     return [*flags, ("subgroup", request.subgroup), ("cutoffs", request.lists_cutoffs), ("percent", request.as_percent)]
 
 
-def report_command(result: Evaluation, out: str | None = None) -> str:
+def _evaluation_flags(result: Evaluation) -> Flags:
     request = result.request
     roles = result.analysis.roles
     flags: Flags = [("label", roles.label), ("positive", roles.positive), ("score", roles.scores)]
@@ -111,9 +114,53 @@ def report_command(result: Evaluation, out: str | None = None) -> str:
         ("max-fpr", request.max_fpr),
         ("stability", any(score.stability for score in result.scores)),
         ("prespecified", result.scores[0].point.origin == "prespecified"),
-        ("out", out),
     ]
+    return flags
+
+
+def _changed(value: Any) -> dict[str, Any]:
+    """The fields that differ from their defaults."""
+    defaults = asdict(type(value)())
+    return {name: given for name, given in asdict(value).items() if given != defaults[name]}
+
+
+def _check_flags(checks: Checks, settings: ReportSettings) -> Flags:
+    flags: Flags = []
+    if settings.with_guarantee:
+        flags += [("guarantee", checks.guarantee.sensitivity), ("confidence", checks.guarantee.confidence)]
+    if settings.with_zones:
+        flags += [("rule-out", checks.rule_out_sensitivity), ("rule-in", checks.rule_in_specificity)]
+    if settings.with_sample_size:
+        figures = [f"{name}={value}" for name, value in _changed(checks.next_study).items() if name != "goal"]
+        flags += [("next-study", checks.next_study.goal), ("expect", figures)]
+    return flags
+
+
+def _figure_flags(result: Evaluation, checks: Checks, settings: ReportSettings) -> Flags:
+    style = settings.style
+    scores = result.analysis.roles.scores
+    flags: Flags = [] if settings.figure == ReportSettings().figure else [("figure", settings.figure)]
+    if set(style.hidden) & set(scores):
+        flags.append(("curve", [column for column in scores if column not in style.hidden]))
+    if settings.figure == "by_threshold" and checks.plotted_metrics != Checks().plotted_metrics:
+        flags.append(("plot-metric", checks.plotted_metrics))
+    flags.append(("curve-label", [f"{column}={label}" for column, label in style.labels if column in scores]))
+    flags += [("no-band", not style.band), ("no-points", not style.points)]
+    plain = ("x_label", "y_label", "width", "type_size", "greyscale", "legend", "dpi")
+    return flags + [(name, value) for name, value in _changed(style).items() if name in plain]
+
+
+def report_command(result: Evaluation, checks: Checks, settings: ReportSettings) -> str:
+    flags = [*_evaluation_flags(result), *_check_flags(checks, settings), *_figure_flags(result, checks, settings)]
     return _command("report", result.analysis.data.table, flags)
+
+
+def second_file_command(result: Evaluation) -> str | None:
+    """There is none for a model's risks, since a command would fit the model again on the second file."""
+    test = result.test
+    if test is None or test.analysis.data.table.part or result.request.models:
+        return None
+    return _command("report", test.analysis.data.table, [*_evaluation_flags(test), ("out", "second.html")])
 
 
 def _changed_settings(choices: list["MethodChoice"]) -> list[str]:

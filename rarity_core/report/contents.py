@@ -1,20 +1,27 @@
-"""What a report covers, what it leaves out, and the same as a workbook for a manuscript."""
+"""What a report covers. The HTML page, the Word file and the workbook are each made from it."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
-
-import pandas as pd
 
 from rarity_core.comparison.judge import Judge
 from rarity_core.inference.named import ScoreResults
 from rarity_core.inference.operating_point import OperatingPoint
-from rarity_core.inference.results import CURVE_KEYS, Evaluation
-from rarity_core.messages import InputError, quoted
-from rarity_core.project.description import Checks, ReportSettings
+from rarity_core.inference.results import Evaluation
+from rarity_core.messages import InputError
+from rarity_core.project.description import Checks, Project, ReportSettings
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report import commands, methods_text, tables
+from rarity_core.report import commands
+from rarity_core.report.left_out import left_out_of
+from rarity_core.report.pictures import Picture, available_kinds
+from rarity_core.report.prose import cases, resampling, statistics, thresholds
+from rarity_core.report.prose.checks import check_paragraphs
+from rarity_core.report.prose.citations import cite, references_in
+from rarity_core.report.sections import main
 from rarity_core.report.sections.chosen import sections_of
+from rarity_core.report.sections.flow import flow_section
 from rarity_core.report.sections.section import Section
+from rarity_core.version import VERSION
 
 if TYPE_CHECKING:
     from rarity_core.comparison.results import Comparison
@@ -32,35 +39,99 @@ class Report:
     settings: ReportSettings = field(default_factory=ReportSettings)
 
     @property
+    def figure(self) -> str:
+        """The main figure's kind: the chosen one, if this analysis has it."""
+        assert self.evaluation
+        return self.settings.figure if self.settings.figure in available_kinds(self.evaluation) else "roc"
+
+    def picture(self, kind: str | None = None) -> Picture:
+        """The main figure, or another."""
+        assert self.evaluation
+        kind = kind or self.figure
+        style = self.settings.style
+        if self.figure != self.settings.figure:
+            style = replace(style, x_label="", y_label="")  # they were for another figure
+        return Picture(self.evaluation, kind, style, self.checks, is_main=kind == self.figure)
+
+    @cached_property
     def sections(self) -> list[Section]:
-        """The evaluation's further parts, after its main figures."""
-        return sections_of(self.evaluation, self.checks, self.settings) if self.evaluation else []
+        """The results, in order. The main figure is among them, and no figure comes twice."""
+        result = self.evaluation
+        if result is None:
+            return []
+        further = [main.pair_section(result)] if result.comparisons else []
+        further += sections_of(result, self.checks, self.settings)
+        if (calibration := main.calibration_section(result)).tables:
+            further.append(calibration)
+        if self.figure == "test_roc":
+            further = [
+                replace(each, figures=("test_roc", *each.figures)) if each.key == "test" else each for each in further
+            ]
+        is_placed = self.figure == "flow" or any(self.figure in section.figures for section in further)
+        sections = []
+        drawn: set[str] = set()
+        for section in (
+            flow_section(result),
+            main.accuracy_section(result, "roc" if is_placed else self.figure),
+            *further,
+        ):
+            sections.append(replace(section, figures=tuple(kind for kind in section.figures if kind not in drawn)))
+            drawn.update(section.figures)
+        return sections
 
     @property
     def is_empty(self) -> bool:
         return not (self.evaluation or self.comparison or self.search)
 
+    @cached_property
+    def evaluation_methods(self) -> list[str]:
+        result = self.evaluation
+        if result is None:
+            return []
+        paragraphs = [
+            cases.cases_text(result),
+            statistics.model_text(result) if result.request.models else "",
+            thresholds.threshold_text(result),
+            statistics.interval_text(result),
+            statistics.pair_test_text(result, cite),
+            cases.test_text(result) if result.test else "",
+        ]
+        *checks, last = check_paragraphs(result, self.checks, self.sections)
+        paragraphs += [*checks, f"{last} The analysis was made with Rarity Lab {VERSION}.".strip()]
+        return list(filter(None, paragraphs))
+
     @property
     def methods(self) -> list[str]:
-        """A paragraph for each part."""
-        paragraphs = []
-        if self.evaluation:
-            paragraphs.append(methods_text.evaluation_text(self.evaluation))
-        if self.evaluation and self.evaluation.test:
-            paragraphs.append(methods_text.second_file_text(self.evaluation))
+        """Paragraphs, for every part."""
+        paragraphs = list(self.evaluation_methods)
         if self.comparison:
-            paragraphs.append(methods_text.comparison_text(self.comparison, self.judge))
+            paragraphs.append(resampling.comparison_text(self.comparison, self.judge))
         if self.search:
-            paragraphs.append(methods_text.search_text(self.search))
+            paragraphs.append(resampling.search_text(self.search))
         return paragraphs
+
+    @property
+    def references(self) -> list[str]:
+        return references_in(self.methods)
+
+    def of_scores_alone(self, file: str) -> "Report":
+        """For a `file` that has no room for a comparison of methods."""
+        if self.evaluation is None:
+            raise InputError(f"The {file} is about scores, and this report has none.", "--score COL")
+        if not (self.comparison or self.search):
+            return self
+        sentence = f"The comparison of resampling methods is in the HTML report, and not in this {file}."
+        return replace(self, comparison=None, search=None, left_out=(*self.left_out, sentence))
 
     @property
     def commands(self) -> list[str]:
         lines = []
         if self.evaluation:
-            lines.append(commands.report_command(self.evaluation))
-        if self.evaluation and self.evaluation.test and not self.evaluation.test.analysis.data.table.part:
-            lines.append(commands.report_command(self.evaluation.test, out="second.html"))
+            lines.append(
+                commands.report_command(self.evaluation, self.checks, replace(self.settings, figure=self.figure))
+            )
+            if second := commands.second_file_command(self.evaluation):
+                lines.append(second)
         if self.comparison and not self.comparison.has_own_objects:
             lines.append(commands.compare_command(self.comparison, self.judge))
         if self.search:
@@ -81,22 +152,17 @@ def prespecified(result: Evaluation) -> Evaluation:
     return replace(result, scores=ScoreResults((first, *others)))
 
 
+def report_on(result: Evaluation, project: Project) -> Report:
+    """With the choices of the project that it came from."""
+    return Report(result, left_out=left_out_of(result, project), checks=project.checks, settings=project.report)
+
+
 def _threshold_part(opened: OpenProject) -> Report:
-    project = opened.project
     if not opened.roles().scores:
         return Report(None)
-    if not project.report.with_threshold:
+    if not opened.project.report.with_threshold:
         return Report(None, left_out=("The analysis of the scores and their thresholds was left out by choice.",))
-    left_out = []
-    if project.rows.test_where and not project.report.with_second_file:
-        left_out.append("The result on the test rows was left out by choice.")
-    if project.second_file and project.rows.test_where:
-        left_out.append(f"The test on {quoted(project.second_file.source.name)} is left out, as there are test rows.")
-    elif project.second_file and not project.report.with_second_file:
-        left_out.append(f"The test on {quoted(project.second_file.source.name)} was left out by choice.")
-    return Report(
-        opened.reported_evaluation(), left_out=tuple(left_out), checks=project.checks, settings=project.report
-    )
+    return report_on(opened.reported_evaluation(), opened.project)
 
 
 def _with_resampling(report: Report, opened: OpenProject) -> Report:
@@ -133,31 +199,3 @@ def _with_resampling(report: Report, opened: OpenProject) -> Report:
 def report_of(opened: OpenProject) -> Report:
     report = _threshold_part(opened)
     return _with_resampling(report, opened) if opened.has_comparisons else report
-
-
-def manuscript_tables(report: Report) -> dict[str, pd.DataFrame]:
-    """The sheets of the workbook, which covers the thresholds and not a comparison of methods."""
-    result = report.evaluation
-    assert result
-    sheets = {"Main estimates": tables.estimate_table(result, (*tables.MAIN_METRICS, *CURVE_KEYS))}
-    for number, score in enumerate(result.scores, 1):
-        name = "Contingency" if number == 1 else f"Contingency {number}"
-        sheets[name] = tables.contingency_table(result, score)
-    sheets["Comparison of scores"] = tables.pair_table(result)
-    if stability := result.scores[0].stability:
-        sheets["Will it hold"] = tables.stability_table(stability, result)
-    notes = [note.text for note in result.notes]
-    if result.test:
-        sheets["Second file"] = tables.second_file_table(result)
-        sheets["Second file, contingency"] = tables.contingency_table(result.test, result.test.scores[0])
-        if len(result.test.scores) > 1:
-            sheets["Second file, every score"] = tables.estimate_table(result.test, (*tables.MAIN_METRICS, "auc"))
-        notes += [f"Second file: {note.text}" for note in result.test.notes]
-    notes += report.left_out
-    if report.comparison or report.search:
-        notes.append("The comparison of resampling methods is in the HTML report, and not in this workbook.")
-    sheets["Calibration"] = tables.calibration_table(result)
-    sheets["All estimates"] = tables.estimate_table(result)
-    sheets["Methods"] = pd.DataFrame({"Methods": Report(result).methods})
-    sheets["Notes"] = pd.DataFrame({"Notes": notes})
-    return {name: table for name, table in sheets.items() if len(table)}

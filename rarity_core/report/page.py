@@ -7,17 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 import jinja2
 import pandas as pd
-import plotly.graph_objects as go
 
-from rarity_core.figures import scores as figures
 from rarity_core.figures.still import still
-from rarity_core.inference.leader import auc_answer
-from rarity_core.inference.results import CURVE_KEYS, Evaluation
+from rarity_core.inference.results import CURVE_KEYS
 from rarity_core.live import bundle
 from rarity_core.live.of_result import report_panel
+from rarity_core.project.figure_style import FigureStyle
 from rarity_core.report import tables
 from rarity_core.report.contents import Report
-from rarity_core.report.methods_text import origin_text
+from rarity_core.report.pictures import Picture
+from rarity_core.report.prose.thresholds import origin_text
+from rarity_core.report.sections.section import Section
+from rarity_core.report.sections.validation import test_answer
 from rarity_core.version import VERSION
 
 if TYPE_CHECKING:
@@ -28,11 +29,17 @@ _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
 )
 _SCORES_ACROSS = 3
+_MOST_COLUMNS = 7
+_SPACE_STYLE = FigureStyle(width=120, format="svg")
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn")
 
 
-def _picture(figure: go.Figure) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(still(figure, 'svg')).decode()}"
+def _embedded(svg: bytes) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+
+
+def _picture(picture: Picture) -> dict[str, str]:
+    return {"source": _embedded(picture.file("svg")), "caption": picture.caption}
 
 
 def _in_parts(frame: pd.DataFrame) -> list[pd.DataFrame]:
@@ -41,46 +48,39 @@ def _in_parts(frame: pd.DataFrame) -> list[pd.DataFrame]:
     return [frame.iloc[:, [0, *range(start, min(start + _SCORES_ACROSS, len(frame.columns)))]] for start in starts]
 
 
-def _test_part(result: Evaluation) -> dict[str, Any] | None:
-    test = result.test
-    if test is None:
-        return None
-    every_score = tables.estimate_table(test, (*tables.MAIN_METRICS, "auc"))
+def _section_part(report: Report, section: Section) -> dict[str, Any]:
+    titled = []
+    for place, frame in enumerate(section.shown_tables):
+        parts = [frame] if section.key == "cutoffs" or len(frame.columns) <= _MOST_COLUMNS else _in_parts(frame)
+        titled.append((section.table_title(place) if len(section.tables) > 1 else "", parts))
     return {
-        "name": test.analysis.data.table.name,
-        "beside": tables.second_file_table(result),
-        "contingency": tables.contingency_table(test, test.scores[0]),
-        "every_score": _in_parts(every_score) if len(test.scores) > 1 else [],
-        "notes": test.notes,
+        "section": section,
+        "tables": titled,
+        "pictures": [_picture(report.picture(kind)) for kind in section.figures],
     }
 
 
-def _stability_part(result: Evaluation) -> dict[str, Any] | None:
-    stability = result.scores[0].stability
-    if stability is None:
-        return None
-    return {"answer": tables.stability_answer(stability, result), "table": tables.stability_table(stability, result)}
-
-
-def _evaluation_part(result: Evaluation) -> dict[str, Any]:
-    first = result.scores[0]
+def _evaluation_part(report: Report) -> dict[str, Any]:
+    """The page opens with the accuracy, and then gives any test. The flow of rows comes last."""
+    result = report.evaluation
+    assert result
+    flow, accuracy, *further = report.sections
+    further.sort(key=lambda section: section.key != "test")
     return {
         "name": result.analysis.data.table.name,
-        "positive": f"{result.analysis.roles.label} = {result.positive}",
-        "first": first,
+        "positive": f"{result.analysis.data.table.title(result.analysis.roles.label)} = {result.positive}",
+        "first": result.scores[0],
         "prevalence": result.request.assumptions.prevalence,
         "origin": origin_text(result),
-        "contingency": tables.contingency_table(result, first),
-        "main": tables.estimate_table(result, (*tables.MAIN_METRICS, *CURVE_KEYS)).iloc[:, :2],
-        "others": _in_parts(tables.estimate_table(result)),
-        "leader": auc_answer(result),
-        "pairs": tables.pair_table(result),
-        "calibration": _in_parts(tables.calibration_table(result)),
-        "stability": _stability_part(result),
-        "test": _test_part(result),
-        "picture": _picture(figures.roc(result)),
+        "test": result.test and test_answer(result),
+        "heading": accuracy.title,
+        "contingency": accuracy.tables[0],
+        "main": tables.first_score_table(result, (*tables.main_metrics(result), *CURVE_KEYS)),
+        "picture": _picture(report.picture(accuracy.figures[0])),
         "notes": result.notes,
         "panel": report_panel(result),
+        "sections": [_section_part(report, section) for section in (*further, flow)],
+        "others": _in_parts(tables.estimate_table(result)),
     }
 
 
@@ -104,7 +104,7 @@ def _comparison_part(comparison: "Comparison", report: Report) -> dict[str, Any]
         else [(each.name, confusion_table(each)) for each in comparison.fitted],
         "positive": f"{data.roles.label} = {data.labels.positive}",
         "space": space_payload(in_view),
-        "picture": _picture(roc_space(comparison)),
+        "picture": _embedded(still(roc_space(comparison), _SPACE_STYLE)),
         "notes": comparison.notes,
     }
 
@@ -124,11 +124,12 @@ def _search_part(search: "SearchResult") -> dict[str, Any]:
 def render(report: Report) -> str:
     versions = [f"rarity-lab {VERSION}", *(f"{name} {version(name)}" for name in _LIBRARIES)]
     return _TEMPLATES.get_template("report.html").render(
-        scores=report.evaluation and _evaluation_part(report.evaluation),
+        scores=report.evaluation and _evaluation_part(report),
         study=report.comparison and _comparison_part(report.comparison, report),
         search=report.search and _search_part(report.search),
         left_out=report.left_out,
         methods=report.methods,
+        references=report.references,
         commands=report.commands,
         versions=", ".join(versions),
         script=bundle.script("panel.js"),

@@ -4,9 +4,12 @@ import io
 from collections.abc import Mapping
 
 import pandas as pd
+import xlsxwriter
 
 # A spreadsheet runs a cell that starts like a formula. A signed number or estimate is harmless, and stays.
 _FORMULA = r"^(?![+-]?[\d.,∞]+( \([-+\d.,∞]+ to [-+\d.,∞]+\))?$)(\s*[=+\-@]|[\t\r])"
+_WIDEST_COLUMN = 90  # in letters
+_WIDEST_HEADING = 32
 
 
 def _inert(texts: pd.Series) -> pd.Series:
@@ -25,13 +28,28 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
 
 
 def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
-    """One sheet for each table. No text becomes a formula or a link."""
+    """One sheet of texts for each table, which prints one page wide. No text becomes a formula or a link."""
     content = io.BytesIO()
-    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
-    with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         for name, frame in sheets.items():
-            sheet = writer.book.add_worksheet(name)
-            sheet.add_write_handler(str, lambda own, *cell: own.write_string(*cell))  # "{=…}" would still be one
-            frame.to_excel(writer, sheet_name=name, index=False)
-            sheet.autofit()
+            sheet = book.add_worksheet(name)
+            total = 0
+            for place, (heading, column) in enumerate(frame.items()):
+                cells = [str(cell) for cell in column]
+                longest = max((len(line) for cell in cells for line in cell.splitlines()), default=0)
+                width = min(max(longest, min(len(str(heading)), _WIDEST_HEADING)), _WIDEST_COLUMN) + 3
+                total += width
+                is_prose = place == 0 or not any(character.isdigit() for character in "".join(cells)) or longest > 50
+                look = {"text_wrap": True, "valign": "top", "align": "left" if is_prose else "right", "indent": 1}
+                sheet.set_column(place, place, width)
+                sheet.write_string(0, place, str(heading), book.add_format(look | {"bold": True, "bottom": 1}))
+                plain = book.add_format(look)
+                for row, cell in enumerate(cells, 1):
+                    sheet.write_string(row, place, cell, plain)
+            sheet.freeze_panes(1, 0)
+            sheet.repeat_rows(0)
+            sheet.set_header("&A")
+            sheet.fit_to_pages(1, 0)
+            if total > _WIDEST_COLUMN:
+                sheet.set_landscape()
     return content.getvalue()

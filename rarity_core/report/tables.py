@@ -1,6 +1,7 @@
 """An evaluation as tables, shared by the pages, the command line, the report and the downloads."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.summaries import SUMMARIES
 from rarity_core.inference.calibration import Calibration, calibration_of
 from rarity_core.inference.estimate import Estimate
+from rarity_core.inference.named import ScoreResults
 from rarity_core.inference.results import Evaluation, ScoreResult
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.inference.stability import Stability
@@ -146,6 +148,10 @@ def estimate_table(result: Evaluation, keys: tuple[str, ...] | None = None) -> p
     for score in result.scores:
         headings.append(f"{score.name}: {score.rule}" if score.threshold is None else score.rule)
     return pd.DataFrame(_estimate_rows(result, _figure_rows(result.scores, shown)), columns=headings)
+
+
+def first_score_table(result: Evaluation, keys: tuple[str, ...]) -> pd.DataFrame:
+    return estimate_table(replace(result, scores=ScoreResults(result.scores[:1])), keys)
 
 
 def curve_table(result: Evaluation, keys: tuple[str, ...]) -> pd.DataFrame:

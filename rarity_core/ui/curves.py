@@ -9,7 +9,7 @@ from rarity_core.inference.cautions import not_probability_notes
 from rarity_core.inference.results import Evaluation
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
-from rarity_core.report.methods_text import pair_test_text
+from rarity_core.report.prose.statistics import pair_test_text
 from rarity_core.report.sections.queue import has_money, money_section
 from rarity_core.ui import text, widgets
 from rarity_core.ui.classes import show_classes

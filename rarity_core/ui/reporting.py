@@ -7,6 +7,7 @@ from rarity_core.project.open_project import OpenProject
 from rarity_core.ui import text, widgets
 from rarity_core.ui.heading import save_button
 from rarity_core.ui.source import project_title
+from rarity_core.ui.validate.subgroups import subgroup_columns
 from rarity_core.ui.workspace import Workspace, has_comparison, has_scores
 
 
@@ -25,21 +26,68 @@ def choose_project(space: Workspace) -> OpenProject:
     return projects[key]
 
 
-def _threshold_choices(opened: OpenProject) -> None:
-    point = opened.point()
-    if point.origin == "rule":
-        st.checkbox(
-            "Add whether the cut-off will hold, by bootstrap", **widgets.editing(opened, "report.with_stability")
+def _state_prespecified(opened: OpenProject) -> None:
+    def state(is_prespecified: bool) -> None:
+        opened.set_cutoff(Cutoff(opened.point().threshold, "prespecified" if is_prespecified else "direct"))
+
+    keywords = widgets.bound(f"prespecified-{opened.key}", opened.point().origin == "prespecified", state)
+    st.checkbox("This threshold was fixed before I saw these data", **keywords)
+
+
+def _choose_subgroups(opened: OpenProject) -> None:
+    columns = subgroup_columns(opened)
+    chosen = opened.project.checks.subgroup
+    is_wanted = opened.project.report.with_subgroups
+    if is_wanted and chosen not in columns and chosen in opened.table().frame:
+        columns.append(str(chosen))
+    if not (columns or is_wanted):
+        return
+
+    def want(is_wanted: bool) -> None:
+        opened.set("report.with_subgroups", is_wanted)
+        if is_wanted and chosen not in columns:
+            opened.set("checks.subgroup", columns[0])
+
+    st.checkbox("Subgroups", **widgets.bound(f"with-subgroups-{opened.key}", is_wanted, want))
+    if is_wanted and chosen in columns:
+        st.selectbox(
+            "Split by", columns, format_func=opened.table().title, **widgets.editing(opened, "checks.subgroup")
         )
-    elif point.origin in ("direct", "prespecified"):
 
-        def state(is_prespecified: bool) -> None:
-            opened.set_cutoff(Cutoff(opened.point().threshold, "prespecified" if is_prespecified else "direct"))
 
-        keywords = widgets.bound(f"prespecified-{opened.key}", point.origin == "prespecified", state)
-        st.checkbox("This threshold was fixed before I saw these data", **keywords)
-    if opened.project.second_file:
-        st.checkbox("Add its test on the second file", **widgets.editing(opened, "report.with_second_file"))
+def _further_parts(opened: OpenProject) -> None:
+    """Each is offered only where it applies, or while it is ticked."""
+    project = opened.project
+    ranking = opened.ranking()
+    can_guarantee = not ranking.sweep.has_design and ranking.scores.scale.corrected_auc is None
+    test = "The result on the test rows" if project.rows.test_where else "The test on the second file"
+    parts = (
+        ("with_second_file", test, opened.has_test),
+        ("with_stability", "Whether the cut-off will hold, by bootstrap", opened.point().origin == "rule"),
+        ("with_guarantee", "A guaranteed sensitivity", can_guarantee),
+        ("with_zones", "Thresholds to rule out and rule in", True),
+        ("with_head_to_head", "Two scores head to head", len(opened.roles().scores) > 1),
+        ("with_cutoffs", "The table of every cut-off", True),
+        ("with_sample_size", "The size of the next study", True),
+    )
+    for setting, label, applies in parts:
+        if applies or (getattr(project.report, setting) and setting != "with_second_file"):
+            st.checkbox(label, **widgets.editing(opened, f"report.{setting}"))
+    _choose_subgroups(opened)
+    text.caption("Their settings are on the Validate and Curves pages.")
+
+
+def _threshold_choices(opened: OpenProject) -> None:
+    if opened.point().origin in ("direct", "prespecified"):
+        _state_prespecified(opened)
+    st.radio(
+        "Give sensitivity and the like as",
+        (False, True),
+        format_func=lambda as_percent: "Percentages" if as_percent else "Proportions",
+        horizontal=True,
+        **widgets.editing(opened, "report.as_percent"),
+    )
+    widgets.folded("Add more to the report", lambda: _further_parts(opened))
 
 
 def choose_parts(opened: OpenProject) -> None:

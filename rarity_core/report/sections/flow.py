@@ -4,41 +4,88 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from rarity_core.figures.flow import Flow
 from rarity_core.inference.results import Evaluation
+from rarity_core.inference.shared_rows import have_same_rows
+from rarity_core.messages import Answer, counted
+from rarity_core.report.prose.cases import size_sentences
 from rarity_core.report.sections.section import Section
 
 
 @dataclass(frozen=True)
-class FlowStep:
-    text: str
-    count: float
-    is_exclusion: bool = False
+class RowFlow:
+    """For the first score. Each step is its words and its number."""
+
+    start: tuple[str, int]
+    exclusions: list[tuple[str, int]]  # the words continue "12 rows …"
+    analysed: tuple[str, int]
+    classes: list[tuple[str, int]]
 
 
-def flow_of(result: Evaluation) -> list[FlowStep]:
-    """For the first score, down to the four cells."""
-    table = result.analysis.data.table
-    labels = result.analysis.data.labels
+def flow_of(result: Evaluation) -> RowFlow:
+    data = result.analysis.data
+    table = data.table
+    label = table.title(data.roles.label)
     ranking, score = result.ranked[0]
-    steps = [FlowStep(f"Rows in {table.name}", len(table.frame) + sum(each.rows for each in table.exclusions))]
-    for each in table.exclusions:
-        steps.append(FlowStep(f"Rows {each.reason}", each.rows, is_exclusion=True))
-    unlabelled = int((~labels.known).sum())
+    unlabelled = int((~data.labels.known).sum())
     unscored = len(table.frame) - unlabelled - len(ranking.scores.values)
+    also = " or no count" if data.roles.count else " or no weight" if data.roles.weight else ""
+    exclusions = [(each.reason, each.rows) for each in table.exclusions]
+    exclusions += [(f"with no {label}", unlabelled), (f"with no {score.name}{also}", unscored)]
+    is_stacked = any(flag == "cases" for flag, _ in table.flags)
+    start = f"Filled cells of the two classes in {table.name}" if is_stacked else f"Rows in {table.name}"
+    analysed = "Cases analysed, by their counts" if data.roles.count else "Rows analysed"
+    return RowFlow(
+        start=(start, len(table.frame) + sum(each.rows for each in table.exclusions)),
+        exclusions=[(reason, rows) for reason, rows in exclusions if rows],
+        analysed=(analysed, score.positives + score.negatives),
+        classes=[
+            (f"{label} = {data.labels.positive}", score.positives),
+            (f"{label} = {data.labels.negative}", score.negatives),
+        ],
+    )
+
+
+def _answer(result: Evaluation, flow: RowFlow) -> Answer:
+    (positive, positives), (negative, negatives) = flow.classes
     roles = result.analysis.roles
-    also = " or no count" if roles.count else " or no weight" if roles.weight else ""
-    for text, rows in ((f"no {table.title(roles.label)}", unlabelled), (f"no {score.name}{also}", unscored)):
-        if rows:
-            steps.append(FlowStep(f"Rows with {text}", rows, is_exclusion=True))
-    analysed = "Cases analysed, by their counts" if roles.count else "Rows analysed"
-    return [
-        *steps,
-        FlowStep(analysed, score.positives + score.negatives),
-        FlowStep(f"{table.title(roles.label)} = {labels.positive}", score.positives),
-        FlowStep(f"{table.title(roles.label)} = {labels.negative}", score.negatives),
-    ]
+    analysed = counted(flow.analysed[1], "case" if roles.count else "row")
+    has_gaps = not have_same_rows(result.analysis.rankings)
+    whose = f" of {result.scores[0].name}" if has_gaps else ""
+    headline = f"The analysis{whose} has {analysed}: {positives:,} with {positive}, and {negatives:,} with {negative}."
+    sentences = []
+    if flow.exclusions:
+        parts = "; ".join(f"{rows:,} {reason}" for reason, rows in flow.exclusions)
+        sentences.append(f"Of the {counted(flow.start[1], 'row')} at the start, it is without {parts}.")
+    if has_gaps:
+        sentences += size_sentences(result)[1:]
+    return Answer(headline, " ".join(sentences))
 
 
 def flow_section(result: Evaluation) -> Section:
-    rows = [(step.text, f"{'− ' if step.is_exclusion else ''}{step.count:,.0f}") for step in flow_of(result)]
-    return Section("flow", "Included and excluded rows", tables=(pd.DataFrame(rows, columns=["Step", "Number"]),))
+    flow = flow_of(result)
+    steps = [
+        flow.start,
+        *((f"Less: rows {reason}", rows) for reason, rows in flow.exclusions),
+        flow.analysed,
+        *flow.classes,
+    ]
+    table = pd.DataFrame([(words, f"{number:,}") for words, number in steps], columns=["Step", "Number"])
+    return Section("flow", "Included and excluded rows", _answer(result, flow), (table,), ("flow",))
+
+
+def flow_boxes(result: Evaluation) -> Flow:
+    """The same as a diagram, which goes on to the four cells."""
+    flow = flow_of(result)
+    tp, fp, fn, tn = result.scores[0].counts.values()
+    weighted = "By the weights: " if result.analysis.roles.weight else ""
+
+    def box(words: str, number: int) -> tuple[str, str]:
+        return words, f"n = {number:,}"
+
+    positives, negatives = (
+        (*box(*step), f"{weighted}{flagged:,.0f} flagged, {others:,.0f} not flagged")
+        for step, flagged, others in zip(flow.classes, (tp, fp), (fn, tn), strict=True)
+    )
+    exclusions = tuple(box(f"Rows {reason}", rows) for reason, rows in flow.exclusions)
+    return Flow(box(*flow.start), exclusions, box(*flow.analysed), (positives, negatives))

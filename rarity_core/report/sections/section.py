@@ -19,3 +19,11 @@ class Section:
     caption: str = ""
     notes: tuple[Note, ...] = ()
     table_titles: tuple[str, ...] = ()  # for a manuscript, where a table must stand by itself
+
+    def table_title(self, place: int) -> str:
+        return self.table_titles[place] if place < len(self.table_titles) else self.title
+
+    @property
+    def shown_tables(self) -> tuple[pd.DataFrame, ...]:
+        """Beside its figures. The diagram of the flow says all that its table does."""
+        return () if "flow" in self.figures else self.tables

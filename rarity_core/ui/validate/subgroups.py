@@ -9,7 +9,7 @@ from rarity_core.report.sections.validation import subgroup_section
 from rarity_core.ui import text, widgets
 
 
-def _columns(opened: OpenProject) -> list[str]:
+def subgroup_columns(opened: OpenProject) -> list[str]:
     """Those with the fewest values first."""
     roles = opened.analysis().roles
     head = opened.analysis().frame.iloc[:10_000]
@@ -19,7 +19,7 @@ def _columns(opened: OpenProject) -> list[str]:
 
 
 def show_subgroups(opened: OpenProject) -> None:
-    columns = _columns(opened)
+    columns = subgroup_columns(opened)
     if not columns:
         text.plain(f"This table has no other column with from 2 to {MAX_GROUPS} values, such as sex or site.")
         return

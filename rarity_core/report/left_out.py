@@ -1,0 +1,98 @@
+"""What a user has chosen or looked at, and a report of the scores does not hold."""
+
+from rarity_core.inference.results import Evaluation
+from rarity_core.messages import joined, quoted
+from rarity_core.project.description import Checks, Project
+from rarity_core.report.pictures import KINDS, available_kinds
+
+
+def _tests(result: Evaluation, project: Project) -> list[str]:
+    sentences = []
+    is_wanted = project.report.with_second_file
+    if project.rows.test_where and not is_wanted:
+        sentences.append("The result on the test rows was left out by choice.")
+    if project.second_file:
+        test = f"The test on {quoted(project.second_file.source.name)}"
+        if project.rows.test_where:
+            sentences.append(f"{test} is left out, as there are test rows.")
+        elif not is_wanted:
+            sentences.append(f"{test} was left out by choice.")
+        elif result.test and result.request.models:
+            sentences.append(f"{test} has no command, since it needs the fitted model. The saved project repeats it.")
+    first = result.scores[0]
+    parts = {
+        "the subgroups": first.subgroups,
+        "the results over time": first.periods,
+        "the comparison head to head": result.head_to_head,
+        "the table of cut-offs": first.cutoffs,
+    }
+    if result.test and (names := [name for name, part in parts.items() if part]):
+        sentences.append(f"The cases of the test are not in {joined(names)}.")
+    return sentences
+
+
+def _not_possible(result: Evaluation, project: Project) -> list[str]:
+    settings = project.report
+    first = result.scores[0]
+    sentences = []
+    if settings.with_stability and not first.stability:
+        cause = "a class has a single row" if first.point.origin == "rule" else "no rule chose its threshold"
+        sentences.append(f"The bootstrap of the choice is left out for {first.name}, because {cause}.")
+    if settings.with_subgroups and not first.subgroups:
+        sentences.append("The subgroups are left out, because the table does not have their column.")
+    if settings.with_head_to_head and not result.head_to_head:
+        sentences.append("The comparison head to head is left out, because there is only one score.")
+    if settings.figure in KINDS and settings.figure not in available_kinds(result):
+        name = quoted(KINDS[settings.figure].name)
+        sentences.append(f"The figure {name} cannot be drawn for this report, so the ROC curve takes its place.")
+    return sentences
+
+
+def _not_chosen(result: Evaluation, project: Project) -> list[str]:
+    """A check counts as looked at once one of its choices has been changed."""
+    settings = project.report
+    checks = project.checks
+    usual = Checks()
+
+    def is_changed(*names: str) -> bool:
+        return any(getattr(checks, name) != getattr(usual, name) for name in names)
+
+    parts = {
+        f"the subgroups of {quoted(checks.subgroup)}": is_changed("subgroup") and not settings.with_subgroups,
+        "a guaranteed sensitivity": is_changed("guarantee")
+        and not (settings.with_guarantee or result.scores[0].point.guarantee),
+        "ruling out and in": is_changed("rule_out_sensitivity", "rule_in_specificity") and not settings.with_zones,
+        "the comparison head to head": is_changed("rival", "match") and not settings.with_head_to_head,
+        "the size of the next study": is_changed("next_study") and not settings.with_sample_size,
+    }
+    sentences = []
+    if names := [name for name, is_left_out in parts.items() if is_left_out]:
+        sentences.append(f"Looked at, but left out by choice: {joined(names, 99)}.")
+    views = {
+        "the pinned thresholds": project.decision.shown_pins(result.analysis),
+        "the published results": checks.published,
+        "the curves of every class": checks.class_columns,
+    }
+    if names := [name for name, given in views.items() if given]:
+        sentences.append(f"Only the dashboard shows {joined(names)}.")
+    return sentences
+
+
+def _other_scores(result: Evaluation, project: Project) -> list[str]:
+    first, *others = result.scores
+    settings = project.report
+    parts = {
+        "the bootstrap of the choice": first.stability,
+        "the results over time": first.periods,
+        "the guarantee": settings.with_guarantee,
+        "ruling out and in": settings.with_zones,
+        "the table of cut-offs": first.cutoffs,
+        "the size of the next study": settings.with_sample_size,
+    }
+    names = [name for name, part in parts.items() if part]
+    return [f"Of the scores, only {first.name} has {joined(names, 99)}."] if others and names else []
+
+
+def left_out_of(result: Evaluation, project: Project) -> tuple[str, ...]:
+    parts = (_tests, _not_possible, _not_chosen, _other_scores)
+    return tuple(sentence for part in parts for sentence in part(result, project))

@@ -1,0 +1,43 @@
+"""A report as the file that a path asks for. Each writer is slow to import, and waits until it is needed."""
+
+from pathlib import Path
+
+from rarity_core.messages import InputError, quoted
+from rarity_core.project.figure_style import FORMATS
+from rarity_core.report.contents import Report
+
+_NOT_WRITTEN = (".pdf", ".doc", ".odt", ".rtf", ".svg", ".png", ".tif", ".tiff")
+
+
+def check_report_path(path: Path) -> None:
+    if path.suffix.lower() in _NOT_WRITTEN:
+        raise InputError(
+            f"A report is an .html, a .docx or an .xlsx file, and {quoted(path.name)} is none of them. "
+            "For a PDF, print the HTML report or export the Word file.",
+            "--out paper.docx, or --figure-out figure.pdf",
+        )
+
+
+def report_bytes(report: Report, path: Path) -> bytes:
+    """HTML, unless the path ends in .docx or .xlsx."""
+    if path.suffix.lower() == ".docx":
+        from rarity_core.report.word import word_bytes
+
+        return word_bytes(report)
+    if path.suffix.lower() == ".xlsx":
+        from rarity_core.report.workbook import workbook_bytes
+
+        return workbook_bytes(report)
+    from rarity_core.report.page import render
+
+    return render(report).encode()
+
+
+def figure_format(path: Path) -> str:
+    suffix = path.suffix.lower().removeprefix(".")
+    suffix = "tiff" if suffix == "tif" else suffix
+    if suffix not in FORMATS:
+        raise InputError(
+            f"A figure's name must end in .pdf, .svg, .png or .tiff: {quoted(path, 200)}.", "--figure-out figure.pdf"
+        )
+    return suffix

@@ -1,0 +1,220 @@
+"""An evaluation's figures for print: which there are, their captions, and their files."""
+
+from copy import copy
+from dataclasses import dataclass, replace
+
+import plotly.graph_objects as go
+
+from rarity_core.evaluation.analysis import Ranking
+from rarity_core.evaluation.calibration import is_probability
+from rarity_core.evaluation.metrics import METRICS
+from rarity_core.figures.curves import FIGURES, by_threshold
+from rarity_core.figures.flow import flow_diagram
+from rarity_core.figures.marks import is_band
+from rarity_core.figures.still import is_square, still, words_of
+from rarity_core.figures.theme import POINT, literal
+from rarity_core.inference.named import ScoreResults
+from rarity_core.inference.results import Evaluation
+from rarity_core.messages import InputError, joined, listed, quoted
+from rarity_core.project.description import Checks
+from rarity_core.project.figure_style import FigureStyle
+from rarity_core.report.sections.flow import flow_boxes
+from rarity_core.report.sections.queue import has_money
+from rarity_core.report.sections.validation import test_place
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`subject` begins a caption, with the scores' names in place of {}. `remark` explains the marks."""
+
+    name: str
+    subject: str
+    remark: str = ""
+    has_curves: bool = False  # one for each score; or else it shows the first score alone
+
+
+KINDS = {
+    "roc": Kind("ROC curve", "The ROC curve of {}", has_curves=True),
+    "test_roc": Kind("ROC curve in the test", "The ROC curve of {}", has_curves=True),
+    "log_roc": Kind("ROC curve, logarithmic", "The ROC curve of {}, on a logarithmic axis", has_curves=True),
+    "precision_recall": Kind(
+        "Precision-recall", "The precision-recall curve of {}", "AP is the average precision.", has_curves=True
+    ),
+    "distributions": Kind(
+        "Scores by class",
+        "The values of {} in each class",
+        "TP, FP, FN and TN are the true and false positives and negatives.",
+    ),
+    "hull": Kind("Convex hull", "The ROC curve of {}, with the convex hull", has_curves=True),
+    "by_threshold": Kind("Metrics by threshold", "The metrics of {} at each threshold"),
+    "cost": Kind("Cost curve", "The cost curve of {}", has_curves=True),
+    "gain": Kind("Gain", "The gain curve of {}", has_curves=True),
+    "lift": Kind("Lift", "The lift of {}", has_curves=True),
+    "calibration": Kind(
+        "Calibration", "The calibration of {}", "Each dot is a group of cases with similar risks.", has_curves=True
+    ),
+    "decision": Kind("Decision curve", "The decision curve of {}", has_curves=True),
+    "saving": Kind("Net saving", "The net saving of {}, against the number of alerts", has_curves=True),
+    "stability": Kind("Thresholds in resamples", "The thresholds of {} that the rule chose in the resamples"),
+    "test": Kind(
+        "First result and test",
+        "The ROC curve of {} where its threshold was chosen, and in the test",
+        "The dots mark that one threshold.",
+    ),
+    "subgroups": Kind(
+        "Subgroups",
+        "The ROC curve of {} in each subgroup",
+        "The symbols mark the one threshold, and the bars the intervals of its sensitivity and specificity.",
+    ),
+    "alerts_by_period": Kind("Alerts over time", "The alerts of {} in each period"),
+    "shares_by_period": Kind("Precision and recall over time", "The precision and recall of {} in each period"),
+    "saving_by_period": Kind("Net saving over time", "The net saving of {} in each period"),
+    "flow": Kind("Flow of rows", "The rows that were included and excluded, for {}"),
+}
+_OF_RISKS = ("calibration", "decision")
+_WIDE = 150.0  # millimetres, for a further figure that is not square
+
+
+def available_kinds(result: Evaluation) -> list[str]:
+    first = result.scores[0]
+    has_risks = any(is_probability(ranking.sweep) for ranking in result.analysis.rankings)
+    needs = {
+        **dict.fromkeys(_OF_RISKS, has_risks),
+        **dict.fromkeys(("test", "test_roc"), result.test is not None),
+        **dict.fromkeys(("alerts_by_period", "shares_by_period"), first.periods is not None),
+        "saving": has_money(result),
+        "saving_by_period": has_money(result) and first.periods is not None,
+        "stability": first.stability is not None,
+        "subgroups": first.subgroups is not None,
+    }
+    return [kind for kind in KINDS if needs.get(kind, True)]
+
+
+def require_kind(result: Evaluation, kind: str) -> None:
+    kinds = available_kinds(result)
+    if kind not in kinds:
+        raise InputError(f"This analysis has no figure {quoted(kind)}. Its figures are {listed(kinds, 30)}.")
+
+
+def curve_columns(result: Evaluation, kind: str) -> list[str]:
+    """The scores that this figure can show."""
+    if kind == "test_roc":
+        return list(result.tested)
+    if not KINDS[kind].has_curves:
+        return [result.tested[0] if kind == "test" else result.scores[0].column]
+    return [each.column for each in result.analysis.rankings if kind not in _OF_RISKS or is_probability(each.sweep)]
+
+
+def _renamed(ranking: Ranking, name: str) -> Ranking:
+    renamed = copy(ranking)  # unlike a new one, a copy does not have to sort its rows again
+    object.__setattr__(renamed, "scores", replace(ranking.scores, name=name))
+    return renamed
+
+
+def _part(result: Evaluation, labels: dict[int, str]) -> Evaluation:
+    """Only the scores in these places, under these labels."""
+    analysis = result.analysis.only(list(labels))
+    rankings = tuple(map(_renamed, analysis.rankings, labels.values()))
+    scores = ScoreResults(replace(result.scores[place], name=label) for place, label in labels.items())
+    return replace(result, analysis=replace(analysis, rankings=rankings), scores=scores)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """One figure in a style. A further figure shares the main one's type, colours and labels, and has every curve."""
+
+    result: Evaluation
+    kind: str
+    style: FigureStyle
+    checks: Checks
+    is_main: bool = True
+
+    @property
+    def columns(self) -> list[str]:
+        """Of the scores that are drawn. There is always one."""
+        possible = curve_columns(self.result, self.kind)
+        return [column for column in possible if not (self.is_main and column in self.style.hidden)] or possible
+
+    @property
+    def _shown(self) -> Evaluation:
+        """The evaluation that the figure is drawn from."""
+        result = self.result
+        own = dict(self.style.labels)
+        labels = {column: own.get(column) or result.scores[column].name for column in self.columns}
+        if self.kind == "test_roc":
+            assert result.test
+            return _part(result.test, {result.tested.index(column): label for column, label in labels.items()})
+        return _part(result, {result.analysis.roles.scores.index(column): label for column, label in labels.items()})
+
+    def _figure(self) -> go.Figure:
+        if self.kind == "by_threshold":
+            figure = by_threshold(self._shown, tuple(key for key in self.checks.plotted_metrics if key in METRICS))
+        else:
+            figure = FIGURES["roc" if self.kind == "test_roc" else self.kind](self._shown)
+        for axis, title in ((figure.layout.xaxis, self.style.x_label), (figure.layout.yaxis, self.style.y_label)):
+            if title and self.is_main:
+                axis.title.text = literal(title)
+        return figure
+
+    @property
+    def words(self) -> str:
+        return flow_boxes(self._shown).words if self.kind == "flow" else words_of(self._figure())
+
+    def file(self, format: str | None = None, dpi: int | None = None) -> bytes:
+        """In the style's own format and resolution, unless others are given."""
+        style = replace(self.style, format=format or self.style.format, dpi=dpi or self.style.dpi)
+        if self.kind == "flow":
+            return flow_diagram(flow_boxes(self._shown), style if self.is_main else replace(style, width=120.0))
+        figure = self._figure()
+        if not (self.is_main or is_square(figure)):
+            style = replace(style, width=_WIDE)
+        return still(figure, style, self.result.request.as_percent)
+
+    def _subject(self) -> str:
+        names = []
+        for column, shown in zip(self.columns, self._shown.scores, strict=True):
+            name = self.result.scores[column].name
+            names.append(name if name == shown.name else f'{name} (labelled "{shown.name}")')
+        subject = KINDS[self.kind].subject
+        if len(names) > 1:
+            subject = subject.replace("curve of", "curves of")
+        subject = subject.format(joined(names, 99))
+        if self.kind == "test_roc":
+            return f"{subject}, in {test_place(self.result)}."
+        if self.result.test and self.kind not in ("test", "flow"):
+            return f"{subject}, without the cases of the test."
+        return f"{subject}."
+
+    def _marks(self) -> list[str]:
+        """What the short legend does not list."""
+        if self.kind == "flow":
+            return []
+        traces = self._figure().data
+        shown = self._shown
+        sentences = []
+        if self.style.points and any(trace.meta == POINT for trace in traces):
+            rules = joined([score.rule for score in shown.scores], 99)
+            sentences.append(f"The {'symbols mark' if len(shown.scores) > 1 else 'symbol marks'} {rules}.")
+        if self.style.band and any(map(is_band, traces)):
+            sentences.append(
+                f"The band is a pointwise {shown.request.intervals.percent} bootstrap interval for the sensitivity of "
+                f"{shown.scores[0].name}."
+            )
+        if any(trace.name == "Chance" for trace in traces):
+            sentences.append("The dotted grey line is chance.")
+        return sentences
+
+    @property
+    def caption(self) -> str:
+        sentences = [self._subject(), KINDS[self.kind].remark, *self._marks()]
+        fitted = [score for score in self._shown.scores if score.auc_corrected is not None]
+        if fitted and self.kind not in ("flow", "stability", "test"):
+            names = joined([score.name for score in fitted], 99)
+            sentences.append(f"{names} {'were' if len(fitted) > 1 else 'was'} fitted on these same cases.")
+        if fitted and self.kind in ("roc", "log_roc", "hull", "test"):
+            sentences.append('"Corrected" is the AUC corrected for optimism.')
+        elif fitted and self.kind == "subgroups":
+            sentences.append("The AUCs in the subgroups are not corrected for optimism.")
+        if not_drawn := [name for name in curve_columns(self.result, self.kind) if name not in self.columns]:
+            sentences.append(f"Not drawn: {joined([self.result.scores[name].name for name in not_drawn], 99)}.")
+        return " ".join(filter(None, sentences))

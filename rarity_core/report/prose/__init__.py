@@ -1,0 +1,1 @@
+"""What was really run, as paragraphs for a paper."""

@@ -1,0 +1,176 @@
+"""Which cases were analysed, and how their columns were read."""
+
+from rarity_core.data.conditions import Condition
+from rarity_core.data.table import Table
+from rarity_core.inference.design import unit_count
+from rarity_core.inference.results import Evaluation, ScoreResult
+from rarity_core.inference.shared_rows import have_same_rows
+from rarity_core.messages import counted, joined, quoted
+
+_MOST_CLASSES = 12
+
+
+def _given(table: Table, flag: str) -> list[str]:
+    """What made this table from its file."""
+    return [value for name, value in table.flags if name == flag]
+
+
+def _conditions(table: Table, flag: str) -> str:
+    return " and ".join(Condition.parse(typed).text(table) for typed in _given(table, flag))
+
+
+def _words(words: tuple[str, ...]) -> str:
+    return joined([quoted(word) for word in words], 99)
+
+
+def _label_text(result: Evaluation) -> str:
+    data = result.analysis.data
+    names = [score.name for score in result.scores]
+    evaluated = f"{joined(names, 99)} {'were' if len(names) > 1 else 'was'} evaluated"
+    if cases := _given(data.table, "cases"):
+        what = "numbers" if data.roles.count else "values"
+        return (
+            f"The column {cases[0]} held the {what} of the positive cases, and {_given(data.table, 'controls')[0]} "
+            f"those of the negative cases. {evaluated} against these two classes."
+        )
+    others = [name for name in data.labels.classes.names if name not in data.labels.positives]
+    negative = "any other value"
+    if len(others) <= _MOST_CLASSES:
+        negative = " or ".join(filter(None, (", ".join(others[:-1]), others[-1])))
+    label = data.table.title(data.roles.label)
+    return f"{evaluated} against {label}. A case was positive if {label} was {result.positive}, and negative if it was {negative}."
+
+
+def _scale_sentences(result: Evaluation) -> list[str]:
+    table = result.analysis.data.table
+    sentences = []
+    for score in result.scores:
+        words = score.scale.words
+        if score.scale.is_ordinal:
+            order = ", ".join(words[rank] for rank in sorted(words))
+            sentences.append(f"The ratings of {score.name} were ranked from low to high as {order}.")
+    if lower := [score.name for score in result.scores if score.direction == "lower"]:
+        sentences.append(f"For {joined(lower, 99)}, lower values were taken to indicate a positive case.")
+    options = table.options
+    for ends, side in ((options.lowest, "below"), (options.highest, "above")):
+        if ends:
+            sentences.append(f"Results given as {_words(ends)} were ranked {side} every number.")
+    if options.rank_limits:
+        sentences.append('Results given as "<x" were ranked lowest, and those given as ">x" highest.')
+    for column in _given(table, "times-amount"):
+        assert result.analysis.roles.amount
+        amount = table.title(result.analysis.roles.amount)
+        sentences.append(f"As a further score, {table.title(column)} was multiplied by each row's {amount}.")
+    return sentences + [note.text for note in result.notes if note.code in ("pooled_folds", "picked_by_search")]
+
+
+def _row_sentences(result: Evaluation) -> list[str]:
+    table = result.analysis.data.table
+    sentences = []
+    if files := _given(table, "join"):
+        sentences.append(
+            f"The columns of {files[0]} were joined to the rows of {table.name} by {_given(table, 'on')[0]}; "
+            "a row without a match had missing values in them."
+        )
+    if kept := _conditions(table, "where"):
+        sentences.append(f"Only rows with {kept} were included.")
+    if held_out := _conditions(table, "test-where"):
+        sentences.append(f"The rows with {held_out} were held out as a test, and took no part in any choice or fit.")
+    if summary := _given(table, "per-group"):
+        group = table.title(_given(table, "group")[0])
+        value = "mean" if summary[0] == "mean" else "most suspect value"
+        sentence = f"The rows of each {group} were merged into one case, which had the {value} of each score"
+        if result.request.models:
+            sentence += (
+                " and of each numeric term of a model"
+                if summary[0] == "mean"
+                else " and the highest of each other numeric term of a model"
+            )
+        sentences.append(f"{sentence}, and was positive if any of its rows was.")
+        if result.analysis.roles.amount:
+            sentences.append("Its amounts were added up.")
+    return sentences
+
+
+def _unit_sentences(result: Evaluation) -> list[str]:
+    table = result.analysis.data.table
+    roles = result.analysis.roles
+    sentences = []
+    if roles.count and not _given(table, "cases"):
+        sentences.append(f"Each row counted as often as the column {table.title(roles.count)} says.")
+    if roles.group:
+        ranking = result.analysis.rankings[0]
+        whose = "" if have_same_rows(result.analysis.rankings) else f" with {ranking.name}"
+        sentences.append(
+            f"Rows with the same {table.title(roles.group)} were not taken as independent; "
+            f"there were {counted(unit_count(ranking.scores), 'such group')}{whose}."
+        )
+    if roles.weight:
+        sentences.append(
+            f"Every estimate was weighted by the sampling weights in {table.title(roles.weight)}, "
+            "which did not add to the sample size."
+        )
+    return sentences
+
+
+def _missing_sentences(result: Evaluation) -> list[str]:
+    options = result.analysis.data.table.options
+    codes = [*map(quoted, options.missing), *(f"{quoted(value)} in {column}" for column, value in options.missing_in)]
+    sentences = [f"{joined(codes, 99)} counted as missing."] if codes else []
+    if not any(score.rows_dropped for score in result.scores):
+        sentences.append("No row had to be excluded for a missing label or score.")
+    elif have_same_rows(result.analysis.rankings):
+        sentences.append("Rows with a missing value were excluded, and nothing was imputed.")
+    else:
+        sentences.append("Each score was analysed on the rows that have it, and nothing was imputed.")
+    if any(note.code == "amounts_missing" for note in result.notes):
+        sentences.append("A missing amount counted as 0.")
+    return sentences
+
+
+def cases_text(result: Evaluation) -> str:
+    parts = (_scale_sentences, _row_sentences, _unit_sentences, _missing_sentences)
+    return " ".join([_label_text(result), *(sentence for part in parts for sentence in part(result))])
+
+
+def _sizes_text(score: ScoreResult, noun: str) -> str:
+    text = f"there were {score.positives:,} positive and {score.negatives:,} negative {noun}"
+    if not score.rows_dropped:
+        return f"{text}."
+    verb = "was" if score.rows_dropped == 1 else "were"
+    return f"{text}, and {counted(score.rows_dropped, 'row')} {verb} excluded for a missing value."
+
+
+def size_sentences(result: Evaluation) -> list[str]:
+    noun = "rows" if result.analysis.roles.weight else "cases"
+    if len(result.scores) > 1 and have_same_rows(result.analysis.rankings):
+        return [f"For every score {_sizes_text(result.scores[0], noun)}"]
+    return [f"For {score.name} {_sizes_text(score, noun)}" for score in result.scores]
+
+
+def test_text(result: Evaluation) -> str:
+    test = result.test
+    assert test
+    table = test.analysis.data.table
+    where = f"{table.name} (sheet {table.reading.sheet})" if table.reading.sheet else table.name
+    if table.part:
+        where = f"the test rows ({table.part})"
+    else:
+        where += f", in which a case was positive if {table.title(test.analysis.roles.label)} was {test.positive}"
+    what = "threshold" if len(test.scores) == 1 else "thresholds"
+    if result.models:
+        what += " and the fitted coefficients"
+    verb = "was" if what == "threshold" else "were"
+    sentences = [f"The {what} {verb} then applied, unchanged, to {where}.", *size_sentences(test)]
+    if untested := [score.name for score in result.scores if score.column not in result.tested]:
+        lacks = "The test rows have no value in" if table.part else "That file has no column for"
+        sentences.append(f"{lacks} {joined(untested, 99)}.")
+    if any(pair.likelihood_ratio for pair in result.comparisons) and test.comparisons:
+        sentences.append("In these cases no model was fitted, so DeLong's test was used for every pair.")
+    sentences += [note.text for note in test.notes if note.code in ("test_shares_groups", "test_not_filtered")]
+    roles = result.analysis.roles
+    if lacking := [
+        role for role in ("group", "weight") if getattr(roles, role) and not getattr(test.analysis.roles, role)
+    ]:
+        sentences.append(f"That file was analysed without {' or '.join(f'{role}s' for role in lacking)}.")
+    return " ".join(sentences)

@@ -1,0 +1,163 @@
+"""How each further section of a report was worked out."""
+
+from collections.abc import Callable
+
+from rarity_core.inference.head_to_head import MATCHES
+from rarity_core.inference.intervals import RESAMPLES
+from rarity_core.inference.results import Evaluation
+from rarity_core.inference.subgroups import MISSING
+from rarity_core.project.description import Checks
+from rarity_core.report.prose.citations import cite
+from rarity_core.report.prose.statistics import design_of
+from rarity_core.report.sections.section import Section
+
+
+def _stability(result: Evaluation, checks: Checks) -> str:
+    score = result.scores[0]
+    assert score.stability
+    drawn = " of whole groups" if result.analysis.roles.group else ""
+    refitted = ", each with the model fitted again," if score.stability.refits else ","
+    return (
+        f"The choice of the threshold of {score.name} was repeated in {score.stability.resamples:,} bootstrap "
+        f"resamples{drawn}{refitted} and scored on the cases that each resample left out."
+    )
+
+
+def _head_to_head(result: Evaluation, checks: Checks) -> str:
+    found = result.head_to_head
+    assert found
+    text = f"{found.a.name} and {found.b.name} were set against each other at {MATCHES[found.match]}"
+    if found.match != "own":
+        text += f", by moving the threshold of {found.b.name}"
+    if design := design_of(result):
+        text += (
+            f". Positives and negatives were each compared by a large-sample form of McNemar's test"
+            f"{cite('McNemar 1947')}, with a normal interval for the difference; both allow for {design}."
+        )
+    else:
+        text += (
+            f". Positives and negatives were each compared by McNemar's exact test{cite('McNemar 1947')}, with an "
+            f"adjusted Wald interval for the difference{cite('Agresti and Min 2005')}."
+        )
+    if found.saving:
+        text += (
+            f" The difference in net saving has a percentile interval from {RESAMPLES:,} Poisson resamples of the "
+            "cases on which they disagree."
+        )
+    return text
+
+
+def _capacity(result: Evaluation, checks: Checks) -> str:
+    periods = result.scores[0].periods
+    assert periods and periods.capacity
+    period = periods.calendar.period
+    reviews = periods.capacity.reviews
+    return (
+        f"With a capacity of {reviews:,} a {period}, the fixed threshold was compared with flagging the {reviews:,} "
+        f"most suspect cases of each {period}, less any that tie at that limit."
+    )
+
+
+def _periods(result: Evaluation, checks: Checks) -> str:
+    score = result.scores[0]
+    data = result.analysis.data
+    assert score.periods and data.roles.date
+    calendar = score.periods.calendar
+    period = "week, from Monday," if calendar.period == "week" else calendar.period
+    shares = "The sensitivity (recall), the PPV (precision) and the share of cases flagged"
+    if data.roles.amount:
+        shares = f"{shares.replace(' and ', ', ')} and the share of the positives' amount caught"
+    variance = "The variance"
+    if design := design_of(result):
+        variance += f" allows for {design}. It"
+    text = (
+        f"The results of {score.name} were counted for each {period} by {data.table.title(data.roles.date)}. "
+        f"{shares} were each tested for a linear trend{cite('Armitage 1955')}, with Holm's adjustment"
+        f"{cite('Holm 1979')}. {variance} was raised where four or more {calendar.period}s scattered about the line "
+        "by more than their cases explain."
+    )
+    return f"{text} Rows without a date were left out of this." if calendar.undated else text
+
+
+def _subgroups(result: Evaluation, checks: Checks) -> str:
+    found = result.scores[0].subgroups
+    assert found
+    design = design_of(result)
+    variances = f"variances that allow for {design}" if design else "DeLong's variances"
+    shares = "Pearson's chi-square test at the effective sample sizes"
+    if not design:
+        shares = "Fisher's exact test between two subgroups, or by Pearson's chi-square test among more"
+        if max(score.positives + score.negatives for score in result.scores) >= 100_000:
+            shares += " or in 100,000 cases and up"
+    text = (
+        f"In the subgroups of {found.column}, a score kept its one threshold. Its AUCs were compared by a Wald test "
+        f"with {variances}, and its sensitivities and specificities by {shares}. A conclusion rests on Holm's "
+        f"adjustment over all these tests{cite('Holm 1979')}."
+    )
+    if any(group.name == MISSING for group in found.groups):
+        text += f" Cases without a value of {found.column} are listed, and were left out of the tests."
+    return text
+
+
+def _guarantee(result: Evaluation, checks: Checks) -> str:
+    return (
+        f"A threshold of {result.scores[0].name} with {checks.guarantee.text} was sought by order statistics"
+        f"{cite('Tong et al. 2018')}."
+    )
+
+
+def _zones(result: Evaluation, checks: Checks) -> str:
+    return (
+        f"Two further thresholds of {result.scores[0].name} were chosen on these data: one to rule out, with a "
+        f"sensitivity of at least {100 * checks.rule_out_sensitivity:g}%, and one to rule in, with a specificity of "
+        f"at least {100 * checks.rule_in_specificity:g}%."
+    )
+
+
+def _levels(result: Evaluation, checks: Checks) -> str:
+    return (
+        "For a score with few values, the likelihood ratio of a value is its share among the positives, divided by "
+        "its share among the negatives."
+    )
+
+
+def _calibration(result: Evaluation, checks: Checks) -> str:
+    variance = f", whose variance allows for {design}" if (design := design_of(result)) else ""
+    return (
+        "Scores from 0 to 1 were also read as risks. Their calibration slope, and their intercept with the slope held "
+        f"at 1, come from a logistic regression on their log-odds{cite('Cox 1958')}. These and the Brier score"
+        f"{cite('Brier 1950')} have normal intervals{variance}."
+    )
+
+
+def _sample_size(result: Evaluation, checks: Checks) -> str:
+    if checks.next_study.goal == "auc":
+        return f"The size of a next study was found for a test of the AUC against 0.5{cite('Obuchowski et al. 2004')}."
+    return f"The size of a next study was found for the precision of its sensitivity and specificity{cite('Buderer 1996')}."
+
+
+_TEXTS: dict[str, Callable[[Evaluation, Checks], str]] = {
+    "stability": _stability,
+    "head_to_head": _head_to_head,
+    "capacity": _capacity,
+    "periods": _periods,
+    "subgroups": _subgroups,
+    "guarantee": _guarantee,
+    "zones": _zones,
+    "levels": _levels,
+    "calibration": _calibration,
+    "sample_size": _sample_size,
+}
+_WITH_TESTS = ("pairs", "model", "head_to_head", "periods", "subgroups")
+
+
+def check_paragraphs(result: Evaluation, checks: Checks, sections: list[Section]) -> list[str]:
+    """The short ones share a paragraph."""
+    texts = [_TEXTS[section.key](result, checks) for section in sections if section.key in _TEXTS]
+    short = [text for text in texts if ". " not in text.replace("et al. ", "")]
+    if any("decision" in section.figures for section in sections):
+        short.insert(0, f"Net benefit was found by decision curve analysis{cite('Vickers and Elkin 2006')}.")
+    if any(section.key in _WITH_TESTS for section in sections):
+        alpha = 1 - result.request.intervals.level
+        short.append(f'Tests are two-sided, and a difference is called "clear" when p < {alpha:.3g}.')
+    return [*(text for text in texts if text not in short), " ".join(short)]

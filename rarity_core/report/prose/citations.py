@@ -1,0 +1,61 @@
+"""The works that the methods cite."""
+
+from collections.abc import Iterable
+
+WORKS = {
+    "Agresti and Min 2005": "Agresti A, Min Y. Simple improved confidence intervals for comparing matched proportions. "
+    "Stat Med. 2005;24:729–740.",
+    "Armitage 1955": "Armitage P. Tests for linear trends in proportions and frequencies. Biometrics. 1955;11:375–386.",
+    "Brier 1950": "Brier GW. Verification of forecasts expressed in terms of probability. "
+    "Mon Weather Rev. 1950;78:1–3.",
+    "Buderer 1996": "Buderer NMF. Statistical methodology: I. Incorporating the prevalence of disease into the sample "
+    "size calculation for sensitivity and specificity. Acad Emerg Med. 1996;3:895–900.",
+    "Clopper and Pearson 1934": "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the "
+    "case of the binomial. Biometrika. 1934;26:404–413.",
+    "Cox 1958": "Cox DR. Two further applications of a model for binary regression. Biometrika. 1958;45:562–565.",
+    "DeLong et al. 1988": "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated "
+    "receiver operating characteristic curves: a nonparametric approach. Biometrics. 1988;44:837–845.",
+    "Demler et al. 2012": "Demler OV, Pencina MJ, D'Agostino RB. Misuse of DeLong test to compare AUCs for nested "
+    "models. Stat Med. 2012;31:2577–2587.",
+    "Efron and Tibshirani 1993": "Efron B, Tibshirani RJ. An Introduction to the Bootstrap. "
+    "New York: Chapman & Hall; 1993.",
+    "Harrell et al. 1996": "Harrell FE, Lee KL, Mark DB. Multivariable prognostic models: issues in developing models, "
+    "evaluating assumptions and adequacy, and measuring and reducing errors. Stat Med. 1996;15:361–387.",
+    "Holm 1979": "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat. 1979;6:65–70.",
+    "Korn and Graubard 1998": "Korn EL, Graubard BI. Confidence intervals for proportions with small expected number "
+    "of positive counts estimated from survey data. Surv Methodol. 1998;24:193–201.",
+    "McClish 1989": "McClish DK. Analyzing a portion of the ROC curve. Med Decis Making. 1989;9:190–195.",
+    "McNemar 1947": "McNemar Q. Note on the sampling error of the difference between correlated proportions or "
+    "percentages. Psychometrika. 1947;12:153–157.",
+    "Mercaldo et al. 2007": "Mercaldo ND, Lau KF, Zhou XH. Confidence intervals for predictive values with an emphasis "
+    "to case-control studies. Stat Med. 2007;26:2170–2183.",
+    "Nadeau and Bengio 2003": "Nadeau C, Bengio Y. Inference for the generalization error. "
+    "Mach Learn. 2003;52:239–281.",
+    "Obuchowski 1997": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. "
+    "Biometrics. 1997;53:567–578.",
+    "Obuchowski et al. 2004": "Obuchowski NA, Lieber ML, Wians FH. ROC curves in Clinical Chemistry: uses, misuses, "
+    "and possible solutions. Clin Chem. 2004;50:1118–1125.",
+    "Rao and Scott 1984": "Rao JNK, Scott AJ. On chi-squared tests for multiway contingency tables with cell "
+    "proportions estimated from survey data. Ann Stat. 1984;12:46–60.",
+    "Simel et al. 1991": "Simel DL, Samsa GP, Matchar DB. Likelihood ratios with confidence: sample size estimation "
+    "for diagnostic test studies. J Clin Epidemiol. 1991;44:763–770.",
+    "Tong et al. 2018": "Tong X, Feng Y, Li JJ. Neyman-Pearson classification algorithms and NP receiver operating "
+    "characteristics. Sci Adv. 2018;4:eaao1659.",
+    "Vickers and Elkin 2006": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction "
+    "models. Med Decis Making. 2006;26:565–574.",
+    "Wilson 1927": "Wilson EB. Probable inference, the law of succession, and statistical inference. "
+    "J Am Stat Assoc. 1927;22:209–212.",
+    "Youden 1950": "Youden WJ. Index for rating diagnostic tests. Cancer. 1950;3:32–35.",
+}
+
+
+def cite(work: str) -> str:
+    """It begins with a space, to follow a word."""
+    assert work in WORKS
+    return f" ({work})"
+
+
+def references_in(paragraphs: Iterable[str]) -> list[str]:
+    """In the order of the alphabet."""
+    text = " ".join(paragraphs)
+    return [reference for work, reference in sorted(WORKS.items()) if cite(work) in text]

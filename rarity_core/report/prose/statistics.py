@@ -1,0 +1,146 @@
+"""How the intervals, the models and the comparisons of scores were worked out."""
+
+from collections.abc import Callable
+
+from rarity_core.data.units import MOST_UNITS
+from rarity_core.inference.combined import Model
+from rarity_core.inference.intervals import RESAMPLES
+from rarity_core.inference.results import Evaluation
+from rarity_core.inference.shared_rows import case_count
+from rarity_core.messages import counted, joined
+from rarity_core.report.prose.citations import cite
+
+
+def design_of(result: Evaluation) -> str:
+    """What the intervals and tests allow for, if anything."""
+    roles = result.analysis.roles
+    return " and ".join(name for name, role in (("the groups", roles.group), ("the weights", roles.weight)) if role)
+
+
+def _closed_form_sentences(result: Evaluation) -> list[str]:
+    proportions = f"Wilson's method{cite('Wilson 1927')}"
+    if result.request.intervals.method == "exact":
+        proportions = f"the exact method{cite('Clopper and Pearson 1934')}"
+    ratios = f"the log method{cite('Simel et al. 1991')}"
+    auc = f"DeLong's variance{cite('DeLong et al. 1988')}"
+    design = design_of(result)
+    if not design:
+        return [
+            f"They were found by {proportions} for proportions, by {ratios} for likelihood ratios and the diagnostic "
+            f"odds ratio, and from {auc} for the AUC."
+        ]
+    if result.analysis.roles.group:
+        auc = f"Obuchowski's variance for clustered data{cite('Obuchowski 1997')}"
+    if result.analysis.roles.weight:
+        auc += ", with each row's placement weighted"
+    return [
+        f"They allow for {design}. For the AUC they were found from {auc}.",
+        f"For proportions they were found by {proportions}, at the effective sample size that follows from the "
+        f"linearised variance{cite('Korn and Graubard 1998')}.",
+        f"For likelihood ratios and the diagnostic odds ratio they were found by {ratios}, with the linearised "
+        "variance and Student's t.",
+    ]
+
+
+def _bootstrap_sentences(result: Evaluation) -> list[str]:
+    roles = result.analysis.roles
+    drawn = "Positive and negative cases were drawn separately"
+    if roles.group:
+        drawn = "Whole groups were drawn, those with a positive row separately from the others"
+    if kept := [name for name, role in (("weights", roles.weight), ("amounts", roles.amount)) if role]:
+        drawn += f", and rows kept their {' and '.join(kept)}"
+    sentences = [
+        f"The other intervals of a curve or a threshold are percentiles of {RESAMPLES:,} bootstrap resamples"
+        f"{cite('Efron and Tibshirani 1993')}, with the seed {result.request.intervals.seed}. {drawn}."
+    ]
+    scores = result.analysis.rankings[0].scores
+    if scores.has_design or roles.amount:
+        units = scores.units if scores.has_design else scores.positives.units
+        if MOST_UNITS in units.sizes:
+            sentences.append(
+                f"Where there were more than {MOST_UNITS:,} to draw from, they were dealt at random into "
+                f"{MOST_UNITS:,} bundles, and those were drawn."
+            )
+    return sentences
+
+
+def interval_text(result: Evaluation) -> str:
+    request = result.request
+    sentences = [
+        "The area under the ROC curve (AUC) is that of the empirical curve.",
+        f"Confidence intervals are two-sided, at {request.intervals.percent}.",
+        *_closed_form_sentences(result),
+        *_bootstrap_sentences(result),
+        "These intervals take the threshold" + (" and the models" if request.models else "") + " as fixed.",
+    ]
+    if prevalence := request.assumptions.prevalence:
+        intervals = "bootstrap intervals" if design_of(result) else f"logit intervals{cite('Mercaldo et al. 2007')}"
+        sentences.append(
+            f"Figures that depend on prevalence assume {100 * prevalence:g}%, with sensitivity and specificity "
+            f"unchanged; the predictive values then have {intervals}."
+        )
+    if request.max_fpr:
+        sentences.append(
+            f"The partial AUC runs to a false-positive rate of {request.max_fpr:g}, and is also given in its "
+            f"standardised form{cite('McClish 1989')}."
+        )
+    return " ".join(sentences)
+
+
+def _model_sentence(model: Model, result: Evaluation) -> str:
+    table = result.analysis.data.table
+    terms = []
+    for term in model.combination.terms:
+        name = table.title(term.column)
+        if levels := model.coding.levels.get(term.column):
+            name += f" (as categories, against {levels[0]})"
+        terms.append(f"the natural logarithm of {name}" if term.is_log else name)
+    return (
+        f"{table.title(model.name)} is the risk from a logistic regression on {joined(terms, 99)}, fitted to the "
+        f"{counted(case_count(model.rows), 'case')} with no missing value in them."
+    )
+
+
+def model_text(result: Evaluation) -> str:
+    models = result.request.models
+    design = design_of(result)
+    resamples = sorted({model.resamples for model in models})
+    count = f"{resamples[0]:,}" if len(resamples) == 1 else f"from {resamples[0]:,} to {resamples[-1]:,}"
+    sentences = [
+        *(_model_sentence(model, result) for model in models),
+        f"The fit was by {'weighted ' if result.analysis.roles.weight else ''}maximum likelihood, without a penalty.",
+        "The coefficients have Wald intervals and tests"
+        + (f", with a sandwich variance that allows for {design}." if design else "."),
+        f"The AUC was corrected for optimism by fitting the same terms again in {count} bootstrap resamples"
+        f"{cite('Harrell et al. 1996')}. Any choice among terms was not repeated, and the other figures of a model "
+        "are not corrected.",
+    ]
+    if separated := [result.analysis.data.table.title(model.name) for model in models if not model.fit.has_settled]:
+        sentences.append(f"The fit of {joined(separated, 99)} did not converge, because the classes are separated.")
+    return " ".join(sentences)
+
+
+def pair_test_text(result: Evaluation, cited: Callable[[str], str] = lambda work: "") -> str:
+    """Without citations, unless `cited` gives them."""
+    roles = result.analysis.roles
+    pairs = result.comparisons
+    nested = [pair.likelihood_ratio for pair in pairs if pair.likelihood_ratio]
+    sentences = []
+    if len(nested) < len(pairs):
+        test = f"DeLong's paired test{cited('DeLong et al. 1988')}"
+        if roles.group:
+            test += f", with Obuchowski's variance for groups{cited('Obuchowski 1997')},"
+        elif roles.weight:
+            test += ", with the sampling weights,"
+        sentences.append(f"AUCs were compared by {test} on the rows that both scores have.")
+    if nested:
+        sentences.append(
+            "A model and a score that is nested in it were compared by the likelihood ratio test, since DeLong's test "
+            f"does not hold for them{cited('Demler et al. 2012')}. The smaller one was fitted as a logistic model on "
+            "the rows of the larger."
+        )
+    if any(ratio.is_adjusted for ratio in nested):
+        sentences.append(f"That statistic was adjusted for {design_of(result)}{cited('Rao and Scott 1984')}.")
+    if len(pairs) > 1:
+        sentences.append(f"The p-values of the {len(pairs):,} pairs have Holm's adjustment{cited('Holm 1979')}.")
+    return " ".join(sentences)

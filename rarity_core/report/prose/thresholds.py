@@ -1,0 +1,86 @@
+"""How each threshold was chosen, and how that choice was checked."""
+
+from rarity_core.evaluation.analysis import Ranking
+from rarity_core.evaluation.rules import Criterion
+from rarity_core.inference.operating_point import OperatingPoint
+from rarity_core.inference.results import Evaluation
+from rarity_core.messages import joined
+from rarity_core.report.prose.citations import cite
+
+_OPTIMISM = "so its figures are likely to be somewhat lower in new data"
+
+
+def _is_youdens(ranking: Ranking, threshold: float | None, result: Evaluation) -> bool:
+    return bool(ranking.sweep.row_at(threshold) == ranking.optima(Criterion(), result.request.assumptions)[0])
+
+
+def _how_chosen(ranking: Ranking, point: OperatingPoint, result: Evaluation) -> str:
+    """The rest of a sentence that begins "The threshold"."""
+    rule = result.request.rule
+    if point.origin == "rule":
+        return f"was chosen on these data, as the one with {rule.text}, {_OPTIMISM}."
+    if point.origin == "unmet":
+        unmet = f"the rule asked for {rule.text}, and no threshold meets it"
+        if _is_youdens(ranking, point.threshold, result):
+            return f"is the one with {Criterion().text} in these data, because {unmet}."
+        return f"was kept from an earlier choice on these data, because {unmet}."
+    if point.origin == "prespecified":
+        return "was prespecified: it was fixed before these data were seen."
+    if point.guarantee:
+        return (
+            f"was chosen on these data, by order statistics{cite('Tong et al. 2018')}, "
+            f"to have {point.guarantee.text} in new cases drawn like these."
+        )
+    return f"was set directly and was not prespecified; it counts as chosen on these data, {_OPTIMISM}."
+
+
+def origin_text(result: Evaluation) -> str:
+    """How each score's threshold was chosen, beginning with the first."""
+    names: dict[str, list[str]] = {}
+    for ranking, score in result.ranked:
+        names.setdefault(_how_chosen(ranking, score.point, result), []).append(score.name)
+    if len(result.scores) == 1:
+        return f"The threshold {next(iter(names))}"
+    if len(names) == 1:
+        return f"Each score's threshold {next(iter(names))}"
+    sentences = []
+    for how, its_names in names.items():
+        each = "each of " if len(its_names) > 1 else ""
+        sentences.append(f"The threshold for {each}{joined(its_names, 99)} {how}")
+    return " ".join(sentences)
+
+
+def _flagging_text(result: Evaluation) -> str:
+    first, *others = result.scores
+    if not others:
+        return "No case was flagged." if first.threshold is None else f"A case was flagged when {first.rule}."
+    rules = [f"{score.name} flagging nothing" if score.threshold is None else score.rule for score in result.scores]
+    return f"Each score flagged cases by its own rule: {joined(rules, 99)}."
+
+
+def _cost_text(result: Evaluation) -> str:
+    assumptions = result.request.assumptions
+    amount = result.analysis.roles.amount
+    if not (amount or assumptions.has_costs or result.request.job == "queue"):
+        return ""
+    miss = f"{assumptions.cost_fn:,g}"
+    if amount:
+        times = "" if assumptions.cost_fn == 1 else f"{miss} times "
+        miss = f"{times}its row's {result.analysis.data.table.title(amount)}"
+    return (
+        f"A false alarm was taken to cost {assumptions.cost_fp:,g}, and a miss {miss}. "
+        "The net saving is the cost of flagging nothing, less the cost at the threshold."
+    )
+
+
+def threshold_text(result: Evaluation) -> str:
+    origin = origin_text(result)
+    sentences = [_flagging_text(result), origin]
+    if "Youden's J" in origin:
+        sentences.append(f"Youden's J is the sensitivity plus the specificity, less 1{cite('Youden 1950')}.")
+    if any(score.tied_thresholds for score in result.scores):
+        sentences.append("Where thresholds tied, the one that flags fewest was taken.")
+    sentences.append(_cost_text(result))
+    if result.request.assumptions.f_lambda != 0.5:
+        sentences.append(f"The F-measure weighs recall by {result.request.assumptions.f_lambda:g}.")
+    return " ".join(filter(None, sentences))

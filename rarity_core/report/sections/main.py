@@ -1,0 +1,82 @@
+"""The sections that every evaluation can have: its accuracy, the differences between its scores, and calibration."""
+
+from rarity_core.inference.leader import auc_answer
+from rarity_core.inference.results import Evaluation
+from rarity_core.inference.shared_rows import have_same_rows
+from rarity_core.messages import Answer, joined
+from rarity_core.report import tables
+from rarity_core.report.sections.section import Section
+
+
+def _accuracy_answer(result: Evaluation) -> Answer:
+    score = result.scores[0]
+    tp, fp, fn, tn = score.counts.values()
+    rule = f"{score.name}, with no threshold," if score.threshold is None else score.rule
+    weighted = "By the weights, " if result.analysis.roles.weight else ""
+    headline = (
+        f"{weighted}{rule} flags {tp:,.0f} of {tp + fn:,.0f} positive cases and {fp:,.0f} of {fp + tn:,.0f} negative "
+        "cases."
+    )
+    keys = ("ppv", "sensitivity") if result.request.job == "queue" else ("sensitivity", "specificity", "ppv", "npv")
+    figures = [
+        f"its {tables.phrase_of(key, result)} is {tables.estimate_text(key, score.metrics[key], result)}"
+        for key in keys
+        if score.metrics[key].is_defined
+    ]
+    detail = f"With {result.request.intervals.percent} intervals, {joined(figures)}."
+    if prevalence := result.request.assumptions.prevalence:
+        detail += f" Predictive values are for a prevalence of {100 * prevalence:g}%."
+    detail += f" The AUC of {score.name} is {score.auc_text()}."
+    if result.test and not (score.point.origin == "prespecified" and score.auc_corrected is None):
+        detail += " These are the cases on which the choices were made, so trust the result of the test instead."
+    return Answer(headline, detail)
+
+
+def accuracy_section(result: Evaluation, figure: str) -> Section:
+    first = result.scores[0]
+    keys = (*tables.main_metrics(result), "auc", "partial_auc", "partial_auc_standardised")
+    if result.request.job == "queue":
+        keys += ("average_precision",)
+    whose = "each score" if len(result.scores) > 1 else first.name
+    where = ", without the cases of the test" if result.test else ""
+    caption = ""
+    if not have_same_rows(result.analysis.rankings):
+        caption = "Each score is on its own rows here, so do not compare their figures."
+    return Section(
+        "accuracy",
+        "Accuracy before the test" if result.test else "Accuracy",
+        _accuracy_answer(result),
+        (tables.contingency_table(result, first), tables.estimate_table(result, keys)),
+        (figure,),
+        caption,
+        table_titles=(f"The contingency table of {first.name}{where}", f"The accuracy of {whose}{where}"),
+    )
+
+
+def pair_section(result: Evaluation) -> Section:
+    caption = f"The differences have {result.request.intervals.percent} intervals."
+    if any(pair.likelihood_ratio for pair in result.comparisons):
+        caption += " A nested pair has none, and its p-value tests the further terms, not the difference in AUC."
+    if result.models:
+        caption += " The differences use a model's apparent AUC, which favours the model."
+    return Section(
+        "pairs",
+        "Comparison of the scores",
+        auc_answer(result),
+        (tables.pair_table(result),),
+        caption=caption,
+        table_titles=("The differences in AUC",),
+    )
+
+
+def calibration_section(result: Evaluation) -> Section:
+    """It has no table unless a score runs from 0 to 1."""
+    parts = {"The calibration of the risks": tables.calibration_table(result)}
+    if result.test:
+        parts["The calibration of the risks in the test"] = tables.calibration_table(result.test)
+    parts = {title: table for title, table in parts.items() if len(table)}
+    caption = f"With {result.request.intervals.percent} intervals, at the prevalence that was observed."
+    if result.models:
+        caption += " On the cases that it was fitted on, a model always has an intercept of 0 and a slope of 1."
+    title = "Calibration, if these scores are probabilities"
+    return Section("calibration", title, None, tuple(parts.values()), (), caption, table_titles=tuple(parts))

@@ -1,0 +1,184 @@
+"""A report of scores as a Word file: the methods and results of a manuscript, with its tables and figures."""
+
+import io
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+import docx
+import pandas as pd
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Mm, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+from PIL import Image
+
+from rarity_core.figures.canvas import MM_AN_INCH, printable
+from rarity_core.messages import joined
+from rarity_core.report.contents import Report
+from rarity_core.report.pictures import Picture
+from rarity_core.report.sections.section import Section
+from rarity_core.report.sections.validation import test_answer
+from rarity_core.report.word_tables import CELL_STYLE, TEXT_WIDTH, add_table
+
+_PAGE = (210, 297)  # A4, in millimetres
+_TALLEST_FIGURE = 220
+_FURTHER_DPI = 300
+_FONT = "Times New Roman"
+# The type size, and the space before and after, in points.
+_STYLES = {
+    "Normal": (11, 0, 6),
+    "Title": (18, 0, 10),
+    "Heading 1": (14, 16, 6),
+    "Heading 2": (12, 12, 4),
+    "Caption": (10, 8, 4),
+    CELL_STYLE: (9, 1.5, 1.5),
+    "Table Note": (9, 4, 8),
+    "Bibliography": (10, 0, 3),
+    "Command": (9, 0, 6),
+}
+_ABBREVIATIONS = {
+    "AUC": "area under the ROC curve",
+    "PPV": "positive predictive value",
+    "NPV": "negative predictive value",
+    "TP": "true positives",
+    "FP": "false positives",
+    "FN": "false negatives",
+    "TN": "true negatives",
+}
+
+
+def _abbreviations(frame: pd.DataFrame) -> str:
+    words = set(re.findall(r"\w+", " ".join(map(str, (*frame.columns, *frame.iloc[:, 0])))))
+    found = [f"{short}, {meaning}" for short, meaning in _ABBREVIATIONS.items() if short in words]
+    return f"{'; '.join(found)}." if found else ""
+
+
+def _numbers(noun: str, last: int, count: int) -> str:
+    """Of the next few tables or figures."""
+    numbers = [str(last + step) for step in range(1, count + 1)]
+    if count > 2:
+        return f"{noun}s {numbers[0]} to {numbers[-1]}"
+    return f"{noun}{'s' if count > 1 else ''} {joined(numbers)}" if count else ""
+
+
+class _Manuscript:
+    """It numbers the tables and the figures as they are added."""
+
+    def __init__(self, title: str) -> None:
+        self.document = docx.Document()
+        self.tables = 0
+        self.figures = 0
+        self._set_page()
+        self._set_styles()
+        properties = self.document.core_properties
+        properties.title = printable(title)[:200]
+        properties.author = properties.comments = ""
+        properties.created = properties.modified = datetime.now(UTC)
+        self.paragraph(title, "Title")
+
+    def _set_page(self) -> None:
+        page = self.document.sections[0]
+        page.page_width, page.page_height = map(Mm, _PAGE)
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm((_PAGE[0] - TEXT_WIDTH) / 2)
+        footer = page.footer.paragraphs[0]
+        footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        footer._p.append(parse_xml(f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'))
+
+    def _set_styles(self) -> None:
+        styles = self.document.styles
+        for name, (size, before, after) in _STYLES.items():
+            style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+            for inherited in style.element.xpath("w:rPr/w:rFonts | w:pPr/w:pBdr"):  # the template's look
+                inherited.getparent().remove(inherited)
+            style.font.name = "Courier New" if name == "Command" else _FONT
+            style.font.size = Pt(size)
+            style.font.color.rgb = RGBColor(0, 0, 0)
+            style.paragraph_format.space_before = Pt(before)
+            style.paragraph_format.space_after = Pt(after)
+            style.paragraph_format.line_spacing = 1.1 if name == "Normal" else 1.0
+        styles["Caption"].font.bold = False
+        styles["Bibliography"].paragraph_format.left_indent = Mm(6)
+        styles["Bibliography"].paragraph_format.first_line_indent = Mm(-6)
+
+    def paragraph(self, text: str, style: str = "Normal", lead: str = "") -> Paragraph:
+        paragraph = self.document.add_paragraph(style=style)
+        if lead:
+            paragraph.add_run(f"{printable(lead)} ").bold = True
+        paragraph.add_run(printable(text))
+        return paragraph
+
+    def part(self, heading: str, texts: Iterable[str], style: str = "Normal") -> None:
+        """Nothing, if there are no texts."""
+        for place, text in enumerate(texts):
+            if place == 0:
+                self.paragraph(heading, "Heading 1")
+            self.paragraph(text, style)
+
+    def table(self, title: str, frame: pd.DataFrame, note: str) -> None:
+        self.tables += 1
+        self.paragraph(f"{title}.", "Caption", f"Table {self.tables}.").paragraph_format.keep_with_next = True
+        add_table(self.document, frame)
+        self.paragraph(f"{note} {_abbreviations(frame)}".strip(), "Table Note")
+
+    def figure(self, picture: Picture) -> None:
+        """At its own size, unless the page is too small for that."""
+        self.figures += 1
+        dpi = picture.style.dpi if picture.is_main else _FURTHER_DPI
+        content = io.BytesIO(picture.file("png", dpi))
+        width, height = (pixels / dpi * MM_AN_INCH for pixels in Image.open(content).size)
+        paragraph = self.document.add_paragraph()
+        paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        paragraph.paragraph_format.keep_with_next = True
+        paragraph.paragraph_format.space_before = Pt(8)
+        shown = paragraph.add_run().add_picture(
+            content, Mm(width * min(1, TEXT_WIDTH / width, _TALLEST_FIGURE / height))
+        )
+        caption = picture.caption
+        shown._inline.docPr.set("descr", printable(caption))
+        self.paragraph(caption, "Caption", f"Figure {self.figures}.")
+
+    def section(self, report: Report, section: Section) -> None:
+        """The text points to its tables and figures, and the last table has the section's caption as its note."""
+        self.paragraph(section.title, "Heading 2")
+        frames = section.shown_tables
+        pointers = [_numbers("Table", self.tables, len(frames)), _numbers("Figure", self.figures, len(section.figures))]
+        sentences = [section.answer.text] if section.answer else []
+        if section.caption and not frames:
+            sentences.append(section.caption)
+        if any(pointers):
+            sentences.append(f"See {', and '.join(filter(None, pointers))}.")
+        self.paragraph(" ".join(sentences))
+        for place, frame in enumerate(frames):
+            self.table(section.table_title(place), frame, section.caption if place == len(frames) - 1 else "")
+        for kind in section.figures:
+            self.figure(report.picture(kind))
+
+
+def word_bytes(report: Report) -> bytes:
+    report = report.of_scores_alone("Word file")
+    result = report.evaluation
+    assert result
+    data = result.analysis.data
+    names = joined([score.name for score in result.scores])
+    manuscript = _Manuscript(f"{names} against {data.table.title(data.roles.label)} = {result.positive}")
+    if result.test:
+        answer = test_answer(result)
+        manuscript.paragraph(answer.detail, lead=answer.headline)
+    manuscript.part("Methods", report.methods)
+    manuscript.paragraph("Results", "Heading 1")
+    for section in report.sections:
+        manuscript.section(report, section)
+    manuscript.part("References", report.references, "Bibliography")
+
+    notes = [note.text for note in result.notes]
+    notes += [f"In the test: {note.text}" for note in (result.test.notes if result.test else ())]
+    manuscript.part("Notes for the authors", notes, "List Bullet")
+    further = "The further metrics, such as the accuracy and F1, are in the workbook and the HTML report."
+    manuscript.part("Not in this file", (*report.left_out, further), "List Bullet")
+    manuscript.part("To reproduce", report.commands, "Command")
+    content = io.BytesIO()
+    manuscript.document.save(content)
+    return content.getvalue()
