@@ -1,5 +1,7 @@
 """Take the analysis away."""
 
+from functools import partial
+
 import streamlit as st
 
 from rarity_core.messages import InputError, Note
@@ -47,7 +49,7 @@ if result := report.evaluation:
         text.notes(note for note in result.notes if note.code in ("auc_below_half", "test_left_out", "data_differ"))
         text.notes((note for note in result.notes if note.code == "limits_unmet"), most=1)
     with rows:
-        widgets.folded("Rows and thresholds as CSV", lambda: exports.show_csv_files(result))
+        widgets.folded("Rows and thresholds as CSV", partial(exports.show_csv_files, result))
     with right:
         show_figure(opened, report)
 elif report.comparison:

@@ -113,7 +113,7 @@ def report(
     source = input_for(file)
     source.check_outputs(out, workbook, figure_out)
     outputs.check_report_path(out)
-    figure_format = figure_out and outputs.figure_format(figure_out)
+    figure_format = outputs.figure_format(figure_out) if figure_out else None
     opened = source.open()
     is_only_a_comparison = opened.project.comparison and not opened.roles().scores
     if not (is_only_a_comparison and asked.is_empty and wanted.is_empty) or prespecified or rival:

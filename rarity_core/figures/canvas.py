@@ -84,7 +84,7 @@ def saved(canvas: Figure, style: FigureStyle) -> bytes:
         canvas.savefig(content, format=style.format, metadata=dict.fromkeys(_NO_METADATA[style.format]))
         return content.getvalue()
     canvas.set_dpi(style.dpi)
-    pixels, size = FigureCanvasAgg(canvas).print_to_buffer()
+    pixels, size = FigureCanvasAgg(canvas).print_to_buffer()  # type: ignore[no-untyped-call]
     image = Image.frombuffer("RGBA", size, pixels, "raw", "RGBA", 0, 1).convert("L" if style.greyscale else "RGB")
     packing = {"compression": "tiff_lzw"} if style.format == "tiff" else {}
     image.save(content, style.format, dpi=(style.dpi, style.dpi), **packing)

@@ -20,9 +20,10 @@ from rarity_core.figures.still import still
 from rarity_core.inference.operating_point import Cutoff
 from rarity_core.report import tables
 from rarity_core.report.commands import shell_word
-from rarity_core.report.contents import Report, manuscript_tables, report_of
+from rarity_core.report.contents import Report, report_of
 from rarity_core.report.page import render
 from rarity_core.report.spreadsheet import xlsx_bytes
+from rarity_core.report.workbook import manuscript_tables
 from tests.helpers import blobs, compared, csv_file, project_on
 
 HOSTILE = "=1+1 </script><img src=x> $\\frac$"

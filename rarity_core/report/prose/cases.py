@@ -38,7 +38,10 @@ def _label_text(result: Evaluation) -> str:
     if len(others) <= _MOST_CLASSES:
         negative = " or ".join(filter(None, (", ".join(others[:-1]), others[-1])))
     label = data.table.title(data.roles.label)
-    return f"{evaluated} against {label}. A case was positive if {label} was {result.positive}, and negative if it was {negative}."
+    return (
+        f"{evaluated} against {label}. A case was positive if {label} was {result.positive}, "
+        f"and negative if it was {negative}."
+    )
 
 
 def _scale_sentences(result: Evaluation) -> list[str]:

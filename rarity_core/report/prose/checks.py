@@ -131,9 +131,10 @@ def _calibration(result: Evaluation, checks: Checks) -> str:
 
 
 def _sample_size(result: Evaluation, checks: Checks) -> str:
+    aim = f"the precision of its sensitivity and specificity{cite('Buderer 1996')}"
     if checks.next_study.goal == "auc":
-        return f"The size of a next study was found for a test of the AUC against 0.5{cite('Obuchowski et al. 2004')}."
-    return f"The size of a next study was found for the precision of its sensitivity and specificity{cite('Buderer 1996')}."
+        aim = f"a test of the AUC against 0.5{cite('Obuchowski et al. 2004')}"
+    return f"The size of a next study was found for {aim}."
 
 
 _TEXTS: dict[str, Callable[[Evaluation, Checks], str]] = {
