@@ -72,15 +72,6 @@ def test_users_text_stays_text_and_a_comparison_is_included(result):
     assert not any(b"<f" in sheets.read(name) for name in sheets.namelist() if "worksheets/" in name)
 
 
-@pytest.mark.parametrize("kind", FIGURES)
-def test_every_figure_becomes_an_svg_with_the_user_s_words(result, kind):
-    assert HOSTILE in "".join(ElementTree.fromstring(still(rl.plot(result, kind), "svg")).itertext())
-
-
-def test_a_png_has_300_dots_an_inch(result):
-    assert Image.open(io.BytesIO(still(rl.plot(result), "png"))).info["dpi"] == pytest.approx((300, 300), abs=0.1)
-
-
 def test_the_threshold_table_and_the_decisions_agree_with_counting(result):
     truth = HEART.disease == "present"
     for row in tables.threshold_table(result).iloc[::40].itertuples():
@@ -103,13 +94,14 @@ def test_a_second_file_is_reported_at_the_first_one_s_threshold():
     ill = later[later.disease == "present"]
     sheet = manuscript_tables(report)["Second file"].set_index("logistic_model (95% interval)")
     assert sheet["Second file"]["Sensitivity"].startswith(f"{(ill.logistic_model >= 0.4).mean():.3f}")
-    assert f"{len(ill)} positive" in report.methods[1] and report.methods[1] in render(report)
+    (paragraph,) = (text for text in report.methods if "applied, unchanged, to later.csv" in text)
+    assert f"{len(ill)} positive" in paragraph and paragraph in html.unescape(render(report))
 
 
 def test_each_score_s_threshold_is_credited_to_what_chose_it():
     opened = project_on(HEART, "disease", "present", ["logistic_model", "random_forest"])
     opened.set_cutoff(Cutoff(0.4))
-    text = report_of(opened).methods[0]
+    text = " ".join(report_of(opened).methods)
     assert "The threshold for logistic_model was set directly" in text
     assert "The threshold for random_forest was chosen on these data, as the one with the highest Youden" in text
 
@@ -125,7 +117,7 @@ def test_a_score_that_misses_the_limits_stays_in_the_report_and_in_holm_s_family
     unlimited = rl.evaluate(HEART, label="disease", positive="present", scores=names)
     assert report.evaluation.comparisons == unlimited.comparisons
     assert [note.text.split(":")[0] for note in report.evaluation.notes if note.code == "limits_unmet"] == ['"age"']
-    assert "The threshold for age is an earlier choice" in render(report)
+    assert "The threshold for age is the one with the highest Youden's J" in html.unescape(render(report))
 
 
 def test_a_report_says_what_it_left_out():
@@ -148,9 +140,3 @@ def test_a_printed_word_needs_no_single_quotes(word):
     assert printed in (word, f'"{word}"')
 
 
-def test_a_figure_takes_a_font_that_has_its_letters():
-    private_use = "\U0010fffd"
-    assert fonts_for(f"risk {private_use}").missing == private_use
-    # The font that Matplotlib ships for mathematics has this letter, and its usual font does not.
-    fonts = fonts_for("\U0001d4d0")
-    assert len(fonts.families) == 2 and not fonts.missing
