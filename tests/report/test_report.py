@@ -3,20 +3,15 @@ import io
 import re
 import shlex
 import zipfile
-from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from PIL import Image
 from sklearn.metrics import confusion_matrix
 
 import rarity_core as rl
 from rarity_core.comparison.public_result import ComparisonResult
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.rules import Criterion
-from rarity_core.figures.curves import FIGURES
-from rarity_core.figures.fonts import fonts_for
-from rarity_core.figures.still import still
 from rarity_core.inference.operating_point import Cutoff
 from rarity_core.report import tables
 from rarity_core.report.commands import shell_word
@@ -138,5 +133,3 @@ def test_a_printed_word_needs_no_single_quotes(word):
     printed = shell_word(word)
     assert shlex.split(printed) == [word]
     assert printed in (word, f'"{word}"')
-
-
