@@ -54,7 +54,7 @@ def evaluate(
     source.check_outputs()
     opened = source.open()
     asked.apply(opened)
-    result = opened.reported_evaluation()
+    result = opened.reported_evaluation(saves_memory=True)
     source.save_project(opened)
     if as_json:
         print_json(result.to_dict())

@@ -45,6 +45,19 @@ class Ranking:
         return sweep_of(self.scores)
 
     @cached_property
+    def front(self) -> Sweep:
+        return self.sweep.front()
+
+    @cached_property
+    def auc(self) -> float:
+        return self.sweep.auc
+
+    def free_sweep(self) -> None:
+        """It is sorted again if it is needed again. What comparing scores needs of it is kept."""
+        _ = self.sweep, self.front, self.auc, self.notes
+        del self.__dict__["sweep"]
+
+    @cached_property
     def distribution(self) -> Distribution:
         return distribution_of(self.sweep)
 
@@ -71,7 +84,7 @@ class Ranking:
             return f"{quoted(self.name)}: {error}"
         return ""
 
-    @property
+    @cached_property
     def notes(self) -> tuple[Note, ...]:
         name = quoted(self.name)
         sweep = self.sweep

@@ -14,6 +14,7 @@ from rarity_core.evaluation import areas
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
+_FITS_IN_CACHE = 20_000  # among more thresholds than this, values are found several times faster in sorted order
 
 
 class Counts(NamedTuple):
@@ -87,7 +88,13 @@ class Sweep:
         """For each score, the first row that flags it: of all rows, or its place `among` some, which start with 0."""
         sign = 1 if self.lower else -1
         thresholds = self.thresholds[1:] if among is None else self.thresholds[among[1:]]
-        return np.searchsorted(sign * thresholds, sign * values) + 1
+        keys = sign * values
+        if len(thresholds) < _FITS_IN_CACHE:
+            return np.searchsorted(sign * thresholds, keys) + 1
+        order = keys.argsort()
+        rows = np.empty_like(order)
+        rows[order] = np.searchsorted(sign * thresholds, keys[order])
+        return rows + 1
 
     @cached_property
     def wrongly_flagged(self) -> Floats:
@@ -128,6 +135,13 @@ class Sweep:
         bends[self.rises - 1] = True
         bends[[0, -1]] = True
         return np.flatnonzero(bends)
+
+    def front(self) -> "Sweep":
+        """Both ends, and the rows that no other row beats on both sensitivity and specificity."""
+        is_kept = np.ones(len(self), dtype=bool)
+        is_kept[1:-1] = (self.tp[1:-1] > self.tp[:-2]) & (self.fp[2:] > self.fp[1:-1])
+        rows = np.flatnonzero(is_kept)
+        return Sweep(self.thresholds[rows], self.tp[rows], self.fp[rows], self.lower, scale=self.scale)
 
     @cached_property
     def auc(self) -> float:

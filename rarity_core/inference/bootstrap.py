@@ -18,6 +18,7 @@ from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.intervals import RESAMPLES, Intervals
 
 MOST_BENDS = 4_000
+_LARGE_CLASS = 20_000  # where both classes are larger, some 400 bends give an area the same spread
 _BATCH = 100
 
 Statistic = Callable[[Floats, Floats], Floats]
@@ -70,14 +71,16 @@ def resampled_curves(sweep: Sweep, rows: Rows, seed: int, resamples: int = RESAM
 
 
 def bootstrapped(sweep: Sweep, statistics: dict[str, Statistic], intervals: Intervals) -> dict[str, Estimate]:
-    rows = bends(sweep)
+    is_large = min(sweep.positives, sweep.negatives) > _LARGE_CLASS and len(sweep.corners) > MOST_BENDS
+    rows = outline_rows(sweep, 60) if is_large else bends(sweep)
     draws: dict[str, list[Floats]] = {key: [] for key in statistics}
     for tp, fp in resampled_curves(sweep, rows, intervals.seed):
         for key, statistic in statistics.items():
             draws[key].append(statistic(tp, fp))
     estimates = {}
+    corners = (sweep.tp[sweep.corners], sweep.fp[sweep.corners])
     for key, statistic in statistics.items():
-        value = float(statistic(sweep.tp[sweep.corners], sweep.fp[sweep.corners]))
+        value = float(statistic(*corners))
         pooled = float(statistic(sweep.tp[rows], sweep.fp[rows]))
         shifted = (np.concatenate(draws[key]) + value - pooled).clip(0, 1)  # undoes what pooling changed
         estimates[key] = intervals.percentile(value, shifted) if sweep.has_spread else Estimate(value)

@@ -11,6 +11,7 @@ from rarity_core.evaluation.calibration import is_probability
 from rarity_core.evaluation.metric import Assumptions, number_text, total_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import Criterion
+from rarity_core.evaluation.sweep import Counts
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.shared_rows import case_count, has_both_classes, have_same_rows, on_shared_rows
 from rarity_core.messages import Note, counted, listed, quoted
@@ -47,13 +48,17 @@ class _BetterPoint:
     specificity: float
 
 
+def counts_at(ranking: Ranking, threshold: float | None) -> Counts:
+    return ranking.cache("counts", threshold, lambda: ranking.sweep.counts(ranking.sweep.row_at(threshold)))
+
+
 def _better_point(ranking: Ranking, threshold: float | None, rival: Ranking) -> _BetterPoint | None:
     """The rival's threshold that finds most with no more false alarms, if it gains on an axis and loses on neither."""
     own, other = rival.cache("shared rows", ranking, lambda: on_shared_rows((ranking, rival)))
     if not has_both_classes(own.scores):
         return None
-    counts = own.sweep.counts(own.sweep.row_at(threshold))
-    sweep = other.sweep
+    counts = counts_at(own, threshold)
+    sweep = other.front
     last = int(np.searchsorted(sweep.fp, counts.fp * (1 + 1e-12), "right")) - 1
     best = int(np.searchsorted(sweep.tp, sweep.tp[last]))
     more_found = float(sweep.tp[best] - counts.tp)
@@ -71,8 +76,9 @@ def _better_point(ranking: Ranking, threshold: float | None, rival: Ranking) -> 
     )
 
 
-def _beaten_notes(analysis: Analysis, ranking: Ranking, threshold: float | None) -> list[Note]:
-    if not 0 < ranking.sweep.row_at(threshold) < len(ranking.sweep) - 1:
+def beaten_notes(analysis: Analysis, ranking: Ranking, threshold: float | None) -> list[Note]:
+    counts = counts_at(ranking, threshold)
+    if counts.tp + counts.fp == 0 or counts.fn + counts.tn == 0:
         return []
     found = [_better_point(ranking, threshold, rival) for rival in analysis.rankings if rival is not ranking]
     best = max(filter(None, found), default=None)
@@ -87,8 +93,7 @@ def _beaten_notes(analysis: Analysis, ranking: Ranking, threshold: float | None)
     return [Note("dominated", text)]
 
 
-def cautions(
-    analysis: Analysis,
+def own_cautions(
     ranking: Ranking,
     threshold: float | None,
     rule: Criterion | None,
@@ -113,7 +118,19 @@ def cautions(
     if ratio.low <= 1 <= ratio.high:
         text = f"the likelihood ratio's interval includes 1: {ratio.text()}. A flag may say nothing."
         notes.append(Note("ratio_includes_one", f"{quoted(ranking.name)}: {text}"))
-    return notes + _beaten_notes(analysis, ranking, threshold)
+    return notes
+
+
+def cautions(
+    analysis: Analysis,
+    ranking: Ranking,
+    threshold: float | None,
+    rule: Criterion | None,
+    assumptions: Assumptions,
+    estimates: dict[str, Estimate],
+) -> list[Note]:
+    """The score's own, and whether another score does better."""
+    return own_cautions(ranking, threshold, rule, assumptions, estimates) + beaten_notes(analysis, ranking, threshold)
 
 
 def not_probability_notes(rankings: Sequence[Ranking]) -> list[Note]:

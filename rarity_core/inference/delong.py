@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Ranking
@@ -19,6 +20,8 @@ from rarity_core.inference.shared_rows import case_count, has_both_classes, on_s
 if TYPE_CHECKING:
     from rarity_core.inference.combined import LikelihoodRatio
     from rarity_core.inference.head_to_head import Disagreement
+
+_MOST_IN_DOUBLE = 2_000_000  # more rows keep their placements to seven digits, which halves the memory
 
 
 def _placements(sweep: Sweep) -> tuple[Floats, Floats]:
@@ -109,21 +112,33 @@ def _design_variance(scores: Scores, placements: Floats) -> float:
     return float(variance)
 
 
-def _variance_of_gaps(scores: Scores, gaps: Floats) -> float:
+def centred_placements(ranking: Ranking) -> NDArray[np.floating]:
+    """Each row's placement, less their mean, which in both classes is the AUC. All of a score's pairs share them."""
+
+    def compute() -> NDArray[np.floating]:
+        placements = row_placements(ranking.scores, ranking.sweep)
+        placements -= ranking.sweep.auc
+        return placements.astype(np.float32) if len(placements) > _MOST_IN_DOUBLE else placements
+
+    return ranking.cache("placements", None, compute)
+
+
+def paired_variance(a: Ranking, b: Ranking) -> float:
+    """Of the difference in AUC between two scores of the same rows."""
+    scores = a.scores
+    gaps = np.subtract(centred_placements(a), centred_placements(b), dtype=np.float64)
     if scores.has_design:
         return _design_variance(scores, gaps)
-    mass = mass_of(scores)
-    return sum(variance_of_mean(gaps[side], mass[side]) for side in (scores.labels, ~scores.labels))
-
-
-def paired_variance(pair: list[Scores], sweeps: list[Sweep]) -> float:
-    """Of the difference in AUC between two scores of the same rows."""
-    first, second = pair
-    return _variance_of_gaps(first, row_placements(first, sweeps[0]) - row_placements(second, sweeps[1]))
+    sizes = (a.front.positives, a.front.negatives)
+    if min(sizes) <= 1:
+        return math.nan
+    squares = np.square(gaps, out=gaps) if scores.counts is None else gaps**2 * scores.counts
+    sums = (np.einsum("i,i", squares, side) for side in (scores.labels, ~scores.labels))
+    return float(sum(total / (size * (size - 1)) for total, size in zip(sums, sizes, strict=True)))
 
 
 def clustered_variance(pair: list[Scores], groups: Rows) -> float:
-    """The same, with these groups."""
+    """The same, for rows in these groups."""
     first, second = pair
     gaps = row_placements(first, sweep_of(first)) - row_placements(second, sweep_of(second))
     return _design_variance(replace(first, groups=np.unique(groups, return_inverse=True)[1]), gaps)
@@ -134,8 +149,8 @@ def _paired(a: Ranking, b: Ranking, intervals: Intervals) -> ScoreComparison:
     rows = case_count(first.scores)
     if not has_both_classes(first.scores):
         return ScoreComparison(a.name, b.name, rows, Estimate(math.nan))
-    variance = paired_variance([first.scores, second.scores], [first.sweep, second.sweep])
-    difference = intervals.normal(first.sweep.auc - second.sweep.auc, variance, (-1, 1))
+    variance = paired_variance(first, second)
+    difference = intervals.normal(first.auc - second.auc, variance, (-1, 1))
     if difference.has_interval:
         z = difference.value / math.sqrt(variance)
     elif abs(difference.value) < 1e-12 and not math.isnan(variance):
@@ -144,7 +159,7 @@ def _paired(a: Ranking, b: Ranking, intervals: Intervals) -> ScoreComparison:
         z = math.nan
     p = math.erfc(abs(z) / math.sqrt(2))
     return ScoreComparison(
-        a.name, b.name, rows=rows, difference=difference, z=z, p=p, auc_a=first.sweep.auc, auc_b=second.sweep.auc
+        a.name, b.name, rows=rows, difference=difference, z=z, p=p, auc_a=first.auc, auc_b=second.auc
     )
 
 
@@ -154,4 +169,7 @@ def with_holm(pairs: list[ScoreComparison]) -> tuple[ScoreComparison, ...]:
 
 
 def compare_scores(rankings: tuple[Ranking, ...], intervals: Intervals) -> tuple[ScoreComparison, ...]:
-    return with_holm([_paired(a, b, intervals) for a, b in combinations(rankings, 2)])
+    pairs = [_paired(a, b, intervals) for a, b in combinations(rankings, 2)]
+    for ranking in rankings:
+        ranking.cache.forget("placements")
+    return with_holm(pairs)

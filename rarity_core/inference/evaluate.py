@@ -13,10 +13,10 @@ from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import tie_notes
 from rarity_core.evaluation.sweep import money_of
 from rarity_core.inference.bootstrap import curve_estimates
-from rarity_core.inference.cautions import cautions
+from rarity_core.inference.cautions import beaten_notes, counts_at, own_cautions
 from rarity_core.inference.combined import model_result
 from rarity_core.inference.cutoffs import cutoff_rows, levels_of
-from rarity_core.inference.delong import ScoreComparison, auc_estimate
+from rarity_core.inference.delong import ScoreComparison, auc_estimate, centred_placements
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.head_to_head import HeadToHead, head_to_head
 from rarity_core.inference.intervals import Intervals
@@ -102,7 +102,7 @@ def _evaluate_score(
     auc = auc_of(ranking, request.intervals)
     scores = ranking.scores
     positives = int(np.count_nonzero(scores.labels) if scores.counts is None else sweep.positives)
-    notes += cautions(analysis, ranking, point.threshold, rule, assumptions, metrics)
+    notes += own_cautions(ranking, point.threshold, rule, assumptions, metrics)
     notes += auc_notes(ranking, auc)
     notes += _no_interval_notes(ranking.name, metrics)
     areas: dict[str, Any] = bootstrap_estimates(ranking, assumptions.prevalence, request.max_fpr, request.intervals)
@@ -186,13 +186,26 @@ def _pair_notes(analysis: Analysis, comparisons: tuple[ScoreComparison, ...]) ->
     return notes
 
 
+def _free_sweep(ranking: Ranking, threshold: float | None) -> None:
+    """After working out all that the comparisons of scores will ask of it."""
+    counts_at(ranking, threshold)
+    centred_placements(ranking)
+    ranking.free_sweep()
+
+
 def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
     scores = []
-    notes = list(analysis.notes)
+    own_notes = []
+    frees_sweeps = request.saves_memory and len(analysis.rankings) > 2 and have_same_rows(analysis.rankings)
     for ranking, cutoff in zip(analysis.rankings, request.cutoffs, strict=True):
         score, its_notes = _evaluate_score(analysis, ranking, cutoff, request)
         scores.append(score)
-        notes += its_notes
+        own_notes.append(its_notes)
+        if frees_sweeps:
+            _free_sweep(ranking, score.threshold)
+    notes = list(analysis.notes)
+    for ranking, score, its_notes in zip(analysis.rankings, scores, own_notes, strict=True):
+        notes += its_notes + beaten_notes(analysis, ranking, score.threshold)
     models = [model for model in request.models if model.name in analysis.roles.scores]
     comparisons = pairs_of(analysis, [score.threshold for score in scores], request.models, request.intervals)
     notes += _pair_notes(analysis, comparisons)

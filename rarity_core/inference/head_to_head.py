@@ -42,20 +42,21 @@ class Disagreement:
         return {"only_a": self.only_a, "only_b": self.only_b, "p": json_number(self.p)}
 
 
+def _cases_among(scores: Scores, inside: Mask) -> float:
+    return float(np.count_nonzero(inside) if scores.mass is None else scores.mass[inside].sum())
+
+
 def disagreement(scores: Scores, by_a: Mask, by_b: Mask, side: Mask) -> Disagreement:
     """McNemar's exact test; or with groups or weights, its large-sample form over whole units (Eliasziw and Donner)."""
     from scipy.special import betainc
 
     differs = (by_a != by_b) & side
-    part = scores.part(differs)
-    mass = mass_of(part)
-    is_a = by_a[differs]
-    only_a = float(mass[is_a].sum())
-    only_b = float(mass[~is_a].sum())
+    only_a = _cases_among(scores, differs & by_a)
+    only_b = _cases_among(scores, differs & by_b)
     if only_a == only_b:
         p = 1.0
-    elif part.has_design:
-        sums = unit_sums(part, np.where(is_a, 1.0, -1.0)[:, None])[:, 0]
+    elif scores.has_design:
+        sums = unit_sums(scores.part(differs), np.where(by_a[differs], 1.0, -1.0)[:, None])[:, 0]
         p = math.erfc(abs(only_a - only_b) / math.sqrt(2 * sums @ sums))
     else:
         p = min(1.0, 2 * float(betainc(max(only_a, only_b), min(only_a, only_b) + 1, 0.5)))

@@ -45,6 +45,7 @@ class Request:
     rival: str | None = None  # the score to set against the first, head to head
     match: Match | None = None  # None asks for no such comparison
     lists_cutoffs: bool = False
+    saves_memory: bool = False  # for a result that is printed once, and never drawn
     job: Job = "diagnostic"  # this and the next are for the words alone
     as_percent: bool = False
     curve: Curve | None = None  # the one that the live panel opens with

@@ -273,7 +273,7 @@ class OpenProject:
         )
         return analysis.cache("evaluation", request, lambda: evaluate_analysis(analysis, request), keep=4)
 
-    def reported_evaluation(self) -> Evaluation:
+    def reported_evaluation(self, saves_memory: bool = False) -> Evaluation:
         """With the further parts that the report's settings ask for, and with any test."""
         settings = self.project.report
         checks = self.project.checks
@@ -285,6 +285,7 @@ class OpenProject:
             match=checks.match if settings.with_head_to_head else None,
             lists_cutoffs=settings.with_cutoffs,
             curve=self.project.decision.curve,
+            saves_memory=saves_memory,
         )
         if not (self.has_test and settings.with_second_file):
             return result

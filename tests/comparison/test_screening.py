@@ -5,7 +5,7 @@ from rarity_core.comparison.protocol import Plan
 from rarity_core.comparison.screening import search as module
 from rarity_core.comparison.screening.search import Search
 from rarity_core.data.scores import Scores
-from rarity_core.evaluation.sweep import sweep_of
+from rarity_core.evaluation.analysis import Ranking
 from rarity_core.inference.delong import clustered_variance, paired_variance
 from rarity_core.messages import InputError
 from rarity_core.methods.choice import choices_of
@@ -66,7 +66,7 @@ def test_copies_within_a_group_add_no_certainty():
     labels, first = random_scores(3, 60)
     pair = [Scores("", scores, labels) for scores in (first, first + np.random.default_rng(0).normal(size=60))]
     copied = [Scores("", scores.values.repeat(7), labels.repeat(7)) for scores in pair]
-    plain = paired_variance(pair, list(map(sweep_of, pair)))  # which the reference tests hold against pROC
+    plain = paired_variance(*map(Ranking, pair))  # which the reference tests hold against pROC
     assert clustered_variance(pair, np.arange(60)) == pytest.approx(plain)
     assert clustered_variance(copied, np.arange(60).repeat(7)) == pytest.approx(plain)
 
