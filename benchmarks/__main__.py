@@ -8,6 +8,7 @@ NAMES = (
     "ranking",
     "cleaning",
     "scale",
+    "reading",
     "start",
     "comparison",
     "classroom",

@@ -23,6 +23,13 @@ def simulated(positives: int, negatives: int) -> pd.DataFrame:
     return pd.DataFrame({"label": labels, "score": scores})
 
 
+def with_payments(frame: pd.DataFrame) -> pd.DataFrame:
+    """With an amount and a date in each row."""
+    rng = np.random.default_rng(1)
+    days = np.datetime64("2025-01-06") + rng.integers(0, 91, len(frame))
+    return frame.assign(amount=rng.lognormal(4, 1.3, len(frame)).round(2), date=days)
+
+
 def timed(work: Callable[[], Result], repeats: int = 3) -> tuple[float, Result]:
     """The median seconds, and the last result."""
     times = []

@@ -15,7 +15,7 @@ from playwright.sync_api import Page
 from sklearn.datasets import make_classification
 from sklearn.metrics import confusion_matrix
 
-from benchmarks.common import MEDICARE, PUBCHEM, SKULLS, TEN_MILLION, simulated, timed
+from benchmarks.common import MEDICARE, PUBCHEM, SKULLS, TEN_MILLION, simulated, timed, with_payments
 from rarity_core.comparison.folds import protocol_of
 from rarity_core.comparison.protocol import Plan
 from rarity_core.comparison.results import Comparison
@@ -72,12 +72,6 @@ def _quantiles(moves: list[list[float]]) -> str:
     return " | ".join(f"{mid:.1f}, {high:.1f} ms" for mid, high in np.quantile(moves, [0.5, 0.95], axis=0).T)
 
 
-def _as_payments(frame: pd.DataFrame) -> pd.DataFrame:
-    rng = np.random.default_rng(1)
-    days = np.datetime64("2025-01-06") + rng.integers(0, 91, len(frame))
-    return frame.assign(amount=rng.lognormal(4, 1.3, len(frame)).round(2), date=days)
-
-
 def _measure(frame: pd.DataFrame) -> str:
     """One line of the table. With amounts and dates the panel opens as a queue, on the curve of net saving."""
     is_queue = "amount" in frame
@@ -116,7 +110,7 @@ def _threshold_panel() -> None:
     print("| Rows | Panel data | Script: median, p95 | With layout: median, p95 | Settles | confusion_matrix |")
     for shape in (SKULLS, PUBCHEM, MEDICARE, TEN_MILLION):
         print(_measure(simulated(*shape)), flush=True)
-    print(_measure(_as_payments(simulated(*TEN_MILLION))))
+    print(_measure(with_payments(simulated(*TEN_MILLION))))
 
 
 def _twenty_methods() -> Comparison:

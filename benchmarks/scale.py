@@ -1,44 +1,55 @@
 """Time and peak memory of `rarity evaluate --json` on a CSV file, beside a script of pandas and scikit-learn."""
 
 import json
-import subprocess
-import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from benchmarks.common import TEN_MILLION, simulated, timed
+from benchmarks.commands import RARITY, run
+from benchmarks.common import TEN_MILLION, simulated, with_payments
 
-# The peak is read from Linux's own record, which unlike getrusage() starts afresh in a new program.
-_PEAK = "import atexit, sys; atexit.register(lambda: print(open('/proc/self/status').read(), file=sys.stderr))\n"
-_OURS = "from rarity_core.cli import main; main()"
 _PEER = """import pandas as pd
 from sklearn.metrics import roc_auc_score
 data = pd.read_csv(sys.argv[1])
-print(roc_auc_score(data.label, data.score))"""
+print([roc_auc_score(data.label, data[name]) for name in sys.argv[2:]])"""
 
 
-def _run(code: str, *arguments: str) -> tuple[str, float]:
-    """What the code prints, and its peak megabytes."""
-    done = subprocess.run([sys.executable, "-c", _PEAK + code, *arguments], check=True, capture_output=True, text=True)
-    peak_kibibytes = int(done.stderr.split("VmHWM:")[1].split()[0])
-    return done.stdout, peak_kibibytes * 1024 / 1e6
+def eight_scores(rows: int) -> pd.DataFrame:
+    """Balanced classes, and correlated scores with hardly a tie."""
+    rng = np.random.default_rng(0)
+    labels = rng.integers(2, size=rows)
+    shared = rng.normal(size=rows)
+    scores = {}
+    for number in range(1, 9):
+        margin = shared + rng.normal(size=rows) + (1 + 0.1 * number) * (labels - 0.5)
+        scores[f"score_{number}"] = (1 / (1 + np.exp(-margin))).round(9)
+    return pd.DataFrame({"label": labels, **scores})
+
+
+def measure(title: str, frame: pd.DataFrame, *more_flags: str) -> None:
+    names = [name for name in frame.columns if name.startswith("score")]
+    flags = [word for name in names for word in ("--score", name)]
+    with tempfile.TemporaryDirectory() as folder:
+        path = str(Path(folder) / "scores.csv")
+        pyarrow.csv.write_csv(pa.table(frame), path)
+        ours = run(RARITY, "evaluate", path, "--label", "label", *flags, *more_flags, "--json")
+        peer = run(_PEER, path, *names, repeats=1)
+    result = json.loads(ours.output)
+    assert np.allclose([score["auc"]["value"] for score in result["scores"]], json.loads(peer.output))
+    assert len(result["comparisons"]) == len(names) * (len(names) - 1) // 2
+    print(f"| {title} | {len(frame):,} | {ours.cells} | {peer.cells} |", flush=True)
 
 
 def main() -> None:
-    for positives, negatives in ((1_000, 999_000), TEN_MILLION):
-        with tempfile.TemporaryDirectory() as folder:
-            path = str(Path(folder) / "scores.csv")
-            pyarrow.csv.write_csv(pa.table(simulated(positives, negatives)), path)
-            flags = ("evaluate", path, "--label", "label", "--score", "score", "--json")
-            own_time, (own, own_peak) = timed(partial(_run, _OURS, *flags))
-            peer_time, (peer, peer_peak) = timed(partial(_run, _PEER, path), 1)
-        assert np.isclose(json.loads(own)["scores"][0]["auc"]["value"], float(peer))
-        print(
-            f"| {positives + negatives:,} | {own_time:.1f} s | {own_peak:,.0f} MB | {peer_time:.1f} s | "
-            f"{peer_peak:,.0f} MB |"
-        )
+    measure("One score", simulated(1_000, 999_000))
+    measure("One score", simulated(*TEN_MILLION))
+    payments = with_payments(simulated(*TEN_MILLION))
+    measure("One score, with amounts and dates unused", payments)
+    measure("The same file, using both", payments, "--amount", "amount", "--date", "date")
+    del payments
+    for rows in (1_000_000, 10_000_000):
+        measure("Eight balanced scores, 28 DeLong pairs", eight_scores(rows))

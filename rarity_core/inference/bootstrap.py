@@ -18,7 +18,8 @@ from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.intervals import RESAMPLES, Intervals
 
 MOST_BENDS = 4_000
-_LARGE_CLASS = 20_000  # where both classes are larger, some 400 bends give an area the same spread
+_LARGE_CLASS = 20_000
+_MOST_IMBALANCE = 10
 _BATCH = 100
 
 Statistic = Callable[[Floats, Floats], Floats]
@@ -70,9 +71,16 @@ def resampled_curves(sweep: Sweep, rows: Rows, seed: int, resamples: int = RESAM
         yield batch
 
 
-def bootstrapped(sweep: Sweep, statistics: dict[str, Statistic], intervals: Intervals) -> dict[str, Estimate]:
-    is_large = min(sweep.positives, sweep.negatives) > _LARGE_CLASS and len(sweep.corners) > MOST_BENDS
-    rows = outline_rows(sweep, 60) if is_large else bends(sweep)
+def _needs_few_bends(sweep: Sweep) -> bool:
+    """With two large classes of similar size, some 400 bends give a whole area the same spread."""
+    smaller, larger = sorted((sweep.positives, sweep.negatives))
+    return smaller > _LARGE_CLASS and larger < _MOST_IMBALANCE * smaller and len(sweep.corners) > MOST_BENDS
+
+
+def bootstrapped(
+    sweep: Sweep, rows: Rows, statistics: dict[str, Statistic], intervals: Intervals
+) -> dict[str, Estimate]:
+    """The curve is resampled at these rows."""
     draws: dict[str, list[Floats]] = {key: [] for key in statistics}
     for tp, fp in resampled_curves(sweep, rows, intervals.seed):
         for key, statistic in statistics.items():
@@ -98,7 +106,8 @@ def curve_estimates(
     }
     if max_fpr:
         statistics["partial_auc"] = partial(areas.partial_auc, max_fpr=max_fpr)
-    found = bootstrapped(sweep, statistics, intervals)
+    is_coarse = _needs_few_bends(sweep) and not (prevalence or max_fpr)
+    found = bootstrapped(sweep, outline_rows(sweep, 60) if is_coarse else bends(sweep), statistics, intervals)
     if max_fpr:
         raw = found["partial_auc"]
         found["partial_auc_standardised"] = Estimate(

@@ -22,6 +22,7 @@ Column: TypeAlias = NDArray[Any] | Text
 Mask: TypeAlias = NDArray[np.bool_]
 
 _PADDING = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
+_NOTHING = pa.scalar("")
 
 
 def numbers_or_text(column: pd.Series, decimal: str | None) -> Column:
@@ -64,6 +65,8 @@ def as_typed(numbers: NDArray[np.floating]) -> NDArray[np.float64]:
 
 def as_text(value: object) -> str:
     """A cell as a spreadsheet shows it."""
+    if type(value) is str and value.isascii():
+        return value.strip(_PADDING)
     if isinstance(value, np.float32 | np.float16):
         value = float(str(value))
     if isinstance(value, float | np.floating):
@@ -94,11 +97,11 @@ def _written(values: NDArray[np.object_], decimal: str | None) -> list[str]:
 
 
 def _stripped(chunk: pa.Array) -> pa.Array:
-    stripped = pc.utf8_trim(chunk, _PADDING)
-    empty = pc.equal(stripped, "")
+    stripped = pc.utf8_trim(chunk, _PADDING) if holding(chunk, _PADDING) else chunk
+    empty = pc.equal(stripped, _NOTHING)
     if empty.true_count:
         return emptied(stripped, empty)
-    return chunk if stripped.equals(chunk) else stripped
+    return chunk if stripped is chunk or stripped.equals(chunk) else stripped
 
 
 def emptied(chunk: pa.Array, where: pa.Array) -> pa.Array:

@@ -1,8 +1,12 @@
 """Decides whether a point or a comma sets off a column's decimals."""
 
+import re
 from collections.abc import Iterable
 
+import pyarrow as pa
+
 from rarity_core.data.reading.cells import Text, holding, matching
+from rarity_core.data.reading.numerals import plain_numbers
 from rarity_core.data.reading.spellings import ANY_NUMBER, NUMBER, TWO_READINGS
 from rarity_core.messages import Note, quoted
 
@@ -11,10 +15,19 @@ _YEAR = "(?:19|20)[0-9]{2}"
 _MONTH_AND_YEAR = f"^(?:{_MONTH}[.,]{_YEAR}|{_YEAR}[.,]{_MONTH})$"
 
 
+def _has_plain_points(cells: pa.Array) -> bool:
+    """The usual case, which needs no pattern on every cell. That counts in a table of thousands of columns."""
+    first = filter(None, cells[:5].to_pylist())
+    has_proof = any(re.match(NUMBER["."], cell) and not re.match(NUMBER[","], cell) for cell in first)
+    return has_proof and plain_numbers(cells) is not None
+
+
 def proven_mark(cells: Text) -> str | None:
     """The decimal mark of the first numbers that can be read in only one way."""
     for chunk in cells.chunks:
         for part in (chunk[:1000], chunk[1000:]):
+            if _has_plain_points(part):
+                return "."
             if holding(part, ".,"):
                 point = matching(part, NUMBER["."])
                 comma = matching(part, NUMBER[","])
@@ -26,7 +39,10 @@ def proven_mark(cells: Text) -> str | None:
 
 def common_mark(proofs: Iterable[tuple[Text, str | None]]) -> str | None:
     """The mark that the columns of measurements agree on, given each column with the mark that it proves."""
-    marks = {mark for cells, mark in proofs if mark and _holds_measurements(cells, mark)}
+    marks: set[str] = set()
+    for cells, mark in proofs:
+        if mark and mark not in marks and _holds_measurements(cells, mark):
+            marks.add(mark)
     return marks.pop() if len(marks) == 1 else None
 
 

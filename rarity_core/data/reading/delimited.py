@@ -99,8 +99,8 @@ def _cells(text: bytes, separator: str, skip: int, usual: int) -> tuple[pd.DataF
         names = [str(place) for place in range(width)]
         return arrow_csv.read_csv(
             pa.BufferReader(source),
-            # Row numbers are known only without threads.
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 22),
+            # Row numbers are known only without threads. A wide table needs large blocks, or its chunks are tiny.
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=max(1 << 22, width << 14)),
             arrow_csv.ParseOptions(
                 delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
             ),

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from rarity_core.data.reading.cells import as_text
-from rarity_core.data.reading.layout import numeric_columns
+from rarity_core.data.reading.layout import numeric_columns, rows_to_examine
 from rarity_core.data.reading.spellings import MISSING_NUMBER, is_number
 from rarity_core.messages import InputError, Note, counted, listed
 
@@ -37,7 +37,7 @@ def without_extra_rows(
 ) -> tuple[pd.DataFrame, tuple[Note, ...]]:
     """`frame` holds the cells under the header. `short_rows` are the numbers of rows with too few cells."""
     notes = []
-    first = _rows(frame.iloc[:_ROWS_EXAMINED])
+    first = _rows(frame.iloc[: rows_to_examine(_ROWS_EXAMINED, frame.shape[1])])
     numeric = numeric_columns([row for row in first.values() if any(row)][_ROWS_AT_THE_TOP:] or list(first.values()))
 
     descriptions = _descriptions(first, headings, numeric, declared_missing) if any(headings) else {}
@@ -113,7 +113,10 @@ def _repeated_headers(frame: pd.DataFrame, headings: Sequence[str], numeric: lis
     column = frame.iloc[:, (measured or worded)[-1]]
     if column.dtype != object:
         column = column.str.strip()
-    candidates = frame[column.isin([headings[place] for place in worded]).to_numpy(dtype=bool)]
+    is_heading = column.isin([headings[place] for place in worded]).to_numpy(dtype=bool)
+    if not is_heading.any():
+        return []
+    candidates = frame[is_heading]
     repeats = []
     for number, row in _rows(candidates.iloc[:10_000]).items():
         if not _is_header(row, headings):

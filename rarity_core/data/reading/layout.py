@@ -12,6 +12,11 @@ from rarity_core.messages import InputError, Note, counted, listed
 Rows = Sequence[Sequence[str]]
 
 
+def rows_to_examine(most: int, width: int) -> int:
+    """Fewer for a table of more than 500 columns, but never under a fifth of `most`."""
+    return max(most // 5, min(most, 500 * most // max(width, 1)))
+
+
 def head_length(options: ReadOptions) -> int:
     """How many of the first rows `find_header` needs."""
     if not 0 <= (options.header_row or 0) <= 10_000:
@@ -28,6 +33,7 @@ def find_header(head: Rows, options: ReadOptions) -> tuple[int, tuple[Note, ...]
             raise InputError(f"Row {options.header_row} is empty. Choose the row of column names.", "--header-row N")
         return options.header_row, ()
 
+    head = head[: rows_to_examine(len(head), len(head[-1]))] if len(head) > 100 else head
     place = _likeliest_header(head)
     header = head[place]
     if _is_data(header, head[place + 1 :]):
@@ -82,7 +88,8 @@ def _likeliest_header(head: Rows) -> int:
 
 def numeric_columns(rows: Rows) -> list[int]:
     """The places of the columns that hold mostly numbers."""
-    present = [(at, cell) for row in rows[:30] for at, cell in enumerate(row) if cell.lower() not in MISSING_NUMBER]
+    first = rows[: rows_to_examine(30, len(rows[0]))] if rows else []
+    present = [(at, cell) for row in first for at, cell in enumerate(row) if cell.lower() not in MISSING_NUMBER]
     numbers = Counter(at for at, cell in present if is_number(cell))
     return [at for at, count in Counter(at for at, _ in present).items() if 2 * numbers[at] > count]
 

@@ -19,11 +19,24 @@ from rarity_core.messages import Note, counted, quoted
 Floats = NDArray[np.float64]
 
 
-def _plain(cells: pa.Array | Text) -> Floats | None:
+def plain_numbers(cells: pa.Array | Text) -> Floats | None:
     with suppress(pa.ArrowInvalid):
         pc.cast(cells[:20], pa.float64())  # Arrow is slow to fail on a long run of words
         return pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
     return None
+
+
+def _undecorated(cells: pa.Array, mark: str | None) -> Floats | None:
+    """If every cell is a bare number, without a separator of thousands, a unit or a limit."""
+    if mark != "," or not holding(cells, ".,"):
+        return plain_numbers(cells)
+    if holding(cells, "."):
+        return None
+    validity, offsets, text = cells.buffers()
+    with_points = pa.py_buffer(text.to_pybytes().replace(b",", b"."))  # ten times quicker than cell by cell
+    return plain_numbers(
+        pa.Array.from_buffers(cells.type, len(cells), [validity, offsets, with_points], -1, cells.offset)
+    )
 
 
 @dataclass
@@ -44,7 +57,7 @@ class Numerals:
         for chunk in self.cells.chunks:
             part = slice(start, start + len(chunk))
             start = part.stop
-            if (floats := _plain(chunk) if mark != "," or not holding(chunk, ".,") else None) is not None:
+            if (floats := _undecorated(chunk, mark)) is not None:
                 values[part] = floats
                 continue
             plain = False
@@ -89,7 +102,8 @@ class Numerals:
 
         filled = len(self.cells) - self.cells.null_count
         mostly = bool(2 * wrong.sum() <= filled)
-        examples = pc.unique(self.cells.filter(wrong)[:10_000])[:100].to_pylist()
+        end = np.flatnonzero(wrong)[:10_000][-1] + 1
+        examples = pc.unique(self.cells[:end].filter(wrong[:end]))[:100].to_pylist()
         if cause := cause_among(examples):
             offending = wrong & matching(self.cells, cause.pattern)
             if cause.is_measurement:
@@ -159,7 +173,7 @@ def _decorated(cells: pa.Array, mark: str) -> Floats:
     for old, new in ((OTHER_MARK[mark], ""), (",", "."), ("−", "-"), ("∞", "inf"), ("%", "")):
         if holding(cells, old):
             cells = pc.replace_substring(cells, old, new)
-    if (floats := _plain(cells)) is not None:
+    if (floats := plain_numbers(cells)) is not None:
         return floats
     bare = pc.replace_substring_regex(cells, "[^-+.0-9a-zA-Z]", "")
     return pc.cast(bare, pa.float64()).to_numpy(zero_copy_only=False)

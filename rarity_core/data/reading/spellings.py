@@ -28,9 +28,10 @@ def _number(mark: str) -> str:
 
 NUMBER = {mark: _number(mark) for mark in OTHER_MARK}
 ANY_NUMBER = "|".join(NUMBER.values())
+_ANY_NUMBER = re.compile(ANY_NUMBER)
 # A number with one of these reads as 1.234 under one decimal mark and as 1234 under the other.
 TWO_READINGS = "^[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}(?:$|[^0-9.,])"
 
 
 def is_number(cell: str) -> bool:
-    return re.match(ANY_NUMBER, cell) is not None
+    return _ANY_NUMBER.match(cell) is not None

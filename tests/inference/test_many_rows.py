@@ -1,0 +1,66 @@
+"""The shortcuts for long tables give what the plain way gives."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rarity_core as rl
+from rarity_core.inference import bootstrap, delong
+from rarity_core.inference.intervals import Intervals
+from tests.helpers import rare_scores, sweep
+
+
+def four_scores(rows, seed=0):
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(2, size=rows)
+    shared = rng.normal(size=rows)
+    scores = {f"s{k}": (shared + rng.normal(size=rows) + 0.4 * k * labels).round(k + 1) for k in range(1, 5)}
+    return pd.DataFrame({"y": labels, **scores})
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_each_value_finds_its_row_in_a_long_sweep(lower):
+    labels, scores = rare_scores(60_000, 0.5)
+    scores = np.append(scores.round(7), [np.inf, -np.inf, 0.0, -0.0, -1e-300, 1 + 1e-15, 1])
+    long = sweep(np.append(labels, [1] * 7), scores, lower=lower)
+    assert len(long) > 40_000
+    assert (long.thresholds[long.rows_of(scores)] == scores).all()
+
+
+def test_the_command_line_frees_its_sweeps_and_prints_the_same(rarity, tmp_path):
+    frame = four_scores(3_000)
+    frame.to_csv(tmp_path / "four.csv", index=False)
+    names = list(frame.columns[1:])
+    flags = [word for name in names for word in ("--score", name)]
+    printed = json.loads(rarity("evaluate", tmp_path / "four.csv", "--label", "y", *flags, "--json")[1])
+    kept = json.loads(json.dumps(rl.evaluate(frame, label="y", scores=names).to_dict()))
+    assert "dominated" in [note["code"] for note in printed["notes"]]
+    for part in ("scores", "comparisons", "notes"):
+        assert printed[part] == kept[part]
+
+
+def test_placements_in_single_precision_give_the_same_test(monkeypatch):
+    def z_values():
+        result = rl.evaluate(four_scores(5_000), label="y", scores=["s1", "s2", "s3"])
+        return [pair.z for pair in result.comparisons]
+
+    exact = z_values()
+    monkeypatch.setattr(delong, "_MOST_IN_DOUBLE", 0)
+    assert z_values() != exact
+    assert z_values() == pytest.approx(exact, rel=1e-7)
+
+
+@pytest.mark.parametrize(("rows", "share"), [(50_000, 0.5), (200_000, 0.11)])
+def test_fewer_bends_leave_the_intervals_of_large_classes_as_wide(monkeypatch, rows, share):
+    large = sweep(*rare_scores(rows, share))
+
+    def widths():
+        found = bootstrap.curve_estimates(large, None, None, Intervals())
+        return {key: estimate.high - estimate.low for key, estimate in found.items()}
+
+    pooled = widths()
+    monkeypatch.setattr(bootstrap, "_LARGE_CLASS", np.inf)
+    assert pooled != widths()
+    assert pooled == pytest.approx(widths(), rel=0.1)
