@@ -53,6 +53,14 @@ class Report:
             style = replace(style, x_label="", y_label="")  # they were for another figure
         return Picture(self.evaluation, kind, style, self.checks, is_main=kind == self.figure)
 
+    def pictures(self, section: Section) -> list[Picture]:
+        """The subgroups have one for each score."""
+        assert self.evaluation
+        pictures = [self.picture(kind) for kind in section.figures]
+        if "subgroups" in section.figures:
+            pictures += [replace(pictures[0], is_main=False, column=each.column) for each in self.evaluation.scores[1:]]
+        return pictures
+
     @cached_property
     def sections(self) -> list[Section]:
         """The results, in order. The main figure is among them, and no figure comes twice."""

@@ -56,7 +56,7 @@ def _section_part(report: Report, section: Section) -> dict[str, Any]:
     return {
         "section": section,
         "tables": titled,
-        "pictures": [_picture(report.picture(kind)) for kind in section.figures],
+        "pictures": [_picture(picture) for picture in report.pictures(section)],
     }
 
 

@@ -128,11 +128,16 @@ class Picture:
     style: FigureStyle
     checks: Checks
     is_main: bool = True
+    column: str | None = None  # for a figure of one score, if that is not the first
+
+    @property
+    def _possible(self) -> list[str]:
+        return [self.column] if self.column else curve_columns(self.result, self.kind)
 
     @property
     def columns(self) -> list[str]:
         """Of the scores that are drawn. There is always one."""
-        possible = curve_columns(self.result, self.kind)
+        possible = self._possible
         return [column for column in possible if not (self.is_main and column in self.style.hidden)] or possible
 
     @property
@@ -215,6 +220,6 @@ class Picture:
             sentences.append('"Corrected" is the AUC corrected for optimism.')
         elif fitted and self.kind == "subgroups":
             sentences.append("The AUCs in the subgroups are not corrected for optimism.")
-        if not_drawn := [name for name in curve_columns(self.result, self.kind) if name not in self.columns]:
+        if not_drawn := [name for name in self._possible if name not in self.columns]:
             sentences.append(f"Not drawn: {joined([self.result.scores[name].name for name in not_drawn], 99)}.")
         return " ".join(filter(None, sentences))

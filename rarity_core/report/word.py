@@ -21,7 +21,7 @@ from rarity_core.report.contents import Report
 from rarity_core.report.pictures import Picture
 from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.validation import test_answer
-from rarity_core.report.word_tables import CELL_STYLE, TEXT_WIDTH, add_table
+from rarity_core.report.word_tables import CELL_STYLE, TEXT_WIDTH, add_table, with_minus_signs
 
 _PAGE = (210, 297)  # A4, in millimetres
 _TALLEST_FIGURE = 220
@@ -144,17 +144,18 @@ class _Manuscript:
         """The text points to its tables and figures, and the last table has the section's caption as its note."""
         self.paragraph(section.title, "Heading 2")
         frames = section.shown_tables
-        pointers = [_numbers("Table", self.tables, len(frames)), _numbers("Figure", self.figures, len(section.figures))]
+        pictures = report.pictures(section)
+        pointers = [_numbers("Table", self.tables, len(frames)), _numbers("Figure", self.figures, len(pictures))]
         sentences = [section.answer.text] if section.answer else []
         if section.caption and not frames:
             sentences.append(section.caption)
         if any(pointers):
-            sentences.append(f"See {', and '.join(filter(None, pointers))}.")
-        self.paragraph(" ".join(sentences))
+            sentences.append(f"See {' and '.join(filter(None, pointers))}.")
+        self.paragraph(with_minus_signs(" ".join(sentences)))
         for place, frame in enumerate(frames):
             self.table(section.table_title(place), frame, section.caption if place == len(frames) - 1 else "")
-        for kind in section.figures:
-            self.figure(report.picture(kind))
+        for picture in pictures:
+            self.figure(picture)
 
 
 def word_bytes(report: Report) -> bytes:

@@ -14,21 +14,33 @@ from rarity_core.figures.canvas import printable
 
 TEXT_WIDTH = 170  # millimetres
 CELL_STYLE = "Table Text"
-_LETTER = 0.187  # about the width of a digit in millimetres, for each point of type
-_PADDING = 3.0
+_LETTER = 0.225  # in millimetres for each point of type, with room for a wider font in place of Times
+_NARROW_LETTERS = " .,:()/iljtfr"
+_NARROW = 0.55
+_BOLD = 1.13
+_PADDING = 2.8
 _LONGEST_WORD = 21  # a longer one may be broken
-_FIRST_COLUMN = 30  # letters, past which its words go on the next line
+_FIRST_COLUMN = 26  # letters, past which its words go on the next line
 _SHORT_TABLE = 25  # rows, which stay on one page
 _LEADING_HYPHEN = re.compile(r"(?<![^\s(])-(?=[\d∞])")
 _RULE = 'w:val="single" w:sz="6" w:color="000000"'
 Rows = list[list[str]]  # the headings first
 
 
+def with_minus_signs(text: str) -> str:
+    return _LEADING_HYPHEN.sub("−", text)
+
+
+def _length(text: str) -> float:
+    """In the widths of a digit."""
+    return sum(_NARROW if letter in _NARROW_LETTERS else 1 for letter in text)
+
+
 def _rows(frame: pd.DataFrame, in_two_lines: bool) -> Rows:
     """Figures get a true minus sign. On two lines, each interval stands below its estimate."""
     rows = [[printable(str(name)) for name in frame.columns]]
     for first, *others in frame.itertuples(index=False):
-        cells = [_LEADING_HYPHEN.sub("−", printable(str(cell))) for cell in others]
+        cells = [with_minus_signs(printable(str(cell))) for cell in others]
         if in_two_lines:
             cells = [cell.replace(" (", "\n(", 1) for cell in cells]
         rows.append([printable(str(first)), *cells])
@@ -39,13 +51,13 @@ def _widths(rows: Rows, type_size: float, is_tight: bool) -> list[float]:
     """Headings and the first column may take several lines. So may a row of counts, if the table is tight."""
     widths = []
     for place, (heading, *cells) in enumerate(zip(*rows, strict=True)):
-        word = min(max(map(len, heading.split()), default=0), _LONGEST_WORD)
-        line = max((len(line) for cell in cells for line in cell.splitlines()), default=0)
+        word = min(max(map(_length, heading.split()), default=0), _LONGEST_WORD)
+        line = max((_length(line) for cell in cells for line in cell.splitlines()), default=0)
         if place == 0:
             line = min(line, _LONGEST_WORD if is_tight else _FIRST_COLUMN)
         elif is_tight and " / " in heading:
-            line = line // 2 + 2
-        widths.append(_PADDING + _LETTER * type_size * max(1.1 * word, min(line, 45)))
+            line = line / 2 + 1
+        widths.append(_PADDING + _LETTER * type_size * max(_BOLD * word, min(line, 45)))
     return widths
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rarity_core.inference.head_to_head import MATCHES
 from rarity_core.inference.intervals import RESAMPLES
 from rarity_core.inference.results import Evaluation
-from rarity_core.inference.subgroups import MISSING
+from rarity_core.inference.subgroups import MISSING, Subgroups
 from rarity_core.project.description import Checks
 from rarity_core.report.prose.citations import cite
 from rarity_core.report.prose.statistics import design_of
@@ -67,16 +67,34 @@ def _periods(result: Evaluation, checks: Checks) -> str:
     shares = "The sensitivity (recall), the PPV (precision) and the share of cases flagged"
     if data.roles.amount:
         shares = f"{shares.replace(' and ', ', ')} and the share of the positives' amount caught"
-    variance = "The variance"
-    if design := design_of(result):
-        variance += f" allows for {design}. It"
     text = (
         f"The results of {score.name} were counted for each {period} by {data.table.title(data.roles.date)}. "
         f"{shares} were each tested for a linear trend{cite('Armitage 1955')}, with Holm's adjustment"
-        f"{cite('Holm 1979')}. {variance} was raised where four or more {calendar.period}s scattered about the line "
-        "by more than their cases explain."
+        f"{cite('Holm 1979')}."
     )
+    if design := design_of(result):
+        text += f" The test allows for {design}."
+    if len(calendar.starts) > 3:
+        text += (
+            f" If the {calendar.period}s scattered about the line by more than chance explains, the test used that "
+            "larger variance."
+        )
     return f"{text} Rows without a date were left out of this." if calendar.undated else text
+
+
+def _subgroup_share_test(result: Evaluation, found: Subgroups) -> str:
+    if design_of(result):
+        return "Pearson's chi-square test at the effective sample sizes"
+    is_large = [score.positives + score.negatives >= 100_000 for score in result.scores]
+    if all(is_large):
+        return "Pearson's chi-square test"
+    if any(is_large):
+        return (
+            "Pearson's chi-square test, or by Fisher's exact test between two subgroups of under 100,000 cases in all"
+        )
+    if sum(group.name != MISSING for group in found.groups) <= 2:
+        return "Fisher's exact test"
+    return "Pearson's chi-square test, or by Fisher's exact test if only two subgroups had cases of that class"
 
 
 def _subgroups(result: Evaluation, checks: Checks) -> str:
@@ -84,11 +102,7 @@ def _subgroups(result: Evaluation, checks: Checks) -> str:
     assert found
     design = design_of(result)
     variances = f"variances that allow for {design}" if design else "DeLong's variances"
-    shares = "Pearson's chi-square test at the effective sample sizes"
-    if not design:
-        shares = "Fisher's exact test between two subgroups, or by Pearson's chi-square test among more"
-        if max(score.positives + score.negatives for score in result.scores) >= 100_000:
-            shares += " or in 100,000 cases and up"
+    shares = _subgroup_share_test(result, found)
     text = (
         f"In the subgroups of {found.column}, a score kept its one threshold. Its AUCs were compared by a Wald test "
         f"with {variances}, and its sensitivities and specificities by {shares}. A conclusion rests on Holm's "

@@ -54,6 +54,8 @@ def _bootstrap_sentences(result: Evaluation) -> list[str]:
         f"{cite('Efron and Tibshirani 1993')}, with the seed {result.request.intervals.seed}. {drawn}."
     ]
     scores = result.analysis.rankings[0].scores
+    if scores.has_design:
+        sentences.append("The share of the two kinds varied between the resamples, as it would between studies.")
     if scores.has_design or roles.amount:
         units = scores.units if scores.has_design else scores.positives.units
         if MOST_UNITS in units.sizes:

@@ -7,7 +7,7 @@ from rarity_core.inference.results import Evaluation
 from rarity_core.messages import joined
 from rarity_core.report.prose.citations import cite
 
-_OPTIMISM = "so its figures are likely to be somewhat lower in new data"
+_OPTIMISM = "so its figures are likely to be somewhat worse in new data"
 
 
 def _is_youdens(ranking: Ranking, threshold: float | None, result: Evaluation) -> bool:

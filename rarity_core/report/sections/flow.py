@@ -55,8 +55,8 @@ def _answer(result: Evaluation, flow: RowFlow) -> Answer:
     headline = f"The analysis{whose} has {analysed}: {positives:,} with {positive}, and {negatives:,} with {negative}."
     sentences = []
     if flow.exclusions:
-        parts = "; ".join(f"{rows:,} {reason}" for reason, rows in flow.exclusions)
-        sentences.append(f"Of the {counted(flow.start[1], 'row')} at the start, it is without {parts}.")
+        parts = "; ".join(f"{counted(rows, 'row')} {reason}" for reason, rows in flow.exclusions)
+        sentences.append(f"Of the {counted(flow.start[1], 'row')} at the start, these are not in it: {parts}.")
     if has_gaps:
         sentences += size_sentences(result)[1:]
     return Answer(headline, " ".join(sentences))

@@ -30,7 +30,7 @@ def cutoff_section(result: Evaluation) -> Section:
         for row, *cells in zip(score.cutoffs, *figures, strict=True)
     ]
     columns = [score.name, "TP / FP / FN / TN", *(tables.name_of(key, result) for key in CUTOFF_KEYS)]
-    caption = f"With {result.request.intervals.percent} intervals, each for a cut-off that was fixed beforehand."
+    caption = f"With {result.request.intervals.percent} intervals, which do not allow for picking the best cut-off."
     if len(rows) < len(ranking.sweep) - 1:
         caption += (
             f" These are {len(rows):,} of the {len(ranking.sweep) - 1:,} cut-offs, spread evenly over the positives."
@@ -79,7 +79,8 @@ def model_section(result: Evaluation, model: ModelResult) -> Section:
     ]
     columns = ["Term", "Odds ratio is", f"Coefficient ({percent} interval)", f"Odds ratio ({percent} interval)", "p"]
     answer = Answer(
-        f"{model.name} has an AUC of {score.auc_text()}.", f"{model.equation}; risk = 1 / (1 + exp(−log-odds))."
+        f"{model.name} has an AUC of {score.auc_text()}.",
+        f"Its equation is {model.equation}, and its risk is 1 / (1 + exp(−log-odds)).",
     )
     caption = (
         f"Logistic regression on {counted(case_count(model.model.rows), 'case')}. The correction refits it in "
@@ -92,7 +93,7 @@ def model_section(result: Evaluation, model: ModelResult) -> Section:
     notes = tuple(note for note in model.model.notes if note.code != "apparent")
     return Section(
         "model",
-        f"The model {model.name}",
+        f"The combined score {model.name}",
         answer,
         (pd.DataFrame(rows, columns=columns),),
         (),
@@ -157,12 +158,16 @@ def nested_section(result: Evaluation, pair: ScoreComparison) -> Section:
     )
 
 
-def _points(gap: Estimate) -> str:
-    value = f"{100 * gap.value + 0.0:+.1f} points"
-    digits = 1 if not gap.high - gap.low < 0.005 else 3
-    if not gap.has_interval:
-        return value
-    return f"{100 * gap.value + 0.0:+.{digits}f} points ({100 * gap.low:+.{digits}f} to {100 * gap.high:+.{digits}f})"
+def _gap_text(gap: Estimate, as_percent: bool) -> str:
+    """A difference between two proportions, with its signs. Between percentages it is in points."""
+    decimals = 5 if gap.high - gap.low < 0.005 else 3
+    figures = (gap.value, gap.low, gap.high)
+    if as_percent:
+        value, low, high = (f"{100 * each + 0.0:+.{decimals - 2}f}" for each in figures)
+        value += " points"
+    else:
+        value, low, high = (f"{each + 0.0:+.{decimals}f}" for each in figures)
+    return f"{value} ({low} to {high})" if gap.has_interval else value
 
 
 def _more_or_fewer(name: str, verb: str, gap: float, noun: str) -> str:
@@ -194,6 +199,7 @@ def head_to_head_section(result: Evaluation) -> Section:
     found = result.head_to_head
     assert found
     percent = result.request.intervals.percent
+    as_percent = result.request.as_percent
     positives = found.positives
     negatives = found.negatives
     rows = [
@@ -201,14 +207,14 @@ def head_to_head_section(result: Evaluation) -> Section:
             "Positives",
             positives.only_a,
             positives.only_b,
-            f"{tables.title_of('sensitivity', result)} {_points(found.sensitivity)}",
+            f"{tables.title_of('sensitivity', result)} {_gap_text(found.sensitivity, as_percent)}",
             p_text(positives.p),
         ),
         (
             "Negatives",
             negatives.only_a,
             negatives.only_b,
-            f"Specificity {_points(found.specificity)}",
+            f"Specificity {_gap_text(found.specificity, as_percent)}",
             p_text(negatives.p),
         ),
     ]

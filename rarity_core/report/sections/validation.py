@@ -101,8 +101,8 @@ def zones_section(result: Evaluation, sensitivity: float, specificity: float) ->
         "Share of cases": [f"{share:.1%}" for share in cases / cases.sum()],
     }
     caption = (
-        f"In these data, ruling out keeps a sensitivity of {100 * sensitivity:g}%, "
-        f"and ruling in a specificity of {100 * specificity:g}%."
+        f"In these data, ruling out keeps a sensitivity of at least {100 * sensitivity:g}%, "
+        f"and ruling in a specificity of at least {100 * specificity:g}%."
     )
     return Section(
         "zones",
@@ -181,8 +181,21 @@ def expected_figures(result: Evaluation) -> dict[str, float]:
     return figures | {"auc": min(max(round(auc, 2), 0.51), 0.99), "prevalence": min(float(f"{prevalence:.2g}"), 0.99)}
 
 
+def _planned_figures(result: Evaluation, study: NextStudy) -> dict[str, float]:
+    return {key: getattr(study, key) or value for key, value in expected_figures(result).items()}
+
+
+def _margin_in_percentages(result: Evaluation, study: NextStudy) -> str:
+    shares = {key: f"{100 * value:.3g}%" for key, value in _planned_figures(result, study).items()}
+    return (
+        f"That is for a {result.request.intervals.percent} interval of ± {100 * study.margin:g} points around a "
+        f"sensitivity of {shares['sensitivity']} and a specificity of {shares['specificity']}, with a prevalence of "
+        f"{shares['prevalence']}."
+    )
+
+
 def next_study_size(result: Evaluation, study: NextStudy) -> SampleSize:
-    figures = {key: getattr(study, key) or value for key, value in expected_figures(result).items()}
+    figures = _planned_figures(result, study)
     level = result.request.intervals.level
     if study.goal == "auc":
         return size_for_auc(figures["auc"], figures["prevalence"], study.power, level)
@@ -199,7 +212,10 @@ def sample_size_section(result: Evaluation, study: NextStudy) -> Section:
     caption = f"After {method}, for independent cases. Add to it for cases that will be lost."
     if result.analysis.roles.group:
         caption += " With several rows for each patient, that many rows are too few, and that many patients enough."
-    return Section("sample_size", title, size.answer, caption=caption)
+    answer = size.answer
+    if result.request.as_percent and study.goal != "auc":
+        answer = Answer(answer.headline, _margin_in_percentages(result, study))
+    return Section("sample_size", title, answer, caption=caption)
 
 
 def expectation(result: Evaluation) -> str:

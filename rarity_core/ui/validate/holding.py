@@ -44,7 +44,7 @@ def _guarantee(opened: OpenProject) -> None:
         widgets.percent_input("Least sensitivity in new cases, %", opened, "checks.guarantee.sensitivity")
         widgets.percent_input("Confidence, %", opened, "checks.guarantee.confidence")
     guarantee = opened.project.checks.guarantee
-    answer, threshold = guarantee_answer(opened.ranking(), guarantee)
+    answer, threshold = guarantee_answer(opened.ranking(), guarantee, opened.project.report.as_percent)
     text.answer(answer.headline, answer.detail)
     with st.container(horizontal=True, vertical_alignment="center"):
         if threshold is not None and opened.point().guarantee == guarantee:
