@@ -7,6 +7,7 @@ import typer
 
 from rarity_core.cli.compare import compare, methods
 from rarity_core.cli.evaluate import evaluate
+from rarity_core.cli.lessons import lessons
 from rarity_core.cli.repeats import CommandWithoutRepeats
 from rarity_core.cli.report import report
 from rarity_core.cli.serve import serve
@@ -15,7 +16,7 @@ from rarity_core.messages import InputError
 from rarity_core.version import VERSION
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve, evaluate, report, size, compare, methods):
+for command in (serve, evaluate, report, size, compare, methods, lessons):
     app.command(cls=CommandWithoutRepeats)(command)
 
 

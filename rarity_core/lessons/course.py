@@ -1,17 +1,84 @@
-"""The lessons, in the order of a class."""
+"""The course as the browser gets it. The Learn page and the offline file run the same player on the same data."""
 
-from rarity_core.lessons import disagreement, rarity, remedies, roc, smote, tables
+import json
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from statistics import NormalDist
+from typing import Any
 
-_ORDER = (
-    tables.ACCURACY,
-    tables.OUTCOMES,
-    roc.CURVE,
-    roc.SPACE,
-    tables.PREVALENCE,
-    disagreement.LESSON,
-    rarity.LESSON,
-    smote.LESSON,
-    remedies.THRESHOLD,
-    remedies.LEAK,
-)
-LESSONS = {lesson.key: lesson for lesson in _ORDER}
+import jinja2
+
+from rarity_core.data.samples import sample
+from rarity_core.evaluation.metrics import METRICS
+from rarity_core.lessons.glossary import glossary
+from rarity_core.lessons.prose import front_page, lessons
+from rarity_core.live import bundle
+from rarity_core.palette import GUIDE, OUTCOMES, SERIES
+from rarity_core.version import VERSION
+
+_HERE = Path(__file__).parent
+PLAYER = _HERE / "player"
+FITTED_FILE = _HERE / "fitted.json"
+
+
+def _fawcett() -> list[tuple[float, bool]]:
+    table = sample("fawcett_2006").table()
+    return list(zip(table.numbers("score").tolist(), (table.frame["class"] == "p").tolist(), strict=True))
+
+
+def _screening() -> dict[str, Any]:
+    """The sweep of an ideal test, with 90% sensitivity and 90% specificity at its usual threshold."""
+    usual = 1.25
+    spread = usual / NormalDist().inv_cdf(0.9)
+    thresholds = [step / 20 for step in range(100, -41, -1)]
+    size = 10**9
+
+    def flagged(mean: float) -> list[int]:
+        scores = NormalDist(mean, spread)
+        return [0, *(round(size * (1 - scores.cdf(threshold))) for threshold in thresholds), size]
+
+    return {"threshold": [None, *thresholds, -9], "tp": flagged(2 * usual), "fp": flagged(0), "usual": usual}
+
+
+@cache
+def course() -> dict[str, Any]:
+    return front_page() | {
+        "version": VERSION,
+        "lessons": list(lessons().values()),
+        "glossary": {key: asdict(term) for key, term in glossary().items()},
+        "metrics": {
+            key: {
+                "tree": each.tree,
+                "uses_prevalence": each.uses_prevalence,
+                "better": each.better,
+                "meaning": each.meaning,
+            }
+            for key, each in METRICS.items()
+        },
+        "fawcett": _fawcett(),
+        "screening": _screening(),
+        "fitted": json.loads(FITTED_FILE.read_text(encoding="utf-8")),
+    }
+
+
+def script(entry: str) -> str:
+    return bundle.script(entry, PLAYER)
+
+
+@cache
+def styles() -> str:
+    colours = OUTCOMES | {"violet": SERIES[0], "green": SERIES[1], "pink": SERIES[2], "guide": GUIDE}
+    variables = "".join(f"--{name}: {colour}; " for name, colour in colours.items())
+    sheets = (path.read_text(encoding="utf-8") for path in sorted((PLAYER / "styles").glob("*.css")))
+    return f".course {{ {variables}}}\n" + "".join(sheets)
+
+
+@cache
+def offline_page() -> str:
+    """All lessons and their exercises as one HTML file, which makes no request."""
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}  # and keys stay in their order
+    return templates.get_template("course.html").render(course=course(), script=script("offline.js"), styles=styles())

@@ -7,23 +7,31 @@ from pathlib import Path
 from rarity_core.palette import OUTCOMES
 
 ASSETS = Path(__file__).parent / "assets"
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "([\w./]+)";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:const|function|class) (\w+))", re.MULTILINE)
 
 
 @cache
-def script(entry: str) -> str:
-    """`entry` after the modules that it needs. They share one scope, so their top-level names must differ."""
-    modules: dict[str, str] = {}
+def script(entry: str, folder: Path = ASSETS) -> str:
+    """`entry` after the modules that it needs. Each of those keeps a scope of its own."""
+    names: dict[Path, str] = {}
+    modules = []
 
-    def add(name: str) -> None:
-        if name not in modules:
-            source = (ASSETS / name).read_text(encoding="utf-8")
-            for needed in _IMPORT.findall(source):
-                add(needed)
-            modules[name] = _IMPORT.sub("", source)
+    def linked(path: Path) -> str:
+        source = path.read_text(encoding="utf-8")
+        return _IMPORT.sub(lambda found: f"const {found[1]} = {name_of((path.parent / found[2]).resolve())};", source)
 
-    add(entry)
-    return "\n".join(modules.values())
+    def name_of(path: Path) -> str:
+        if path not in names:
+            source = linked(path)
+            exported = ", ".join(name for _, name in _EXPORT.findall(source))
+            body = _EXPORT.sub(r"\1", source)
+            names[path] = f"module{len(names)}"
+            modules.append(f"const {names[path]} = (() => {{\n{body}return {{ {exported} }};\n}})();")
+        return names[path]
+
+    main = linked(folder / entry)
+    return "\n".join((*modules, main))
 
 
 @cache

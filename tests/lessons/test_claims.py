@@ -1,128 +1,217 @@
-"""What the lessons' words claim, checked against their own experiments."""
+"""What the lessons' words claim, checked against their own figures and against independent values."""
+
+import json
+import re
+from itertools import product
 
 import numpy as np
 import pytest
+from scipy.spatial import ConvexHull
+from sklearn import metrics
+from sklearn.neighbors import NearestNeighbors
 
-from rarity_core.evaluation.metric import Assumptions
-from rarity_core.evaluation.metrics import METRICS
-from rarity_core.lessons import disagreement, rarity, remedies, roc, smote, tables
-from rarity_core.lessons.course import LESSONS
-from rarity_core.lessons.lesson import State
+from rarity_core.lessons.course import course
+from rarity_core.lessons.fitted import experiments
+from rarity_core.lessons.glossary import glossary
+from rarity_core.lessons.own import own_score
+from rarity_core.lessons.prose import lessons, values_of
 from tests.helpers import analysis_of, rare_scores
 
-each_seed = pytest.mark.parametrize("seed", [1, 2, 3, 4])
+
+@pytest.fixture
+def screens(player):
+    """A step after its prediction, at every combination of the given settings. `...` stands for all of a control's."""
+
+    def at(lesson, step, score=None, **settings):
+        settings = {key: values_of(lesson, key) if values is ... else values for key, values in settings.items()}
+        start = {"lesson": lesson, "step": step, "guess": 1, "own": bool(score)}
+        addresses = [start | dict(zip(settings, chosen, strict=True)) for chosen in product(*settings.values())]
+        found = player("screens", addresses, score)
+        return [address | screen | screen["values"] for address, screen in zip(addresses, found, strict=True)]
+
+    return at
 
 
-def state(**texts):
-    return State({key.replace("_", "."): str(value) for key, value in texts.items()})
+def own(labels, scores, lower=False):
+    return own_score(analysis_of(np.array(labels, dtype=bool), np.array(scores, dtype=float), lower=lower).rankings[0])
 
 
-def answer(key, **texts):
-    step = next(step for step in LESSONS[key].steps if step.question)
-    return step.question.options[step.question.judge(state(**{**step.start, **texts}))[0]]
+def column(screens, name):
+    return [screen[name] for screen in screens]
 
 
-@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
-def test_every_step_runs_at_both_ends_of_its_controls_and_on_nonsense(lesson):
-    own = analysis_of(*rare_scores(3000, 0.01), lower=True) if lesson.takes_own else None
-    for step in lesson.steps:
-        ends = [{control.key: str(control.values[end]) for control in step.controls} for end in (0, -1)]
-        nonsense = dict.fromkeys(("seed", "threshold", "prevalence", "E.x", "1.y", "rows", "metric"), "nan")
-        for texts, revealed, scores in zip((*ends, nonsense), (True, False, True), (None, None, own), strict=True):
-            chosen = State({**step.start, **texts}, revealed, scores)
-            assert step.scene(chosen).picture
-            assert not step.question or step.question.judge(chosen)[0] in range(len(step.question.options))
+def rises(values):
+    return values == sorted(values) and values[0] < values[-1]
 
 
-def test_finding_the_one_case_lowers_accuracy_and_raises_the_balanced_metrics():
-    people = tables.hundred_people()
-    assert answer("accuracy") == "About 99%" and tables.measured(people, None, "accuracy") == 0.99
-    assert tables.measured(people, 93, "sensitivity") == 1 and tables.measured(people, 93, "accuracy") == 0.93
+@pytest.mark.parametrize("lesson", lessons().values(), ids=lessons())
+def test_every_step_has_its_words_at_both_ends_of_its_controls_and_on_nonsense(screens, lesson):
+    scores = [None]
+    if lesson.get("takes_own"):
+        scores += [own(*rare_scores(3000, 0.01), lower=True), own([1, 0, 0], [2, 2, 2])]
+    for (number, step), score in product(enumerate(lesson["steps"], 1), scores):
+        for key in ("unknown", *step.get("controls", ()), *step.get("later_controls", ())):
+            values = lesson["controls"].get(key, {}).get("values", ["none", -1e9, 1e9])
+            for screen in screens(lesson["key"], number, score, **{key: [values[0], values[-1], "", "x"]}):
+                assert not re.search(r"[{}]|undefined|NaN", screen["words"]), screen
+                assert "question" not in step or (screen["answer"] and screen["reason"]), screen
+
+
+def test_every_term_has_a_definition():
+    terms = set(re.findall(r"\]\((\w+)\)", json.dumps(lessons())))
+    assert {"sensitivity", "specificity", "precision"} <= terms <= set(glossary())
+
+
+@pytest.mark.parametrize("lesson", lessons().values(), ids=lessons())
+def test_after_a_detour_a_step_keeps_only_the_settings_that_it_shows(player, lesson):
+    changed = {key: str(control.get("values", [0.3])[-1]) for key, control in lesson["controls"].items()}
+    for number, step in enumerate(lesson["steps"], 1):
+        back = player("toStep", {"lesson": lesson["key"], "step": "exercises", "guess": "1"} | changed, number)
+        assert not {"guess", *step.get("start", ())} & set(back)
+        visible = {key: back[key] for key in ("lesson", "step", *step.get("controls", ())) if key in back}
+        after_detour, fresh = player("screens", [back, visible])
+        assert after_detour == fresh
+
+
+def test_the_ready_class_takes_50_minutes_and_skips_the_other_lessons(player):
+    assert sum(lessons()[key]["minutes"] for key in course()["class"]) == 50
+    end = {"lesson": "curve", "step": "exercises"}
+    assert player("next", end)["lesson"] == "space"
+    assert player("next", end | {"class": "1"})["lesson"] == "prevalence"
+
+
+def test_accuracy_falls_when_the_ill_person_is_found(screens):
+    [lazy] = screens("accuracy", 1)
+    assert (lazy["accuracy"], lazy["flagged"], lazy["answer"]) == (0.99, 0, "More than 90%")
+    for screen in screens("accuracy", 3, threshold=range(1, 101)):
+        assert (screen["says"] == "missed") == (screen["threshold"] > 93)
+        assert screen["accuracy"] < 0.99
+        if screen["says"] == "found":
+            assert min(screen["balanced_accuracy"], screen["gmor"]) > 0.5
+
+
+@pytest.mark.parametrize(("positives", "answer"), [(5, "More than 90%"), (22, "50% to 90%"), (70, "Less than 50%")])
+def test_the_lazy_classifier_flags_none_of_one_s_own_rows(screens, positives, answer):
+    [screen] = screens("accuracy", 1, own(np.arange(100) < positives, np.arange(100)), threshold=[50])
+    assert (screen["flagged"], screen["answer"]) == (0, answer)
+    assert f"its accuracy is {100 - positives}%" in screen["words"]
+
+
+def test_the_table_counts_the_dots(player, screens):
+    found = screens("table", 3, gap=[0, 2, 7], spread=[0.3, 3], ill=[4, 60], threshold=[1.3])
+    for screen in found:
+        people = player("pictures", {key: screen[key] for key in ("lesson", "step", "gap", "spread", "ill")})[0][
+            "people"
+        ]
+        ill, scores = np.array(column(people, "isIll")), np.array(column(people, "score"))
+        cells = metrics.confusion_matrix(ill, scores >= 1.3).ravel().tolist()
+        assert [screen[cell] for cell in ("tn", "fp", "fn", "tp")] == cells
+        assert (screen["answer"] == "Yes") == (scores[ill].min() > scores[~ill].max())
+    assert set(column(found, "answer")) == {"Yes", "No"}
+
+
+def test_the_area_is_the_share_of_ordered_pairs(screens):
+    found = screens("curve", 3, swaps=...)
+    scores, ill = zip(*course()["fawcett"], strict=True)
+    assert found[0]["auc"] == pytest.approx(metrics.roc_auc_score(ill, scores))
+    assert column(found, "ordered") == pytest.approx([100 * auc for auc in column(found, "auc")])
+
+
+def test_a_tie_of_both_classes_makes_a_slope(screens):
+    for screen in screens("curve", 2, tied=...):
+        assert (screen["tp"], screen["fp"]) == (2 + screen["up"], 1 + screen["right"])
+        assert screen["answer"] == ("Along a slope" if screen["tied"] > 3 else "Straight up")
+
+
+def test_answers_in_roc_space_follow_the_points(screens):
+    assert column(screens("space", 2, rival=["A", "B", "E"]), "answer") == ["A", "Neither dominates", "C"]
+    inverted = screens("space", 3, **{"E.x": [0.7], "E.y": [0.25, 0.7, 0.9]})
+    assert column(inverted, "answer") == ["Better than chance", "Equal to chance", "Worse than chance"]
+    [screen] = screens("space", 4)
+    points = [(0, 0), (0.1, 0.4), (0.25, 0.65), (0.5, 0.75), (0.75, 0.95), (1, 1)]
+    assert screen["area"] == pytest.approx(metrics.auc(*zip(*points, strict=True)))
+    assert screen["hull_area"] == pytest.approx(ConvexHull([*points, (1, 0)]).volume)
+
+
+def test_precision_follows_bayes_and_the_roc_point_stays(screens):
+    for screen in screens("prevalence", 2, prevalence=...):
+        share = screen["prevalence"]
+        expected = [0.9, 0.9, 0.9 * share / (0.9 * share + 0.1 * (1 - share))]
+        assert [screen["sensitivity"], screen["specificity"], screen["precision"]] == pytest.approx(expected)
+    assert screens("prevalence", 1)[0]["answer"] == "Fewer than 25"
+    assert screens("prevalence", 1, own([1, 1, 0, 0], [4, 3, 2, 1]))[0]["answer"] == "More than 75"
+
+
+def test_each_metric_s_best_point_on_one_s_own_score_is_the_best_of_all_thresholds(screens):
+    labels, scores = rare_scores(400, 0.1)
+    scores = scores.round(1)
+    peers = {"accuracy": metrics.accuracy_score, "f1": metrics.f1_score, "mcc": metrics.matthews_corrcoef}
+    for screen in screens("metrics", 1, own(labels, scores), metric=list(peers)):
+        best = max(peers[screen["metric"]](labels, scores >= threshold) for threshold in {*scores, np.inf})
+        assert screen["value"] == pytest.approx(best)
+
+
+def test_the_best_point_moves_as_the_words_say(screens):
+    assert rises(column(screens("metrics", 3, **{"lambda": ...}), "sensitivity"))
+    assert rises(column(screens("metrics", 4, miss=...), "flagged"))
+    answers = column(screens("metrics", 2, ill=[100, 1000, 1600]), "answer")
+    assert answers == ["Youden's J", "Both the same", "Accuracy"]
+
+
+def test_a_rare_case_is_missed_more_until_there_are_more_rows(screens):
+    assert screens("rarity", 2)[0]["answer"] == "In cluster 2"
+    few, many = screens("rarity", 3, rows=[100, 3200])
+    assert all(many[name] > few[name] + 0.15 for name in ("found_1", "found_2", "precision"))
+    [noisy] = screens("rarity", 4)
+    assert noisy["says"] == "small_worse"
+    assert noisy["small_wrong"] > 5 * noisy["large_wrong"]
+
+
+def test_smote_s_neighbours_and_strays(player, screens):
+    marks = {
+        mark.get("name"): mark["points"] for mark in player("pictures", {"lesson": "smote", "step": 1})[0]["marks"]
+    }
+    rare = np.array(marks["Rare class"])
+    nearest = NearestNeighbors(n_neighbors=5).fit(rare).kneighbors(return_distance=False)[0]
+    assert marks["Its neighbours"] == rare[nearest].tolist()
+    assert screens("smote", 3)[0]["answer"] == "Yes"
+    for screen in screens("smote", 4, variant=..., seed=...):
+        assert screen["added"] > 0
+        assert not screen["removed"] or screen["variant"] in ("smote_enn", "smote_tomek")
+
+
+def test_resampling_matches_a_lower_threshold_lifts_a_weak_learner_and_inflates_the_risks(screens):
+    for screen in screens("remedy", 1, method=...):
+        assert screen["answer"] == "About as many"
+        assert screen["treated_tp"] > 5 * screen["usual_tp"]
+    assert screens("remedy", 2)[0]["says"] == "higher"
     assert all(
-        tables.measured(people, 93, key) > tables.measured(people, None, key) for key in ("balanced_accuracy", "gmor")
+        abs(screen["change"]) < 0.02 for screen in screens("remedy", 2, learner=["logistic"], method=..., seed=...)
     )
+    for screen in screens("remedy", 3, method=..., learner=...):
+        assert screen["plain_risk"] == pytest.approx(screen["prevalence"], abs=0.01)
+        assert screen["treated_risk"] > 1.5 * screen["prevalence"]
 
 
-@each_seed
-def test_only_separated_classes_allow_no_error(seed):
-    assert (answer("table", seed=seed), answer("table", seed=seed, gap=6, spread=0.3)) == ("No", "Yes")
+def test_the_leak_finds_a_signal_in_noise_and_a_chance_result_is_called_one(screens):
+    assert screens("leak", 1)[0]["answer"] == "Above 0.85"
+    found = screens("leak", 2, sampler=..., model=..., seed=...)
+    assert np.mean(column(found, "right")) == pytest.approx(0.5, abs=0.03)
+    misses = [not screen["low"] <= 0.5 <= screen["high"] for screen in found]
+    assert any(misses)
+    assert misses == ["happens by chance" in screen["words"] for screen in found]
 
 
-def test_ties_slant_and_the_area_counts_pairs():
-    assert (answer("curve"), answer("curve", tied=3)) == ("On a slant", "Straight up")
-    for swaps in roc.SWAPS.values:
-        pairs, area = (fact[1] for fact in LESSONS["curve"].steps[2].scene(state(swaps=swaps)).facts)
-        assert int(pairs.split()[0]) / 100 == float(area) and (swaps or area == "0.68")
-
-
-def test_roc_space():
-    kinds = LESSONS["space"].steps[0].scene(state()).table["It is"].str.split(":").str[0].tolist()
-    assert kinds == ["perfect", "liberal", "conservative", "random", "worse than random"]
-    assert [answer("space", rival=name) for name in "BAE"] == ["It depends", "The other", "C"]
-    assert answer("space", B_x=0.05) == "The other"
-    judge = LESSONS["space"].steps[2].question.judge
-    assert [judge(state(E_x=x, E_y=0.3))[0] for x in (0.8, 0.3, 0.1)] == [0, 1, 2]
-
-
-@each_seed
-def test_prevalence_moves_precision_and_leaves_the_roc_curve(seed):
-    analysis, shares = tables.screening(state(seed=seed)), (0.5, *tables.RARITIES.values())
-    assert answer("prevalence", seed=seed) == "Few"
-    assert (np.diff([tables.measured(analysis, 1.2, "ppv", share) for share in shares]) < 0).all()
-    assert len({tables.measured(analysis, 1.2, "youden", share) for share in shares}) == 1
-    assert tables.measured(analysis, 3.3, "ppv", shares[-1]) > 10 * tables.measured(analysis, 1.2, "ppv", shares[-1])
-
-
-@each_seed
-def test_metrics_disagree_and_lambda_and_costs_move_the_point_up(seed):
-    assert (answer("metrics", seed=seed), answer("metrics", seed=seed, ill=1600)) == ("Youden's J", "Accuracy")
-    for control, key in ((disagreement.LAMBDA, "f_measure"), (disagreement.MISS, "cost")):
-        flags = [disagreement.picked(state(seed=seed, **{control.key: value}), key)[1] for value in control.values]
-        assert flags == sorted(flags) and flags[0] < flags[-1]
-    sweep, (row, _) = disagreement.sweep_in(state(seed=seed)), disagreement.picked(state(seed=seed), "mcc")
-    values = METRICS["mcc"](sweep.counts(), Assumptions())
-    assert values[row] == np.nanmax(values)
-
-
-@each_seed
-def test_rare_cases_are_missed_more_rows_help_and_small_disjuncts_err(seed):
-    assert answer("rarity", seed=seed) == "Cluster 2"
-    few, many = (rarity.experiment(state(seed=seed, rows=rows)) for rows in (100, 3200))
-    assert min(many.found) > max(0.6, min(few.found)) and many.wrong < few.wrong
-    large, small = rarity.experiment(state(seed=seed, noise=0.02)).error_rates
-    assert small > 2 * large
-
-
-@each_seed
-def test_smote_draws_on_lines_to_neighbours_and_into_the_common_class(seed):
-    assert answer("smote", seed=seed) == "Yes"
-    stars = [smote.neighbours_of(state(seed=seed, row=row)) for row in smote.ROW.values]
-    starts, ends = np.repeat([row for row, _ in stars], 5, axis=0), np.vstack([near for _, near in stars])
-    for new in smote.smoted(state(seed=seed)):
-        legs = np.linalg.norm(new - starts, axis=1) + np.linalg.norm(new - ends, axis=1)
-        assert np.isclose(legs, np.linalg.norm(ends - starts, axis=1)).any()
-    variants = {key: smote.variant(key, seed) for key in smote.VARIANTS}
-    assert len({found.added.tobytes() for found in variants.values() if len(found.added)}) >= 8
-    assert len(variants["smote_enn"].removed) and not len(variants["smote"].removed)
-
-
-@each_seed
-def test_a_moved_threshold_matches_resampling_unless_the_learner_is_weak(seed):
-    assert answer("remedy", seed=seed) == "About as many"
-    untreated, treated = remedies.remedied(state(seed=seed)).fitted
-    assert treated.estimate("sensitivity").value > 3 * untreated.estimate("sensitivity").value
-    assert treated.estimate("mean_risk").value > 0.2 and untreated.estimate("mean_risk").value == pytest.approx(
-        0.04, abs=0.005
-    )
-    weak, strong = (
-        remedies.remedied(state(seed=seed, method="random_under", learner=key)) for key in ("knn", "logistic")
-    )
-    gains = [each.differences("auc")["random_under"].estimate.value for each in (weak, strong)]
-    assert gains[0] > 0.05 and abs(gains[1]) < 0.01 and np.mean(weak.baseline.held_out() == 0) > 0.5
-
-
-@each_seed
-def test_the_leak_gives_a_near_perfect_auc_on_noise(seed):
-    assert answer("leak", seed=seed) == "Above 0.85"
-    assert remedies.on_noise("smote", "svm", seed, True).auc > 0.97
-    assert remedies.on_noise("smote", "svm", seed, False).auc == pytest.approx(0.5, abs=0.15)
+def test_the_saved_fits_are_current():
+    saved = course()["fitted"]
+    advice = "Run python -m scripts.save_lessons"
+    assert list(saved) == list(experiments()), advice
+    assert experiments()["variant borderline1 1"]() == saved["variant borderline1 1"], advice
+    fresh = experiments()["leak smote svm 1"]()
+    for way in ("wrong", "right"):
+        assert fresh[way]["auc"] == pytest.approx(saved["leak smote svm 1"][way]["auc"], abs=0.002), advice
+    fresh = experiments()["remedies logistic 1"]()
+    for name, model in saved["remedies logistic 1"].items():
+        assert [fresh[name]["auc"], fresh[name]["risk"]] == pytest.approx([model["auc"], model["risk"]], abs=0.002), (
+            advice
+        )

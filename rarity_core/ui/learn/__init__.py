@@ -1,1 +1,0 @@
-"""The Learn page. It loads scikit-learn, so only that page imports it."""
