@@ -89,8 +89,10 @@ def test_homework_from_the_table_to_the_summary_and_the_answer_key(open_file):
 
     page = open_file("lesson=table&step=4")
     expect(page.locator(".reading b")).to_have_text(["?", "?", "?"])
-    answer(page, "48/60").to_contain_text("Correct.")
-    expect(page.locator(".reading b")).to_have_text(["80%", "?", "?"])
+    answer(page, "51/60").to_contain_text("Correct.")
+    expect(page.locator(".reading b")).to_have_text(["85%", "?", "?"])
+    press(page, "button", "Now calculate the specificity")
+    answer(page, "0.5").to_contain_text("115 / (115 + 25) = 0.821")
     page.locator("[rel=next]").click()
     expect(page.get_by_text("you need the Rarity Lab app")).to_be_visible()
     specificity = page.locator(".problem").nth(1)

@@ -5,7 +5,7 @@ import { sceneAt } from "../scene.js";
 import { node } from "../view.js";
 import { fill, line, paragraphs } from "../wording.js";
 import { controls } from "./controls.js";
-import { backAndNext, heading, topBar } from "./frame.js";
+import { backAndNext, button, heading, topBar } from "./frame.js";
 import { ownData } from "./own_data.js";
 import { answerForm, feedback, statement } from "./problem.js";
 
@@ -58,7 +58,15 @@ function task(player, { step, task: name, values }) {
     answer,
     values: { ...values, answer },
   };
-  return node("div.question", {}, statement(problem, lesson.labels), answerForm(player, problem));
+  const isAnswered = (each) => player.progress.answerTo(taskId(lesson, each));
+  const waiting = isAnswered(name) && Object.keys(step.tasks).find((each) => !isAnswered(each));
+  return node(
+    "div.question",
+    {},
+    statement(problem, lesson.labels),
+    answerForm(player, problem),
+    waiting && button(`Now calculate the ${waiting}`, () => player.change({ measure: waiting })),
+  );
 }
 
 /** A figure that would give the answer away waits for the student's own. */

@@ -46,12 +46,19 @@ function hundred({ course, labels, state, own, step }) {
 
 const toTenth = (score) => Math.round(10 * score) / 10;
 
+const NORMAL = times(20000, randomFrom("people").normal).sort((a, b) => a - b);
+
+/** Evenly spaced quantiles of the normal distribution. They make a smoother pile than a random sample does. */
+const onBell = (place, count) => NORMAL[Math.floor(((place + 0.5) / count) * NORMAL.length)];
+
 /** 200 people. The healthy are normal around 0 with a spread of 1, and the ill lie `gap` further on. */
 function twoGroups({ course, labels, state }) {
-  const random = randomFrom("people", 3);
   const people = times(200, (place) => {
     const isIll = place < state.ill;
-    return { isIll, score: toTenth(isIll ? state.gap + state.spread * random.normal() : random.normal()) };
+    const score = isIll
+      ? state.gap + state.spread * onBell(place, state.ill)
+      : onBell(place - state.ill, 200 - state.ill);
+    return { isIll, score: toTenth(score) };
   });
   const scores = people.map((person) => person.score);
   const range = [Math.min(-3, Math.floor(Math.min(...scores))), Math.max(6, Math.floor(Math.max(...scores)) + 1)];
