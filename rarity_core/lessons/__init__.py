@@ -1,1 +1,1 @@
-"""The lessons: their words, and the experiments that they run on the product's own code."""
+"""The course: its words, its saved experiments, and the player that shows them."""

@@ -107,7 +107,8 @@ def test_homework_from_the_table_to_the_summary_and_the_answer_key(open_file):
     assert "Çağla &lt;i&gt;" in saved
     assert "<td>2.2</td><td>1</td><td>0.1 (wrong)</td><td>90% (correct)</td>" in saved
 
-    page = open_file("page=sheets&of=table&count=2")
+    page = open_file("page=sheets&of=table")
+    page.get_by_label("How many").fill("2")
     expect(page.locator(".blank")).to_have_text([""] * 6)
     page.get_by_label("Show").select_option("keys")
     expect(page.locator(".printed h2")).to_have_text(["Answer key for sheet 1", "Answer key for sheet 2"])

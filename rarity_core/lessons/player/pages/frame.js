@@ -83,8 +83,12 @@ export function backAndNext(player) {
 
 /** A field for a whole number. Anything else is put right when the student leaves it. */
 export function numberField(label, value, most, take) {
-  const onchange = (event) => take(wholeNumber(event.target.value, most) ?? value);
-  return node("label.field", {}, label, node("input", { type: "number", min: 1, max: most, value, onchange }));
+  function oninput(event) {
+    const number = wholeNumber(event.target.value, most);
+    if (number) take(number);
+  }
+  const onblur = (event) => (event.target.value = value);
+  return node("label.field", {}, label, node("input", { type: "number", min: 1, max: most, value, oninput, onblur }));
 }
 
 export function wholeNumber(text, most) {
