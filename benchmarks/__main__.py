@@ -11,6 +11,7 @@ NAMES = (
     "reading",
     "start",
     "comparison",
+    "medicare",
     "classroom",
     "coverage",
     "designs",

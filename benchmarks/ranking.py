@@ -15,8 +15,9 @@ from benchmarks.common import MEDICARE, PUBCHEM, SKULLS, show, simulated, timed
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation import areas
 from rarity_core.evaluation.sweep import sweep_of
-from rarity_core.inference.bootstrap import bootstrapped
+from rarity_core.inference.bootstrap import bends, bootstrapped
 from rarity_core.inference.delong import auc_estimate
+from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.intervals import Intervals
 
 RARITY = (sys.executable, "-c", "from rarity_core.cli import main; main()")
@@ -74,7 +75,12 @@ def _bootstrap(folder: Path) -> None:
     frame = simulated(1_000, 99_000)
     labels = frame.label.to_numpy() == 1
     scores = frame.score.to_numpy()
-    own_time, own = timed(lambda: bootstrapped(sweep_of(Scores("", scores, labels)), {"auc": areas.auc}, Intervals()))
+
+    def resampled() -> dict[str, Estimate]:
+        sweep = sweep_of(Scores("", scores, labels))
+        return bootstrapped(sweep, bends(sweep), {"auc": areas.auc}, Intervals())
+
+    own_time, own = timed(resampled)
     bounds = own["auc"].low, own["auc"].high
     peer = rapidstats.Bootstrap(2_000, seed=0)
     peer_time, (low, _, high) = timed(lambda: peer.roc_auc(labels, scores), 1)

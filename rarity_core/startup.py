@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rarity_core.parallel.pool import Workers
 from rarity_core.project.open_project import OpenProject
 
+DEFAULT_MEGABYTES = 8_000
 DEFAULT_KEEP_MEGABYTES = 4_000
 
 
@@ -21,3 +22,4 @@ opening: Opening | None = None
 workers = Workers()  # shared by all visitors; no process starts until one is needed
 keep_minutes: float | None = None  # None stands for the default, which depends on the server's address
 keep_megabytes = DEFAULT_KEEP_MEGABYTES
+megabytes = DEFAULT_MEGABYTES

@@ -80,12 +80,16 @@ def serve(
     keep_memory: Annotated[
         int, typer.Option(metavar="MB", min=0, help="The memory for the work of all who have left.")
     ] = startup.DEFAULT_KEEP_MEGABYTES,
+    memory: Annotated[
+        int, typer.Option(metavar="MB", min=1, help="The memory for the data of all who are here.")
+    ] = startup.DEFAULT_MEGABYTES,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
 ) -> None:
     """Open the dashboard. With FILE, --label and --score it opens on that analysis."""
     startup.workers = workers_for(scheduler, jobs)
     startup.keep_minutes = keep
     startup.keep_megabytes = keep_memory
+    startup.megabytes = memory
     if file is not None:
         startup.opening = _opening(input_for(file), asked)
     elif not asked.is_empty or input_for(Path()) != Input(Path(), reading=ReadOptions()):

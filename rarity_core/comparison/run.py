@@ -14,15 +14,17 @@ from rarity_core.comparison.results import Comparison
 from rarity_core.messages import Note, joined
 from rarity_core.methods.choice import MethodChoice
 from rarity_core.methods.method import InapplicableError
+from rarity_core.parallel.forecast import Forecast, duration_text
 from rarity_core.parallel.parcel import Parcel
 from rarity_core.parallel.pool import Failure, Workers
 
 SLOW_SECONDS = 120
+_LEAST_A_FIT = 0.01  # seconds
+_PREPARING_A_CELL = 6e-8
 
 
 def if_slow(name: str, seconds: float) -> list[Note]:
-    time = f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:,.0f} hours"
-    text = f"{name} will be slow on these data with this learner: roughly {time} of processor time."
+    text = f"{name} will be slow on these data with this learner: roughly {duration_text(seconds)} of processor time."
     return [Note("slow_method", text)] if seconds > SLOW_SECONDS else []
 
 
@@ -38,13 +40,15 @@ def seconds_a_fit(protocol: Protocol, choice: MethodChoice) -> float:
     learner = 0 if method.own_learner else method.fits * protocol.learner.effort(rows, columns)
     if protocol.plan.tune:
         learner *= 1 + 2 * (1 + len(protocol.learner.grid))  # three inner folds, each on two thirds of the rows
-    return learner + method.effort(rare + common, columns)
+    preparing = (rare + common) * columns * _PREPARING_A_CELL
+    return _LEAST_A_FIT + preparing + learner + method.effort(rare + common, columns)
 
 
 def slow_notes(protocol: Protocol, choices: tuple[MethodChoice, ...]) -> list[Note]:
-    """A warning, ahead of the run, for each method that will take long."""
+    """A warning, ahead of the run, for each method that will take long, or else for all of them together."""
     seconds = {choice.method.name: seconds_a_fit(protocol, choice) * len(protocol.tests) for choice in choices}
-    return [note for name, time in seconds.items() for note in if_slow(name, time)]
+    notes = [note for name, time in seconds.items() for note in if_slow(name, time)]
+    return notes or if_slow("The comparison", sum(seconds.values()))
 
 
 def sendable(protocol: Protocol, choice: MethodChoice, pipeline: Pipeline) -> tuple[object, object]:
@@ -81,7 +85,9 @@ class Run:
         self._ended = {choice: known[choice] for choice in choices if choice in known}
         self._goes_by_repeat = not self._ended
         self._begun: dict[MethodChoice, MethodResult] = {}
-        self.job = workers.submit(self._calls())
+        calls = self._calls()
+        guesses = {choice: seconds_a_fit(protocol, choice) for choice in self._begun}
+        self.job = workers.submit(calls, Forecast({key: key[0] for key in calls}, guesses))
         warnings = usable[0].warnings if usable else leak_notes(protocol.dataset)
         self._latest = Comparison(protocol, (), warnings)
         self._latest_state: object = None

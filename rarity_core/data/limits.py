@@ -1,5 +1,8 @@
 """The largest inputs that are accepted. docs/files.md states the same figures."""
 
+import math
+from collections.abc import Callable
+
 from rarity_core.messages import InputError
 
 MAX_BYTES = 1_000_000_000  # of a file, and of what an archive expands to
@@ -14,6 +17,26 @@ MAX_CATEGORIES = 200  # in one feature
 MAX_TRAINING_ROWS = 5_000_000
 MAX_TRAINING_CELLS = 60_000_000  # rows × features, where each category counts as a feature
 
+# Roughly what reading and evaluating take.
+_MEMORY_FOR_A_BYTE = 4
+_MEMORY_FOR_A_CELL = 32
+_ALWAYS_FITS = 2_000_000  # bytes, so that the samples open on a full server too
+
+free_memory: Callable[[], float] = lambda: math.inf  # noqa: E731  # in bytes; the dashboard puts its budget here
+
+
+class NoMemoryError(InputError):
+    """The same file may fit later."""
+
+
+def _check_memory(needed: int) -> None:
+    if needed > _ALWAYS_FITS and needed > (free := free_memory()):
+        raise NoMemoryError(
+            f"It needs about {needed / 1e6:,.0f} MB of memory, and this server has {max(0, free) / 1e6:,.0f} MB left. "
+            'Use a smaller file, free your earlier ones with "Clear my data", or try again later. '
+            "Whoever runs the server can allow more with --memory."
+        )
+
 
 def check_bytes(size: int, workbook: bool = False) -> None:
     limit = MAX_WORKBOOK_BYTES if workbook else MAX_BYTES
@@ -22,6 +45,7 @@ def check_bytes(size: int, workbook: bool = False) -> None:
             f"The file holds more than the limit of {limit / 1e6:,.0f} MB, counted uncompressed. "
             "Keep only the rows and columns that you need."
         )
+    _check_memory(size if workbook else size * _MEMORY_FOR_A_BYTE)
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -34,6 +58,7 @@ def check_shape(rows: int, columns: int) -> None:
             raise InputError(
                 f"The table has more than the limit of {limit:,} {noun}. Keep only the rows and columns that you need."
             )
+    _check_memory(rows * columns * _MEMORY_FOR_A_CELL)
 
 
 def check_training_shape(rows: int, features: int) -> None:

@@ -8,7 +8,6 @@ import numpy as np
 from imblearn.pipeline import Pipeline
 from numpy.typing import NDArray
 from sklearn.compose import ColumnTransformer
-from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -17,6 +16,7 @@ from rarity_core.estimators.shared.base import Matrix as Matrix
 from rarity_core.estimators.shared.base import Target as Target
 from rarity_core.estimators.shared.best_of import BestOf
 from rarity_core.estimators.shared.inner_pipeline import InnerPipeline
+from rarity_core.estimators.shared.long_tables import QuickMedianImputer
 from rarity_core.methods.learners import Estimator
 from rarity_core.methods.method import Context, InapplicableError, Method, Settings
 
@@ -25,7 +25,7 @@ Steps = list[tuple[str, Estimator]]
 
 def preparation(numeric: int, categorical: int) -> Steps:
     """The steps that scale the numbers and then encode the categories. Both keep the numbers first."""
-    numbers = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
+    numbers = make_pipeline(QuickMedianImputer(strategy="median", keep_empty_features=True), StandardScaler())
     scale = ColumnTransformer([("numbers", numbers, slice(0, numeric))], remainder="passthrough")
     if not categorical:
         return [("scale", scale)]

@@ -3,14 +3,15 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, cast
 
 from threadpoolctl import threadpool_limits
 
 from rarity_core.messages import InputError, quoted
-from rarity_core.parallel.pool import Failure, Job, Worker, Workers
+from rarity_core.parallel.forecast import Forecast
+from rarity_core.parallel.pool import Calls, Failure, Job, Worker, Workers
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 1
@@ -99,6 +100,8 @@ class _RemoteWorker(Worker):
 
 
 class Cluster(Workers):
+    most_spares = 0  # a spare would only wait in Dask's own queue
+
     def __init__(self, address: str, count: int | None = None) -> None:
         self.address = address
         self._client = _connect(address)
@@ -111,9 +114,9 @@ class Cluster(Workers):
             raise InputError(f"The scheduler at {quoted(address)} has no workers yet. Start some with `dask worker`.")
         super().__init__(count or threads)
 
-    def submit(self, calls: Mapping[Any, Callable[[], object]]) -> Job:
+    def submit(self, calls: Calls, forecast: Forecast | None = None) -> Job:
         self._may_reconnect = True
-        return super().submit(calls)
+        return super().submit(calls, forecast)
 
     def client(self) -> Any:
         """Dask's client. Each job tries once to mend a lost connection, so that its other calls fail quickly."""

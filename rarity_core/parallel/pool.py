@@ -8,6 +8,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
@@ -18,10 +19,16 @@ from typing import Any
 
 from joblib import cpu_count  # it respects CPU affinity and a container's quota
 
+from rarity_core.parallel.forecast import Forecast, duration_text
+
 MOST_BY_DEFAULT = 8
 IDLE_SECONDS = 300  # after which a process ends, and gives its memory back
+PATIENCE = 1.5  # seconds without a turn, after which a job gets a spare process
+_WORTH_A_FORECAST = 15  # seconds
 # One thread each keeps results the same for any number of workers.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+Calls = Mapping[Any, Callable[[], object]]
 
 
 @dataclass(frozen=True)
@@ -85,11 +92,12 @@ class _Process(Worker):
 class Job:
     """Calls by key. Each one's result, or Failure, appears in `results` as it ends."""
 
-    def __init__(self, workers: "Workers", calls: Mapping[Any, Callable[[], object]]) -> None:
+    def __init__(self, workers: "Workers", calls: Calls, forecast: Forecast | None = None) -> None:
         self.total = len(calls)
         self.results: dict[Any, Any] = {}
         self.cancelled = False
         self._workers = workers
+        self._forecast = forecast
         self._waiting = deque(calls.items())
         self._running: dict[Hashable, Worker] = {}
 
@@ -107,6 +115,10 @@ class Job:
                 words += f"; waiting for {self._workers.waiting_for}"
             elif len(line) > 1 and self in line:
                 words += f"; {len(line)} runs take turns, and this one is number {line.index(self) + 1} in line"
+            elif self._forecast and (seconds := self._forecast.seconds_left()):
+                seconds /= max(1, len(self._running))
+                if seconds > _WORTH_A_FORECAST:
+                    words += f"; about {duration_text(seconds)} left"
             return len(self.results) / max(self.total, 1), words
 
     def cancel(self) -> None:
@@ -125,7 +137,9 @@ class Job:
 
 
 class Workers:
-    """Jobs take turns, a call at a time, so that a long one does not hold up the others."""
+    """Jobs take turns, a call at a time. While long calls hold every worker, a waiting job gets a spare process."""
+
+    most_spares = 4
 
     def __init__(self, count: int | None = None) -> None:
         self.count = count or min(cpu_count(), MOST_BY_DEFAULT)
@@ -133,6 +147,7 @@ class Workers:
         self.changed = threading.Condition()
         self._jobs: deque[Job] = deque()
         self._serving = 0
+        self._spares = 0
         self._busy: set[Worker] = set()
         self._closed = False
 
@@ -143,12 +158,13 @@ class Workers:
                 self._serving += 1
                 threading.Thread(target=self._serve, daemon=True).start()
 
-    def submit(self, calls: Mapping[Any, Callable[[], object]]) -> Job:
-        job = Job(self, calls)
+    def submit(self, calls: Calls, forecast: Forecast | None = None) -> Job:
+        job = Job(self, calls, forecast)
         with self.changed:
             self._jobs.appendleft(job)
             self.start()
             self.changed.notify_all()
+        threading.Thread(target=self._stand_by, args=(job,), daemon=True).start()
         return job
 
     def close(self) -> None:
@@ -184,24 +200,59 @@ class Workers:
             if not worker.is_alive:
                 return True
             self._jobs.rotate(-1)
-            key, call = job._waiting.popleft()
-            job._running[key] = worker
-            self._busy.add(worker)
+            key, call = self._take_call(job, worker)
+        self._make_call(job, worker, key, call)
+        return True
+
+    def _take_call(self, job: Job, worker: Worker) -> tuple[Hashable, Callable[[], object]]:
+        key, call = job._waiting.popleft()
+        job._running[key] = worker
+        self._busy.add(worker)
+        return key, call
+
+    def _make_call(self, job: Job, worker: Worker, key: Hashable, call: Callable[[], object]) -> None:
+        start = time.monotonic()
         result = worker.ask(call)
         with self.changed:
             self._busy.remove(job._running.pop(key))
             if not job.cancelled:
                 job.results[key] = result
+            if job._forecast:
+                job._forecast.record(key, time.monotonic() - start)
             self.changed.notify_all()
         if job.cancelled:
             worker.end()
-        return True
+
+    def _stand_by(self, job: Job) -> None:
+        """Watch a job for as long as it has calls that wait, and step in whenever it gets no turn."""
+        while True:
+            with self.changed:
+                waiting = len(job._waiting)
+                if self.changed.wait_for(lambda: self._closed or not job._waiting, PATIENCE):
+                    return
+                if job._running or len(job._waiting) < waiting or self._spares >= self.most_spares:
+                    continue
+                self._spares += 1
+            self._serve_alone(job)
+            with self.changed:
+                self._spares -= 1
+
+    def _serve_alone(self, job: Job) -> None:
+        """Until one of the usual workers comes to the job."""
+        worker = self._new_worker()
+        while worker.is_alive:
+            with self.changed:
+                if self._closed or job._running or not job._waiting:
+                    break
+                key, call = self._take_call(job, worker)
+            self._make_call(job, worker, key, call)
+        worker.end()
 
 
 class InProcess(Workers):
     """Makes each call at once, for work too small to be worth another process."""
 
-    def submit(self, calls: Mapping[Any, Callable[[], object]]) -> Job:
+    def submit(self, calls: Calls, forecast: Forecast | None = None) -> Job:
         job = Job(self, calls)
         job.results = {key: call() for key, call in calls.items()}
         return job

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from rarity_core.cache import Cache
+from rarity_core.data.limits import NoMemoryError
 from rarity_core.data.reading import from_frame, read_table
 from rarity_core.data.samples import FOLDER, sample
 from rarity_core.data.table import ReadOptions, Table
@@ -33,6 +34,8 @@ class DataFile:
     def _table_or_refusal(self, source: Source) -> Table | tuple[str, str]:
         try:
             return self._read(source)
+        except NoMemoryError:
+            raise
         except InputError as error:
             return str(error), error.flag
 

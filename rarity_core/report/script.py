@@ -14,6 +14,7 @@ import pandas as pd
 from rarity_core.comparison.method_result import MethodResult
 from rarity_core.data.table import unused_name
 from rarity_core.estimators.sampling import cleaning
+from rarity_core.estimators.shared import long_tables
 from rarity_core.estimators.shared.inner_pipeline import grouped_steps
 from rarity_core.methods.learners import Estimator
 from rarity_core.report.spreadsheet import csv_bytes
@@ -116,8 +117,8 @@ def _source(value: object, imports: Imports) -> str:
         return repr(value)
     estimator: Estimator = value
     kind = type(estimator)
-    if kind.__module__ == cleaning.__name__:
-        kind = kind.__mro__[1]  # the library's own class keeps the same rows
+    if kind.__module__ in (cleaning.__name__, long_tables.__name__):
+        kind = kind.__mro__[1]  # the library's own class gives the same results
     module = ".".join(takewhile(lambda part: not part.startswith("_"), kind.__module__.split(".")))
     if kind.__name__ == "Pipeline":
         imports.add(("sklearn.pipeline", "make_pipeline"))

@@ -10,6 +10,7 @@ from uuid import uuid4
 import streamlit as st
 
 from rarity_core import startup
+from rarity_core.data import limits
 from rarity_core.ui import privacy
 from rarity_core.ui.keeper import Keeper, Kept, default_minutes
 from rarity_core.ui.workspace import Workspace
@@ -34,6 +35,7 @@ def _started_keeper() -> Keeper:
     if minutes is None:
         minutes = default_minutes(st.get_option("server.address"))
     started = Keeper(minutes, startup.keep_megabytes)
+    limits.free_memory = lambda: 1e6 * startup.megabytes - started.bytes_in_use()
     threading.Thread(target=_keep_sweeping, args=(started,), daemon=True).start()
     return started
 

@@ -5,6 +5,8 @@ from uuid import uuid4
 
 import streamlit as st
 
+from rarity_core.data import limits
+from rarity_core.messages import InputError, quoted
 from rarity_core.ui import privacy
 
 
@@ -23,7 +25,14 @@ def uploader(label: str, name: str, take: Callable[[str, bytes], None], hint: st
 
     def hand_over() -> None:
         if upload := st.session_state[key]:
-            take(upload.name, upload.getvalue())
+            try:
+                limits.check_bytes(upload.size)
+            except InputError as error:
+                st.session_state["refusal"] = (
+                    f"{quoted(upload.name)} was not opened, and your work is unchanged. {error}"
+                )
+            else:
+                take(upload.name, upload.getvalue())
             empty_inbox()
 
     st.file_uploader(label, key=key, on_change=hand_over, help=hint)

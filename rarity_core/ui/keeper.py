@@ -117,6 +117,15 @@ class Keeper:
                 if kept is cleared or (kept.family == cleared.family and kept.is_away):
                     self._drop(token, "cleared")
 
+    def bytes_in_use(self) -> int:
+        """By the visitors who are here."""
+        with self._lock:
+            sizes: dict[object, int] = {}
+            for kept in self._kept.values():
+                if not kept.is_away:
+                    sizes |= kept.workspace.memory()
+            return sum(sizes.values())
+
     def sweep(self) -> bool:
         """Drop what has expired, and then the longest away until the rest fits the memory. True if any was dropped."""
         with self._lock:

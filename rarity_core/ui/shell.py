@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from rarity_core.interruption import stop_check
 from rarity_core.messages import InputError
 from rarity_core.paths import APP_ROOT
 from rarity_core.ui import browser_tab, privacy, text
@@ -57,6 +58,8 @@ def run() -> None:
     current = st.navigation(pages, position="top")
     _show_notices(browser_tab.workspace())
     token = _inside.set(True)
+    # Whenever the state is read, Streamlit ends a run whose visitor has pressed Stop, moved on or left.
+    check = stop_check.set(lambda: st.session_state.get("refusal"))
     try:
         current.run()
     except InputError as error:
@@ -65,6 +68,7 @@ def run() -> None:
         logging.getLogger(__name__).exception("A page failed")
         text.error("Something went wrong in Rarity Lab itself. Your data and choices are still here.")
     finally:
+        stop_check.reset(check)
         _inside.reset(token)
 
 

@@ -62,6 +62,14 @@ def test_what_does_not_fit_the_budget_is_listed(monkeypatch):
         screened(blobs(6, 94))
 
 
+def test_a_budget_that_fits_no_method_still_gives_an_answer(monkeypatch):
+    monkeypatch.setattr(module, "seconds_a_fit", lambda protocol, choice: 1000 + (choice.key != "smoten"))
+    found = screened(blobs())
+    assert [choice.key for choice in found.wins] == ["smote"]  # the cheapest does not apply to numbers
+    assert found.verdict.code != "no_result"
+    assert {result.key for result in found.not_reached} == {"random_under", "fsvm_cil", "select_chi2"}
+
+
 def test_copies_within_a_group_add_no_certainty():
     labels, first = random_scores(3, 60)
     pair = [Scores("", scores, labels) for scores in (first, first + np.random.default_rng(0).normal(size=60))]

@@ -1,6 +1,7 @@
 """The shortcuts for long tables give what the plain way gives."""
 
 import json
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,8 @@ import pytest
 import rarity_core as rl
 from rarity_core.inference import bootstrap, delong
 from rarity_core.inference.intervals import Intervals
-from tests.helpers import rare_scores, sweep
+from rarity_core.interruption import stop_check
+from tests.helpers import project_on, rare_scores, sweep
 
 
 def four_scores(rows, seed=0):
@@ -64,3 +66,18 @@ def test_fewer_bends_leave_the_intervals_of_large_classes_as_wide(monkeypatch, r
     monkeypatch.setattr(bootstrap, "_LARGE_CLASS", np.inf)
     assert pooled != widths()
     assert pooled == pytest.approx(widths(), rel=0.1)
+
+
+def test_a_calculation_that_was_stopped_leaves_nothing_behind():
+    opened = project_on(four_scores(400), scores=("s1", "s2"))
+    calls = count()
+
+    def stop_at_the_tenth_step():
+        if next(calls) == 10:
+            raise KeyboardInterrupt
+
+    token = stop_check.set(stop_at_the_tenth_step)
+    with pytest.raises(KeyboardInterrupt):
+        opened.evaluation()
+    stop_check.reset(token)
+    assert opened.evaluation().to_dict() == project_on(four_scores(400), scores=("s1", "s2")).evaluation().to_dict()

@@ -11,6 +11,7 @@ import pytest
 import rarity_core as rl
 from rarity_core.comparison.run import Run, slow_notes
 from rarity_core.methods.choice import choices_of
+from rarity_core.parallel.forecast import Forecast
 from rarity_core.parallel.jobs import workers_for
 from rarity_core.parallel.pool import Failure, InProcess, Workers
 from tests.helpers import blobs, mixed, protocol_for
@@ -19,6 +20,7 @@ from tests.helpers import blobs, mixed, protocol_for
 @pytest.fixture(scope="module")
 def workers():
     with closing(Workers(1)) as pool:
+        pool.most_spares = 0
         yield pool
 
 
@@ -68,6 +70,28 @@ def test_jobs_take_turns_and_know_their_place(workers):
     assert "2 runs take turns, and this one is number 2" in long.progress[1]
     blocker.cancel()
     assert long.wait(120) and max(short.results.values()) < long.results[1]
+
+
+def test_a_small_job_ends_while_a_long_call_holds_every_worker():
+    with closing(Workers(1)) as pool:
+        long = pool.submit({"sleep": partial(time.sleep, 600)})
+        while long._waiting:
+            long.wait(0.01)
+        small = pool.submit(dict.fromkeys(range(3), os.getpid))
+        assert small.wait(120) and not long.done
+        (spare,) = set(small.results.values())
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(spare).wait(30)  # raises if the spare stays
+
+
+def test_the_forecast_corrects_its_guesses_by_what_it_has_measured():
+    forecast = Forecast({(kind, fold): kind for kind in "ab" for fold in range(5)}, {"a": 1, "b": 10})
+    assert forecast.seconds_left() is None
+    forecast.record(("a", 0), 3)
+    forecast.record(("a", 1), 3)
+    assert forecast.seconds_left() == 3 * 3 + 5 * 30
+    forecast.record(("b", 0), 8)
+    assert forecast.seconds_left() == 3 * 3 + 4 * 8
 
 
 def test_no_worker_outlives_a_parent_that_is_killed():

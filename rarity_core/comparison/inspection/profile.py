@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
-from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import Pipeline
 
 from rarity_core.comparison.leaks import leak_notes
 from rarity_core.data.copies import patterns_of
 from rarity_core.data.dataset import Dataset
+from rarity_core.estimators.shared.long_tables import QuickNeighbours
 from rarity_core.evaluation.sweep import Rows
 from rarity_core.messages import Note
 from rarity_core.methods.pipeline import Matrix, Target, preparation
@@ -63,7 +63,7 @@ class Profile:
 def neighbourhoods(x: Matrix, y: Target, rows: Rows, neighbours: int = NEIGHBOURS) -> dict[str, Rows]:
     """Borderline-SMOTE's three kinds of row: under half of the neighbours differ, at least half do, or all do."""
     neighbours = min(neighbours, len(y) - 1)
-    nearest = NearestNeighbors(n_neighbors=neighbours + 1).fit(x).kneighbors(x[rows], return_distance=False)[:, 1:]
+    nearest = QuickNeighbours(n_neighbors=neighbours + 1).fit(x).kneighbors(x[rows], return_distance=False)[:, 1:]
     others = (y[nearest] != y[rows, None]).sum(axis=1)
     safe = others < neighbours / 2
     noise = others == neighbours

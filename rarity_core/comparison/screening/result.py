@@ -179,7 +179,7 @@ class SearchResult:
     def verdict(self) -> Verdict:
         confirmation = self.confirmation
         if not confirmation:
-            reason = "No winner could be found and tested. Allow more time."
+            reason = "No method could be fitted and tested on these data. The table says why."
             return Verdict("no_result", "cannot_tell", "There is no answer.", reason)
         tested, *more = self._sentences(confirmation)
         if confirmation.helped:

@@ -182,6 +182,19 @@ class Search:
         ranked = self._ranked(part, self._first_folds)[:_FINALISTS]
         return [item.choice for item in ranked if not auc_difference(item, ranked[0]).high < 0]
 
+    def _make_sure_of_a_rival(self, places: list[tuple[int, int]]) -> None:
+        """An answer needs the untreated model and one method. If the budget was too short for that, it is passed."""
+        baseline, *others = self._choices
+        for rival in others:
+            has_rival = all(self._ranked(part, self._first_folds) for part, _ in places)
+            wanted = [
+                _Fit(item, *place) for item in ([baseline] if has_rival else [baseline, rival]) for place in places
+            ]
+            if unmade := [fit for fit in wanted if fit not in self._fits]:
+                self._round("First round, past the budget", unmade)
+            if has_rival or self.cancelled:
+                return
+
     def _run(self) -> None:
         parts = range(len(self._inner))
         baseline, *others = self._choices
@@ -192,6 +205,7 @@ class Search:
         self._round(
             "First round", [*opening, *(_Fit(item, *place) for item in affordable for place in first)], _FIRST_ROUND
         )
+        self._make_sure_of_a_rival(first)
         finalists = [self._finalists(part) for part in parts]
         second = [
             _Fit(finalists[part][rank], part, fold)

@@ -14,14 +14,13 @@ from sklearn.neighbors import KDTree, KNeighborsClassifier, NearestNeighbors
 from sklearn.utils import check_random_state
 
 from rarity_core.estimators.shared.base import Matrix, Target
+from rarity_core.estimators.shared.long_tables import TREE_COLUMNS
 from rarity_core.evaluation.sweep import Rows
-
-_TREE_COLUMNS = 15  # beyond this a tree prunes too little, and scikit-learn too compares all pairs
 
 
 def _exposed(own: Matrix, other: Matrix, kept: int, foreign: int) -> Rows:
     """The rows of `own` that may have `foreign` rows of `other` nearer than their `kept`-th nearest in `own`."""
-    if own.shape[1] > _TREE_COLUMNS:
+    if own.shape[1] > TREE_COLUMNS:
         return np.arange(len(own))
     # An approximate search can only overstate a distance, so it gives a safe radius.
     distances, _ = spatial.KDTree(own, leafsize=32).query(own, k=[kept + 1], eps=2)

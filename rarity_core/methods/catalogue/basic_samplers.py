@@ -16,6 +16,7 @@ from imblearn.under_sampling import RandomUnderSampler
 
 from rarity_core.estimators.sampling.cleaning import QuickEditedNeighbours, QuickOneSidedSelection, QuickTomekLinks
 from rarity_core.estimators.sampling.kmeans_smote import SmallClusterSMOTE
+from rarity_core.estimators.shared.long_tables import LONG, QuickNeighbours
 from rarity_core.messages import Note
 from rarity_core.methods.learners import Estimator, neighbour_effort, svm_effort
 from rarity_core.methods.method import NEIGHBOURS, RATIO, Context, InapplicableError, Method, Parameter, Settings
@@ -66,14 +67,19 @@ def _on_a_line(context: Context, settings: Settings) -> dict[str, Any]:
     return _between(context, settings)
 
 
+def _among_all_rows(context: Context, neighbours: int) -> int | QuickNeighbours:
+    return QuickNeighbours(n_neighbors=neighbours + 1) if context.fewest_rows >= LONG else neighbours
+
+
 def _near_the_border(context: Context, settings: Settings) -> dict[str, Any]:
-    return {**_on_a_line(context, settings), "m_neighbors": context.neighbours(settings[DANGER.key], rare_only=False)}
+    neighbours = context.neighbours(settings[DANGER.key], rare_only=False)
+    return {**_on_a_line(context, settings), "m_neighbors": _among_all_rows(context, neighbours)}
 
 
 def _adasyn(context: Context, settings: Settings) -> Estimator:
     arguments = _on_a_line(context, settings)
     neighbours = arguments.pop("k_neighbors")
-    return ADASYN(n_neighbors=neighbours, **arguments)
+    return ADASYN(n_neighbors=_among_all_rows(context, neighbours), **arguments)
 
 
 def _require_known_categories(context: Context) -> None:
