@@ -187,7 +187,6 @@ def payload(analysis: Analysis, decision: Decision, offline: bool = False) -> di
         "label": label,
         "positive": labels.positive,
         "negative": labels.negative,
-        "positive_phrase": f"{label} = {labels.positive}" if labels.classes.known_positive else labels.positive,
         "amount": {"name": table.title(amount), "unit": table.scale(amount).unit} if amount else None,
         "is_weighted": active.scores.weights is not None,
         "design": design_text(active.scores),

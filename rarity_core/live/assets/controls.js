@@ -105,13 +105,3 @@ export function controls(store) {
     },
   };
 }
-
-export function bareSlider(store) {
-  const [rule, part] = [html("b", { style: "min-width: 9em" }), slider(store)];
-  return {
-    children: [part],
-    element: html("div", { class: "controls" }, rule, part.element),
-    update: () =>
-      setText(rule, store.threshold === null ? "Flag nothing" : `Flag ${ruleText(store.score, store.threshold)}`),
-  };
-}

@@ -90,8 +90,7 @@ function curveAxes(plane, { em, margin, left, top, bottom, width, height }) {
   ];
 }
 
-/** With `kind`, it is of that kind only. A `growing` curve is drawn only as far as the threshold. */
-export function curveChart(store, kind, growing) {
+export function curveChart(store) {
   let points = [];
   let frame = null;
   let plane = null;
@@ -119,7 +118,6 @@ export function curveChart(store, kind, growing) {
   const isoCost = svg("path", { class: "iso-cost" });
   const isoName = chartText(0, 0, "- - equal cost", { class: "iso-name", "text-anchor": "end" });
   moving.append(isoCost, isoName, crosshair, handle);
-  const grown = svg("path", { class: "trace active", stroke: store.score.colour });
   const atRates = (score, tpr, fpr) => frame.pixels(plane.atRates(score, tpr, fpr));
   const onChart = ([x, y]) => [x, Math.min(y, frame.bottom)];
 
@@ -169,7 +167,7 @@ export function curveChart(store, kind, growing) {
 
   function draw() {
     const { view } = store;
-    const shown = kind ?? store.curve;
+    const shown = store.curve;
     plane = CURVE_KINDS[shown].plane(store);
     drawTabsAndLegend(shown);
     frame = frameIn(surface, Boolean(plane.atRates));
@@ -189,13 +187,13 @@ export function curveChart(store, kind, growing) {
         stroke: score.colour,
       });
     };
-    const dots = points.length <= 40 && !growing ? points.filter(([, y]) => y <= frame.bottom) : [];
+    const dots = points.length <= 40 ? points.filter(([, y]) => y <= frame.bottom) : [];
     moving.style.setProperty("--series", store.score.colour);
     still.replaceChildren(
       ...curveAxes(plane, frame),
       ...(plane.atRates ? [chanceLine()] : []),
       ...store.scores.flatMap((_, place) => (place === view.score ? [] : [line(place)])),
-      growing ? grown : line(view.score),
+      line(view.score),
       ...dots.map(([cx, cy]) => svg("circle", { cx, cy, r: 3, fill: store.score.colour })),
       ...(plane.marks?.(frame.pixels) ?? []),
       ...view.pins.map(([place, threshold], number) => {
@@ -215,9 +213,9 @@ export function curveChart(store, kind, growing) {
     element: html(
       "section",
       { class: "curve" },
-      kind ? html("div", { class: "heading" }, CURVE_KINDS[kind].tab) : tabRow,
+      tabRow,
       surface,
-      !kind && html("div", { class: keys.length > 3 ? "legend long" : "legend" }, keys),
+      html("div", { class: keys.length > 3 ? "legend long" : "legend" }, keys),
     ),
     draw,
     update() {
@@ -226,7 +224,6 @@ export function curveChart(store, kind, growing) {
       crosshair.setAttribute("d", `M${frame.left},${y}H${x}V${frame.bottom}`);
       const isBelow = points[store.index][1] > frame.bottom + 0.5;
       setText(offChart, isBelow ? `↓ ${plane.savedText(store.index)}` : "");
-      if (growing) grown.setAttribute("d", `M${points.slice(0, store.index + 1).join("L")}`);
       // With amounts, two points with the same rates can differ in cost.
       const hasEqualCosts = store.hasCosts && !store.data.amount && Boolean(plane.atRates);
       isoCost.setAttribute("d", hasEqualCosts ? equalCost() : "");

@@ -50,7 +50,7 @@ export const decoded = (value) => (value === "inf" ? Infinity : value === "-inf"
 export const encoded = (value) => (value === Infinity ? "inf" : value === -Infinity ? "-inf" : value);
 
 /** Every digit, so that a copied threshold selects exactly the same rows. */
-export const thresholdText = (threshold) => (threshold === null ? "" : String(encoded(threshold)));
+const thresholdText = (threshold) => (threshold === null ? "" : String(encoded(threshold)));
 
 /** A computed score's threshold has only the digits that it needs to select them. */
 export const shortText = (score, threshold) => thresholdText(score.shortened?.get(threshold) ?? threshold);

@@ -38,12 +38,12 @@ function headlineFigure(store, metric) {
     const words = share ? `${shareText(value)} ${share}` : TOTALS_IN_WORDS[metric.key](store, value, values);
     return `${words} ${assumedText(store, metric)}`.trim();
   }
-  const hasWords = share || (metric.key in TOTALS_IN_WORDS && !store.data.layout);
+  const hasWords = share || metric.key in TOTALS_IN_WORDS;
   return metricLine(store, metric, hasWords ? { describe } : {});
 }
 
 export function headline(store) {
-  const keys = store.data.layout?.metrics ?? store.data.jobs[store.job].headline;
+  const keys = store.data.jobs[store.job].headline;
   const children = keys.map((key) => headlineFigure(store, store.metric(key)));
   return {
     children,

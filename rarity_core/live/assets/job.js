@@ -30,11 +30,8 @@ export const jobWords = (store) => JOB_WORDS[store.job ?? "diagnostic"];
 /** What the table counts. */
 export const caseNoun = (data) => (data.is_weighted ? "cases" : "rows");
 
-/** What stands before the name of a class. A lesson's classes in words, such as "ill", need no column's name. */
-export function classLead(data) {
-  const standsAlone = !data.label || (data.layout && data.positive_phrase === data.positive);
-  return standsAlone ? "" : `${data.label} =`;
-}
+/** What stands before the name of a class. */
+export const classLead = (data) => (data.label ? `${data.label} =` : "");
 
 /** The metrics, under the names that the job has for them. */
 export function jobMetrics(data, job) {

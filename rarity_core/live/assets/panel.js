@@ -1,6 +1,6 @@
 // Puts the panel together. A part has an `element`, and may have `draw` (for new data or a new size),
 // `update` (for every move of the threshold) and `children`.
-import { bareSlider, controls } from "./controls.js";
+import { controls } from "./controls.js";
 import { curveChart } from "./curve.js";
 import { distributionChart } from "./distribution.js";
 import { html } from "./dom.js";
@@ -11,7 +11,6 @@ import { pinTable } from "./pins.js";
 import { settings } from "./settings.js";
 import { Store } from "./store.js";
 import { contingencyTable } from "./table.js";
-import { iconArray, prevalenceChoice, rankedRows } from "./teaching.js";
 import { notes, remark, sentence } from "./words.js";
 
 function sentenceAndJob(store) {
@@ -24,26 +23,13 @@ function sentenceAndJob(store) {
   return { element, children };
 }
 
-const PARTS = {
-  summary: sentenceAndJob,
-  ...{ controls, settings, headline, sentence, remark, notes, pins: pinTable, metrics: otherMetrics },
-  ...{ curve: curveChart, distribution: distributionChart, table: contingencyTable },
-  ...{ slider: bareSlider, prevalence: prevalenceChoice, icons: iconArray, rows: rankedRows },
-  ...Object.fromEntries(
-    ["roc", "log_roc", "precision_recall"].map((kind) => [kind, (store) => curveChart(store, kind)]),
-  ),
-  growing: (store) => curveChart(store, "roc", true),
-};
-const WHOLE_PANEL = {
-  top: ["controls", "settings", "remark"],
-  views: ["curve", "distribution", "table"],
-  below: ["headline", "summary", "notes", "pins", "metrics"],
-};
+const ABOVE = [controls, settings, remark];
+const VIEWS = [curveChart, distributionChart, contingencyTable];
+const BELOW = [headline, sentenceAndJob, notes, pinTable, otherMetrics];
 
 export function mountPanel(parent, data, send) {
   const store = new Store(data, send);
-  const layout = data.layout ?? WHOLE_PANEL;
-  const root = html("div", { class: data.layout ? "rl lesson" : "rl" });
+  const root = html("div", { class: "rl" });
   const sizes = new ResizeObserver(() => store.draw());
   const add = (part) => {
     store.parts.push(part);
@@ -60,9 +46,7 @@ export function mountPanel(parent, data, send) {
     const hadFocus = root.querySelector(".job :focus");
     sizes.disconnect();
     store.parts = [{ update: () => root.setAttribute("aria-busy", store.waiting) }];
-    const [above, views, below] = [layout.top, layout.views, layout.below].map((names) =>
-      names.map((name) => add(PARTS[name](store))),
-    );
+    const [above, views, below] = [ABOVE, VIEWS, BELOW].map((parts) => parts.map((part) => add(part(store))));
     root.replaceChildren(...above, html("div", { class: "views" }, views), ...below);
     if (hadFocus) root.querySelector('.job [aria-pressed="true"]').focus({ preventScroll: true });
   };

@@ -22,9 +22,8 @@ export class Store {
     return this.scores[this.view.score];
   }
 
-  /** A lesson has words of its own, whatever its data suggest. */
   get job() {
-    return this.data.layout ? "diagnostic" : this.view.job;
+    return this.view.job;
   }
 
   get curve() {

@@ -17,7 +17,7 @@ export default function ({ parentElement, data, setStateValue }) {
       mountPanel(parentElement, data, (message) => setStateValue("message", structuredClone(message))),
     );
   // Unlike st.query_params, this adds no history entry for each drag.
-  if (!data.layout) history.replaceState(history.state, "", location.pathname + (data.query && `?${data.query}`));
+  history.replaceState(history.state, "", location.pathname + (data.query && `?${data.query}`));
   document.addEventListener("keydown", closeDialogOnEscape);
   return () => {
     document.removeEventListener("keydown", closeDialogOnEscape);

@@ -7,7 +7,7 @@ const CELL_NAMES = { tp: "True positive", fp: "False positive", fn: "False negat
 
 export function contingencyTable(store) {
   const sums = [];
-  const lists = store.send && !store.data.layout && store.data.lists_rows !== false;
+  const lists = store.send && store.data.lists_rows !== false;
   const sum = (tag, attributes, ...cells) => {
     const node = html(tag, attributes);
     sums.push([node, cells]);

@@ -28,8 +28,8 @@ export function sentence(store) {
     ),
     update() {
       const { score, counts } = store;
-      assume.hidden = store.showsSettings || store.leadsWithCosts || Boolean(store.data.layout);
-      caveat.hidden = store.view.assumptions.prevalence === null || Boolean(store.data.layout);
+      assume.hidden = store.showsSettings || store.leadsWithCosts;
+      caveat.hidden = store.view.assumptions.prevalence === null;
       const { prevalence } = store;
       // A crowd large enough to hold ten of the rarer class.
       const size = 10 ** Math.max(3, Math.ceil(Math.log10(10 / Math.min(prevalence, 1 - prevalence)) - 1e-9));
