@@ -12,6 +12,8 @@ NAMES = (
     "start",
     "comparison",
     "medicare",
+    "pages",
+    "fairness",
     "classroom",
     "coverage",
     "designs",

@@ -1,4 +1,4 @@
-"""Thirty visitors with their own files on one server, three of them comparing methods. It fails on any mix-up."""
+"""Thirty visitors with their own files, who all act at the same instant. It fails on any mix-up."""
 
 import os
 import time
@@ -13,6 +13,17 @@ from scripts.browser import chromium, server, visit
 VISITORS = 30
 COMPARING = 3
 ROWS = 20_000
+# Each page waits for the same moment by the clock, acts, and times the answer.
+_COMPARE = """(moment) => { setTimeout(() => {
+  [...document.querySelectorAll("button")].find((each) => each.textContent === "Compare resampling").click();
+}, moment - Date.now()); }"""
+_ASK_FOR_A_RULE = """(list, moment) => { setTimeout(() => {
+  list.value = [...list.options].find((each) => each.textContent.startsWith("Sensitivity at least")).value;
+  list.dispatchEvent(new Event("change", { bubbles: true }));
+  const check = () => document.querySelector("[data-metric=sensitivity]").textContent.includes("0.90")
+    ? (window.waited = (Date.now() - moment) / 1000) : setTimeout(check, 50);
+  check();
+}, moment - Date.now()); }"""
 
 
 def _file(visitor: int) -> bytes:
@@ -47,23 +58,25 @@ def main() -> None:
         first.context.close()
         before = megabytes()
         pages = []
-        waits = []
         for visitor in range(VISITORS):
             pages.append(visit(browser, f"{address}/data"))
             _arrive(pages[-1], visitor)
-        for page in pages[:COMPARING]:
-            page.get_by_role("button", name="Compare resampling").click()
-        expect(pages[COMPARING - 1].get_by_text("in line")).to_be_visible()
         for page in pages[COMPARING:]:
-            start = time.perf_counter()
-            page.get_by_label("Pick for me").select_option("Sensitivity at least…")
-            expect(page.locator("[data-metric=sensitivity]")).to_contain_text("0.90")
-            waits.append(time.perf_counter() - start)
+            page.get_by_label("Pick for me").wait_for()
+        moment = 1000 * (time.time() + 15)
+        for page in pages[:COMPARING]:
+            page.evaluate(_COMPARE, moment)
+        for page in pages[COMPARING:]:
+            page.get_by_label("Pick for me").evaluate(_ASK_FOR_A_RULE, moment)
+        assert time.time() < moment / 1000, "The pages were not all ready in time."
+        waits = [page.wait_for_function("window.waited", polling=500).json_value() for page in pages[COMPARING:]]
         for visitor, page in enumerate(pages):
             expect(page.get_by_role("heading", level=1)).to_contain_text(f"visitor{visitor}.csv")
             positives = 500 + visitor
             if visitor < COMPARING:
-                expect(page.locator(".say-answer")).to_contain_text(f"{100 * positives / ROWS:.3g}% are positive")
+                expect(page.get_by_role("heading", level=1)).to_contain_text(f"{positives} of {ROWS:,}")
+                expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+                expect(page.locator("[data-method]").first).to_be_attached()
             else:
                 expect(page.locator("[data-cell=tp]")).to_contain_text(str(positives))
             assert not page.locator(".say-error").count() and not page.page_errors()

@@ -33,3 +33,9 @@ def run(code: str, *arguments: str, repeats: int = 3) -> Finished:
     """The run with the median time."""
     runs = sorted((_run_once(code, arguments) for _ in range(repeats)), key=lambda each: each.seconds)
     return runs[repeats // 2]
+
+
+def bare_streamlit(script: str) -> tuple[str, ...]:
+    """The command for a peer's page. Its last word is the flag for the port."""
+    flags = ("--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
+    return (sys.executable, "-m", "streamlit", "run", script, *flags, "--server.port")

@@ -1,6 +1,5 @@
 """From a cold command to a panel that can be dragged, beside a Streamlit page with one Plotly chart."""
 
-import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Browser
 
+from benchmarks.commands import bare_streamlit
 from scripts.browser import SERVE, chromium, server
 
 _PEER = """import plotly.express as px, streamlit as st
@@ -27,13 +27,7 @@ def _seconds(browser: Browser, command: Sequence[str], ready: str, folder: Path)
 
 
 def main() -> None:
-    flags = (
-        "--server.headless=true",
-        "--server.address=127.0.0.1",
-        "--browser.gatherUsageStats=false",
-        "--server.port",
-    )
-    peer = (sys.executable, "-m", "streamlit", "run", "chart.py", *flags)
+    peer = bare_streamlit("chart.py")
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         folder = Path(name)
         (folder / "chart.py").write_text(_PEER)

@@ -1,13 +1,13 @@
-"""Lets the dashboard stop a long calculation that its visitor no longer waits for."""
+"""Lets the dashboard show what a long calculation is doing, and stop it when its visitor no longer waits."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
 
 # It raises an exception if the work should stop. Outside a page of the dashboard there is none.
-stop_check: ContextVar[Callable[[], object] | None] = ContextVar("stop_check", default=None)
+watcher: ContextVar[Callable[[str], object] | None] = ContextVar("watcher", default=None)
 
 
-def allow_stop() -> None:
-    """Call this in each step of a long loop that can be left without harm."""
-    if check := stop_check.get():
-        check()
+def report_step(words: str) -> None:
+    """Call this in each step of a long loop that can be left without harm. The words hold no text of the user's."""
+    if watch := watcher.get():
+        watch(words)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.interruption import allow_stop
+from rarity_core.interruption import report_step
 
 MOST_UNITS = 1_000  # of each kind
 Rows = NDArray[np.intp]
@@ -43,7 +43,7 @@ class Units:
     def batches(self, seed: int, resamples: int, batch: int = 100) -> Iterator[NDArray[np.float64]]:
         rng = np.random.default_rng(seed)
         for start in range(0, resamples, batch):
-            allow_stop()
+            report_step(f"Bootstrap: {start:,} of {resamples:,} resamples")
             yield self.draws(rng, min(batch, resamples - start))
 
 

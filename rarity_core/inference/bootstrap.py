@@ -16,7 +16,7 @@ from rarity_core.evaluation.sweep import Floats, Rows, Sweep, money_of
 from rarity_core.inference.design import mass_of
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.intervals import RESAMPLES, Intervals
-from rarity_core.interruption import allow_stop
+from rarity_core.interruption import report_step
 
 MOST_BENDS = 4_000
 _LARGE_CLASS = 20_000
@@ -62,8 +62,8 @@ def resampled_curves(sweep: Sweep, rows: Rows, seed: int, resamples: int = RESAM
         return
     rng = np.random.default_rng(seed)
     steps = [np.diff(counts[rows], prepend=0) for counts in (sweep.tp, sweep.fp)]
-    for _ in range(resamples // _BATCH):
-        allow_stop()
+    for done in range(0, resamples, _BATCH):
+        report_step(f"Bootstrap: {done:,} of {resamples:,} resamples")
         batch = []
         for step in steps:
             filled = np.flatnonzero(step)

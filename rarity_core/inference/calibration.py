@@ -12,6 +12,7 @@ from rarity_core.inference.delong import variance_of_mean
 from rarity_core.inference.design import covariance_of_sums, mass_of, mean_and_variance
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.intervals import Intervals
+from rarity_core.interruption import report_step
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ def _last_coefficient(
     total = sizes.sum()
 
     def loss(beta: Floats) -> tuple[float, Floats]:
+        report_step("Fitting the calibration line")
         logits = x @ beta + offset
         value = (sizes @ np.logaddexp(0, logits) - hits @ logits) / total
         gradient = (sizes * expit(logits) - hits) @ x / total

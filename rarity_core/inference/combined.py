@@ -20,7 +20,7 @@ from rarity_core.inference.design import covariance_of_sums, mass_of, unit_count
 from rarity_core.inference.estimate import Estimate, json_number
 from rarity_core.inference.intervals import Intervals
 from rarity_core.inference.logistic import LogisticFit, fit_logistic, risks_of
-from rarity_core.interruption import allow_stop
+from rarity_core.interruption import report_step
 from rarity_core.messages import InputError, Note, counted, quoted
 
 EVENTS_A_TERM = 10
@@ -106,8 +106,8 @@ class Model:
         """For each resample: the cases that each row stands for in it, and the risks of the model fitted to it."""
         y = self.rows.labels.astype(float)
         start = self.fit.coefficients if self.fit.has_settled else None
-        for mass in self._draws(resamples):
-            allow_stop()
+        for done, mass in enumerate(self._draws(resamples)):
+            report_step(f"Fitting the model again: {done:,} of {resamples:,} resamples")
             if mass @ y > 0 and mass @ (1 - y) > 0:
                 yield mass, risks_of((self.x * fit_logistic(self.x, y, mass, start).coefficients).sum(axis=1))
 

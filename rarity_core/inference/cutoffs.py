@@ -11,6 +11,7 @@ from rarity_core.evaluation.sweep import Counts, Rows, Sweep, sweep_of
 from rarity_core.inference.estimate import Estimate, json_number
 from rarity_core.inference.intervals import Intervals
 from rarity_core.inference.table_intervals import estimates_at
+from rarity_core.interruption import report_step
 
 CUTOFF_KEYS = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
 MOST_CUTOFFS = 500
@@ -52,6 +53,7 @@ def cutoff_rows(
     known: dict[int, CutoffRow] = ranking.cache("cutoffs", (assumptions.prevalence, intervals), dict)
     rows = listed_rows(sweep, sweep.row_at(threshold)).tolist()
     for row in (row for row in rows if row not in known):
+        report_step("Working out the intervals of each cut-off")
         estimates = estimates_at(sweep, row, assumptions, intervals, CUTOFF_KEYS)
         known[row] = CutoffRow(float(sweep.thresholds[row]) + 0.0, sweep.text(row), sweep.counts(row), estimates)
     return [known[row] for row in rows]

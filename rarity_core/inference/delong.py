@@ -16,7 +16,7 @@ from rarity_core.inference.estimate import Estimate, json_number
 from rarity_core.inference.intervals import Intervals
 from rarity_core.inference.paired import holm
 from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
-from rarity_core.interruption import allow_stop
+from rarity_core.interruption import report_step
 
 if TYPE_CHECKING:
     from rarity_core.inference.combined import LikelihoodRatio
@@ -146,7 +146,7 @@ def clustered_variance(pair: list[Scores], groups: Rows) -> float:
 
 
 def _paired(a: Ranking, b: Ranking, intervals: Intervals) -> ScoreComparison:
-    allow_stop()
+    report_step("Comparing the scores")
     first, second = on_shared_rows((a, b))
     rows = case_count(first.scores)
     if not has_both_classes(first.scores):

@@ -29,7 +29,7 @@ from rarity_core.inference.shared_rows import case_count, have_same_rows
 from rarity_core.inference.stability import stability_of
 from rarity_core.inference.subgroups import subgroups_of
 from rarity_core.inference.table_intervals import cells_of, estimates_at
-from rarity_core.interruption import allow_stop
+from rarity_core.interruption import report_step
 from rarity_core.messages import Note, counted, joined, quoted
 
 
@@ -199,7 +199,7 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
     own_notes = []
     frees_sweeps = request.saves_memory and len(analysis.rankings) > 2 and have_same_rows(analysis.rankings)
     for ranking, cutoff in zip(analysis.rankings, request.cutoffs, strict=True):
-        allow_stop()
+        report_step(f"Score {len(scores) + 1} of {len(analysis.rankings)}")
         score, its_notes = _evaluate_score(analysis, ranking, cutoff, request)
         scores.append(score)
         own_notes.append(its_notes)

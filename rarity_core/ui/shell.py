@@ -6,10 +6,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from rarity_core.interruption import stop_check
 from rarity_core.messages import InputError
 from rarity_core.paths import APP_ROOT
 from rarity_core.ui import browser_tab, privacy, text
+from rarity_core.ui.working import showing_progress
 from rarity_core.ui.workspace import Workspace
 
 PAGES = {
@@ -58,17 +58,15 @@ def run() -> None:
     current = st.navigation(pages, position="top")
     _show_notices(browser_tab.workspace())
     token = _inside.set(True)
-    # Whenever the state is read, Streamlit ends a run whose visitor has pressed Stop, moved on or left.
-    check = stop_check.set(lambda: st.session_state.get("refusal"))
     try:
-        current.run()
+        with showing_progress():
+            current.run()
     except InputError as error:
         text.error(str(error))
     except Exception:
         logging.getLogger(__name__).exception("A page failed")
         text.error("Something went wrong in Rarity Lab itself. Your data and choices are still here.")
     finally:
-        stop_check.reset(check)
         _inside.reset(token)
 
 

@@ -10,7 +10,7 @@ import pytest
 import rarity_core as rl
 from rarity_core.inference import bootstrap, delong
 from rarity_core.inference.intervals import Intervals
-from rarity_core.interruption import stop_check
+from rarity_core.interruption import watcher
 from tests.helpers import project_on, rare_scores, sweep
 
 
@@ -72,12 +72,12 @@ def test_a_calculation_that_was_stopped_leaves_nothing_behind():
     opened = project_on(four_scores(400), scores=("s1", "s2"))
     calls = count()
 
-    def stop_at_the_tenth_step():
+    def stop_at_the_tenth_step(words):
         if next(calls) == 10:
             raise KeyboardInterrupt
 
-    token = stop_check.set(stop_at_the_tenth_step)
+    token = watcher.set(stop_at_the_tenth_step)
     with pytest.raises(KeyboardInterrupt):
         opened.evaluation()
-    stop_check.reset(token)
+    watcher.reset(token)
     assert opened.evaluation().to_dict() == project_on(four_scores(400), scores=("s1", "s2")).evaluation().to_dict()
