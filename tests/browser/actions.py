@@ -60,7 +60,8 @@ def choose(page, label, option):
     page.wait_for_timeout(200)  # scrolling closes an open list
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
-    page.keyboard.press("Escape")
+    if box.get_attribute("aria-expanded") == "true":  # in a closed box, Escape would clear the choice
+        page.keyboard.press("Escape")
     settle(page)
 
 
