@@ -32,17 +32,19 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> Non
         earlier.append(path)
 
 
-def write_file(path: Path, content: bytes) -> None:
+def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Write beside the file and then replace it, so that a failure leaves an earlier file whole."""
+    pieces = [content] if isinstance(content, bytes) else content
     with _explaining_failure(path):
         if is_standard_output(path):
             sys.stdout.flush()
-            sys.stdout.buffer.write(content)
+            sys.stdout.buffer.writelines(pieces)
             sys.stdout.flush()
         elif _is_device_or_pipe(path):
-            path.write_bytes(content)
+            with path.open("wb") as file:
+                file.writelines(pieces)
         else:
-            _replace(_without_links(path), content)
+            _replace(_without_links(path), pieces)
 
 
 def is_standard_output(path: Path) -> bool:
@@ -53,13 +55,13 @@ def is_standard_output(path: Path) -> bool:
         return False
 
 
-def _replace(target: Path, content: bytes) -> None:
+def _replace(target: Path, pieces: Iterable[bytes]) -> None:
     draft = _draft_beside(target)
     try:
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)  # a private file stays private
-            file.write(content)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)

@@ -7,6 +7,7 @@ from rarity_core.project.open_project import OpenProject
 
 DEFAULT_MEGABYTES = 8_000
 DEFAULT_KEEP_MEGABYTES = 4_000
+DEFAULT_DOWNLOAD_MEGABYTES = 250
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,4 @@ workers = Workers()  # shared by all visitors; no process starts until one is ne
 keep_minutes: float | None = None  # None stands for the default, which depends on the server's address
 keep_megabytes = DEFAULT_KEEP_MEGABYTES
 megabytes = DEFAULT_MEGABYTES
+download_megabytes = DEFAULT_DOWNLOAD_MEGABYTES

@@ -19,7 +19,7 @@ from rarity_core.report.comparison_tables import (
     screening_table,
     summary_table,
 )
-from rarity_core.report.spreadsheet import csv_bytes
+from rarity_core.report.csv_file import CsvFile
 
 
 def _follow(job: Job | Search) -> None:
@@ -55,7 +55,7 @@ def compare(opened: OpenProject, workers: Workers, as_json: bool, scores_out: Pa
                 print_frame(confusion_table(each))
         print_notes(comparison.notes)
     if scores_out:
-        write_file(scores_out, csv_bytes(result.held_out()))
+        write_file(scores_out, CsvFile.of(result.held_out()).pieces())
 
 
 def search(opened: OpenProject, budget: float | None, workers: Workers, as_json: bool) -> None:

@@ -1,12 +1,20 @@
 """`rarity evaluate`."""
 
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
 from rarity_core.cli import options
 from rarity_core.cli.output import print_frame, print_json, print_notes
 from rarity_core.cli.threshold_flags import threshold_flags
+from rarity_core.files import is_standard_output, write_file
 from rarity_core.inference.leader import auc_answer
 from rarity_core.inference.results import Evaluation
+from rarity_core.messages import InputError, listed, quoted
 from rarity_core.project.keywords import EvaluationOptions
 from rarity_core.report import tables
+from rarity_core.report.row_files import FILES
 from rarity_core.report.sections.chosen import sections_of
 from rarity_core.report.sections.section import Section
 
@@ -45,17 +53,43 @@ def _print_evaluation(result: Evaluation, sections: list[Section]) -> None:
         _print_section(section)
 
 
+def _csv_paths(texts: list[str]) -> list[tuple[str, Path]]:
+    paths = []
+    for text in texts:
+        kind, _, path = text.partition("=")
+        if kind not in FILES or not path:
+            raise InputError(
+                f"{quoted(text)} is not a table with its file. The tables are {listed(FILES, 20)}.",
+                "--csv thresholds=thresholds.csv",
+            )
+        paths.append((kind, Path(path)))
+    return paths
+
+
 @options.with_flags_of(input_for=options.input_flags, asked=threshold_flags)
 def evaluate(
-    file: options.File, input_for: options.InputFor, asked: EvaluationOptions, as_json: options.Json = False
+    file: options.File,
+    input_for: options.InputFor,
+    asked: EvaluationOptions,
+    csv: Annotated[
+        list[str] | None, typer.Option(metavar="TABLE=FILE", help=f"Also write one of these: {', '.join(FILES)}.")
+    ] = None,
+    as_json: options.Json = False,
 ) -> None:
     """Print the contingency table and every metric of a file of labels and scores."""
     source = input_for(file)
-    source.check_outputs()
+    paths = _csv_paths(csv or [])
+    source.check_outputs(*(path for _, path in paths))
     opened = source.open()
     asked.apply(opened)
-    result = opened.reported_evaluation(saves_memory=True)
+    result = opened.reported_evaluation()
+    for kind, path in paths:
+        checks = opened.project.checks
+        written = opened.evaluation(rival=checks.rival, match=checks.match) if kind == "disagreements" else result
+        write_file(path, FILES[kind](written).pieces())
     source.save_project(opened)
+    if any(is_standard_output(path) for _, path in paths):
+        return
     if as_json:
         print_json(result.to_dict())
         return

@@ -83,6 +83,9 @@ def serve(
     memory: Annotated[
         int, typer.Option(metavar="MB", min=1, help="The memory for the data of all who are here.")
     ] = startup.DEFAULT_MEGABYTES,
+    max_download: Annotated[
+        int, typer.Option(metavar="MB", min=1, help="The largest table that a visitor can download.")
+    ] = startup.DEFAULT_DOWNLOAD_MEGABYTES,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
 ) -> None:
     """Open the dashboard. With FILE, --label and --score it opens on that analysis."""
@@ -90,6 +93,7 @@ def serve(
     startup.keep_minutes = keep
     startup.keep_megabytes = keep_memory
     startup.megabytes = memory
+    startup.download_megabytes = max_download
     if file is not None:
         startup.opening = _opening(input_for(file), asked)
     elif not asked.is_empty or input_for(Path()) != Input(Path(), reading=ReadOptions()):

@@ -4,7 +4,7 @@ import inspect
 import io
 import json
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from itertools import takewhile
 
@@ -17,7 +17,7 @@ from rarity_core.estimators.sampling import cleaning
 from rarity_core.estimators.shared import long_tables
 from rarity_core.estimators.shared.inner_pipeline import grouped_steps
 from rarity_core.methods.learners import Estimator
-from rarity_core.report.spreadsheet import csv_bytes
+from rarity_core.report.csv_file import CsvFile, Places
 from rarity_core.version import VERSION
 
 Imports = set[tuple[str, str]]
@@ -210,18 +210,28 @@ def _names(result: MethodResult) -> str:
     return json.dumps(names, indent=2, ensure_ascii=False)
 
 
-def script_archive(result: MethodResult) -> bytes:
-    """pipeline.py; data.csv, with the features, any groups and the class as numbers; and their names."""
+def script_data(result: MethodResult) -> CsvFile:
+    """The features, any groups and the class, as numbers."""
+    data = result.protocol.dataset
+
+    def part(places: Places) -> pd.DataFrame:
+        frame = pd.DataFrame(data.x[places], columns=list(data.features))
+        for name, values in (("group", data.groups), ("class", data.target)):
+            if values is not None:
+                frame[unused_name(name, frame.columns)] = np.asarray(values)[places]
+        return frame
+
+    return CsvFile.in_parts(len(data.x), part)
+
+
+def script_archive(result: MethodResult, on_piece: Callable[[], object] | None = None) -> bytes:
+    """pipeline.py, data.csv, and the names that the numbers stand for. `on_piece` is as in `CsvFile.pieces`."""
     protocol = result.protocol
-    data = protocol.dataset
-    frame = pd.DataFrame(data.x, columns=list(data.features)).astype(dict.fromkeys(data.categories, int))
-    for name, values in (("group", data.groups), ("class", data.target)):
-        if values is not None:
-            frame[unused_name(name, frame.columns)] = np.asarray(values)
     content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("pipeline.py", script_text(result))
-        archive.writestr("data.csv", csv_bytes(frame))
+        with archive.open("data.csv", "w") as member:
+            member.writelines(script_data(result).pieces(on_piece))
         archive.writestr("names.json", _names(result))
         if protocol.trains:
             rows = {f"train{fold}": train for fold, train in enumerate(protocol.trains)}

@@ -1,4 +1,4 @@
-"""Tables as files in which users' text stays text."""
+"""Tables as a workbook in which users' text stays text."""
 
 import io
 import textwrap
@@ -7,28 +7,11 @@ from collections.abc import Mapping
 import pandas as pd
 import xlsxwriter
 
-# A spreadsheet runs a cell that starts like a formula. A signed number or estimate is harmless, and stays.
-_FORMULA = r"^(?![+-]?[\d.,∞]+( \([-+\d.,∞]+ to [-+\d.,∞]+\))?$)(\s*[=+\-@]|[\t\r])"
 _WIDEST_COLUMN = 90  # in letters
 _WIDEST_HEADING = 32
 _MARGIN = 4
 _LINE_HEIGHT = 15  # in points
 _TALLEST_ROW = 409  # Excel's limit
-
-
-def _inert(texts: pd.Series) -> pd.Series:
-    return texts.astype("str").astype(object).str.replace(_FORMULA, r"'\g<0>", regex=True)
-
-
-def csv_bytes(frame: pd.DataFrame) -> bytes:
-    """UTF-8 with the mark that Excel needs. Text that looks like a formula gets an apostrophe before it."""
-    safe = frame.copy(deep=False)
-    for name, column in frame.items():
-        if not pd.api.types.is_numeric_dtype(column):
-            codes, texts = pd.factorize(column)
-            safe[name] = _inert(pd.Series(texts)).reindex(codes).to_numpy()
-    headings = _inert(pd.Series(frame.columns)).tolist()
-    return safe.to_csv(index=False, header=headings, lineterminator="\n").encode("utf-8-sig")
 
 
 def _lines(text: str, width: int) -> int:

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
-from rarity_core.data.table import unused_name
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.calibration import is_probability
 from rarity_core.evaluation.job import HEADLINE_KEYS, QUEUE_NAMES
@@ -262,59 +260,3 @@ def stability_answer(stability: Stability, result: Evaluation) -> Answer:
     if stability.unmet:
         sentences.append(f"In {stability.unmet:,} more, no threshold met the limits.")
     return Answer(_expected_text(stability, result), " ".join(sentences))
-
-
-def threshold_table(result: Evaluation) -> pd.DataFrame:
-    """The first score at every threshold."""
-    sweep = result.analysis.rankings[0].sweep
-    counts = sweep.counts(slice(1, None))
-    columns: dict[str, object] = {
-        "flag_when": "score <=" if sweep.lower else "score >=",
-        "threshold": sweep.thresholds[1:] + 0.0,
-    }
-    if sweep.scale.words:
-        columns["threshold_label"] = pd.Series(sweep.thresholds[1:]).map(sweep.scale.words)
-    kind = float if result.analysis.roles.weight else np.int64
-    columns |= {cell: count.astype(kind) for cell, count in counts._asdict().items()}
-    if sweep.caught is not None:
-        columns |= {
-            "amount_tp": sweep.caught[1:],
-            "amount_fp": sweep.wrongly_flagged[1:],
-            "amount_fn": sweep.caught[-1] - sweep.caught[1:],
-            "amount_tn": sweep.wrongly_flagged[-1] - sweep.wrongly_flagged[1:],
-        }
-    if prevalence := result.request.assumptions.prevalence:
-        columns["assumed_prevalence"] = prevalence
-    return pd.DataFrame(columns | {key: metric(counts, result.request.assumptions) for key, metric in METRICS.items()})
-
-
-def _is_whole(column: pd.Series) -> bool:
-    return bool(((column == column.round()) & (column.abs() < 2**53)).all())
-
-
-def with_whole_numbers(frame: pd.DataFrame) -> pd.DataFrame:
-    """So that an ID in a column with gaps is not written as 17.0."""
-    whole = [name for name, column in frame.select_dtypes("float").items() if _is_whole(column.dropna())]
-    return frame.astype(dict.fromkeys(whole, "Int64"))
-
-
-def decision_table(result: Evaluation) -> pd.DataFrame:
-    """The user's rows, with the first score's decision and its outcome. Rows that were left out get neither."""
-    scores = result.analysis.rankings[0].scores
-    frame = result.analysis.frame
-    is_flagged = scores.flagged(result.scores[0].threshold)
-    cells = np.full(len(frame), -1)
-    cells[scores.rows] = np.where(is_flagged, 0, 2) + np.where(scores.labels, 0, 1)
-    added = {
-        "flagged": pd.Categorical.from_codes(cells // 2, pd.Index(["yes", "no"])),
-        "cell": pd.Categorical.from_codes(cells, pd.Index(["TP", "FP", "FN", "TN"])),
-    }
-    return with_whole_numbers(frame).assign(**{unused_name(name, frame.columns): added[name] for name in added})
-
-
-def flagged_table(result: Evaluation) -> pd.DataFrame:
-    """The review queue: the first score's flagged rows, the most suspect first."""
-    scores = result.analysis.rankings[0].scores
-    flagged = np.flatnonzero(scores.flagged(result.scores[0].threshold))
-    keys = scores.values[flagged] if scores.lower else -scores.values[flagged]
-    return decision_table(result).iloc[scores.rows[flagged[keys.argsort(kind="stable")]]]

@@ -5,9 +5,8 @@ import streamlit as st
 from rarity_core.evaluation.analysis import CELLS
 from rarity_core.live.cell_text import cell_text, leading_columns
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report.spreadsheet import csv_bytes
-from rarity_core.report.tables import with_whole_numbers
-from rarity_core.ui import text, widgets
+from rarity_core.report.row_files import file_of_rows
+from rarity_core.ui import downloads, text
 
 MOST_LISTED = 5_000
 
@@ -27,8 +26,6 @@ def show_cell_rows(opened: OpenProject, cell: str) -> None:
             text.table(listed[first + [name for name in listed.columns if name not in first]], numbered=True)
             cut = f" The first {MOST_LISTED:,} are listed." if len(rows) > MOST_LISTED else ""
             text.caption(f"Nearest the threshold first.{cut} The Report page has all flagged rows in one file.")
-            widgets.download(
-                "These rows (CSV)", f"{cell}.csv", lambda: csv_bytes(with_whole_numbers(analysis.frame.iloc[rows]))
-            )
+            downloads.offer_rows("These rows", cell, file_of_rows(analysis.frame, rows))
 
     dialog()

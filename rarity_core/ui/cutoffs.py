@@ -5,8 +5,7 @@ import streamlit as st
 from rarity_core.inference.operating_point import Cutoff
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.sections.markers import cutoff_section, level_section
-from rarity_core.report.spreadsheet import csv_bytes
-from rarity_core.ui import text, widgets
+from rarity_core.ui import downloads, text
 from rarity_core.ui.sections import offer_for_report, show_section
 
 _ROWS_IN_VIEW = 10
@@ -31,7 +30,7 @@ def show_cutoffs(opened: OpenProject) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         text.plain(f"The threshold is {score.rule}{place}. Choose a row to use that cut-off on every page.")
         offer_for_report(opened, "with_cutoffs")
-        widgets.download("This table (CSV)", "cutoffs.csv", lambda: csv_bytes(section.tables[0]))
+        downloads.offer_csv("This table", "cutoffs.csv", section.tables[0])
     height = _ROW_HEIGHT * (min(len(table), _ROWS_IN_VIEW) + 1) + 3
     st.dataframe(table, hide_index=True, key=key, on_select=choose, selection_mode="single-cell", height=height)
     text.caption(section.caption)

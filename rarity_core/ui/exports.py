@@ -3,13 +3,12 @@
 import streamlit as st
 
 from rarity_core.inference.results import Evaluation
-from rarity_core.report import tables
+from rarity_core.report import row_files, tables
 from rarity_core.report.contents import Report
 from rarity_core.report.page import render
-from rarity_core.report.spreadsheet import csv_bytes
 from rarity_core.report.word import word_bytes
 from rarity_core.report.workbook import workbook_bytes
-from rarity_core.ui import text, widgets
+from rarity_core.ui import downloads, text, widgets
 
 
 def show_reports(report: Report) -> None:
@@ -21,15 +20,18 @@ def show_reports(report: Report) -> None:
     if report.evaluation:
         text.caption(
             "The report is one HTML file that works offline, and its threshold can be dragged. The Word file has the "
-            "methods, results, tables and figures of a manuscript. They hold none of your rows."
+            "methods, results, tables and figures of a manuscript. They hold none of your rows, and are each "
+            "usually under 2 MB."
         )
     else:
-        text.caption("One HTML file that works offline and prints. It holds none of your rows.")
+        text.caption(
+            "One HTML file that works offline and prints. It holds none of your rows, and is usually under 2 MB."
+        )
 
 
 def show_csv_files(result: Evaluation) -> None:
     with st.container(horizontal=True):
-        widgets.download("Estimates (CSV)", "estimates.csv", lambda: csv_bytes(tables.estimate_table(result)))
-        widgets.download("Every threshold (CSV)", "thresholds.csv", lambda: csv_bytes(tables.threshold_table(result)))
-        widgets.download("Flagged rows (CSV)", "flagged.csv", lambda: csv_bytes(tables.flagged_table(result)))
-        widgets.download("Rows and decisions (CSV)", "decisions.csv", lambda: csv_bytes(tables.decision_table(result)))
+        downloads.offer_csv("Estimates", "estimates.csv", tables.estimate_table(result))
+        downloads.offer_rows("Every threshold", "thresholds", row_files.threshold_file(result))
+        downloads.offer_rows("Flagged rows", "flagged", row_files.flagged_file(result))
+        downloads.offer_rows("Rows and decisions", "decisions", row_files.decision_file(result))

@@ -6,8 +6,7 @@ from rarity_core.inference.head_to_head import MATCHES
 from rarity_core.messages import counted
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.sections.markers import disagreement_frame, head_to_head_section
-from rarity_core.report.spreadsheet import csv_bytes
-from rarity_core.ui import text, widgets
+from rarity_core.ui import downloads, text, widgets
 from rarity_core.ui.sections import offer_for_report, show_section
 
 _MOST_LISTED = 1_000
@@ -40,5 +39,5 @@ def show_head_to_head(opened: OpenProject) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         cut = f" The first {_MOST_LISTED:,} are listed." if len(frame) > _MOST_LISTED else ""
         text.plain(f"They disagree on {counted(len(frame), 'row')}, the positives first.{cut}")
-        widgets.download("These rows (CSV)", "disagreements.csv", lambda: csv_bytes(frame))
+        downloads.offer_rows("These rows", "disagreements", frame)
     text.table(frame.head(_MOST_LISTED), numbered=True, height=250)

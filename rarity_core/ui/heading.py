@@ -10,7 +10,7 @@ from rarity_core.data.rows import RowChoices
 from rarity_core.data.table import Table
 from rarity_core.project.file import SUFFIX, project_bytes
 from rarity_core.project.open_project import OpenProject
-from rarity_core.ui import shell, text, widgets
+from rarity_core.ui import downloads, shell, text, widgets
 from rarity_core.ui.browser_tab import workspace
 from rarity_core.ui.workspace import has_comparison, has_scores
 
@@ -19,6 +19,9 @@ def save_button(opened: OpenProject, with_data: bool = True) -> None:
     source = opened.project.source
     stem = re.sub(r"[^\w -]", "_", source.sample or PurePath(source.name).stem) or "project"
     hint = "One file with your choices and finished comparisons. Open it on the Data page."
+    if with_data:
+        size = sum(len(file.content) for file in opened.files.values())
+        hint += f" It also holds your data, which take up to {downloads.size_text(size)}."
     widgets.download("Save project", stem + SUFFIX, lambda: project_bytes(opened, with_data), hint=hint)
 
 

@@ -144,6 +144,12 @@ class Visit:
             return not self.is_closed and _server().is_active_session(self.context.session_id)
         return False
 
+    def has_left(self) -> bool:
+        """Only if that is certain."""
+        with _attempt(CleanUp.VISITS):
+            return self.is_closed or not _server().is_active_session(self.context.session_id)
+        return False
+
     def end(self) -> None:
         """Close it from any thread."""
         with _attempt(CleanUp.VISITS):

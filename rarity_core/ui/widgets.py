@@ -134,7 +134,9 @@ def folded(label: str, show: Callable[[], object], is_open: bool = False) -> Non
                 text.error(str(error))
 
 
-def download(label: str, name: str, make: Callable[[], bytes], primary: bool = False, hint: str | None = None) -> None:
+def download(
+    label: str, name: str, make: Callable[[], bytes], primary: bool = False, hint: str | None = None, key: str = ""
+) -> None:
     """`make` runs on the click, in another thread, so it must not read the page's state."""
     kind: Any = "primary" if primary else "secondary"
-    st.download_button(label, make, name, on_click="ignore", type=kind, key=f"get-{label}", help=hint)
+    st.download_button(label, make, name, on_click="ignore", type=kind, key=f"get-{key or label}", help=hint)

@@ -99,7 +99,10 @@ def test_an_upload_stays_off_the_disk_and_is_freed_on_clearing_and_on_leaving(op
         command=(sys.executable, "-c", WATCHED, "serve", "--keep=0.05", "--no-browser", "--port"), folder=tmp_path
     ) as own:
         page = open_page(own)
-        open_tab(page, "On a second file")
+        go_to(page, "Validate")
+        open_tab(page, "Test on other cases")
+        page.get_by_role("radio", name="A second file").click()
+        settle(page)
         upload(page, "own.csv", "disease,logistic_model\npresent,0.9\nabsent,0.02\n")
         page.get_by_text("own.csv: 2 rows").wait_for()
         assert comes_to(True)

@@ -16,7 +16,7 @@ from rarity_core.live.payload import payload
 from rarity_core.live.view import view_of, with_view
 from rarity_core.messages import InputError
 from rarity_core.project.decision import Decision
-from rarity_core.report.tables import threshold_table
+from rarity_core.report.row_files import threshold_file
 from tests.helpers import rare_scores
 
 
@@ -115,7 +115,8 @@ def test_a_cell_is_described_by_its_rows_its_cases_and_its_money():
 
 
 def test_the_table_of_thresholds_has_weighted_cells_and_their_money():
-    table = threshold_table(rl.evaluate(SMALL, label="y", scores="s", weight="w", amount="paid", cost_fp=2))
+    file = threshold_file(rl.evaluate(SMALL, label="y", scores="s", weight="w", amount="paid", cost_fp=2))
+    table = file.part(np.arange(file.rows))
     row = table.set_index("threshold").loc[5]
     assert row[["tp", "fp", "fn", "tn"]].tolist() == [1.5, 4, 2, 1]
     assert row[["amount_tp", "amount_fp", "amount_fn", "amount_tn"]].tolist() == [15, 28, 60, 100]

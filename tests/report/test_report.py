@@ -6,14 +6,12 @@ import zipfile
 
 import pandas as pd
 import pytest
-from sklearn.metrics import confusion_matrix
 
 import rarity_core as rl
 from rarity_core.comparison.public_result import ComparisonResult
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.operating_point import Cutoff
-from rarity_core.report import tables
 from rarity_core.report.commands import shell_word
 from rarity_core.report.contents import Report, report_of
 from rarity_core.report.page import render
@@ -65,19 +63,6 @@ def test_users_text_stays_text_and_a_comparison_is_included(result):
         io.BytesIO(xlsx_bytes(manuscript_tables(Report(result)) | {"x": pd.DataFrame({"a": ["{=1}"]})}))
     )
     assert not any(b"<f" in sheets.read(name) for name in sheets.namelist() if "worksheets/" in name)
-
-
-def test_the_threshold_table_and_the_decisions_agree_with_counting(result):
-    truth = HEART.disease == "present"
-    for row in tables.threshold_table(result).iloc[::40].itertuples():
-        assert [row.tn, row.fp, row.fn, row.tp] == confusion_matrix(
-            truth, HEART.logistic_model >= row.threshold
-        ).ravel().tolist()
-    decided = tables.decision_table(result)
-    assert (decided.flagged == "yes").tolist() == (HEART.logistic_model >= result.scores[0].threshold).tolist()
-    assert decided.cell.str.lower().value_counts().to_dict() == result.scores[0].counts
-    queue = tables.flagged_table(result)[HOSTILE].tolist()
-    assert queue == sorted(HEART.logistic_model[decided.flagged.to_numpy() == "yes"], reverse=True)
 
 
 def test_a_second_file_is_reported_at_the_first_one_s_threshold():

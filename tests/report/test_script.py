@@ -4,12 +4,10 @@ import zipfile
 
 import joblib
 import numpy as np
-import pandas as pd
 import pytest
 
 from rarity_core.comparison import final
 from rarity_core.report.script import script_archive
-from rarity_core.report.spreadsheet import csv_bytes
 from tests.helpers import blobs, compared, dated, mixed, three_classes
 
 HOSTILE = '"); raise SystemExit #\n=1+1'
@@ -38,12 +36,3 @@ def test_the_script_reproduces_the_figures(frame, key, plan, tmp_path, capsys):
     refitted = final.unfitted(result.protocol, result.choice, labels)
     refitted.fit(*final.training_rows(result.protocol, result.choice, labels))
     assert joblib.load(tmp_path / "model.joblib").predict(frame).tolist() == refitted.predict(frame).tolist()
-
-
-def test_formulas_stay_text_in_a_csv():
-    frame = pd.DataFrame({"=name": ["=1+1", "@cmd", "-1", "plain"], "number": [-1.5, 2, 3, 4]})
-    back = pd.read_csv(io.BytesIO(csv_bytes(frame)), dtype=str)
-    assert back.to_dict("list") == {
-        "'=name": ["'=1+1", "'@cmd", "-1", "plain"],
-        "number": ["-1.5", "2.0", "3.0", "4.0"],
-    }

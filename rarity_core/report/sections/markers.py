@@ -254,4 +254,4 @@ def disagreement_frame(result: Evaluation, found: HeadToHead) -> pd.DataFrame:
     heading = unused_name("flagged only by", frame.columns)
     first = list(dict.fromkeys(filter(None, (heading, roles.label, found.a.column, found.b.column, roles.amount))))
     frame = frame.assign(**{heading: np.where(is_by_a, found.a.name, found.b.name)}).iloc[order]
-    return tables.with_whole_numbers(frame[[*first, *(name for name in frame.columns if name not in first)]])
+    return frame[[*first, *(name for name in frame.columns if name not in first)]]

@@ -7,8 +7,7 @@ from rarity_core.comparison.inspection.selected_features import feature_choice
 from rarity_core.comparison.method_result import MethodResult
 from rarity_core.figures import learned as figures
 from rarity_core.report.learned_tables import disjunct_text, rule_table
-from rarity_core.report.spreadsheet import csv_bytes
-from rarity_core.ui import text, widgets
+from rarity_core.ui import downloads, text, widgets
 
 
 def _features(result: MethodResult) -> None:
@@ -42,7 +41,7 @@ def _rules(result: MethodResult, row: DeltaGenerator) -> None:
         return
     table = rule_table(result, fold)
     with row:
-        widgets.download("Rules (CSV)", "rules.csv", lambda: csv_bytes(table))
+        downloads.offer_csv("Rules", "rules.csv", table)
     text.results(table, text_columns=2)
     shown = ""
     if len(learned.rules) < learned.rule_count:

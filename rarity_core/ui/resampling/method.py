@@ -1,5 +1,7 @@
 """One method: what it is, what it did to the data or learned from them, and a script that repeats it."""
 
+from functools import partial
+
 import streamlit as st
 
 from rarity_core.comparison.method_result import MethodResult
@@ -7,8 +9,8 @@ from rarity_core.comparison.results import Comparison
 from rarity_core.project.comparisons import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.reference.entries import FIDELITIES
-from rarity_core.report.script import script_archive
-from rarity_core.ui import text, widgets
+from rarity_core.report.script import script_archive, script_data
+from rarity_core.ui import downloads, text, widgets
 from rarity_core.ui.resampling.learned import show_learned
 from rarity_core.ui.resampling.method_box import pick_method, with_results
 from rarity_core.ui.resampling.new_rows import show_new_rows
@@ -42,7 +44,9 @@ def _source(result: MethodResult) -> None:
 
 def _take_away(opened: OpenProject, found: Finished[Comparison], result: MethodResult) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.download("Script and its data (ZIP)", f"{result.key}.zip", lambda: script_archive(result))
+        downloads.offer_zip(
+            "Script and its data", f"{result.key}.zip", script_data(result), partial(script_archive, result)
+        )
         text.caption("The script repeats these results in Python, saves the model, and says what must be installed.")
     show_new_rows(opened, found, result)
 

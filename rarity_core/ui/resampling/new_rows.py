@@ -15,8 +15,7 @@ from rarity_core.project.comparisons import Finished
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Source
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report.spreadsheet import csv_bytes
-from rarity_core.ui import inbox, text, widgets
+from rarity_core.ui import downloads, inbox, text, widgets
 from rarity_core.ui.resampling.progress import job_result
 
 _PREVIEW_ROWS = 100
@@ -77,6 +76,6 @@ def show_new_rows(opened: OpenProject, found: Finished[Comparison], result: Meth
         )
     text.notes(notes)
     frame = final.with_scores(table, columns)
-    widgets.download("Scored rows (CSV)", "scored.csv", lambda: csv_bytes(frame), primary=True)
+    downloads.offer_csv("Scored rows", "scored.csv", frame, primary=True)
     added = list(frame.columns[len(table.frame.columns) :])
     text.table(frame[[*added, *table.frame.columns]].head(_PREVIEW_ROWS), numbered=True, height=260)

@@ -11,8 +11,7 @@ from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.learners import LEARNERS, installed_learners
 from rarity_core.parallel.pool import Job
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report.spreadsheet import csv_bytes
-from rarity_core.ui import text, widgets
+from rarity_core.ui import downloads, text, widgets
 from rarity_core.ui.resampling.progress import watch
 
 
@@ -72,7 +71,7 @@ def show_rate_study(opened: OpenProject) -> None:
             f"Areas under the joined points, which are means over {protocol.text}. Training figures are on the real "
             "training rows, without synthetic ones."
         )
-        widgets.download("Points (CSV)", "rate_study.csv", lambda: csv_bytes(found.points))
+        downloads.offer_csv("Points", "rate_study.csv", found.points)
     with left:
         parts = ["Test", "Training"]
         keywords = widgets.remembered("rate rows", "Test", parts)

@@ -10,8 +10,8 @@ from rarity_core.figures import comparison as figures
 from rarity_core.project.comparisons import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.comparison_tables import difference_table, judged_table, summary_table
-from rarity_core.report.spreadsheet import csv_bytes
-from rarity_core.ui import text, widgets
+from rarity_core.report.row_files import held_out_file
+from rarity_core.ui import downloads, text, widgets
 from rarity_core.ui.resampling.classes import one_class, show_every_class
 from rarity_core.ui.resampling.method_box import pick_curves, pick_method, with_results
 from rarity_core.ui.resampling.opening import open_in_threshold
@@ -92,7 +92,6 @@ def show_results(space: Workspace, opened: OpenProject, found: Finished[Comparis
     widgets.folded("Precision-recall curves, and the spread of the folds", lambda: _other_curves(in_view))
     every_repeat = found.question.settings.repeats is not None
     with st.container(horizontal=True):
-        widgets.download("Results (CSV)", "results.csv", lambda: csv_bytes(comparison.table()))
-        widgets.download(
-            "Held-out scores (CSV)", "held_out_scores.csv", lambda: csv_bytes(comparison.held_out(every_repeat))
-        )
+        downloads.offer_csv("Results", "results.csv", comparison.table())
+        command = "rarity compare PROJECT.rarity --scores-out held_out_scores.csv"
+        downloads.offer_csv("Held-out scores", "held_out_scores.csv", held_out_file(comparison, every_repeat), command)

@@ -12,8 +12,8 @@ from rarity_core.comparison.inspection.resampled import Resampled, resample_call
 from rarity_core.comparison.method_result import MethodResult
 from rarity_core.figures import sampler as figures
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report.spreadsheet import csv_bytes
-from rarity_core.ui import text, widgets
+from rarity_core.report.row_files import resampled_file
+from rarity_core.ui import downloads, text, widgets
 from rarity_core.ui.resampling.progress import job_result
 
 
@@ -40,7 +40,7 @@ def show_sampler(opened: OpenProject, chosen: MethodResult, row: DeltaGenerator)
     if not resampled:
         return
     with row:
-        widgets.download("Resampled data (CSV)", f"{chosen.key}.csv", lambda: csv_bytes(resampled.frame(data)))
+        downloads.offer_csv("Resampled data", f"{chosen.key}.csv", resampled_file(resampled, data))
     features = {data.numeric.index(name): name for name in names}
     call = partial(guarded, projection, resampled)
     if len(names) == 2:

@@ -8,8 +8,7 @@ from rarity_core.messages import InputError
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.question import search_question
 from rarity_core.report.comparison_tables import SCREENING_CAVEAT, screening_table, search_frame
-from rarity_core.report.spreadsheet import csv_bytes
-from rarity_core.ui import text, widgets
+from rarity_core.ui import downloads, text, widgets
 from rarity_core.ui.resampling.opening import open_searched
 from rarity_core.ui.resampling.progress import watch
 from rarity_core.ui.resampling.space import show_space
@@ -38,7 +37,7 @@ def _take_away(space: Workspace, opened: OpenProject, found: SearchResult) -> No
     for winner in found.wins:
         if st.button(f"Open {winner.method.name} in Threshold", key=f"open-{winner.key}"):
             _open(space, opened, winner.key)
-    widgets.download("The search (CSV)", "search.csv", lambda: csv_bytes(search_frame(found)))
+    downloads.offer_csv("The search", "search.csv", search_frame(found))
 
 
 def show_search(space: Workspace, opened: OpenProject) -> None:

@@ -8,8 +8,7 @@ from rarity_core.inference.periods import PERIODS
 from rarity_core.inference.results import Evaluation
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.sections import queue
-from rarity_core.report.spreadsheet import csv_bytes
-from rarity_core.ui import shell, text, widgets
+from rarity_core.ui import downloads, shell, text, widgets
 from rarity_core.ui.browser_tab import workspace
 from rarity_core.ui.sections import show_figure
 
@@ -63,7 +62,7 @@ def show_over_time(opened: OpenProject) -> None:
     section = queue.period_section(result)
     assert section.answer
     with row:
-        widgets.download("These periods (CSV)", "periods.csv", lambda: csv_bytes(result.periods()))
+        downloads.offer_csv("These periods", "periods.csv", result.periods())
     text.answer(section.answer.headline, section.answer.detail)
     text.notes(note for note in result.notes if note.code == "undated_rows")
     for column, key in zip(st.columns(len(section.figures)), section.figures, strict=True):

@@ -1,0 +1,101 @@
+"""A table as CSV, written piece by piece, so that its size is known first and the writing can stop."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from pyarrow import csv as arrow_csv
+
+Places = NDArray[np.intp]
+Part = Callable[[Places], pd.DataFrame]  # the table's rows in these places
+
+# A spreadsheet runs a cell that starts like a formula. A signed number or estimate is harmless, and stays.
+_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+_NUMBER = r"^[+-]?[\d.,∞]+( \([-+\d.,∞]+ to [-+\d.,∞]+\))?$"
+_NEEDS_QUOTES = '[,"\r\n]'
+_CELLS_A_PIECE = 1_000_000
+_SAMPLED_ROWS = 200
+
+
+def _inert(texts: pa.Array) -> pa.Array:
+    """Text that looks like a formula gets an apostrophe before it."""
+    is_formula = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _NUMBER))
+    return pc.if_else(is_formula, pc.binary_join_element_wise("'", texts, ""), texts)
+
+
+def _is_whole(column: pd.Series) -> bool:
+    """True if it has only whole numbers and gaps."""
+    values = column.to_numpy(float, na_value=np.nan)
+    return bool((np.isnan(values) | ((values == values.round()) & (np.abs(values) < 2**53))).all())
+
+
+def _array(column: pd.Series) -> pa.Array:
+    if pd.api.types.is_float_dtype(column) and _is_whole(column):
+        return pa.array(column.astype("Int64"))  # a long ID would otherwise be written with an exponent
+    if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
+        return pa.array(column)
+    codes, values = pd.factorize(column)
+    texts = pa.array(pd.Series(values).astype("str")).cast(pa.string())
+    return _inert(texts).take(pa.array(codes, mask=codes < 0))
+
+
+def _heading(frame: pd.DataFrame) -> bytes:
+    """With the mark that tells Excel that this is UTF-8."""
+    line = io.StringIO()
+    csv.writer(line).writerow(_inert(pa.array(list(map(str, frame.columns)), pa.string())).to_pylist())
+    return (line.getvalue().removesuffix("\r\n") + "\n").encode("utf-8-sig")
+
+
+def _lines(frame: pd.DataFrame) -> bytes:
+    arrays = [_array(column) for _, column in frame.items()]
+    texts = [array for array in arrays if array.type == pa.string()]
+    needs_quotes = any(pc.any(pc.match_substring_regex(array, _NEEDS_QUOTES)).as_py() for array in texts)
+    options = arrow_csv.WriteOptions(include_header=False, quoting_style="needed" if needs_quotes else "none")
+    content = io.BytesIO()
+    arrow_csv.write_csv(pa.table(arrays, [str(place) for place in range(len(arrays))]), content, options)
+    return content.getvalue()
+
+
+@dataclass(frozen=True, eq=False)
+class CsvFile:
+    rows: int
+    part: Part
+    size: int  # in bytes, estimated
+
+    @classmethod
+    def in_parts(cls, rows: int, part: Part) -> "CsvFile":
+        """Its size is estimated from rows that are spread over the table."""
+        sample = part(np.linspace(0, rows - 1, min(rows, _SAMPLED_ROWS)).round().astype(np.intp))
+        return cls(rows, part, len(_heading(sample)) + len(_lines(sample)) * rows // max(len(sample), 1))
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> "CsvFile":
+        return cls.in_parts(len(frame), lambda places: frame.iloc[places])
+
+    @classmethod
+    def made_later(cls, rows: int, size: int, make: Callable[[], pd.DataFrame]) -> "CsvFile":
+        """For a table that can only be made whole."""
+        whole = cache(make)
+        return cls(rows, lambda places: whole().iloc[places], size)
+
+    def pieces(self, on_piece: Callable[[], object] | None = None) -> Iterator[bytes]:
+        """`on_piece` is called before each one, and stops the writing if it raises."""
+        first = self.part(np.arange(min(self.rows, 1)))
+        yield _heading(first)
+        step = max(1, _CELLS_A_PIECE // len(first.columns))
+        for start in range(0, self.rows, step):
+            if on_piece:
+                on_piece()
+            yield _lines(self.part(np.arange(start, min(start + step, self.rows))))
+
+    def content(self, on_piece: Callable[[], object] | None = None) -> bytes:
+        content = io.BytesIO()
+        content.writelines(self.pieces(on_piece))
+        return content.getvalue()

@@ -1,0 +1,121 @@
+"""The CSV files that grow with the data: a row for each threshold, or for each of the user's rows."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from rarity_core.data.table import unused_name
+from rarity_core.evaluation.analysis import CELLS
+from rarity_core.evaluation.metrics import METRICS
+from rarity_core.inference.results import Evaluation
+from rarity_core.messages import InputError
+from rarity_core.report.csv_file import CsvFile, Places
+from rarity_core.report.sections.markers import disagreement_frame
+
+if TYPE_CHECKING:
+    from rarity_core.comparison.inspection.resampled import Resampled
+    from rarity_core.comparison.results import Comparison
+    from rarity_core.data.dataset import Dataset
+
+
+def _threshold_rows(result: Evaluation, places: Places) -> pd.DataFrame:
+    sweep = result.analysis.rankings[0].sweep
+    rows = places + 1  # the sweep's first row flags nothing, and has no threshold
+    counts = sweep.counts(rows)
+    columns: dict[str, object] = {
+        "flag_when": "score <=" if sweep.lower else "score >=",
+        "threshold": sweep.thresholds[rows] + 0.0,
+    }
+    if sweep.scale.words:
+        columns["threshold_label"] = pd.Series(sweep.thresholds[rows]).map(sweep.scale.words)
+    columns |= counts._asdict()
+    if sweep.caught is not None:
+        columns |= {
+            "amount_tp": sweep.caught[rows],
+            "amount_fp": sweep.wrongly_flagged[rows],
+            "amount_fn": sweep.caught[-1] - sweep.caught[rows],
+            "amount_tn": sweep.wrongly_flagged[-1] - sweep.wrongly_flagged[rows],
+        }
+    if prevalence := result.request.assumptions.prevalence:
+        columns["assumed_prevalence"] = prevalence
+    return pd.DataFrame(columns | {key: metric(counts, result.request.assumptions) for key, metric in METRICS.items()})
+
+
+def threshold_file(result: Evaluation) -> CsvFile:
+    """The first score at every threshold."""
+    return CsvFile.in_parts(len(result.analysis.rankings[0].sweep) - 1, partial(_threshold_rows, result))
+
+
+def _decided_rows(result: Evaluation, rows: Places) -> CsvFile:
+    """These rows of the user's, with the first score's decision and its outcome. A row left out has neither."""
+    scores = result.analysis.rankings[0].scores
+    frame = result.analysis.frame
+    cells = np.full(len(frame), -1, dtype=np.int8)
+    cells[scores.rows] = np.where(scores.flagged(result.scores[0].threshold), 0, 2) + np.where(scores.labels, 0, 1)
+
+    def part(places: Places) -> pd.DataFrame:
+        chosen = rows[places]
+        added = {
+            "flagged": pd.Categorical.from_codes(cells[chosen] // 2, pd.Index(["yes", "no"])),
+            "cell": pd.Categorical.from_codes(cells[chosen], pd.Index(["TP", "FP", "FN", "TN"])),
+        }
+        return frame.iloc[chosen].assign(**{unused_name(name, frame.columns): added[name] for name in added})
+
+    return CsvFile.in_parts(len(rows), part)
+
+
+def decision_file(result: Evaluation) -> CsvFile:
+    return _decided_rows(result, np.arange(len(result.analysis.frame)))
+
+
+def flagged_file(result: Evaluation) -> CsvFile:
+    """The review queue: the first score's flagged rows, the most suspect first."""
+    scores = result.analysis.rankings[0].scores
+    flagged = np.flatnonzero(scores.flagged(result.scores[0].threshold))
+    keys = scores.values[flagged] if scores.lower else -scores.values[flagged]
+    return _decided_rows(result, scores.rows[flagged[keys.argsort(kind="stable")]])
+
+
+def file_of_rows(frame: pd.DataFrame, rows: Places) -> CsvFile:
+    return CsvFile.in_parts(len(rows), lambda places: frame.iloc[rows[places]])
+
+
+def _cell_file(cell: str, result: Evaluation) -> CsvFile:
+    return file_of_rows(result.analysis.frame, result.analysis.rankings[0].cell_rows(result.scores[0].threshold, cell))
+
+
+def _disagreement_file(result: Evaluation) -> CsvFile:
+    if result.head_to_head is None:
+        raise InputError("The disagreements are those of two scores head to head.", "--score A --score B")
+    return CsvFile.of(disagreement_frame(result, result.head_to_head))
+
+
+FILES: dict[str, Callable[[Evaluation], CsvFile]] = {
+    "thresholds": threshold_file,
+    "decisions": decision_file,
+    "flagged": flagged_file,
+    **{cell: partial(_cell_file, cell) for cell in CELLS},
+    "disagreements": _disagreement_file,
+}
+
+
+def held_out_file(comparison: "Comparison", every_repeat: bool) -> CsvFile:
+    protocol = comparison.protocol
+    data = protocol.dataset
+    rounds = protocol.rounds if every_repeat else protocol.rounds[:1]
+    rows = sum(len(protocol.tests[fold]) for folds in rounds for fold in folds)
+    scores = CsvFile.of(pd.DataFrame({each.key: each.fits[0].scores[:100] for each in comparison.fitted}))
+    classes = 1 if data.classes is None else len(data.labels.classes.names)
+    start = f"{len(data.y)},{data.labels.negative},1,1,"  # a row's number, class, repeat and fold
+    size = rows * (len(start) + classes * scores.size // scores.rows)
+    return CsvFile.made_later(rows, size, partial(comparison.held_out, every_repeat))
+
+
+def resampled_file(resampled: "Resampled", data: "Dataset") -> CsvFile:
+    rows = len(resampled.units)
+    features = CsvFile.in_parts(rows, lambda places: data.frame(resampled.units[places], resampled.after.y[places]))
+    end = f",original,{len(data.y)}"  # a row's origin, and its number in the file
+    return CsvFile.made_later(rows, features.size + rows * len(end), partial(resampled.frame, data))

@@ -1,0 +1,121 @@
+"""CSV files, read back by pandas."""
+
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import confusion_matrix
+
+from rarity_core.report import csv_file
+from rarity_core.report.csv_file import CsvFile
+from rarity_core.report.row_files import FILES, held_out_file
+from tests.helpers import blobs, compared
+from tests.study.studies import evaluated, payments
+
+PAYMENTS = payments(900).assign(a=lambda frame: (frame.a + np.sqrt(frame.index) / 1e5).mask(frame.index < 3))
+
+
+@pytest.fixture(autouse=True)
+def small_pieces(monkeypatch):
+    monkeypatch.setattr(csv_file, "_CELLS_A_PIECE", 2_000)
+
+
+def read(content):
+    return pd.read_csv(io.BytesIO(content), engine="pyarrow", dtype={"day": "str"})
+
+
+def written(frame):
+    return list(csv.reader(io.StringIO(CsvFile.of(frame).content().decode("utf-8-sig"), newline="")))
+
+
+def test_formulas_stay_text():
+    texts = ["=1+1", "@cmd", " +x", "-1", "-0.1 (-0.2 to +0.3)", "plain"]
+    assert written(pd.DataFrame({"=name": texts, "number": -1.5})) == [
+        ["'=name", "number"],
+        *([text, "-1.5"] for text in ["'=1+1", "'@cmd", "' +x", *texts[3:]]),
+    ]
+
+
+def test_every_kind_of_cell_comes_back():
+    frame = pd.DataFrame(
+        {
+            "a, b": ['say "yes"', "one,\ntwo", None],
+            "id": [123456789012345.0, np.nan, 17.0],
+            "score": [0.1 + 0.2, np.inf, np.nan],
+            "flag": [True, False, True],
+            "day": pd.to_datetime(["2025-01-02", None, "2025-03-04"]),
+            "kind": pd.Categorical(["µ", None, "µ"]),
+            "mixed": [1, "x", None],
+            "empty": None,
+        }
+    )
+    assert written(frame) == [
+        list(frame.columns),
+        ['say "yes"', "123456789012345", "0.30000000000000004", "True", "2025-01-02", "µ", "1", ""],
+        ["one,\ntwo", "", "inf", "False", "", "", "x", ""],
+        ["", "17", "", "True", "2025-03-04", "µ", "", ""],
+    ]
+    assert written(frame[:0]) == [list(frame.columns)]
+
+
+def test_the_command_s_files_agree_with_counting(rarity, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    PAYMENTS.to_parquet("payments.parquet")
+    flags = [f"--csv={kind}={kind}.csv" for kind in FILES]
+    flags += ["--label", "y", "--score", "a", "--score", "b", "--threshold", "0.2", "--match", "own"]
+    assert rarity("evaluate", "payments.parquet", *flags)[0] == 0
+    files = {kind: read((tmp_path / f"{kind}.csv").read_bytes()) for kind in FILES}
+
+    known = PAYMENTS.dropna()
+    assert files["thresholds"].threshold.tolist() == sorted(set(known.a), reverse=True)
+    for row in files["thresholds"].iloc[::150].itertuples():
+        assert [row.tn, row.fp, row.fn, row.tp] == confusion_matrix(known.y, known.a >= row.threshold).ravel().tolist()
+    decided = files["decisions"]
+    pd.testing.assert_frame_equal(decided[PAYMENTS.columns], PAYMENTS)
+    assert decided.flagged[:3].isna().all() and (decided.flagged == "yes").equals(PAYMENTS.a >= 0.2)
+    assert files["flagged"].a.tolist() == sorted(known.a[known.a >= 0.2], reverse=True)
+    assert (
+        sorted(files["fn"].a) == sorted(known.query("y == 1 and a < 0.2").a) == sorted(decided.a[decided.cell == "FN"])
+    )
+    assert len(files["disagreements"]) == ((known.a >= 0.2) != (known.b >= 0.2)).sum()
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [("rows=out.csv", "The tables are"), ("tp=in.csv", "it is the input file"), ("disagreements=x.csv", "two scores")],
+)
+def test_a_file_that_cannot_be_written_is_refused(rarity, tmp_path, monkeypatch, given, message):
+    monkeypatch.chdir(tmp_path)
+    PAYMENTS.to_csv("in.csv", index=False)
+    status, _, error = rarity("evaluate", "in.csv", "--label", "y", "--score", "a", "--csv", given)
+    assert status == 2 and message in " ".join(error.split())
+    assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+def test_the_size_is_known_before_the_writing():
+    result = evaluated(PAYMENTS, ["a", "b"], amount="amount", match="alerts")
+    comparison = compared(blobs(), ["smote"], repeats=2)
+    files = [make(result) for make in FILES.values()] + [held_out_file(comparison, each) for each in (True, False)]
+    for file in files:
+        content = file.content()
+        assert file.rows == len(read(content))
+        assert file.size == pytest.approx(len(content), rel=0.1)
+    assert files[-2].rows == 2 * files[-1].rows == 400
+
+
+def test_the_writing_stops_between_two_pieces():
+    made = []
+
+    def part(places):
+        made.extend(places)
+        return pd.DataFrame({"a": places, "b": places})
+
+    def stop_after_one():
+        if len(made) > 1:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        CsvFile(100_000, part, size=0).content(stop_after_one)
+    assert len(made) == 1 + 1_000
