@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from rarity_core.messages import InputError, Note
+from rarity_core.messages import InputError, Note, joined, quoted
 from rarity_core.report.contents import report_of
 from rarity_core.report.prose.thresholds import origin_text
 from rarity_core.report.sections.validation import test_answer
@@ -78,7 +78,7 @@ if result:
         with column:
             text.results(table)
     if further:
-        text.plain(f"The report also holds: {'; '.join(section.title for section in further)}.")
+        text.plain(f"The report also holds {joined([quoted(section.title, 200) for section in further], 99)}.")
 with st.container() if result else heading:
     text.notes(Note("left_out", sentence) for sentence in report.left_out)
 

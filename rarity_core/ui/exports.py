@@ -19,9 +19,8 @@ def show_reports(report: Report) -> None:
             widgets.download("Tables (XLSX)", "tables.xlsx", lambda: workbook_bytes(report))
     if report.evaluation:
         text.caption(
-            "The report is one HTML file that works offline, and its threshold can be dragged. The Word file has the "
-            "methods, results, tables and figures of a manuscript. They hold none of your rows, and are each "
-            "usually under 2 MB."
+            "The report is one HTML file that works offline, with a threshold that you can drag. The Word file is for "
+            "a manuscript. Each file is usually under 2\u00a0MB, since it holds none of your rows."
         )
     else:
         text.caption(

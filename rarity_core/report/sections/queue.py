@@ -85,14 +85,14 @@ def _drift_answer(result: Evaluation, periods: Periods) -> Answer:
     tested = [trend for trend in periods.trends if not np.isnan(trend.p)]
     if not tested:
         return Answer("Drift cannot be tested.", f"That needs alerts and positives in more than one {period}.")
-    third = counted(max(1, count // 3), period)
+    third = counted(count // 3, period) if count >= 6 else period
     alpha = 1 - result.request.intervals.level
     drifting = [trend for trend in tested if trend.holm_p < alpha]
     if not drifting:
         names = joined([_trend_name(trend.key, result) for trend in tested]).replace(" and ", " or ")
         return Answer(f"No clear drift over {counted(count, period)}.", f"There is no clear trend in {names}.")
     moves = [_trend_text(trend, result) for trend in drifting if not np.isnan(trend.late - trend.early)]
-    detail = f"From the first {third} to the last, {joined(moves)}." if moves else ""
+    detail = f"From the first {third} to the last {third}, {joined(moves)}." if moves else ""
     return Answer(f"The results drift over {counted(count, period)}.", detail)
 
 
