@@ -75,3 +75,4 @@ def add_legend(canvas: Figure, axes: Axes, entries: Entries, data: list[Artist],
     width, height = canvas.get_size_inches()
     legend = _legend(canvas, entries, "outside lower center", 0.98 * width * POINTS_AN_INCH, style.type_size)
     canvas.set_size_inches(width, height + legend.get_window_extent().height / canvas.dpi + 0.06)
+    canvas.draw_without_rendering()  # the layout of a square plot takes a few passes to settle

@@ -19,6 +19,7 @@ from rarity_core.project.figure_style import FigureStyle
 
 _WIDE_PLOT = 590  # the width in pixels that goes with the height of a plot that is not square
 _SHARE_RANGE = (-0.02, 1.02)
+_ROOM_FOR_FIFTHS = 17  # type sizes; a shorter axis has ticks only at its ends and its middle
 
 
 def _plain(text: str | None) -> str:
@@ -36,7 +37,7 @@ def is_square(figure: go.Figure) -> bool:
     return bool(figure.layout.yaxis.scaleanchor)
 
 
-def _set_axis(axes: Axes, name: str, given: Any, length: float, as_percent: bool) -> None:
+def _set_axis(axes: Axes, name: str, given: Any, length: float, type_size: float, as_percent: bool) -> None:
     """`length` is the room for its title, in points."""
     axis = getattr(axes, f"{name}axis")
     axis.set_label_text(wrapped(_plain(given.title.text), length))
@@ -44,7 +45,7 @@ def _set_axis(axes: Axes, name: str, given: Any, length: float, as_percent: bool
         getattr(axes, f"set_{name}scale")("log", nonpositive="mask")
         axis.set_major_formatter("{x:,.10g}")
     elif given.range == _SHARE_RANGE:
-        axis.set_major_locator(MultipleLocator(0.2))
+        axis.set_major_locator(MultipleLocator(0.2 if length > _ROOM_FOR_FIFTHS * type_size else 0.5))
         if as_percent:
             axis.set_major_formatter(PercentFormatter(1))
     if given.tickvals is not None:
@@ -92,8 +93,8 @@ def _draw(canvas: Figure, figure: go.Figure, style: FigureStyle, as_percent: boo
         data.append(axes.axvline(shape.x0, color="black" if style.greyscale else shape.line.color, linewidth=1))
 
     margin = 4.5 * style.type_size
-    _set_axis(axes, "x", layout.xaxis, width * POINTS_AN_INCH - margin, as_percent)
-    _set_axis(axes, "y", layout.yaxis, height * POINTS_AN_INCH - margin, as_percent)
+    _set_axis(axes, "x", layout.xaxis, width * POINTS_AN_INCH - margin, style.type_size, as_percent)
+    _set_axis(axes, "y", layout.yaxis, height * POINTS_AN_INCH - margin, style.type_size, as_percent)
     axes.grid(color="#e8e8e8", linewidth=0.5)
     axes.spines[["top", "right"]].set_visible(False)
     canvas.draw_without_rendering()

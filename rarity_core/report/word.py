@@ -150,7 +150,7 @@ class _Manuscript:
         if section.caption and not frames:
             sentences.append(section.caption)
         if any(pointers):
-            sentences.append(f"See {' and '.join(filter(None, pointers))}.")
+            sentences.append(f"See {', and '.join(filter(None, pointers))}.")
         self.paragraph(with_minus_signs(" ".join(sentences)))
         for place, frame in enumerate(frames):
             self.table(section.table_title(place), frame, section.caption if place == len(frames) - 1 else "")

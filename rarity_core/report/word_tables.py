@@ -61,13 +61,21 @@ def _widths(rows: Rows, type_size: float, is_tight: bool) -> list[float]:
     return widths
 
 
+def _spread(widths: list[float]) -> list[float]:
+    """Over the page. Spare room is shared equally, so that a narrow column's heading takes fewer lines."""
+    spare = TEXT_WIDTH - sum(widths)
+    if spare < 0:
+        return [width * TEXT_WIDTH / sum(widths) for width in widths]
+    return [width + spare / len(widths) for width in widths]
+
+
 def _fitted(frame: pd.DataFrame) -> tuple[Rows, list[float], float] | None:
     """The rows, the columns' widths and the type size, in the roomiest layout that fits."""
     for type_size, in_two_lines, is_tight in ((9, False, False), (9, True, False), (8, True, True), (7, True, True)):
         rows = _rows(frame, in_two_lines)
         widths = _widths(rows, type_size, is_tight)
         if sum(widths) <= TEXT_WIDTH or (len(widths) <= 2 and is_tight):
-            return rows, [width * TEXT_WIDTH / sum(widths) for width in widths], type_size
+            return rows, _spread(widths), type_size
     return None
 
 

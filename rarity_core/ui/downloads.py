@@ -28,15 +28,15 @@ def size_text(size: int) -> str:
     return f"{max(1, round(rounded / 1e3))} kB"
 
 
-def refusal(label: str, size: int, command: str | None) -> str | None:
-    """Why a file of this size is not offered, and the way out."""
+def refusal(label: str, size: int, command: str | None) -> tuple[str, str] | None:
+    """Why a file of this size is not offered, and the command that is the way out."""
     limit = startup.download_megabytes
     if size <= limit * 1e6:
         return None
-    way_out = f'Start the dashboard with "rarity serve --max-download {2 * size / 1e6:.0f}" to allow it.'
+    cause = f'"{label}" would be about {size_text(size)}, and the limit for a download is {limit:,} MB.'
     if command:
-        way_out = f"Save the project on the Report page, and write the file with this command: {command}"
-    return f'"{label}" would be about {size_text(size)}, and the limit for a download is {limit:,} MB. {way_out}'
+        return f"{cause} Save the project on the Report page, and write the file with this command:", command
+    return f"{cause} To allow it, start the dashboard like this:", f"rarity serve --max-download {2 * size / 1e6:.0f}"
 
 
 def _visitor_check() -> Check:
@@ -53,9 +53,12 @@ def _offer(
     label: str, kind: str, name: str, file: CsvFile, make: Callable[[Check], bytes], command: str | None, primary: bool
 ) -> None:
     shown = f"{label} ({kind} {size_text(file.size)})"
-    if problem := refusal(label, file.size, command):
-        st.button(shown, key=f"refused-{label}", disabled=True)
-        text.caption(problem)
+    if refused := refusal(label, file.size, command):
+        cause, way_out = refused
+        with st.container(gap="small"):
+            st.button(shown, key=f"refused-{label}", disabled=True)
+            text.caption(cause)
+            st.code(way_out, None, wrap_lines=True)
         return
     check = _visitor_check()
     widgets.download(shown, name, lambda: make(check), primary, counted(file.rows, "row"), key=label)

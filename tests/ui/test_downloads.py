@@ -18,9 +18,9 @@ def test_a_size_has_two_figures(size, text):
 
 def test_a_refusal_names_the_limit_and_a_way_out(monkeypatch):
     assert downloads.refusal("Rows", 250_000_000, None) is None
-    refused = downloads.refusal("Rows", 300_000_000, "rarity evaluate x")
-    assert "about 300 MB" in refused and "250 MB" in refused and refused.endswith("rarity evaluate x")
-    assert "rarity serve --max-download 600" in downloads.refusal("Rows", 300_000_000, None)
+    cause, way_out = downloads.refusal("Rows", 300_000_000, "rarity evaluate x")
+    assert "about 300 MB" in cause and "250 MB" in cause and way_out == "rarity evaluate x"
+    assert downloads.refusal("Rows", 300_000_000, None)[1] == "rarity serve --max-download 600"
     monkeypatch.setattr(startup, "download_megabytes", 600)
     assert downloads.refusal("Rows", 300_000_000, None) is None
 
