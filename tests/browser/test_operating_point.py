@@ -81,7 +81,7 @@ def test_a_review_budget(open_page, tmp_path):
     costs = np.arange(1, len(found) + 1) - found + 50 * (labels.sum() - found)
     with server(str(tmp_path / "long.csv"), "--label", "y", "--score", "risk") as own:
         page = open_page(own)
-        page.get_by_label("Pick for me").select_option("cost")
+        page.get_by_label("Pick for me").select_option("net_saving")
         type_in(page, "Cost of a miss", "50")
         type_in(page, "Alerts ≤", "500")
         assert cells(page)["tp"] == found[costs[:500].argmin()]
