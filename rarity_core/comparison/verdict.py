@@ -38,15 +38,6 @@ class Verdict:
         return {"code": self.code, "finding": self.finding, "headline": self.headline, "detail": self.detail}
 
 
-def difference_text(difference: Difference) -> str:
-    estimate = difference.estimate
-    if not estimate.is_defined:
-        return "–"
-    if not estimate.has_interval:
-        return f"{estimate.value + 0.0:+.3f}"
-    return f"{estimate.value + 0.0:+.3f} ({estimate.low:+.3f} to {estimate.high:+.3f})"
-
-
 def judgement(difference: Difference, better: str = "higher") -> str:
     """For a table. `better` is the measure's good side, if it has one."""
     if not difference.estimate.is_defined:
