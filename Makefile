@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 OLDEST := .venv-oldest
 
-.PHONY: run test test-oldest lint bench constraints
+.PHONY: run test test-oldest test-browsers lint bench constraints
 
 run: $(VENV)/.product
 	$(BIN)/rarity serve $(ARGS)
@@ -15,6 +15,11 @@ test: $(VENV)/.tools
 # The tests with every requirement at exactly its floor. Run it after changing requirements.txt.
 test-oldest: $(OLDEST)/.tools
 	$(OLDEST)/bin/pytest -q -n 2 --dist loadfile $(ARGS)
+
+# A smoke test in Firefox and WebKit. docs/architecture.md lists the programs that it needs.
+test-browsers: $(VENV)/.tools
+	$(BIN)/pip install -q -c constraints.txt -r requirements-browsers.txt
+	$(BIN)/pytest -q tests/browser/other_browsers.py $(ARGS)
 
 lint: $(VENV)/.tools node_modules
 	$(BIN)/ruff check .
@@ -31,7 +36,7 @@ bench: $(VENV)/.tools
 # Pins the newest versions that the requirements allow. Run the tests before committing the result.
 constraints:
 	$(PYTHON) -m venv --clear $(VENV)
-	$(BIN)/pip install -q -r requirements.txt -r requirements-dev.txt -r requirements-bench.txt
+	$(BIN)/pip install -q -r requirements.txt -r requirements-dev.txt -r requirements-bench.txt -r requirements-browsers.txt
 	$(BIN)/pip list --format=freeze --exclude pip --exclude setuptools > constraints.txt
 
 $(VENV)/.product: requirements.txt constraints.txt pyproject.toml

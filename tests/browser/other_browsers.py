@@ -1,0 +1,209 @@
+"""Dragging, uploading, the report and the course, in Firefox and WebKit. Run it with `make test-browsers`.
+
+Playwright drives only its own builds of these browsers, so this file uses Selenium.
+Its name keeps it out of `make test`.
+"""
+
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+from rarity_core.lessons.prose import lessons
+from rarity_core.paths import APP_ROOT
+
+SAMPLES = APP_ROOT / "sample_data"
+HEART = pd.read_csv(SAMPLES / "heart_scored.csv")
+CELLS = ("tp", "fp", "fn", "tn")
+COLLECT_ERRORS = "window.errors = []; addEventListener('error', (event) => errors.push(event.message));"
+
+
+def program(*names):
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.fail(f"{names[0]} is not on the PATH. To leave a browser out, add ARGS='-k firefox' or '-k webkit'.")
+    return path
+
+
+def start_firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program("firefox", "firefox-esr")
+    options.add_argument("-headless")
+    return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))
+
+
+def start_webkit():
+    if "DISPLAY" not in os.environ:
+        pytest.fail("WebKit needs a screen. Without one, run: xvfb-run -a make test-browsers")
+    return webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), webdriver.WebKitGTKService(program("WebKitWebDriver")))
+
+
+class Tab:
+    """What a visitor does, and reads off the screen."""
+
+    def __init__(self, driver):
+        self.driver = driver
+
+    def open(self, url):
+        self.driver.get(url)
+        self.driver.execute_script(COLLECT_ERRORS)
+
+    def wait_for(self, condition):
+        wait = WebDriverWait(self.driver, 60, 0.1, ignored_exceptions=[StaleElementReferenceException])
+        return wait.until(lambda _: condition())
+
+    def find(self, selector, text=""):
+        def first():
+            found = self.driver.find_elements(By.CSS_SELECTOR, selector)
+            return next((each for each in found if text in each.get_property("textContent")), None)
+
+        return self.wait_for(first)
+
+    def settle(self):
+        self.find("[data-test-script-state=notRunning]")
+
+    def cells(self):
+        return {cell: int(self.find(f"[data-cell={cell}]").text.replace(",", "")) for cell in CELLS}
+
+    def threshold(self):
+        return float(self.find("[aria-label='Cut-off value']").get_property("value"))
+
+    @contextmanager
+    def holding(self, selector):
+        """Presses the mouse on an element, and gives a function that moves it to a share of the element's width."""
+        element = self.find(selector)
+        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+
+        def moved_to(share):
+            # Near the top, where a ROC curve runs from left to right. Offsets count from the element's centre.
+            offsets = round((share - 0.5) * element.rect["width"]), round(-0.35 * element.rect["height"])
+            return ActionChains(self.driver, duration=50).move_to_element_with_offset(element, *offsets)
+
+        moved_to(0.2).click_and_hold().perform()
+        try:
+            yield lambda share: moved_to(share).perform()
+        finally:
+            ActionChains(self.driver).release().perform()
+
+
+@pytest.fixture(scope="module", params=[start_firefox, start_webkit], ids=["firefox", "webkit"])
+def driver(request):
+    with request.param() as running:
+        running.set_window_size(1366, 850)
+        yield running
+
+
+@pytest.fixture
+def tab(driver, request):
+    """The test fails if the page's script raises. With SCREENSHOTS set to a folder, its last screen is saved there."""
+    yield Tab(driver)
+    if folder := os.environ.get("SCREENSHOTS"):
+        driver.save_screenshot(Path(folder) / f"{request.node.name}.png")
+    assert driver.execute_script("return window.errors") == []
+
+
+def counted(is_positive, scores, threshold):
+    is_flagged = scores >= threshold
+    parts = (is_positive & is_flagged, ~is_positive & is_flagged, is_positive & ~is_flagged, ~is_positive & ~is_flagged)
+    return {cell: part.sum() for cell, part in zip(CELLS, parts, strict=True)}
+
+
+def assert_table_follows_drags(tab, is_positive, scores):
+    for surface in (".rl .slider", ".curve .surface", ".distribution .surface"):
+        with tab.holding(surface) as move_to:
+            for share in (0.4, 0.6, 0.8):
+                before = tab.threshold()
+                move_to(share)
+                tab.wait_for(lambda before=before: tab.threshold() != before)
+                assert tab.cells() == counted(is_positive, scores, tab.threshold())
+
+
+def test_a_dragged_threshold_is_counted_and_outlives_a_reload(tab, address):
+    tab.open(f"{address}/?sample=heart_scored")
+    tab.find(".rl .slider")
+    tab.settle()
+    assert_table_follows_drags(tab, HEART.disease == "present", HEART.logistic_model)
+    dragged_to = tab.threshold()
+    tab.wait_for(lambda: f"threshold={dragged_to}" in tab.driver.current_url)
+    assert tab.driver.execute_script("return window.errors") == []
+    tab.open(tab.driver.current_url)
+    assert tab.threshold() == dragged_to
+
+
+def test_an_uploaded_file_is_counted(tab, address, tmp_path):
+    random = np.random.default_rng(0)
+    is_ill = random.random(1500) < 0.1
+    table = pd.DataFrame({"ill": is_ill.astype(int), "marker": random.normal(5 + 1.5 * is_ill).round(2)})
+    table.to_csv(tmp_path / "clinic.csv", index=False)
+    tab.open(f"{address}/data")
+    tab.find("input[type=file]").send_keys(str(tmp_path / "clinic.csv"))
+    tab.find("p", "clinic.csv: ")
+    tab.settle()
+    tab.find("button", "Explore thresholds").click()
+    tab.find(".rl .legend", "marker")
+    tab.settle()
+    assert_table_follows_drags(tab, table.ill == 1, table.marker)
+
+
+def test_the_table_of_roc_space_follows_a_dragged_rate(tab, address):
+    classes = pd.read_csv(SAMPLES / "yeast_me2.csv").iloc[:, -1]
+    positives, negatives = sorted(classes.value_counts())
+    tab.open(f"{address}/resampling")
+    slider = tab.find(".space .slider")
+    tab.settle()
+
+    def rate():
+        return float(slider.get_attribute("aria-valuenow"))
+
+    with tab.holding(".space .surface") as move_to:
+        for share in (0.7, 0.5, 0.3):
+            before = rate()
+            move_to(share)
+            tab.wait_for(lambda before=before: rate() != before)
+            cells = tab.cells()
+            assert (cells["tp"] + cells["fn"], cells["fp"] + cells["tn"]) == (positives, negatives)
+            assert cells["fp"] == pytest.approx(negatives * rate(), abs=0.501)
+
+
+def test_the_report_is_dragged_with_no_server(tab, rarity, tmp_path):
+    report = tmp_path / "report.html"
+    columns = ("--label", "disease", "--positive", "present", "--score", "logistic_model")
+    rarity("report", SAMPLES / "heart_scored.csv", *columns, "--out", report)
+    tab.open(report.as_uri())
+    assert_table_follows_drags(tab, HEART.disease == "present", HEART.logistic_model)
+
+
+def test_the_exported_course_shows_every_step_and_follows_a_drag(tab, rarity, tmp_path):
+    course = tmp_path / "course.html"
+    rarity("lessons", "--out", course)
+    tab.open(course.as_uri())
+    for key, lesson in lessons().items():
+        for number, step in enumerate(lesson["steps"], start=1):
+            tab.driver.execute_script("location.hash = arguments[0]", f"lesson={key}&step={number}")
+            tab.find("h1", step["title"])
+            assert tab.find(".exhibit").rect["height"] > 200, step["title"]
+
+    fawcett = pd.read_csv(SAMPLES / "fawcett_2006.csv")
+    tab.driver.execute_script("location.hash = 'lesson=curve&step=1'")
+    tab.find("h1", "One person at a time")
+    slider = tab.find("input[type=range]")
+    first = slider.get_attribute("aria-valuetext")
+    with tab.holding("input[type=range]") as move_to:
+        move_to(0.5)
+        tab.wait_for(lambda: slider.get_attribute("aria-valuetext") != first)
+    slider.send_keys(Keys.ARROW_LEFT)
+    threshold = float(slider.get_attribute("aria-valuetext").removeprefix("≥"))
+    expected = counted(fawcett["class"] == "p", fawcett.score, threshold)
+    assert tab.find(".term").value_of_css_property("text-decoration-line") == "underline"
+    words = tab.find(".course").text
+    assert f"{expected['tp']} of 10 ill people flagged" in words
+    assert f"{expected['fp']} of 10 healthy people flagged" in words
