@@ -79,7 +79,7 @@ class Tab:
 
     @contextmanager
     def holding(self, selector):
-        """Presses the mouse on an element, and gives a function that moves it to a share of the element's width."""
+        """Presses the mouse on an element's centre, and gives a function that moves it to a share of the width."""
         element = self.find(selector)
         self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
 
@@ -88,7 +88,7 @@ class Tab:
             offsets = round((share - 0.5) * element.rect["width"]), round(-0.35 * element.rect["height"])
             return ActionChains(self.driver, duration=50).move_to_element_with_offset(element, *offsets)
 
-        moved_to(0.2).click_and_hold().perform()
+        ActionChains(self.driver).click_and_hold(element).perform()
         try:
             yield lambda share: moved_to(share).perform()
         finally:
@@ -196,9 +196,9 @@ def test_the_exported_course_shows_every_step_and_follows_a_drag(tab, rarity, tm
     tab.driver.execute_script("location.hash = 'lesson=curve&step=1'")
     tab.find("h1", "One person at a time")
     slider = tab.find("input[type=range]")
-    first = slider.get_attribute("aria-valuetext")
     with tab.holding("input[type=range]") as move_to:
-        move_to(0.5)
+        first = slider.get_attribute("aria-valuetext")
+        move_to(0.3)
         tab.wait_for(lambda: slider.get_attribute("aria-valuetext") != first)
     slider.send_keys(Keys.ARROW_LEFT)
     threshold = float(slider.get_attribute("aria-valuetext").removeprefix("≥"))
