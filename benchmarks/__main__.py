@@ -12,6 +12,7 @@ NAMES = (
     "start",
     "comparison",
     "medicare",
+    "estimates",
     "pages",
     "fairness",
     "classroom",

@@ -13,6 +13,7 @@ from rarity_core.comparison.protocol import Protocol
 from rarity_core.comparison.results import Comparison
 from rarity_core.messages import Note, joined
 from rarity_core.methods.choice import MethodChoice
+from rarity_core.methods.learners import library_neighbour_effort
 from rarity_core.methods.method import InapplicableError
 from rarity_core.parallel.forecast import Forecast, duration_text
 from rarity_core.parallel.parcel import Parcel
@@ -29,7 +30,7 @@ def if_slow(name: str, seconds: float) -> list[Note]:
 
 
 def seconds_a_fit(protocol: Protocol, choice: MethodChoice) -> float:
-    """A guess that is good to a factor of about five."""
+    """A guess from the size of the data. `benchmarks/estimates.py` measures how good it is."""
     method = choice.method
     ratio = choice.settings.get("ratio")
     columns = protocol.dataset.width
@@ -41,6 +42,8 @@ def seconds_a_fit(protocol: Protocol, choice: MethodChoice) -> float:
     if protocol.plan.tune:
         learner *= 1 + 2 * (1 + len(protocol.learner.grid))  # three inner folds, each on two thirds of the rows
     preparing = (rare + common) * columns * _PREPARING_A_CELL
+    if method.resamples in ("adds", "both") and "neighbours" in choice.settings:
+        preparing += library_neighbour_effort(rare, columns)
     return _LEAST_A_FIT + preparing + learner + method.effort(rare + common, columns)
 
 

@@ -16,6 +16,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from rarity_core.estimators.shared.base import Estimator as Estimator
 from rarity_core.estimators.shared.laplace_tree import LaplaceTree
+from rarity_core.estimators.shared.long_tables import TREE_COLUMNS
 from rarity_core.messages import InputError, quoted
 
 Effort = Callable[[float, float], float]  # rough seconds for one fit and its predictions, from rows and columns
@@ -56,6 +57,11 @@ def neighbour_effort(rows: float, columns: float) -> float:
     return rows**2 * (columns + 20) * 1e-10
 
 
+def library_neighbour_effort(rows: float, columns: float) -> float:
+    """With few columns scikit-learn builds a tree, which is often slower than comparing all pairs."""
+    return neighbour_effort(rows, columns) * (3 if columns <= TREE_COLUMNS else 1)
+
+
 def svm_effort(rows: float, columns: float) -> float:
     return rows**2 * (columns + 10) * 5e-10
 
@@ -86,7 +92,7 @@ _TABLE = (
         key="forest",
         name="Random forest",
         build=lambda seed: RandomForestClassifier(random_state=seed),
-        effort=lambda rows, columns: rows * columns**0.5 * 2e-4,
+        effort=lambda rows, columns: rows * columns**0.5 * 1e-4,
         grid=_each("min_samples_leaf", 5, 20),
     ),
     Learner(
@@ -115,7 +121,7 @@ _TABLE = (
         key="knn",
         name="Nearest neighbours",
         build=lambda seed: KNeighborsClassifier(),
-        effort=lambda rows, columns: neighbour_effort(rows, columns) / 4,
+        effort=lambda rows, columns: library_neighbour_effort(rows, columns) / 3,
         grid=_each("n_neighbors", 15, 50, 150),
     ),
     Learner(
