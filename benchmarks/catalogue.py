@@ -27,7 +27,7 @@ over five folds. Settings are the defaults; the learner is logistic regression, 
 
 ## Ranking
 
-Each cell is the AUC / the average precision, and the seconds that the five folds took on one core.
+Each cell is the AUC / the average precision, and the seconds of processor time that the five folds took.
 
 Abalone is hard for every method: it has 32 positives. Rule lists and deep trees give many rows the same score, which
 lowers their AUC. One-class methods never see the common class, and do poorly where it lies inside the rare class's
@@ -61,10 +61,10 @@ def _measure(sample_key: str) -> dict[str, Measured]:
     column = {}
     earlier: list[Comparison] = []  # so that the untreated model is fitted once
     for key in METHODS:
-        start = time.perf_counter()
+        start = time.process_time()
         earlier = [Run(protocol, choices_of([key]), InProcess(), earlier).comparison()]
         result = earlier[0].method_results[-1]
-        column[key] = Measured(result, time.perf_counter() - start)
+        column[key] = Measured(result, time.process_time() - start)
         print(sample_key, key, result.reason or _ranking_cell(column[key]), flush=True)
     return column
 

@@ -8,7 +8,7 @@ import numpy as np
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.budget import budget_notes
 from rarity_core.evaluation.calibration import is_probability
-from rarity_core.evaluation.metric import Assumptions, number_text, total_text
+from rarity_core.evaluation.metric import Assumptions, number_text, percent_text, total_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.evaluation.sweep import Counts
@@ -76,7 +76,7 @@ def _better_point(ranking: Ranking, threshold: float | None, rival: Ranking) -> 
     )
 
 
-def beaten_notes(analysis: Analysis, ranking: Ranking, threshold: float | None) -> list[Note]:
+def beaten_notes(analysis: Analysis, ranking: Ranking, threshold: float | None, as_percent: bool = False) -> list[Note]:
     counts = counts_at(ranking, threshold)
     if counts.tp + counts.fp == 0 or counts.fn + counts.tn == 0:
         return []
@@ -84,11 +84,12 @@ def beaten_notes(analysis: Analysis, ranking: Ranking, threshold: float | None) 
     best = max(filter(None, found), default=None)
     if best is None:
         return []
+    share_text = percent_text if as_percent else number_text
     text = (
         f"{quoted(best.name)} does better than {quoted(ranking.name)} here. On the {best.rows:,} rows that both have, "
-        f"{best.rule} has sensitivity {number_text(best.sensitivity)} and specificity {number_text(best.specificity)}, "
-        f"against {number_text(best.sensitivity - best.sensitivity_gain)} and "
-        f"{number_text(best.specificity - best.specificity_gain)}."
+        f"{best.rule} has sensitivity {share_text(best.sensitivity)} and specificity {share_text(best.specificity)}, "
+        f"against {share_text(best.sensitivity - best.sensitivity_gain)} and "
+        f"{share_text(best.specificity - best.specificity_gain)}."
     )
     return [Note("dominated", text)]
 

@@ -207,7 +207,7 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
             _free_sweep(ranking, score.threshold)
     notes = list(analysis.notes)
     for ranking, score, its_notes in zip(analysis.rankings, scores, own_notes, strict=True):
-        notes += its_notes + beaten_notes(analysis, ranking, score.threshold)
+        notes += its_notes + beaten_notes(analysis, ranking, score.threshold, request.as_percent)
     models = [model for model in request.models if model.name in analysis.roles.scores]
     comparisons = pairs_of(analysis, [score.threshold for score in scores], request.models, request.intervals)
     notes += _pair_notes(analysis, comparisons)
