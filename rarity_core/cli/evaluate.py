@@ -82,7 +82,7 @@ def evaluate(
     source.check_outputs(*(path for _, path in paths))
     opened = source.open()
     asked.apply(opened)
-    result = opened.reported_evaluation()
+    result = opened.reported_evaluation(saves_memory=not paths)
     for kind, path in paths:
         checks = opened.project.checks
         written = opened.evaluation(rival=checks.rival, match=checks.match) if kind == "disagreements" else result

@@ -26,7 +26,7 @@ def partial_auc(tp: Floats, fp: Floats, max_fpr: float) -> Floats:
 
 
 def standardised(area: float, max_fpr: float) -> float:
-    """McClish's scale for a partial area: 0.5 for guessing and 1 for a perfect score."""
+    """McClish's scale for a partial area: 0.5 for chance and 1 for a perfect score."""
     least = max_fpr**2 / 2
     return (1 + (area - least) / (max_fpr - least)) / 2
 

@@ -61,9 +61,9 @@ class RocPoints:
     def standing(self, point: Point, curves: Mapping[str, Sweep] | None = None) -> str:
         """`curves` are the scores that are drawn beside the points, by name."""
         if math.isclose(point.tpr, point.fpr, abs_tol=1e-9):
-            return "On the diagonal: no better than guessing"
+            return "On the diagonal: no better than chance"
         if point.tpr < point.fpr:
-            return f"Worse than guessing; inverted, it would be at ({1 - point.fpr:.3g}, {1 - point.tpr:.3g})"
+            return f"Worse than chance; inverted, it would be at ({1 - point.fpr:.3g}, {1 - point.tpr:.3g})"
         if better := [other.name for other in self.points if other.dominates(point)]:
             return f"Dominated by {joined(better)}"
         curves = curves or {}

@@ -15,6 +15,7 @@ from rarity_core.evaluation import areas
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 _FITS_IN_CACHE = 20_000  # among more thresholds than this, values are found several times faster in sorted order
+_PIECE = 500_000  # values that are sorted at a time
 
 
 class Counts(NamedTuple):
@@ -88,13 +89,15 @@ class Sweep:
         """For each score, the first row that flags it: of all rows, or its place `among` some, which start with 0."""
         sign = 1 if self.lower else -1
         thresholds = self.thresholds[1:] if among is None else self.thresholds[among[1:]]
-        keys = sign * values
-        if len(thresholds) < _FITS_IN_CACHE:
-            return np.searchsorted(sign * thresholds, keys) + 1
-        order = keys.argsort()
-        rows = np.empty_like(order)
-        rows[order] = np.searchsorted(sign * thresholds, keys[order])
-        return rows + 1
+        rising = sign * thresholds
+        if len(rising) < _FITS_IN_CACHE:
+            return np.searchsorted(rising, sign * values) + 1
+        rows = np.empty(len(values), dtype=np.intp)
+        for start in range(0, len(values), _PIECE):
+            keys = sign * values[start : start + _PIECE]
+            order = keys.argsort()
+            rows[start : start + _PIECE][order] = np.searchsorted(rising, keys[order]) + 1
+        return rows
 
     @cached_property
     def wrongly_flagged(self) -> Floats:

@@ -44,7 +44,7 @@ def unit_square(x: str, y: str, height: int = 440) -> go.Figure:
 
 
 def add_guide(figure: go.Figure, x: object, y: object, name: str, dash: str = "dot") -> None:
-    """A grey line to compare with, such as that of guessing."""
+    """A grey line to compare with, such as that of chance."""
     line = {"color": GUIDE, "dash": dash, "width": 1.5}
     figure.add_scatter(x=x, y=y, name=name, mode="lines", line=line, hoverinfo="name", legendrank=GUIDE_RANK)
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from rarity_core.inference.head_to_head import Disagreement
 
 _MOST_IN_DOUBLE = 2_000_000  # more rows keep their placements to seven digits, which halves the memory
+_PIECE = 50_000  # rows that stay in the processor's cache
 
 
 def _placements(sweep: Sweep) -> tuple[Floats, Floats]:
@@ -87,9 +88,12 @@ class ScoreComparison:
 
 
 def row_placements(scores: Scores, sweep: Sweep) -> Floats:
-    stretch = sweep.rows_of(scores.values, sweep.corners) - 1
+    places = sweep.rows_of(scores.values, sweep.corners)
+    places -= 1
+    places *= 2
+    places += scores.labels
     of_positives, of_negatives = _placements(sweep)
-    return np.where(scores.labels, of_positives[stretch], of_negatives[stretch])
+    return np.column_stack((of_negatives, of_positives)).ravel()[places]  # each stretch has its two side by side
 
 
 def _design_variance(scores: Scores, placements: Floats) -> float:
@@ -114,11 +118,23 @@ def _design_variance(scores: Scores, placements: Floats) -> float:
 
 
 def centred_placements(ranking: Ranking) -> NDArray[np.floating]:
-    """Each row's placement, less their mean, which in both classes is the AUC. All of a score's pairs share them."""
+    """Each row's placement, less their mean, which in both classes is the AUC. All of a score's pairs share them.
+
+    Those of independent rows are scaled so that their squares add up to the variance of the AUC.
+    """
 
     def compute() -> NDArray[np.floating]:
-        placements = row_placements(ranking.scores, ranking.sweep)
-        placements -= ranking.sweep.auc
+        scores = ranking.scores
+        sweep = ranking.sweep
+        placements = row_placements(scores, sweep)
+        placements -= sweep.auc
+        if not scores.has_design:
+            scales = [
+                (size * (size - 1)) ** -0.5 if size > 1 else math.nan for size in (sweep.positives, sweep.negatives)
+            ]
+            placements *= np.where(scores.labels, *scales)
+            if scores.counts is not None:
+                placements *= np.sqrt(scores.counts)
         return placements.astype(np.float32) if len(placements) > _MOST_IN_DOUBLE else placements
 
     return ranking.cache("placements", None, compute)
@@ -126,16 +142,15 @@ def centred_placements(ranking: Ranking) -> NDArray[np.floating]:
 
 def paired_variance(a: Ranking, b: Ranking) -> float:
     """Of the difference in AUC between two scores of the same rows."""
-    scores = a.scores
-    gaps = np.subtract(centred_placements(a), centred_placements(b), dtype=np.float64)
-    if scores.has_design:
-        return _design_variance(scores, gaps)
-    sizes = (a.front.positives, a.front.negatives)
-    if min(sizes) <= 1:
-        return math.nan
-    squares = np.square(gaps, out=gaps) if scores.counts is None else gaps**2 * scores.counts
-    sums = (np.einsum("i,i", squares, side) for side in (scores.labels, ~scores.labels))
-    return float(sum(total / (size * (size - 1)) for total, size in zip(sums, sizes, strict=True)))
+    first = centred_placements(a)
+    second = centred_placements(b)
+    if a.scores.has_design:
+        return _design_variance(a.scores, np.subtract(first, second, dtype=np.float64))
+    variance = 0.0
+    for start in range(0, len(first), _PIECE):
+        gaps = np.subtract(first[start : start + _PIECE], second[start : start + _PIECE], dtype=np.float64)
+        variance += np.einsum("i,i", gaps, gaps)
+    return float(variance)
 
 
 def clustered_variance(pair: list[Scores], groups: Rows) -> float:

@@ -195,7 +195,7 @@ def _free_sweep(ranking: Ranking, threshold: float | None) -> None:
 
 
 def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
-    scores = []
+    scores: list[ScoreResult] = []
     own_notes = []
     frees_sweeps = request.saves_memory and len(analysis.rankings) > 2 and have_same_rows(analysis.rankings)
     for ranking, cutoff in zip(analysis.rankings, request.cutoffs, strict=True):

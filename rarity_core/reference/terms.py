@@ -13,7 +13,7 @@ class Term(NamedTuple):
 TERMS = (
     Term(
         "Partial AUC",
-        "The area under the ROC curve up to a chosen false-positive rate. Standardised, guessing gives 0.5 and a "
+        "The area under the ROC curve up to a chosen false-positive rate. Standardised, chance gives 0.5 and a "
         "perfect score 1.",
         "pAUC; McClish's correction",
         "When the limit was chosen after seeing the curves.",

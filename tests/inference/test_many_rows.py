@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 import rarity_core as rl
+from rarity_core.evaluation import analysis
+from rarity_core.evaluation.sweep import sweep_of
 from rarity_core.inference import bootstrap, delong
 from rarity_core.inference.intervals import Intervals
 from rarity_core.interruption import watcher
@@ -23,7 +25,8 @@ def four_scores(rows, seed=0):
 
 
 @pytest.mark.parametrize("lower", [False, True])
-def test_each_value_finds_its_row_in_a_long_sweep(lower):
+def test_each_value_finds_its_row_in_a_long_sweep(lower, monkeypatch):
+    monkeypatch.setattr("rarity_core.evaluation.sweep._PIECE", 25_000)
     labels, scores = rare_scores(60_000, 0.5)
     scores = np.append(scores.round(7), [np.inf, -np.inf, 0.0, -0.0, -1e-300, 1 + 1e-15, 1])
     long = sweep(np.append(labels, [1] * 7), scores, lower=lower)
@@ -31,12 +34,18 @@ def test_each_value_finds_its_row_in_a_long_sweep(lower):
     assert (long.thresholds[long.rows_of(scores)] == scores).all()
 
 
-def test_the_command_line_frees_its_sweeps_and_prints_the_same(rarity, tmp_path):
+def test_the_command_line_frees_its_sweeps_and_prints_the_same(rarity, tmp_path, monkeypatch):
+    sorted_names = []
+    monkeypatch.setattr(analysis, "sweep_of", lambda scores: sorted_names.append(scores.name) or sweep_of(scores))
+    freed = []
+    free = analysis.Ranking.free_sweep
+    monkeypatch.setattr(analysis.Ranking, "free_sweep", lambda self: freed.append(self.name) or free(self))
     frame = four_scores(3_000)
     frame.to_csv(tmp_path / "four.csv", index=False)
     names = list(frame.columns[1:])
     flags = [word for name in names for word in ("--score", name)]
     printed = json.loads(rarity("evaluate", tmp_path / "four.csv", "--label", "y", *flags, "--json")[1])
+    assert freed == sorted_names == names
     kept = json.loads(json.dumps(rl.evaluate(frame, label="y", scores=names).to_dict()))
     assert "dominated" in [note["code"] for note in printed["notes"]]
     for part in ("scores", "comparisons", "notes"):

@@ -26,8 +26,9 @@ _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semic
 def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, and the name of the encoding that it had."""
     if not encoding:
+        text = content[:1_000_000] if content.isascii() else content  # the rest could tell nothing new
         # Without the empty lines, chardet takes the heading "BMI" for the signature of a bitmap.
-        text = b"\n\n" + content if content[:2].isascii() else content
+        text = b"\n\n" + text if text[:2].isascii() else text
         encoding = chardet.detect(text, max_bytes=len(text), include_encodings=_ENCODINGS)["encoding"]
         del text
     if encoding is None:
