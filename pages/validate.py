@@ -12,6 +12,7 @@ from rarity_core.ui.validate.test_rows import show_test
 shell.guard()
 opened = workspace().scored()
 show_scored_heading(opened)
+text.notes(note for note in opened.analysis().notes_of(opened.ranking()) if note.code == "auc_below_half")
 views = {
     "Will it hold?": lambda: show_holding(opened),
     "Test on other cases": lambda: show_test(opened),

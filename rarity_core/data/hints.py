@@ -8,6 +8,7 @@ import numpy as np
 from rarity_core.data.columns import is_date, is_identifier, is_named_as_id, whole_numbers, words
 from rarity_core.data.dates import AmbiguousDatesError, times_of
 from rarity_core.data.labels import MAX_CLASSES
+from rarity_core.data.orders import signed_pair
 from rarity_core.data.reshaping import ClassColumns
 from rarity_core.data.table import Table, folded
 from rarity_core.messages import InputError
@@ -73,7 +74,13 @@ def could_be_label(table: Table, name: str) -> bool:
 def _hold_counts(table: Table, names: tuple[str, str]) -> bool:
     """Whether two columns hold whole numbers, beside another that lists each of its values once."""
     frame = table.frame
-    others = [name for name in frame.columns if name not in names and not is_identifier(table, name)]
+    # The first column of a 2×2 table has no heading, like a saved index, but it holds words.
+    others = [
+        name
+        for name in frame.columns
+        if name not in names
+        and not (is_named_as_id(name) or (is_identifier(table, name) and table.looks_numeric(name)))
+    ]
     if len(frame) > _MOST_ROWS_OF_COUNTS or not any(frame[name].nunique() == len(frame) for name in others):
         return False
     return all(whole_numbers(frame[name]) is not None and _is_from_zero_up(table, name) for name in names)
@@ -84,6 +91,8 @@ def named_class_columns(table: Table) -> ClassColumns | None:
     if len(table.frame.columns) > _MOST_COLUMNS_OF_CLASSES:
         return None
     names = [name for name in table.frame.columns if not is_identifier(table, name)]
+    if pair := signed_pair([name for name in names if table.looks_numeric(name)]):
+        return ClassColumns(pair[1], pair[0], _hold_counts(table, pair))
     controls = [name for name in names if _CONTROLS.search(words(name))]
     cases = [name for name in names if name not in controls and _CASES.search(words(name))]
     if len(controls) != 1 or len(cases) != 1:

@@ -1,6 +1,7 @@
 """Results in words: a first guess at the order of ratings, and the words that stand among a column's numbers."""
 
 import re
+from collections.abc import Collection
 
 from rarity_core.data.labels import classes_of, identity
 from rarity_core.data.reading.spellings import is_number
@@ -24,6 +25,7 @@ _STEP_OF = {word: step for step, words in enumerate(_STEPS) for word in words}
 _BELOW_NUMBERS = 4  # the steps up to "trace" lie under 1+
 _UNKNOWN = 3  # the first part of the rank of a word that says nothing of its place
 _MOST_WORDS = 3  # among measurements
+_SIGNED = re.compile(r"(.*?)\W*?\(?([+−–-]|\bpos|\bneg)(?:itive|ative|ve)?\)?")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 
 
@@ -44,6 +46,16 @@ def _rank(word: str) -> tuple[int, tuple[float, ...], int, str]:
     return 1, numbers, side, text
 
 
+def signed_pair(names: Collection[str]) -> tuple[str, str] | None:
+    """Two names that differ only in a last sign, such as "T-" and "T+". The negative one comes first."""
+    found = [_SIGNED.fullmatch(folded(name)) for name in names]
+    parts = [(match[1], match[2].startswith(("+", "pos"))) for match in found if match]
+    if len(names) != 2 or len(parts) != 2 or parts[0][0] != parts[1][0] or parts[0][1] == parts[1][1]:
+        return None
+    first, second = names
+    return (second, first) if parts[0][1] else (first, second)
+
+
 def ratings_of(table: Table, *columns: str) -> tuple[str, ...] | None:
     """The values of these columns, from low to high as far as that can be told. None if there are too many."""
     if any(table.column(column).nunique() > MOST_RATINGS for column in columns):
@@ -52,7 +64,7 @@ def ratings_of(table: Table, *columns: str) -> tuple[str, ...] | None:
     stated = {word: value for value, word in table.scale(columns[0]).words.items()}
     if set(words) <= set(stated):
         return tuple(sorted(words, key=stated.__getitem__))
-    return tuple(sorted(words, key=_rank))
+    return signed_pair(words) or tuple(sorted(words, key=_rank))
 
 
 def proposed_order(table: Table, *columns: str) -> tuple[str, ...] | None:
@@ -60,6 +72,8 @@ def proposed_order(table: Table, *columns: str) -> tuple[str, ...] | None:
     words = ratings_of(table, *columns)
     if words is None or len(words) < 2:
         return None
+    if signed_pair(words):
+        return words
     stated = table.scale(columns[0]).words.values()
     return words if all(word in stated or _rank(word)[0] != _UNKNOWN for word in words) else None
 

@@ -137,8 +137,18 @@ class Analysis:
         return self.data.table.frame
 
     @property
+    def may_be_counts(self) -> bool:
+        return any(note.code == "undeclared_counts" for note in self.data.notes)
+
+    def notes_of(self, ranking: Ranking) -> tuple[Note, ...]:
+        """While counts are taken for cases, a low AUC says nothing about the score's direction."""
+        if self.may_be_counts:
+            return tuple(note for note in ranking.notes if note.code != "auc_below_half")
+        return ranking.notes
+
+    @property
     def notes(self) -> tuple[Note, ...]:
-        return (*self.data.notes, *(note for ranking in self.rankings for note in ranking.notes))
+        return (*self.data.notes, *(note for ranking in self.rankings for note in self.notes_of(ranking)))
 
     def only(self, places: list[int]) -> "Analysis":
         """These scores, in this order."""

@@ -20,7 +20,7 @@ _LABEL = re.compile(
     r"\b(labels?|outcome|class|y|target|status|diagnosis|disease|truth|true|actual|observed|event|gold|fraud|case)\b"
 )
 _ONLY_LABEL = re.compile(r"\b(labels?|outcome|y|target|diagnosis|disease|truth|true|actual|gold|fraud)\b")
-_NOT_LABEL = re.compile(r"pred|\b(hat|sex|gender|fold|split|centre|center)\b")
+_NOT_LABEL = re.compile(r"pred|\b(hat|sex|gender|fold|split|centre|center|eye|side|laterality|channel)\b")
 _SCORE = re.compile(r"score|prob|pred|risk|logit|model|rads\b|\b(p|hat|rating)\b")
 _MOST_SCORES = 4  # where no column is named like a score
 _MOST_TRIED = 40
@@ -34,7 +34,7 @@ def propose_label(table: Table) -> str:
     if table.reading.format.startswith(("ARFF", "KEEL")) and 1 < frame.iloc[:, -1].nunique() <= 20:
         return str(frame.columns[-1])  # where these formats keep the class
 
-    def merit(name: str) -> tuple[bool, float, bool]:
+    def merit(name: str) -> tuple[bool, float, bool, bool]:
         few = frame[name].iloc[:50_000].nunique() <= 50 and frame[name].nunique() <= MAX_CLASSES
         classes = len(classes_of(table, name).names) if few else 0
         named = 0.0
@@ -50,8 +50,9 @@ def propose_label(table: Table) -> str:
         is_last = name == frame.columns[-1]
         if classes == 1 and named > 0:
             # The user should read that the outcome holds one class, and not get another column in its place.
-            return True, 1.75 if _ONLY_LABEL.search(words(name)) else -0.5, is_last
-        return 1 < classes <= 20, points, is_last
+            return True, 1.75 if _ONLY_LABEL.search(words(name)) else -0.5, is_last, False
+        is_yes_or_no = classes == 2 and classes_of(table, name).known_positive is not None
+        return 1 < classes <= 20, points, is_last, is_yes_or_no
 
     return max(frame.columns, key=merit)
 
@@ -190,4 +191,7 @@ def first_roles(table: Table) -> Roles:
     label = propose_label(table)
     classes = named_class_columns(table)
     is_one_class = classes and label in (classes.cases, classes.controls) and table.column(label).nunique() > 2
-    return propose_roles(table, label) if could_be_label(table, label) and not is_one_class else Roles("", ())
+    is_something_else = _NOT_LABEL.search(words(label)) and not _LABEL.search(words(label))
+    if is_one_class or is_something_else or not could_be_label(table, label):
+        return Roles("", ())
+    return propose_roles(table, label)

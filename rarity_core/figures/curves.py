@@ -9,7 +9,7 @@ from rarity_core.evaluation.curves import hull_rows, outline_rows
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.figures import parts, queue, scores
-from rarity_core.figures.scores import add_point, colour_of, mark_score_axis, on_same_rows, prevalence_of, prevalences
+from rarity_core.figures.scores import add_point, colour_of, on_same_rows, prevalence_of, prevalences, set_score_axis
 from rarity_core.figures.theme import add_guide, literal, new_figure, unit_square
 from rarity_core.inference.results import Evaluation
 from rarity_core.messages import InputError
@@ -34,7 +34,7 @@ def by_threshold(result: Evaluation, keys: tuple[str, ...] = FIRST_METRICS) -> g
         dash = _DASHES[place % len(_DASHES)]
         _add_line(figure, positions, values, name=METRICS[key].name, colour=series_colour(place), shape="hv", dash=dash)
     figure.update_traces(customdata=sweep.thresholds[rows], hovertemplate="at %{customdata}: %{y:,.3f}")
-    mark_score_axis(figure, ranking, score)
+    set_score_axis(figure, ranking, score.threshold)
     return figure.update_layout(showlegend=True)
 
 

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from rarity_core.evaluation.classifiers import RocPoints
 from rarity_core.evaluation.curves import outline_rows
 from rarity_core.evaluation.sweep import Sweep
-from rarity_core.figures.scores import colour_of, mark_score_axis
+from rarity_core.figures.scores import colour_of, set_score_axis
 from rarity_core.figures.theme import ROC_AXES, SYMBOLS, add_guide, literal, new_figure, unit_square
 from rarity_core.inference.results import Evaluation
 from rarity_core.messages import InputError
@@ -93,5 +93,5 @@ def cut_offs(result: Evaluation) -> go.Figure:
     chosen = stability.thresholds[~np.isnan(stability.thresholds)]
     heights, edges = np.histogram(ranking.distribution.axis.position(chosen), 80, (0, 1))
     figure.add_bar(x=edges[:-1] + 1 / 160, y=heights, width=1 / 80, marker_color=colour_of(ranking), hoverinfo="y")
-    mark_score_axis(figure, ranking, score)
+    set_score_axis(figure, ranking, score.threshold)
     return figure

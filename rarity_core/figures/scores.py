@@ -163,16 +163,18 @@ def distributions(result: Evaluation) -> go.Figure:
                 name=f"{cell.upper()}: {score.counts[cell]:,.0f}",
                 marker_color=OUTCOMES[cell],
             )
-    mark_score_axis(figure, ranking, score)
+    set_score_axis(figure, ranking, score.threshold)
     return figure.update_yaxes(showticklabels=False).update_layout(barmode="overlay")
 
 
-def mark_score_axis(figure: go.Figure, ranking: Ranking, score: ScoreResult) -> None:
-    """Ticks in the user's units on an axis of positions, and a line at the threshold."""
+def set_score_axis(figure: go.Figure, ranking: Ranking, threshold: float | None) -> None:
+    """Ticks in the user's units on an axis of positions, and a line at the threshold if there is one."""
     axis = ranking.distribution.axis
-    if score.threshold is not None:
-        figure.add_vline(float(axis.position(np.array([score.threshold]))[0]), line={"color": GUIDE, "width": 2})
+    remarks = [] if axis.scale == "linear" else [f"{axis.scale} scale"]
+    if threshold is not None:
+        figure.add_vline(float(axis.position(np.array([threshold]))[0]), line={"color": GUIDE, "width": 2})
+        remarks.append(f"the line is at {ranking.rule(threshold)}")
+    title = f"{ranking.name} ({'; '.join(remarks)})" if remarks else ranking.name
     places, texts = zip(*axis.ticks(), strict=True)
-    scale = "" if axis.scale == "linear" else f"{axis.scale} scale; "
-    title = literal(f"{score.name} ({scale}the line is at {score.rule})")
-    figure.update_xaxes(tickvals=places, ticktext=[literal(text) for text in texts], range=[0, 1], title_text=title)
+    ticks = [literal(text) for text in texts]
+    figure.update_xaxes(tickvals=places, ticktext=ticks, range=[0, 1], title_text=literal(title))

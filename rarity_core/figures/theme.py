@@ -12,6 +12,8 @@ ROC_AXES = ("False-positive rate (1 − specificity)", "Sensitivity")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "cross", "x")
 POINT = "point"  # the `meta` of a mark at a threshold
 GUIDE_RANK = 2000  # guide lines come last in a legend
+_LEGEND_LINE = 20  # pixels
+_PHONE_HEIGHT = 340
 _GRID = "rgba(128, 138, 150, 0.18)"
 
 
@@ -41,6 +43,17 @@ def unit_square(x: str, y: str, height: int = 440) -> go.Figure:
     figure = new_figure(x, y, height)
     figure.update_xaxes(range=[-0.02, 1.02], constrain="domain", dtick=0.2)
     return figure.update_yaxes(range=[-0.02, 1.02], scaleanchor="x", constrain="domain", dtick=0.2)
+
+
+def with_legend_below(figure: go.Figure) -> go.Figure:
+    """A copy for a phone, where a legend at the side leaves no room for the plot."""
+    lines = sum(1 for trace in figure.data if trace.name and trace.showlegend is not False)
+    if lines < 2 or figure.layout.legend.orientation == "h":
+        return figure
+    legend = {"x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "yref": "container"}
+    room = _LEGEND_LINE * (lines + 1)
+    height = min(figure.layout.height or _PHONE_HEIGHT, _PHONE_HEIGHT) + room
+    return go.Figure(figure).update_layout(legend=legend, height=height)
 
 
 def add_guide(figure: go.Figure, x: object, y: object, name: str, dash: str = "dot") -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.budget import budget_notes
 from rarity_core.evaluation.calibration import is_probability
-from rarity_core.evaluation.metric import Assumptions, number_text, percent_text, total_text
+from rarity_core.evaluation.metric import Assumptions, decimals_of, fixed_text, total_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.evaluation.sweep import Counts
@@ -84,12 +84,16 @@ def beaten_notes(analysis: Analysis, ranking: Ranking, threshold: float | None, 
     best = max(filter(None, found), default=None)
     if best is None:
         return []
-    share_text = percent_text if as_percent else number_text
+    theirs = (best.sensitivity, best.specificity)
+    own = (best.sensitivity - best.sensitivity_gain, best.specificity - best.specificity_gain)
+    decimals = max(map(decimals_of, (*theirs, *own)))
+    figures = [fixed_text(share, decimals) for share in (*theirs, *own)]
+    if as_percent:
+        figures = [f"{fixed_text(100 * share, max(0, decimals - 2))}%" for share in (*theirs, *own)]
+    rows = "" if have_same_rows(analysis.rankings) else f"On the {best.rows:,} rows that both have, "
     text = (
-        f"{quoted(best.name)} does better than {quoted(ranking.name)} here. On the {best.rows:,} rows that both have, "
-        f"{best.rule} has sensitivity {share_text(best.sensitivity)} and specificity {share_text(best.specificity)}, "
-        f"against {share_text(best.sensitivity - best.sensitivity_gain)} and "
-        f"{share_text(best.specificity - best.specificity_gain)}."
+        f"{quoted(best.name)} does better than {quoted(ranking.name)} here. {rows}{best.rule} has sensitivity "
+        f"{figures[0]} and specificity {figures[1]}, against {figures[2]} and {figures[3]}."
     )
     return [Note("dominated", text)]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import number_text, percent_text
-from rarity_core.evaluation.sweep import Sweep
+from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.messages import Answer, InputError
 
 
@@ -44,6 +44,17 @@ def confident_row(sweep: Sweep, floor: float, confidence: float) -> int | None:
     if rank > sweep.positives:
         return None
     return int(np.searchsorted(sweep.tp, rank))
+
+
+def assured_sensitivity(found: Floats, positives: float, confidence: float) -> Floats:
+    """The highest floor that a threshold can promise, by the same law, if it finds this many of the positives."""
+    from scipy.stats import beta
+
+    return np.where(found > 0, beta.ppf(1 - confidence, np.maximum(found, 1), positives - found + 1), 0.0)
+
+
+def can_be_guaranteed(sweep: Sweep) -> bool:
+    return not sweep.has_design and sweep.scale.corrected_auc is None
 
 
 def guarantee_answer(ranking: Ranking, guarantee: Guarantee, as_percent: bool = False) -> tuple[Answer, float | None]:

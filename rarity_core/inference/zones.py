@@ -51,5 +51,5 @@ def zones_of(ranking: Ranking, sensitivity: float, specificity: float) -> Zones:
     if cases[2]:
         sign = ">" if sweep.lower else "<"
         ruling_out = f"rule out when {ranking.name} {sign} {sweep.text(rule_out)}"
-    answer = Answer(f"{ruling_in}; {ruling_out}.", f"{cases[1] / cases.sum():.1%} of the rows are left between them.")
+    answer = Answer(f"{ruling_in}; {ruling_out}.", f"{cases[1] / cases.sum():.1%} of the cases are left between them.")
     return Zones(answer, positives, negatives)

@@ -23,7 +23,7 @@ from rarity_core.inference.intervals import Intervals, closed_form
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.live.cell_text import amount_decimals, case_decimals
 from rarity_core.live.view import view_of
-from rarity_core.live.workload import alerts_by_period, period_counts, total_capacity
+from rarity_core.live.workload import alerts_by_period, capacity_notes, period_counts, total_capacity
 from rarity_core.palette import series_colour
 from rarity_core.project.decision import MAX_PINS, Decision, Direction
 
@@ -77,7 +77,7 @@ def _point(analysis: Analysis, decision: Decision) -> dict[str, Any]:
     rule = decision.rule if point.origin == "rule" else None
     row = ranking.sweep.row_at(point.threshold)
     estimates = metrics_at(ranking, row, decision.assumptions, decision.intervals)
-    notes = []
+    notes = capacity_notes(analysis, decision, estimates["flagged"].value)
     if rule:
         notes += tie_notes(ranking.name, ranking.sweep, rule, ranking.optima(rule, decision.assumptions))
     notes += cautions(analysis, ranking, point.threshold, rule, decision.assumptions, estimates)
@@ -126,7 +126,7 @@ def _score(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: 
     curve = {"auc": auc_of(ranking, decision.intervals)}
     if is_active and (decision.bootstrap or len(sweep.corners) <= _QUICK_BOOTSTRAP):
         curve |= bootstrap_estimates(ranking, decision.assumptions.prevalence, None, decision.intervals)
-    notes = [*ranking.notes, *auc_notes(ranking, curve["auc"]), *decision.hidden_pin_notes(ranking)]
+    notes = [*analysis.notes_of(ranking), *auc_notes(ranking, curve["auc"]), *decision.hidden_pin_notes(ranking)]
     return {
         "name": ranking.name,
         "colour": series_colour(ranking.place),

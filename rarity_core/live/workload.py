@@ -8,10 +8,11 @@ import numpy as np
 from rarity_core.data.dates import Times
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Analysis
+from rarity_core.evaluation.metric import total_text
 from rarity_core.inference.design import sums_by
 from rarity_core.inference.evaluate import calendar_for
 from rarity_core.inference.periods import PERIODS, Period, calendar_of, proposed_period
-from rarity_core.messages import InputError
+from rarity_core.messages import InputError, Note
 from rarity_core.project.decision import Decision
 
 
@@ -61,3 +62,12 @@ def alerts_by_period(analysis: Analysis, decision: Decision, scores: Scores, thr
     mass = None if scores.mass is None else scores.mass[flagged]
     undated_first = sums_by(periods + 1, mass, len(calendar.starts) + 1)
     return undated_first[1:].tolist()
+
+
+def capacity_notes(analysis: Analysis, decision: Decision, alerts: float) -> list[Note]:
+    """A capacity is only compared with the alerts. It moves the threshold once it is a limit of the rule."""
+    total = total_capacity(analysis, decision)
+    if total is None or alerts <= total * (1 + 1e-12):
+        return []
+    text = f"This threshold raises {total_text(alerts)} alerts, but the capacity allows only {total:,} in all."
+    return [Note("over_capacity", text)]

@@ -1,14 +1,21 @@
 """A second file, on which the first one's thresholds are tested."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+
+import pandas as pd
 
 from rarity_core.data.labels import Classes, Positive, classes_of, require_two
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.evaluation.proposal import propose_count
-from rarity_core.messages import InputError, Note, quoted
+from rarity_core.messages import InputError, Note, listed, quoted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project, SecondFile, Source
+
+REPEATS_ROWS = "test_repeats_rows"
+_FEWEST_REPEATS = 5
+_MOST_COMPARED = 10  # columns
 
 
 def column_for(second: SecondFile, first: Roles, name: str) -> str:
@@ -115,3 +122,33 @@ def require_other_rows(first: Table, second: Table) -> None:
         raise InputError(
             "It holds the same rows as the first file, so it cannot test the threshold. Choose another sheet or file."
         )
+
+
+def _fingerprints(table: Table, names: Iterable[str]) -> pd.Series:
+    """One number for each row. A whole number counts as its decimal, since a gap turns one into the other."""
+    columns = [table.frame[name] for name in names]
+    alike = [each.astype(float if pd.api.types.is_numeric_dtype(each) else str) for each in columns]
+    return pd.util.hash_pandas_object(pd.concat(alike, axis=1, ignore_index=True), index=False)
+
+
+def repeated_rows_notes(first: Table, second: Table, renamed: Mapping[str, str]) -> list[Note]:
+    """Whether far more of the second file's rows equal a row of the first than chance would give.
+
+    A new case matches by chance about as often as the first file's rows match each other.
+    `renamed` gives the second file's heading for the first file's label and scores.
+    """
+    pairs = {name: renamed.get(name, name) for name in (*renamed, *first.frame.columns) if name in first.frame.columns}
+    shared = [(name, other) for name, other in pairs.items() if other in second.frame.columns][:_MOST_COMPARED]
+    if len(shared) < 2:
+        return []
+    own = _fingerprints(first, (name for name, _ in shared))
+    repeats = int(_fingerprints(second, (other for _, other in shared)).isin(own).sum())
+    by_chance = (own.duplicated(keep=False).sum() + _FEWEST_REPEATS) / len(own)
+    if repeats < _FEWEST_REPEATS or repeats / len(second.frame) <= 2 * by_chance:
+        return []
+    text = (
+        f"{repeats:,} of this file's {len(second.frame):,} rows equal a row of the first file in "
+        f"{listed([name for name, _ in shared])}. If they are the same cases, they helped to choose the threshold, "
+        "and the result is too good. Test on a file without them."
+    )
+    return [Note(REPEATS_ROWS, text)]

@@ -44,6 +44,9 @@ def of_second_file(project: Project, table: Table, prepared: Prepared, first: Ro
         project = replace(project, times_amount=())
     roles, tested = second_file.second_roles(second, first, with_derived(table, project, prepared.models, amount))
     notes = second_file.lacking_notes(first, roles)
+    if first.count is None:
+        renamed = {first.label: roles.label, **dict(zip(tested, roles.scores, strict=True))}
+        notes += second_file.repeated_rows_notes(prepared.table, table, renamed)
     if conditions := [condition.text(prepared.table) for condition in project.rows.where]:
         notes.append(
             Note("test_not_filtered", f"All of this file's rows are used, also without {' and '.join(conditions)}.")
@@ -63,5 +66,11 @@ def with_test(result: Evaluation, tested: Tested) -> Evaluation:
     request = replace(
         result.request, cutoffs=cutoffs, stability=False, models=(), subgroup=subgroup, match=match, lists_cutoffs=False
     )
-    test = analysis.cache("evaluation", request, lambda: evaluate_analysis(analysis, request), keep=2)
+
+    def evaluated() -> Evaluation:
+        """Without the note on a better threshold of another score, which would be chosen on the test's own cases."""
+        test = evaluate_analysis(analysis, request)
+        return replace(test, notes=tuple(note for note in test.notes if note.code != "dominated"))
+
+    test = analysis.cache("evaluation", request, evaluated, keep=2)
     return replace(result, test=test, tested=columns)

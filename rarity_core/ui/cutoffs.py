@@ -9,7 +9,7 @@ from rarity_core.ui import downloads, text
 from rarity_core.ui.sections import offer_for_report, show_section
 
 _ROWS_IN_VIEW = 10
-_ROW_HEIGHT = 35
+_ROW_HEIGHT = 32
 
 
 def show_cutoffs(opened: OpenProject) -> None:
@@ -26,15 +26,26 @@ def show_cutoffs(opened: OpenProject) -> None:
         for row, _ in st.session_state[key].selection.cells:
             opened.set_cutoff(Cutoff(thresholds[row]))
 
-    place = f" (row {thresholds.index(in_use) + 1} of {len(thresholds)})" if in_use in thresholds else ""
+    now = "Nothing is flagged now." if score.threshold is None else f"In use: {score.rule}."
+    if in_use in thresholds:
+        now = f"In use: {score.rule}, which is number {thresholds.index(in_use) + 1} of the {len(thresholds)} below."
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.plain(f"The threshold is {score.rule}{place}. Choose a row to use that cut-off on every page.")
+        text.plain(f"{now} Choose a row to use its cut-off on every page.")
         offer_for_report(opened, "with_cutoffs")
         downloads.offer_csv("This table", "cutoffs.csv", section.tables[0])
     height = _ROW_HEIGHT * (min(len(table), _ROWS_IN_VIEW) + 1) + 3
-    st.dataframe(table, hide_index=True, key=key, on_select=choose, selection_mode="single-cell", height=height)
+    st.dataframe(
+        table,
+        hide_index=True,
+        key=key,
+        on_select=choose,
+        selection_mode="single-cell",
+        height=height,
+        row_height=_ROW_HEIGHT,
+    )
     text.caption(section.caption)
     if score.levels:
         levels = level_section(result)
         st.subheader(levels.title, anchor=False)
-        show_section(result, levels)
+        with st.container(width=720):
+            show_section(result, levels)

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from rarity_core.figures import checks as figures
 from rarity_core.inference.head_to_head import MATCHES
 from rarity_core.messages import counted
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.sections.markers import disagreement_frame, head_to_head_section
 from rarity_core.ui import downloads, text, widgets
-from rarity_core.ui.sections import offer_for_report, show_section
+from rarity_core.ui.sections import offer_for_report
 
 _MOST_LISTED = 1_000
 
@@ -32,7 +33,18 @@ def show_head_to_head(opened: OpenProject) -> None:
     result = opened.evaluation(rival=rival, match=checks.match)
     found = result.head_to_head
     assert found
-    show_section(result, head_to_head_section(result))
+    if found.thresholds[0] is None:
+        text.plain(f"{found.a.name} flags nothing. Give it a threshold on the Threshold page, or choose another score.")
+        return
+    section = head_to_head_section(result)
+    assert section.answer
+    text.answer(section.answer.headline, section.answer.detail)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        widgets.chart(figures.head_to_head(found), "head-to-head", "The cases that one score flags, or both")
+    with right:
+        text.results(section.tables[0])
+        text.caption(section.caption)
     frame = disagreement_frame(result, found)
     if frame.empty:
         return

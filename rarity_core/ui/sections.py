@@ -33,8 +33,10 @@ def show_section(
     with side:
         for table in section.tables[:beside]:
             text.results(table)
-    for table in section.tables[beside:]:
-        text.results(table)
+    for place, table in enumerate(section.tables[beside:], beside):
+        if len(table):
+            text.subject(section.table_title(place))
+            text.results(table, is_snug=True)
     with side if len(section.tables) <= beside else st.container():
         if section.caption:
             text.caption(section.caption)

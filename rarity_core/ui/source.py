@@ -38,6 +38,16 @@ def _show_paste(space: Workspace) -> None:
         st.form_submit_button("Use these cells", on_click=_take_pasted, args=(space, pasted))
 
 
+def _offer_clearing() -> None:
+    with st.popover("Clear my data", key=inbox_key("clear")), st.container(width=340):
+        text.plain(
+            "This removes all your files, choices and results from the server, and it cannot be undone. "
+            "To keep your work, save the project first."
+        )
+        if st.button("Yes, clear everything", type="primary"):
+            clear_my_data()
+
+
 def project_title(opened: OpenProject) -> str:
     project = opened.project
     sheet = f", sheet {project.source.reading.sheet}" if project.source.reading.sheet else ""
@@ -63,8 +73,8 @@ def _show_inputs(space: Workspace, draft: Draft) -> None:
             **widgets.bound("sample", draft.source.sample, lambda key: space.choose_sample(key) if key else None),
         )
         _show_paste(space)
-        if space.has_own_data and st.button("Clear my data"):
-            clear_my_data()
+        if space.has_own_data:
+            _offer_clearing()
 
 
 def _show_earlier_work(space: Workspace, draft: Draft) -> None:

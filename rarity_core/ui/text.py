@@ -85,8 +85,11 @@ def table(frame: pd.DataFrame, numbered: bool = False, height: int | Literal["au
     st.dataframe(frame, hide_index=not numbered, column_config=config, height=height, placeholder="")
 
 
-def results(frame: pd.DataFrame, text_columns: int = 1) -> None:
-    """A short table of finished texts. Unlike a data frame it can be read aloud, selected and pasted."""
+def results(frame: pd.DataFrame, text_columns: int = 1, is_snug: bool = False) -> None:
+    """A short table of finished texts. Unlike a data frame it can be read aloud, selected and pasted.
+
+    `is_snug` keeps its columns together on a wide page.
+    """
 
     def row(tag: str, cells: Iterable[object]) -> str:
         kinds = ("words" if place < text_columns else "figure" for place in range(len(frame.columns)))
@@ -96,8 +99,9 @@ def results(frame: pd.DataFrame, text_columns: int = 1) -> None:
 
     body = "".join(f"<tr>{row('td', cells)}</tr>" for cells in frame.itertuples(index=False))
     head = row("th", frame.columns)
+    kind = "results snug" if is_snug else "results"
     st.html(
-        f'<div class="results" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+        f'<div class="{kind}" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
     )
 
 

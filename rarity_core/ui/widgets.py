@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from rarity_core.figures.theme import with_legend_below
 from rarity_core.messages import InputError
 from rarity_core.project.edits import value_at
 from rarity_core.project.open_project import OpenProject
@@ -76,6 +77,8 @@ def remembered(key: str, first: object, options: Sequence[object] | None = None,
 
 
 def chart(figure: go.Figure, key: str, description: str) -> None:
+    if "Mobi" in st.context.headers.get("User-Agent", ""):
+        figure = with_legend_below(figure)
     st.plotly_chart(figure, key=f"chart-{key}", config=_TOOLS, alt=description, height=figure.layout.height)
 
 

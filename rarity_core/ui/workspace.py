@@ -380,7 +380,7 @@ class Workspace:
         elif draft.base is shown:
             text = "You changed the columns or rows on the Data page. Confirm them there to use them."
         elif draft.base is None:
-            text = f"{draft.source.name} is waiting on the Data page: confirm its columns there."
+            text = f"Your table ({draft.source.name}) is waiting on the Data page: confirm its columns there."
         else:
             return []
         return [Note("unconfirmed", text)]

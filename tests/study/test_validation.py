@@ -9,7 +9,9 @@ from sklearn.metrics import roc_auc_score
 from statsmodels.stats.proportion import proportion_confint
 
 import rarity_core as rl
-from tests.study.studies import bounds, cells, evaluated, patients, payments
+from rarity_core.data.reading import from_frame
+from rarity_core.project.second_file import repeated_rows_notes
+from tests.study.studies import bounds, cells, codes, evaluated, patients, payments
 
 
 def test_test_rows_take_no_part_in_the_fit_or_the_choice():
@@ -103,3 +105,28 @@ def test_the_size_for_an_auc_gives_the_power_that_it_promises():
     aucs = (positives > rng.normal(size=(400, 1, size.negatives))).mean(axis=(1, 2))
     null_error = np.sqrt((size.total + 1) / (12 * size.positives * size.negatives))
     assert 0.75 < np.mean(aucs - 0.5 > 1.96 * null_error) < 0.92
+
+
+def notes_of_second_file(first, second):
+    return repeated_rows_notes(from_frame(first), from_frame(second), {"y": "y", "a": "renamed"})
+
+
+def test_a_second_file_that_repeats_cases_of_the_first_is_named():
+    first = patients()
+    second = pd.concat([first.iloc[:40], patients(60, seed=1)]).rename(columns={"a": "renamed"})
+    (note,) = notes_of_second_file(first, second.astype({"y": float}))
+    assert note.text.startswith("40 of this file's 100 rows")
+
+
+@pytest.mark.parametrize("columns", [["y", "a"], ["y", "a", "sex"], ["y", "b"], ["y", "a", "b"]])
+@pytest.mark.parametrize("rows", [20, 240, 3000])
+def test_new_cases_that_match_by_chance_are_not(columns, rows):
+    for seed in range(5):
+        second = patients(300, seed + 100)[columns].rename(columns={"a": "renamed"})
+        assert not notes_of_second_file(patients(rows, seed)[columns], second)
+
+
+def test_no_threshold_is_advised_from_the_test_rows():
+    result = evaluated(patients().assign(c=lambda frame: frame.a + 2 * frame.y), ["a", "c"], test_where="centre=south")
+    assert "dominated" in codes(result)
+    assert "dominated" not in codes(result.test)

@@ -16,6 +16,16 @@ const CURVE_KINDS = {
 const MAGNET_PIXELS = 4;
 
 /** What the legend says of a score's whole curve. */
+/** A legend cuts a long name off, so one that begins like another loses its middle instead. */
+function legendName({ name }, scores) {
+  const sharedLength = (other) => [...name, null].findIndex((letter, place) => letter !== [...other.name][place]);
+  const shared = Math.max(0, ...scores.filter((other) => other.name !== name).map(sharedLength));
+  const letters = [...name];
+  if (letters.length <= 18 || shared <= 12) return name;
+  const wordStart = letters.slice(0, shared).join("").search(/[^\s_.-]{0,5}$/);
+  return `${letters.slice(0, 6).join("")}…${name.slice(Math.min(wordStart, name.length - 5)).trim()}`;
+}
+
 function legendText(store, plane, score) {
   const size = casesText(score, score.positives + score.negatives);
   const rows = store.data.have_same_rows ? "" : ` on ${size} ${caseNoun(store.data)}`;
@@ -144,7 +154,7 @@ export function curveChart(store) {
             : `${score.name}: fitted on these rows, so its AUC is also given corrected for optimism`,
         onclick: () => store.change({ score: place }),
       },
-      html("span", {}, score.name),
+      html("span", {}, legendName(score, store.scores)),
       html("b"),
     ),
   );

@@ -43,6 +43,16 @@ export const objectiveFor = (key) => LIMITED_OBJECTIVES[key];
 
 export const limitName = (store, key) => (key === "flagged" ? "Alerts" : store.metric(key).name);
 
+/** The rule in use, with the capacity of all the periods as its limit on the alerts. */
+export function ruleWithinCapacity(store) {
+  const { objective, constraints } = store.view.rule;
+  const forAlerts = store.hasCosts || store.data.amount ? store.costObjective : objectiveFor("flagged");
+  return {
+    objective: WITHOUT_LIMITS.includes(objective) ? forAlerts : objective,
+    constraints: [...constraints.filter(({ key }) => key !== "flagged"), limitOf("flagged", store.totalCapacity)],
+  };
+}
+
 /** A rule's place in the list: its objective, or the metric that it limits. */
 function choiceOf({ objective, constraints }) {
   const [limit] = constraints;

@@ -2,6 +2,7 @@
 import { html, setText } from "./dom.js";
 import { countText } from "./format.js";
 import { classLead, jobWords } from "./job.js";
+import { ruleWithinCapacity } from "./picker.js";
 
 export function sentence(store) {
   const [crowd, positives, negatives] = [html("span"), html("span"), html("span")];
@@ -71,6 +72,7 @@ export function notes(store) {
   const cures = {
     auc_below_half: () => button("Flip direction", () => store.ask({ lower: !store.score.lower })),
     pins_hidden: () => button("Flip it back", () => store.ask({ lower: !store.score.lower })),
+    over_capacity: () => button("Keep within the capacity", () => store.applyRule(ruleWithinCapacity(store))),
     costs_unused: () =>
       button("Use the costs", () => store.applyRule({ ...store.view.rule, objective: store.costObjective })),
   };

@@ -55,7 +55,10 @@ def offer_layouts(draft: Draft) -> None:
 def ask_for_labels(draft: Draft) -> None:
     """For a table in which no column looks like a label."""
     if classes := named_class_columns(draft.unstacked()):
-        text.answer(f"{quoted(classes.cases)} and {quoted(classes.controls)} look like a column for each class.")
+        detail = "Their numbers will be read as counts of cases." if classes.are_counts else ""
+        text.answer(
+            f"{quoted(classes.cases)} and {quoted(classes.controls)} look like a column for each class.", detail
+        )
         _class_columns_button(draft, is_likely=True)
     else:
         text.answer("No column looks like a label.", "Choose it above, or say where the classes are.")

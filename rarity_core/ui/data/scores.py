@@ -15,6 +15,7 @@ from rarity_core.evaluation.metric import number_text
 from rarity_core.inference.shared_rows import case_count, have_same_rows
 from rarity_core.messages import InputError, Note, quoted
 from rarity_core.project.description import MAX_SCORES
+from rarity_core.project.edits import flipped
 from rarity_core.ui import text, widgets
 from rarity_core.ui.data import words
 from rarity_core.ui.data.filters import conditions_text
@@ -24,7 +25,7 @@ from rarity_core.ui.dates import ask_date_order
 from rarity_core.ui.draft import Draft
 
 # These notes are shown beside their cures, or beside the joined file.
-_SHOWN_ELSEWHERE = ("repeated_ids", "undeclared_counts", "none_as_missing", *JOIN_NOTES)
+_SHOWN_ELSEWHERE = ("repeated_ids", "undeclared_counts", "none_as_missing", "auc_below_half", *JOIN_NOTES)
 
 
 def _score_boxes(draft: Draft) -> None:
@@ -69,10 +70,14 @@ def _choices_caption(draft: Draft) -> str:
     return " · ".join(parts)
 
 
-def _offer(note: Note, label: str, cure: Callable[[], object]) -> None:
+def _offer(note: Note, label: str, cure: Callable[[], object], key: str | None = None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.notes([note])
-        st.button(label, on_click=widgets.attempt, args=(cure,))
+        st.button(label, key=key, on_click=widgets.attempt, args=(cure,))
+
+
+def _flip(draft: Draft, column: str) -> None:
+    draft.opened.project = flipped(draft.opened.project, column)
 
 
 def _offer_cures(draft: Draft, analysis: Analysis) -> None:
@@ -88,6 +93,9 @@ def _offer_cures(draft: Draft, analysis: Analysis) -> None:
                 _offer(note, f"Use it as the {role}", partial(draft.set_role, role, count))
             else:
                 _offer(note, "Use these as counts", partial(use_class_columns, draft))
+    for place, ranking in enumerate(analysis.rankings):
+        for note in (note for note in analysis.notes_of(ranking) if note.code == "auc_below_half"):
+            _offer(note, "Flip direction", partial(_flip, draft, ranking.column), key=f"flip-{place}")
     used = [roles.label, *(getattr(draft.columns, role) or "" for role in OPTIONAL_ROLES)]
     if not (roles.count or roles.weight) and (weight := likely_weight(table, used, roles.amount is not None)):
         note = Note("unused_weights", f"{quoted(weight)} may hold sampling weights. So far each row counts once.")
@@ -112,7 +120,7 @@ def choose_scores(draft: Draft) -> Analysis | None:
         words.offer_cure(draft, error)
     except InputError as error:
         text.error(str(error))
-    lines = [_auc_caption(analysis) if analysis else "", _choices_caption(draft)]
+    lines = [_auc_caption(analysis) if analysis and not analysis.may_be_counts else "", _choices_caption(draft)]
     if any(lines):
         text.caption("\n".join(filter(None, lines)))
     if analysis:

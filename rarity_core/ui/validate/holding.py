@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from rarity_core.inference.guarantee import guarantee_answer
+from rarity_core.figures import checks as figures
+from rarity_core.inference.guarantee import can_be_guaranteed, guarantee_answer
 from rarity_core.inference.operating_point import Cutoff
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.sections import validation
@@ -25,6 +26,9 @@ def _stability(opened: OpenProject) -> None:
             'Choose one under "Pick for me" on the Threshold page.'
         )
         return
+    if opened.point().threshold is None:
+        text.plain("The rule flags nothing, so there is no cut-off to test. Choose another on the Threshold page.")
+        return
     views = workspace().views
     question = (opened.key, opened.ranking().column, decision.rule, decision.assumptions, decision.intervals)
     if not is_quick_to_bootstrap(opened) and views.get("bootstrapped") != question:
@@ -44,12 +48,22 @@ def _guarantee(opened: OpenProject) -> None:
         widgets.percent_input("Least sensitivity in new cases, %", opened, "checks.guarantee.sensitivity")
         widgets.percent_input("Confidence, %", opened, "checks.guarantee.confidence")
     guarantee = opened.project.checks.guarantee
-    answer, threshold = guarantee_answer(opened.ranking(), guarantee, opened.project.report.as_percent)
+    ranking = opened.ranking()
+    answer, threshold = guarantee_answer(ranking, guarantee, opened.project.report.as_percent)
     text.answer(answer.headline, answer.detail)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    side = st.container()
+    if can_be_guaranteed(ranking.sweep):
+        figure = figures.guarantee(ranking, guarantee, threshold)
+        side = widgets.chart_beside(figure, "guarantee", "The sensitivity that each threshold can promise")
+        with side:
+            text.plain(
+                "New cases can give a lower sensitivity than these did, by chance. The thick line allows for that. "
+                "A threshold keeps the promise where the thick line is on or above the dashed one."
+            )
+    with side:
         if threshold is not None and opened.point().guarantee == guarantee:
             text.caption("This threshold is now in use, on every page and in the report.")
-        elif threshold is not None and st.button("Use this threshold"):
+        elif threshold is not None and st.button("Use this threshold", type="primary"):
             opened.set_cutoff(Cutoff(threshold, "guarantee", guarantee))
             st.rerun()
         offer_for_report(opened, "with_guarantee")
@@ -62,7 +76,13 @@ def _zones(opened: OpenProject) -> None:
     checks = opened.project.checks
     result = opened.evaluation_of_first()
     section = validation.zones_section(result, checks.rule_out_sensitivity, checks.rule_in_specificity)
-    show_section(result, section, extra=lambda: offer_for_report(opened, "with_zones"))
+    assert section.answer
+    text.answer(section.answer.headline, section.answer.detail)
+    figure = figures.zones(opened.ranking(), checks.rule_out_sensitivity, checks.rule_in_specificity)
+    with widgets.chart_beside(figure, "zones", "The scores by class, with the zones that rule out and rule in"):
+        text.results(section.tables[0])
+        text.caption(section.caption)
+        offer_for_report(opened, "with_zones")
 
 
 def show_holding(opened: OpenProject) -> None:
@@ -74,7 +94,7 @@ def show_expectation(opened: OpenProject) -> None:
     """For the Threshold page: one line, and the way to the Validate page."""
     is_quick = is_quick_to_bootstrap(opened)
     line = "A threshold that is chosen on these data usually does a little worse in new cases."
-    if is_quick or opened.has_test:
+    if opened.point().threshold is not None and (is_quick or opened.has_test):
         result = opened.evaluation_of_first(stability=not opened.has_test and not opened.prepared().models)
         line = validation.expectation(opened.with_any_test(result))
     with st.container(horizontal=True, vertical_alignment="center", key="expectation"):

@@ -37,7 +37,8 @@ def show_next_study(opened: OpenProject) -> None:
             percent("Expected specificity, %", "specificity")
             percent("Margin, ± points", "margin", least=0.1)
         percent("Prevalence, %", "prevalence", least=0.0001)
-    show_section(result, sample_size_section(result, study))
+    in_percent = replace(result, request=replace(result.request, as_percent=True))  # as the boxes above are
+    show_section(result, sample_size_section(in_percent, study))
     from_this_study = replace(NextStudy(), goal=study.goal, margin=study.margin, power=study.power)
     with st.container(horizontal=True, vertical_alignment="center"):
         offer_for_report(opened, "with_sample_size")

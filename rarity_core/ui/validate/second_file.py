@@ -13,11 +13,10 @@ from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import SecondFile, Source
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.tables import derived_names
-from rarity_core.report.sections.validation import test_section
 from rarity_core.ui import text, widgets
 from rarity_core.ui.inbox import uploader
 from rarity_core.ui.reading import FileControls, show_reading
-from rarity_core.ui.sections import show_section
+from rarity_core.ui.validate.tested import show_tested
 
 
 def _second(opened: OpenProject) -> SecondFile:
@@ -75,18 +74,21 @@ def _choose_columns(opened: OpenProject, table: Table) -> None:
 def _show_test(opened: OpenProject) -> None:
     result = opened.with_second_file(opened.evaluation())
     if result.tested[0] != result.scores[0].column:
-        text.caption(f"This file has no column for {result.scores[0].name}, so {result.tested[0]} is shown.")
-    show_section(result, test_section(result), beside=1)
+        text.caption(
+            f"This file has no column for {result.scores[0].name}, so {result.tested[0]} is shown. "
+            'If the column has another name here, choose it under "Its score".'
+        )
+    show_tested(result)
+
+
+def _offer_upload(opened: OpenProject, label: str) -> None:
+    uploader(label, "second", lambda name, content: opened.set_second_file(name, DataFile(content)))
 
 
 def show_second_file(opened: OpenProject) -> None:
-    uploader(
-        "Other cases, with the same score. The threshold stays as it is.",
-        "second",
-        lambda name, content: opened.set_second_file(name, DataFile(content)),
-    )
     second = opened.project.second_file
     if second is None:
+        _offer_upload(opened, "Other cases, with the same score. The threshold stays as it is.")
         return
     row = st.container(horizontal=True, vertical_alignment="bottom")
     results = st.container()
@@ -107,3 +109,4 @@ def show_second_file(opened: OpenProject) -> None:
             else:
                 text.subject(second.source.name)
             show_reading(_controls(opened))
+    _offer_upload(opened, "Upload another file in its place")

@@ -40,7 +40,7 @@ def show_subgroups(opened: OpenProject) -> None:
     assert section.answer
     text.answer(section.answer.headline, section.answer.detail)
     for place, (score, table) in enumerate(zip(result.scores, section.tables, strict=True)):
-        left, right = st.columns([2, 3], gap="medium")
+        left, right = st.columns([1, 2], gap="medium")
         with left:
             figure = subgroups(result, place).update_layout(height=350)
             widgets.chart(figure, f"subgroups-{place}", f"The ROC curve of {score.name} in each subgroup")

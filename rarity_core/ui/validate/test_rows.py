@@ -2,11 +2,10 @@
 
 from rarity_core.data.conditions import Condition
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report.sections.validation import test_section
 from rarity_core.ui import text, widgets
 from rarity_core.ui.conditions import edit_conditions
-from rarity_core.ui.sections import show_section
 from rarity_core.ui.validate.second_file import show_second_file
+from rarity_core.ui.validate.tested import show_tested
 
 _ROWS = "Rows of this file"
 _FILE = "A second file"
@@ -39,7 +38,7 @@ def _test_rows(opened: OpenProject) -> None:
     )
     if conditions:
         result = opened.with_test(opened.evaluation())
-        show_section(result, test_section(result), beside=1)
+        show_tested(result)
 
 
 def show_test(opened: OpenProject) -> None:
