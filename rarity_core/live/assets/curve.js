@@ -22,7 +22,10 @@ function legendName({ name }, scores) {
   const shared = Math.max(0, ...scores.filter((other) => other.name !== name).map(sharedLength));
   const letters = [...name];
   if (letters.length <= 18 || shared <= 12) return name;
-  const wordStart = letters.slice(0, shared).join("").search(/[^\s_.-]{0,5}$/);
+  const wordStart = letters
+    .slice(0, shared)
+    .join("")
+    .search(/[^\s_.-]{0,5}$/);
   return `${letters.slice(0, 6).join("")}…${name.slice(Math.min(wordStart, name.length - 5)).trim()}`;
 }
 
