@@ -11,7 +11,7 @@ from rarity_core.evaluation.calibration import is_probability
 from rarity_core.evaluation.metric import Assumptions, decimals_of, fixed_text, total_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import Criterion
-from rarity_core.evaluation.sweep import Counts
+from rarity_core.evaluation.sweep import Counts, money_of
 from rarity_core.inference.estimate import Estimate
 from rarity_core.inference.shared_rows import case_count, has_both_classes, have_same_rows, on_shared_rows
 from rarity_core.messages import Note, counted, listed, quoted
@@ -52,6 +52,11 @@ def counts_at(ranking: Ranking, threshold: float | None) -> Counts:
     return ranking.cache("counts", threshold, lambda: ranking.sweep.counts(ranking.sweep.row_at(threshold)))
 
 
+def _amount_caught(ranking: Ranking, threshold: float | None) -> float:
+    scores = ranking.scores
+    return float(money_of(scores)[scores.labels & scores.flagged(threshold)].sum())
+
+
 def _better_point(ranking: Ranking, threshold: float | None, rival: Ranking) -> _BetterPoint | None:
     """The rival's threshold that finds most with no more false alarms, if it gains on an axis and loses on neither."""
     own, other = rival.cache("shared rows", ranking, lambda: on_shared_rows((ranking, rival)))
@@ -65,6 +70,8 @@ def _better_point(ranking: Ranking, threshold: float | None, rival: Ranking) -> 
     fewer_alarms = float(counts.fp - sweep.fp[best])
     if more_found < 0 or max(more_found, fewer_alarms) < 1e-9:
         return None
+    if own.scores.amounts is not None and _amount_caught(other, sweep.threshold(best)) < _amount_caught(own, threshold):
+        return None  # more finds, but less money
     return _BetterPoint(
         sensitivity_gain=more_found / sweep.positives,
         specificity_gain=fewer_alarms / sweep.negatives,

@@ -30,7 +30,7 @@ from rarity_core.project.decision import MAX_PINS, Decision, Direction
 ALL_ROWS_UP_TO = 4_000
 _QUICK_BOOTSTRAP = 400  # corners; up to here the curve is bootstrapped without being asked
 _KEY_STEPS = 150  # rows sent on each side of the threshold, so that arrow keys need not wait for the server
-_LONGEST_TYPED = 12  # characters; a threshold with no more than these is shown as it is
+_LONGEST_TYPED = 6  # characters; a threshold with no more than these is shown as it is
 _METRIC_FIELDS = ("key", "name", "phrase", "meaning", "group", "synonyms", "better", "undefined")
 
 

@@ -1,11 +1,11 @@
 """What a visitor does, and reads off the screen."""
 
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, Page, expect
 
 from scripts.browser import arrive, settle
 
 
-def slider(page):
+def slider(page: Page) -> Locator:
     return page.get_by_role("slider", name="Threshold")
 
 
@@ -20,20 +20,20 @@ def threshold(page):
     return float(page.get_by_label("Cut-off value").input_value())
 
 
-def type_in_form(page, label, text):
+def type_in_form(page: Page, label: str, text: str) -> None:
     box = page.get_by_label(label, exact=True)
     box.fill(text)
     box.press("Enter")
     settle(page)
 
 
-def type_in(page, label, text):
+def type_in(page: Page, label: str, text: str) -> None:
     """Into the panel."""
     type_in_form(page, label, text)
     expect(page.locator(".rl")).to_have_attribute("aria-busy", "false")
 
 
-def go_to(page, name):
+def go_to(page: Page, name: str) -> None:
     page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
     settle(page)
 
@@ -54,7 +54,7 @@ def explore(page, name, content):
     settle(page)
 
 
-def choose(page, label, option):
+def choose(page: Page, label: str, option: str) -> None:
     box = page.get_by_role("combobox", name=label).first
     box.scroll_into_view_if_needed()
     page.wait_for_timeout(200)  # scrolling closes an open list

@@ -147,3 +147,14 @@ def test_a_queue_s_money_follows_the_drag_and_its_capacity_is_marked(open_page, 
     expect(page.get_by_role("button", name="ROC", exact=True)).to_have_attribute("aria-pressed", "true")
     expect(page.get_by_label("Capacity", exact=True)).to_have_value("60")
     assert {key: value for key, (value, *_) in shown_metrics(page).items()} == before
+
+
+def test_alerts_beyond_the_capacity_come_within_it_on_one_click(open_page, address):
+    page = open_page(f"{address}/?sample=payments")
+    page.get_by_label("Pick for me").select_option("net_saving")
+    type_in(page, "Capacity", "20")
+    page.get_by_role("button", name="Keep within the capacity").click()
+    expect(page.get_by_label("Alerts ≤")).to_have_value(str(20 * 13))
+    expect(page.get_by_text("capacity binds")).to_be_visible()
+    expect(page.get_by_role("button", name="Keep within the capacity")).to_have_count(0)
+    assert 200 < cells(page)["tp"] + cells(page)["fp"] <= 260

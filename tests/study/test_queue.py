@@ -129,3 +129,16 @@ def test_labels_join_by_an_id_in_any_order():
     contradicting = pd.concat([labels, labels.head(1).assign(y=lambda rows: 1 - rows.y)])
     with pytest.raises(rl.InputError, match=labels.id.iloc[0]):
         evaluated(frame.drop(columns="y"), join=contradicting, on="id")
+
+
+def test_a_score_that_finds_more_cases_but_less_money_is_not_called_better():
+    frame = pd.DataFrame(
+        {"y": [1, 1, 1, 0, 0], "a": [5, 1, 1, 2, 2], "b": [1, 5, 5, 2, 2], "amount": [900, 10, 10, 50, 50]}
+    )
+
+    def advice(**options):
+        result = evaluated(frame, ["a", "b"], threshold=[5, 5], **options)
+        return [note.text for note in result.notes if note.code == "dominated"]
+
+    assert advice()[0].startswith('"b" does better than "a"')
+    assert advice(amount="amount") == []

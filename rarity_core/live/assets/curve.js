@@ -18,15 +18,13 @@ const MAGNET_PIXELS = 4;
 /** What the legend says of a score's whole curve. */
 /** A legend cuts a long name off, so one that begins like another loses its middle instead. */
 function legendName({ name }, scores) {
-  const sharedLength = (other) => [...name, null].findIndex((letter, place) => letter !== [...other.name][place]);
-  const shared = Math.max(0, ...scores.filter((other) => other.name !== name).map(sharedLength));
-  const letters = [...name];
-  if (letters.length <= 18 || shared <= 12) return name;
-  const wordStart = letters
-    .slice(0, shared)
-    .join("")
-    .search(/[^\s_.-]{0,5}$/);
-  return `${letters.slice(0, 6).join("")}…${name.slice(Math.min(wordStart, name.length - 5)).trim()}`;
+  const words = name.match(/[^\s_.-]+[\s_.-]*|[\s_.-]+/g) ?? [];
+  const isShared = (count) =>
+    scores.some((other) => other.name !== name && `${other.name} `.startsWith(words.slice(0, count).join("")));
+  let shared = words.length - 1;
+  while (shared > 0 && !isShared(shared)) shared -= 1;
+  if (name.length <= 18 || words.slice(0, shared).join("").length <= 10) return name;
+  return `${[...name].slice(0, 6).join("")}…${words.slice(shared).join("")}`;
 }
 
 function legendText(store, plane, score) {

@@ -25,7 +25,8 @@ from rarity_core.ui.dates import ask_date_order
 from rarity_core.ui.draft import Draft
 
 # These notes are shown beside their cures, or beside the joined file.
-_SHOWN_ELSEWHERE = ("repeated_ids", "undeclared_counts", "none_as_missing", "auc_below_half", *JOIN_NOTES)
+_SHOWN_ELSEWHERE = ("repeated_ids", "undeclared_counts", "none_as_missing", *JOIN_NOTES)
+_PLAINLY_REVERSED = 0.3  # an AUC nearer to 0.5 can be chance, and flipping it would flatter the score
 
 
 def _score_boxes(draft: Draft) -> None:
@@ -76,6 +77,16 @@ def _offer(note: Note, label: str, cure: Callable[[], object], key: str | None =
         st.button(label, key=key, on_click=widgets.attempt, args=(cure,))
 
 
+def _reversed_scores(analysis: Analysis) -> dict[Note, str]:
+    """The column of each score that plainly runs the wrong way, by its note."""
+    return {
+        note: ranking.column
+        for ranking in analysis.rankings
+        for note in analysis.notes_of(ranking)
+        if note.code == "auc_below_half" and ranking.auc < _PLAINLY_REVERSED
+    }
+
+
 def _flip(draft: Draft, column: str) -> None:
     draft.opened.project = flipped(draft.opened.project, column)
 
@@ -93,9 +104,8 @@ def _offer_cures(draft: Draft, analysis: Analysis) -> None:
                 _offer(note, f"Use it as the {role}", partial(draft.set_role, role, count))
             else:
                 _offer(note, "Use these as counts", partial(use_class_columns, draft))
-    for place, ranking in enumerate(analysis.rankings):
-        for note in (note for note in analysis.notes_of(ranking) if note.code == "auc_below_half"):
-            _offer(note, "Flip direction", partial(_flip, draft, ranking.column), key=f"flip-{place}")
+    for place, (note, column) in enumerate(_reversed_scores(analysis).items()):
+        _offer(note, "Flip direction", partial(_flip, draft, column), key=f"flip-{place}")
     used = [roles.label, *(getattr(draft.columns, role) or "" for role in OPTIONAL_ROLES)]
     if not (roles.count or roles.weight) and (weight := likely_weight(table, used, roles.amount is not None)):
         note = Note("unused_weights", f"{quoted(weight)} may hold sampling weights. So far each row counts once.")
@@ -129,4 +139,5 @@ def choose_scores(draft: Draft) -> Analysis | None:
 
 
 def show_notes(analysis: Analysis) -> None:
-    text.notes(note for note in analysis.notes if note.code not in _SHOWN_ELSEWHERE)
+    with_cure = _reversed_scores(analysis)
+    text.notes(note for note in analysis.notes if note.code not in _SHOWN_ELSEWHERE and note not in with_cure)
