@@ -60,9 +60,10 @@ def choose(page: Page, label: str, option: str) -> None:
     page.wait_for_timeout(200)  # scrolling closes an open list
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
+    settle(page)
     if box.get_attribute("aria-expanded") == "true":  # in a closed box, Escape would clear the choice
         page.keyboard.press("Escape")
-    settle(page)
+        settle(page)
 
 
 def open_tab(page, name):
