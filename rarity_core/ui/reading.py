@@ -100,7 +100,7 @@ def _show_missing(controls: FileControls, table: Table | None) -> None:
     """A value applies as soon as its box is left, so the column comes first."""
     with st.container(horizontal=True):
         st.selectbox(
-            "Look for missing values in",
+            "Look for missing codes in",
             [None, *(table.frame if table else ())],
             format_func=lambda name: _EVERYWHERE if name is None else name,
             placeholder=_EVERYWHERE,

@@ -20,14 +20,14 @@ class Stalling(InProcess):
         super().__init__()
         self.calls = calls
 
-    def submit(self, calls):
+    def submit(self, calls, forecast=None):
         job = Job(self, calls)
         job.results = {key: call() for key, call in list(calls.items())[: self.calls]}
         return job
 
 
 class Dying(InProcess):
-    def submit(self, calls):
+    def submit(self, calls, forecast=None):
         job = super().submit(calls)
         job.results[list(calls)[-1]] = Failure("Its process ended unexpectedly.")
         return job
