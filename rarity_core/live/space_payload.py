@@ -80,6 +80,7 @@ def _payload(comparison: Comparison, paired: bool) -> dict[str, Any]:
                 method["margin"] = margins.round(4).tolist()
         methods.append(method)
     return {
+        "label": data.labels.classes.column,
         "positive": data.labels.positive,
         "negative": data.labels.negative,
         "positives": data.positives,

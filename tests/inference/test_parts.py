@@ -80,7 +80,7 @@ def test_typed_classifiers_by_hand():
     a = point_of("A", (50, 10, 50, 90), (math.nan, math.nan))
     field = RocPoints((a, Point("B", 0.5, 0.9), Point("C", 0.3, 0.6), Point("D", 0.6, 0.8), Point("E", 0.9, 0.2)))
     assert [field.standing(point).split(":")[0][:14] for point in field.points] == [
-        *("On the hull", "On the hull", "Under the hull", "Dominated by B", "Worse than gue")
+        *("On the hull", "On the hull", "Under the hull", "Dominated by B", "Worse than cha")
     ]
     assert field.hull_area == pytest.approx(0.025 + 0.28 + 0.475)
     for cells, rates in (

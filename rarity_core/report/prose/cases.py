@@ -6,6 +6,7 @@ from rarity_core.inference.design import unit_count
 from rarity_core.inference.results import Evaluation, ScoreResult
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import counted, joined, quoted
+from rarity_core.project.second_file import REPEATS_ROWS
 
 _MOST_CLASSES = 12
 
@@ -170,7 +171,8 @@ def test_text(result: Evaluation) -> str:
         sentences.append(f"{lacks} {joined(untested, 99)}.")
     if any(pair.likelihood_ratio for pair in result.comparisons) and test.comparisons:
         sentences.append("In these cases no model was fitted, so DeLong's test was used for every pair.")
-    sentences += [note.text for note in test.notes if note.code in ("test_shares_groups", "test_not_filtered")]
+    doubts = ("test_shares_groups", "test_not_filtered", REPEATS_ROWS)
+    sentences += [note.text for note in test.notes if note.code in doubts]
     roles = result.analysis.roles
     if lacking := [
         role for role in ("group", "weight") if getattr(roles, role) and not getattr(test.analysis.roles, role)

@@ -177,9 +177,17 @@ def _more_or_fewer(name: str, verb: str, gap: float, noun: str) -> str:
     return f"{name} {verb} {size} {'more' if gap > 0 else 'fewer'} {noun}{'' if size == '1' else 's'}"
 
 
+def _saving_sentence(name: str, gap: Estimate) -> str:
+    if gap.value >= 0:
+        return f"{name} saves more, by {gap.text(total_text)}." if gap.value else "Their net savings are equal."
+    return f"{name} saves less, by {Estimate(-gap.value, -gap.high, -gap.low).text(total_text)}."
+
+
 def _head_to_head_answer(result: Evaluation, found: HeadToHead) -> Answer:
-    finds = _more_or_fewer(found.a.name, "finds", found.positives.only_a - found.positives.only_b, "positive")
-    alarms = _more_or_fewer("and", "raises", found.negatives.only_a - found.negatives.only_b, "false alarm")
+    positives_gap = found.positives.only_a - found.positives.only_b
+    negatives_gap = found.negatives.only_a - found.negatives.only_b
+    finds = _more_or_fewer(found.a.name, "finds", positives_gap, "positive")
+    alarms = _more_or_fewer("and", "raises", negatives_gap, "false alarm")
     alpha = 1 - result.request.intervals.level
     sides = {"positives": found.positives, "false alarms": found.negatives}
     if found.match == "alerts":
@@ -191,8 +199,12 @@ def _head_to_head_answer(result: Evaluation, found: HeadToHead) -> Answer:
         for what, side in sides.items()
     ]
     if found.saving:
-        sentences.append(f"Its net saving differs by {found.saving.text(total_text)}.")
-    return Answer(f"Against {found.b.name} at {MATCHES[found.match]}, {finds} {alarms}.", " ".join(sentences))
+        sentences.append(_saving_sentence(found.a.name, found.saving))
+    gaps = {"alerts": positives_gap + negatives_gap, "sensitivity": positives_gap, "own": 0}
+    match = MATCHES[found.match]
+    if abs(gaps[found.match]) >= 0.05:
+        match += " (as nearly as ties allow)"
+    return Answer(f"Against {found.b.name} at {match}, {finds} {alarms}.", " ".join(sentences))
 
 
 def head_to_head_section(result: Evaluation) -> Section:
@@ -220,7 +232,10 @@ def head_to_head_section(result: Evaluation) -> Section:
     ]
     if found.amounts and found.saving:
         rows.append(("Amount of those positives", *found.amounts, f"Net saving {found.saving.text(total_text)}", ""))
-    rules = [ranking.rule(threshold) for ranking, threshold in zip((found.a, found.b), found.thresholds, strict=True)]
+    rules = [
+        f"{ranking.name}, which flags nothing" if threshold is None else ranking.rule(threshold)
+        for ranking, threshold in zip((found.a, found.b), found.thresholds, strict=True)
+    ]
     columns = ["Flagged", f"Only by {rules[0]}", f"Only by {rules[1]}", f"Difference ({percent} interval)", "p"]
     table = pd.DataFrame([(name, total_text(a), total_text(b), *rest) for name, a, b, *rest in rows], columns=columns)
     test = "McNemar's test over whole groups or weighted rows" if found.a.scores.has_design else "McNemar's exact test"

@@ -154,7 +154,7 @@ def capacity_section(result: Evaluation) -> Section:
     detail = ""
     if capacity.periods_over:
         headline = (
-            f"{score.rule} passes {allowed} in {capacity.periods_over:,} of {counted(len(periods.cells), period)}, "
+            f"{score.rule} exceeds {allowed} in {capacity.periods_over:,} of {counted(len(periods.cells), period)}, "
             f"by {total_text(capacity.excess)} alerts in all."
         )
         detail = f"No fixed threshold that flags anything stays within it in every {period}."

@@ -13,10 +13,13 @@ from rarity_core.inference.subgroups import Subgroups
 from rarity_core.inference.zones import zones_of
 from rarity_core.messages import Answer, InputError, counted, joined
 from rarity_core.project.description import NextStudy
+from rarity_core.project.second_file import REPEATS_ROWS
 from rarity_core.report import tables
 from rarity_core.report.sections.section import Section
 
 _DIFFERENCES = ("auc", "sensitivity", "specificity")
+
+_NOT_FAIR = "This may not be a fair test, because the second file repeats rows of the first."
 
 
 def _main_keys(result: Evaluation) -> tuple[str, str]:
@@ -35,6 +38,10 @@ def test_place(result: Evaluation) -> str:
     return f"the {counted(cases, 'case')} of {table.name}{sheet}"
 
 
+def _repeats_rows(test: Evaluation) -> bool:
+    return any(note.code == REPEATS_ROWS for note in test.notes)
+
+
 def test_answer(result: Evaluation) -> Answer:
     assert result.test
     score = result.test.scores[0]
@@ -45,6 +52,8 @@ def test_answer(result: Evaluation) -> Answer:
     detail = "This is the result to trust: these cases took no part in any choice or fit."
     if any(note.code == "test_shares_groups" for note in result.test.notes):
         detail = "These rows took no part in any choice or fit, but some of their groups did."
+    if _repeats_rows(result.test):
+        detail = _NOT_FAIR
     return Answer(f"In {test_place(result)}, {score.rule} has {joined(figures)}.", detail)
 
 
@@ -222,7 +231,8 @@ def expectation(result: Evaluation) -> str:
     """One line on what the first score's threshold will give in new data."""
     score = result.scores[0]
     if result.test and result.tested[0] == score.column:
-        return test_answer(result).headline
+        headline = test_answer(result).headline
+        return f"{headline} {_NOT_FAIR}" if _repeats_rows(result.test) else headline
     if score.stability:
         return tables.stability_answer(score.stability, result).headline
     if score.point.guarantee:
