@@ -12,8 +12,6 @@ from importlib import import_module
 def main() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's prints must not reach the pipe
-    if sys.platform != "win32":
-        os.nice(10)  # the pages come first
     import_module("rarity_core.comparison.fitting")  # now, so that a worker started early is ready
     calls: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
 

@@ -39,6 +39,7 @@ def on_screen(page):
     shown.append(page.get_by_role("table", name="Pinned points").inner_text())
     go_to(page, "Resampling")
     expect(page.locator(".say-answer")).to_be_visible()
+    settle(page)
     return [*shown, page.locator(".say-answer").inner_text(), page.locator("[data-method]").all_inner_texts()]
 
 

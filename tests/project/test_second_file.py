@@ -9,6 +9,8 @@ from rarity_core.data.table import ReadOptions
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project, Source
 from rarity_core.project.open_project import OpenProject
+from rarity_core.report.contents import report_of
+from rarity_core.report.page import render
 from tests.helpers import blobs, csv_file, project_on
 
 FIRST = blobs(seed=0).assign(site=1)
@@ -27,6 +29,15 @@ def test_it_is_read_with_the_first_one_s_options_even_those_set_later():
     kept = LATER.iloc[20:].assign(x0=LATER.x0.mask(LATER.index == 20, -99))
     assert score.rows_dropped == 20
     assert score.auc.value == pytest.approx(roc_auc_score(kept.y, kept.x0))
+
+
+def test_a_file_that_repeats_the_first_one_s_rows_is_never_the_result_to_trust():
+    opened = project_on(FIRST, scores=["x0"])
+    opened.set_second_file("later.csv", csv_file(LATER))
+    assert "the result to trust" in render(report_of(opened))
+    opened.set_second_file("overlap.csv", csv_file(pd.concat([FIRST.iloc[::2], LATER])))
+    page = render(report_of(opened))
+    assert "may not be a fair test" in page and "the result to trust" not in page
 
 
 def test_its_test_stays_when_a_score_is_added_or_another_is_active():

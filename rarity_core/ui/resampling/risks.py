@@ -28,6 +28,8 @@ def _offer_the_cure(opened: OpenProject, comparison: Comparison) -> None:
     in_need = with_distorted_risks(comparison) or [each for each in comparison.fitted if not each.is_probability]
     curable = [each for each in in_need if not (each.choice.knowledge or each.choice.method.wrapper)]
     known = {result.key for result in comparison.method_results}
+    if opened.comparisons.running():
+        known.update(opened.comparisons.method_keys(comparison_question(opened.project)))
     keys = [RECALIBRATE if each is comparison.baseline else f"{each.key}+{RECALIBRATE}" for each in curable]
     if new := [key for key in keys if key not in known]:
         st.button(
