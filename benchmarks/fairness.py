@@ -14,18 +14,23 @@ from benchmarks.common import MEDICARE
 from benchmarks.scale import eight_scores
 from scripts.browser import chromium, server, settle, visit
 
-# Opens the next tab of the Curves page, and gives the seconds until the server has drawn it.
-_OPEN_NEXT_TAB = """() => new Promise((done) => {
-  const app = document.querySelector("[data-test-script-state]");
+# Asks the Threshold page for another rule's threshold, and gives the seconds until the server's answer is there.
+_ASK_FOR_A_RULE = """(list) => new Promise((done) => {
   const start = performance.now();
-  const watcher = new MutationObserver(() => {
-    if (app.dataset.testScriptState !== "notRunning") return;
-    watcher.disconnect();
-    done((performance.now() - start) / 1000);
-  });
-  watcher.observe(app, { attributeFilter: ["data-test-script-state"] });
-  [...document.querySelectorAll("[role=tab]")].find((tab) => tab.ariaSelected !== "true").click();
+  list.value = list.value === "youden" ? "limit:sensitivity" : "youden";
+  list.dispatchEvent(new Event("change", { bubbles: true }));
+  const check = () => document.querySelector(".rl").ariaBusy === "false"
+    ? done((performance.now() - start) / 1000) : setTimeout(check, 5);
+  check();
 })"""
+
+
+def _wait_of(light: Page) -> float:
+    before = light.locator("[data-cell=tp]").inner_text()
+    seconds = light.get_by_label("Pick for me").evaluate(_ASK_FOR_A_RULE)
+    assert light.locator("[data-cell=tp]").inner_text() != before
+    light.wait_for_timeout(500)
+    return float(seconds)
 
 
 def _features(positives: int, negatives: int) -> pd.DataFrame:
@@ -38,7 +43,7 @@ def _features(positives: int, negatives: int) -> pd.DataFrame:
 def _upload(browser: Browser, address: str, frame: pd.DataFrame, path: Path) -> Page:
     pyarrow.csv.write_csv(pa.table(frame), path)
     page = visit(browser, f"{address}/data")
-    page.set_default_timeout(600_000)
+    page.set_default_timeout(240_000)
     page.locator("input[type=file]").first.set_input_files(path)
     return page
 
@@ -50,8 +55,8 @@ def _show(title: str, waits: list[float]) -> None:
 def _waits_until(light: Page, ready: Locator) -> list[float]:
     waits: list[float] = []
     while not ready.count():
-        waits.append(light.evaluate(_OPEN_NEXT_TAB))
-        light.wait_for_timeout(500)
+        assert len(waits) < 400, "The heavy page never became ready."
+        waits.append(_wait_of(light))
     return waits
 
 
@@ -70,12 +75,12 @@ def _small_comparison(browser: Browser, address: str, path: Path) -> float:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name, chromium() as browser, server() as address:
         folder = Path(name)
-        light = visit(browser, f"{address}/curves")
+        light = visit(browser, address)
         _small_comparison(browser, address, folder / "first.csv")  # it loads every library
-        _show("Nothing", [light.evaluate(_OPEN_NEXT_TAB) for _ in range(12)][2:])
+        _show("Nothing", [_wait_of(light) for _ in range(12)][2:])
         alone = _small_comparison(browser, address, folder / "alone.csv")
 
-        heavy = _upload(browser, address, eight_scores(10_000_000), folder / "scores.csv")
+        heavy = _upload(browser, address, eight_scores(10_000_000).round(6), folder / "scores.csv")
         explore = heavy.get_by_role("button", name="Explore thresholds")
         waits = _waits_until(light, heavy.get_by_text("scores.csv: "))
         explore.click()
@@ -90,14 +95,6 @@ def main() -> None:
         _show("Uploads 3,692,555 rows of ten features", _waits_until(light, heavy.locator(".facts")))
         heavy.context.close()
 
-    with tempfile.TemporaryDirectory() as name, chromium() as browser:
-        folder = Path(name)
-        _with_a_slow_run(browser, folder, alone)
-
-
-def _with_a_slow_run(browser: Browser, folder: Path, alone: float) -> None:
-    with server() as address:
-        light = visit(browser, f"{address}/curves")
         heavy = _upload(browser, address, _features(20_000, 80_000), folder / "slow.csv")
         heavy.locator(".facts").wait_for()
         heavy.get_by_role("button", name="Compare resampling").click()
@@ -106,7 +103,7 @@ def _with_a_slow_run(browser: Browser, folder: Path, alone: float) -> None:
         settle(heavy)
         heavy.get_by_role("button", name="Run", exact=True).click()
         heavy.wait_for_timeout(8_000)
-        _show("Fits support vector machines to 100,000 rows", [light.evaluate(_OPEN_NEXT_TAB) for _ in range(12)][2:])
+        _show("Fits support vector machines to 100,000 rows", [_wait_of(light) for _ in range(12)][2:])
         behind = _small_comparison(browser, address, folder / "behind.csv")
         assert heavy.get_by_role("button", name="Cancel").count()
         print(f"A small comparison's first results: {alone:.1f} s alone, and {behind:.1f} s behind those fits")
