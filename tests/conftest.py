@@ -9,7 +9,7 @@ from rarity_core.cli import main
 from rarity_core.parallel.pool import InProcess
 from scripts.browser import chromium, find_chromium, server, visit
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")

@@ -77,6 +77,7 @@ def reload(page):
 
 
 def download(page, button):
+    settle(page)  # while a page is being drawn again, Streamlit has forgotten what its old buttons give
     with page.expect_download() as started:
         page.get_by_role("button", name=button).click()
     return started.value.path().read_bytes()

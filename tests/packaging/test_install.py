@@ -44,6 +44,8 @@ def test_an_installed_copy_serves_every_page_and_sample(route, tmp_path, monkeyp
     code = "import rarity_core.data.samples as s; print(s.FOLDER, len([x.table() for x in s.samples().values()]))"
     folder, count = run(sys.executable, "-c", code, cwd=tmp_path).rsplit(maxsplit=1)
     assert folder.startswith(str(site) + os.sep) and int(count) == len(samples())
+    if route == "git":
+        return  # pip builds the same wheel, whose pages the other route opens
 
     with server(command=(str(site / "bin" / "rarity"), "serve", "--no-browser", "--port"), folder=tmp_path) as address:
         page = open_page(address)
