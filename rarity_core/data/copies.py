@@ -8,8 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 Codes = NDArray[np.intp]
 
@@ -63,6 +61,9 @@ def find_copies(x: NDArray[np.float64], y: NDArray[np.int64], groups: Codes | No
         return Copies(pd.factorize(originals)[0], copies)
     if (groups == groups[originals]).all():
         return None
+    from scipy.sparse import coo_array  # here, so that evaluating scores never waits for SciPy
+    from scipy.sparse.csgraph import connected_components
+
     size = int(groups.max()) + 1
     links = coo_array((np.ones(len(y)), (groups, groups[originals])), shape=(size, size))
     return Copies(pd.factorize(connected_components(links, directed=False)[1][groups])[0], copies)
