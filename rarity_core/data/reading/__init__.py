@@ -3,6 +3,7 @@
 import hashlib
 
 import pandas as pd
+import pyarrow as pa
 
 from rarity_core.data import limits
 from rarity_core.data.reading.archives import ARCHIVE_EXTENSIONS, unpack
@@ -25,7 +26,10 @@ def read_table(content: bytes, name: str, options: ReadOptions = _NO_OVERRIDES) 
     parsed = recognise(unpacked).read(unpacked, options)
     digest = hashlib.sha256(repr(options).encode())
     digest.update(content)
-    return finish(parsed, name, options, digest.hexdigest())
+    table = finish(parsed, name, options, digest.hexdigest())
+    del parsed
+    pa.default_memory_pool().release_unused()  # Arrow would keep the memory of the cells' text for a while
+    return table
 
 
 def from_frame(frame: pd.DataFrame, name: str = "data", options: ReadOptions = _NO_OVERRIDES) -> Table:
