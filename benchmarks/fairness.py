@@ -102,7 +102,7 @@ def main() -> None:
         heavy.get_by_role("option", name="Support vector machine").click()
         settle(heavy)
         heavy.get_by_role("button", name="Run", exact=True).click()
-        heavy.wait_for_timeout(15_000)
+        heavy.wait_for_timeout(8_000)
         _show("Fits support vector machines to 100,000 rows", [_wait_of(light) for _ in range(12)][2:])
         behind = _small_comparison(browser, address, folder / "behind.csv")
         assert heavy.get_by_role("button", name="Cancel").count()

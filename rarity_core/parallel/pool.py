@@ -24,8 +24,6 @@ from rarity_core.parallel.forecast import Forecast, duration_text
 MOST_BY_DEFAULT = 8
 IDLE_SECONDS = 300  # after which a process ends, and gives its memory back
 PATIENCE = 1.5  # seconds without a turn, after which a job gets a spare process
-_LONG_CALL = 4  # seconds
-_LOW_PRIORITY = 10
 _WORTH_A_FORECAST = 15  # seconds
 # One thread each keeps results the same for any number of workers.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -58,7 +56,6 @@ class Worker(ABC):
 
 class _Process(Worker):
     def __init__(self) -> None:
-        self._has_answered = False
         # Streamlit can have found this package beside app.py, where a new interpreter would not look.
         paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
         self._process = subprocess.Popen(
@@ -75,10 +72,6 @@ class _Process(Worker):
 
     def ask(self, call: Callable[[], object]) -> object:
         assert self._process.stdin and self._process.stdout
-        # The first call also waits for the libraries to load.
-        timer = threading.Timer(_LONG_CALL if self._has_answered else 3 * _LONG_CALL, self._give_way)
-        timer.daemon = True
-        timer.start()
         try:
             pickle.dump(call, self._process.stdin, protocol=5)
             self._process.stdin.flush()
@@ -86,15 +79,6 @@ class _Process(Worker):
         except (OSError, EOFError, pickle.PickleError):
             self.end()
             return Failure("Its process ended unexpectedly, perhaps for lack of memory.")
-        finally:
-            timer.cancel()
-            self._has_answered = True
-
-    def _give_way(self) -> None:
-        """A process that makes long calls lets the pages, and any spare process, have the processor first."""
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, self._process.pid, _LOW_PRIORITY)
 
     def kill(self) -> None:
         self._process.kill()
