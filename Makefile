@@ -3,6 +3,9 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 OLDEST := .venv-oldest
+# Two processes take the test files in order. By default the files with few tests would come last, and these
+# are the slow browser tests, so that one process would finish them alone.
+SIDE_BY_SIDE := -n 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run test test-oldest test-browsers lint bench constraints
 
@@ -10,11 +13,11 @@ run: $(VENV)/.product
 	$(BIN)/rarity serve $(ARGS)
 
 test: $(VENV)/.tools
-	$(BIN)/pytest -q -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -q $(SIDE_BY_SIDE) $(ARGS)
 
 # The tests with every requirement at exactly its floor. Run it after changing requirements.txt.
 test-oldest: $(OLDEST)/.tools
-	$(OLDEST)/bin/pytest -q -n 2 --dist loadfile $(ARGS)
+	$(OLDEST)/bin/pytest -q $(SIDE_BY_SIDE) $(ARGS)
 
 # A smoke test in Firefox and WebKit. docs/architecture.md lists the programs that it needs.
 test-browsers: $(VENV)/.tools
