@@ -7,12 +7,16 @@ OLDEST := .venv-oldest
 # are the slow browser tests, so that one process would finish them alone.
 SIDE_BY_SIDE := -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test test-oldest test-browsers lint bench constraints
+.PHONY: run test test-all test-oldest test-browsers lint bench constraints
 
 run: $(VENV)/.product
 	$(BIN)/rarity serve $(ARGS)
 
 test: $(VENV)/.tools
+	$(BIN)/pytest -q $(SIDE_BY_SIDE) -m "not thorough" $(ARGS)
+
+# Also the slow variations in a browser. Run it after changing a page or the version of Streamlit.
+test-all: $(VENV)/.tools
 	$(BIN)/pytest -q $(SIDE_BY_SIDE) $(ARGS)
 
 # The tests with every requirement at exactly its floor. Run it after changing requirements.txt.

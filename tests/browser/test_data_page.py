@@ -46,6 +46,7 @@ def test_a_failed_upload_says_why_and_keeps_the_analysis(open_page, address):
     assert cells(page) == {"tp": 2, "fp": 1, "fn": 0, "tn": 2}
 
 
+@pytest.mark.thorough
 def test_a_reversed_score_flips_on_one_click(open_page, address):
     page = open_page(address)
     explore(page, "low.csv", "label,score\n1,1\n1,3\n0,2\n0,4\n0,5\n")
@@ -55,6 +56,7 @@ def test_a_reversed_score_flips_on_one_click(open_page, address):
     expect(slider(page)).to_have_attribute("aria-valuetext", "score ≤ 3: 3 rows flagged")
 
 
+@pytest.mark.thorough
 def test_a_page_s_own_url_works_on_a_cold_server(open_page):
     command = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true", "--server.port")
     with server(command=command, folder=APP_ROOT) as cold:
@@ -65,6 +67,7 @@ def test_a_page_s_own_url_works_on_a_cold_server(open_page):
         expect(page.locator("[data-metric=auc]")).to_have_text("0.893")
 
 
+@pytest.mark.thorough
 def test_the_preview_keeps_every_digit_and_a_new_score_keeps_the_work(open_page, address):
     page = open_page(address)
     explore(page, "ids.csv", "mrn,label,score,age\n7112337,1,0.30000000000000004,5\n1001,0,1.2e-19,6\n5,0,0.2,1\n")
@@ -78,6 +81,7 @@ def test_the_preview_keeps_every_digit_and_a_new_score_keeps_the_work(open_page,
     assert threshold(page) == 0.1
 
 
+@pytest.mark.thorough
 def test_words_and_limits_among_scores_have_a_way_out(open_page, address):
     page = open_page(address)
     go_to(page, "Data")
@@ -97,6 +101,7 @@ def test_words_and_limits_among_scores_have_a_way_out(open_page, address):
     expect(page.get_by_text("the earlier reading of the file")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_another_sheet_and_pasted_cells(open_page, address):
     workbook = io.BytesIO()
     with pd.ExcelWriter(workbook) as writer:
@@ -155,6 +160,7 @@ def test_a_study_with_ratings_stages_patients_a_filter_and_names(open_page, addr
     assert cells(page) == {"tp": 3, "fp": 2, "fn": 0, "tn": 2}
 
 
+@pytest.mark.thorough
 def test_a_column_for_each_class_with_a_word_among_the_numbers(open_page, address):
     page = open_page(address)
     go_to(page, "Data")

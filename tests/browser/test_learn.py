@@ -34,6 +34,7 @@ def test_a_link_reproduces_the_screen(open_page, address):
     expect(page.locator(".large .readings")).to_have_text(figures)
 
 
+@pytest.mark.thorough
 def test_the_download_a_lesson_on_one_s_own_data_and_the_reference(open_page, address):
     page = open_page(f"{address}/learn")
     assert download(page, "Download the course").decode() == offline_page()
@@ -55,7 +56,7 @@ def test_the_download_a_lesson_on_one_s_own_data_and_the_reference(open_page, ad
     expect(page.get_by_text("Here are 100 people.")).to_be_visible()
 
 
-@pytest.mark.parametrize("dark", [False, True])
+@pytest.mark.parametrize("dark", [False, pytest.param(True, marks=pytest.mark.thorough)])
 def test_our_own_markup_has_no_serious_axe_finding(open_page, address, dark):
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("This needs axe-core, which `make lint` installs.")

@@ -4,6 +4,7 @@ import gzip
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from scripts.browser import server
@@ -14,6 +15,7 @@ def scores_file(rows):
     return "y,score\n" + "".join(f"{row % 2},0.{row:08}\n" for row in range(rows))
 
 
+@pytest.mark.thorough
 def test_a_file_past_the_memory_budget_is_refused_and_the_work_stays(open_page):
     with server("--memory", "12") as address:
         page = open_page(address)
@@ -29,6 +31,7 @@ def test_a_file_past_the_memory_budget_is_refused_and_the_work_stays(open_page):
         assert cells(page) == before
 
 
+@pytest.mark.thorough
 def test_a_slow_page_says_what_it_does_and_can_be_stopped(open_page, tmp_path):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.random((30_000, 8))).add_prefix("s").assign(y=rng.integers(2, size=30_000))

@@ -71,6 +71,7 @@ def test_users_text_stays_text_and_no_request_leaves_the_server(open_page, addre
     assert [url for url in asked if "planted" in url or not url.startswith((address, "data:", "blob:"))] == []
 
 
+@pytest.mark.thorough
 def test_two_visitors_and_one_changed_label_in_sixty_thousand(open_page, address):
     frame = pd.DataFrame({"label": np.arange(60_000) % 10 == 0, "score": np.arange(60_000) % 7 + 0.5})
     changed = frame.assign(label=frame.label | (frame.index == 31_415))
@@ -122,6 +123,7 @@ def test_an_upload_stays_off_the_disk_and_is_freed_on_clearing_and_on_leaving(op
     assert "clean-up is off" not in capfd.readouterr().err
 
 
+@pytest.mark.thorough
 def test_a_download_leaves_its_address_when_its_visitor_has_left(open_page, monkeypatch):
     monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "2")
     with server(command=(sys.executable, "-c", SELDOM_SWEPT, "serve", "--no-browser", "--port")) as own:
@@ -140,6 +142,7 @@ def test_a_download_leaves_its_address_when_its_visitor_has_left(open_page, monk
         pytest.fail("The download is still there.")
 
 
+@pytest.mark.thorough
 def test_the_pages_work_without_an_internal(open_page, capfd):
     with server(command=(sys.executable, "-c", CHANGED, "serve", "--no-browser", "--port")) as own:
         page = open_page(own)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from scripts.browser import arrive, free_port, server, settle
@@ -108,6 +109,7 @@ def test_back_a_copy_of_the_tab_and_another_tab(open_page, address):
     expect(other.get_by_role("heading", level=1)).to_contain_text("a sample")
 
 
+@pytest.mark.thorough
 def test_work_that_has_expired_is_announced(open_page):
     with server("--keep", "0.01") as address:
         page = open_page(address)
@@ -118,6 +120,7 @@ def test_work_that_has_expired_is_announced(open_page):
         expect(page.get_by_role("alert")).to_contain_text("You were away for more than")
 
 
+@pytest.mark.thorough
 def test_what_is_typed_applies_without_enter(open_page, address):
     labels, scores = rare_scores(20_000, 0.05)
     page = open_page(address)

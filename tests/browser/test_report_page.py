@@ -37,6 +37,7 @@ def test_a_figure_and_a_word_file_follow_the_choices_through_a_reload(open_page,
     assert "%" in document.tables[1].cell(1, 1).text
 
 
+@pytest.mark.thorough
 def test_a_download_states_its_size_and_a_large_one_is_refused_with_a_command(open_page, tmp_path):
     labels, scores = rare_scores(6_000, 0.05)
     pd.DataFrame({"y": labels, "risk": scores}).to_csv(tmp_path / "long.csv", index=False)

@@ -1,6 +1,7 @@
 import io
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import roc_auc_score
 
@@ -45,6 +46,7 @@ def test_from_an_upload_to_a_verdict_to_the_threshold_page_to_new_rows(open_page
     assert roc_auc_score(mixed(seed=5).y, scored.score) > 0.75
 
 
+@pytest.mark.thorough
 def test_a_run_outlives_a_page_switch_and_stops_on_cancel(open_page, address):
     page = open_page(address)
     compare(page, blobs(300, 6000))
@@ -60,6 +62,7 @@ def test_a_run_outlives_a_page_switch_and_stops_on_cancel(open_page, address):
     expect(page.get_by_role("button", name="Run", exact=True)).to_be_enabled()
 
 
+@pytest.mark.thorough
 def test_more_methods_by_search_and_one_s_own_knowledge(open_page, address):
     page = open_page(f"{address}/resampling")
     page.get_by_role("button", name="Methods").click()

@@ -97,6 +97,7 @@ def test_a_study_s_figures_are_those_of_the_command_line(open_page, rarity, stud
         assert_shows(page, evaluated(*flags[:4], "--threshold", short, *flags[6:])[2])
 
 
+@pytest.mark.thorough
 def test_the_report_has_a_study_s_intervals_only_at_its_threshold(browser, rarity, study, tmp_path):
     assert rarity("report", *study, "--view", "diagnostic", "--out", tmp_path / "report.html")[0] == 0
     with browser.new_context(offline=True) as context:
@@ -149,6 +150,7 @@ def test_a_queue_s_money_follows_the_drag_and_its_capacity_is_marked(open_page, 
     assert {key: value for key, (value, *_) in shown_metrics(page).items()} == before
 
 
+@pytest.mark.thorough
 def test_alerts_beyond_the_capacity_come_within_it_on_one_click(open_page, address):
     page = open_page(f"{address}/?sample=payments")
     page.get_by_label("Pick for me").select_option("net_saving")

@@ -98,6 +98,7 @@ def test_a_finger_drags(open_page, address):
     assert cells(page) == heart_counts(threshold(page))
 
 
+@pytest.mark.thorough
 def test_choices_survive_a_page_switch_and_a_link(open_page, address):
     page = open_page(address)
     page.get_by_label("Pick for me").select_option("More rules…")
