@@ -12,15 +12,23 @@ from tests.browser.actions import cells, explore, go_to, open_tab, type_in, uplo
 from tests.helpers import blobs
 
 # A server that reports how many uploaded tables and files it holds, and whether an upload went to disk.
+# A garbage collection cannot free an object while it is being counted, so a lock keeps the two apart.
 WATCHED = """
 import gc, pathlib, tempfile, threading, time
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from rarity_core.cli import main
 from rarity_core.data.table import Table
 tempfile.SpooledTemporaryFile.rollover = lambda self: pathlib.Path("spooled").touch()
+KINDS = (Table, UploadedFileRec)
+counting, collect = threading.RLock(), gc.collect
+def collect_between_counts(*arguments):
+    with counting:
+        return collect(*arguments)
+gc.collect = collect_between_counts
 def report():
     while True:
-        held = sum(type(item) in (Table, UploadedFileRec) and item.name == "own.csv" for item in gc.get_objects())
+        with counting:
+            held = sum(type(item) in KINDS and item.name == "own.csv" for item in gc.get_referrers(*KINDS))
         pathlib.Path("held").write_text(str(held))
         time.sleep(0.5)
 threading.Thread(target=report, daemon=True).start()

@@ -143,6 +143,7 @@ def test_a_queue_s_money_follows_the_drag_and_its_capacity_is_marked(open_page, 
     before = {key: value for key, (value, *_) in shown_metrics(page).items()}
     page.get_by_role("button", name="Diagnostic test").click()
     settle(page)
+    expect(page.locator(".rl")).to_have_attribute("aria-busy", "false")
     page = open_page(page.url)
     expect(page.locator(".headline .label")).to_have_text(["Sensitivity", "Specificity", "PPV", "NPV"])
     expect(page.get_by_role("button", name="ROC", exact=True)).to_have_attribute("aria-pressed", "true")

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -41,7 +43,8 @@ def test_everything_follows_a_held_pointer_without_the_server(open_page, address
         assert len(sent) == before
         page.mouse.up()
         settle(page)
-        assert len(sent) > before and f"threshold={threshold(page)}" in page.url
+        expect(page).to_have_url(re.compile(re.escape(f"threshold={threshold(page)}")))
+        assert len(sent) > before
 
 
 def assert_rounds_to(text, value):
