@@ -256,7 +256,7 @@ def stability_answer(stability: Stability, result: Evaluation) -> Answer:
         sentences.append(f"That falls short of {joined(missed)} that the rule asks for.")
     low, middle, high = ("flagging nothing" if end is None else stability.scale.text(end) for end in stability.spread)
     resamples = f"{percent} of {len(stability.thresholds):,} resamples"
-    chosen = low if low == high else f"from {low} to {high} (median {middle})"
+    chosen = low if low == high else f"a threshold from {low} to {high} (median {middle})"
     sentences.append(f"In {resamples} the rule chose {chosen}.")
     if stability.unmet:
         sentences.append(f"In {stability.unmet:,} more, no threshold met the limits.")

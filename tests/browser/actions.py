@@ -27,10 +27,15 @@ def type_in_form(page: Page, label: str, text: str) -> None:
     settle(page)
 
 
+def wait_for_panel(page: Page) -> None:
+    """Until the server has answered the panel's last change."""
+    expect(page.locator(".rl")).to_have_attribute("aria-busy", "false")
+
+
 def type_in(page: Page, label: str, text: str) -> None:
     """Into the panel."""
     type_in_form(page, label, text)
-    expect(page.locator(".rl")).to_have_attribute("aria-busy", "false")
+    wait_for_panel(page)
 
 
 def go_to(page: Page, name: str) -> None:

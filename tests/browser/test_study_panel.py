@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import rarity_core as rl
 from scripts.browser import server, settle
-from tests.browser.actions import cells, slider, threshold, type_in
+from tests.browser.actions import cells, slider, threshold, type_in, wait_for_panel
 from tests.browser.test_operating_point import drag
 from tests.browser.test_threshold import assert_rounds_to, shown_metrics
 
@@ -143,7 +143,7 @@ def test_a_queue_s_money_follows_the_drag_and_its_capacity_is_marked(open_page, 
     before = {key: value for key, (value, *_) in shown_metrics(page).items()}
     page.get_by_role("button", name="Diagnostic test").click()
     settle(page)
-    expect(page.locator(".rl")).to_have_attribute("aria-busy", "false")
+    wait_for_panel(page)
     page = open_page(page.url)
     expect(page.locator(".headline .label")).to_have_text(["Sensitivity", "Specificity", "PPV", "NPV"])
     expect(page.get_by_role("button", name="ROC", exact=True)).to_have_attribute("aria-pressed", "true")
