@@ -120,14 +120,20 @@ class OpenProject:
         """Held-out scores whose comparison was of other data, or of another reading of them."""
         if not self.project.held_out:
             return []
-        return [each.name for each in self.project.held_out if not self.comparisons.held_out(self.project, each)]
+        return [
+            each.name
+            for each in self.project.held_out
+            if not self.comparisons.open_scores(self.project).source_of(each)
+        ]
 
     def roles(self) -> Roles:
         columns = self.project.columns
         missing = self._missing_scores()
         scores = tuple(name for name in columns.scores if name not in missing)
         lower = tuple(name for name in columns.lower if name in scores)
-        group = columns.group or (self.comparisons.copies_column(self.project) if self.project.held_out else None)
+        group = columns.group or (
+            self.comparisons.open_scores(self.project).copies_column() if self.project.held_out else None
+        )
         return replace(columns, scores=scores, lower=lower, group=group)
 
     def file_table(self) -> Table:
@@ -182,7 +188,7 @@ class OpenProject:
             notes.append(Note("held_out_missing", text))
         table = replace(table, notes=tuple(notes))
         if self.project.held_out:
-            return self.comparisons.with_held_out_scores(self.project, table)
+            return self.comparisons.open_scores(self.project).added_to(table)
         return table
 
     def analysis(self) -> Analysis:
@@ -244,7 +250,7 @@ class OpenProject:
     def chosen_threshold(self, recipe: Recipe, result: "MethodResult") -> float | None:
         """Where the Threshold page cuts a model's held-out scores, if they are open there and are not flipped."""
         roles = self.roles()
-        for score in self.comparisons.scores_of_model(self.project, recipe, result):
+        for score in self.comparisons.open_scores(self.project).of_model(recipe, result):
             if score.name in roles.scores and score.name not in roles.lower:
                 ranking = self.analysis().rankings[roles.scores.index(score.name)]
                 return self.project.decision.point_of(ranking).threshold

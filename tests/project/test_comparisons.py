@@ -115,7 +115,7 @@ def test_a_new_start_keeps_the_finished_search_and_rate_study(opened, monkeypatc
 def open_in_threshold(opened, *keys):
     found = opened.comparisons.shown(opened.project)
     results = [found.result.fitted_by_key[key] for key in keys]
-    wanted = [opened.comparisons.score_to_open(opened.project, found.recipe, each) for each in results]
+    wanted = [opened.comparisons.open_scores(opened.project).to_open(found.recipe, each) for each in results]
     opened.project = with_held_out(opened.project, wanted, list(opened.file_table().frame))
 
 

@@ -27,8 +27,9 @@ from rarity_core.data.limits import NoMemoryError
 from rarity_core.messages import InputError, Note
 from rarity_core.methods.choice import MethodChoice, choices_of
 from rarity_core.methods.knowledge import METHOD as WITH_KNOWLEDGE
+from rarity_core.project.fits.finished import Finished
 from rarity_core.project.fits.recipe import Recipe
-from rarity_core.project.fits.store import Finished, FitStore
+from rarity_core.project.fits.store import FitStore
 from rarity_core.project.storage.json_form import from_json, to_json
 
 RESULTS = "results/results.json"

@@ -6,7 +6,7 @@ import streamlit as st
 
 from rarity_core.comparison.fitted_methods import FittedMethods
 from rarity_core.comparison.method_result import MethodResult
-from rarity_core.project.fits.store import Finished
+from rarity_core.project.fits.finished import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.reference.entries import FIDELITIES
 from rarity_core.report.script import script_archive, script_data

@@ -5,7 +5,7 @@ import streamlit as st
 from rarity_core.comparison.fitted_methods import FittedMethods
 from rarity_core.figures.comparison import MOST_CURVES
 from rarity_core.methods.choice import MethodChoice
-from rarity_core.project.fits.store import Finished
+from rarity_core.project.fits.finished import Finished
 from rarity_core.ui.parts import text, widgets
 
 

@@ -13,7 +13,7 @@ from rarity_core.evaluation.rules import threshold_text
 from rarity_core.messages import counted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Source
-from rarity_core.project.fits.store import Finished
+from rarity_core.project.fits.finished import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui.parts import downloads, inbox, text, widgets
 from rarity_core.ui.resampling.progress import job_result

@@ -5,8 +5,8 @@ from rarity_core.comparison.fitted_methods import FittedMethods
 from rarity_core.messages import InputError
 from rarity_core.methods.catalogue import BASELINE
 from rarity_core.project.edits import with_held_out
+from rarity_core.project.fits.finished import Finished
 from rarity_core.project.fits.recipe import comparison_recipe
-from rarity_core.project.fits.store import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui import shell
 from rarity_core.ui.resampling.progress import wait_for
@@ -17,8 +17,8 @@ def open_in_threshold(space: Workspace, opened: OpenProject, found: Finished[Fit
     """With the untreated model's scores beside the method's."""
     results = found.result.fitted_by_key
     keys = [each for each in dict.fromkeys((key, BASELINE)) if each in results]
-    wanted = [opened.comparisons.score_to_open(opened.project, found.recipe, results[each]) for each in keys]
-    if key not in results or not opened.comparisons.held_out(opened.project, wanted[0]):
+    wanted = [opened.comparisons.open_scores(opened.project).to_open(found.recipe, results[each]) for each in keys]
+    if key not in results or not opened.comparisons.open_scores(opened.project).source_of(wanted[0]):
         raise InputError("These scores can be opened once a run on the present data has ended. Wait, or press Run.")
     opened.project = with_held_out(opened.project, wanted, list(opened.file_table().frame.columns))
     space.add(opened)

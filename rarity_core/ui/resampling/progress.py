@@ -9,7 +9,7 @@ from rarity_core.comparison.fitted_methods import FittedMethods
 from rarity_core.comparison.screening.search import Search
 from rarity_core.messages import counted
 from rarity_core.parallel.pool import Failure, PoolJob
-from rarity_core.project.fits.store import Finished
+from rarity_core.project.fits.finished import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui.parts import text
 

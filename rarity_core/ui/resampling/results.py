@@ -7,7 +7,7 @@ import streamlit as st
 from rarity_core.comparison.fitted_methods import FittedMethods
 from rarity_core.comparison.method_result import measures_of
 from rarity_core.figures import comparison as figures
-from rarity_core.project.fits.store import Finished
+from rarity_core.project.fits.finished import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.comparison_tables import difference_table, judged_table, summary_table
 from rarity_core.report.row_files import held_out_file

@@ -7,8 +7,8 @@ from rarity_core.comparison.fitted_methods import FittedMethods
 from rarity_core.comparison.verdict import with_distorted_risks
 from rarity_core.figures import comparison as figures
 from rarity_core.methods.catalogue import RECALIBRATE
+from rarity_core.project.fits.finished import Finished
 from rarity_core.project.fits.recipe import comparison_recipe
-from rarity_core.project.fits.store import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.comparison_tables import risk_table
 from rarity_core.ui.parts import text, widgets
