@@ -20,6 +20,8 @@ from rarity_core.data.reading.spellings import MISSING_TEXT, is_number
 from rarity_core.data.table import FileFormat, ReadOptions
 from rarity_core.messages import InputError, Note, counted, quoted
 
+_DECLARED = re.compile(rb'"?sep=([,;|\t])"?\r?\n')  # Excel's way to state the separator
+
 
 def read_delimited(content: bytes, options: ReadOptions) -> Parsed:
     text, encoding = dialect.as_utf8(content, options.encoding)
@@ -29,12 +31,8 @@ def read_delimited(content: bytes, options: ReadOptions) -> Parsed:
         raise InputError("The file holds bytes that are not text. Choose its encoding, or save it again as CSV.")
     line_count = max(text.count(b"\n"), text.count(b"\r")) + (not text.endswith((b"\n", b"\r")))
     limits.check_shape(line_count - 1, 1)
-    declared = re.match(rb'"?sep=([,;|\t])"?\r?\n', text)  # Excel's way to state the separator
-    if options.separator:
-        separator = dialect.chosen_separator(options.separator)
-    else:
-        separator = declared[1].decode() if declared else dialect.find_separator(text)
-    if declared:
+    separator = separator_of(text, options)
+    if declared := _DECLARED.match(text):
         text = b"\n" + text[declared.end() :]
     try:
         parsed = _read(_without_padding(text, separator), separator, options, line_count)
@@ -47,12 +45,25 @@ def read_delimited(content: bytes, options: ReadOptions) -> Parsed:
     return replace(parsed, reading=replace(parsed.reading, encoding=encoding))
 
 
+def separator_of(text: bytes, options: ReadOptions) -> str:
+    if options.separator:
+        return dialect.chosen_separator(options.separator)
+    declared = _DECLARED.match(text)
+    return declared[1].decode() if declared else dialect.find_separator(text)
+
+
+def is_padded(text: bytes, separator: str) -> bool:
+    """Whether spaces before a cell are no part of it."""
+    mark = re.escape(separator.encode())
+    return separator == " " or re.search(mark + rb' +"[^"\r\n' + mark + rb"]", text[:100_000]) is not None
+
+
 def _without_padding(text: bytes, separator: str) -> bytes:
     """Removes the spaces that align columns, or that would hide an opening quotation mark."""
     mark = re.escape(separator.encode())
     if separator == " ":
         return re.sub(rb'("[^"]*")|(?<![^ \r\n]) +', rb"\1", text)
-    if re.search(mark + rb' +"[^"\r\n' + mark + rb"]", text[:100_000]):
+    if is_padded(text, separator):
         return re.sub(rb"(?<![^\r\n" + mark + rb']) *("(?:[^"]|"")*+")', rb"\1", text)
     return text
 
