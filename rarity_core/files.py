@@ -26,6 +26,8 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> Non
         with _explaining_failure(path):
             if any(_is_same_file(path, other) for other in inputs):
                 raise _cannot_write(path, "it is the input file, and your data would be lost")
+            if any(_would_be_a_part(path, other) for other in inputs):
+                raise _cannot_write(path, "it is in the input folder, where every file is read as a part of the data")
             if any(_is_same_file(path, other) for other in earlier):
                 raise _cannot_write(path, "another output goes to the same file")
             _check_writable(path)
@@ -89,6 +91,10 @@ def _is_same_file(first: Path, second: Path) -> bool:
         return first.samefile(second)
     # Windows and macOS do not tell "Report" from "report".
     return str(_without_links(first)).casefold() == str(_without_links(second)).casefold()
+
+
+def _would_be_a_part(path: Path, folder: Path) -> bool:
+    return _without_links(folder) in _without_links(path).parents
 
 
 def _is_device_or_pipe(path: Path) -> bool:

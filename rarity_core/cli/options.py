@@ -17,7 +17,7 @@ from rarity_core.options.table import options_of
 OUTPUT = "Output"  # the panel of a command's own flags for what it prints and writes
 
 File = Annotated[
-    Path, typer.Argument(metavar="FILE", help="A table with a heading for each column, or a saved project.")
+    Path, typer.Argument(metavar="FILE", help="A table with headings, a folder of its parts, or a saved project.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.", rich_help_panel=OUTPUT)]
 

@@ -11,6 +11,7 @@ from rarity_core.data.reading.cells import as_text
 from rarity_core.data.reading.finishing import Cells, Parsed, cells_of, finish
 from rarity_core.data.reading.formats import FORMATS, recognise
 from rarity_core.data.reading.headings import heading_text
+from rarity_core.data.reading.parts.joining import is_zip_of_parts, read_parts
 from rarity_core.data.table import FileFormat, ReadOptions, Stated, Table
 
 __all__ = ["EXTENSIONS", "Cells", "finish", "frame_cells", "from_frame", "read_cells", "read_table"]
@@ -21,6 +22,8 @@ _NO_OVERRIDES = ReadOptions()
 
 def read_cells(content: bytes, options: ReadOptions) -> Cells:
     limits.check_bytes(len(content))
+    if is_zip_of_parts(content):
+        return cells_of(read_parts(content, options))
     unpacked = unpack(content)
     return cells_of(recognise(unpacked).read(unpacked, options))
 

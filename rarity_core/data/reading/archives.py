@@ -31,7 +31,7 @@ def unpack(content: bytes) -> bytes:
             return _read(lzma.open(io.BytesIO(content)))
         if content.startswith(ZIP_SIGNATURES) and not is_office_zip(content):
             archive = zipfile.ZipFile(io.BytesIO(content))
-            return _read(archive.open(_only_file(archive)))
+            return member_content(archive, _only_file(archive))
     return content
 
 
@@ -44,15 +44,24 @@ def members(content: bytes) -> list[zipfile.ZipInfo]:
         return zipfile.ZipFile(io.BytesIO(content)).infolist()
 
 
+def visible_files(listing: list[zipfile.ZipInfo]) -> list[zipfile.ZipInfo]:
+    """macOS adds hidden files to every zip that it makes."""
+    return [each for each in listing if not (each.is_dir() or PurePosixPath(each.filename).name[:1] == ".")]
+
+
+def member_content(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.flag_bits & 1:
+        raise InputError("The zip is protected by a password. Unzip it and open the table inside.")
+    limits.check_bytes(member.file_size)
+    with _refusing_damage():
+        return _read(archive.open(member))
+
+
 def _only_file(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
-    # macOS adds hidden files to every zip that it makes.
-    files = [each for each in archive.infolist() if not (each.is_dir() or PurePosixPath(each.filename).name[:1] == ".")]
+    files = visible_files(archive.infolist())
     if len(files) != 1:
         names = f" ({listed(each.filename for each in files)})" if files else ""
         raise InputError(f"The zip holds {counted(len(files), 'file')}{names}. Unzip it and open one table.")
-    if files[0].flag_bits & 1:
-        raise InputError("The zip is protected by a password. Unzip it and open the table inside.")
-    limits.check_bytes(files[0].file_size)
     return files[0]
 
 

@@ -16,7 +16,7 @@ from rarity_core.data.table import FileFormat, ReadOptions, Stated
 from rarity_core.data.written import EXACT
 from rarity_core.messages import InputError, quoted
 
-_PROBLEMS = {
+PROBLEMS = {
     "damaged": "The Parquet file is damaged or incomplete. Save or download it again.",
     "large": "The Parquet file is damaged, or needs far more memory than it states. Save it again, with fewer columns.",
     "slow": "The Parquet file takes too long to open. Keep only the rows and columns that you need.",
@@ -24,13 +24,25 @@ _PROBLEMS = {
 
 
 def read_parquet(content: bytes, options: ReadOptions) -> Parsed:
-    most = limits.MAX_ROWS, limits.MAX_COLUMNS, limits.MAX_CELLS, limits.MAX_BYTES
     memory = len(content) + 4 * limits.MAX_BYTES
-    sizes, table, left_out, metadata, ordered = isolated.call("row_groups", content, memory, _PROBLEMS, most=most)
-    rows, width, _, size = sizes
+    sizes, table, *rest = isolated.call("row_groups", content, memory, PROBLEMS, most=largest_sizes())
+    check_sizes(sizes, [table])
+    return parsed_table(table, *rest)
+
+
+def largest_sizes() -> tuple[int, ...]:
+    return limits.MAX_ROWS, limits.MAX_COLUMNS, limits.MAX_CELLS, limits.MAX_BYTES
+
+
+def check_sizes(stated: tuple[int, ...], tables: list[pa.Table]) -> None:
+    rows, width, _, size = stated
     limits.check_shape(rows, width)
     limits.check_bytes(size)
-    limits.check_bytes(sum(_expanded_size(chunk) for column in table.columns for chunk in column.chunks))
+    chunks = (chunk for table in tables for column in table.columns for chunk in column.chunks)
+    limits.check_bytes(sum(map(_expanded_size, chunks)))
+
+
+def parsed_table(table: pa.Table, left_out: list[str], metadata: bytes, ordered: list[str]) -> Parsed:
     columns = []
     for name, column in zip(table.column_names, table.columns, strict=True):
         if pa.types.is_nested(column.type) and column.null_count == len(column):

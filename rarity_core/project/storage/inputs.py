@@ -1,4 +1,4 @@
-"""Opening what a command or a function is given, be it a DataFrame, a file or a project."""
+"""Opening what a command or a function is given, be it a DataFrame, a file, a folder of parts or a project."""
 
 import io
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from rarity_core.data import limits
+from rarity_core.data.reading.parts.packing import packed_folder
 from rarity_core.data.scores import Roles
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.data_file import DataFile, FrameFile
@@ -20,6 +21,8 @@ FRAME_NAME = "data"  # what a project calls a DataFrame
 def _read_path(path: Path) -> DataFile | SavedProject:
     """A file that is too large is refused before it is read."""
     try:
+        if path.is_dir():
+            return DataFile(packed_folder(path))
         if not path.is_file():  # a pipe has no size, so read only enough to see that it is too large
             with path.open("rb") as stream:
                 content = stream.read(limits.MAX_BYTES + 1)
@@ -31,7 +34,8 @@ def _read_path(path: Path) -> DataFile | SavedProject:
             limits.check_bytes(path.stat().st_size)
             content = path.read_bytes()
     except OSError as error:
-        raise InputError(f"Cannot open {quoted(path, 200)}: {error.strerror}. Check the path.") from None
+        culprit = quoted(error.filename or path, 200)
+        raise InputError(f"Cannot open {culprit}: {error.strerror}. Check the path.") from None
     return read_project(io.BytesIO(content)) if is_project(path.name, content) else DataFile(content)
 
 
@@ -39,7 +43,7 @@ def read_input(data: Data, with_content: bool = True) -> tuple[str, DataFile | S
     """With its name, in which a byte that is not UTF-8 becomes a question mark."""
     if isinstance(data, pd.DataFrame):
         return FRAME_NAME, FrameFile(data, with_content)
-    return data.name.encode(errors="replace").decode(), _read_path(data)
+    return (data.name or data.resolve().name).encode(errors="replace").decode(), _read_path(data)
 
 
 def open_input(data: Data, with_data: Data | None, will_be_saved: bool) -> OpenProject:

@@ -91,7 +91,7 @@ REFUSALS = {
     "web page": ("<!DOCTYPE html>\n<html>", "web page"),
     "picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "neither text nor"),
     "cut archive": (gzip.compress(CLEAN.encode())[:-9], "damaged"),
-    "two files": (zipped({"a.csv": CLEAN, "b.csv": CLEAN}), '2 files .*"b.csv"'),
+    "two tables": (zipped({"a.csv": CLEAN, "b.csv": b"x,y\n1,2\n"}), '"b.csv" does not have the columns'),
 }
 
 
