@@ -51,10 +51,15 @@ def _from_confidence(table: Table, score: str, predicted: str, labels: Labels) -
     return replace(table.with_numbers({score: risks}), column_notes=notes)
 
 
-def _from_pair(table: Table, score: str, labels: Labels) -> Table:
-    """The second of a pair has been read. Classes are in sorted order, as scikit-learn and Spark list them."""
+def reads_first_of_pair(labels: Labels) -> bool:
+    """Classes are in sorted order, as scikit-learn and Spark list them."""
     names = labels.classes.names
-    if len(names) != 2 or labels.positive != min(names, key=_sorting_key):
+    return len(names) == 2 and labels.positive == min(names, key=_sorting_key)
+
+
+def _from_pair(table: Table, score: str, labels: Labels) -> Table:
+    """The second of a pair has been read."""
+    if not reads_first_of_pair(labels):
         return table
     text = (
         f"In column {quoted(score)}, each cell holds the probabilities of two classes, in sorted order. "

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,14 +29,16 @@ class Computed:
     def _sorted(self) -> NDArray[np.float64]:
         return np.sort(self.values)
 
+    def flags_alike(self, first: float, second: float) -> bool:
+        places = self._sorted.searchsorted((first, second), side="right" if self.lower else "left")
+        return bool(places[0] == places[1])
+
     def shortened(self, threshold: float) -> float:
         """The number with the fewest digits that flags exactly the same rows."""
-        place_of = partial(self._sorted.searchsorted, side="right" if self.lower else "left")
-        place = place_of(threshold)
         for digits in range(_FEWEST_DIGITS, 16):
             rounding = Context(digits, ROUND_CEILING if self.lower else ROUND_FLOOR)
             short = float(rounding.plus(Decimal(repr(float(threshold)))))
-            if place_of(short) == place:
+            if self.flags_alike(short, threshold):
                 return short
         return threshold
 
@@ -57,7 +59,9 @@ class Scale:
     is_ordinal: bool = False  # its numbers are only the ranks of its words
     corrected_auc: float | None = None  # for the risks of a model that was fitted on these same rows
     computed: Computed | None = None
-    is_held_out_risk: bool = False  # probabilities from a comparison
+    formula: object = None  # for a computed score: the frozen `Score` that works it out from a file's columns
+    is_held_out: bool = False  # scores from a comparison
+    is_held_out_risk: bool = False  # the same, and probabilities
     left_out: LeftOut | None = None  # for a score that comes from a model fitted on these same rows
 
     def text(self, value: float) -> str:

@@ -15,6 +15,8 @@ from rarity_core.data.rows import PerGroup, RowChoices
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions
 from rarity_core.data.terms import Combination
+from rarity_core.frozen.mapping import FileMapping
+from rarity_core.frozen.rule import DecisionRule
 from rarity_core.inference.tests.head_to_head import Match
 from rarity_core.inference.thresholds.guarantee import Guarantee
 from rarity_core.palette import SERIES
@@ -70,9 +72,15 @@ class SecondFile:
     label: str | None = None
     positive: Positive | None = None
     count: str | None = None  # "" says that it has none
-    scores: tuple[tuple[str, str], ...] = ()  # a score of the first file, and its column here
+    scores: tuple[tuple[str, str], ...] = ()  # any column of the first file, such as a score, and its name here
     new_rows_only: bool = False  # leave out the rows that the first file has too
     group: str | None = None  # its own, where the first file has none or calls it otherwise
+
+    def mapping(self, first: Roles) -> FileMapping:
+        """New rating words are not in it, since both files always have the same order."""
+        label = ((first.label, self.label),) if self.label else ()
+        group = ((first.group, self.group),) if first.group and self.group else ()
+        return FileMapping((*label, *group, *self.scores), self.positive)
 
 
 @dataclass(frozen=True)
@@ -211,6 +219,13 @@ class Project:
     rate_study: RateStudySettings = field(default_factory=RateStudySettings)
     report: ReportSettings = field(default_factory=ReportSettings)
     as_is: tuple[str, ...] = ()  # the doubts where the data mean what they say: "CODE=COLUMN", "CODE" or "all"
+    frozen: tuple[DecisionRule, ...] = ()  # on other data than its own: the rules as they were chosen there
+    chooses_again: bool = False  # and then they do not act
+
+    @property
+    def frozen_now(self) -> tuple[DecisionRule, ...]:
+        """The frozen rules that act."""
+        return () if self.chooses_again else self.frozen
 
     @property
     def sources(self) -> dict[str, Source]:

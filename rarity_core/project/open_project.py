@@ -1,5 +1,6 @@
 """A project with its data at hand. The dashboard, the command line and the API all read their results here."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -16,6 +17,9 @@ from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking, analyse
 from rarity_core.evaluation.job import proposed_job
 from rarity_core.evaluation.rules import Criterion
+from rarity_core.frozen.freezing import freeze, rule_at
+from rarity_core.frozen.mapping import mapped
+from rarity_core.frozen.rule import DecisionRule
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPoint
 from rarity_core.inference.thresholds.optimism import Choice
@@ -331,6 +335,25 @@ class OpenProject:
             text = f"The test on {quoted(self.project.second_file.source.name)} is left out. {error}"
             return replace(result, notes=(*result.notes, Note("test_left_out", text)))
 
+    def rule(self, score: str | None = None) -> DecisionRule:
+        """The frozen rule of the score in view, or of this one, with what to expect of it."""
+        result = self.with_any_test(self.evaluation() if score else self.evaluation_of_first())
+        return freeze(replace(result, project=self.project), score)
+
+    def rules(self) -> tuple[DecisionRule, ...]:
+        """Of every score that can be frozen. They lack what to expect, which takes long to work out."""
+        project = self.project
+        decision = project.decision
+        choice = Choice(decision.rule, decision.assumptions)
+        rules = []
+        with suppress(InputError):  # choices that do not fit the data yet have no rules
+            analysis = self.analysis()
+            for ranking in analysis.rankings:
+                point = decision.point_of(ranking)
+                with suppress(InputError):
+                    rules.append(rule_at(analysis, ranking, point, choice, project.source.digest, project.frozen))
+        return tuple(rules)
+
     def dataset(self) -> Dataset:
         """The features and classes that a comparison trains on."""
         return self.comparisons.dataset(comparison_recipe(self.project))
@@ -339,7 +362,26 @@ class OpenProject:
 
     @property
     def has_test(self) -> bool:
-        return bool(self.project.rows.test_where or self.project.second_file)
+        return bool(self.project.rows.test_where or (self.project.second_file and not self.is_second_unlabelled))
+
+    @property
+    def is_second_unlabelled(self) -> bool:
+        """Whether the second file can only be given decisions, since its label is absent or empty."""
+        project = self.project
+        assert project.second_file
+        try:
+            table = second_file.second_table(project, self.second_data_file())
+        except InputError:
+            return False
+        label = second_file.heading_for(project.second_file, project.columns, table, project.columns.label)
+        return label is None or bool(table.column(label).isna().all())
+
+    def rule_for_second_file(self) -> tuple[DecisionRule, Table]:
+        """The rule of the score in view in the words of the second file, and that file, which needs no label."""
+        project = self.project
+        assert project.second_file
+        table = second_file.second_table(project, self.second_data_file())
+        return mapped(self.rule(), project.second_file.mapping(project.columns), table.frame.columns), table
 
     def set_second_file(self, name: str, file: DataFile) -> None:
         second = second_file.proposed_second_file(self.project, self.file_table(), name, file)

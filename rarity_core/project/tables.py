@@ -3,9 +3,10 @@
 The steps are: read, join and stack; name; filter and hold out; merge groups; and add the derived scores.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -16,9 +17,12 @@ from rarity_core.data.probabilities import with_probabilities
 from rarity_core.data.reshaping import stacked
 from rarity_core.data.rows import one_row_each, split
 from rarity_core.data.scale import PLAIN, Computed
-from rarity_core.data.scores import Roles, with_real_names
+from rarity_core.data.scores import OPTIONAL_ROLES, Roles, with_real_names
 from rarity_core.data.table import ReadOptions, Table, folded
 from rarity_core.data.terms import Combination, is_categorical, times_amount_name
+from rarity_core.frozen.freezing import formula_of, frozen_model
+from rarity_core.frozen.mapping import require_columns, with_columns_renamed
+from rarity_core.frozen.scores import Logistic, Score, TimesAmount
 from rarity_core.inference.models.combined import Model, fit_model
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.data_file import DataFile
@@ -73,14 +77,43 @@ def with_names(table: Table, names: tuple[ColumnName, ...]) -> Table:
     return replace(table, scales=scales) if names else table
 
 
+def frozen_formulas(project: Project) -> dict[str, Score]:
+    """The scores that were fitted on other data, by name. A model that has been given other terms is fitted here."""
+    terms = {each.name: each.terms for each in project.combined}
+    formulas = {}
+    for rule in project.frozen_now:
+        models = (each for each in rule.scores if isinstance(each, Logistic))
+        if all(terms.get(model.name, model.typed_terms) == model.typed_terms for model in models):
+            formulas |= {each.heading: each for each in rule.scores if each.is_fitted}
+    return formulas
+
+
 def derived_names(project: Project) -> list[str]:
     """The columns that are computed, and are in no file."""
-    return [*(each.name for each in project.combined), *map(times_amount_name, project.times_amount)]
+    names = [*(each.name for each in project.combined), *map(times_amount_name, project.times_amount)]
+    return list(dict.fromkeys((*names, *frozen_formulas(project))))
+
+
+def is_fitted(project: Project, score: str) -> bool:
+    """Whether the score is computed, other than as a column of the file times the amount."""
+    inner = next((each for each in project.times_amount if times_amount_name(each) == score), score)
+    return inner in derived_names(project)
+
+
+def with_headings(project: Project, heading: Callable[[str], str]) -> Project:
+    """With what another file calls each column. A score such as "risk × amount" follows the name of its column."""
+    derived = derived_names(project)
+    renamed = with_columns_renamed(project, lambda name: name if name in derived else heading(name))
+    names = dict(zip(derived, derived_names(renamed), strict=True))
+    return with_columns_renamed(renamed, lambda name: names.get(name, name))
 
 
 def combinations_in_use(project: Project) -> list[Combination]:
+    """Those that are fitted on these data."""
     used = {folded(name) for name in (*project.columns.scores, *products_in_use(project))}
-    return [each for each in project.combined if folded(each.name) in used]
+    return [
+        each for each in project.combined if folded(each.name) in used and each.name not in frozen_formulas(project)
+    ]
 
 
 def products_in_use(project: Project) -> list[str]:
@@ -88,9 +121,27 @@ def products_in_use(project: Project) -> list[str]:
     return [score for score in project.times_amount if folded(times_amount_name(score)) in used]
 
 
+def _frozen_in_use(project: Project) -> dict[str, Score]:
+    used = {folded(name) for name in (*project.columns.scores, *products_in_use(project))}
+    return {name: formula for name, formula in frozen_formulas(project).items() if folded(name) in used}
+
+
 def terms_in_use(project: Project) -> list[str]:
     """The columns that the combined scores are made from."""
-    return [term.column for each in combinations_in_use(project) for term in each.terms]
+    frozen = (name for formula in _frozen_in_use(project).values() for name in formula.columns)
+    return [*(term.column for each in combinations_in_use(project) for term in each.terms), *frozen]
+
+
+def columns_in_use(project: Project) -> list[str]:
+    """Those of a file that its scores are made from and judged by."""
+    columns = project.columns
+    names = [columns.label, *columns.scores, *(getattr(columns, role) for role in OPTIONAL_ROLES)]
+    names += [*products_in_use(project), *terms_in_use(project), *dict(columns.confidence_in).values()]
+    names += [condition.column for condition in (*project.rows.where, *project.rows.test_where)]
+    if classes := project.source.classes:
+        names = [classes.cases, classes.controls, *(columns.scores if classes.are_counts else ())]
+    computed = [*(score.name for score in project.held_out), *derived_names(project)]
+    return list(dict.fromkeys(name for name in names if name and name not in computed))
 
 
 def merged(table: Table, project: Project, roles: Roles) -> Table:
@@ -108,27 +159,39 @@ def merged(table: Table, project: Project, roles: Roles) -> Table:
     return one_row_each(table, replace(roles, lower=lower), summarised, project.per_group, others)
 
 
-def _times_amount(table: Table, score: str, amount: str | None) -> np.typing.NDArray[np.float64]:
-    if amount is None:
-        raise InputError(f"{quoted(times_amount_name(score))} needs a column of amounts.", "amount")
-    risks = table.numbers(score)
-    if np.nanmin(risks, initial=0) < 0 or np.nanmax(risks, initial=1) > 1:
-        raise InputError(
-            f"Only a probability times the amount is an expected loss, and {quoted(score)} is not from 0 to 1."
-        )
-    return risks * np.nan_to_num(table.numbers(amount))
+def formulas_in(table: Table) -> dict[str, Score]:
+    """Of its computed scores, by name."""
+    return {name: cast(Score, scale.formula) for name, scale in table.scales.items() if scale.formula}
 
 
-def with_derived(table: Table, project: Project, models: tuple[Model, ...], amount: str | None) -> Table:
-    """With each model's risks, and each score times the amount, if the table has the columns for them."""
-    for model in models:
-        if all(table.has(term.column) for term in model.combination.terms):
-            risks, notes = model.risks_in(table)
-            table = replace(table.with_numbers({model.name: risks}), notes=(*table.notes, *notes))
+def with_computed(table: Table, formulas: Mapping[str, Score]) -> Table:
+    """With each of these scores, if the table has the columns for it."""
+    for name, formula in formulas.items():
+        if not all(map(table.has, formula.columns)):
+            continue
+        values, notes = formula.values_to_evaluate(table)
+        scales = {**table.scales, name: replace(table.scales.get(name, PLAIN), formula=formula)}
+        new_notes = (note for note in notes if note not in table.notes)
+        table = replace(table.with_numbers({name: values}), scales=scales, notes=(*table.notes, *new_notes))
+    return table
+
+
+def _with_products(table: Table, project: Project, amount: str | None) -> Table:
     for score in (score for score in products_in_use(project) if table.has(score)):
-        table = table.with_numbers({times_amount_name(score): _times_amount(table, score, amount)})
+        if amount is None:
+            raise InputError(f"{quoted(times_amount_name(score))} needs a column of amounts.", "amount")
+        table = with_computed(table, {times_amount_name(score): TimesAmount(formula_of(table, score), amount)})
         table = table.made_with("times-amount", score)
-    return with_names(table, project.names)
+    return table
+
+
+def _on_frozen_scales(table: Table, project: Project) -> Table:
+    """Limits and percentages count as they did in the data that the rules were frozen on."""
+    used = columns_in_use(project)
+    columns = {each.column: each for rule in project.frozen_now for each in rule.reading.columns}
+    for column in (each for name, each in columns.items() if name in used and table.has(name)):
+        table = column.on_first_scale(table)
+    return table
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,21 +204,24 @@ class Prepared:
 def choices_that_prepare(project: Project) -> tuple[object, ...]:
     """All that `prepared` depends on, besides its table."""
     columns = project.columns
-    if not (project.rows.test_where or project.per_group or project.combined or project.times_amount):
+    if not (project.rows.test_where or project.per_group or project.frozen_now or derived_names(project)):
         return project.names, project.rows, columns.label, columns.positive, columns.confidence_in
-    derived = (project.combined, project.times_amount, project.decision.intervals.seed)
+    derived = (project.combined, project.times_amount, project.frozen_now, project.decision.intervals.seed)
     merging = project.per_group and (project.per_group, project.checks.subgroup)
     return project.names, project.rows, merging, project.columns, derived
 
 
 def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prepared:
     """`cache` keeps the models, so that choosing another score does not fit them again."""
+    if project.frozen_now:
+        restated = (whole, project.frozen_now, columns_in_use(project))
+        whole = cache("frozen scales", restated, partial(_on_frozen_scales, whole, project))
     if roles.confidence_in or whole.stated.pairs:
         converted = (whole, roles.label, roles.positive, roles.confidence_in)
         whole = cache("probabilities", converted, partial(with_probabilities, whole, roles))
     named = cache("named", (whole, project.names), lambda: with_names(whole, project.names))
     table, test = cache("split", (named, project.rows), lambda: split(named, project.rows))
-    if not (test or project.per_group or project.combined or project.times_amount):
+    if not (test or project.per_group or derived_names(project)):
         return Prepared(table, None, ())
     roles = with_real_names(table, roles)
     if test:
@@ -170,7 +236,10 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
             raise InputError(f"The table already has a column {quoted(combination.name)}. Choose another name.")
         key = (table, fitted_on, combination, seed)
         models.append(cache("model", key, partial(fit_model, table, fitted_on, combination, seed), keep=MAX_SCORES))
-    table = with_derived(table, project, tuple(models), roles.amount)
+    for formula in _frozen_in_use(project).values():
+        require_columns(formula.columns, table.frame.columns, table.name)
+    table = with_computed(table, frozen_formulas(project) | {model.name: frozen_model(model) for model in models})
+    table = with_names(_with_products(table, project, roles.amount), project.names)
     for model in models:
         scale = replace(table.scale(model.name), corrected_auc=model.auc_corrected, left_out=model.left_out)
         table = replace(table, scales={**table.scales, model.name: scale}, notes=(*table.notes, *model.notes))
@@ -182,7 +251,7 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
                 table.scale(name), corrected_auc=model.score(by_amount=True).auc_corrected, left_out=left_out
             )
             table = replace(table, scales={**table.scales, name: scale})
-    test = test and with_derived(test, project, tuple(models), roles.amount)
+    test = test and with_names(with_computed(test, formulas_in(table)), project.names)
     parts = [table, test] if test else [table]
     for name in (name for name in derived_names(project) if name in table.frame.columns):
         computed = Computed(np.concatenate([part.numbers(name) for part in parts]), name in roles.lower)

@@ -21,12 +21,15 @@ class Cutoff:
     - "prespecified": fixed before the data were seen.
     - "guarantee": found for the `guarantee`, and found again if the data change.
     - "kept": the score follows the rule, and has this threshold only while no threshold meets the rule's limits.
+
+    While it is `frozen_on` another file, it stays whatever its origin, which says how it would be chosen again.
     """
 
     threshold: float | None
     origin: Literal["direct", "prespecified", "guarantee", "kept"] = "direct"
     guarantee: Guarantee | None = None
     is_given: bool = False
+    frozen_on: str = ""
 
     def __post_init__(self) -> None:
         if self.threshold is not None and math.isnan(self.threshold):
@@ -40,6 +43,7 @@ class OperatingPoint:
     guarantee: Guarantee | None = None
     problem: str = ""  # for the origin "unmet": why the rule finds no threshold
     is_given: bool = False
+    frozen_on: str = ""  # for the origin "prespecified": the other file that it was chosen on, if any
 
     @property
     def is_chosen_here(self) -> bool:
@@ -59,6 +63,8 @@ def operating_point(
     ranking: Ranking, rule: Criterion, cutoff: Cutoff | None, assumptions: Assumptions
 ) -> OperatingPoint:
     """Without a cut-off, the score follows the rule."""
+    if cutoff and cutoff.frozen_on:
+        return OperatingPoint(cutoff.threshold, "prespecified", frozen_on=cutoff.frozen_on)
     if cutoff is None or cutoff.origin == "kept":
         problem = ranking.problem(rule, assumptions)
         if not problem:

@@ -75,7 +75,7 @@ def with_held_out_columns(
         columns[score.name][_places(data)] = result.held_out()
         if data.copies:
             columns[FIRST_COPY] = _first_copies(table, data)
-        scales[score.name] = Scale(is_held_out_risk=result.is_probability)
+        scales[score.name] = Scale(is_held_out=True, is_held_out_risk=result.is_probability)
         names.setdefault(comparison, []).append(score.name)
     notes = [_note(its_names, comparison) for comparison, its_names in names.items()]
     notes += [_search_note(score.name, searches[score]) for score in sources if score.from_search]

@@ -14,9 +14,7 @@ from rarity_core.project.description import Project, SecondFile, Source
 
 def column_for(second: SecondFile, first: Roles, name: str) -> str:
     """What a column of the first file is called in the second."""
-    if name == first.label and second.label:
-        return second.label
-    return dict(second.scores).get(name, name)
+    return second.mapping(first).heading(name)
 
 
 def heading_for(second: SecondFile, first: Roles, table: Table, name: str | None) -> str | None:
@@ -70,10 +68,14 @@ def present_positive(classes: Classes, wanted: Positive | None) -> Positive | No
     return names[0] if len(names) == 1 else names or None
 
 
+def positive_among(classes: Classes, wanted: Positive | None) -> Positive | None:
+    """What another file calls the positive class: the same if it can, and else the "yes" of a pair such as 1 and 0."""
+    return present_positive(classes, wanted) or classes.known_positive
+
+
 def second_positive(second: SecondFile, first: Roles, table: Table) -> Positive | None:
     classes = require_two(classes_of(table, column_for(second, first, first.label)))
-    chosen = present_positive(classes, second.positive) or present_positive(classes, first.positive)
-    return chosen or classes.known_positive
+    return present_positive(classes, second.positive) or positive_among(classes, first.positive)
 
 
 def second_count(second: SecondFile, first: Roles, table: Table) -> str | None:
@@ -116,7 +118,9 @@ def second_roles(
         date=heading(first.date),
         audit=heading(first.audit),
         confidence_in=tuple(
-            (column, predicted) for name, predicted in first.confidence_in if (column := heading(name))
+            (column, column_for(second, first, predicted))
+            for name, predicted in first.confidence_in
+            if (column := heading(name))
         ),
     )
     return roles, tuple(tested.values())

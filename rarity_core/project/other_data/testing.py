@@ -1,6 +1,7 @@
 """The thresholds, frozen, on cases that had no part in choosing them: test rows, or a second file."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import pandas as pd
@@ -11,16 +12,19 @@ from rarity_core.data.ratings import rating_at, threshold_on
 from rarity_core.data.rows import split
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
-from rarity_core.data.terms import times_amount_name
+from rarity_core.data.terms import is_categorical
 from rarity_core.evaluation.analysis import Analysis, Ranking, analyse
+from rarity_core.frozen.freezing import frozen_column, frozen_threshold
+from rarity_core.frozen.mapping import with_columns_renamed
 from rarity_core.inference.tests.head_to_head import Match
 from rarity_core.inference.thresholds.operating_point import Cutoff
 from rarity_core.messages import InputError, Note, listed, quoted
+from rarity_core.project import tables
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project
 from rarity_core.project.other_data import overlap, second_file
 from rarity_core.project.other_data.second_doubts import settled_rows
-from rarity_core.project.tables import Prepared, merged, terms_in_use, with_derived
+from rarity_core.project.tables import Prepared
 from rarity_core.results.evaluating import evaluate_analysis
 from rarity_core.results.evaluation import Evaluation, ScoreResult
 
@@ -44,12 +48,6 @@ def of_test_rows(project: Project, prepared: Prepared, roles: Roles) -> Tested:
     lower = tuple(name for name in roles.lower if name in scores)
     weight = None if roles.audit else roles.weight  # the test rows get their own audit's weights
     return analyse(test, replace(roles, scores=scores, lower=lower, positive=positive, weight=weight)), scores
-
-
-def _derivable(table: Table, project: Project, has_amount: bool) -> list[str]:
-    names = [each.name for each in project.combined if all(table.has(term.column) for term in each.terms)]
-    risks = [score for score in project.times_amount if has_amount and (score in names or table.has(score))]
-    return [*names, *map(times_amount_name, risks)]
 
 
 def _repeated_rows(project: Project, file: DataFile, first: Table, second: Table) -> pd.Series:
@@ -76,11 +74,21 @@ def rows_in_both(project: Project, file: DataFile, first: Table, second: Table) 
     roles = project.columns
     if roles.count and not project.second_file.new_rows_only:
         return pd.DataFrame(columns=["first", "second"])
-    terms = terms_in_use(project)
+    terms = tables.terms_in_use(project)
     names = first.real_names(filter(first.has, (*roles.scores, *project.times_amount, *terms)))
     headings = {name: second_file.heading_for(project.second_file, roles, second, name) for name in names}
     label = (first.real_name(roles.label), second_file.column_for(project.second_file, roles, roles.label))
     return overlap.same_rows(first, second, label, {name: other for name, other in headings.items() if other})
+
+
+def _on_first_scales(table: Table, first: Table, project: Project, heading: Callable[[str], str]) -> Table:
+    """Its limits and percentages count as those of the first file do."""
+    measured = (*project.columns.scores, *tables.products_in_use(project), *tables.terms_in_use(project))
+    for name in first.real_names(filter(first.has, measured)):
+        if table.has(heading(name)) and not (is_categorical(first, name) or first.scale(name).formula):
+            column = frozen_column(first, name, is_measured=True)
+            table = replace(column, column=heading(name)).on_first_scale(table)
+    return table
 
 
 def of_second_file(project: Project, file: DataFile, whole: Table, prepared: Prepared, first: Roles) -> Tested:
@@ -92,23 +100,32 @@ def of_second_file(project: Project, file: DataFile, whole: Table, prepared: Pre
     assert second
     unfiltered = second_file.second_table(project, file)
     first = replace(first, group=project.columns.group, weight=None if first.audit else first.weight)
-    has_amount = first.amount is not None and unfiltered.has(first.amount)
-    roles, tested = second_file.second_roles(second, first, unfiltered, _derivable(unfiltered, project, has_amount))
+    heading = second.mapping(project.columns).heading
+    formulas = {name: with_columns_renamed(each, heading) for name, each in tables.formulas_in(prepared.table).items()}
+    derivable = [name for name, formula in formulas.items() if all(map(unfiltered.has, formula.columns))]
+    if not any(name in derivable or unfiltered.has(heading(name)) for name in first.scores):
+        needed = formulas[first.scores[0]].columns if first.scores[0] in formulas else ()
+        if lacking := [name for name in needed if not unfiltered.has(name)]:
+            text = f"It has no column {listed(lacking)}, which {quoted(first.scores[0])} needs. Say what it is called."
+            raise InputError(text, {"renamed": {lacking[0]: "NAME"}})
+    roles, tested = second_file.second_roles(second, first, unfiltered, derivable)
 
     table, roles = settled_rows(project, file, whole, roles)
     table = overlap.with_new_rows(table, _repeated_rows(project, file, whole, table.whole or table), project)
     table = overlap.with_new_groups(table, prepared.table, project)
-    table = with_probabilities(table, roles)
-    if not has_amount:
-        project = replace(project, times_amount=())
-    table = with_derived(merged(table, project, roles), project, prepared.models, roles.amount)
+    table = with_probabilities(_on_first_scales(table, prepared.table, project, heading), roles)
+    here = tables.with_headings(project, heading)
+    table = tables.with_names(tables.with_computed(tables.merged(table, here, roles), formulas), project.names)
     table = replace(table, notes=(*second_file.lacking_notes(first, roles), *table.notes))
     return analyse(table, replace(roles, group=None) if project.per_group else roles), tested
 
 
-def _frozen(score: ScoreResult, tested: Ranking) -> Cutoff:
+def _frozen(first: Ranking, score: ScoreResult, tested: Ranking) -> Cutoff:
     """A threshold on ratings goes by its word, whatever number that has in the test."""
-    threshold = threshold_on(tested.scores.scale, score.threshold, rating_at(score.scale, score.threshold))
+    threshold = score.threshold
+    if not tested.scores.scale.computed:  # test rows have had their part in how many digits it needs
+        threshold = frozen_threshold(first.scores, threshold)
+    threshold = threshold_on(tested.scores.scale, threshold, rating_at(score.scale, threshold))
     if threshold is not None and math.isnan(threshold):
         raise InputError(f"Its {quoted(tested.column)} has no value at which to apply {score.rule}.")
     return Cutoff(threshold, "prespecified")
@@ -116,9 +133,9 @@ def _frozen(score: ScoreResult, tested: Ranking) -> Cutoff:
 
 def with_test(result: Evaluation, tested: Tested) -> Evaluation:
     analysis, columns = tested
-    scores = {score.column: score for score in result.scores}
+    scores = {score.column: (ranking, score) for ranking, score in result.ranked}
     cutoffs = tuple(
-        _frozen(scores[column], ranking) for column, ranking in zip(columns, analysis.rankings, strict=True)
+        _frozen(*scores[column], ranking) for column, ranking in zip(columns, analysis.rankings, strict=True)
     )
     subgroup = result.request.subgroup if result.request.subgroup in analysis.frame else None
     match: Match | None = "own" if result.request.match else None

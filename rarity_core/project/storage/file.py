@@ -15,19 +15,22 @@ import pyarrow as pa
 
 from rarity_core.data import limits
 from rarity_core.data.samples import samples
-from rarity_core.data.scores import OPTIONAL_ROLES
+from rarity_core.frozen.mapping import FileMapping
+from rarity_core.frozen.rule import DecisionRule
 from rarity_core.messages import InputError, Note, counted, quoted
 from rarity_core.project.data_file import DataFile, ExtractedFile, sample_file
 from rarity_core.project.description import Project, Source
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.other_data.headings import for_other_file
+from rarity_core.project.other_data import next_file
+from rarity_core.project.other_data.next_file import DATA_DIFFER, NO_MAPPING
+from rarity_core.project.other_data.next_file import on_other_data as on_other_data
 from rarity_core.project.other_data.testing import pairing_key
 from rarity_core.project.storage import format_1
 from rarity_core.project.storage.extract import Contents, Extract
 from rarity_core.project.storage.held_data import held_data
 from rarity_core.project.storage.parquet import from_parquet, to_parquet
 from rarity_core.project.storage.second_extract import shared_rows, with_stated_count
-from rarity_core.project.tables import derived_names, own_part
+from rarity_core.project.tables import columns_in_use, own_part
 from rarity_core.version import VERSION
 
 FORMAT_VERSION = 2
@@ -39,7 +42,7 @@ _FORMAT = "Rarity Lab project"
 _DESCRIPTION = "project.json"
 _RESULTS = "results/"
 _SHARED_ROWS = "second/shared-rows.parquet"
-_OF_THIS_OPENING = ("data_differ", "results_outdated", "kept_as_saved")  # the notices that are not saved
+_OF_THIS_OPENING = (DATA_DIFFER, "results_outdated", "kept_as_saved")  # the notices that are not saved
 _QUICKLY_PACKED = 50_000_000  # bytes, from which a member is packed fast and not tightly
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -70,6 +73,7 @@ class _Description:
     files: dict[str, str]  # the member that holds each whole file, by its digest
     extracts: tuple[_Extract, ...] = ()
     notices: tuple[Note, ...] = ()
+    rules: tuple[DecisionRule, ...] = ()  # its scores as they were frozen when it was saved
 
 
 def _member_name(folder: str, source: Source) -> str:
@@ -118,7 +122,9 @@ def project_bytes(opened: OpenProject, with_data: bool = True, all_columns: bool
             project = with_stated_count(opened)
             members[_SHARED_ROWS] = to_parquet(pa.table(dict(shared_rows(opened).items())))
     notices = tuple(note for note in opened.notices if note.code not in _OF_THIS_OPENING)
-    description = _Description(_FORMAT, FORMAT_VERSION, VERSION, project, files, tuple(extracts), notices)
+    description = _Description(
+        _FORMAT, FORMAT_VERSION, VERSION, project, files, tuple(extracts), notices, opened.rules()
+    )
     members = {_DESCRIPTION: to_json(description), **members}
     _check_sizes({name: len(content) for name, content in members.items()})
 
@@ -174,6 +180,7 @@ class SavedProject:
     results: dict[str, bytes] = field(repr=False)
     notices: tuple[Note, ...] = ()
     version: int = FORMAT_VERSION  # of the format that it was saved in
+    rules: tuple[DecisionRule, ...] = ()
 
     @property
     def has_data(self) -> bool:
@@ -198,7 +205,7 @@ class SavedProject:
         if file.digest == self.project.source.digest:
             return self._with_file(file, source, is_its_own=True)
         saved = self._with_file(file, source, is_its_own=False)
-        return replace(saved, project=for_other_file(saved.project, file))
+        return replace(saved, project=next_file.for_other_file(saved.project, file))
 
     def with_joined_file(self, name: str, file: DataFile) -> "SavedProject":
         join = self.project.source.join
@@ -209,10 +216,15 @@ class SavedProject:
     def _with_file(self, file: DataFile, source: Source, is_its_own: bool) -> "SavedProject":
         if is_its_own:
             return replace(self, files=[*self.files, file])
-        notices = [note for note in self.notices if note.code == "data_differ"]
-        notices.append(_other_data_note(self.awaited_name, had_results=bool(self.results)))
-        project = replace(self.project, source=source)
-        return SavedProject(project, [*self.files, file], {}, (notices[0],))
+        notices = tuple(note for note in self.notices if note.code == DATA_DIFFER)
+        project = self.project
+        if not notices:
+            try:
+                project = next_file.with_frozen_choices(project, self.rules, choose_again=False)
+            except next_file.CannotFreezeError:  # the note then says that they are made again
+                project = next_file.with_frozen_choices(project, self.rules, choose_again=True)
+            notices = (next_file.other_data_note(project, self.awaited_name, had_results=bool(self.results)),)
+        return SavedProject(replace(project, source=source), [*self.files, file], {}, notices)
 
     def open(self) -> OpenProject:
         if not self.has_data:
@@ -223,11 +235,28 @@ class SavedProject:
             )
         return self._restored(self.files)
 
-    def open_on(self, name: str, file: DataFile) -> OpenProject:
+    def frozen_rules(self) -> tuple[DecisionRule, ...]:
+        """A project that was saved without them is frozen now, if it has its data."""
+        if self.rules or not (self.has_data and self.project.columns.scores):
+            return self.rules
+        return self.open().rules()
+
+    def open_on(
+        self, name: str, file: DataFile, mapping: FileMapping = NO_MAPPING, choose_again: bool = False
+    ) -> OpenProject:
         """On a file that the user supplies. If it is not the project's own, the choices stay and the results go."""
         if file.digest == self.project.source.digest:
             return self._restored(_with_original(self.files, file))
-        return on_other_data(self.project, self.files, name, file, had_results=bool(self.results))
+        return on_other_data(
+            self.project,
+            self.files,
+            name,
+            file,
+            bool(self.results),
+            rules=self.frozen_rules(),
+            mapping=mapping,
+            choose_again=choose_again,
+        )
 
     def _restored(self, files: list[DataFile]) -> OpenProject:
         opened = OpenProject(self.project, files, self.notices)
@@ -260,32 +289,7 @@ def with_all_columns(opened: OpenProject, original: DataFile) -> OpenProject:
 
 def needed_columns(project: Project) -> list[str]:
     """Those that any other file for this project must have, unless a joined file brings them."""
-    columns = project.columns
-    computed = [*(score.name for score in project.held_out), *derived_names(project)]
-    needed = [columns.label, *columns.scores, *(getattr(columns, role) for role in OPTIONAL_ROLES)]
-    needed += [term.column for each in project.combined if each.name in columns.scores for term in each.terms]
-    needed += [condition.column for condition in (*project.rows.where, *project.rows.test_where)]
-    if classes := project.source.classes:
-        needed = [classes.cases, classes.controls, *(columns.scores if classes.are_counts else ())]
-    return list(dict.fromkeys(name for name in needed if name and name not in computed))
-
-
-def _other_data_note(own_name: str, had_results: bool) -> Note:
-    text = (
-        f"The data differ from those of the project, which was made on {quoted(own_name)}. "
-        "The same choices are applied: a typed threshold stays, and a rule picks its threshold again."
-    )
-    if had_results:
-        text += " Comparisons must be run again."
-    return Note("data_differ", text)
-
-
-def on_other_data(project: Project, files: list[DataFile], name: str, file: DataFile, had_results: bool) -> OpenProject:
-    """The same choices for another file with the same columns, such as next month's."""
-    moved = replace(project, source=replace(project.source, name=name, digest=file.digest, sample=None))
-    moved = for_other_file(moved, file)
-    needed = [each for each in (*files, file) if any(source.digest == each.digest for source in moved.sources.values())]
-    return OpenProject(moved, needed, (_other_data_note(project.source.name, had_results),))
+    return columns_in_use(project)
 
 
 def _read_file(archive: zipfile.ZipFile, description: _Description, digest: str) -> DataFile | None:
@@ -328,4 +332,4 @@ def read_project(content: BinaryIO) -> SavedProject:
         project = replace(project, source=replace(project.source, sample=None))
     if description.version == 1:
         project = format_1.with_recorded_marks(project, files)
-    return SavedProject(project, files, results, description.notices, description.version)
+    return SavedProject(project, files, results, description.notices, description.version, description.rules)

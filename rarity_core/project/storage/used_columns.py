@@ -30,7 +30,7 @@ _NAME_NO_COLUMN = """
     held_out.*.name  held_out.*.method  decision.rule.*  decision.intervals.*  decision.curve
     decision.cutoffs.*.cutoff.*  decision.job  decision.period  checks.plotted_metrics.*
     checks.class_columns.*.0  checks.published.*  checks.match  checks.next_study.*  *comparison.features.drop.*
-    *.rating.word  *.seen.*.file  decision.capacity*
+    *.rating.word  *.seen.*.file  decision.capacity*  frozen.*
     *comparison.methods.*  *comparison.settings.*  *comparison.learner  judge.*  rate_study.*  report.*  as_is.*
 """
 _IS_NO_COLUMN = re.compile("|".join(map(translate, _NAME_NO_COLUMN.split()))).match
@@ -149,7 +149,7 @@ def _add_second_file(uses: Uses, opened: OpenProject) -> None:
     assert second
     table = second_file.second_table(project, opened.second_data_file())
     first = named_in(replace(project, second_file=None, comparison=None, held_out=()))
-    names = {second_file.column_for(second, project.columns, name) for name in first}
+    names = {second_file.column_for(second, project.columns, name) for name in (*first, *tables.terms_in_use(project))}
     names.update(named_in(with_stated_count(opened).second_file, "second_file"))
     names.update(found_group(opened))
     _use(uses, second.source.digest, table).columns |= _among(table.frame.columns, names)
@@ -159,7 +159,8 @@ def used_columns(opened: OpenProject) -> Uses:
     """A comparison or a second file that cannot be used as it stands uses nothing."""
     project = opened.project
     uses: Uses = {}
-    _add_source(uses, opened, project.source, set(named_in(replace(project, second_file=None))), None)
+    names = {*named_in(replace(project, second_file=None)), *tables.terms_in_use(project)}
+    _add_source(uses, opened, project.source, names, None)
     for recipe in _recipes(opened):
         with suppress(InputError):
             _add_recipe(uses, opened, recipe)

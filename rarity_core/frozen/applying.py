@@ -1,0 +1,83 @@
+"""A rule's scores and decisions for the rows of a table, which need no label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rarity_core.data.row_extras import group_codes
+from rarity_core.data.table import Table
+from rarity_core.data.time.dates import times_of
+from rarity_core.frozen.mapping import require_columns
+from rarity_core.frozen.reading import Floats, Mask
+from rarity_core.frozen.rule import DecisionRule
+from rarity_core.frozen.scores import Rated
+from rarity_core.messages import Note, counted
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    """One value for each row of the table. NaN stands for no score, and for no decision."""
+
+    scores: Floats
+    flagged: Floats  # 1 or 0
+    is_covered: Mask  # whether the row meets the rule's filter
+    notes: tuple[Note, ...]
+
+
+def _covered(rule: DecisionRule, table: Table) -> Mask:
+    is_covered = np.ones(len(table.frame), dtype=bool)
+    for condition in rule.where:
+        is_covered &= condition.holds(table, allows_absent=True)[0]
+    return is_covered
+
+
+def _group_values(rule: DecisionRule, table: Table) -> tuple[Floats, list[Note]]:
+    """Each row gets its group's score. As in `one_row_each`, amounts add up, and words are the earliest row's."""
+    merging = rule.per_group
+    assert merging
+    groups, _ = group_codes(table, merging.group)
+
+    def summary(values: Floats, name: str) -> Floats:
+        by_group = pd.Series(values).groupby(groups)
+        if name == rule.outcome.amount:
+            return by_group.sum(min_count=1).to_numpy()
+        if merging.summary == "mean":
+            return np.array([float(f"{mean:.13g}") for mean in by_group.mean()])
+        return (by_group.min() if name in merging.lower else by_group.max()).to_numpy()
+
+    score = rule.score
+    if isinstance(score, Rated):
+        ranks, notes = score.values(table)
+        return summary(ranks, score.column)[groups], notes
+    date = rule.outcome.date
+    keys = [groups, *([times_of(table, date).values] if date and table.has(date) else [])]
+    keys += [pd.factorize(table.column(name), sort=True)[0] for name in score.categories]
+    order = np.lexsort(keys[::-1])
+    merged = table.rows(order[np.flatnonzero(np.diff(groups[order], prepend=-1))], "merged")
+    measured = [name for name in score.columns if name not in score.categories]
+    merged = merged.with_numbers({table.real_name(name): summary(table.numbers(name), name) for name in measured})
+    values, notes = score.values(merged)
+    return values[groups], notes
+
+
+def apply_rule(rule: DecisionRule, table: Table) -> Applied:
+    """`table` is read with `rule.read_options`. It may be a part of a file, unless the rule merges groups."""
+    require_columns(rule.columns, table.frame.columns, table.name)
+    columns = [rule.reading.column(name) for name in rule.columns]
+    for column in columns:
+        table = column.on_first_scale(column.without_missing_codes(table))
+    for column in columns:
+        table = column.as_probability(table)
+
+    is_covered = _covered(rule, table)
+    scores = np.full(len(is_covered), np.nan)
+    notes: list[Note] = []
+    if is_covered.any():
+        part = table if is_covered.all() else table.rows(np.flatnonzero(is_covered), "covered")
+        scores[is_covered], notes = _group_values(rule, part) if rule.per_group else rule.score.values(part)
+    if outside := np.count_nonzero(~is_covered):
+        conditions = " and ".join(condition.text(table) for condition in rule.where)
+        text = f"The rule is for rows with {conditions}, which leaves {counted(outside, 'row')} without a decision."
+        notes.append(Note("outside_filter", text))
+    return Applied(scores, rule.decision.flagged(scores, table), is_covered, tuple(notes))

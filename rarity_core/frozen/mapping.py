@@ -1,0 +1,113 @@
+"""How another file differs from the rule's own: renamed columns, another positive class, and new rating words."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+from rarity_core.data.labels import Positive, identity
+from rarity_core.data.scores import OPTIONAL_ROLES
+from rarity_core.data.table import folded, name_among
+from rarity_core.frozen.rule import DecisionRule
+from rarity_core.frozen.scores import Rated
+from rarity_core.messages import InputError, listed, quoted
+
+Value = TypeVar("Value")
+# The fields, anywhere in a rule or a project, whose texts are the names of columns.
+_OF_COLUMNS = {
+    *("label", "scores", "lower", *OPTIONAL_ROLES, "audit", "confidence_in", "predicted", "times_amount"),
+    *("column", "score", "active", "rival", "subgroup", "cases", "controls"),
+    *("drop", "numeric", "categorical", "rises", "falls"),
+}
+_BY_COLUMN = ("missing_in", "order")  # pairs that start with such a name
+
+
+def with_columns_renamed(value: Value, rename: Callable[[str], str]) -> Value:
+    """Of a rule, a project, or any part of one."""
+
+    def renamed(held: Any, field: str) -> Any:
+        if isinstance(held, str):
+            return rename(held) if field in _OF_COLUMNS else held
+        if isinstance(held, tuple) and field in _BY_COLUMN:
+            return tuple((rename(each[0]), each[1]) if isinstance(each, tuple) else each for each in held)
+        if isinstance(held, tuple):
+            return tuple(renamed(each, field) for each in held)
+        if not is_dataclass(held) or isinstance(held, type) or field == "second_file":
+            return held
+        old = {each.name: getattr(held, each.name) for each in fields(held)}
+        new = {name: renamed(each, name) for name, each in old.items()}
+        return held if new == old else replace(held, **new)
+
+    return renamed(value, "")  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class FileMapping:
+    columns: tuple[tuple[str, str], ...] = ()  # a column of the rule, and what this file calls it
+    positive: Positive | None = None  # this file's positive class, if it has another name
+    orders: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a rating's words from low to high, with the new ones
+    all_rows: bool = False  # without the rule's filter
+
+    def heading(self, name: str, headings: Iterable[str] = ()) -> str:
+        """What the file calls a column of the rule. With its headings, a difference of case needs no mapping."""
+        wanted = next((new for old, new in self.columns if folded(old) == folded(name)), name)
+        alike = [each for each in headings if folded(each) == folded(wanted)]
+        return alike[0] if len(alike) == 1 else wanted
+
+
+def _with_order(rule: DecisionRule, column: str, words: tuple[str, ...]) -> DecisionRule:
+    """The threshold and the quantiles stay at their words."""
+    score = rule.score
+    if not isinstance(score, Rated) or folded(score.column) != folded(column):
+        return rule
+    places = {identity(word): float(place) for place, word in enumerate(words, 1)}
+    moved = {float(old): places.get(identity(word), 0) for old, word in enumerate(score.words, 1)}
+    if 0 in moved.values() or sorted(moved.values()) != list(moved.values()):
+        raise InputError(
+            f"The order of {quoted(column)} must keep the rule's own words in their order: {listed(score.words, 30)}. "
+            "Put the new words among them."
+        )
+    decision = rule.decision
+    if decision.threshold is not None:
+        place = moved[decision.threshold]
+        decision = replace(decision, threshold=place, word=words[int(place) - 1])
+    quantiles = tuple((moved.get(value, value), share) for value, share in rule.profile.quantiles)
+    profile = replace(rule.profile, quantiles=quantiles)
+    return replace(rule, score=replace(score, words=words), decision=decision, profile=profile)
+
+
+def mapped(rule: DecisionRule, mapping: FileMapping, headings: Iterable[str] = ()) -> DecisionRule:
+    """The same rule in the words of another file, which has these headings."""
+    headings = tuple(headings)
+    for column, words in mapping.orders:
+        rule = _with_order(rule, column, words)
+    rule = with_columns_renamed(rule, lambda name: mapping.heading(name, headings))
+    for column, words in mapping.orders:  # an order may go by either name
+        rule = _with_order(rule, column, words)
+    if mapping.positive is not None:
+        rule = replace(rule, outcome=replace(rule.outcome, positive=mapping.positive))
+    return replace(rule, where=()) if mapping.all_rows else rule
+
+
+def check_mapping(mapping: FileMapping, known: Iterable[str], headings: Iterable[str]) -> None:
+    """Each pair must name one of the `known` columns and one of the file's, so that a slip is not passed over."""
+    known, headings = list(known), list(headings)
+    for old, new in mapping.columns:
+        name_among(old, known, {})
+        name_among(new, headings, {})
+
+
+def lacking_columns(rule: DecisionRule, headings: Iterable[str]) -> list[str]:
+    """Those that the rule needs for a decision, and that the file does not have."""
+    present = set(map(folded, headings))
+    return [name for name in rule.columns if folded(name) not in present]
+
+
+def require_columns(needed: Iterable[str], headings: Iterable[str], file: str) -> None:
+    headings = list(headings)
+    present = set(map(folded, headings))
+    if lacking := [name for name in needed if folded(name) not in present]:
+        raise InputError(
+            f"{quoted(file)} has no column {listed(lacking)}, which the rule needs. "
+            f"Its columns are {listed(headings, 20)}. If it has another name there, say which.",
+            {"renamed": {lacking[0]: "NAME"}},
+        )

@@ -1,0 +1,138 @@
+"""The frozen rule. These classes and their fields are the format of a rule file (docs/rules.md).
+
+A file of any earlier release must open: give a new field a default, and never rename one.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from rarity_core.data.conditions import Condition
+from rarity_core.data.labels import Positive
+from rarity_core.data.rows import PerGroup
+from rarity_core.data.table import ReadOptions
+from rarity_core.evaluation.metric import Assumptions
+from rarity_core.frozen.decisions import Decision
+from rarity_core.frozen.reading import Reading
+from rarity_core.frozen.scores import Rated, Score
+from rarity_core.frozen.stored import Unbounded
+from rarity_core.messages import InputError, quoted
+
+_NO_OVERRIDES = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Merging:
+    """The rows of a group are one case. With "highest", the columns in `lower` give their lowest value."""
+
+    group: str
+    summary: PerGroup
+    lower: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The columns that a test of the rule needs, and that applying it does not. They are as in `Roles`."""
+
+    label: str
+    positive: Positive
+    count: str | None = None
+    group: str | None = None
+    weight: str | None = None
+    amount: str | None = None
+    date: str | None = None
+    audit: str | None = None
+    empty_amount: float | None = None
+
+
+@dataclass(frozen=True)
+class ChosenOn:
+    file: str
+    digest: str | None  # the SHA-256 of the file's bytes. A DataFrame has none
+    rows: int  # with a label and a score
+    positives: int
+    how: str  # it continues "The threshold was …"
+    held_out: tuple[Condition, ...] = ()  # the test rows, which had no part in it
+    assumptions: Assumptions = field(default_factory=Assumptions)
+
+
+@dataclass(frozen=True)
+class Figure:
+    metric: str
+    value: Unbounded
+    low: Unbounded | None = None
+    high: Unbounded | None = None
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What to expect in new cases. `basis` continues "These figures are …"."""
+
+    basis: str
+    level: float
+    figures: tuple[Figure, ...]
+
+    def figure(self, metric: str) -> Figure | None:
+        return next((each for each in self.figures if each.metric == metric), None)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The scores of the rule's own data, to tell drift by. Shares allow for counts and weights."""
+
+    flagged: float  # of the rows that have a score
+    undecided: float  # the share of the rows without a score
+    quantiles: tuple[tuple[Unbounded, float], ...]  # rising scores, each with the share that is at or below it
+
+    def __post_init__(self) -> None:
+        if not all(0 <= share <= 1 for share in (self.flagged, self.undecided, *dict(self.quantiles).values())):
+            raise InputError("A share must be from 0 to 1.")
+        if list(self.quantiles) != sorted(self.quantiles):
+            raise InputError("The quantiles must rise.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecisionRule:
+    score: Score
+    decision: Decision
+    title: str = ""  # the score's display name
+    unit: str = ""
+    reading: Reading = field(default_factory=Reading)
+    where: tuple[Condition, ...] = ()  # a row that does not meet them all gets no decision
+    per_group: Merging | None = None
+    outcome: Outcome
+    chosen_on: ChosenOn
+    expected: Expected | None = None
+    profile: Profile
+
+    def __post_init__(self) -> None:
+        threshold = self.decision.threshold
+        is_placed = (threshold, self.decision.word) in enumerate(getattr(self.score, "words", ()), 1)
+        if isinstance(self.score, Rated) and threshold is not None and not is_placed:
+            raise InputError(f"The threshold of {quoted(self.name)} must be a word of its order, with its place there.")
+
+    @property
+    def name(self) -> str:
+        return self.title or self.score.heading
+
+    @property
+    def text(self) -> str:
+        """Such as "s100b ≥ 0.08"."""
+        return self.decision.text(self.name, self.unit)
+
+    @property
+    def scores(self) -> tuple[Score, ...]:
+        """Its score, after those inside it."""
+        return (*self.score.parts, self.score)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those that a file needs for its rows to get a decision."""
+        sure = (self.reading.column(name).confidence for name in self.score.columns)
+        names = [*self.score.columns, *(each.predicted for each in sure if each), *self.decision.columns]
+        names += [condition.column for condition in self.where]
+        return tuple(dict.fromkeys((*names, *([self.per_group.group] if self.per_group else ()))))
+
+    def read_options(self, headings: Iterable[str], own: ReadOptions = _NO_OVERRIDES) -> ReadOptions:
+        """How to read a file with these headings. `own` is what the user says of that file, such as its sheet."""
+        orders = tuple((each.column, each.words) for each in self.scores if isinstance(each, Rated))
+        return self.reading.options(headings, replace(own, order=(*orders, *own.order)))

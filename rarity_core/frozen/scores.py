@@ -1,0 +1,241 @@
+"""The kinds of score that a rule can hold. Each is one class, listed in `Score`, and they nest.
+
+A score is NaN wherever it cannot be worked out. The fields are the format of a rule file (docs/rules.md).
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from rarity_core.data.labels import classes_of, identity, spelling
+from rarity_core.data.table import Table
+from rarity_core.data.terms import Term, times_amount_name
+from rarity_core.frozen.reading import Floats, predicted_as
+from rarity_core.frozen.stored import ByKind
+from rarity_core.inference.models.logistic import risks_of
+from rarity_core.messages import InputError, Note, counted, listed, quoted
+
+Values = tuple[Floats, list[Note]]
+
+
+class ScoreKind(ABC):
+    @property
+    @abstractmethod
+    def heading(self) -> str:
+        """What a table calls the score."""
+
+    @property
+    @abstractmethod
+    def columns(self) -> tuple[str, ...]:
+        """Those of a file that it needs."""
+
+    @abstractmethod
+    def values(self, table: Table) -> Values:
+        """For each row, with notes on the rows that have none although their cells are filled."""
+
+    def values_to_evaluate(self, table: Table) -> Values:
+        """The same, unless an evaluation must count rows that get no decision."""
+        return self.values(table)
+
+    @property
+    def parts(self) -> tuple["Score", ...]:
+        """The scores inside it, innermost first."""
+        return ()
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        """Those of its columns that hold words, and not sizes."""
+        return tuple(name for part in self.parts for name in part.categories)
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether it has coefficients that were fitted on the rule's own data."""
+        return False
+
+
+class _OfOneColumn(ScoreKind):
+    column: str
+
+    @property
+    def heading(self) -> str:
+        return self.column
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column,)
+
+
+def _require_distinct(words: tuple[str, ...], column: str) -> None:
+    if not words or len(set(map(identity, words))) < len(words):
+        raise InputError(f"The values of {quoted(column)} must each be listed once.")
+
+
+@dataclass(frozen=True)
+class Measured(_OfOneColumn):
+    kind: Literal["column"] = field(default="column", kw_only=True)
+    column: str
+
+    def values(self, table: Table) -> Values:
+        return table.numbers(self.column), []
+
+
+@dataclass(frozen=True)
+class Rated(_OfOneColumn):
+    """The score is a word's place among `words`, from 1 up."""
+
+    kind: Literal["rating"] = field(default="rating", kw_only=True)
+    column: str
+    words: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        _require_distinct(self.words, self.column)
+
+    def values(self, table: Table) -> Values:
+        ranks = {identity(word): rank for rank, word in enumerate(self.words, 1)}
+        codes, found = pd.factorize(table.column(self.column))
+        values = np.array([*(ranks.get(identity(word), np.nan) for word in found.tolist()), np.nan])[codes]
+        new = [spelling(word) for word in found.tolist() if identity(word) not in ranks]
+        rows = counted(np.count_nonzero(np.isnan(values) & (codes >= 0)), "row")
+        text = f"The rule's order of {quoted(self.column)} lacks {listed(new, 4)}, which leaves {rows} without a score."
+        return values, [Note("new_rating", text)] if new else []
+
+
+@dataclass(frozen=True)
+class Predicted(_OfOneColumn):
+    """Predicted classes in words: 1 for the positive class, and 0 for the others."""
+
+    kind: Literal["predicted_class"] = field(default="predicted_class", kw_only=True)
+    column: str
+    positive: str
+    negative: tuple[str, ...]
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return (self.column,)
+
+    def values(self, table: Table) -> Values:
+        return predicted_as(table, self.column, self.positive, self.negative), []
+
+
+@dataclass(frozen=True)
+class NumberTerm:
+    kind: Literal["number", "log"]  # the natural logarithm
+    column: str
+    coefficient: float
+
+    def values(self, table: Table) -> Values:
+        given = table.numbers(self.column)
+        is_usable = np.isfinite(given) & ((given > 0) | (self.kind == "number"))
+        values = np.where(is_usable, given, np.nan)
+        notes = []
+        if unusable := np.count_nonzero(~is_usable & ~np.isnan(given)):
+            what = "logarithm" if self.kind == "log" else "size"
+            text = (
+                f"{quoted(self.column)} has no {what} in {counted(unusable, 'row')}, so the model gives no risk there."
+            )
+            notes.append(Note("no_risk", text))
+        return self.coefficient * (np.log(values) if self.kind == "log" else values), notes
+
+
+@dataclass(frozen=True)
+class CategoryTerm:
+    kind: Literal["category"] = field(default="category", kw_only=True)
+    column: str
+    levels: tuple[tuple[str, float], ...]  # each with its coefficient, which is 0 for the first
+
+    def __post_init__(self) -> None:
+        _require_distinct(tuple(level for level, _ in self.levels), self.column)
+
+    def values(self, table: Table) -> Values:
+        classes = classes_of(table, self.column)
+        known = {identity(level): coefficient for level, coefficient in self.levels}
+        values = np.array([*(known.get(identity(name), np.nan) for name in classes.names), np.nan])[classes.codes]
+        unseen = [name for name in classes.names if identity(name) not in known]
+        rows = counted(np.count_nonzero(np.isnan(values) & (classes.codes >= 0)), "row")
+        text = f"The model has not seen {listed(unseen, 4)} in {quoted(self.column)}, so {rows} have no risk."
+        return values, [Note("unseen_categories", text)] if unseen else []
+
+
+@dataclass(frozen=True)
+class Logistic(ScoreKind):
+    """The risk whose log-odds are the intercept plus the terms, in the columns' own units."""
+
+    kind: Literal["logistic"] = field(default="logistic", kw_only=True)
+    name: str
+    intercept: float
+    terms: tuple[Annotated[NumberTerm | CategoryTerm, ByKind()], ...]
+
+    def __post_init__(self) -> None:
+        if not self.terms:
+            raise InputError(f"The model {quoted(self.name)} has no terms.")
+
+    @property
+    def heading(self) -> str:
+        return self.name
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(term.column for term in self.terms))
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return tuple(term.column for term in self.terms if term.kind == "category")
+
+    @property
+    def is_fitted(self) -> bool:
+        return True
+
+    @property
+    def typed_terms(self) -> tuple[Term, ...]:
+        return tuple(Term(term.column, term.kind == "log") for term in self.terms)
+
+    def values(self, table: Table) -> Values:
+        log_odds = np.full(len(table.frame), self.intercept)
+        notes = []
+        for term in self.terms:
+            values, its_notes = term.values(table)
+            log_odds += values
+            notes += its_notes
+        return risks_of(log_odds), notes
+
+
+@dataclass(frozen=True)
+class TimesAmount(ScoreKind):
+    """A probability times the amount: the expected loss."""
+
+    kind: Literal["times_amount"] = field(default="times_amount", kw_only=True)
+    score: "Score"
+    amount: str
+
+    @property
+    def heading(self) -> str:
+        return times_amount_name(self.score.heading)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.score.columns, self.amount)))
+
+    @property
+    def parts(self) -> tuple["Score", ...]:
+        return (*self.score.parts, self.score)
+
+    def values(self, table: Table) -> Values:
+        risks, notes = self.score.values(table)
+        return self._checked(risks) * table.numbers(self.amount), notes
+
+    def values_to_evaluate(self, table: Table) -> Values:
+        """A positive row without an amount is never reviewed, and so is a miss."""
+        risks, notes = self.score.values(table)
+        return self._checked(risks) * np.nan_to_num(table.numbers(self.amount)), notes
+
+    def _checked(self, risks: Floats) -> Floats:
+        if np.nanmin(risks, initial=0) < 0 or np.nanmax(risks, initial=1) > 1:
+            name = quoted(self.score.heading)
+            raise InputError(f"Only a probability times the amount is an expected loss, and {name} is not from 0 to 1.")
+        return risks
+
+
+Score: TypeAlias = Annotated[Measured | Rated | Predicted | Logistic | TimesAmount, ByKind()]

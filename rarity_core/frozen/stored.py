@@ -1,0 +1,32 @@
+"""Types that say how a field is stored. They load pydantic, which is slow to import, only when a file is read."""
+
+import math
+from typing import Annotated, Any
+
+from rarity_core.inference.intervals.estimate import json_number
+
+
+class ByKind:
+    """Marks a union of classes that their field `kind` tells apart."""
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        from pydantic import Field
+
+        return handler.generate_schema(Annotated[source, Field(discriminator="kind")])
+
+
+def _number(value: object) -> float:
+    if value not in ("inf", "-inf") and (type(value) not in (int, float) or not abs(value) < math.inf):  # type: ignore[arg-type]
+        raise ValueError('it must be a number, "inf" or "-inf"')
+    return float(str(value))
+
+
+class _MayBeInfinite:
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        from pydantic_core import core_schema
+
+        written = core_schema.plain_serializer_function_ser_schema(json_number)
+        return core_schema.no_info_plain_validator_function(_number, serialization=written)
+
+
+Unbounded = Annotated[float, _MayBeInfinite()]

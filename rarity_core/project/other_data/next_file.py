@@ -1,0 +1,218 @@
+"""Frozen rules on another file, such as next month's: with all of a project's choices, or from a rule alone."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from rarity_core.data.labels import classes_of
+from rarity_core.data.ratings import Rating
+from rarity_core.data.rows import RowChoices, split
+from rarity_core.data.scores import OPTIONAL_ROLES, Roles
+from rarity_core.data.table import ReadOptions, folded
+from rarity_core.frozen.mapping import FileMapping, check_mapping, mapped, require_columns
+from rarity_core.frozen.rule import DecisionRule
+from rarity_core.frozen.scores import Rated, TimesAmount
+from rarity_core.inference.thresholds.operating_point import Cutoff
+from rarity_core.messages import InputError, Note, listed, quoted
+from rarity_core.project import tables
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.decision import Decision
+from rarity_core.project.description import ColumnName, Project, Source
+from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.overlap import SAME_ROWS
+from rarity_core.project.other_data.second_file import lacking_notes, positive_among
+from rarity_core.project.other_data.seen import Seen
+from rarity_core.project.saved_cutoffs import Direction, ScoreCutoff
+
+DATA_DIFFER = "data_differ"
+NO_MAPPING = FileMapping()
+_NO_OVERRIDES = ReadOptions()
+
+
+class CannotFreezeError(InputError):
+    """What was chosen on the project's own data is not known."""
+
+
+def _frozen_cutoff(rule: DecisionRule, earlier: ScoreCutoff | None) -> ScoreCutoff:
+    """It keeps its origin, which acts again if the user chooses again."""
+    decision = rule.decision
+    cutoff = earlier.cutoff if earlier else Cutoff(None, "kept")
+    return ScoreCutoff(
+        Direction(rule.score.heading, decision.lower),
+        replace(cutoff, threshold=decision.threshold, frozen_on=rule.chosen_on.file),
+        Rating(decision.word, isinstance(rule.score, Rated)) if decision.word else None,
+        (earlier and earlier.seen) or (Seen(rule.chosen_on.file),),
+    )
+
+
+def with_rules(project: Project, rules: tuple[DecisionRule, ...]) -> Project:
+    """With the thresholds and the models of these rules in force."""
+    cutoffs = {each.on: each for each in project.decision.cutoffs}
+    for rule in rules:
+        on = Direction(rule.score.heading, rule.decision.lower)
+        cutoffs[on] = _frozen_cutoff(rule, cutoffs.get(on))
+    decision = replace(project.decision, cutoffs=tuple(cutoffs.values()))
+    return replace(project, frozen=rules, chooses_again=False, decision=decision)
+
+
+def _thawed(project: Project) -> Project:
+    """A typed threshold stays, and a rule or a guarantee finds its own."""
+    cutoffs = tuple(
+        replace(each, cutoff=replace(each.cutoff, frozen_on=""))
+        for each in project.decision.cutoffs
+        if not (each.cutoff.frozen_on and each.cutoff.origin == "kept")
+    )
+    return replace(project, chooses_again=True, decision=replace(project.decision, cutoffs=cutoffs))
+
+
+def _with_typed_thresholds(project: Project, rules: tuple[DecisionRule, ...]) -> Project:
+    """A score without a rule can still be frozen, if nothing of it was fitted and its threshold was typed."""
+    known = {*(rule.score.heading for rule in rules), *(each.name for each in project.held_out)}
+    cutoffs = {each.on: each for each in project.decision.cutoffs}
+    unknown = []
+    for name in (name for name in project.columns.scores if name not in known):
+        saved = cutoffs.get(Direction(name, name in project.columns.lower))
+        if saved and saved.cutoff.origin != "kept" and not tables.is_fitted(project, name):
+            frozen_on = saved.cutoff.frozen_on or project.source.name
+            cutoffs[saved.on] = replace(saved, cutoff=replace(saved.cutoff, frozen_on=frozen_on))
+        else:
+            unknown.append(name)
+    if unknown:
+        raise CannotFreezeError(
+            f"The project does not hold what was chosen for {listed(unknown)} on {quoted(project.source.name)}, so "
+            "that cannot be kept. Open it with that file and save it again, or choose again on the new data.",
+            {"choose_again": True},
+        )
+    return replace(project, decision=replace(project.decision, cutoffs=tuple(cutoffs.values())))
+
+
+def with_frozen_choices(project: Project, rules: tuple[DecisionRule, ...], choose_again: bool) -> Project:
+    """`project` still has its own source, and `rules` were frozen there."""
+    if choose_again:
+        return _thawed(with_rules(project, rules))
+    return with_rules(_with_typed_thresholds(project, rules), rules)
+
+
+def other_data_note(project: Project, own_name: str, had_results: bool) -> Note:
+    text = f"The data differ from those of the project, which was made on {quoted(own_name)}. "
+    if project.chooses_again:
+        text += "The choices are made again here: a rule picks its threshold anew, and any model is fitted anew."
+    else:
+        text += "Its thresholds and any models stay frozen, unless you set others."
+    return Note(DATA_DIFFER, f"{text} Comparisons must be run again." if had_results else text)
+
+
+def set_choosing_again(opened: OpenProject, choose_again: bool) -> None:
+    """Of a project on other data: let the rule pick anew and fit the models again, or go back to the frozen ones."""
+    project = opened.project
+    opened.project = _thawed(project) if choose_again else with_rules(project, project.frozen)
+    if opened.has_other_data and project.frozen:
+        opened.notices = tuple(note for note in opened.notices if note.code != DATA_DIFFER)
+        opened.add_notice(other_data_note(opened.project, project.frozen[0].chosen_on.file, had_results=False))
+
+
+def headings_of(file: DataFile, source: Source) -> list[str]:
+    """Whatever the source says of single columns, which this file may lack."""
+    return list(tables.own_part(file, source, source.reading).frame.columns)
+
+
+def _with_positive_here(project: Project, file: DataFile) -> Project:
+    columns = project.columns
+    with suppress(InputError):  # the refusal comes again when the file is used
+        classes = classes_of(tables.own_part(file, project.source, project.source.reading), columns.label)
+        positive = positive_among(classes, columns.positive) or columns.positive
+        return replace(project, columns=replace(columns, positive=positive))
+    return project
+
+
+def for_other_file(project: Project, file: DataFile, mapping: FileMapping = NO_MAPPING) -> Project:
+    """The choices in the words of this file, which `project` already has as its source."""
+    project = replace(project, as_is=tuple(key for key in project.as_is if key != SAME_ROWS))  # that was of other rows
+    try:
+        headings = headings_of(file, project.source)
+    except InputError:
+        return project  # the refusal comes again when the file is used
+    check_mapping(mapping, tables.columns_in_use(project), headings)
+    reading = replace(project.source.reading, order=(*project.source.reading.order, *mapping.orders))
+    project = replace(project, source=replace(project.source, reading=reading))
+
+    project = tables.with_headings(project, lambda name: mapping.heading(name, headings))
+
+    if mapping.all_rows:
+        project = replace(project, rows=replace(project.rows, where=()))
+    if mapping.positive is not None:
+        return replace(project, columns=replace(project.columns, positive=mapping.positive))
+    return _with_positive_here(project, file)
+
+
+def _without_idle_test_rows(opened: OpenProject) -> None:
+    """Next month's rows may all lie on one side of a date. With frozen choices, they are all a test anyway."""
+    rows = opened.project.rows
+    with suppress(InputError):
+        table, _ = split(opened.file_table(), RowChoices(rows.where))
+        held = [condition.holds(table, allows_absent=True)[0] for condition in rows.test_where]
+        if all(each.all() for each in held) or not all(each.any() for each in held):
+            opened.set("rows.test_where", ())
+
+
+def on_other_data(
+    project: Project,
+    files: list[DataFile],
+    name: str,
+    file: DataFile,
+    had_results: bool,
+    *,
+    rules: tuple[DecisionRule, ...] | None = None,
+    mapping: FileMapping = NO_MAPPING,
+    choose_again: bool = False,
+) -> OpenProject:
+    """The same choices for another file. Without `rules`, they are frozen on the project's own file, among `files`."""
+    if rules is None:
+        has_data = any(each.digest == project.source.digest for each in files)
+        rules = OpenProject(project, files).rules() if has_data else ()
+    moved = with_frozen_choices(project, rules, choose_again)
+    moved = replace(moved, source=replace(project.source, name=name, digest=file.digest, sample=None))
+    moved = for_other_file(moved, file, mapping)
+    needed = [each for each in (*files, file) if any(source.digest == each.digest for source in moved.sources.values())]
+    opened = OpenProject(moved, needed, (other_data_note(moved, project.source.name, had_results),))
+    if moved.rows.test_where and not choose_again:
+        _without_idle_test_rows(opened)
+    return opened
+
+
+def _roles(rule: DecisionRule) -> Roles:
+    score = rule.score.heading
+    columns = map(rule.reading.column, rule.score.columns)
+    return Roles(
+        **vars(rule.outcome),
+        scores=(score,),
+        lower=(score,) if rule.decision.lower else (),
+        confidence_in=tuple((each.column, each.confidence.predicted) for each in columns if each.confidence),
+    )
+
+
+def open_rule_on(
+    rule: DecisionRule, name: str, file: DataFile, mapping: FileMapping = NO_MAPPING, own: ReadOptions = _NO_OVERRIDES
+) -> OpenProject:
+    """A project that tests this rule on a file with labels. `own` is what the user says of that file's reading."""
+    headings = headings_of(file, Source(name, file.digest, own))
+    first = _roles(rule)
+    roles_named = filter(None, (getattr(first, role) for role in OPTIONAL_ROLES))
+    check_mapping(mapping, {*rule.columns, first.label, *roles_named}, headings)
+    rule = mapped(rule, mapping, headings)
+    first = _roles(rule)
+    require_columns((*rule.columns, first.label), headings, name)
+    present = set(map(folded, headings))
+    lacking = [role for role in (*OPTIONAL_ROLES, "audit") if folded(getattr(first, role) or "") not in present]
+    roles = replace(first, **dict.fromkeys(lacking))  # type: ignore[arg-type]
+    project = Project(
+        Source(name, file.digest, rule.read_options(headings, own)),
+        roles,
+        names=(ColumnName(rule.score.heading, rule.title, rule.unit),) if rule.title or rule.unit else (),
+        rows=RowChoices(rule.where),
+        per_group=rule.per_group and rule.per_group.summary,
+        times_amount=tuple(each.score.heading for each in rule.scores if isinstance(each, TimesAmount)),
+        decision=Decision(assumptions=rule.chosen_on.assumptions),
+    )
+    if mapping.positive is None:
+        project = _with_positive_here(project, file)
+    return OpenProject(with_rules(project, (rule,)), [file], tuple(lacking_notes(first, roles)))

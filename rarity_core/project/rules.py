@@ -1,0 +1,52 @@
+"""A rule from a rule file or a project, and its test on a file with labels."""
+
+from pathlib import Path
+
+from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.frozen.file import read_rule
+from rarity_core.frozen.freezing import place_of_score
+from rarity_core.frozen.rule import DecisionRule
+from rarity_core.messages import InputError, quoted
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.doubts import all_questions
+from rarity_core.project.open_project import OpenProject
+from rarity_core.project.storage.file import SavedProject
+from rarity_core.project.storage.inputs import read_input
+from rarity_core.results.evaluation import Evaluation
+
+
+def _among(rules: tuple[DecisionRule, ...], score: str | None) -> DecisionRule:
+    return rules[place_of_score([(rule.score.heading, rule.name) for rule in rules], score)]
+
+
+def rule_of_project(saved: SavedProject, score: str | None = None) -> DecisionRule:
+    """Of the score in view, or of this one."""
+    columns = saved.project.columns
+    if not columns.scores:
+        raise InputError("The project has no score, and so no rule. Evaluate a score in it, and save it again.")
+    if saved.has_data and not saved.lacks_joined_file:
+        return saved.open().rule(score)
+    if not saved.rules:
+        raise InputError(
+            f"The project holds neither its data nor a rule. Open it with {quoted(saved.project.source.name)}, and "
+            "save it again or export its rule."
+        )
+    active = saved.project.decision.active
+    return _among(saved.rules, score or (active if active in columns.scores else columns.scores[0]))
+
+
+def load_rule(path: Path, score: str | None = None) -> DecisionRule:
+    """From a rule file, or from a project."""
+    name, found = read_input(path)
+    if isinstance(found, DataFile):
+        return _among((read_rule(found.content, name),), score)
+    return rule_of_project(found, score)
+
+
+def evaluate_rule(opened: OpenProject) -> Evaluation:
+    """`opened` comes from `open_rule_on`, with any further choices. Its open doubts are raised."""
+    if doubts := all_questions(opened):
+        raise OpenDoubtsError(doubts)
+    opened.settle_columns()
+    opened.project.decision.require_ratings(opened.rankings_in_view())
+    return opened.evaluation()
