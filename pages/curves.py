@@ -23,8 +23,7 @@ views = {"Curves": lambda: charts.show_curves(opened, result)}
 if len(result.scores) > 1:
     views["Head to head"] = lambda: show_head_to_head(opened)
 views["Every cut-off"] = lambda: show_cutoffs(opened)
-if charts.has_probabilities(result):
-    views["Calibration and net benefit"] = lambda: charts.show_risks(result)
+views["Calibration and net benefit"] = lambda: charts.show_risks(opened, result)
 if len(opened.file_table().frame.columns) > 2 or opened.project.combined:
     views["Combine markers"] = lambda: show_combining(opened)
 widgets.tabs("curves tab", views)

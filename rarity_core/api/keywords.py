@@ -64,6 +64,7 @@ class EvaluateKeywords(_DataKeywords, total=False):
     weight: str | ArrayLike | None
     audit: str | None
     combine: str | Iterable[str] | None
+    calibrate: Mapping[str, str] | None
     amount: str | ArrayLike | None
     empty_amount: float | None
     times_amount: str | Iterable[str] | None

@@ -91,7 +91,7 @@ class ThresholdPanel(anywidget.AnyWidget):
         ranking = decision.active_ranking(self._analysis)
         point = decision.point_of(ranking)
         choice = Choice(decision.rule, decision.assumptions)
-        expected = expected_at(ranking, point, choice, decision.intervals, self._result.request.models)
+        expected = expected_at(ranking, point, choice, decision.intervals, self._result.request.fits)
         shown = payload(self._analysis, decision, expected=expected)
         self._payload = shown | {"serial": serial, "message": refusal, "lists_rows": False}
         with self.hold_trait_notifications():

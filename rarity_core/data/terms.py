@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +17,15 @@ _MOST_LEVELS = 20
 _EXAMPLE = {"combine": "NAME = a + log(b) + sex"}
 _LOG = re.compile(r"(?:log|ln)\s*\((.+)\)", re.IGNORECASE)
 Floats = NDArray[np.float64]
+MappingMethod = Literal["platt", "isotonic"]
 
 
 def times_amount_name(score: str) -> str:
     return f"{score} × amount"
+
+
+def calibrated_name(score: str) -> str:
+    return f"{score} calibrated"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ def is_probability(sweep: Sweep) -> bool:
     """Whether a score can be read as one, for a user who asks to see its calibration or its net benefit."""
     return (
         not (sweep.lower or sweep.scale.unit)
-        and len(sweep) > 3
+        and (len(sweep) > 3 or bool(sweep.scale.calibrated_from))
         and sweep.thresholds[-1] >= 0
         and sweep.thresholds[1] <= 1
     )
@@ -27,7 +27,7 @@ def is_risk(scores: Scores, sweep: Sweep) -> bool:
     """Whether a score is known to be a predicted risk. Only such a score is calibrated without being asked for."""
     from_model = scores.scale.corrected_auc is not None or scores.scale.is_held_out_risk
     is_named = any(_HEADING_OF_RISK.search(words(name)) for name in (scores.name, scores.column))
-    return is_probability(sweep) and (from_model or is_named)
+    return is_probability(sweep) and (from_model or is_named or bool(scores.scale.calibrated_from))
 
 
 def reliability(sweep: Sweep, groups: int = 10) -> pd.DataFrame:

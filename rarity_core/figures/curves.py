@@ -103,7 +103,7 @@ def _probabilities(result: Evaluation) -> list[Ranking]:
 def calibration(result: Evaluation) -> go.Figure:
     figure = new_figure("Predicted risk", "Share that is positive")
     top = 0.0
-    for ranking in _probabilities(result):
+    for ranking in map(result.as_risks, _probabilities(result)):
         groups = reliability(ranking.sweep)
         top = max(top, groups.predicted.max(), groups.observed.max())
         _add_line(figure, groups.predicted.to_numpy(), groups.observed.to_numpy(), ranking.name, colour_of(ranking))
@@ -116,7 +116,7 @@ def calibration(result: Evaluation) -> go.Figure:
 
 def decision(result: Evaluation) -> go.Figure:
     figure = new_figure("Risk from which you would act", "Net benefit")
-    rankings = on_same_rows(figure, _probabilities(result))
+    rankings = [result.as_risks(each) for each in on_same_rows(figure, _probabilities(result))]
     prevalence = prevalence_of(rankings[0], result)
     highest_risk = max(ranking.sweep.thresholds[1] for ranking in rankings)
     top = min(0.99, max(0.02, 1.1 * highest_risk))

@@ -16,8 +16,19 @@ from rarity_core.frozen.decisions import Threshold
 from rarity_core.frozen.mapping import FileMapping, mapped
 from rarity_core.frozen.reading import Column, Confidence, Reading, has_percent_signs, limit_rows
 from rarity_core.frozen.rule import ChosenOn, DecisionRule, Expected, Figure, Merging, Outcome, Profile
-from rarity_core.frozen.scores import CategoryTerm, Logistic, Measured, NumberTerm, Predicted, Rated, Score
+from rarity_core.frozen.scores import (
+    CategoryTerm,
+    IsotonicRisk,
+    Logistic,
+    Measured,
+    NumberTerm,
+    PlattRisk,
+    Predicted,
+    Rated,
+    Score,
+)
 from rarity_core.inference.models.combined import Model
+from rarity_core.inference.models.risk_mapping import Platt, RiskMapping
 from rarity_core.inference.shared_rows import case_count
 from rarity_core.inference.thresholds.operating_point import OperatingPoint
 from rarity_core.inference.thresholds.optimism import Choice
@@ -40,6 +51,12 @@ def frozen_model(model: Model) -> Logistic:
         else:
             terms.append(NumberTerm("log" if term.is_log else "number", term.column, next(coefficients)))
     return Logistic(model.name, intercept, tuple(terms))
+
+
+def frozen_mapping(mapping: RiskMapping, score: Score) -> Score:
+    if isinstance(mapping, Platt):
+        return PlattRisk(score, **vars(mapping))
+    return IsotonicRisk(score, tuple(zip(mapping.scores, mapping.levels, strict=True)))
 
 
 def formula_of(table: Table, column: str) -> Score:

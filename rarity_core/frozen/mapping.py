@@ -18,7 +18,7 @@ _OF_COLUMNS = {
     *("column", "score", "active", "rival", "subgroup", "cases", "controls"),
     *("drop", "numeric", "categorical", "rises", "falls"),
 }
-_BY_COLUMN = ("missing_in", "order")  # pairs that start with such a name
+_BY_COLUMN = ("missing_in", "order", "calibrated")  # pairs that start with such a name
 
 
 def with_columns_renamed(value: Value, rename: Callable[[str], str]) -> Value:

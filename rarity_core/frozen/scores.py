@@ -3,8 +3,10 @@
 A score is NaN wherever it cannot be worked out. The fields are the format of a rule file (docs/rules.md).
 """
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
@@ -12,10 +14,11 @@ import pandas as pd
 
 from rarity_core.data.labels import classes_of, identity, spelling
 from rarity_core.data.table import Table
-from rarity_core.data.terms import Term, times_amount_name
+from rarity_core.data.terms import MappingMethod, Term, calibrated_name, times_amount_name
 from rarity_core.frozen.reading import Floats, predicted_as
-from rarity_core.frozen.stored import ByKind
+from rarity_core.frozen.stored import ByKind, Unbounded
 from rarity_core.inference.models.logistic import risks_of
+from rarity_core.inference.models.risk_mapping import Isotonic, Platt, RiskMapping
 from rarity_core.messages import InputError, Note, counted, listed, quoted
 
 Values = tuple[Floats, list[Note]]
@@ -202,6 +205,77 @@ class Logistic(ScoreKind):
         return risks_of(log_odds), notes
 
 
+class CalibratedRisk(ScoreKind):
+    """A score that a monotone mapping turns into a risk."""
+
+    kind: MappingMethod
+    score: "Score"
+
+    @property
+    @abstractmethod
+    def mapping(self) -> RiskMapping: ...
+
+    @property
+    def heading(self) -> str:
+        return calibrated_name(self.score.heading)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.score.columns
+
+    @property
+    def parts(self) -> tuple["Score", ...]:
+        return (*self.score.parts, self.score)
+
+    @property
+    def is_fitted(self) -> bool:
+        return True
+
+    def values(self, table: Table) -> Values:
+        scores, notes = self.score.values(table)
+        return self.mapping.risks(scores), notes
+
+
+@dataclass(frozen=True)
+class PlattRisk(CalibratedRisk):
+    """Its numbers are those of `Platt`."""
+
+    kind: Literal["platt"] = field(default="platt", kw_only=True)
+    score: "Score"
+    intercept: float
+    slope: float
+    on_log_odds: bool = False
+    low: Unbounded = -math.inf
+    high: Unbounded = math.inf
+
+    def __post_init__(self) -> None:
+        if self.low > self.high or (self.on_log_odds and not (self.low >= 0 and self.high <= 1)):
+            raise InputError(f"The limits of {quoted(self.heading)} must rise, and for log-odds lie from 0 to 1.")
+
+    @property
+    def mapping(self) -> Platt:
+        return Platt(self.intercept, self.slope, self.on_log_odds, self.low, self.high)
+
+
+@dataclass(frozen=True)
+class IsotonicRisk(CalibratedRisk):
+    kind: Literal["isotonic"] = field(default="isotonic", kw_only=True)
+    score: "Score"
+    points: tuple[tuple[float, float], ...]  # each a score and its risk, with straight lines between them
+
+    def __post_init__(self) -> None:
+        scores = [score for score, _ in self.points]
+        risks = [risk for _, risk in self.points]
+        if not scores or any(first >= second for first, second in pairwise(scores)):
+            raise InputError(f"The points of {quoted(self.heading)} need scores that rise.")
+        if min(risks) < 0 or max(risks) > 1 or sorted(risks) not in (risks, risks[::-1]):
+            raise InputError(f"The risks of {quoted(self.heading)} must be from 0 to 1, and only rise or only fall.")
+
+    @property
+    def mapping(self) -> Isotonic:
+        return Isotonic(*zip(*self.points, strict=True))
+
+
 @dataclass(frozen=True)
 class TimesAmount(ScoreKind):
     """A probability times the amount: the expected loss."""
@@ -238,4 +312,4 @@ class TimesAmount(ScoreKind):
         return risks
 
 
-Score: TypeAlias = Annotated[Measured | Rated | Predicted | Logistic | TimesAmount, ByKind()]
+Score: TypeAlias = Annotated[Measured | Rated | Predicted | Logistic | PlattRisk | IsotonicRisk | TimesAmount, ByKind()]

@@ -38,13 +38,17 @@ def _likelihood_ratio(analysis: Analysis, a: Ranking, b: Ranking, models: dict[s
     return None
 
 
+def compared(analysis: Analysis) -> tuple[Ranking, ...]:
+    """A calibrated score ranks no better than the score that it comes from, which is compared in its place."""
+    return tuple(each for each in analysis.rankings if each.scores.scale.calibrated_from not in analysis.roles.scores)
+
+
 def _of_whole_curves(analysis: Analysis, models: tuple[Model, ...], intervals: Intervals) -> tuple[ScorePair, ...]:
     """DeLong's test does not hold for nested models on the rows that they were fitted on (Demler and others 2012)."""
     by_name = {model.name: model for model in models}
+    rankings = compared(analysis)
     pairs = []
-    for pair, (a, b) in zip(
-        compare_scores(analysis.rankings, intervals), combinations(analysis.rankings, 2), strict=True
-    ):
+    for pair, (a, b) in zip(compare_scores(rankings, intervals), combinations(rankings, 2), strict=True):
         if ratio := _likelihood_ratio(analysis, a, b, by_name):
             difference = Estimate(pair.difference.value)
             pair = replace(pair, difference=difference, z=math.nan, p=ratio.p, likelihood_ratio=ratio)
@@ -55,11 +59,11 @@ def _of_whole_curves(analysis: Analysis, models: tuple[Model, ...], intervals: I
 def pairs_of(
     analysis: Analysis, thresholds: list[float | None], models: tuple[Model, ...], intervals: Intervals
 ) -> tuple[ScorePair, ...]:
-    rankings = analysis.rankings
+    rankings = compared(analysis)
     if len(rankings) == 1:
         return ()
     whole = analysis.cache("pairs", (intervals, models), lambda: _of_whole_curves(analysis, models, intervals))
-    flags = {ranking: ranking.scores.flagged(each) for ranking, each in zip(rankings, thresholds, strict=True)}
+    flags = {ranking: ranking.scores.flagged(each) for ranking, each in zip(analysis.rankings, thresholds, strict=True)}
     pairs = []
     for pair, (a, b) in zip(whole, combinations(rankings, 2), strict=True):
         scores = a.scores

@@ -20,6 +20,7 @@ from rarity_core.project.decision import Decision
 from rarity_core.project.description import MAX_SCORES, Project
 from rarity_core.project.edits import updated
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.tables import derived_names
 
 Query = dict[str, list[str]]
 _NOTHING = "none"
@@ -52,9 +53,7 @@ def _threshold_keys(analysis: Analysis, decision: Decision) -> dict[str, object]
 def _fits_a_link(project: Project) -> bool:
     reads_plainly = project.source == sample_file(str(project.source.sample))[0]
     changes_rows = project.rows != RowChoices() or project.per_group
-    return reads_plainly and not (
-        project.held_out or project.names or project.combined or project.times_amount or changes_rows
-    )
+    return reads_plainly and not (project.held_out or project.names or derived_names(project) or changes_rows)
 
 
 def to_query(opened: OpenProject) -> str:

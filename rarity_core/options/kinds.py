@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, get_args
 
 import numpy as np
 import pandas as pd
 
 from rarity_core.data.conditions import Condition
 from rarity_core.data.table import ReadOptions, folded
+from rarity_core.data.terms import MappingMethod
 from rarity_core.evaluation.metric_names import metric_key
 from rarity_core.evaluation.rules import threshold_text
 from rarity_core.messages import InputError, listed, quoted
@@ -340,6 +341,16 @@ class Settings(Pairs):
 
     def added(self, held: Iterable[Pair], new: Collection[Pair]) -> tuple[Pair, ...]:
         return tuple(sorted(super().added(held, new)))
+
+
+class MappingMethods(Settings):
+    annotation = "Mapping[str, str]"
+
+    def checked_value(self, value: Any) -> str:
+        method = str(value).casefold()
+        if method not in get_args(MappingMethod):
+            raise WrongValueError("platt or isotonic for each score", value)
+        return method
 
 
 class ValuesInColumns(Pairs):

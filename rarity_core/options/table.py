@@ -178,6 +178,9 @@ OPTIONS: tuple[Option, ...] = (
         Option("combine", Texts("FORMULA"), "combined",
                'A logistic model, as in `"NAME = a + log(b) + sex"`. Its risk is the score NAME.', "model = crp + age",
                write=writers.combine, read=lambda combined: tuple(each.typed for each in combined)),
+        Option("calibrate", kinds.MappingMethods("SCORE=METHOD"), "calibrated",
+               'Turn a score into a risk, by `platt` or `isotonic`. The risk is the score "SCORE calibrated".',
+               {"wbc": "platt"}, write=writers.calibrate),
     ),
     *panel(
         "Money and time", EVALUATING, Step.CHOOSE,

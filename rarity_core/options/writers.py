@@ -9,7 +9,7 @@ from rarity_core.comparison.judge import judge_key
 from rarity_core.data.conditions import Condition
 from rarity_core.data.reshaping import ClassColumns, stacked_names
 from rarity_core.data.table import folded, name_among, unknown_name
-from rarity_core.data.terms import Combination, times_amount_name
+from rarity_core.data.terms import Combination, calibrated_name, times_amount_name
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.metric_names import metric_key
@@ -20,7 +20,7 @@ from rarity_core.options.kinds import Pair
 from rarity_core.options.option import Given
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import NextStudy, Project
-from rarity_core.project.edits import updated, with_class_columns, with_column_name
+from rarity_core.project.edits import updated, with_calibrated_score, with_class_columns, with_column_name
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.storage.inputs import Data, read_input
 from rarity_core.project.tables import derived_names
@@ -130,10 +130,18 @@ def combine(opened: OpenProject, formulas: tuple[str, ...], given: Given) -> Non
     opened.set("columns.scores", project.columns.scores or tuple(dict.fromkeys(each.name for each in new)))
 
 
+def calibrate(opened: OpenProject, pairs: tuple[Pair, ...], given: Given) -> None:
+    table = opened.all_rows()
+    known = [*table.frame.columns, *(each.name for each in opened.project.combined)]
+    for name, method in pairs:
+        opened.project = with_calibrated_score(opened.project, name_among(name, known, table.unavailable), method)
+
+
 def times_amount(opened: OpenProject, names: tuple[str, ...], given: Given) -> None:
     project = opened.project
     table = opened.all_rows()
-    known = [*table.frame.columns, *(each.name for each in project.combined)]
+    calibrated = map(calibrated_name, dict(project.calibrated))
+    known = [*table.frame.columns, *(each.name for each in project.combined), *calibrated]
     multiplied = [name_among(name, known, table.unavailable) for name in names]
     opened.set("times_amount", tuple(dict.fromkeys((*project.times_amount, *multiplied))))
     opened.set("columns.scores", tuple(dict.fromkeys((*project.columns.scores, *map(times_amount_name, multiplied)))))

@@ -14,7 +14,7 @@ from rarity_core.data.reshaping import ClassColumns
 from rarity_core.data.rows import PerGroup, RowChoices
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions
-from rarity_core.data.terms import Combination
+from rarity_core.data.terms import Combination, MappingMethod
 from rarity_core.frozen.mapping import FileMapping
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.inference.tests.head_to_head import Match
@@ -207,6 +207,7 @@ class Project:
     rows: RowChoices = field(default_factory=RowChoices)
     per_group: PerGroup | None = None  # merge each group into one row
     combined: tuple[Combination, ...] = ()
+    calibrated: tuple[tuple[str, MappingMethod], ...] = ()  # scores that are also offered as risks
     times_amount: tuple[str, ...] = ()  # probabilities that are also offered times the amount
     second_file: SecondFile | None = None
     new_groups_only: bool = False  # a test leaves out the groups that also have rows among those chosen on

@@ -29,7 +29,7 @@ def _present(table: Table, names: Iterable[str]) -> tuple[str, ...]:
 def scores_in_use(table: Table, project: Project, roles: Roles) -> InUse:
     """`table` holds the rows that pass the filters."""
     terms = _present(table, tables.terms_in_use(project))
-    scores = _present(table, (*roles.scores, *tables.products_in_use(project)))
+    scores = _present(table, (*roles.scores, *tables.sources_in_use(project)))
     subgroups = [project.checks.subgroup] if project.checks.subgroup else []
     return InUse(
         table,
@@ -94,7 +94,7 @@ def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
 
 def _all_doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     project = opened.project
-    derived = (project.combined, project.times_amount)
+    derived = (project.combined, project.calibrated, project.times_amount)
     key = (project.source, replace(project.columns, lower=()), project.rows, derived, project.checks.subgroup)
     return opened.cache("doubts", (key, project.as_is, features), lambda: _doubts(opened, features), keep=4)
 

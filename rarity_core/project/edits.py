@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from rarity_core.data.reshaping import ClassColumns, stacked_names
 from rarity_core.data.scores import Roles
-from rarity_core.data.table import Table, unused_name
-from rarity_core.data.terms import Combination, times_amount_name
+from rarity_core.data.table import Table, folded, unused_name
+from rarity_core.data.terms import Combination, MappingMethod, calibrated_name, times_amount_name
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.description import MAX_SCORES, ColumnName, ComparisonSettings, HeldOutScore, Project
 
@@ -108,7 +108,37 @@ def with_combination(project: Project, combination: Combination) -> Project:
     return with_value(project, "decision.active", combination.name)
 
 
+def with_calibrated_score(project: Project, score: str, method: MappingMethod) -> Project:
+    """A new risk goes just before its score, and takes that one's place in view."""
+    name = calibrated_name(score)
+    project = replace(project, calibrated=tuple((dict(project.calibrated) | {score: method}).items()))
+    scores = list(project.columns.scores or (score,))
+    headings = list(map(folded, scores))
+    if folded(name) in headings or folded(times_amount_name(name)) in headings:
+        return project
+    scores.insert(headings.index(folded(score)) if folded(score) in headings else len(scores), name)
+    active = name if project.decision.active == score else project.decision.active
+    return with_values(project, {"columns.scores": tuple(scores), "decision.active": active})
+
+
+def with_calibration(project: Project, score: str, method: MappingMethod) -> Project:
+    """As one more score, and in view. It takes the place of an earlier calibration of that score."""
+    project = with_score(project, calibrated_name(score))
+    return with_value(with_calibrated_score(project, score, method), "decision.active", calibrated_name(score))
+
+
+def without_calibration(project: Project, score: str) -> Project:
+    """The score itself comes back, if no other is left."""
+    name = calibrated_name(score)
+    project = with_times_amount(project, (each for each in project.times_amount if each != name))
+    scores = tuple(each for each in project.columns.scores if each != name) or (score,)
+    calibrated = tuple(pair for pair in project.calibrated if pair[0] != score)
+    return replace(project, columns=replace(project.columns, scores=scores), calibrated=calibrated)
+
+
 def without_combination(project: Project, name: str) -> Project:
+    if name in dict(project.calibrated):
+        project = without_calibration(project, name)
     scores = tuple(each for each in project.columns.scores if each not in (name, f"{name} × amount"))
     if not scores:
         raise InputError(f"{quoted(name)} is the only score. Choose another on the Data page first.")

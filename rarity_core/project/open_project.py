@@ -13,6 +13,7 @@ from rarity_core.data.limits import MEMORY_FOR_A_SCORE
 from rarity_core.data.samples import sample
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
+from rarity_core.data.terms import calibrated_name
 from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking, analyse
 from rarity_core.evaluation.job import proposed_job
@@ -133,6 +134,7 @@ class OpenProject:
     def roles(self) -> Roles:
         columns = self.project.columns
         missing = self._missing_scores()
+        missing += [calibrated_name(name) for name in missing]
         scores = tuple(name for name in columns.scores if name not in missing)
         lower = tuple(name for name in columns.lower if name in scores)
         group = columns.group or (
@@ -249,7 +251,7 @@ class OpenProject:
         """Of the score in view, in new cases."""
         decision = self.project.decision
         choice = Choice(decision.rule, decision.assumptions)
-        return expected_at(self.ranking(), self.point(), choice, decision.intervals, self.prepared().models)
+        return expected_at(self.ranking(), self.point(), choice, decision.intervals, self.prepared().fits)
 
     def chosen_threshold(self, recipe: Recipe, result: "MethodResult") -> float | None:
         """Where the Threshold page cuts a model's held-out scores, if they are open there and are not flipped."""
@@ -299,6 +301,7 @@ class OpenProject:
             intervals=decision.intervals,
             max_fpr=decision.max_fpr,
             models=self.prepared().models,
+            mappings=self.prepared().mappings,
             period=decision.period,
             capacity=decision.capacity,
             capacity_period=decision.capacity_period,

@@ -19,11 +19,13 @@ from rarity_core.data.rows import one_row_each, split
 from rarity_core.data.scale import PLAIN, Computed
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles, with_real_names
 from rarity_core.data.table import ReadOptions, Table, folded
-from rarity_core.data.terms import Combination, is_categorical, times_amount_name
-from rarity_core.frozen.freezing import formula_of, frozen_model
+from rarity_core.data.terms import Combination, MappingMethod, calibrated_name, is_categorical, times_amount_name
+from rarity_core.frozen.freezing import formula_of, frozen_mapping, frozen_model
 from rarity_core.frozen.mapping import require_columns, with_columns_renamed
-from rarity_core.frozen.scores import Logistic, Score, TimesAmount
+from rarity_core.frozen.scores import CalibratedRisk, Logistic, Score, TimesAmount
+from rarity_core.inference.models.calibrated import Calibrated, calibrate
 from rarity_core.inference.models.combined import Model, fit_model
+from rarity_core.inference.models.refits import Fit
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import MAX_SCORES, ColumnName, Join, Project, Source
@@ -78,19 +80,23 @@ def with_names(table: Table, names: tuple[ColumnName, ...]) -> Table:
 
 
 def frozen_formulas(project: Project) -> dict[str, Score]:
-    """The scores that were fitted on other data, by name. A model that has been given other terms is fitted here."""
+    """The scores that were fitted on other data, by name. One with other terms or another method is fitted here."""
     terms = {each.name: each.terms for each in project.combined}
+    methods = dict(project.calibrated)
     formulas = {}
     for rule in project.frozen_now:
         models = (each for each in rule.scores if isinstance(each, Logistic))
-        if all(terms.get(model.name, model.typed_terms) == model.typed_terms for model in models):
+        risks = (each for each in rule.scores if isinstance(each, CalibratedRisk))
+        has_its_terms = all(terms.get(model.name, model.typed_terms) == model.typed_terms for model in models)
+        if has_its_terms and all(methods.get(risk.score.heading, risk.kind) == risk.kind for risk in risks):
             formulas |= {each.heading: each for each in rule.scores if each.is_fitted}
     return formulas
 
 
 def derived_names(project: Project) -> list[str]:
     """The columns that are computed, and are in no file."""
-    names = [*(each.name for each in project.combined), *map(times_amount_name, project.times_amount)]
+    names = [*(each.name for each in project.combined), *map(calibrated_name, dict(project.calibrated))]
+    names += map(times_amount_name, project.times_amount)
     return list(dict.fromkeys((*names, *frozen_formulas(project))))
 
 
@@ -105,12 +111,13 @@ def with_headings(project: Project, heading: Callable[[str], str]) -> Project:
     derived = derived_names(project)
     renamed = with_columns_renamed(project, lambda name: name if name in derived else heading(name))
     names = dict(zip(derived, derived_names(renamed), strict=True))
+    names |= {times_amount_name(old): times_amount_name(new) for old, new in names.items()}
     return with_columns_renamed(renamed, lambda name: names.get(name, name))
 
 
 def combinations_in_use(project: Project) -> list[Combination]:
     """Those that are fitted on these data."""
-    used = {folded(name) for name in (*project.columns.scores, *products_in_use(project))}
+    used = {folded(name) for name in (*project.columns.scores, *sources_in_use(project))}
     return [
         each for each in project.combined if folded(each.name) in used and each.name not in frozen_formulas(project)
     ]
@@ -121,8 +128,20 @@ def products_in_use(project: Project) -> list[str]:
     return [score for score in project.times_amount if folded(times_amount_name(score)) in used]
 
 
-def _frozen_in_use(project: Project) -> dict[str, Score]:
+def calibrations_in_use(project: Project) -> dict[str, MappingMethod]:
+    """Those that are fitted on these data."""
     used = {folded(name) for name in (*project.columns.scores, *products_in_use(project))}
+    used -= set(map(folded, frozen_formulas(project)))
+    return {score: method for score, method in project.calibrated if folded(calibrated_name(score)) in used}
+
+
+def sources_in_use(project: Project) -> list[str]:
+    """The scores that are calibrated or multiplied by the amount."""
+    return [*calibrations_in_use(project), *products_in_use(project)]
+
+
+def _frozen_in_use(project: Project) -> dict[str, Score]:
+    used = {folded(name) for name in (*project.columns.scores, *sources_in_use(project))}
     return {name: formula for name, formula in frozen_formulas(project).items() if folded(name) in used}
 
 
@@ -136,7 +155,7 @@ def columns_in_use(project: Project) -> list[str]:
     """Those of a file that its scores are made from and judged by."""
     columns = project.columns
     names = [columns.label, *columns.scores, *(getattr(columns, role) for role in OPTIONAL_ROLES)]
-    names += [*products_in_use(project), *terms_in_use(project), *dict(columns.confidence_in).values()]
+    names += [*sources_in_use(project), *terms_in_use(project), *dict(columns.confidence_in).values()]
     names += [condition.column for condition in (*project.rows.where, *project.rows.test_where)]
     if classes := project.source.classes:
         names = [classes.cases, classes.controls, *(columns.scores if classes.are_counts else ())]
@@ -149,10 +168,13 @@ def merged(table: Table, project: Project, roles: Roles) -> Table:
     if not (project.per_group and roles.group):
         return table
     derived = set(map(folded, derived_names(project)))
-    scores = [name for name in (*roles.scores, *products_in_use(project)) if folded(name) not in derived]
+    scores = [name for name in (*roles.scores, *sources_in_use(project)) if folded(name) not in derived]
     terms = list(filter(table.has, terms_in_use(project)))
     measured = [name for name in terms if not is_categorical(table, name)]
-    lower = table.real_names(name for name in roles.lower if folded(name) not in derived)
+    frozen_lower = (name for rule in project.frozen_now if rule.per_group for name in rule.per_group.lower)
+    lower = table.real_names(
+        name for name in (*roles.lower, *filter(table.has, frozen_lower)) if folded(name) not in derived
+    )
     summarised = list(table.real_names((*scores, *measured)))
     named = (roles.weight, *(name for name in terms if name not in measured), project.checks.subgroup)
     others = [name for name in named if name and table.has(name)]
@@ -170,7 +192,8 @@ def with_computed(table: Table, formulas: Mapping[str, Score]) -> Table:
         if not all(map(table.has, formula.columns)):
             continue
         values, notes = formula.values_to_evaluate(table)
-        scales = {**table.scales, name: replace(table.scales.get(name, PLAIN), formula=formula)}
+        source = formula.score.heading if isinstance(formula, CalibratedRisk) else ""
+        scales = {**table.scales, name: replace(table.scales.get(name, PLAIN), formula=formula, calibrated_from=source)}
         new_notes = (note for note in notes if note not in table.notes)
         table = replace(table.with_numbers({name: values}), scales=scales, notes=(*table.notes, *new_notes))
     return table
@@ -199,6 +222,11 @@ class Prepared:
     table: Table
     test: Table | None
     models: tuple[Model, ...]  # fitted on `table` alone
+    mappings: tuple[Calibrated, ...] = ()  # the same
+
+    @property
+    def fits(self) -> tuple[Fit, ...]:
+        return (*self.models, *self.mappings)
 
 
 def choices_that_prepare(project: Project) -> tuple[object, ...]:
@@ -206,9 +234,38 @@ def choices_that_prepare(project: Project) -> tuple[object, ...]:
     columns = project.columns
     if not (project.rows.test_where or project.per_group or project.frozen_now or derived_names(project)):
         return project.names, project.rows, columns.label, columns.positive, columns.confidence_in
-    derived = (project.combined, project.times_amount, project.frozen_now, project.decision.intervals.seed)
+    derived = (project.combined, project.calibrated, project.times_amount, project.frozen_now)
     merging = project.per_group and (project.per_group, project.checks.subgroup)
-    return project.names, project.rows, merging, project.columns, derived
+    return project.names, project.rows, merging, project.columns, derived, project.decision.intervals.seed
+
+
+def _mappings(
+    table: Table, project: Project, roles: Roles, models: list[Model], cache: Cache
+) -> tuple[Calibrated, ...]:
+    """`roles` name no scores. A held-out score that is missing has no mapping."""
+    is_lower = {folded(name): False for name in project.columns.scores}
+    is_lower |= {folded(name): True for name in project.columns.lower if folded(name) in is_lower}
+    held_out = [each.name for each in project.held_out]
+    mappings = []
+    for score, method in calibrations_in_use(project).items():
+        if calibrated_name(score) in table.frame.columns:
+            raise InputError(f"The table already has a column {quoted(calibrated_name(score))}. Rename that column.")
+        if score in held_out and not table.has(score):
+            continue
+        model = next((model for model in models if model.name == score), None)
+        asked = (table, roles, score, method, is_lower.get(folded(score)), project.decision.intervals.seed, model)
+        mappings.append(cache("mapping", asked, partial(calibrate, *asked), keep=MAX_SCORES))
+    return tuple(mappings)
+
+
+def _with_corrections(table: Table, fitted: Calibrated) -> Table:
+    """What to expect of a mapping's risks, and of those times the amount, in new cases."""
+    scales = dict(table.scales)
+    for name, by_amount in ((fitted.name, False), (times_amount_name(fitted.name), True)):
+        if name in table.frame.columns:
+            auc = fitted.score(by_amount).auc_corrected
+            scales[name] = replace(table.scale(name), corrected_auc=auc, left_out=fitted.left_out(by_amount))
+    return replace(table, scales=scales, notes=(*table.notes, *fitted.notes))
 
 
 def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prepared:
@@ -239,7 +296,11 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
     for formula in _frozen_in_use(project).values():
         require_columns(formula.columns, table.frame.columns, table.name)
     table = with_computed(table, frozen_formulas(project) | {model.name: frozen_model(model) for model in models})
-    table = with_names(_with_products(table, project, roles.amount), project.names)
+    mappings = _mappings(table, project, fitted_on, models, cache)
+    risks = {each.name: frozen_mapping(each.mapping, formula_of(table, each.source)) for each in mappings}
+    table = with_names(_with_products(with_computed(table, risks), project, roles.amount), project.names)
+    for fitted in mappings:
+        table = _with_corrections(table, fitted)
     for model in models:
         scale = replace(table.scale(model.name), corrected_auc=model.auc_corrected, left_out=model.left_out)
         table = replace(table, scales={**table.scales, model.name: scale}, notes=(*table.notes, *model.notes))
@@ -258,4 +319,4 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
         parts = [
             replace(part, scales={**part.scales, name: replace(part.scale(name), computed=computed)}) for part in parts
         ]
-    return Prepared(parts[0], parts[1] if test else None, tuple(models))
+    return Prepared(parts[0], parts[1] if test else None, tuple(models), mappings)

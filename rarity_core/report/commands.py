@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rarity_core.comparison.judge import FIELDS_OF, Judge
 from rarity_core.data.table import Table
-from rarity_core.data.terms import times_amount_name
+from rarity_core.data.terms import calibrated_name, times_amount_name
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.options.spelling import flags_for, given_for, keywords_for, python_literal, shell_word
 from rarity_core.options.table import options_of
@@ -43,6 +43,8 @@ def _as_reported(project: Project, result: Evaluation) -> Project:
     roles = result.analysis.roles
     scores = roles.scores
     times_amount = tuple(name for name in project.times_amount if times_amount_name(name) in scores)
+    calibrated = tuple(pair for pair in project.calibrated if calibrated_name(pair[0]) in (*scores, *times_amount))
+    used = (*scores, *times_amount, *dict(calibrated))
     rival = result.head_to_head.b.column if result.head_to_head else None
     follows_rule = any(score.point.origin == "rule" for score in result.scores)
     style = project.report.style
@@ -53,10 +55,11 @@ def _as_reported(project: Project, result: Evaluation) -> Project:
             scores=scores,
             lower=roles.lower,
             positive=roles.positive,
-            confidence_in=tuple(pair for pair in project.columns.confidence_in if pair[0] in (*scores, *times_amount)),
+            confidence_in=tuple(pair for pair in project.columns.confidence_in if pair[0] in used),
         ),
         names=tuple(each for each in project.names if each.column in result.analysis.frame),
-        combined=tuple(each for each in project.combined if each.name in (*scores, *times_amount)),
+        combined=tuple(each for each in project.combined if each.name in used),
+        calibrated=calibrated,
         times_amount=times_amount,
         second_file=None,
         decision=replace(
@@ -117,7 +120,7 @@ def _second_file_commands(project: Project, result: Evaluation) -> list[str]:
     """There are none for a model's risks or for the new rows or groups alone, since both need the first file too."""
     test = result.test
     second = project.second_file
-    if not (test and second) or test.analysis.data.table.part or result.request.models:
+    if not (test and second) or test.analysis.data.table.part or result.request.fits:
         return []
     if any(note.code == NEW_ONLY for note in test.notes):
         return []

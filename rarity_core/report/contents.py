@@ -15,6 +15,7 @@ from rarity_core.report import commands
 from rarity_core.report.left_out import left_out_of
 from rarity_core.report.pictures import OF_RISKS, Picture, available_kinds
 from rarity_core.report.prose import cases, resampling, statistics, thresholds
+from rarity_core.report.prose.calibrated import calibrated_text
 from rarity_core.report.prose.checks import check_paragraphs
 from rarity_core.report.prose.citations import cite, references_in
 from rarity_core.report.sections import main
@@ -105,6 +106,7 @@ class Report:
         paragraphs = [
             cases.cases_text(result),
             statistics.model_text(result) if result.request.models else "",
+            calibrated_text(result),
             thresholds.threshold_text(result),
             statistics.interval_text(result),
             thresholds.optimism_text(result),
@@ -157,7 +159,7 @@ def prespecified(result: Evaluation) -> Evaluation:
     require_fixed_threshold(first.point)
     point = replace(first.point, origin="prespecified")
     request = result.request
-    expected = expected_at(result.analysis.rankings[0], point, request.choice, request.intervals, request.models)
+    expected = expected_at(result.analysis.rankings[0], point, request.choice, request.intervals, request.fits)
     first = replace(first, point=point, expected=expected)
     result = replace(result, scores=ScoreResults((first, *others)))
     if result.test is None:

@@ -17,7 +17,7 @@ def _tests(result: Evaluation, project: Project) -> list[str]:
             sentences.append(f"{test} is left out, as there are test rows.")
         elif not is_wanted:
             sentences.append(f"{test} was left out by choice.")
-        elif result.test and result.request.models:
+        elif result.test and result.request.fits:
             sentences.append(f"{test} has no command, since it needs the fitted model. The saved project repeats it.")
     first = result.scores[0]
     parts = {

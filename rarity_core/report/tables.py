@@ -218,7 +218,8 @@ def _calibrations(result: Evaluation, columns: Collection[str] | None) -> dict[s
         return ranking.cache("calibration", intervals, lambda: calibration_of(ranking.sweep, intervals))
 
     wanted = [ranking for ranking in result.analysis.rankings if columns is None or ranking.column in columns]
-    return {ranking.name: of(ranking) for ranking in wanted if is_probability(ranking.sweep)}
+    risks = [result.as_risks(ranking) for ranking in wanted if is_probability(ranking.sweep)]
+    return {ranking.name: of(ranking) for ranking in risks}
 
 
 def calibration_table(result: Evaluation, scores: Collection[str] | None = None) -> pd.DataFrame:

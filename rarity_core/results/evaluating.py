@@ -17,7 +17,8 @@ from rarity_core.inference.intervals.areas import curve_estimates
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.intervals.table import cells_of, estimates_at
-from rarity_core.inference.models.combined import Model, fitted_score, model_result
+from rarity_core.inference.models.combined import fitted_score, model_result
+from rarity_core.inference.models.refits import Fit
 from rarity_core.inference.score_pairs import pairs_of
 from rarity_core.inference.shared_rows import case_count, have_same_rows
 from rarity_core.inference.tests.delong import ScorePair, cached_auc, centred_placements
@@ -64,7 +65,7 @@ def _can_be_resampled(ranking: Ranking) -> bool:
 
 
 def expected_at(
-    ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals, models: Iterable[Model]
+    ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals, models: Iterable[Fit]
 ) -> MetricEstimates | None:
     """The figures corrected for optimism. None if neither the threshold nor a model was chosen on these rows.
 
@@ -129,7 +130,7 @@ def _evaluate_score(
             tied = sweep.thresholds[rows[rows > 0]].tolist()
     if rule and request.stability and _can_be_resampled(ranking):
         key = (rule, assumptions, request.intervals)
-        fitted = fitted_score(request.models, ranking.column, sweep.lower)
+        fitted = fitted_score(request.fits, ranking.column, sweep.lower)
         stability = ranking.cache(
             "stability", key, lambda: stability_of(sweep, ranking.limited(rule), assumptions, request.intervals, fitted)
         )
@@ -152,7 +153,7 @@ def _evaluate_score(
         tied_thresholds=tuple(tied),
         counts=_cells(sweep.counts(row), float if scores.weights is not None else int),
         metrics=MetricEstimates(metrics),
-        expected=expected_at(ranking, point, request.choice, request.intervals, request.models),
+        expected=expected_at(ranking, point, request.choice, request.intervals, request.fits),
         stability=stability,
         auc=auc,
         **areas,

@@ -1,7 +1,8 @@
 """The result of evaluating scores at an operating point."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
@@ -14,7 +15,9 @@ from rarity_core.evaluation.metric import Assumptions, number_text
 from rarity_core.evaluation.rules import Criterion, rule_text
 from rarity_core.inference.intervals.estimate import Estimate, json_number
 from rarity_core.inference.intervals.settings import Intervals
+from rarity_core.inference.models.calibrated import Calibrated
 from rarity_core.inference.models.combined import Model, ModelResult
+from rarity_core.inference.models.refits import Fit
 from rarity_core.inference.tests.delong import ScorePair
 from rarity_core.inference.tests.head_to_head import HeadToHead, Match
 from rarity_core.inference.tests.subgroups import Subgroups
@@ -26,6 +29,7 @@ from rarity_core.inference.thresholds.periods import Periods
 from rarity_core.inference.thresholds.stability import Stability
 from rarity_core.messages import Note
 from rarity_core.results import frames, showing
+from rarity_core.results.mappings import MappingResult, mapping_result
 from rarity_core.results.named import MetricEstimates, ScoreResults
 
 if TYPE_CHECKING:
@@ -47,6 +51,7 @@ class Request:
     max_fpr: float | None = None
     stability: bool = False
     models: tuple[Model, ...] = ()  # those that were fitted on the analysis's own rows
+    mappings: tuple[Calibrated, ...] = ()  # the same, from a score to a risk
     period: Period | None = None  # None stands for the capacity's, or one that suits the dates
     capacity: int | None = None  # reviews in each `capacity_period`
     capacity_period: Period | None = None  # None stands for `period`
@@ -62,6 +67,10 @@ class Request:
     @property
     def choice(self) -> Choice:
         return Choice(self.rule, self.assumptions)
+
+    @property
+    def fits(self) -> tuple[Fit, ...]:
+        return (*self.models, *self.mappings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,6 +215,30 @@ class Evaluation:
         """Each score's sorted rows, with its result."""
         return list(zip(self.analysis.rankings, self.scores, strict=True))
 
+    @property
+    def mappings(self) -> tuple[MappingResult, ...]:
+        """Of the calibrated scores."""
+        found = []
+        for fitted in (each for each in self.request.mappings if each.name in self.analysis.roles.scores):
+            test = self.test.analysis if self.test else None
+            make = partial(mapping_result, fitted, self.analysis, test, self.request.intervals)
+            found.append(self.analysis.cache("mapping", (fitted, test, self.request.intervals), make, keep=8))
+        return tuple(found)
+
+    def as_risks(self, ranking: Ranking) -> Ranking:
+        """For calibration and net benefit. A mapping that was fitted on these rows gives its cross-fitted risks."""
+        fitted = next((each for each in self.request.mappings if each.name == ranking.column), None)
+        if fitted is None:
+            return ranking
+
+        def cross_fitted() -> Ranking:
+            assert ranking.scores.kept is not None
+            scores = fitted.cross_fitted_among(ranking.scores.kept)
+            name = f"{ranking.name}, cross-fitted"
+            return Ranking(replace(scores, name=name, scale=ranking.scores.scale), place=ranking.place)
+
+        return ranking.cache("cross-fitted", fitted, cross_fitted)
+
     def to_dict(self) -> dict[str, Any]:
         """What `rarity evaluate --json` prints."""
         found: dict[str, Any] = {
@@ -218,6 +251,8 @@ class Evaluation:
         }
         if self.models:
             found["models"] = [model.to_dict() for model in self.models]
+        if self.mappings:
+            found["mappings"] = [mapping.to_dict() for mapping in self.mappings]
         if self.head_to_head:
             found["head_to_head"] = self.head_to_head.to_dict()
         if self.test:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from rarity_core.evaluation.metric import number_text, p_text
+from rarity_core.inference.score_pairs import compared
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.inference.tests.delong import ScorePair
 from rarity_core.messages import Conclusion, joined
@@ -75,7 +76,7 @@ def _test_text(lead: Lead, scores: int) -> str:
 
 
 def auc_answer(result: Evaluation) -> Conclusion:
-    if len(result.scores) == 1:
+    if not result.comparisons:
         return _one_score(result)
     answer = _several_scores(result)
     corrected = [f"{score.expected_auc.text()} for {score.name}" for score in result.scores if score.expected_auc]
@@ -94,13 +95,16 @@ def _several_scores(result: Evaluation) -> Conclusion:
         return _no_leader(result)
 
     pair = lead.closest
-    test = _test_text(lead, len(result.scores))
+    scores = len(compared(result.analysis))
+    test = _test_text(lead, scores)
     if have_same_rows(result.analysis.rankings):
         auc = next(score.auc for score in result.scores if score.name == lead.leader)
+        if scores < len(result.scores):
+            test += " A calibrated score is not compared apart from the score that it comes from."
         return Conclusion(f"{lead.leader} has the highest AUC, {auc.text()}, on the same {pair.rows:,} rows.", test)
 
     figures = f"{number_text(pair.auc_a)} against {number_text(pair.auc_b)} for {pair.b}"
-    if len(result.scores) == 2:
+    if scores == 2:
         return Conclusion(
             f"{lead.leader} has the higher AUC on the {pair.rows:,} rows that both scores have: {figures}.", test
         )

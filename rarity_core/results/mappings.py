@@ -81,13 +81,13 @@ def _digits(value: float) -> str:
     return np.format_float_positional(value, precision=4, fractional=False, trim="-")
 
 
-def loss_text(estimate: Estimate, with_interval: bool = True) -> str:
+def loss_text(estimate: Estimate) -> str:
     """The value and its bounds have the same decimals, which are enough to show the width of the interval."""
     if not estimate.has_interval:
         return _digits(estimate.value)
-    decimals = max(3, 1 - math.floor(math.log10(estimate.high - estimate.low)))
+    decimals = max(4, 1 - math.floor(math.log10(estimate.high - estimate.low)))
     value, low, high = (f"{each:.{decimals}f}" for each in (estimate.value, estimate.low, estimate.high))
-    return f"{value} ({low} to {high})" if with_interval else value
+    return f"{value} ({low} to {high})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +151,9 @@ class MappingResult:
         return found | ({"test": self.test.to_dict()} if self.test else {})
 
 
-def mapping_result(fitted: Calibrated, analysis: Analysis, test: Analysis | None, intervals: Intervals) -> MappingResult:
+def mapping_result(
+    fitted: Calibrated, analysis: Analysis, test: Analysis | None, intervals: Intervals
+) -> MappingResult:
     rows = fitted.rows
     prevalence = float(rows.units.mass @ rows.labels / rows.units.mass.sum())
     was_probability = reads_as_probability(rows)
@@ -159,9 +161,10 @@ def mapping_result(fitted: Calibrated, analysis: Analysis, test: Analysis | None
     in_test = None
     if test and fitted.name in test.roles.scores:
         tested = test.rankings[test.roles.scores.index(fitted.name)].scores
-        before = test.data.table.numbers(tested.scale.calibrated_from)[tested.rows]
-        is_probability = was_probability and before.min() >= 0 and before.max() <= 1
-        in_test = _judged(tested, before if is_probability else None, prevalence, intervals)
+        before = test.data.table.numbers(tested.scale.calibrated_from)[tested.rows] if was_probability else None
+        if before is not None and (before.min() < 0 or before.max() > 1):
+            before = None
+        in_test = _judged(tested, before, prevalence, intervals)
     cross_fitted = _judged(folds.risks, folds.before if was_probability else None, prevalence, intervals)
     table = analysis.data.table
     return MappingResult(table.title(fitted.name), table.title(fitted.source), cross_fitted, in_test, fitted)

@@ -121,6 +121,8 @@ def _keywords(command, names):
     keywords |= asked
     if "threshold" in keywords:
         thresholds = [_WELL_WITHIN.get(score, keywords["threshold"]) for score in keywords["scores"]]
+        if "calibrate" in keywords:
+            thresholds.insert(keywords["scores"].index("wbc"), 0.3)
         keywords["threshold"] = thresholds + [40] * ("times_amount" in keywords)
     return {key: value for key, value in keywords.items() if value is not None}
 

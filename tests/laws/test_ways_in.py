@@ -53,7 +53,17 @@ def test_choices_that_are_added_to_a_saved_project_give_the_same_as_all_at_once(
     data, keywords = study.write()
     options = options_of(study.command)
     draw = random.Random(0)
-    making_scores = ("scores", "lower", "combine", "times_amount", "confidence_in", "cases", "controls", "all_classes")
+    making_scores = (
+        "scores",
+        "lower",
+        "combine",
+        "calibrate",
+        "times_amount",
+        "confidence_in",
+        "cases",
+        "controls",
+        "all_classes",
+    )
     early = [
         name for name in keywords if options[name].step == Step.OPEN or name in making_scores or draw.random() < 0.4
     ]

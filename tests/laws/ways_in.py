@@ -92,7 +92,7 @@ def _choose_on_data_page(draft, place, project):
         draft.set_role(name, value)
     elif place == "rows.where":
         draft.set_filters(value)
-    elif part == "columns" or place in ("names", "per_group", "times_amount", "combined", "as_is"):
+    elif part == "columns" or place in ("names", "per_group", "times_amount", "combined", "calibrated", "as_is"):
         draft.opened.set(place, value)
     else:
         return False
@@ -122,7 +122,7 @@ def in_dashboard(command, project, draw):
     places = sorted(place for place in places if place and not place.startswith(done))
     draw.shuffle(places)
     # A computed score is offered once it is made, and a filter once its column can be read.
-    places.sort(key=lambda place: {"combined": -1, "times_amount": -1, "rows.where": 1}.get(place, 0))
+    places.sort(key=lambda place: {"combined": -1, "calibrated": -1, "times_amount": -1, "rows.where": 1}.get(place, 0))
     later = [place for place in places if not _choose_on_data_page(draft, place, project)]
     draft.opened.set("rows.test_where", project.rows.test_where)
     if command == "compare":

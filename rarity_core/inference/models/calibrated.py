@@ -169,7 +169,9 @@ class Calibrated:
         if not (self.model or by_amount):
             return None
         rows = self.cross_fitted.risks
-        return LeftOut(rows.values * rows.amounts if by_amount and rows.amounts is not None else rows.values, rows.units)
+        return LeftOut(
+            rows.values * rows.amounts if by_amount and rows.amounts is not None else rows.values, rows.units
+        )
 
     @property
     def notes(self) -> list[Note]:

@@ -21,7 +21,7 @@ from rarity_core.evaluation.sweep import Floats
 from rarity_core.inference.intervals.estimate import Estimate, json_number
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.models.logistic import LogisticFit, fit_logistic, own_pull, residual_df, risks_of, sandwich
-from rarity_core.inference.models.refits import FittedScore
+from rarity_core.inference.models.refits import Fit, FittedScore
 from rarity_core.inference.tests.findings import LikelihoodRatio
 from rarity_core.inference.tests.p_values import f_p, two_sided_p
 from rarity_core.interruption import report_step
@@ -67,6 +67,11 @@ class Model:
         values, notes = self.coding.matrix(table)
         standard = (values - self.centre) / self.spread
         return risks_of(self.fit.coefficients[0] + (standard * self.fit.coefficients[1:]).sum(axis=1)), notes
+
+    def terms_in(self, table: Table) -> Floats:
+        """As `x` holds them, for every row of a table."""
+        values = self.coding.matrix(table)[0]
+        return np.column_stack((np.ones(len(values)), (values - self.centre) / self.spread))
 
     @property
     def _in_own_units(self) -> Floats:
@@ -151,8 +156,8 @@ class Model:
         return notes
 
 
-def fitted_score(models: Iterable[Model], column: str, lower: bool = False) -> FittedScore | None:
-    """If this column holds the risks of one of the models, or those times the amounts."""
+def fitted_score(models: Iterable[Fit], column: str, lower: bool = False) -> FittedScore | None:
+    """If this column holds the risks of one of the models or mappings, or those times the amounts."""
     for model in models:
         if folded(column) in (folded(model.name), folded(times_amount_name(model.name))):
             return model.score(by_amount=folded(column) != folded(model.name), lower=lower)

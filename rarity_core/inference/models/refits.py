@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -53,6 +53,7 @@ class FittedScore:
     resamples: int
     by_amount: bool
     lower: bool
+    known_optimism: float | None = None  # of the AUC, if it was found without resamples
 
     def _scores(self, risks: Floats) -> Scores:
         amounts = self.rows.amounts
@@ -89,9 +90,20 @@ class FittedScore:
 
         What the data's own model gains in the same resample is chance alone, so taking it off only removes noise.
         """
+        if self.known_optimism is not None:
+            return self.known_optimism
         gaps = [each.drawn.auc - each.whole.auc - (each.own.auc - self.sweep.auc) for each in self.refits]
         return float(np.mean(gaps)) if gaps else math.nan
 
     @cached_property
     def auc_corrected(self) -> float:
         return float(np.clip(sweep_of(self._scores(self.rows.values)).auc - self.auc_optimism, 0, 1))
+
+
+class Fit(Protocol):
+    """A model or a mapping, whose risks are the column `name`."""
+
+    @property
+    def name(self) -> str: ...
+
+    def score(self, by_amount: bool = False, lower: bool = False) -> FittedScore: ...

@@ -75,7 +75,9 @@ def rows_in_both(project: Project, file: DataFile, first: Table, second: Table) 
     if roles.count and not project.second_file.new_rows_only:
         return pd.DataFrame(columns=["first", "second"])
     terms = tables.terms_in_use(project)
-    names = first.real_names(filter(first.has, (*roles.scores, *project.times_amount, *terms)))
+    names = first.real_names(
+        filter(first.has, (*roles.scores, *project.times_amount, *dict(project.calibrated), *terms))
+    )
     headings = {name: second_file.heading_for(project.second_file, roles, second, name) for name in names}
     label = (first.real_name(roles.label), second_file.column_for(project.second_file, roles, roles.label))
     return overlap.same_rows(first, second, label, {name: other for name, other in headings.items() if other})
@@ -83,7 +85,7 @@ def rows_in_both(project: Project, file: DataFile, first: Table, second: Table) 
 
 def _on_first_scales(table: Table, first: Table, project: Project, heading: Callable[[str], str]) -> Table:
     """Its limits and percentages count as those of the first file do."""
-    measured = (*project.columns.scores, *tables.products_in_use(project), *tables.terms_in_use(project))
+    measured = (*project.columns.scores, *tables.sources_in_use(project), *tables.terms_in_use(project))
     for name in first.real_names(filter(first.has, measured)):
         if table.has(heading(name)) and not (is_categorical(first, name) or first.scale(name).formula):
             column = frozen_column(first, name, is_measured=True)
@@ -140,7 +142,14 @@ def with_test(result: Evaluation, tested: Tested) -> Evaluation:
     subgroup = result.request.subgroup if result.request.subgroup in analysis.frame else None
     match: Match | None = "own" if result.request.match else None
     request = replace(
-        result.request, cutoffs=cutoffs, stability=False, models=(), subgroup=subgroup, match=match, lists_cutoffs=False
+        result.request,
+        cutoffs=cutoffs,
+        stability=False,
+        models=(),
+        mappings=(),
+        subgroup=subgroup,
+        match=match,
+        lists_cutoffs=False,
     )
 
     def evaluated() -> Evaluation:

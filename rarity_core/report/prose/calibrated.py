@@ -37,6 +37,6 @@ def calibrated_text(result: Evaluation) -> str:
         f"These risks were judged by cross-fitting in {FOLDS} random folds{whole}. {refitted} fitted without each "
         f"fold in turn, and the Brier score{cite('Brier 1950')}, log loss, calibration and net benefit come from the "
         "risks in the fold that was left out. The change in a loss has a paired t interval.",
-        "The corrected AUC is that of the score itself, plus the mean change that the mapping made to it within a fold.",
+        "The corrected AUC is that of the score itself, plus the mapping's mean change to it within a fold.",
     ]
     return " ".join(sentences)

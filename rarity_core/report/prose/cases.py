@@ -169,6 +169,8 @@ def test_text(result: Evaluation) -> str:
     what = "threshold" if len(test.scores) == 1 else "thresholds"
     if result.models:
         what += " and the fitted coefficients"
+    elif result.request.mappings:
+        what += " and the mapping to a risk"
     verb = "was" if what == "threshold" else "were"
     sentences = [f"The {what} {verb} then applied, unchanged, to {where}."]
     if table.exclusions:

@@ -49,6 +49,8 @@ WORKS = {
     "Stat Med. 1998;17:1495–1507.",
     "Obuchowski et al. 2004": "Obuchowski NA, Lieber ML, Wians FH. ROC curves in Clinical Chemistry: uses, misuses, "
     "and possible solutions. Clin Chem. 2004;50:1118–1125.",
+    "Platt 1999": "Platt JC. Probabilistic outputs for support vector machines and comparisons to regularized "
+    "likelihood methods. In: Advances in Large Margin Classifiers. MIT Press; 1999:61–74.",
     "Rao and Scott 1984": "Rao JNK, Scott AJ. On chi-squared tests for multiway contingency tables with cell "
     "proportions estimated from survey data. Ann Stat. 1984;12:46–60.",
     "Tong et al. 2018": "Tong X, Feng Y, Li JJ. Neyman-Pearson classification algorithms and NP receiver operating "
@@ -58,6 +60,8 @@ WORKS = {
     "Wilson 1927": "Wilson EB. Probable inference, the law of succession, and statistical inference. "
     "J Am Stat Assoc. 1927;22:209–212.",
     "Youden 1950": "Youden WJ. Index for rating diagnostic tests. Cancer. 1950;3:32–35.",
+    "Zadrozny and Elkan 2002": "Zadrozny B, Elkan C. Transforming classifier scores into accurate multiclass "
+    "probability estimates. Proc 8th ACM SIGKDD. 2002:694–699.",
     "Zou and Donner 2008": "Zou GY, Donner A. Construction of confidence limits about effect measures: a general "
     "approach. Stat Med. 2008;27:1693–1702.",
 }

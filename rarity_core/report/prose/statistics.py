@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rarity_core.evaluation.analysis import Ranking
-from rarity_core.inference.models.combined import Model
+from rarity_core.inference.models.combined import Model, fitted_score
 from rarity_core.inference.shared_rows import case_count
 from rarity_core.messages import counted, joined
 from rarity_core.report.prose.citations import cite
@@ -27,7 +27,7 @@ def interval_text(result: Evaluation) -> str:
         + (f", and allow for {design}." if design else "."),
         *curve_interval_sentences(result),
         *table_interval_sentences(result),
-        "These intervals take the threshold" + (" and the models" if request.models else "") + " as fixed.",
+        "These intervals take the threshold" + (" and the models" if request.fits else "") + " as fixed.",
         "Where this section modifies a published method, or follows only its style, the change and its constants are "
         "Rarity Lab's own, and were tuned on simulated studies.",
     ]
@@ -81,7 +81,10 @@ def guarantee_method(result: Evaluation, ranking: Ranking) -> str:
     text = f"by order statistics{cite('Tong et al. 2018')}"
     if ranking.scores.scale.left_out:
         unit = "its group" if result.analysis.roles.group else "it"
-        text += f" of each positive's score in a fit without {unit} (by one Newton step)"
+        text += f" of each positive's score in a fit without {unit}"
+        text += (
+            " (by one Newton step)" if fitted_score(result.request.models, ranking.column) else " (by cross-fitting)"
+        )
     if design := design_of(result):
         text += f", allowing for {design} in the style of the gamma method{cite('Fay and Feuer 1997')}"
     return text

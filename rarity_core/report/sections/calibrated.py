@@ -25,8 +25,14 @@ def calibrated_section(result: Evaluation, found: MappingResult) -> Section:
         f"Each cross-fitted risk comes from a fit without that case's fold, one of {FOLDS}. "
         f"Intervals are at {result.request.intervals.percent}, and risks are for the prevalence in these data.",
     ]
-    if wrong := [f"{counted(each.certain_and_wrong, 'case')} ({name.lower()})" for name, each in judged.items() if each.certain_and_wrong]:
-        sentences.append(f"The log loss is infinite, since a risk of exactly 0 or 1 was wrong in {' and '.join(wrong)}.")
+    if wrong := [
+        f"{counted(each.certain_and_wrong, 'case')} ({name.lower()})"
+        for name, each in judged.items()
+        if each.certain_and_wrong
+    ]:
+        sentences.append(
+            f"The log loss is infinite, since a risk of exactly 0 or 1 was wrong in {' and '.join(wrong)}."
+        )
     return Section(
         "calibrated",
         f"{found.score} as a risk",

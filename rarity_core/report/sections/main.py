@@ -71,7 +71,9 @@ def pair_section(result: Evaluation) -> Section:
     caption = f"The differences have {result.request.intervals.percent} intervals."
     if any(pair.likelihood_ratio for pair in result.comparisons):
         caption += " A nested pair has none, and its p-value tests the further terms, not the difference in AUC."
-    if result.models:
+    if any(
+        score.expected_auc for score in result.scores if score.scale.calibrated_from not in result.analysis.roles.scores
+    ):
         caption += " The differences use a model's apparent AUC, which favours the model."
     return Section(
         "pairs",

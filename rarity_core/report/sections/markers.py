@@ -113,6 +113,7 @@ def _net_benefit_table(result: Evaluation, pair: ScorePair) -> pd.DataFrame:
     rankings = on_shared_rows([ranking for ranking in result.analysis.rankings if ranking.name in (pair.a, pair.b)])
     if not all(is_risk(ranking.scores, ranking.sweep) for ranking in rankings):
         return pd.DataFrame()
+    rankings = [result.as_risks(ranking) for ranking in rankings]
     assumptions = result.request.assumptions
     prevalence = assumptions.prevalence or rankings[0].sweep.prevalence
     risks = np.array(_risks_to_act_at(prevalence))

@@ -11,12 +11,14 @@ from rarity_core.report.prose.statistics import pair_test_text
 from rarity_core.report.sections.queue import has_money, money_section
 from rarity_core.results.cautions import not_probability_notes
 from rarity_core.results.evaluation import Evaluation
+from rarity_core.ui.curves.calibrating import show_calibrating
 from rarity_core.ui.curves.classes import show_classes
 from rarity_core.ui.curves.published import show_published
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.sections import show_section
 
 PUBLISHED = "Add published results"
+CALIBRATE = "Turn a score into a risk"
 
 
 def show_roc(opened: OpenProject, result: Evaluation) -> None:
@@ -87,9 +89,16 @@ def show_gain(result: Evaluation) -> None:
             widgets.chart(figures.FIGURES[name](result), name, f"The {name} curve")
 
 
-def show_risks(result: Evaluation) -> None:
-    views = {"Calibration": show_calibration, "Net benefit (decision curve)": show_decision}
-    views[widgets.segments("risks", list(views))](result)
+def show_risks(opened: OpenProject, result: Evaluation) -> None:
+    views = {
+        "Calibration": lambda: show_calibration(result),
+        "Net benefit (decision curve)": lambda: show_decision(result),
+        CALIBRATE: lambda: show_calibrating(opened, result),
+    }
+    if not any(is_probability(ranking.sweep) for ranking in result.analysis.rankings):
+        show_calibrating(opened, result)
+        return
+    views[widgets.segments("risks", list(views), CALIBRATE if result.mappings else None)]()
 
 
 def show_curves(opened: OpenProject, result: Evaluation) -> None:
@@ -133,7 +142,3 @@ def show_decision(result: Evaluation) -> None:
             "each case, less the false alarms at that rate. A model is useful where it runs above both grey lines."
         )
         text.notes(not_probability_notes(result.analysis.rankings))
-
-
-def has_probabilities(result: Evaluation) -> bool:
-    return any(is_probability(ranking.sweep) for ranking in result.analysis.rankings)
