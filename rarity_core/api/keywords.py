@@ -36,6 +36,8 @@ class _DataKeywords(TypedDict, total=False):
     all_columns: bool | None
     without_data: bool | None
     with_data: Any
+    choose_again: bool | None
+    renamed: Mapping[str, str] | None
 
 
 class EvaluateKeywords(_DataKeywords, total=False):

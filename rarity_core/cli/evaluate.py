@@ -36,6 +36,8 @@ def _print_evaluation(result: Evaluation, sections: list[Section]) -> None:
         print(f"{score.name}: positive class {result.positive} ({score.positives:,} of {cases:,})")
         if score.point.origin == "rule":
             print(f"Rule: {score.rule}, chosen for {result.request.rule.text}")
+        elif score.point.frozen_on:
+            print(f"Rule: {score.rule}, frozen on {quoted(score.point.frozen_on)}")
         else:
             print(f"Rule: {score.rule}")
         print_frame(tables.contingency_table(result, score))

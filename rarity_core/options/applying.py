@@ -11,6 +11,7 @@ An option that is not given leaves the project's choice as it is.
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from rarity_core.comparison.judge import FIELDS_OF
 from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.labels import classes_of, require_two
 from rarity_core.files import check_outputs, write_file
+from rarity_core.frozen.mapping import FileMapping
 from rarity_core.messages import InputError, quoted
 from rarity_core.options.asking import questions
 from rarity_core.options.kinds import WrongValueError
@@ -28,6 +30,7 @@ from rarity_core.project.doubts import all_questions
 from rarity_core.project.edits import value_at, with_comparison, with_values
 from rarity_core.project.fits.recipe import comparison_recipe
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.next_file import CannotFreezeError, require_columns_in_use
 from rarity_core.project.storage.file import SUFFIX, project_bytes
 from rarity_core.project.storage.held_data import held_text
 from rarity_core.project.storage.inputs import Data, open_input
@@ -67,13 +70,25 @@ def check_files(data: Data, given: Given, *outputs: Path | None) -> None:
     check_outputs([*outputs, save], protected)
 
 
+def _opened(data: Data, command: str, given: Given) -> OpenProject:
+    mapping = FileMapping(given.get("renamed", ()))
+    opening = partial(open_input, data, given.get("with_data"), "save" in given, mapping)
+    try:
+        return opening(choose_again=bool(given.get("choose_again")))
+    except CannotFreezeError as error:
+        sets_thresholds = names_a_rule(given) or "threshold" in given
+        if command in TRAINING or (sets_thresholds and not error.is_of_a_model):
+            return opening(choose_again=True)  # nothing that is lost would be used
+        raise
+
+
 @contextmanager
 def opened_with(data: Data, command: str, given: Given, in_python: bool = False) -> Iterator[OpenProject]:
     """The project, with the options that say what its table and its classes are.
 
     Doubts that stop the work on it, however deep, are worded here.
     """
-    opened = open_input(data, given.get("with_data"), will_be_saved="save" in given)
+    opened = _opened(data, command, given)
     try:
         apply_step(opened, command, given, Step.OPEN)
         for column, _ in given.get("order", ()):
@@ -95,6 +110,8 @@ def apply_options(opened: OpenProject, command: str, given: Given) -> None:
         raise InputError("Say which column holds the true classes.", "label")
     if is_training:
         _check_training(opened, given)
+    elif opened.has_other_data:
+        require_columns_in_use(opened)
     if doubts := all_questions(opened, for_training=is_training):
         raise OpenDoubtsError(doubts)
     if is_training:

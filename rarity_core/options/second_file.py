@@ -11,7 +11,7 @@ from rarity_core.options.kinds import Pair, Switch, WrongValueError
 from rarity_core.options.option import Option
 from rarity_core.project.description import Project
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.other_data.second_file import second_reading
+from rarity_core.project.other_data.second_file import second_reading, with_class_columns
 
 _READING = "source.reading."
 _COLUMNS = ("label", "positive", "count", "group")
@@ -38,9 +38,12 @@ def write(opened: OpenProject, pairs: tuple[Pair, ...], options: Mapping[str, Op
     by_name: dict[str, list[str]] = {}
     for name, text in pairs:
         by_name.setdefault(name.replace("-", "_"), []).append(text)
+    classes = [by_name.pop(name, [""])[-1] for name in ("cases", "controls")]
+    if any(classes) and not all(classes):
+        raise InputError("Name both columns of the second file: that of the cases and that of the controls.")
     for name, texts in by_name.items():
         if name not in known:
-            raise unknown_name("option", name, known)
+            raise unknown_name("option", name, (*known, "cases", "controls"))
         option = known[name]
         value = _value(option, texts)
         if name in _COLUMNS:
@@ -52,6 +55,8 @@ def write(opened: OpenProject, pairs: tuple[Pair, ...], options: Mapping[str, Op
             value = option.kind.added(getattr(reading, name), value) if option.adds else value
             opened.set("second_file.source.reading", replace(reading, **{name: value}))
             opened.set("second_file.reads_as_first", False)
+    if all(classes):
+        opened.set("second_file", with_class_columns(opened.project, opened.second_data_file(), *classes))
 
 
 def pairs_for(answer: Answer, project: Project, options: Mapping[str, Option]) -> tuple[Pair, ...]:

@@ -11,7 +11,7 @@ from rarity_core.data.time.calendars import PERIODS
 from rarity_core.evaluation.capacity import WITHIN
 from rarity_core.evaluation.job import JOBS
 from rarity_core.inference.tests.head_to_head import MATCHES
-from rarity_core.options import kinds, second_file, writers
+from rarity_core.options import kinds, other_file, second_file, writers
 from rarity_core.options.kinds import Choice, Number, Switch, Text, Texts, Whole
 from rarity_core.options.option import Need, Option, Step, panel
 from rarity_core.project.figure_style import LEGENDS
@@ -157,8 +157,8 @@ OPTIONS: tuple[Option, ...] = (
                needs=Need("second_file", "Only a project with a second file has new rows to test on."),
                commands=EVALUATING),
         Option("second", kinds.OptionValues("OPTION=VALUE"), "",
-               "For a project's second file alone: `label`, `positive`, `count`, `group`, or an option of reading, as "
-               "in `date_order=mdy`.", {"missing_in": "crp=-1"},
+               "For a project's second file alone: `label`, `positive`, `count`, `group`, `cases`, `controls`, or an "
+               "option of reading, as in `date_order=mdy`.", {"missing_in": "crp=-1"},
                write=lambda opened, pairs, given: second_file.write(opened, pairs, options_of("evaluate")),
                needs=Need("second_file", "The project has no second file."), commands=EVALUATING),
         Option("new_groups_only", Switch(), "new_groups_only",
@@ -331,8 +331,13 @@ OPTIONS: tuple[Option, ...] = (
         Option("all_columns", Switch(), "", "Save it with the whole file, unused columns and sheets too.", True),
         Option("without_data", Switch(), "", "Save it without the data.", True),
         Option("with_data", kinds.FileOrFrame("FILE"), "",
-               "Open the project on these data: its original file, or a newer one with the same columns.",
-               "april.csv"),
+               "Open the project on these data: its original file, or a newer one, on which its thresholds and models "
+               "stay frozen.", "april.csv"),
+        Option("choose_again", Switch(), "", "On a newer file, let the rule pick anew, and fit the models again.", True,
+               write=other_file.choose_again),
+        Option("renamed", kinds.Pairs("COL=NAME"), "",
+               "What the newer file, or else the project's second file, calls a column.", {"crp": "CRP_mg_l"},
+               write=other_file.renamed),
     ),
     *panel(
         "Workers", (*TRAINING, "serve"), Step.OPEN,

@@ -9,6 +9,7 @@ from rarity_core.data.doubts.checks import CODES, doubts_about, doubts_about_cel
 from rarity_core.data.doubts.classes import UNSURE
 from rarity_core.data.doubts.doubt import ALL, Answer, Doubt
 from rarity_core.data.doubts.in_use import InUse
+from rarity_core.data.orders import new_rating_doubt
 from rarity_core.data.rows import filtered
 from rarity_core.data.scores import Roles, with_real_names
 from rarity_core.data.table import Table, folded, unknown_name
@@ -89,7 +90,10 @@ def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     table = filtered(opened.file_table(), project.rows.where)
     if features:
         return [*doubts, *doubts_about(_features_in_use(table, opened, features))]
-    return [*doubts, *doubts_about(scores_in_use(table, project, project.columns))]
+    used = scores_in_use(table, project, project.columns)
+    if opened.has_other_data or project.frozen:  # an order that was given for another file may lack a word
+        doubts += filter(None, (new_rating_doubt(table, name, name) for name in used.roles.scores))
+    return [*doubts, *doubts_about(used)]
 
 
 def _all_doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:

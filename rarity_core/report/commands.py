@@ -122,7 +122,7 @@ def _second_file_commands(project: Project, result: Evaluation) -> list[str]:
     second = project.second_file
     if not (test and second) or test.analysis.data.table.part or result.request.fits:
         return []
-    if any(note.code == NEW_ONLY for note in test.notes):
+    if second.source.classes or project.source.classes or any(note.code == NEW_ONLY for note in test.notes):
         return []
     table = test.analysis.data.table
     group = project.columns.group if project.per_group else test.analysis.roles.group
@@ -139,8 +139,8 @@ def _second_file_commands(project: Project, result: Evaluation) -> list[str]:
 
 
 def evaluation_commands(project: Project, result: Evaluation) -> list[str]:
-    if any(each.name in result.analysis.roles.scores for each in project.held_out):
-        return ["rarity report PROJECT.rarity"]  # only the saved project has a comparison's held-out scores
+    if project.frozen_now or any(each.name in result.analysis.roles.scores for each in project.held_out):
+        return ["rarity report PROJECT.rarity"]  # only the saved project has frozen rules and held-out scores
     return [*_report_commands(project, result), *_second_file_commands(project, result)]
 
 

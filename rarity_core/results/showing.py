@@ -8,7 +8,7 @@ from rarity_core.evaluation.analysis import CELLS
 from rarity_core.evaluation.metric import number_text, p_text, total_text
 from rarity_core.evaluation.metrics import HEADLINE, METRICS
 from rarity_core.inference.intervals.estimate import Estimate
-from rarity_core.messages import Note, counted, quoted
+from rarity_core.messages import Note, counted, listed, quoted
 from rarity_core.notebook_html import html_block, html_list, html_paragraph, html_table
 
 if TYPE_CHECKING:
@@ -82,6 +82,9 @@ def _basis(result: "Evaluation") -> str:
     following = [score for score in result.scores if score.point.origin == "rule"]
     if len(following) == len(result.scores):
         sentences.append(f"Thresholds are for {request.rule.text}.")
+    if frozen_on := {score.point.frozen_on for score in result.scores} - {""}:
+        whose = "Thresholds" if all(score.point.frozen_on for score in result.scores) else "Some thresholds"
+        sentences.append(f"{whose} were frozen on {listed(sorted(frozen_on))}.")
     if request.assumptions.prevalence is not None:
         sentences.append(f"A prevalence of {request.assumptions.prevalence:g} is assumed.")
     sentences.append(f"Intervals are at {100 * request.intervals.level:g}%.")

@@ -6,7 +6,10 @@ from itertools import combinations, product
 from rarity_core.options.table import options_of
 from tests.laws.study import with_needs
 
-NOT_TRIED = ("jobs", "scheduler")  # they choose the processes, and tests/parallel shows that no result depends on that
+NOT_TRIED = (
+    *("jobs", "scheduler"),  # they choose the processes, and tests/parallel shows that no result depends on that
+    *("choose_again", "renamed"),  # they need a project that was made on another file, as in tests/frozen
+)
 _RULES = ("optimize", "at_least", "at_most", "within_capacity")
 # The pairs that the product must refuse, with some words of the refusal.
 REFUSED = {

@@ -21,8 +21,9 @@ from rarity_core.live.view import view_of, with_request, with_view
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project, Source
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.next_file import on_other_data
 from rarity_core.project.saved_cutoffs import Direction, Pin, ScoreCutoff
-from rarity_core.project.storage.file import on_other_data, project_bytes, read_project
+from rarity_core.project.storage.file import project_bytes, read_project
 from rarity_core.project.storage.format_1 import with_recorded_marks
 from rarity_core.report.prose import cases
 from rarity_core.report.sections import main, validation
@@ -225,7 +226,7 @@ def test_what_was_not_recorded_is_not_claimed():
 
     opened = opened_on(centres())
     act(opened, "direct 0.5")
-    moved = on_other_data(opened.project, [], "april.csv", file_of(centres().head(300)), had_results=False)
+    moved = on_other_data(opened.project, [], "april.csv", file_of(centres().head(300)), False, choose_again=True)
     act(moved, YORK)
     assert moved.reported_evaluation().seen_by == {"s": "unknown"}
 

@@ -68,7 +68,7 @@ def test_without_the_data_it_asks_for_the_file_and_checks_it(folder, printed, ra
     assert printed("evaluate study.rarity --with-data study.csv") == evaluated
 
     blobs(seed=5).to_csv("next.csv", index=False)
-    later = printed("evaluate study.rarity --with-data next.csv")
+    later = printed("evaluate study.rarity --with-data next.csv --choose-again")
     assert later["scores"] == printed(f"evaluate next.csv {FLAGS}")["scores"]
     assert later["notes"][0]["code"] == "data_differ"
 

@@ -220,7 +220,7 @@ def test_next_month_s_file_is_read_with_the_original_options(folder):
         (folder / name).write_text("a|b|c|d|e|f\n" + patients(seed).to_csv(index=False, sep="|", decimal=","))
     reading = {"header_row": 2, "separator": "|", "decimal": ","}
     rl.evaluate("march.csv", label="y", scores="x0", save="study.rarity", **reading)
-    later = rl.evaluate("study.rarity", with_data="april.csv")
+    later = rl.evaluate("study.rarity", with_data="april.csv", choose_again=True)
     assert later.to_dict()["scores"] == rl.evaluate(patients(1), label="y", scores="x0").to_dict()["scores"]
 
 

@@ -31,6 +31,8 @@ _NO_OVERRIDES = ReadOptions()
 class CannotFreezeError(InputError):
     """What was chosen on the project's own data is not known."""
 
+    is_of_a_model = False  # and not only of thresholds
+
 
 def _frozen_cutoff(rule: DecisionRule, earlier: ScoreCutoff | None) -> ScoreCutoff:
     """It keeps its origin, which acts again if the user chooses again."""
@@ -77,11 +79,13 @@ def _with_typed_thresholds(project: Project, rules: tuple[DecisionRule, ...]) ->
         else:
             unknown.append(name)
     if unknown:
-        raise CannotFreezeError(
+        error = CannotFreezeError(
             f"The project does not hold what was chosen for {listed(unknown)} on {quoted(project.source.name)}, so "
             "that cannot be kept. Open it with that file and save it again, or choose again on the new data.",
             {"choose_again": True},
         )
+        error.is_of_a_model = any(tables.is_fitted(project, name) for name in unknown)
+        raise error
     return replace(project, decision=replace(project.decision, cutoffs=tuple(cutoffs.values())))
 
 
@@ -142,6 +146,13 @@ def for_other_file(project: Project, file: DataFile, mapping: FileMapping = NO_M
     if mapping.positive is not None:
         return replace(project, columns=replace(project.columns, positive=mapping.positive))
     return _with_positive_here(project, file)
+
+
+def require_columns_in_use(opened: OpenProject) -> None:
+    """Of a project on other data. If they may be on another sheet, that is asked instead."""
+    table = tables.shaped_table(opened.files, replace(opened.project.source, classes=None))
+    if not table.reading.other_sheets:
+        require_columns(tables.columns_in_use(opened.project), table.frame.columns, table.name)
 
 
 def _without_idle_test_rows(opened: OpenProject) -> None:

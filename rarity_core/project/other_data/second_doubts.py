@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rarity_core.data.doubts import amounts, classes, repeats, workbooks
+from rarity_core.data.doubts import amounts, repeats, workbooks
 from rarity_core.data.doubts.checks import doubts_about_cells
 from rarity_core.data.doubts.doubt import Answer, Doubt, Edit, OpenDoubtsError
 from rarity_core.data.doubts.in_use import InUse
@@ -85,8 +85,13 @@ def _for_second(doubt: Doubt, table: Table, project: Project) -> Doubt:
     return Doubt(CELLS, doubt.key, f"In {quoted(table.name)}: {doubt.seen}", tuple(answers))
 
 
-def _doubts(table: Table, project: Project, roles: Roles) -> list[Doubt]:
+def _doubts(table: Table, project: Project, roles: Roles, file: DataFile) -> list[Doubt]:
     assert project.second_file
+    own = file.table(replace(project.second_file.source, reading=table.options))
+    if classes := second_file.class_columns(project, own):  # an answer must name the file's own columns
+        measured = roles.scores if classes.are_counts else (classes.cases, classes.controls)
+        used = InUse(own, Roles("", measured, count=classes.cases if classes.are_counts else None))
+        return [*workbooks.hidden_rows(own), *doubts_about_cells(used)]
     here = tables.with_headings(project, project.second_file.mapping(project.columns).heading)
     columns = tables.terms_in_use(here)
     terms = [name for name in table.real_names(filter(table.has, columns)) if not is_categorical(table, name)]
@@ -112,7 +117,7 @@ def settled_rows(project: Project, file: DataFile, first: Table, roles: Roles) -
     table = _filtered(second_file.second_table(project, file), first, project)
     if project.second_file.group:
         roles = replace(roles, group=table.real_name(project.second_file.group))
-    doubts = _doubts(table, project, roles)
+    doubts = _doubts(table, project, roles, file)
     reading = table.options
     group = roles.group
     notes = []
@@ -129,8 +134,8 @@ def settled_rows(project: Project, file: DataFile, first: Table, roles: Roles) -
             reading = _with_edits(reading, doubt.as_written)
     if (reading, group) != (table.options, roles.group):
         roles = replace(roles, group=group)
-        table = _filtered(file.table(replace(project.second_file.source, reading=reading)), first, project)
-        doubts = _doubts(table, project, roles)
+        table = _filtered(second_file.second_table(project, file, reading), first, project)
+        doubts = _doubts(table, project, roles, file)
     asked = [_for_second(doubt, table, project) for doubt in doubts]
     asked = [doubt for doubt in asked if not doubt.is_among(project.as_is)]
     if asked:

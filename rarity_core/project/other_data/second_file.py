@@ -4,12 +4,15 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from rarity_core.data.labels import Classes, Positive, classes_of, require_two
+from rarity_core.data.reshaping import ClassColumns, stacked, stacked_names
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.evaluation.proposal import propose_count
 from rarity_core.messages import InputError, Note, quoted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project, SecondFile, Source
+
+_STACKED = "value"  # what the measurements of two such columns are called together
 
 
 def column_for(second: SecondFile, first: Roles, name: str) -> str:
@@ -31,7 +34,7 @@ def second_reading(project: Project, file: DataFile) -> ReadOptions:
     second = project.second_file
     assert second
     first = project.source.reading
-    order = tuple((column_for(second, project.columns, column), words) for column, words in first.order)
+    order = tuple((name, words) for column, words in first.order for name in _columns_for(project, column))
     if not second.reads_as_first:
         return replace(second.source.reading, order=order)
     reading = replace(first, sheet=second.source.reading.sheet, missing_in=(), order=order)
@@ -41,13 +44,56 @@ def second_reading(project: Project, file: DataFile) -> ReadOptions:
         table = file.table(replace(second.source, reading=reading))
     except InputError:
         return reading
-    renamed = [(column_for(second, project.columns, column), value) for column, value in first.missing_in]
+    renamed = [(name, value) for column, value in first.missing_in for name in _columns_for(project, column)]
     return replace(reading, missing_in=tuple((column, value) for column, value in renamed if table.has(column)))
 
 
-def second_table(project: Project, file: DataFile) -> Table:
+def _columns_for(project: Project, column: str) -> tuple[str, ...]:
+    """Where the second file has the values of a column of the first: in one column, or in one for each class."""
+    second = project.second_file
+    assert second
+    name = column_for(second, project.columns, column)
+    classes = second.source.classes
+    return (classes.cases, classes.controls) if classes and name == _STACKED else (name,)
+
+
+def unstacked_table(project: Project, file: DataFile) -> Table:
+    """With the file's own columns."""
     assert project.second_file
     return file.table(replace(project.second_file.source, reading=second_reading(project, file)))
+
+
+def class_columns(project: Project, table: Table) -> ClassColumns | None:
+    """The second file's column for each class: those that the user named, or the same as the first file's."""
+    second = project.second_file
+    assert second
+    first = project.source.classes
+    if second.source.classes or not first:
+        return second.source.classes
+    cases, controls = (heading_for(second, project.columns, table, name) for name in (first.cases, first.controls))
+    return ClassColumns(cases, controls, first.are_counts) if cases and controls else None
+
+
+def second_table(project: Project, file: DataFile, reading: ReadOptions | None = None) -> Table:
+    assert project.second_file
+    source = replace(project.second_file.source, reading=reading or second_reading(project, file))
+    table = file.table(source)
+    classes = class_columns(project, table)
+    return file.shapes("shaped", (table, classes), lambda: stacked(table, classes), keep=2) if classes else table
+
+
+def with_class_columns(project: Project, file: DataFile, cases: str, controls: str) -> SecondFile:
+    """The two columns hold counts if the file has the first one's score beside them, and else that score's values."""
+    second = project.second_file
+    assert second
+    table = unstacked_table(project, file)
+    first = project.columns
+    score = project.decision.active if project.decision.active in first.scores else first.scores[0]
+    names = (table.real_name(cases), table.real_name(controls))
+    classes = ClassColumns(*names, are_counts=heading_for(second, first, table, score) not in (None, *names))
+    label, value = stacked_names(table, classes)
+    second = replace(second, source=replace(second.source, classes=classes), label=label, positive=classes.cases)
+    return replace(second, count=value) if classes.are_counts else replace(second, count="", scores=((score, value),))
 
 
 def proposed_second_file(project: Project, first: Table, name: str, file: DataFile) -> SecondFile:
@@ -75,6 +121,8 @@ def positive_among(classes: Classes, wanted: Positive | None) -> Positive | None
 
 def second_positive(second: SecondFile, first: Roles, table: Table) -> Positive | None:
     classes = require_two(classes_of(table, column_for(second, first, first.label)))
+    if cases := table.made_by("cases"):
+        return cases[0]
     return present_positive(classes, second.positive) or positive_among(classes, first.positive)
 
 

@@ -8,10 +8,12 @@ import pandas as pd
 from rarity_core.data import limits
 from rarity_core.data.reading.parts.packing import packed_folder
 from rarity_core.data.scores import Roles
+from rarity_core.frozen.mapping import FileMapping
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.data_file import DataFile, FrameFile
 from rarity_core.project.description import Project, Source
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.next_file import NO_MAPPING
 from rarity_core.project.storage.file import SUFFIX, SavedProject, is_project, read_project
 
 Data = pd.DataFrame | Path
@@ -46,7 +48,13 @@ def read_input(data: Data, with_content: bool = True) -> tuple[str, DataFile | S
     return (data.name or data.resolve().name).encode(errors="replace").decode(), _read_path(data)
 
 
-def open_input(data: Data, with_data: Data | None, will_be_saved: bool) -> OpenProject:
+def open_input(
+    data: Data,
+    with_data: Data | None,
+    will_be_saved: bool,
+    mapping: FileMapping = NO_MAPPING,
+    choose_again: bool = False,
+) -> OpenProject:
     name, found = read_input(data, with_content=will_be_saved)
     if isinstance(found, DataFile):
         if with_data is not None:
@@ -57,4 +65,4 @@ def open_input(data: Data, with_data: Data | None, will_be_saved: bool) -> OpenP
     name, file = read_input(with_data)
     if not isinstance(file, DataFile):
         raise InputError(f"{quoted(name)} is a project too. Give a file of data.", "with_data")
-    return found.open_on(name, file)
+    return found.open_on(name, file, mapping, choose_again)

@@ -147,7 +147,7 @@ def _add_second_file(uses: Uses, opened: OpenProject) -> None:
     project = opened.project
     second = project.second_file
     assert second
-    table = second_file.second_table(project, opened.second_data_file())
+    table = second_file.unstacked_table(project, opened.second_data_file())
     first = named_in(replace(project, second_file=None, comparison=None, held_out=()))
     names = {second_file.column_for(second, project.columns, name) for name in (*first, *tables.terms_in_use(project))}
     names.update(named_in(with_stated_count(opened).second_file, "second_file"))

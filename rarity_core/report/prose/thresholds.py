@@ -1,7 +1,10 @@
 """How each threshold was chosen, and how that choice was checked."""
 
+from typing import cast
+
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.rules import Criterion
+from rarity_core.frozen.scores import Score
 from rarity_core.inference.thresholds.operating_point import OperatingPoint
 from rarity_core.inference.thresholds.optimism import MULTIPLES, RESAMPLES
 from rarity_core.messages import joined
@@ -14,6 +17,11 @@ def _is_youdens(ranking: Ranking, threshold: float | None, result: Evaluation) -
     return bool(ranking.sweep.row_at(threshold) == ranking.optima(Criterion(), result.request.assumptions)[0])
 
 
+def _is_fitted(ranking: Ranking) -> bool:
+    formula = cast("Score | None", ranking.scores.scale.formula)
+    return formula is not None and any(each.is_fitted for each in (*formula.parts, formula))
+
+
 def _how_chosen(ranking: Ranking, point: OperatingPoint, result: Evaluation) -> str:
     """The rest of a sentence that begins "The threshold"."""
     rule = result.request.rule
@@ -24,6 +32,9 @@ def _how_chosen(ranking: Ranking, point: OperatingPoint, result: Evaluation) -> 
         if _is_youdens(ranking, point.threshold, result):
             return f"is the one with {Criterion().text} in these data, because {unmet}."
         return f"was kept from an earlier choice on these data, because {unmet}."
+    if point.frozen_on:
+        fitted = ", as was the model behind its score," if _is_fitted(ranking) else ""
+        return f"was frozen on other data ({point.frozen_on}){fitted} and applied here unchanged."
     if point.origin == "prespecified":
         return "was prespecified: it was fixed before these data were seen."
     if point.guarantee:
