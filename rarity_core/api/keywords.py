@@ -63,6 +63,7 @@ class EvaluateKeywords(_DataKeywords, total=False):
     new_groups_only: bool | None
     group: str | ArrayLike | None
     per_group: str | None
+    run: str | Iterable[str] | None
     weight: str | ArrayLike | None
     audit: str | None
     combine: str | Iterable[str] | None

@@ -34,6 +34,7 @@ def _proposed(opened: OpenProject, given: Given) -> startup.Opening:
         proposal = propose_roles(opened.file_table(), columns.label or None, columns.positive)
     else:
         proposal = first_roles(opened.file_table())
+    proposal = replace(proposal, run=()) if given.keys() & {"scores", "group", "per_group", "count"} else proposal
     if "count" in given:
         proposal = replace(proposal, amount=None)
     opened.set("columns", replace(proposal, count=None) if "scores" in given else proposal)

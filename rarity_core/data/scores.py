@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from rarity_core.data.audit import review_of
 from rarity_core.data.labels import Labels, Positive, classes_of, labels_of, with_reading_notes
 from rarity_core.data.row_extras import RowExtras, row_extras
+from rarity_core.data.runs import Runs, runs_of
 from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import Times, times_of
-from rarity_core.data.units import Units
+from rarity_core.data.units import Units, times_listed
 from rarity_core.messages import InputError, Note, listed, quoted
 
 MAX_TOTAL_COUNT = 10**15  # whole numbers are exact in a float up to about 9e15
@@ -34,6 +35,7 @@ class Roles:
     empty_amount: float | None = None  # what a positive row without an amount is worth
     audit: str | None = None  # the score that decided which rows were reviewed; the other labels are a random audit
     confidence_in: tuple[tuple[str, str], ...] = ()  # a score, and the column of predicted classes that it is sure of
+    run: tuple[str, ...] = ()  # they say which fold or seed a row is from
 
 
 OPTIONAL_ROLES = ("count", "group", "weight", "amount", "date")
@@ -57,6 +59,7 @@ class Scores:
     amounts: NDArray[np.float64] | None = None
     scale: Scale = PLAIN
     column: str = ""  # its heading, where `name` is what it is called on screen
+    repeats: NDArray[np.intp] | None = None  # see `Runs`; a case's weight is shared among its rows
 
     @property
     def mass(self) -> NDArray[np.float64] | None:
@@ -71,7 +74,27 @@ class Scores:
     @cached_property
     def units(self) -> Units:
         traits = tuple(each for each in (self.amounts, self.weights, self.values) if each is not None)
-        return Units(self.labels, self.counts, self.weights, self.groups, traits, self.lower)
+        return Units(self.labels, self.counts, self.weights, self.groups, traits, self.lower, self.repeats)
+
+    @cached_property
+    def times_listed(self) -> NDArray[np.float64]:
+        """How many rows each row's case has."""
+        if self.groups is None or self.repeats is None:
+            return np.ones(len(self.labels))
+        return times_listed(self.groups, self.repeats)
+
+    def with_repeats(self, repeats: NDArray[np.intp] | None) -> "Scores":
+        """With each case's weight shared among the rows that these repeats give it. None makes every row a case."""
+        if repeats is None and self.repeats is None:
+            return self
+        shares = self.times_listed / replace(self, repeats=repeats).times_listed
+        return replace(self, repeats=repeats, weights=self.units.mass * shares)
+
+    def cases(self, among: NDArray[np.bool_] | slice = slice(None)) -> int:
+        """A row with a count is that many, and the repeats of a case are one. Sampling weights add nothing."""
+        if self.repeats is not None:
+            return round((1 / self.times_listed[among]).sum())
+        return len(self.labels[among]) if self.counts is None else int(self.counts[among].sum())
 
     @cached_property
     def positives(self) -> "Scores":
@@ -79,8 +102,12 @@ class Scores:
 
     def part(self, inside: NDArray[np.bool_]) -> "Scores":
         """These of its own rows, with no record of where they lie in the table."""
-        columns = {name: getattr(self, name) for name in ("values", "labels", "counts", "groups", "weights", "amounts")}
-        rows = np.flatnonzero(inside)
+        return self.at(np.flatnonzero(inside))
+
+    def at(self, rows: NDArray[np.intp]) -> "Scores":
+        """The rows in these places, in this order. A row can come twice."""
+        names = ("values", "labels", "counts", "groups", "weights", "amounts", "repeats")
+        columns = {name: getattr(self, name) for name in names}
         parts = {name: values[rows] for name, values in columns.items() if values is not None}
         return replace(self, kept=None, rows_dropped=0, notes=(), **parts)
 
@@ -90,9 +117,11 @@ class Scores:
         return self.values <= threshold if self.lower else self.values >= threshold
 
     def among(self, chosen: NDArray[np.bool_]) -> "Scores":
-        """The part that lies in these rows of the table."""
+        """The part that lies in these rows of the table. A case that loses some of its repeats still counts once."""
         inside = chosen[self.rows]
-        return self if inside.all() else self.part(inside)
+        if inside.all():
+            return self
+        return self.with_repeats(None).part(inside).with_repeats(None if self.repeats is None else self.repeats[inside])
 
     @property
     def rows(self) -> NDArray[np.intp]:
@@ -110,6 +139,12 @@ class ScoredTable:
     scores: tuple[Scores, ...]
     role_notes: tuple[Note, ...] = ()
     times: Times | None = None
+    runs: Runs | None = None
+
+    @property
+    def has_repeats(self) -> bool:
+        """Whether the runs list a case more than once."""
+        return self.scores[0].repeats is not None
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
@@ -192,12 +227,13 @@ def _scores(table: Table, name: str, labels: Labels, lower: bool, extras: RowExt
 def with_real_names(table: Table, roles: Roles) -> Roles:
     """The optional roles and the label, as the table spells them."""
     optional = {role: table.real_name(name) for role in OPTIONAL_ROLES if (name := getattr(roles, role)) is not None}
-    return replace(roles, label=table.real_name(roles.label), **optional)  # type: ignore[arg-type]
+    run = table.real_names(roles.run)
+    return replace(roles, label=table.real_name(roles.label), run=run, **optional)  # type: ignore[arg-type]
 
 
 def _check_roles(table: Table, roles: Roles) -> None:
     others = [name for role in OPTIONAL_ROLES if (name := getattr(roles, role)) is not None]
-    taken = [roles.label, *others, *(name for name in roles.scores if name != roles.amount)]
+    taken = [roles.label, *others, *roles.run, *(name for name in roles.scores if name != roles.amount)]
     if twice := [name for name in taken if taken.count(name) > 1]:
         raise InputError(f"Column {quoted(twice[0])} has two roles. Give each column one.")
     if strays := [name for name in roles.lower if name not in roles.scores]:
@@ -246,6 +282,13 @@ def scored_table(table: Table, roles: Roles) -> ScoredTable:
     counts = counts_of(table, roles.count)
     extras, notes = row_extras(table, labels, counts, roles.group, roles.weight, roles.amount, roles.empty_amount)
     scores = tuple(_scores(table, name, labels, name in roles.lower, extras) for name in roles.scores)
+    runs = runs_of(table, roles.run, extras.groups, labels) if roles.run else None
+    if runs:
+        notes = (*notes, runs.note)
+    if runs and runs.repeats is not None:
+        if roles.count:
+            raise InputError("Rows with counts are no single cases, so runs cannot repeat them. Keep one run.", "where")
+        scores = tuple(each.with_repeats(runs.repeats[each.rows]) for each in scores)
     roles = replace(roles, positive=labels.chosen, lower=tuple(name for name in roles.scores if name in roles.lower))
     times = times_of(table, roles.date) if roles.date else None
     if times and not times.is_calendar:
@@ -255,4 +298,4 @@ def scored_table(table: Table, roles: Roles) -> ScoredTable:
         )
     if times:
         notes = (*notes, *times.notes)
-    return ScoredTable(table, roles, labels, scores, notes, times)
+    return ScoredTable(table, roles, labels, scores, notes, times, runs)

@@ -21,6 +21,12 @@ def sums_by(places: NDArray[np.integer], values: Floats | None, count: int = 0) 
     return np.bincount(places, values, count).astype(np.float64, copy=False)
 
 
+def times_listed(groups: NDArray[np.intp], repeats: NDArray[np.intp]) -> Floats:
+    """For each row, in how many repeats its group is listed."""
+    width = int(repeats.max(initial=0)) + 1
+    return sums_by(np.unique(groups * width + repeats) // width, None)[groups]
+
+
 def _correction(units: float) -> float:
     """For a variance about a mean that came from the same units."""
     return units / (units - 1) if units > 1 else math.nan
@@ -40,6 +46,7 @@ class Units:
     groups: NDArray[np.intp] | None = None
     traits: tuple[Floats, ...] = ()  # they tell rows apart, so that a bootstrap does not depend on the rows' order
     lower: bool = False  # the last trait is a score whose lower values are the positive ones
+    repeats: NDArray[np.intp] | None = None  # such as seeds, which each list a group again; the weights allow for it
 
     @property
     def are_plain(self) -> bool:
@@ -49,6 +56,8 @@ class Units:
     @property
     def text(self) -> str:
         """What the intervals allow for, if anything."""
+        if self.repeats is not None:
+            return "repeated cases"
         parts = (("groups", self.groups), ("sampling weights", self.weights))
         return " and ".join(name for name, given in parts if given is not None)
 
@@ -97,9 +106,20 @@ class Units:
             return np.column_stack([sums_by(self.groups, column * mass)[self.groups] for column in terms.T])
         return terms if self.weights is None else terms * self.weights[:, None]
 
+    @cached_property
+    def _in_one_repeat(self) -> "Units":
+        """Units whose products are the mean of those of each repeat.
+
+        Summing a case over its seeds would cancel their noise, which a single model keeps, and so narrow an interval.
+        """
+        if self.groups is None or self.repeats is None:
+            return self
+        listings = np.unique(self.groups * (self.repeats.max(initial=0) + 1) + self.repeats, return_inverse=True)[1]
+        return Units(self.labels, None, self.mass * np.sqrt(times_listed(self.groups, self.repeats)), listings)
+
     def covariance(self, terms: Floats, among: Mask | None = None) -> Floats:
         """Of the sums, by linearisation. Each column must add up to 0 over the cases, and be 0 outside `among`."""
-        sums = self.sums(terms)
+        sums = self._in_one_repeat.sums(terms)
         return sums.T @ sums * _correction(self.number(among))
 
     def mean_and_variance(self, values: Floats) -> tuple[float, float]:
@@ -126,6 +146,8 @@ class Units:
 
     def cell_products(self, cells: NDArray[np.integer], count: int, values: Floats | None = None) -> Floats:
         """`sums.T @ sums` for terms that are 1, or `values`, in each row's own cell, without making those terms."""
+        if self.repeats is not None:
+            return self._in_one_repeat.cell_products(cells, count, values)
         terms = np.ones(len(cells)) if values is None else values
         if self.groups is None:
             return np.diag(sums_by(cells, self.sums(terms[:, None])[:, 0] ** 2, count))

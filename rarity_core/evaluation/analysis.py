@@ -113,7 +113,7 @@ class Ranking:
         notes = list(self.scores.notes)
         if dropped := self.scores.rows_dropped:
             what = "label or score" if self.scores.counts is None else "label, score or count"
-            if self.scores.weights is not None:
+            if self.scores.weights is not None and self.scores.repeats is None:
                 what = "label, score or weight"
             notes.append(Note("rows_dropped", f"{name}: {counted(dropped, 'row')} left out for a missing {what}."))
         if sweep.auc < 0.5:
@@ -155,7 +155,8 @@ class Analysis:
 
     @property
     def is_weighted(self) -> bool:
-        return self.rankings[0].scores.weights is not None
+        """By sampling weights. Repeats of a case only share its weight."""
+        return self.roles.weight is not None and self.rankings[0].scores.weights is not None
 
     @property
     def calendars(self) -> Calendars | None:

@@ -10,6 +10,7 @@ from rarity_core.data.counts import likely_count
 from rarity_core.data.hints import could_be_label, likely_amount, likely_date, likely_weight, named_class_columns
 from rarity_core.data.labels import MAX_CLASSES, Positive, classes_of, labels_of
 from rarity_core.data.orders import proposed_order, words_among_numbers
+from rarity_core.data.runs import named_as_runs
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles, counts_of
 from rarity_core.data.table import Table
 from rarity_core.evaluation.analysis import analyse
@@ -196,6 +197,8 @@ def propose_roles(table: Table, label: str | None = None, positive: Positive | N
         positive = classes.proposed_positive(counts_of(table, count))
     amount = None if count else likely_amount(table, [label])
     roles = Roles(label, propose_scores(table, label, positive, count, amount), positive, count=count, amount=amount)
+    if not count and any(_SCORE.search(words(name)) for name in roles.scores):  # a marker's "run" is an assay's
+        roles = replace(roles, run=named_as_runs(table, {label, *roles.scores}))
     if amount:  # the user confirms it, so here a plain "weight" needs less evidence than a question does
         taken = [label, amount, *roles.scores]
         roles = replace(roles, weight=likely_weight(table, taken, labels_of(table, label, positive), has_amount=True))

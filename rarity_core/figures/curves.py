@@ -144,6 +144,7 @@ FIGURES = {
     "saving": queue.saving,
     "stability": parts.cut_offs,
     "test": parts.test,
+    "runs": parts.runs,
     "subgroups": parts.subgroups,
     "alerts_by_period": queue.alerts_by_period,
     "shares_by_period": queue.shares_by_period,

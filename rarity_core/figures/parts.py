@@ -1,4 +1,4 @@
-"""Figures of subgroups, of a test, of several classes, of typed-in classifiers and of a cut-off's spread."""
+"""Figures of subgroups, of runs, of a test, of several classes, of typed-in classifiers and of a cut-off's spread."""
 
 import numpy as np
 import plotly.graph_objects as go
@@ -48,6 +48,41 @@ def subgroups(result: Evaluation, of_score: int = 0) -> go.Figure:
     if len(groups) <= _MOST_INSIDE:
         figure.update_layout(legend={"x": 0.98, "xanchor": "right", "y": 0.04, "yanchor": "bottom"})
     return figure.update_layout(legend_title_text=literal(score.rule), height=380)
+
+
+def runs(result: Evaluation) -> go.Figure:
+    """Each run's curve, thin, under that of all runs, with a dot where the shared threshold lies on it."""
+    ranking, score = result.ranked[0]
+    if score.runs is None:
+        raise InputError("This figure needs folds or seeds.", "run")
+    figure = roc_curves({"All runs": ranking.sweep})
+    colour = colour_of(ranking)
+    figure.data[-1].update(line={"color": colour, "width": 3})
+    places = list(score.runs.sweeps)
+    is_whole = len(places) == score.runs.spread("auc").runs
+    curves: list[tuple[float | None, float | None]] = []
+    for sweep in score.runs.sweeps.values():
+        rows = outline_rows(sweep)
+        curves += [*zip(sweep.fp[rows] / sweep.negatives, sweep.tp[rows] / sweep.positives, strict=True), (None, None)]
+    figure.add_scatter(
+        x=[x for x, _ in curves],
+        y=[y for _, y in curves],
+        name="Each run" if is_whole else f"The first {len(places)} runs",
+        mode="lines",
+        line={"color": colour, "width": 1},
+        opacity=0.35,
+        hoverinfo="skip",
+    )
+    figure.add_scatter(
+        x=1 - score.runs.figures["specificity"][places],
+        y=score.runs.figures["sensitivity"][places],
+        name=f"A run at {literal(score.rule)}",
+        mode="markers",
+        marker={"color": series_colour(ranking.place + 1), "size": 8},
+        customdata=[literal(score.runs.names[place]) for place in places],
+        hovertemplate="%{customdata}<extra></extra>",
+    )
+    return figure.update_layout(legend={"x": 0.98, "xanchor": "right", "y": 0.04, "yanchor": "bottom"}, height=380)
 
 
 def test(result: Evaluation) -> go.Figure:

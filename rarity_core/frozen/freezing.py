@@ -150,7 +150,7 @@ def _outcome(roles: Roles, merging: Merging | None) -> Outcome:
     assert roles.positive is not None
     group = merging.group if merging else roles.group
     weight = None if roles.audit else roles.weight  # an audit's weights are in no file
-    others = (roles.amount, roles.date, roles.audit, roles.empty_amount)
+    others = (roles.amount, roles.date, roles.audit, roles.empty_amount, roles.run)
     return Outcome(roles.label, roles.positive, roles.count, group, weight, *others)
 
 
@@ -214,8 +214,8 @@ def rule_at(
     merging = _merging(analysis, score)
     outcome = _outcome(analysis.roles, merging)
     named = (outcome.label, outcome.count, outcome.group, outcome.weight, outcome.amount, outcome.date, outcome.audit)
-    others = [*(condition.column for condition in where), *filter(None, named)]
-    positives = int(np.count_nonzero(scores.labels) if scores.counts is None else ranking.sweep.positives)
+    others = [*(condition.column for condition in where), *filter(None, named), *outcome.run]
+    positives = scores.cases(scores.labels)
     return DecisionRule(
         score=score,
         decision=Threshold("lower" if scores.lower else "higher", threshold, word),

@@ -14,7 +14,7 @@ from rarity_core.messages import InputError, listed, quoted
 Value = TypeVar("Value")
 # The fields, anywhere in a rule or a project, whose texts are the names of columns.
 _OF_COLUMNS = {
-    *("label", "scores", "lower", *OPTIONAL_ROLES, "audit", "confidence_in", "predicted", "times_amount"),
+    *("label", "scores", "lower", *OPTIONAL_ROLES, "audit", "run", "confidence_in", "predicted", "times_amount"),
     *("column", "score", "active", "rival", "subgroup", "cases", "controls"),
     *("drop", "numeric", "categorical", "rises", "falls"),
 }

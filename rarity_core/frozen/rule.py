@@ -42,6 +42,7 @@ class Outcome:
     date: str | None = None
     audit: str | None = None
     empty_amount: float | None = None
+    run: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -22,10 +22,7 @@ def have_same_rows(rankings: Sequence[Ranking]) -> bool:
 
 
 def case_count(scores: Scores) -> int:
-    """A row with a count stands for that many cases."""
-    if scores.counts is None:
-        return len(scores.labels)
-    return int(scores.counts.sum())
+    return scores.cases()
 
 
 def has_both_classes(scores: Scores) -> bool:

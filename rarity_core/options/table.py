@@ -171,6 +171,8 @@ OPTIONS: tuple[Option, ...] = (
                "The rows of a group, such as a patient, are not independent.", "patient"),
         Option("per_group", Choice(get_args(PerGroup)), "per_group", "Merge each group into one row.", "highest",
                needs=Need("columns.group", "One result for each group needs the column that names the groups.")),
+        Option("run", Texts("COL"), "columns.run",
+               "The fold or seed of each row. With its ID as the group, a repeated case counts once.", "fold"),
         Option("weight", kinds.NameOrValues("COL"), "columns.weight",
                "Sampling weights: the cases that each row stands for.", "weight"),
         Option("audit", Text("SCORE"), "columns.audit",

@@ -37,6 +37,7 @@ def scores_in_use(table: Table, project: Project, roles: Roles) -> InUse:
         replace(with_real_names(table, roles), scores=scores),
         terms=tuple(name for name in terms if not is_categorical(table, name)),
         set_apart_by=_present(table, (*(condition.column for condition in project.rows.test_where), *subgroups)),
+        merges_groups=project.per_group is not None,
     )
 
 
@@ -100,7 +101,9 @@ def _all_doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     project = opened.project
     derived = (project.combined, project.calibrated, project.times_amount)
     key = (project.source, replace(project.columns, lower=()), project.rows, derived, project.checks.subgroup)
-    return opened.cache("doubts", (key, project.as_is, features), lambda: _doubts(opened, features), keep=4)
+    return opened.cache(
+        "doubts", (key, project.per_group, project.as_is, features), lambda: _doubts(opened, features), keep=4
+    )
 
 
 def doubts_taken_as_is(opened: OpenProject, features: Features | None = None) -> list[Doubt]:

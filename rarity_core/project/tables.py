@@ -155,7 +155,7 @@ def columns_in_use(project: Project) -> list[str]:
     """Those of a file that its scores are made from and judged by."""
     columns = project.columns
     names = [columns.label, *columns.scores, *(getattr(columns, role) for role in OPTIONAL_ROLES)]
-    names += [*sources_in_use(project), *terms_in_use(project), *dict(columns.confidence_in).values()]
+    names += [*columns.run, *sources_in_use(project), *terms_in_use(project), *dict(columns.confidence_in).values()]
     names += [condition.column for condition in (*project.rows.where, *project.rows.test_where)]
     if classes := project.source.classes:
         names = [classes.cases, classes.controls, *(columns.scores if classes.are_counts else ())]
@@ -167,6 +167,11 @@ def merged(table: Table, project: Project, roles: Roles) -> Table:
     """With one row for each group, if the project asks for that."""
     if not (project.per_group and roles.group):
         return table
+    if roles.run:
+        raise InputError(
+            "One result for each group would merge the runs into an ensemble, which flatters a single model. "
+            "Leave out one of the two."
+        )
     derived = set(map(folded, derived_names(project)))
     scores = [name for name in (*roles.scores, *sources_in_use(project)) if folded(name) not in derived]
     terms = list(filter(table.has, terms_in_use(project)))

@@ -66,6 +66,7 @@ KINDS = {
         "The ROC curve of {} in each subgroup",
         "The symbols mark the one threshold, and the bars the intervals of its sensitivity and specificity.",
     ),
+    "runs": FigureKind("Folds or seeds", "The ROC curve of {} in each run, and in all runs together"),
     "alerts_by_period": FigureKind("Alerts over time", "The alerts of {} in each period"),
     "shares_by_period": FigureKind("Precision and recall over time", "The precision and recall of {} in each period"),
     "saving_by_period": FigureKind("Net saving over time", "The net saving of {} in each period"),
@@ -85,6 +86,7 @@ def available_kinds(result: Evaluation) -> list[str]:
         "saving": has_money(result),
         "saving_by_period": has_money(result) and first.periods is not None,
         "stability": first.stability is not None,
+        "runs": first.runs is not None and bool(first.runs.sweeps),
         "subgroups": first.subgroups is not None,
     }
     return [kind for kind in KINDS if needs.get(kind, True)]

@@ -131,9 +131,10 @@ def contingency_table(result: Evaluation, score: ScoreResult) -> pd.DataFrame:
     data = result.analysis.data
     label = data.table.title(data.roles.label)
     columns = [score.rule, f"{label} = {data.labels.positive}", f"{label} = {data.labels.negative}", "Total"]
+    decimals = 1 if data.has_repeats else 0  # the counts are means over the repeats
     rows = []
     for name, (positives, negatives) in cells.items():
-        rows.append((name, *(f"{count:,.0f}" for count in (positives, negatives, positives + negatives))))
+        rows.append((name, *(f"{count:,.{decimals}f}" for count in (positives, negatives, positives + negatives))))
     return pd.DataFrame(rows, columns=columns)
 
 

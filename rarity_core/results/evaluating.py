@@ -24,6 +24,7 @@ from rarity_core.inference.shared_rows import case_count, have_same_rows
 from rarity_core.inference.tests.delong import ScorePair, cached_auc, centred_placements
 from rarity_core.inference.tests.head_to_head import HeadToHead, head_to_head
 from rarity_core.inference.tests.subgroups import subgroups_of
+from rarity_core.inference.thresholds.across_runs import across_runs
 from rarity_core.inference.thresholds.every_cutoff import cutoff_rows, levels_of
 from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPoint, operating_point
 from rarity_core.inference.thresholds.optimism import (
@@ -139,7 +140,7 @@ def _evaluate_score(
     metrics = metrics_at(ranking, row, assumptions, request.intervals)
     auc = auc_of(ranking, request.intervals)
     scores = ranking.scores
-    positives = int(np.count_nonzero(scores.labels) if scores.counts is None else sweep.positives)
+    positives = scores.cases(scores.labels)
     notes += own_cautions(ranking, point.threshold, rule, assumptions, metrics)
     notes += auc_notes(ranking, auc)
     areas: dict[str, Any] = areas_of(ranking, assumptions.prevalence, request.max_fpr, request.intervals)
@@ -191,6 +192,10 @@ def _with_parts(result: ScoreResult, analysis: Analysis, ranking: Ranking, reque
             lambda: subgroups_of(analysis.data, scores, threshold, column, request.intervals),
         )
         result = replace(result, subgroups=found)
+    if (runs := analysis.data.runs) and len(runs) > 1:
+        rule = ranking.limited(request.rule) if result.point.origin == "rule" else None
+        choice = (threshold, rule, request.assumptions)
+        result = replace(result, runs=ranking.cache("runs", choice, lambda: across_runs(scores, runs, *choice)))
     if request.lists_cutoffs:
         result = replace(result, cutoffs=tuple(cutoff_rows(ranking, threshold, request.assumptions, request.intervals)))
     return result

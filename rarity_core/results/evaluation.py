@@ -21,6 +21,7 @@ from rarity_core.inference.models.refits import Fit
 from rarity_core.inference.tests.delong import ScorePair
 from rarity_core.inference.tests.head_to_head import HeadToHead, Match
 from rarity_core.inference.tests.subgroups import Subgroups
+from rarity_core.inference.thresholds.across_runs import AcrossRuns
 from rarity_core.inference.thresholds.every_cutoff import CutoffRow, Level
 from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPoint
 from rarity_core.inference.thresholds.optimism import Choice
@@ -84,7 +85,7 @@ class ScoreResult:
     rows_dropped: int
     point: OperatingPoint
     tied_thresholds: tuple[float, ...]
-    counts: dict[str, float]  # whole numbers, unless the rows have weights
+    counts: dict[str, float]  # whole numbers, unless the rows have weights or repeat cases
     metrics: MetricEstimates
     expected: MetricEstimates | None  # in new cases, if the threshold was chosen or a model fitted on these rows
     stability: Stability | None
@@ -99,6 +100,7 @@ class ScoreResult:
     periods: Periods | None = None
     capacity: CapacityResult | None = None
     subgroups: Subgroups | None = None
+    runs: AcrossRuns | None = None
     levels: tuple[Level, ...] = ()
     cutoffs: tuple[CutoffRow, ...] = ()
 
@@ -164,7 +166,7 @@ class ScoreResult:
         if self.periods:
             found["periods"] = self.periods.to_list()
             found["trends"] = {trend.key: trend.to_dict() for trend in self.periods.trends}
-        for key in ("stability", "capacity", "subgroups"):
+        for key in ("stability", "capacity", "subgroups", "runs"):
             if part := getattr(self, key):
                 found[key] = part.to_dict()
         for key in ("levels", "cutoffs"):

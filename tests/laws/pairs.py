@@ -17,6 +17,7 @@ REFUSED = {
         **dict.fromkeys(product(["threshold"], _RULES), "a threshold or a rule"),
         ("threshold", "stability"): "not a fixed threshold",
         **dict.fromkeys(product(["count", "cases"], ["weight", "amount", "audit", "per_group"]), "count"),
+        ("per_group", "run"): "would merge the runs",
         ("weight", "audit"): "An audit gives the rows their weights",
         **dict.fromkeys(product(["label", "positive", "count"], ["cases"]), "Leave out the"),
         ("all_columns", "without_data"): "not both",

@@ -22,6 +22,7 @@ def example_table(rows=160, seed=0):
             "sex": random.choice(["f", "m"], rows),
             "site": random.choice(["north", "south"], rows),
             "patient": [f"p{row // 2}" for row in range(rows)],
+            "fold": np.arange(rows) // 2 % 4,
             "id": [f"r{row}" for row in range(rows)],
             "n": random.integers(1, 4, rows),
             "weight": random.uniform(1, 3, rows).round(2),

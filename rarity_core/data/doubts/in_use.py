@@ -23,6 +23,7 @@ class InUse:
     set_apart_by: tuple[str, ...] = ()  # the columns that name test rows or subgroups
     has_own_learner: bool = False
     has_own_folds: bool = False
+    merges_groups: bool = False
 
     @cached_property
     def classes(self) -> Classes:
@@ -51,7 +52,7 @@ class InUse:
         named = [roles.label, *roles.scores, *self.terms, roles.count, roles.group, roles.weight, roles.amount]
         if self.features:
             named += [*self.features.drop, *self.features.numeric, *self.features.categorical]
-        return {name for name in (*named, roles.date) if name}
+        return {name for name in (*named, roles.date, *roles.run) if name}
 
     def numbers(self, column: str) -> NDArray[np.float64] | None:
         """None if the column cannot be read as numbers."""

@@ -11,6 +11,7 @@ from rarity_core.data.conditions import Condition
 from rarity_core.data.doubts.doubt import Answer, Doubt
 from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.labels import classes_of
+from rarity_core.data.runs import REPEAT
 from rarity_core.messages import InputError, counted, joined, listed, quoted
 
 REPEATED_IDS = "repeated_ids"
@@ -36,7 +37,6 @@ _NOT_A_CASE = re.compile(
     "|icd|diagnos|procedure|zip|postal|postcode|sku|item|device|terminal|doctor|provider|agent|flight|lot)"
 )
 _ROW_OF_A_REPEAT = re.compile(r"(row|obs|sample|case)? ?(id|index|idx)|row|instance")
-_REPEAT = re.compile(r"(cv )?(resample|repeat|repetition|rep|seed|run|iteration)( (id|no|number))?")
 _MODEL = re.compile(
     r"(model[lo]?|method|algorithm|classifier|learner|estimator|experiment|wflow|config|(bio)?marker|assay|variable)"
     r"( (name|id|version|type))?"
@@ -108,14 +108,15 @@ def repeated_ids(used: InUse) -> Iterator[Doubt]:
     if used.roles.group or used.roles.count:
         return
     columns = [name for name in used.table.frame.columns if name not in (used.roles.label, *used.roles.scores)]
-    has_repeat_column = any(_REPEAT.fullmatch(words(name)) for name in columns)
+    has_repeat_column = any(REPEAT.fullmatch(words(name)) for name in columns)
     doubts = [doubt for name in columns if (doubt := _repeating_id(used, name, has_repeat_column))]
+    doubts = [doubt for doubt in doubts if doubt.column not in used.roles.run]
     doubts.sort(key=lambda doubt: _ROW_OF_A_REPEAT.fullmatch(words(str(doubt.column))) is not None)
     if doubts:
         yield next((doubt for doubt in doubts if doubt.taken), doubts[0])
 
 
-def _keep_only(column: str, value: str) -> Answer:
+def keep_only(column: str, value: str) -> Answer:
     return Answer.of(f"Use only {quoted(value, 30)}", "rows.where", (Condition(column, "=", value),))
 
 
@@ -131,7 +132,7 @@ def _parts_with_the_same_cases(used: InUse, column: str) -> tuple[str, ...]:
     return parts.names
 
 
-def _repeats_the_labels(used: InUse, column: str) -> bool:
+def repeats_the_labels(used: InUse, column: str) -> bool:
     """Whether each of the column's values has the same labels in the same order, and that order has no pattern."""
     cells = used.table.column(column)
     is_positive = used.labels.is_positive
@@ -152,12 +153,12 @@ def stacked_predictions(used: InUse) -> Iterator[Doubt]:
         if column in used.taken or column in used.set_apart_by:
             continue
         if not _MODEL.fullmatch(words(column)):
-            is_repeat = _REPEAT.fullmatch(words(column)) or _repeats_the_labels(used, column)
+            is_repeat = REPEAT.fullmatch(words(column)) or repeats_the_labels(used, column)
             if not is_repeat or used.roles.group or any(repeated_ids(used)):
                 continue
         if parts := _parts_with_the_same_cases(used, column):
             seen = f"The same cases seem to be listed once for each value of {quoted(column)}: {listed(parts, 4)}."
-            answers = [_keep_only(column, part) for part in parts[:_MOST_OFFERED]]
+            answers = [keep_only(column, part) for part in parts[:_MOST_OFFERED]]
             yield Doubt(STACKED, column, seen, (*answers, Answer.as_is("They are different cases", STACKED, column)))
 
 

@@ -47,13 +47,6 @@ def _fold_masses(rows: Scores, seed: int) -> Iterator[Floats]:
         start = end
 
 
-def _taken(scores: Scores, places: Rows) -> Scores:
-    """These rows in this order. A row can come twice."""
-    columns = {name: getattr(scores, name) for name in ("values", "labels", "counts", "groups", "weights", "amounts")}
-    parts = {name: values[places] for name, values in columns.items() if values is not None}
-    return replace(scores, kept=None, rows_dropped=0, notes=(), **parts)
-
-
 def reads_as_probability(scores: Scores) -> bool:
     is_plain = not (scores.lower or scores.scale.unit or scores.scale.is_ordinal)
     return is_plain and scores.values.min() >= 0 and scores.values.max() <= 1
@@ -130,7 +123,7 @@ class Calibrated:
                 changes.append((after.auc - before.auc, before.positives * before.negatives))
         inside, mass, values, risks = map(np.concatenate, zip(*parts, strict=True))
         counts = None if rows.counts is None else mass
-        scores = replace(_taken(rows, inside), values=risks, lower=False, counts=counts)
+        scores = replace(rows.at(inside), values=risks, lower=False, counts=counts)
         gaps, pairs = np.array(changes or [(0.0, 1.0)]).T
         return CrossFitted(scores, values, self.places[inside], float(gaps @ pairs / pairs.sum()))
 
@@ -201,4 +194,4 @@ def calibrate(
     order = np.lexsort((*extras, -rows.values if rows.lower else rows.values, rows.labels))
     places = rows.rows[order]
     x = model.terms_in(table)[places] if model else None
-    return Calibrated(method, _taken(rows, order), places, seed, model, x)
+    return Calibrated(method, rows.at(order), places, seed, model, x)

@@ -13,6 +13,7 @@ from rarity_core.cache import Cache
 from rarity_core.data import limits
 from rarity_core.data.labels import labels_of
 from rarity_core.data.row_extras import row_extras
+from rarity_core.data.runs import repeats_of
 from rarity_core.data.scale import LeftOut
 from rarity_core.data.scores import Roles, Scores, counts_of
 from rarity_core.data.table import Table, folded
@@ -184,6 +185,7 @@ def fit_model(table: Table, roles: Roles, combination: Combination, seed: int, a
         raise InputError(f"{quoted(combination.name)} holds the label itself. Leave {quoted(roles.label)} out of it.")
     labels = labels_of(table, roles.label, roles.positive)
     extras, _ = row_extras(table, labels, counts_of(table, roles.count), roles.group, roles.weight, roles.amount)
+    repeats = repeats_of(table, roles.run, extras.groups, labels)
     kept = labels.known & among
     for term in combination.terms:
         kept &= table.column(term.column).notna().to_numpy()
@@ -204,6 +206,8 @@ def fit_model(table: Table, roles: Roles, combination: Combination, seed: int, a
     order = np.lexsort((*(each for each in vars(extras).values() if each is not None), *values.T, is_positive))
     sorted_extras: dict[str, Any] = {name: None if each is None else each[order] for name, each in vars(extras).items()}
     rows = Scores(combination.name, np.zeros(len(order)), is_positive[order], kept=kept, **sorted_extras)
+    if repeats is not None:
+        rows = rows.with_repeats(repeats[kept][order])
     return _fit_on(combination, coding, rows, values[order], seed)
 
 

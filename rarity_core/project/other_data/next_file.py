@@ -208,13 +208,14 @@ def open_rule_on(
     headings = headings_of(file, Source(name, file.digest, own))
     first = _roles(rule)
     roles_named = filter(None, (getattr(first, role) for role in OPTIONAL_ROLES))
-    check_mapping(mapping, {*rule.columns, first.label, *roles_named}, headings)
+    check_mapping(mapping, {*rule.columns, first.label, *roles_named, *first.run}, headings)
     rule = mapped(rule, mapping, headings)
     first = _roles(rule)
     require_columns((*rule.columns, first.label), headings, name)
     present = set(map(folded, headings))
     lacking = [role for role in (*OPTIONAL_ROLES, "audit") if folded(getattr(first, role) or "") not in present]
-    roles = replace(first, **dict.fromkeys(lacking))  # type: ignore[arg-type]
+    run = tuple(name for name in first.run if folded(name) in present)
+    roles = replace(first, run=run, **dict.fromkeys(lacking))  # type: ignore[arg-type]
     project = Project(
         Source(name, file.digest, rule.read_options(headings, own)),
         roles,

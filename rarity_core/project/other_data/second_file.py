@@ -165,6 +165,7 @@ def second_roles(
         amount=heading(first.amount),
         date=heading(first.date),
         audit=heading(first.audit),
+        run=tuple(filter(None, map(heading, first.run))),
         confidence_in=tuple(
             (column, column_for(second, first, predicted))
             for name, predicted in first.confidence_in

@@ -108,6 +108,12 @@ def _unit_sentences(result: Evaluation) -> list[str]:
             f"Rows with the same {table.title(roles.group)} were not taken as independent; "
             f"there were {counted(ranking.scores.units.number(), 'such group')}{whose}."
         )
+    if result.analysis.data.has_repeats:
+        sentences.append(
+            f"The cases were listed in several runs, by {joined(list(roles.run))}. Each row was weighted by the "
+            "inverse of the times that its case was listed, so that every case counted once, and no scores were "
+            "averaged. Variances of areas and proportions were those of a single repeat, averaged over the repeats."
+        )
     if roles.audit:
         sentences.append(
             f"Whether a row was verified depended on {table.title(roles.audit)}. To correct for this, each verified "

@@ -1,7 +1,7 @@
 """The sections that an evaluation has, in the order in which a report gives them."""
 
 from rarity_core.project.description import Checks, ReportSettings
-from rarity_core.report.sections import markers, queue, validation
+from rarity_core.report.sections import markers, queue, runs, validation
 from rarity_core.report.sections.calibrated import calibrated_section
 from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluation import Evaluation
@@ -12,6 +12,8 @@ def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) ->
     sections = []
     if result.test:
         sections.append(validation.test_section(result))
+    if first.runs:
+        sections.append(runs.runs_section(result))
     if first.stability:
         sections.append(validation.stability_section(result))
     sections += [markers.model_section(result, model) for model in result.models]

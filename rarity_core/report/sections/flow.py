@@ -35,6 +35,8 @@ def flow_of(result: Evaluation) -> RowFlow:
     is_stacked = bool(table.made_by("cases"))
     start = f"Filled cells of the two classes in {table.name}" if is_stacked else f"Rows in {table.name}"
     analysed = "Cases analysed, by their counts" if data.roles.count else "Rows analysed"
+    if data.has_repeats:
+        analysed = "Cases analysed, each once for all its rows"
     return RowFlow(
         start=(start, len(table.frame) + sum(each.rows for each in table.exclusions)),
         exclusions=[(reason, rows) for reason, rows in exclusions if rows],
@@ -49,7 +51,7 @@ def flow_of(result: Evaluation) -> RowFlow:
 def _answer(result: Evaluation, flow: RowFlow) -> Conclusion:
     (positive, positives), (negative, negatives) = flow.classes
     roles = result.analysis.roles
-    analysed = counted(flow.analysed[1], "case" if roles.count else "row")
+    analysed = counted(flow.analysed[1], "case" if roles.count or result.analysis.data.has_repeats else "row")
     has_gaps = not have_same_rows(result.analysis.rankings)
     whose = f" of {result.scores[0].name}" if has_gaps else ""
     headline = f"The analysis{whose} has {analysed}: {positives:,} with {positive}, and {negatives:,} with {negative}."

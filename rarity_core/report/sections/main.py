@@ -14,6 +14,8 @@ def _accuracy_answer(result: Evaluation) -> Conclusion:
     tp, fp, fn, tn = score.counts.values()
     rule = f"{score.name}, with no threshold," if score.threshold is None else score.rule
     weighted = "By the weights, " if result.analysis.roles.weight else ""
+    if result.analysis.data.has_repeats:
+        weighted = f"{weighted}on average over the repeats, ".capitalize()
     headline = (
         f"{weighted}{rule} flags {tp:,.0f} of {tp + fn:,.0f} positive cases and {fp:,.0f} of {fp + tn:,.0f} negative "
         "cases."

@@ -177,7 +177,16 @@ class Draft:
         for role in EXCLUSIVE_ROLES:
             if getattr(self.columns, role) in scores:
                 self.set_role(role, None)
+        self.opened.set("columns.run", tuple(name for name in self.columns.run if name not in scores))
         self.opened.set("columns.scores", tuple(scores))
+
+    def set_run(self, columns: Sequence[str]) -> None:
+        """These leave their other roles."""
+        for role in OPTIONAL_ROLES:
+            if getattr(self.columns, role) in columns:
+                self.set_role(role, None)
+        self.opened.set("columns.scores", tuple(name for name in self.columns.scores if name not in columns))
+        self.opened.set("columns.run", tuple(columns))
 
     def set_role(self, role: str, column: str | None) -> None:
         """One of OPTIONAL_ROLES. The column leaves its other role, and what needed the earlier column goes with it."""
@@ -185,6 +194,7 @@ class Draft:
             if other != role and column and getattr(self.columns, other) == column:
                 self.set_role(other, None)
         self.opened.set(f"columns.{role}", column)
+        self.opened.set("columns.run", tuple(name for name in self.columns.run if name != column))
         if role in EXCLUSIVE_ROLES:
             self.opened.set("columns.scores", tuple(name for name in self.columns.scores if name != column))
         if role == "amount" and column is None:

@@ -104,7 +104,8 @@ def _giving_way(proposal: Roles, own: dict[str, Any]) -> Roles:
         clashes["amount"] = None
     if own.get("weight") or own.get("amount"):
         clashes["count"] = None
-    return replace(proposal, scores=scores, **clashes)
+    run = tuple(name for name in proposal.run if name not in taken)
+    return replace(proposal, scores=scores, run=run, **clashes)
 
 
 def _usable(roles: Roles, opened: OpenProject) -> Roles:
@@ -119,4 +120,11 @@ def _usable(roles: Roles, opened: OpenProject) -> Roles:
     single = (*OPTIONAL_ROLES, "audit")
     gone: dict[str, Any] = {role: None for role in single if folded(getattr(roles, role) or "") not in usable}
     confidence_in = tuple(pair for pair in roles.confidence_in if kept(pair) == pair)
-    return replace(roles, scores=kept(roles.scores), lower=kept(roles.lower), confidence_in=confidence_in, **gone)
+    return replace(
+        roles,
+        scores=kept(roles.scores),
+        lower=kept(roles.lower),
+        run=kept(roles.run),
+        confidence_in=confidence_in,
+        **gone,
+    )

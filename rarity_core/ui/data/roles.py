@@ -1,4 +1,4 @@
-"""The optional roles: group, count, sampling weight, amount and date."""
+"""The optional roles: group, count, sampling weight, amount, date, and fold or seed."""
 
 from functools import partial
 
@@ -109,12 +109,26 @@ def _choose_per_group(draft: Draft) -> None:
     )
 
 
+def _choose_run(draft: Draft) -> None:
+    table = draft.opened.file_table()
+    st.multiselect(
+        "Fold or seed",
+        [name for name in table.frame.columns if name != draft.columns.label],
+        select_all=False,
+        placeholder="None",
+        help="For predictions from several folds or seeds. The Validate page then shows their spread. "
+        "With its ID as the group, a case that is listed again counts once.",
+        **widgets.bound(f"run-{draft.opened.key}", list(table.real_names(draft.columns.run)), draft.set_run),
+    )
+
+
 def choose_roles(draft: Draft) -> None:
     columns = draft.columns
     boxes = [partial(_choose_role, draft, "group")]
     if columns.group:
         boxes.append(partial(_choose_per_group, draft))
     boxes += [partial(_choose_role, draft, role) for role in ("amount", "date", "weight", "count")]
+    boxes.append(partial(_choose_run, draft))
     if columns.amount:
         boxes.append(partial(_choose_times_amount, draft))
     for start in range(0, len(boxes), 3):

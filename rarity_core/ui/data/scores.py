@@ -56,6 +56,8 @@ def _choices_caption(draft: Draft) -> str:
     """What the fold holds, so that nothing in it acts unseen."""
     project = draft.opened.project
     parts = [f"{ROLE_NAMES[role]}: {name}" for role in OPTIONAL_ROLES if (name := getattr(draft.columns, role))]
+    if draft.columns.run:
+        parts.append(f"Fold or seed: {', '.join(draft.columns.run)}")
     if project.rows.where:
         parts.append(f"Only the rows with {conditions_text(project.rows.where)}")
     for name in draft.columns.scores:

@@ -68,6 +68,8 @@ def _counted_rows(opened: OpenProject) -> str:
         remarks.append("with the audit weighted up")
     if project.columns.group:
         remarks.append(f"{'one for each' if project.per_group else 'grouped by'} {table.title(project.columns.group)}")
+    if opened.analysis().data.has_repeats:
+        remarks.append("each case counted once")
     return "".join(f", {remark}" for remark in remarks) + _chosen_rows(project.rows, table)
 
 

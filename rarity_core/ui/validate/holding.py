@@ -6,7 +6,7 @@ from rarity_core.figures import checks as figures
 from rarity_core.inference.thresholds.guarantee import can_be_guaranteed, guarantee_answer
 from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPoint
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report.sections import validation
+from rarity_core.report.sections import runs, validation
 from rarity_core.ui import shell
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.sections import offer_for_report, show_section
@@ -82,8 +82,15 @@ def _zones(opened: OpenProject) -> None:
         offer_for_report(opened, "with_zones")
 
 
+def _runs(opened: OpenProject) -> None:
+    result = opened.evaluation_of_first()
+    show_section(result, runs.runs_section(result), beside=1)
+
+
 def show_holding(opened: OpenProject) -> None:
     views = {"Bootstrap the choice": _stability, "Guarantee a sensitivity": _guarantee, "Rule out and rule in": _zones}
+    if (found := opened.analysis().data.runs) and len(found) > 1:
+        views = {"Across the runs": _runs, **views}
     views[widgets.segments("holding", list(views))](opened)
 
 

@@ -81,6 +81,11 @@ OF_SCORES = {
     "an audit": ("partly_labelled", reviewed, {}),
     "a repeated ID": ("repeated_ids", lambda: scored().assign(id=np.arange(120) // 2), {}),
     "training rows": ("training_rows", split, {}),
+    "seeds without an ID": (
+        "repeated_runs",
+        lambda: pd.concat([scored().assign(seed=1), scored(seed=1).assign(seed=2)]),
+        {"run": "seed"},
+    ),
     "two models": ("stacked_predictions", stacked, {}),
     "no amount": ("empty_amount", amounts, {"amount": "amount"}),
 }
