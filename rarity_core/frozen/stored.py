@@ -1,6 +1,6 @@
 """Types that say how a field is stored. They load pydantic, which is slow to import, only when a file is read."""
 
-import math
+import sys
 from typing import Annotated, Any
 
 from rarity_core.inference.intervals.estimate import json_number
@@ -16,7 +16,7 @@ class ByKind:
 
 
 def _number(value: object) -> float:
-    if value not in ("inf", "-inf") and (type(value) not in (int, float) or not abs(value) < math.inf):  # type: ignore[arg-type]
+    if value not in ("inf", "-inf") and (type(value) not in (int, float) or not abs(value) <= sys.float_info.max):  # type: ignore[arg-type]
         raise ValueError('it must be a number, "inf" or "-inf"')
     return float(str(value))
 

@@ -112,7 +112,7 @@ class Decision:
         if saved is None:
             return None
         if is_lost(saved, ranking):
-            return replace(saved.cutoff, threshold=None) if saved.cutoff.guarantee else None
+            return replace(saved.cutoff, threshold=None, frozen_on="") if saved.cutoff.guarantee else None
         return replace(saved.cutoff, threshold=threshold_now(saved, ranking))
 
     def point_of(self, ranking: Ranking) -> OperatingPoint:
@@ -133,7 +133,9 @@ class Decision:
     def _lost_cutoff(self, ranking: Ranking) -> str:
         """That the rating of a fixed cut-off is gone, if it is."""
         saved = self.saved_cutoff(ranking)
-        if not (saved and saved.cutoff.origin in ("direct", "prespecified") and is_lost(saved, ranking)):
+        if not (saved and is_lost(saved, ranking)):
+            return ""
+        if not (saved.cutoff.frozen_on or saved.cutoff.origin in ("direct", "prespecified")):
             return ""
         word = quoted(word_of(saved))
         return f"The cut-off of {quoted(ranking.name)} was at {word}, which is no longer one of its values."

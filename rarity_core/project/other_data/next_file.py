@@ -136,7 +136,9 @@ def for_other_file(project: Project, file: DataFile, mapping: FileMapping = NO_M
     except InputError:
         return project  # the refusal comes again when the file is used
     check_mapping(mapping, tables.columns_in_use(project), headings)
-    reading = replace(project.source.reading, order=(*project.source.reading.order, *mapping.orders))
+    rated = (score for rule in project.frozen_now for score in rule.scores if isinstance(score, Rated))
+    stated = ((score.column, score.words) for score in rated)  # the first file may have had an order of its own
+    reading = replace(project.source.reading, order=(*stated, *project.source.reading.order, *mapping.orders))
     project = replace(project, source=replace(project.source, reading=reading))
 
     project = tables.with_headings(project, lambda name: mapping.heading(name, headings))
@@ -150,8 +152,9 @@ def for_other_file(project: Project, file: DataFile, mapping: FileMapping = NO_M
 
 def require_columns_in_use(opened: OpenProject) -> None:
     """Of a project on other data. If they may be on another sheet, that is asked instead."""
-    table = tables.shaped_table(opened.files, replace(opened.project.source, classes=None))
-    if not table.reading.other_sheets:
+    source = opened.project.source
+    table = opened.file_table() if source.join else tables.own_part(opened.file, source, source.reading)
+    if not (table.reading.other_sheets or (source.join and source.classes)):
         require_columns(tables.columns_in_use(opened.project), table.frame.columns, table.name)
 
 
