@@ -88,9 +88,9 @@ def _for_second(doubt: Doubt, table: Table, project: Project) -> Doubt:
 def _doubts(table: Table, project: Project, roles: Roles, file: DataFile) -> list[Doubt]:
     assert project.second_file
     own = file.table(replace(project.second_file.source, reading=table.options))
-    if classes := second_file.class_columns(project, own):  # an answer must name the file's own columns
-        measured = roles.scores if classes.are_counts else (classes.cases, classes.controls)
-        used = InUse(own, Roles("", measured, count=classes.cases if classes.are_counts else None))
+    if pair := second_file.class_columns(project, own):  # an answer must name the file's own columns
+        measured = roles.scores if pair.are_counts else (pair.cases, pair.controls)
+        used = InUse(own, Roles("", measured, count=pair.cases if pair.are_counts else None))
         return [*workbooks.hidden_rows(own), *doubts_about_cells(used)]
     here = tables.with_headings(project, project.second_file.mapping(project.columns).heading)
     columns = tables.terms_in_use(here)
