@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rarity_core.data.doubts import amounts, repeats, workbooks
+from rarity_core.data.doubts import amounts, classes, repeats, workbooks
 from rarity_core.data.doubts.checks import doubts_about_cells
 from rarity_core.data.doubts.doubt import Answer, Doubt, Edit, OpenDoubtsError
 from rarity_core.data.doubts.in_use import InUse
