@@ -70,13 +70,13 @@ def runs(result: Evaluation) -> go.Figure:
         name="Each run" if is_whole else f"The first {len(places)} runs",
         mode="lines",
         line={"color": colour, "width": 1},
-        opacity=0.35,
+        opacity=0.5,
         hoverinfo="skip",
     )
     figure.add_scatter(
         x=1 - score.runs.figures["specificity"][places],
         y=score.runs.figures["sensitivity"][places],
-        name=f"A run at {literal(score.rule)}",
+        name="A run at the threshold",
         mode="markers",
         marker={"color": series_colour(ranking.place + 1), "size": 8},
         customdata=[literal(score.runs.names[place]) for place in places],

@@ -40,11 +40,11 @@ def read_parts(content: bytes, options: ReadOptions) -> Parsed:
         is_parquet = _common_format(filled) == "parquet"
         parsed, rows = read_parquet_parts(filled) if is_parquet else read_text_parts(filled, options)
     if parsed is None:
-        raise InputError(f"No part has any rows: {listed((part.name for part in contents), 3)}.")
+        raise InputError(f"No part has any rows ({listed((part.name for part in contents), 3)}).")
     _refuse_copies(parsed.frame, rows, contents)
-    text = f"The rows of {counted(len(rows), 'part')} are read as one table: {listed((part.name for part in rows), 2)}."
+    text = f"The table is read from {counted(len(rows), 'part')}, starting with {named(next(iter(rows)))}."
     if empty := [part.name for part in contents if part not in rows]:
-        text += f" {counted(len(empty), 'other part')} had no rows: {listed(empty, 2)}."
+        text += f" {counted(len(empty), 'other part')} had no rows ({listed(empty, 2)})."
     return replace(parsed, frame=_with_partitions(parsed.frame, rows), notes=(Note("parts", text), *parsed.notes))
 
 
