@@ -113,7 +113,8 @@ def of_second_file(project: Project, file: DataFile, whole: Table, prepared: Pre
     roles, tested = second_file.second_roles(second, first, unfiltered, derivable)
 
     table, roles = settled_rows(project, file, whole, roles)
-    table = overlap.with_new_rows(table, _repeated_rows(project, file, whole, table.whole or table), project)
+    unfiltered = second_file.second_table(project, file, table.options)  # as the answers now read it
+    table = overlap.with_new_rows(table, _repeated_rows(project, file, whole, unfiltered), project)
     table = overlap.with_new_groups(table, prepared.table, project)
     table = with_probabilities(_on_first_scales(table, prepared.table, project, heading), roles)
     here = tables.with_headings(project, heading)
