@@ -1,56 +1,31 @@
-"""Labels that exist only for the rows that a score flagged, and for a random audit of the others."""
+"""Labels that exist only for the rows that were flagged for review, and for a random audit of the others.
 
+One column says which rows had the same chance of a label: by ranges of a score, or by its few values.
+"""
+
+import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.data.scale import plain_number
-from rarity_core.messages import InputError, counted, quoted
+from rarity_core.data.columns import words
+from rarity_core.data.labels import classes_of
+from rarity_core.data.table import Table
+from rarity_core.messages import InputError, counted, joined, quoted
 
-_LEAST_FIT = 12  # as a log-likelihood ratio; labels that are missing at random reach about half of it
+# Both are log-likelihood ratios. Labels that are missing at random reach about 4, and 8 in one file of a hundred.
+_CLEAR_FIT = 12
+_FURTHER_CUT = 8  # a needless cut costs a little precision, while one that is missed biases the figures
 _TIMES_AS_OFTEN = 2
+_FEW_VALUES = 10
+_MOST_LISTED = 8
+_IS_AUDIT = re.compile(r"audit|random|sampl")
 
 Floats = NDArray[np.float64]
-
-
-@dataclass(frozen=True)
-class Stratum:
-    rows: int
-    labelled: int
-
-    @property
-    def share(self) -> float:
-        return self.labelled / self.rows
-
-
-@dataclass(frozen=True)
-class Review:
-    """The cut in a score that best sets the often labelled rows apart from the others."""
-
-    threshold: float
-    lower: bool
-    flagged: Stratum
-    others: Stratum
-    fit: float  # the log-likelihood ratio against one share for all rows
-
-    @property
-    def is_selective(self) -> bool:
-        return self.fit >= _LEAST_FIT and self.flagged.share >= _TIMES_AS_OFTEN * self.others.share
-
-    def text(self, column: str) -> str:
-        rule = f"{quoted(column)} {'≤' if self.lower else '≥'} {plain_number(self.threshold)}"
-        return (
-            f"Of the {counted(self.flagged.rows, 'row')} with {rule}, {self.flagged.labelled:,} have a label. "
-            f"Of the other {self.others.rows:,}, only {self.others.labelled:,} have one."
-        )
-
-    def weights(self, values: Floats) -> Floats:
-        """The inverse of each row's chance of having a label."""
-        if not self.others.labelled:
-            raise InputError("No row beside the flagged ones has a label, so there is no audit to weight up.")
-        is_flagged = values <= self.threshold if self.lower else values >= self.threshold
-        return np.where(np.isnan(values), np.nan, 1 / np.where(is_flagged, self.flagged.share, self.others.share))
+Mask = NDArray[np.bool_]
+Places = NDArray[np.intp]
 
 
 def _log_likelihood(labelled: Floats, rows: Floats) -> Floats:
@@ -58,21 +33,128 @@ def _log_likelihood(labelled: Floats, rows: Floats) -> Floats:
     return labelled * np.log(labelled.clip(1) / rows) + unlabelled * np.log(unlabelled.clip(1) / rows)
 
 
-def review_of(values: Floats, is_labelled: NDArray[np.bool_]) -> Review | None:
-    """None if the score has only one value."""
+@dataclass(frozen=True)
+class Stratum:
+    text: str  # it continues "rows …"
+    rows: int
+    labelled: int
+    may_lack_labels: bool = False  # rows without a score were never up for review
+
+    @property
+    def share(self) -> float:
+        return self.labelled / self.rows
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """`strata` start with the most often labelled."""
+
+    strata: tuple[Stratum, ...]
+    weights: Floats  # the inverse of each row's chance of having a label, and NaN for a row without one
+    marks_audit: bool = False  # the column marks the audit's sample, and not the rows that it was drawn from
+
+    @property
+    def fit(self) -> float:
+        """The log-likelihood ratio against one share for all rows."""
+        labelled, rows = np.array([(each.labelled, each.rows) for each in self.strata], dtype=float).T
+        overall = _log_likelihood(labelled.sum(keepdims=True), rows.sum(keepdims=True))
+        return float(_log_likelihood(labelled, rows).sum() - overall[0])
+
+    @property
+    def is_selective(self) -> bool:
+        return self.fit >= _CLEAR_FIT and self.strata[0].share >= _TIMES_AS_OFTEN * self.strata[-1].share
+
+    def is_clearly_better_than(self, other: "Review") -> bool:
+        return self.fit >= 1.1 * other.fit + _CLEAR_FIT
+
+    @property
+    def unaudited(self) -> Stratum | None:
+        return next((each for each in self.strata if not (each.labelled or each.may_lack_labels)), None)
+
+    @property
+    def text(self) -> str:
+        parts = [f"{each.labelled:,} of the {counted(each.rows, 'row')} {each.text}" for each in self.strata]
+        if len(parts) > _MOST_LISTED:
+            parts[_MOST_LISTED - 1 : -1] = [f"a falling share in {len(parts) - _MOST_LISTED:,} further sets of rows"]
+        return f"There is a label for {joined(parts, _MOST_LISTED + 1)}."
+
+    def check(self) -> None:
+        if stratum := self.unaudited:
+            raise InputError(
+                f"None of the {counted(stratum.rows, 'row')} {stratum.text} has a label, so no audit says how many "
+                "positives they hold. Label a random sample of them, or leave them out with a filter.",
+                "where",
+            )
+
+
+def _review(places: Places, texts: list[str], is_labelled: Mask, unscored: int = -1, marks: bool = False) -> Review:
+    rows = np.bincount(places, minlength=len(texts))
+    labelled = np.bincount(places[is_labelled], minlength=len(texts))
+    strata = [Stratum(texts[at], int(rows[at]), int(labelled[at]), at == unscored) for at in np.flatnonzero(rows)]
+    weights = np.where(is_labelled, (rows / labelled.clip(1))[places], np.nan)
+    return Review(tuple(sorted(strata, key=lambda each: -each.share)), weights, marks)
+
+
+def _cuts(rows: Floats, labelled: Floats, least_fit: float) -> list[int]:
+    """Where the labelled share changes, by binary segmentation. Each array has a count for each distinct value."""
+    if len(rows) < 2:
+        return []
+    rows_below, labelled_below = rows.cumsum(), labelled.cumsum()
+    labelled_above = labelled_below[-1] - labelled_below[:-1]
+    fits = _log_likelihood(labelled_below[:-1], rows_below[:-1])
+    fits += _log_likelihood(labelled_above, rows_below[-1] - rows_below[:-1])
+    fits -= _log_likelihood(labelled_below[-1:], rows_below[-1:])
+    if fits.max() < _CLEAR_FIT:  # a short run without labels is chance, and no range that the audit left out
+        fits[(labelled_below[:-1] == 0) | (labelled_above == 0)] = 0
+    if fits.max() < least_fit:
+        return []
+    cut = int(fits.argmax()) + 1
+    above = _cuts(rows[cut:], labelled[cut:], _FURTHER_CUT)
+    return [*_cuts(rows[:cut], labelled[:cut], _FURTHER_CUT), cut, *(cut + each for each in above)]
+
+
+def _by_ranges(table: Table, column: str, is_labelled: Mask) -> Review:
+    values = table.numbers(column)
     has_value = ~np.isnan(values)
-    distinct, places = np.unique(values[has_value], return_inverse=True)
-    if len(distinct) < 2:
-        return None
-    rows = np.bincount(places).cumsum().astype(float)
-    labelled = np.bincount(places, is_labelled[has_value]).cumsum()
-    fits = _log_likelihood(labelled[:-1], rows[:-1]) + _log_likelihood(
-        labelled[-1] - labelled[:-1], rows[-1] - rows[:-1]
-    )
-    cut = int(fits.argmax())
-    fit = float(fits[cut] - _log_likelihood(labelled[-1:], rows[-1:])[0])
-    low = Stratum(int(rows[cut]), int(labelled[cut]))
-    high = Stratum(int(rows[-1]) - low.rows, int(labelled[-1]) - low.labelled)
-    if high.share >= low.share:
-        return Review(float(distinct[cut + 1]), False, high, low, fit)
-    return Review(float(distinct[cut]), True, low, high, fit)
+    distinct, ranks = np.unique(values[has_value], return_inverse=True)
+    labelled = np.bincount(ranks, is_labelled[has_value]).astype(float)
+    if len(distinct) <= _FEW_VALUES and labelled.all():
+        cuts = list(range(1, len(distinct)))
+    else:
+        cuts = _cuts(np.bincount(ranks).astype(float), labelled, least_fit=1)
+    name = quoted(column)
+    edges = [table.scale(column).text(value) for value in distinct[cuts].tolist()]
+    texts = [f"with a value in {name}"]
+    if edges:
+        between = (f"with {name} from {low} to under {high}" for low, high in pairwise(edges))
+        texts = [f"with {name} < {edges[0]}", *between, f"with {name} ≥ {edges[-1]}"]
+    places = np.where(has_value, distinct[cuts].searchsorted(values, side="right"), len(texts))
+    return _review(places, [*texts, f"with no {name}"], is_labelled, unscored=len(texts))
+
+
+def _by_values(table: Table, column: str, is_labelled: Mask) -> Review:
+    classes = classes_of(table, column)
+    name = quoted(column)
+    places = np.where(classes.codes < 0, len(classes.names), classes.codes).astype(np.intp)
+    texts = [*(f"with {name} = {value}" for value in classes.names), f"with no {name}"]
+
+    named = [place for place, value in enumerate(classes.names) if _IS_AUDIT.search(words(value))]
+    yes = classes.names[0] if len(classes.names) == 1 else classes.known_positive
+    if len(named) == 1:
+        sample = places == named[0]
+        unreviewed = (np.bincount(places, is_labelled) == 0)[places]
+    elif yes and _IS_AUDIT.search(words(column)):
+        sample = places == classes.find(yes)
+        unreviewed = ~is_labelled
+    else:
+        return _review(places, texts, is_labelled)
+    if not unreviewed.any() or is_labelled[sample].mean() < 1 / _TIMES_AS_OFTEN:
+        return _review(places, texts, is_labelled)  # it marks all the rows that the audit drew from
+    drawn = int(places[sample][0])
+    texts[drawn] += " or never reviewed"
+    return _review(np.where(unreviewed, drawn, places), texts, is_labelled, marks=True)
+
+
+def review_of(table: Table, column: str, is_labelled: Mask) -> Review:
+    is_score = table.looks_numeric(column) and table.column(column).nunique() > 2
+    return (_by_ranges if is_score else _by_values)(table, column, is_labelled)

@@ -33,7 +33,7 @@ class Roles:
     amount: str | None = None  # a miss costs this, times the cost of a miss
     date: str | None = None
     empty_amount: float | None = None  # what a positive row without an amount is worth
-    audit: str | None = None  # the score that decided which rows were reviewed; the other labels are a random audit
+    audit: str | None = None  # the column that decided which rows were reviewed; the other labels are a random audit
     confidence_in: tuple[tuple[str, str], ...] = ()  # a score, and the column of predicted classes that it is sure of
     run: tuple[str, ...] = ()  # they say which fold or seed a row is from
 
@@ -59,6 +59,7 @@ class Scores:
     amounts: NDArray[np.float64] | None = None
     scale: Scale = PLAIN
     column: str = ""  # its heading, where `name` is what it is called on screen
+    is_audited: bool = False  # see `Units`
     repeats: NDArray[np.intp] | None = None  # see `Runs`; a case's weight is shared among its rows
 
     @property
@@ -74,7 +75,9 @@ class Scores:
     @cached_property
     def units(self) -> Units:
         traits = tuple(each for each in (self.amounts, self.weights, self.values) if each is not None)
-        return Units(self.labels, self.counts, self.weights, self.groups, traits, self.lower, self.repeats)
+        return Units(
+            self.labels, self.counts, self.weights, self.groups, traits, self.lower, self.is_audited, self.repeats
+        )
 
     @cached_property
     def times_listed(self) -> NDArray[np.float64]:
@@ -181,7 +184,7 @@ def _values(table: Table, column: str, labels: Labels) -> NDArray[np.float64]:
     return table.numbers(column)
 
 
-def _scores(table: Table, name: str, labels: Labels, lower: bool, extras: RowExtras) -> Scores:
+def _scores(table: Table, name: str, labels: Labels, lower: bool, extras: RowExtras, is_audited: bool) -> Scores:
     values = _values(table, name, labels)
     is_positive = labels.is_positive
     kept = labels.known & ~np.isnan(values)
@@ -221,6 +224,7 @@ def _scores(table: Table, name: str, labels: Labels, lower: bool, extras: RowExt
         amounts=extras.amounts,
         scale=table.scale(name),
         column=name,
+        is_audited=is_audited and extras.weights is not None,
     )
 
 
@@ -252,21 +256,23 @@ def _check_roles(table: Table, roles: Roles) -> None:
         raise InputError(f"Two scores are called {quoted(same[0])}. Give each its own display name.")
 
 
-def _with_audit_weights(table: Table, roles: Roles, labels: Labels) -> tuple[Table, Roles]:
-    """Each labelled row stands for the unlabelled ones on its side of the review's cut."""
-    assert roles.audit
+def with_audit_weights(table: Table, roles: Roles, labels: Labels) -> tuple[Table, Roles]:
+    """Each labelled row stands for the unlabelled ones that had the same chance of a review."""
+    if not roles.audit:
+        return table, roles
     if roles.count or roles.weight not in (None, AUDIT_WEIGHT):
         raise InputError("An audit gives the rows their weights, so it cannot go with a count or a weight.")
     column = table.real_name(roles.audit)
-    values = table.numbers(column)
-    review = review_of(values, labels.known)
-    if review is None:
-        raise InputError(f"{quoted(column)} has only one value, so it cannot say which rows were reviewed.")
-    if roles.weight is None:
-        note = Note("audit", f"{review.text(column)} Each labelled row is weighted up to stand for the rest.")
+    if column == roles.label or table.column(column).nunique(dropna=False) < 2:
+        raise InputError(
+            f"{quoted(column)} cannot say which rows were flagged. Name the score or the column that does."
+        )
+    review = review_of(table, column, labels.known)
+    review.check()
+    if roles.weight is None and not labels.known.all():
+        note = Note("audit", f"{review.text} Each labelled row is weighted up to stand for the rest.")
         table = replace(table, notes=(*table.notes, note))
-    weights = np.where(labels.known, review.weights(values), np.nan)
-    return table.with_numbers({AUDIT_WEIGHT: weights}), replace(roles, audit=column, weight=AUDIT_WEIGHT)
+    return table.with_numbers({AUDIT_WEIGHT: review.weights}), replace(roles, audit=column, weight=AUDIT_WEIGHT)
 
 
 def scored_table(table: Table, roles: Roles) -> ScoredTable:
@@ -277,11 +283,12 @@ def scored_table(table: Table, roles: Roles) -> ScoredTable:
     )
     _check_roles(table, roles)
     labels = labels_of(table, roles.label, roles.positive)
-    if roles.audit:
-        table, roles = _with_audit_weights(table, roles, labels)
+    table, roles = with_audit_weights(table, roles, labels)
     counts = counts_of(table, roles.count)
     extras, notes = row_extras(table, labels, counts, roles.group, roles.weight, roles.amount, roles.empty_amount)
-    scores = tuple(_scores(table, name, labels, name in roles.lower, extras) for name in roles.scores)
+    scores = tuple(
+        _scores(table, name, labels, name in roles.lower, extras, bool(roles.audit)) for name in roles.scores
+    )
     runs = runs_of(table, roles.run, extras.groups, labels) if roles.run else None
     if runs:
         notes = (*notes, runs.note)

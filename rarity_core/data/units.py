@@ -46,6 +46,7 @@ class Units:
     groups: NDArray[np.intp] | None = None
     traits: tuple[Floats, ...] = ()  # they tell rows apart, so that a bootstrap does not depend on the rows' order
     lower: bool = False  # the last trait is a score whose lower values are the positive ones
+    is_audited: bool = False  # the rows were drawn before their classes were known, so any heavy one could be positive
     repeats: NDArray[np.intp] | None = None  # such as seeds, which each list a group again; the weights allow for it
 
     @property
@@ -179,7 +180,7 @@ class Units:
         """
         mass = self.mass
         weight = float(mass[self.labels].sum() / self.effective_size(self.labels))
-        if self.weights is None or mass[self.labels].max() < mass[~self.labels].min():
+        if self.weights is None or (not self.is_audited and mass[self.labels].max() < mass[~self.labels].min()):
             return weight
         return max(weight, float(mass @ mass / mass.sum()))
 

@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
-from rarity_core.data.audit import review_of
+from rarity_core.data.audit import Review, review_of
 from rarity_core.data.columns import words
 from rarity_core.data.counts import crossed_counts, is_plain_count, likely_count
 from rarity_core.data.doubts.doubt import Answer, Doubt, Edit
 from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.hints import likely_class_columns, likely_weight
-from rarity_core.messages import listed, quoted
+from rarity_core.messages import InputError, listed, quoted
 
 COUNTS = "undeclared_counts"
 WEIGHTS = "undeclared_weights"
 AUDIT = "partly_labelled"
-_MAY_FLAG = re.compile(r"score|prob|risk|flag|alert|review")
+_MAY_FLAG = re.compile(r"score|prob|risk|flag|alert|review|queue|audit|source")
 _MOST_TRIED = 8
 _LEAST_UNLABELLED = 0.2  # of the rows
 
@@ -91,22 +92,48 @@ def sampling_weights(used: InUse) -> Iterator[Doubt]:
     yield Doubt(WEIGHTS, column, seen, answers)
 
 
+def _reviews(used: InUse) -> dict[str, Review]:
+    """By the columns that may have decided which rows got a label. Those that can be weighted up come first."""
+    table = used.table
+    others = [name for name in table.frame.columns if name not in used.taken and _MAY_FLAG.search(words(name))]
+    reviews = {}
+    for column in [*used.roles.scores, *others, *used.terms][:_MOST_TRIED]:
+        with suppress(InputError):  # such as the text of a review
+            if (review := review_of(table, column, used.labels.known)).is_selective:
+                reviews[column] = review
+    return dict(sorted(reviews.items(), key=lambda item: (item[1].unaudited is not None, -item[1].fit)))
+
+
+def _weight_up(column: str) -> Answer:
+    return Answer.of(f"The others are a random audit: weight them up, by {quoted(column, 30)}", "columns.audit", column)
+
+
+def _other_queue(used: InUse, audit: str) -> Iterator[Doubt]:
+    """The audit names one column, and the labels follow another."""
+    stated = review_of(used.table, used.table.real_name(audit), used.labels.known)
+    for column, review in _reviews(used).items():
+        if review.is_clearly_better_than(stated) and not (review.unaudited or review.marks_audit):
+            seen = f"The labels follow {quoted(column)} more closely than {quoted(audit)}. {review.text}"
+            as_is = Answer.as_is(f"Only {quoted(audit, 30)} decided", AUDIT, audit)
+            yield Doubt(AUDIT, audit, seen, (_weight_up(column), as_is))
+            return
+
+
 def partly_labelled(used: InUse) -> Iterator[Doubt]:
     """Only the rows that a score flagged were reviewed, and perhaps a random few of the others."""
-    is_labelled = used.labels.known
-    if _has_mass(used) or used.features or is_labelled.mean() > 1 - _LEAST_UNLABELLED:
+    roles = used.roles
+    if roles.count or (roles.weight and not roles.audit) or used.features:
         return
-    others = [name for name in used.table.frame.columns if name not in used.taken and _MAY_FLAG.search(words(name))]
-    reviews = {}
-    for column in [*used.roles.scores, *others][:_MOST_TRIED]:
-        values = used.numbers(column)
-        if values is not None and (review := review_of(values, is_labelled)) and review.is_selective:
-            reviews[column] = review
+    if used.labels.known.mean() > 1 - _LEAST_UNLABELLED:
+        return
+    if roles.audit:
+        yield from _other_queue(used, roles.audit)
+        return
+    reviews = _reviews(used)
     if not reviews:
         return
-    column = max(reviews, key=lambda name: reviews[name].fit)
-    review = reviews[column]
-    answers = [Answer.as_is("Judge only the labelled rows", AUDIT, used.roles.label)]
-    if review.others.labelled:
-        answers.insert(0, Answer.of("The others are a random audit: weight them up", "columns.audit", column))
-    yield Doubt(AUDIT, used.roles.label, review.text(column), tuple(answers))
+    best = next(iter(reviews.values()))
+    usable = [column for column, review in reviews.items() if not review.unaudited]
+    answers = map(_weight_up, usable[: 2 if best.marks_audit else 1])
+    as_is = Answer.as_is("Judge only the labelled rows", AUDIT, roles.label)
+    yield Doubt(AUDIT, roles.label, best.text, (*answers, as_is))

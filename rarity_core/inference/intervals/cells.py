@@ -62,11 +62,19 @@ class Cells:
             classes = 1 - classes
         return float(classes @ self._products @ classes / (self.totals @ classes))
 
+    def _unseen_weight(self, marks: Floats) -> float:
+        """What one more unit in these cells of an audit would weigh, going by the heavier rows of either class."""
+        assert self.units and self.of_rows is not None
+        is_beside = np.repeat(marks.reshape(-1, 2).any(axis=1), 2)
+        weights = self.units.mass[is_beside[self.of_rows]]
+        return max(self._typical_weight(marks), float((weights**3).sum() / (weights @ weights)) if len(weights) else 0)
+
     def size(self, share: Share) -> float:
         """The independent cases that would give the share its variance (Korn and Graubard 1998).
 
         The variance is too low when the rarer side happens to hold only light units, and 0 when it is empty. So a
         part of a unit of typical weight is added to that side. For plain rows that would change nothing.
+        In an audit either side can lack its heavy units, so each gets such a part.
         """
         whole = float(self.totals @ share.below)
         if self.units is None or self.of_rows is None or self.are_plain or not whole:
@@ -77,6 +85,10 @@ class Cells:
         if df < 1:
             return min(1.0, whole / typical)
         observed = float(self.covariance([share])[0, 0]) * (df + 1) / df
+        if self.units.is_audited:
+            parts = np.array([self._unseen_weight(share.above), self._unseen_weight(share.below - share.above)]) / whole
+            added = _ADDED_UNIT * np.array([1 - value, value]) ** 2
+            return float((value * (1 - value) + added @ parts) / (observed + added @ parts**2))
         part = typical / whole
         return (value * (1 - value) + _ADDED_UNIT * part) / (observed + _ADDED_UNIT * part**2)
 

@@ -15,7 +15,7 @@ from rarity_core.data.labels import labels_of
 from rarity_core.data.row_extras import row_extras
 from rarity_core.data.runs import repeats_of
 from rarity_core.data.scale import LeftOut
-from rarity_core.data.scores import Roles, Scores, counts_of
+from rarity_core.data.scores import Roles, Scores, counts_of, with_audit_weights
 from rarity_core.data.table import Table, folded
 from rarity_core.data.terms import Coding, Combination, times_amount_name
 from rarity_core.evaluation.sweep import Floats
@@ -184,6 +184,7 @@ def fit_model(table: Table, roles: Roles, combination: Combination, seed: int, a
     if any(table.real_name(term.column) == roles.label for term in combination.terms):
         raise InputError(f"{quoted(combination.name)} holds the label itself. Leave {quoted(roles.label)} out of it.")
     labels = labels_of(table, roles.label, roles.positive)
+    table, roles = with_audit_weights(table, roles, labels)
     extras, _ = row_extras(table, labels, counts_of(table, roles.count), roles.group, roles.weight, roles.amount)
     repeats = repeats_of(table, roles.run, extras.groups, labels)
     kept = labels.known & among

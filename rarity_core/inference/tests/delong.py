@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.data.scores import Scores
+from rarity_core.data.units import Units
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.sweep import Floats, Rows, Sweep, sweep_of
 from rarity_core.inference.intervals.auc_difference import auc_difference
@@ -22,6 +23,7 @@ from rarity_core.inference.tests.fold_means import holm
 from rarity_core.interruption import report_step
 
 _MOST_IN_DOUBLE = 2_000_000  # more rows keep their placements to seven digits, which halves the memory
+_UNSEEN = 0.25  # of a positive
 _PIECE = 50_000  # rows that stay in the processor's cache
 
 
@@ -40,9 +42,18 @@ def variance_of_mean(values: Floats, counts: Floats) -> float:
     return float(counts @ (values - mean) ** 2 / (size * (size - 1)))
 
 
+def _variance_of_unseen(units: Units, auc: float) -> float:
+    """An audit that finds few positives looks too certain. So a part of one more is allowed for, at any rank."""
+    weight = units.unseen_positive()
+    share = weight / (units.mass[units.labels].sum() + _UNSEEN * weight)
+    return float(_UNSEEN * share**2 * (1 / 12 + (auc - 0.5) ** 2))
+
+
 def auc_variance(sweep: Sweep) -> float:
     if sweep.design and sweep.has_design:
-        return float(sweep.design.units.class_covariance(row_placements(sweep.design, sweep)).sum())
+        units = sweep.design.units
+        variance = float(units.class_covariance(row_placements(sweep.design, sweep)).sum())
+        return variance + (_variance_of_unseen(units, sweep.auc) if units.is_audited else 0)
     of_positives, of_negatives = _placements(sweep)
     variance = variance_of_mean(of_positives, np.diff(sweep.tp[sweep.corners]))
     return variance + variance_of_mean(of_negatives, np.diff(sweep.fp[sweep.corners]))

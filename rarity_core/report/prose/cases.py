@@ -1,5 +1,6 @@
 """Which cases were analysed, and how their columns were read."""
 
+from rarity_core.data.audit import review_of
 from rarity_core.data.conditions import Condition
 from rarity_core.data.table import Table
 from rarity_core.inference.shared_rows import have_same_rows
@@ -7,6 +8,7 @@ from rarity_core.messages import counted, joined, quoted
 from rarity_core.project.other_data.overlap import NOT_ALL_NEW
 from rarity_core.project.other_data.second_doubts import NOT_FILTERED
 from rarity_core.project.other_data.seen import seen_text
+from rarity_core.report.prose.citations import cite
 from rarity_core.results.evaluation import Evaluation, ScoreResult
 
 _MOST_CLASSES = 12
@@ -115,10 +117,12 @@ def _unit_sentences(result: Evaluation) -> list[str]:
             "averaged. Variances of areas and proportions were those of a single repeat, averaged over the repeats."
         )
     if roles.audit:
+        review = review_of(table, roles.audit, result.analysis.data.labels.known)
         sentences.append(
-            f"Whether a row was verified depended on {table.title(roles.audit)}. To correct for this, each verified "
-            "row was weighted by the inverse of the share that was verified on its side of the cut in that score. "
-            "The weights did not add to the sample size."
+            f"Whether a row was verified depended on {table.title(roles.audit)}. "
+            f"{review.text.replace('There is', 'There was', 1)} The verified rows were taken to be a random sample of "
+            f"each such set, and were weighted by the inverse of its verified share{cite('Begg and Greenes 1983')}. "
+            "The weights did not add to the sample size, and the intervals allow for positives that the audit missed."
         )
     elif roles.weight:
         sentences.append(
@@ -134,6 +138,8 @@ def _missing_sentences(result: Evaluation) -> list[str]:
     sentences = [f"{joined(codes, 99)} counted as missing."] if codes else []
     if not any(score.rows_dropped for score in result.scores):
         sentences.append("No row had to be excluded for a missing label or score.")
+    elif result.analysis.roles.audit:
+        sentences.append("Rows without a label entered only through those weights, and nothing was imputed.")
     elif have_same_rows(result.analysis.rankings):
         sentences.append("Rows with a missing value were excluded, and nothing was imputed.")
     else:

@@ -6,6 +6,8 @@ WORKS = {
     "Agresti and Min 2005": "Agresti A, Min Y. Simple improved confidence intervals for comparing matched proportions. "
     "Stat Med. 2005;24:729–740.",
     "Armitage 1955": "Armitage P. Tests for linear trends in proportions and frequencies. Biometrics. 1955;11:375–386.",
+    "Begg and Greenes 1983": "Begg CB, Greenes RA. Assessment of diagnostic tests when disease verification is subject "
+    "to selection bias. Biometrics. 1983;39:207–215.",
     "Brier 1950": "Brier GW. Verification of forecasts expressed in terms of probability. "
     "Mon Weather Rev. 1950;78:1–3.",
     "Buderer 1996": "Buderer NMF. Statistical methodology: I. Incorporating the prevalence of disease into the sample "

@@ -38,7 +38,7 @@ def _held_answers(draft: Draft) -> dict[str, Undo]:
         words = f"{quoted(columns.confidence_in[0][0])} holds the confidence in the predicted class."
         held[words] = partial(opened.set, "columns.confidence_in", ())
     if columns.audit:
-        words = f"The labels of the rows that {quoted(columns.audit)} did not flag are a random audit."
+        words = f"The labels are weighted up as a random audit, by {quoted(columns.audit)}."
         held[words] = partial(opened.set, "columns.audit", None)
     if columns.amount and columns.empty_amount is not None:
         words = f"A positive row without an amount is worth {columns.empty_amount:,.2f}."
