@@ -1,0 +1,245 @@
+"""Adding a rule's decisions to rows that need no label, piece by piece."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from rarity_core.data.doubts import workbooks
+from rarity_core.data.doubts.checks import doubts_about_cells
+from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.data.doubts.in_use import InUse
+from rarity_core.data.reading import Cells, finish
+from rarity_core.data.reading.pieces import Rows, pieces_of, rereadable
+from rarity_core.data.reading.pieces.examples import Examples, one_after_another
+from rarity_core.data.reading.pieces.piece import Piece
+from rarity_core.data.row_extras import group_codes
+from rarity_core.data.scores import Roles, counts_of
+from rarity_core.data.table import ReadOptions, Table, folded, name_among
+from rarity_core.data.units import Units
+from rarity_core.deployment.drift import Drift, Tally
+from rarity_core.deployment.writing import Added, writer_for
+from rarity_core.evaluation.metric import percent_text
+from rarity_core.evaluation.sweep import Floats
+from rarity_core.frozen.applying import Applied, apply_rule
+from rarity_core.frozen.mapping import FileMapping, check_mapping, mapped, require_columns
+from rarity_core.frozen.rule import DecisionRule
+from rarity_core.interruption import report_step
+from rarity_core.messages import Conclusion, InputError, Note, counted, quoted
+
+FLAGGED = "flagged"
+
+
+@dataclass(frozen=True)
+class FileChoices:
+    """What the user says of the file that a rule meets."""
+
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    mapping: FileMapping = field(default_factory=FileMapping)
+    as_is: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """What came of applying a rule. docs/api.md says which members are public."""
+
+    rule: str
+    rows: int
+    flagged: int
+    undecided: int
+    column: str  # the heading of the decisions
+    score_column: str | None  # and of the score, if it was computed
+    drift: Drift
+    notes: tuple[Note, ...]
+    table: pd.DataFrame | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def answer(self) -> Conclusion:
+        share = percent_text(self.flagged / self.rows)
+        headline = f"{self.rule} flags {self.flagged:,} of {counted(self.rows, 'row')} ({share})."
+        if self.undecided:
+            headline += f" {counted(self.undecided, 'row')} got no decision."
+        return Conclusion(headline, self.drift.text)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `rarity apply --json` prints."""
+        plain = {name: getattr(self, name) for name in ("rule", "rows", "flagged", "undecided", "column", "score_column")}
+        return plain | {"drift": self.drift.to_dict(), "notes": [asdict(note) for note in self.notes]}
+
+
+def _new_heading(name: str, taken: list[str]) -> str:
+    names = set(map(folded, taken))
+    choices = (name, *(f"{name}_{number}" for number in range(2, len(names) + 3)))
+    return next(each for each in choices if folded(each) not in names)
+
+
+def _decimal_mark(cells: Cells, name: str) -> str | None:
+    """The one that all the columns of delimited text agree on, whether the rule uses them or not."""
+    return finish(cells, name, ReadOptions(), digest=name).reading.decimal if cells.reading.separator else None
+
+
+def _units(table: Table, rule: DecisionRule) -> Units:
+    """With those of the rule's counts, weights and groups that the file has."""
+    count, weight, group = (
+        name if name and table.has(name) else None
+        for name in (rule.outcome.count, rule.outcome.weight, rule.outcome.group)
+    )
+    counts = counts_of(table, count)
+    weights = table.numbers(weight) if weight else None
+    counts, weights = (None if each is None else np.nan_to_num(each, posinf=0).clip(0) for each in (counts, weights))
+    return Units(np.zeros(len(table.frame), bool), counts, weights, group_codes(table, group)[0] if group else None)
+
+
+class Applying:
+    """The rows are read twice: first to learn how their values are written, and then to decide.
+
+    `result` is ready once `content` or `added` has run to its end.
+    """
+
+    def __init__(self, rule: DecisionRule, rows: Rows, name: str, choices: FileChoices | None = None) -> None:
+        self._rows = rereadable(rows)
+        self._name = name
+        self._choices = choices or FileChoices()
+        self._start = list(islice(self._all_pieces(), 2))
+        if not self._start:
+            raise InputError(f"{quoted(name)} has no rows of data.")
+        self._is_one_piece = len(self._start) == 1
+        first = self._start[0].cells
+        if not self._is_one_piece:
+            self._start = []
+        headings = list(first.columns)
+        check_mapping(self._choices.mapping, (*rule.columns, *self._roles(rule), rule.outcome.label), headings)
+        self._rule = mapped(rule, self._choices.mapping, headings)
+        own = self._choices.reading
+        self._wanted = [*self._rule.columns, *self._roles(self._rule), *dict(own.missing_in)]
+        for column in (*dict(own.missing_in), *dict(own.order)):
+            name_among(column, [*headings, *rule.columns], first.unavailable)
+        self._options = self._rule.read_options(headings, own)
+        used = set(map(folded, self._wanted))
+        self._options = replace(
+            self._options, missing_in=tuple(pair for pair in self._options.missing_in if folded(pair[0]) in used)
+        )
+        self._mark = own.decimal or _decimal_mark(first, name)
+
+        taken = [*headings, *first.unavailable]
+        self._column = _new_heading(FLAGGED, taken)
+        score = self._rule.score
+        is_computed = score.columns != (score.heading,) or self._rule.per_group is not None
+        self._score_column = _new_heading(score.heading, [*taken, self._column]) if is_computed else None
+        self._notes: dict[object, Note] = {}
+        self._tally = Tally(self._rule)
+        self._counts = {"rows": 0, "flagged": 0, "undecided": 0}
+
+    @staticmethod
+    def _roles(rule: DecisionRule) -> list[str]:
+        outcome = rule.outcome
+        date = outcome.date if rule.per_group else None
+        return [name for name in (outcome.count, outcome.weight, outcome.group, outcome.amount, date) if name]
+
+    def _all_pieces(self) -> Iterator[Piece]:
+        return pieces_of(self._rows, self._choices.reading)
+
+    def _pieces(self) -> Iterator[Piece]:
+        for place, piece in enumerate(self._start or self._all_pieces(), 1):
+            report_step(f"Piece {place} of the file")
+            yield piece
+
+    def _in_use(self, piece: Piece) -> Cells:
+        cells = piece.cells
+        for name in self._rule.columns:
+            if name in cells.unavailable:
+                raise InputError(cells.unavailable[name])
+        require_columns(self._rule.columns, cells.columns, piece.part or self._name)
+        wanted = set(map(folded, self._wanted))
+        columns = {name: column for name, column in cells.columns.items() if folded(name) in wanted}
+        return replace(cells, columns=columns, common_mark=self._mark)
+
+    def _table(self, cells: Cells, rows: int, where: str) -> Table:
+        """Of the first `rows` of these cells. Any doubt about them is raised."""
+        rule = self._rule
+        options = self._options
+        as_is = (*rule.as_is, *self._choices.as_is)
+        measured = [name for name in rule.score.columns if name not in rule.score.categories]
+        while True:
+            table = finish(cells, self._name, options, digest=where)
+            names = table.real_names(name for name in measured if not table.scale(name).is_ordinal)
+            used = InUse(table, Roles("", names), names if rule.score.is_fitted or rule.score.parts else ())
+            doubts = [*workbooks.which_sheet(table, rule.columns), *workbooks.hidden_rows(table)]
+            doubts += doubts_about_cells(used)
+            if not options.decimal and any(each.as_written and each.is_among(as_is) for each in doubts):
+                options = replace(options, decimal=".")
+                continue
+            if asked := [doubt for doubt in doubts if not doubt.is_among(as_is)]:
+                raise OpenDoubtsError(replace(doubt, seen=f"{where}{doubt.seen}") for doubt in asked)
+            return table if rows == len(table.frame) else table.rows(np.arange(rows), "own rows")
+
+    def _decided(self, cells: Cells, rows: int, where: str = "") -> Applied:
+        table = self._table(cells, rows, where)
+        applied = apply_rule(self._rule, table)
+        if not where:
+            self._notes |= {note: note for note in (*table.notes, *table.notes_on(table.real_names(self._rule.columns)))}
+        for note in applied.notes:  # a long file gets the first of each kind
+            self._notes.setdefault(note.code if where else note, replace(note, text=f"{where}{note.text}"))
+
+        tallied = applied.is_covered
+        units = _units(table, self._rule)
+        if self._rule.per_group and units.groups is not None:
+            tallied = tallied & ~pd.Series(np.where(tallied, units.groups, -1)).duplicated().to_numpy()
+        parts = (None if each is None else each[tallied] for each in (units.counts, units.weights, units.groups))
+        self._tally.add(applied.scores[tallied], applied.flagged[tallied], Units(units.labels[tallied], *parts))
+        return applied
+
+    def _piece_by_piece(self) -> Iterator[tuple[Piece, Floats, Floats]]:
+        examples = Examples()
+        for place, piece in enumerate(() if self._is_one_piece else self._pieces()):
+            examples.learn(place, self._in_use(piece))
+        for place, piece in enumerate(self._pieces()):
+            rows = piece.cells.rows
+            part = f" of {quoted(piece.part)}" if piece.part else ""
+            where = "" if self._is_one_piece else f"In rows {rows[0]:,} to {rows[-1]:,}{part}: "
+            applied = self._decided(examples.after(place, self._in_use(piece)), len(rows), where)
+            yield piece, applied.scores, applied.flagged
+
+    def _group_by_group(self) -> Iterator[tuple[Piece, Floats, Floats]]:
+        """A group's rows can lie anywhere, so the rule's own columns are held whole."""
+        cells = one_after_another([self._in_use(piece) for piece in self._pieces()])
+        applied = self._decided(cells, len(cells.rows))
+        start = 0
+        for piece in self._pieces():
+            inside = slice(start, start + len(piece.cells.rows))
+            start = inside.stop
+            yield piece, applied.scores[inside], applied.flagged[inside]
+
+    def added(self) -> Iterator[tuple[Piece, Added]]:
+        for piece, scores, flagged in self._group_by_group() if self._rule.per_group else self._piece_by_piece():
+            places = piece.cells.rows.get_indexer(piece.rows)  # an empty row is not among the cells
+            scores, flagged = (np.append(each, np.nan)[places] for each in (scores, flagged))
+            self._counts["rows"] += len(flagged)
+            self._counts["flagged"] += int(np.count_nonzero(flagged == 1))
+            self._counts["undecided"] += int(np.count_nonzero(np.isnan(flagged)))
+            added = {self._score_column: pa.array(scores, from_pandas=True)} if self._score_column else {}
+            added[self._column] = pa.array(flagged, from_pandas=True).cast(pa.int8())
+            yield replace(piece, cells=replace(piece.cells, common_mark=self._mark)), added
+
+    def content(self, suffix: str) -> Iterator[bytes]:
+        """The rows with their decisions, as the bytes of a file whose name has this ending."""
+        return writer_for(suffix)(self.added())
+
+    @property
+    def result(self) -> Decisions:
+        notes = list(self._notes.values())
+        if self._column != FLAGGED:
+            text = f"The file has a column {quoted(FLAGGED)} already, so the decisions are in {quoted(self._column)}."
+            notes.append(Note("column_renamed", text))
+        return Decisions(
+            rule=self._rule.text,
+            **self._counts,
+            column=self._column,
+            score_column=self._score_column,
+            drift=self._tally.drift(),
+            notes=tuple(notes),
+        )

@@ -1,0 +1,159 @@
+"""The verdict on a frozen rule that was tested on labelled rows."""
+
+import re
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rarity_core.deployment.limits import UNDECIDED, Finding, JudgedBy, Limit, gap_findings, judged
+from rarity_core.deployment.rival import Margin, rival_findings
+from rarity_core.frozen.rule import DecisionRule
+from rarity_core.inference.tests.head_to_head import Match
+from rarity_core.messages import Conclusion, InputError, Note, counted, quoted
+from rarity_core.results.evaluation import Evaluation
+
+# The evaluation's advice on choosing a threshold has no place in a verdict on a frozen one.
+_OTHER_NOTES = ("dominated", "tied_optima")
+
+
+@dataclass(frozen=True)
+class Rival:
+    name: str
+    rule: DecisionRule
+    result: Evaluation
+    margins: tuple[Margin, ...]
+    match: Match
+
+
+def _literal(text: str) -> str:
+    """Markdown that shows just this text, on one line. The word joiner keeps an @name or an address from linking."""
+    escaped = re.sub(r"([\\`*_{}\[\]<>|#~&$!])", r"\\\1", " ".join(text.split()))
+    return re.sub(r"(?i)(@|:(?=\S)|www(?=\.))", "\\1\u2060", escaped)
+
+
+@dataclass(frozen=True)
+class Check:
+    """docs/api.md says which members are public."""
+
+    rule: str
+    findings: tuple[Finding, ...]
+    is_own_data: bool  # whether the rows are those that the rule was chosen on
+    evaluation: Evaluation = field(repr=False)
+    pairing: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return all(finding.passed for finding in self.findings)
+
+    def __bool__(self) -> bool:
+        """So that `assert check_rule(…)` cannot let a failure through."""
+        return self.passed
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return tuple(note for note in self.evaluation.notes if note.code not in _OTHER_NOTES)
+
+    def _judging(self) -> str:
+        intervals = self.evaluation.request.intervals
+        text = f"Intervals are {intervals.percent}."
+        if any(finding.judged_by == "bound" for finding in self.findings):
+            text += f" A bound is the end of one on the limit's side: a one-sided test at {100 * intervals.tails[0]:.3g}%."
+        return text
+
+    @property
+    def answer(self) -> Conclusion:
+        score = self.evaluation.scores[0]
+        file = quoted(self.evaluation.analysis.data.table.name)
+        failed = sum(not finding.passed for finding in self.findings)
+        limits = counted(len(self.findings), "limit")
+        headline = f"Failed: {self.rule} misses {failed} of {limits} on {file}."
+        if not failed:
+            headline = f"Passed: {self.rule} meets {'its limit' if len(self.findings) == 1 else f'all {limits}'} on {file}."
+        if self.is_own_data:
+            headline += " These are the rows that the rule was chosen on, so this is no test on new data."
+        detail = (
+            f"Of {counted(score.positives + score.negatives, 'case')}, {score.positives:,} are in the positive class, "
+            f"{quoted(self.evaluation.positive)}."
+        )
+        if score.rows_dropped:
+            detail += f" Another {score.rows_dropped:,} lack a label or a score."
+        return Conclusion(headline, " ".join(filter(None, (detail, self.pairing, self._judging()))))
+
+    def table(self) -> pd.DataFrame:
+        """A line of text for each limit."""
+        rows = [(each.name, each.shown, each.demand, each.judged_by, each.outcome) for each in self.findings]
+        return pd.DataFrame(rows, columns=["Figure", "Estimate", "Limit", "Judged by", "Result"])
+
+    def markdown(self) -> str:
+        table = self.table()
+        rows = [list(table.columns), *table.to_numpy().tolist()]
+        lines = [f"| {' | '.join(map(_literal, row))} |" for row in rows]
+        lines.insert(1, "|---" * table.shape[1] + "|")
+        paragraphs = [f"**{_literal(self.answer.headline)}**", "\n".join(lines), _literal(self.answer.detail)]
+        return "\n\n".join((*paragraphs, *(f"Note: {_literal(note.text)}" for note in self.notes))) + "\n"
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `rarity check --json` prints."""
+        score = self.evaluation.scores[0]
+        return {
+            "passed": self.passed,
+            "verdict": self.answer.text,
+            "rule": self.rule,
+            "own_data": self.is_own_data,
+            "positive": self.evaluation.positive,
+            "group": self.evaluation.analysis.roles.group,
+            "level": self.evaluation.request.intervals.level,
+            "limits": [finding.to_dict() for finding in self.findings],
+            "scores": [score.to_dict()],
+            "notes": [asdict(note) for note in self.notes],
+        }
+
+
+def _is_own_data(rule: DecisionRule, result: Evaluation, digest: str | None) -> bool:
+    """By the file's bytes, or by its cases and scores, which stay when it is sorted or saved in another format."""
+    if digest is not None and digest == rule.chosen_on.digest:
+        return True
+    score = result.scores[0]
+    if (score.positives, score.positives + score.negatives) != (rule.chosen_on.positives, rule.chosen_on.rows):
+        return False
+    cuts = np.array([cut for cut, _ in rule.profile.quantiles])
+    values = np.unique(result.analysis.rankings[0].scores.values)
+    if not all(np.isclose(values, cut, rtol=1e-6, atol=0).any() for cut in cuts):
+        return False
+    if len(values) > 10 * len(cuts) or rule.chosen_on.assumptions.prevalence:
+        return True
+    scores = result.analysis.rankings[0].scores  # ratings, whose values any file has
+    shares = [np.average(scores.values <= cut + 1e-9 * abs(cut), weights=scores.mass) for cut in cuts]
+    return np.allclose(shares, [share for _, share in rule.profile.quantiles], rtol=1e-5, atol=0)
+
+
+def require_demands(limits: tuple[Limit, ...], margins: tuple[Margin, ...] = ()) -> None:
+    if not (limits or margins):
+        raise InputError("A check needs at least one limit.", {"at_least": {"sensitivity": 0.8}}, "at_most", "margin")
+
+
+def verdict_on(
+    rule: DecisionRule,
+    result: Evaluation,
+    limits: tuple[Limit, ...],
+    by: JudgedBy = "estimate",
+    rival: Rival | None = None,
+    digest: str | None = None,
+) -> Check:
+    """The first score of `result` is the rule's, at its frozen threshold. `digest` is that of the file."""
+    margins = rival.margins if rival else ()
+    require_demands(limits, margins)
+    has_money = any(each.key in ("cost", "net_saving") for each in (*limits, *margins))  # type: ignore[attr-defined]
+    if has_money and rule.outcome.amount and not result.analysis.roles.amount:
+        message = f"The rule counts money by {quoted(rule.outcome.amount)}, and the file has no such column."
+        raise InputError(message, "amount")
+    on_gaps = [limit for limit in limits if limit.key == UNDECIDED]
+    findings = [judged(limit, result, by) for limit in limits if limit.key != UNDECIDED]
+    findings += gap_findings(result, rule.profile, on_gaps)
+    pairing = ""
+    if rival:
+        paired, pairing = rival_findings(result, rival.result, rival.name, margins, rival.match)
+        findings += [*paired, *gap_findings(rival.result, rival.rule.profile, on_gaps, rival.name)]
+    return Check(result.scores[0].rule, tuple(findings), _is_own_data(rule, result, digest), result, pairing)

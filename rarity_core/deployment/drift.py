@@ -1,0 +1,124 @@
+"""Whether new rows differ from a rule's own data: in their scores, the share flagged, or the share without a score.
+
+A difference counts only if it is both large and beyond chance. Chance is that of both samples, each at its effective
+size, so that neither 50 rows nor ten million raise a false alarm. See docs/statistics.md.
+"""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from rarity_core.data.units import Units, sums_by
+from rarity_core.evaluation.metric import percent_text
+from rarity_core.evaluation.sweep import Floats
+from rarity_core.frozen.rule import DecisionRule
+from rarity_core.inference.intervals.estimate import json_number
+from rarity_core.inference.tests.two_samples import distance_p, shares_p
+
+_ALPHA = 0.01 / 3  # for each of the three tests
+_LEAST_DISTANCE = 0.1  # between the two shares at or below a score
+_LEAST_RATIO = 1.25  # of the odds of a flag
+_LEAST_MORE_GAPS = 0.05
+
+
+@dataclass(frozen=True)
+class Shift:
+    """A share then and now. For the scores, it is the share at or below `score`, where the two differ most."""
+
+    before: float
+    now: float
+    p: float
+    drifted: bool
+    score: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {name: json_number(getattr(self, name)) for name in ("before", "now", "p")}
+
+
+@dataclass(frozen=True)
+class Drift:
+    scores: Shift
+    flagged: Shift
+    undecided: Shift
+
+    @property
+    def drifted(self) -> bool:
+        return self.scores.drifted or self.flagged.drifted or self.undecided.drifted
+
+    @property
+    def text(self) -> str:
+        def against(shift: Shift, what: str) -> str:
+            return f"{percent_text(shift.now)} {what}, against {percent_text(shift.before)} in the rule's own data."
+
+        flagged = against(self.flagged, "of the scores are flagged")
+        if not self.drifted:
+            return f"No drift was found: {flagged}" if math.isfinite(self.flagged.now) else ""
+        sentences = (
+            (self.scores, f"The scores have drifted: {against(self.scores, f'are at or below {self.scores.score}')}"),
+            (self.flagged, f"The share flagged has drifted: {flagged}"),
+            (self.undecided, f"More scores are missing: {against(self.undecided, 'of the rows have none')}"),
+        )
+        return " ".join(text for shift, text in sentences if shift.drifted)
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = {name: getattr(self, name).to_dict() for name in ("scores", "flagged", "undecided")}
+        return {"drifted": self.drifted, **parts}
+
+
+class Tally:
+    """What a test of drift needs to know of any number of rows."""
+
+    def __init__(self, rule: DecisionRule) -> None:
+        self._rule = rule
+        self._cuts, self._shares = np.array(rule.profile.quantiles, dtype=float).reshape(-1, 2).T
+        self._between = np.zeros(len(self._cuts) + 1)  # the cases up to each cut, from the one before
+        self._flagged = 0.0
+        self._gaps = 0.0
+        self._squares = {"scored": 0.0, "all": 0.0}  # the sum over the units of their cases squared
+
+    def add(self, scores: Floats, flagged: Floats, units: Units) -> None:
+        mass = units.mass
+        has_score = ~np.isnan(scores)
+        self._between += sums_by(self._cuts.searchsorted(scores[has_score]), mass[has_score], len(self._between))
+        self._flagged += float(mass[flagged == 1].sum())
+        self._gaps += float(mass[~has_score].sum())
+        for name, among in (("scored", has_score), ("all", np.ones_like(has_score))):
+            if cases := float(mass[among].sum()):
+                self._squares[name] += cases**2 / units.effective_size(among)
+
+    def _size(self, name: Literal["scored", "all"], cases: float) -> float:
+        return cases**2 / self._squares[name]
+
+    def _of_scores(self, cases: float) -> Shift:
+        if not cases or not len(self._cuts):
+            return Shift(math.nan, math.nan, math.nan, False)
+        shares = self._between.cumsum()[:-1] / cases
+        at = int(np.abs(shares - self._shares).argmax())
+        before, now = float(self._shares[at]), float(shares[at])
+        p = distance_p(abs(now - before), self._rule.profile.size, self._size("scored", cases))
+        words = dict(enumerate(getattr(self._rule.score, "words", ()), 1))
+        score = words.get(self._cuts[at], f"{self._cuts[at]:.6g}")
+        return Shift(before, now, p, p < _ALPHA and abs(now - before) >= _LEAST_DISTANCE, score)
+
+    def _of_flagged(self, cases: float) -> Shift:
+        profile = self._rule.profile
+        if not cases:
+            return Shift(profile.flagged, math.nan, math.nan, False)
+        now = min(self._flagged / cases, 1)
+        p = shares_p(profile.flagged, profile.size, now, self._size("scored", cases))
+        less, more = sorted((now * (1 - profile.flagged), profile.flagged * (1 - now)))
+        return Shift(profile.flagged, now, p, p < _ALPHA and more >= _LEAST_RATIO * less)
+
+    def _of_gaps(self, cases: float) -> Shift:
+        profile = self._rule.profile
+        if not cases:
+            return Shift(profile.undecided, math.nan, math.nan, False)
+        now = self._gaps / cases
+        p = shares_p(profile.undecided, profile.size, now, self._size("all", cases))
+        return Shift(profile.undecided, now, p, p < _ALPHA and now - profile.undecided >= _LEAST_MORE_GAPS)
+
+    def drift(self) -> Drift:
+        scored = float(self._between.sum())
+        return Drift(self._of_scores(scored), self._of_flagged(scored), self._of_gaps(scored + self._gaps))
