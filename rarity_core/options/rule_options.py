@@ -1,0 +1,54 @@
+"""The rows of the table for `apply` and `check`. Most edit no project, since a frozen rule takes no new choices."""
+
+from dataclasses import replace
+
+from rarity_core.inference.tests.head_to_head import MATCHES
+from rarity_core.options import kinds
+from rarity_core.options.kinds import Choice, Switch, Text, Texts
+from rarity_core.options.option import Option, Step, panel
+
+DEPLOYING = ("apply", "check")
+# These mean in a check what they mean in an evaluation.
+_OF_EVALUATE = (
+    *("label", "positive", "where", "count", "group", "weight", "audit", "amount", "empty_amount"),
+    *("prevalence", "cost_fp", "cost_fn", "f_lambda", "interval", "auc_interval", "level", "seed"),
+)
+
+# fmt: off
+_OWN = (
+    *panel(
+        "Limits", ("check",), Step.OPEN,
+        Option("at_least", kinds.Limits("METRIC=V", at_least=True), "",
+               "A floor on a metric, `auc`, `average_precision`, or a count: `tp`, `fp`, `fn`, `tn`, `positives` or "
+               "`negatives`.", {"sensitivity": 0.6}),
+        Option("at_most", kinds.Limits("METRIC=V", at_least=False), "",
+               "A ceiling on one of those, or on `undecided`, the share of rows without a score.", {"fpr": 0.6}),
+        Option("judge_by", Choice(("estimate", "bound")), "",
+               "What must meet a limit: the `estimate`, which is the default, or its whole interval.", "bound"),
+        Option("against", Text("COL|RULE"), "", "Another score, or another rule file, to be no worse than.", "wbc"),
+        Option("margin", kinds.Numbers("METRIC=V"), "",
+               "By how much it may be worse: in `auc`, `sensitivity`, `specificity`, `fnr`, `fpr`, `net_saving` or "
+               "`cost`.", {"auc": 0.02}),
+        Option("match", Choice(MATCHES), "",
+               "The other's threshold. The default is a rule's `own`, and equal `alerts` for a column.", "alerts"),
+        Option("lower", Texts("COL"), "", "That other score, if its low values mean positive.", "wbc"),
+    ),
+    *panel(
+        "The rule", DEPLOYING, Step.OPEN,
+        Option("score", Text("COL"), "", "Whose rule to use, if a project has several scores.", "crp"),
+        Option("renamed", kinds.Pairs("COL=NAME"), "", "What the file calls a column of the rule.",
+               {"crp": "CRP_mg_l"}),
+        Option("all_rows", Switch(), "", "Use the rule on every row, without the filter that it was made with.", True),
+    ),
+)
+# fmt: on
+
+
+def with_rule_options(options: tuple[Option, ...]) -> tuple[Option, ...]:
+    """They come first, so that a name alone still stands for the option of an evaluation."""
+
+    def shared(option: Option) -> Option:
+        is_shared = option.name in _OF_EVALUATE and "evaluate" in option.commands
+        return replace(option, commands=(*option.commands, "check")) if is_shared else option
+
+    return (*_OWN, *map(shared, options))
