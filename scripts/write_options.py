@@ -20,7 +20,10 @@ from typing import Any, TypedDict
 from numpy.typing import ArrayLike
 '''
 _BLOCK = re.compile(r"(<!-- (?!end)([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)
-_FUNCTIONS = ("evaluate", "compare", "search", "html_report")
+_FUNCTIONS = {name: name for name in ("evaluate", "compare", "search", "html_report")} | {
+    "apply": "apply_rule",
+    "check": "check_rule",
+}
 
 
 def _typed_dict(name: str, base: str, options: list[Option]) -> str:
@@ -32,6 +35,7 @@ def keyword_types() -> str:
     evaluate, compare, search, report = (
         list(options_of(command).values()) for command in ("evaluate", "compare", "search", "html_report")
     )
+    check = options_of("check").values()
     data = [option for option in evaluate if option in search]
     training = [option for option in compare if option in search]
     return _KEYWORDS + "".join(
@@ -42,6 +46,8 @@ def keyword_types() -> str:
             ("_TrainingKeywords", "_DataKeywords", [option for option in training if option not in data]),
             ("CompareKeywords", "_TrainingKeywords", [option for option in compare if option not in training]),
             ("SearchKeywords", "_TrainingKeywords", [option for option in search if option not in training]),
+            ("ApplyKeywords", "TypedDict", list(options_of("apply").values())),
+            ("CheckKeywords", "ApplyKeywords", [each for each in check if "apply" not in each.commands]),
             ("FigureKeywords", "TypedDict", [option for option in report if option.name != "figure"]),
             ("ReportKeywords", "FigureKeywords", [option for option in report if option.name == "figure"]),
         )
@@ -61,7 +67,7 @@ def _flag_table(command: str, panels: list[str]) -> str:
 def _keyword_table() -> str:
     keywords: dict[str, list[str]] = {}
     for option in OPTIONS:
-        functions = ", ".join(f"`{name}`" for name in _FUNCTIONS if name in option.commands)
+        functions = ", ".join(f"`{name}`" for command, name in _FUNCTIONS.items() if command in option.commands)
         keywords.setdefault(functions, []).append(f"`{option.name}`")
     rows = "".join(f"| {functions} | {', '.join(names)} |\n" for functions, names in keywords.items())
     return f"| Functions | Keywords |\n|---|---|\n{rows}"

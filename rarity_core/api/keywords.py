@@ -125,6 +125,55 @@ class SearchKeywords(_TrainingKeywords, total=False):
     budget: float | None
 
 
+class ApplyKeywords(TypedDict, total=False):
+    score: str | None
+    renamed: Mapping[str, str] | None
+    all_rows: bool | None
+    sheet: str | None
+    visible_rows: bool | None
+    separator: str | None
+    decimal: str | None
+    encoding: str | None
+    header_row: int | None
+    date_order: str | None
+    date_format: str | None
+    missing: object
+    missing_in: Mapping[str, object] | Iterable[tuple[str, object]] | None
+    rank_limits: bool | None
+    order: Mapping[str, Sequence[object]] | None
+    lowest: object
+    highest: object
+    zero: object
+    as_is: str | Iterable[str] | None
+
+
+class CheckKeywords(ApplyKeywords, total=False):
+    at_least: Mapping[str, float] | None
+    at_most: Mapping[str, float] | None
+    judge_by: str | None
+    against: str | None
+    margins: Mapping[str, float] | None
+    match: str | None
+    lower: str | Iterable[str] | None
+    label: str | None
+    positive: object
+    count: str | ArrayLike | None
+    prevalence: float | None
+    cost_fp: float | None
+    cost_fn: float | None
+    f_lambda: float | None
+    where: str | Iterable[str] | None
+    group: str | ArrayLike | None
+    weight: str | ArrayLike | None
+    audit: str | None
+    amount: str | ArrayLike | None
+    empty_amount: float | None
+    interval: str | None
+    auc_interval: str | None
+    level: float | None
+    seed: int | None
+
+
 class FigureKeywords(TypedDict, total=False):
     prespecified: bool | None
     rival: str | None

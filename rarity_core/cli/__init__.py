@@ -13,6 +13,7 @@ from rarity_core.cli.evaluate import evaluate
 from rarity_core.cli.lessons import lessons
 from rarity_core.cli.options import Command
 from rarity_core.cli.report import report
+from rarity_core.cli.rules import apply, check
 from rarity_core.cli.serve import serve
 from rarity_core.cli.size import size
 from rarity_core.messages import InputError
@@ -20,7 +21,7 @@ from rarity_core.options.spelling import flag_advice
 from rarity_core.version import VERSION
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve, evaluate, report, size, compare, methods, lessons):
+for command in (serve, evaluate, report, apply, check, size, compare, methods, lessons):
     app.command(cls=Command)(command)
 
 

@@ -67,7 +67,9 @@ class Decisions:
 
     def to_dict(self) -> dict[str, Any]:
         """What `rarity apply --json` prints."""
-        plain = {name: getattr(self, name) for name in ("rule", "rows", "flagged", "undecided", "column", "score_column")}
+        plain = {
+            name: getattr(self, name) for name in ("rule", "rows", "flagged", "undecided", "column", "score_column")
+        }
         return plain | {"drift": self.drift.to_dict(), "notes": [asdict(note) for note in self.notes]}
 
 
@@ -181,7 +183,9 @@ class Applying:
         table = self._table(cells, rows, where)
         applied = apply_rule(self._rule, table)
         if not where:
-            self._notes |= {note: note for note in (*table.notes, *table.notes_on(table.real_names(self._rule.columns)))}
+            self._notes |= {
+                note: note for note in (*table.notes, *table.notes_on(table.real_names(self._rule.columns)))
+            }
         for note in applied.notes:  # a long file gets the first of each kind
             self._notes.setdefault(note.code if where else note, replace(note, text=f"{where}{note.text}"))
 

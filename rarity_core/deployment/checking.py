@@ -59,7 +59,9 @@ class Check:
         intervals = self.evaluation.request.intervals
         text = f"Intervals are {intervals.percent}."
         if any(finding.judged_by == "bound" for finding in self.findings):
-            text += f" A bound is the end of one on the limit's side: a one-sided test at {100 * intervals.tails[0]:.3g}%."
+            text += (
+                f" A bound is the end of one on the limit's side: a one-sided test at {100 * intervals.tails[0]:.3g}%."
+            )
         return text
 
     @property
@@ -70,7 +72,9 @@ class Check:
         limits = counted(len(self.findings), "limit")
         headline = f"Failed: {self.rule} misses {failed} of {limits} on {file}."
         if not failed:
-            headline = f"Passed: {self.rule} meets {'its limit' if len(self.findings) == 1 else f'all {limits}'} on {file}."
+            headline = (
+                f"Passed: {self.rule} meets {'its limit' if len(self.findings) == 1 else f'all {limits}'} on {file}."
+            )
         if self.is_own_data:
             headline += " These are the rows that the rule was chosen on, so this is no test on new data."
         detail = (
@@ -131,7 +135,7 @@ def _is_own_data(rule: DecisionRule, result: Evaluation, digest: str | None) -> 
 
 def require_demands(limits: tuple[Limit, ...], margins: tuple[Margin, ...] = ()) -> None:
     if not (limits or margins):
-        raise InputError("A check needs at least one limit.", {"at_least": {"sensitivity": 0.8}}, "at_most", "margin")
+        raise InputError("A check needs at least one limit.", {"at_least": {"sensitivity": 0.8}}, "at_most", "margins")
 
 
 def verdict_on(

@@ -43,7 +43,9 @@ def _asking(command: str, given: Given, in_python: bool) -> Iterator[None]:
     except OpenDoubtsError as error:
         places = {option.place for option in options_of(command).values()}
         doubts = [
-            replace(doubt, answers=tuple(each for each in doubt.answers if {edit.place for edit in each.edits} <= places))
+            replace(
+                doubt, answers=tuple(each for each in doubt.answers if {edit.place for edit in each.edits} <= places)
+            )
             for doubt in error.doubts
         ]
         message = questions(doubts, Project(Source("", ""), Roles("", ())), command, given, in_python)
@@ -74,7 +76,9 @@ def _with_decisions(frame: pd.DataFrame, applying: Applying) -> Decisions:
     return replace(applying.result, table=table)
 
 
-def applied(rule: Path | DecisionRule, data: Data, out: Path | None, given: Given, in_python: bool = False) -> Decisions:
+def applied(
+    rule: Path | DecisionRule, data: Data, out: Path | None, given: Given, in_python: bool = False
+) -> Decisions:
     """Without `out`, the data are a DataFrame, and the result holds it with the new columns."""
     check_outputs([out], [each for each in (rule, data) if isinstance(each, Path)])
     frozen = _rule(rule, given.get("score"))
@@ -128,9 +132,9 @@ def _demands(given: Given) -> tuple[tuple[Limit, ...], tuple[Margin, ...]]:
         for side in ("at_least", "at_most")
         for name, value in given.get(side, ())
     )
-    margins = tuple(Margin.of(name, value) for name, value in given.get("margin", ()))
+    margins = tuple(Margin.of(name, value) for name, value in given.get("margins", ()))
     if "against" in given and not margins:
-        raise InputError("Say by how much the rule may be worse than the other score.", {"margin": {"auc": 0.01}})
+        raise InputError("Say by how much the rule may be worse than the other score.", {"margins": {"auc": 0.01}})
     if "against" not in given and (margins or "match" in given or "lower" in given):
         raise InputError("Say which score or rule to compare with.", "against")
     require_demands(limits, margins)

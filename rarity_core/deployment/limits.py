@@ -149,7 +149,10 @@ def gap_findings(result: Evaluation, profile: Profile, limits: list[Limit], titl
     if data.roles.weight:
         cases = cases * (data.table.numbers(data.roles.weight) != 0)
     findings = []
-    for noun, among in (("labelled rows", data.labels.known), ("positives", data.labels.known & data.labels.is_positive)):
+    for noun, among in (
+        ("labelled rows", data.labels.known),
+        ("positives", data.labels.known & data.labels.is_positive),
+    ):
         total = float(cases[among].sum())
         share = float(cases[among & ~kept].sum()) / total
         for limit in limits or [Limit(UNDECIDED, False, _usual_gaps(profile, total))]:

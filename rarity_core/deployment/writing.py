@@ -210,7 +210,9 @@ def _workbook(pieces: Pieces) -> Iterator[bytes]:
                 if isinstance(value, str):
                     sheet.write_string(row, place, value)
                 elif value is not None:
-                    sheet.write(row, place, value, next((looks[kind] for kind in looks if isinstance(value, kind)), None))
+                    sheet.write(
+                        row, place, value, next((looks[kind] for kind in looks if isinstance(value, kind)), None)
+                    )
         rows += len(piece.rows)
     book.close()
     yield content.getvalue()
@@ -227,5 +229,7 @@ _WRITERS: dict[str, Callable[[Pieces], Iterator[bytes]]] = {
 
 def writer_for(suffix: str) -> Callable[[Pieces], Iterator[bytes]]:
     if suffix.lower() not in _WRITERS:
-        raise InputError(f"Rows cannot be written as {quoted(suffix)}. End the name in .csv, .csv.gz, .parquet or .xlsx.")
+        raise InputError(
+            f"Rows cannot be written as {quoted(suffix)}. End the name in .csv, .csv.gz, .parquet or .xlsx."
+        )
     return _WRITERS[suffix.lower()]

@@ -7,6 +7,8 @@ from typing import Any, cast
 import numpy as np
 
 from rarity_core.data.conditions import Condition
+from rarity_core.data.doubts.in_use import InUse
+from rarity_core.data.doubts.missing_codes import missing_codes
 from rarity_core.data.labels import classes_of
 from rarity_core.data.probabilities import reads_first_of_pair, whole_of
 from rarity_core.data.scores import Roles, Scores
@@ -131,6 +133,8 @@ def _reading(analysis: Analysis, score: Score, others: list[str]) -> Reading:
     for name in dict.fromkeys((*score.columns, *sure_of.values(), *others)):
         is_measured = name in score.columns and name not in score.categories
         column = frozen_column(table, name, is_measured)
+        if is_measured and any(missing_codes(InUse(table, Roles("", (name,))))):
+            column = replace(column, has_codelike_values=True)
         if name in sure_of and is_measured:
             whole: Any = whole_of(table.numbers(name))
             column = replace(column, confidence=Confidence(sure_of[name], *_sides(analysis, sure_of[name]), whole))
@@ -173,16 +177,24 @@ def _how(point: OperatingPoint, choice: Choice) -> str:
     return "set directly"
 
 
-def _profile(ranking: Ranking, table: Table, threshold: float | None) -> Profile:
+def _profile(ranking: Ranking, table: Table, threshold: float | None, prevalence: float | None) -> Profile:
+    """With an assumed prevalence, it is that of the rows to come."""
     scores = ranking.scores
+    mass = scores.units.mass
+    size = scores.units.effective_size()
+    if prevalence:
+        positives, negatives = mass[scores.labels].sum(), mass[~scores.labels].sum()
+        mass = mass * np.where(scores.labels, prevalence / positives, (1 - prevalence) / negatives)
+        sizes = scores.units.effective_in_classes
+        size = 1 / (prevalence**2 / sizes[0] + (1 - prevalence) ** 2 / sizes[1])
     distinct, places = np.unique(scores.values, return_inverse=True)
-    running = np.cumsum(np.bincount(places, scores.mass))
+    running = np.cumsum(np.bincount(places, mass))
     shares = running / running[-1]
     at = np.unique(shares.searchsorted(_QUANTILES))
-    flagged = np.average(scores.flagged(threshold), weights=scores.mass)
+    flagged = np.average(scores.flagged(threshold), weights=mass)
     undecided = table.column(ranking.column).isna().mean()
     quantiles = zip(distinct[at].tolist(), map(_rounded, shares[at]), strict=True)
-    return Profile(_rounded(flagged), _rounded(undecided), tuple(quantiles))
+    return Profile(_rounded(flagged), _rounded(undecided), tuple(quantiles), _rounded(size))
 
 
 def _rounded(value: Any) -> float:
@@ -226,7 +238,7 @@ def rule_at(
         per_group=merging,
         outcome=outcome,
         chosen_on=ChosenOn(table.name, digest, case_count(scores), positives, _how(point, choice), held_out, choice[1]),
-        profile=_profile(ranking, table, point.threshold),
+        profile=_profile(ranking, table, point.threshold, choice[1].prevalence),
     )
 
 

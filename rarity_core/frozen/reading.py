@@ -60,6 +60,7 @@ class Column:
     percent: Literal["points", "signs"] | None = None
     confidence: Confidence | None = None
     first_of_pair: bool = False  # of a cell with two classes' probabilities, the first is read
+    has_codelike_values: bool = False  # such as 999, which the user has called measurements
 
     def on_first_scale(self, table: Table) -> Table:
         """With its percentages and its limits as the numbers that they were in the rule's own data."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from rarity_core.data.conditions import Condition
+from rarity_core.data.doubts.missing_codes import MISSING_CODE
 from rarity_core.data.labels import Positive
 from rarity_core.data.rows import PerGroup
 from rarity_core.data.table import ReadOptions
@@ -83,10 +84,13 @@ class Profile:
     flagged: float  # of the rows that have a score
     undecided: float  # the share of the rows without a score
     quantiles: tuple[tuple[Unbounded, float], ...]  # rising scores, each with the share that is at or below it
+    size: float  # how many independent and equal cases the data are worth
 
     def __post_init__(self) -> None:
         if not all(0 <= share <= 1 for share in (self.flagged, self.undecided, *dict(self.quantiles).values())):
             raise InputError("A share must be from 0 to 1.")
+        if not self.size > 0:
+            raise InputError("The size must be above 0.")
         if list(self.quantiles) != sorted(self.quantiles):
             raise InputError("The quantiles must rise.")
 
@@ -132,6 +136,11 @@ class DecisionRule:
         names = [*self.score.columns, *(each.predicted for each in sure if each), *self.decision.columns]
         names += [condition.column for condition in self.where]
         return tuple(dict.fromkeys((*names, *([self.per_group.group] if self.per_group else ()))))
+
+    @property
+    def as_is(self) -> tuple[str, ...]:
+        """The doubts about its columns that were settled on its own data."""
+        return tuple(f"{MISSING_CODE}={each.column}" for each in self.reading.columns if each.has_codelike_values)
 
     def read_options(self, headings: Iterable[str], own: ReadOptions = _NO_OVERRIDES) -> ReadOptions:
         """How to read a file with these headings. `own` is what the user says of that file, such as its sheet."""

@@ -44,7 +44,7 @@ def _spelled(answer: Answer, project: Project, command: str, given: Given, in_py
 def questions(doubts: Iterable[Doubt], project: Project, command: str, given: Given, in_python: bool) -> str:
     paragraphs = []
     for doubt in doubts:
-        width = max(len(answer.text) for answer in doubt.answers) + 1
+        width = max((len(answer.text) for answer in doubt.answers), default=0) + 1
         lines = [
             f"  {answer.text + ':':{width}}   {_spelled(answer, project, command, given, in_python)}"
             for answer in doubt.answers

@@ -26,9 +26,9 @@ _OWN = (
         Option("judge_by", Choice(("estimate", "bound")), "",
                "What must meet a limit: the `estimate`, which is the default, or its whole interval.", "bound"),
         Option("against", Text("COL|RULE"), "", "Another score, or another rule file, to be no worse than.", "wbc"),
-        Option("margin", kinds.Numbers("METRIC=V"), "",
+        Option("margins", kinds.Numbers("METRIC=V"), "",
                "By how much it may be worse: in `auc`, `sensitivity`, `specificity`, `fnr`, `fpr`, `net_saving` or "
-               "`cost`.", {"auc": 0.02}),
+               "`cost`.", {"auc": 0.02}, flag="--margin"),
         Option("match", Choice(MATCHES), "",
                "The other's threshold. The default is a rule's `own`, and equal `alerts` for a column.", "alerts"),
         Option("lower", Texts("COL"), "", "That other score, if its low values mean positive.", "wbc"),

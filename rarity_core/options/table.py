@@ -14,6 +14,7 @@ from rarity_core.inference.tests.head_to_head import MATCHES
 from rarity_core.options import kinds, other_file, second_file, writers
 from rarity_core.options.kinds import Choice, Number, Switch, Text, Texts, Whole
 from rarity_core.options.option import Need, Option, Step, panel
+from rarity_core.options.rule_options import DEPLOYING, with_rule_options
 from rarity_core.project.figure_style import LEGENDS
 
 # A name stands for the command and for the function that have it. "search" is `rarity compare --all` too, and
@@ -32,7 +33,7 @@ _JOIN = Need("source.join.name", writers.NO_JOIN)
 _SEED = "The same seed gives the same result. The default is 0."
 
 # fmt: off
-OPTIONS: tuple[Option, ...] = (
+_OPTIONS = (
     *panel(
         "Columns", EVALUATING, Step.CHOOSE,
         Option("label", Text("COL"), "columns.label", "The column of true classes.", "outcome",
@@ -280,7 +281,7 @@ OPTIONS: tuple[Option, ...] = (
                flag="--points/--no-points"),
     ),
     *panel(
-        "Reading the file", READING, Step.OPEN,
+        "Reading the file", (*READING, *DEPLOYING), Step.OPEN,
         Option("sheet", Text("NAME"), "source.reading.sheet", "The sheet of a workbook.", "Sheet1"),
         Option("visible_rows", Switch(), "source.reading.visible_rows", "Only the rows that a workbook shows.", True),
         Option("separator", kinds.Separator("CHAR"), "source.reading.separator",
@@ -295,7 +296,7 @@ OPTIONS: tuple[Option, ...] = (
                "How dates are written, as in `strptime`: `%Y%m` for 202410.", "%Y-%m-%d"),
     ),
     *panel(
-        "What the values mean", READING, Step.OPEN,
+        "What the values mean", (*READING, *DEPLOYING), Step.OPEN,
         Option("missing", kinds.Values("VALUE"), "source.reading.missing",
                "A word or code that means missing in every column. `999` also finds `999.0`.", "999", adds=True),
         Option("missing_in", kinds.ValuesInColumns("COL=VALUE"), "source.reading.missing_in",
@@ -351,6 +352,8 @@ OPTIONS: tuple[Option, ...] = (
     ),
 )
 # fmt: on
+
+OPTIONS = with_rule_options(_OPTIONS)
 
 
 def options_of(*commands: str) -> dict[str, Option]:

@@ -227,6 +227,7 @@ def open_rule_on(
         per_group=rule.per_group and rule.per_group.summary,
         times_amount=tuple(each.score.heading for each in rule.scores if isinstance(each, TimesAmount)),
         decision=Decision(assumptions=rule.chosen_on.assumptions),
+        as_is=rule.as_is,
     )
     if mapping.positive is None:
         project = _with_positive_here(project, file)

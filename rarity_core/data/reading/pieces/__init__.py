@@ -67,7 +67,9 @@ def _file_pieces(opener: Opener, options: ReadOptions, texts: TextFiles, is_part
 def _of_part(piece: Piece, part: Part) -> Piece:
     cells = piece.cells
     partition = tuple((name, value) for name, value in part.partition if name not in cells.columns)
-    more = {name: pa.chunked_array([pa.repeat(pa.scalar(value, pa.string()), len(cells.rows))]) for name, value in partition}
+    more = {
+        name: pa.chunked_array([pa.repeat(pa.scalar(value, pa.string()), len(cells.rows))]) for name, value in partition
+    }
     cells = replace(cells, columns=cells.columns | more)
     return replace(piece, cells=cells, part=part.name, partition=partition)
 

@@ -157,7 +157,9 @@ class TextFiles:
         except UnicodeError:
             raise InputError("The file is not all in one encoding. Choose it, or save as UTF-8.", "encoding") from None
         except csv.Error:
-            message = "The text cannot be split into cells: a quotation mark is never closed, or a cell is far too long."
+            message = (
+                "The text cannot be split into cells: a quotation mark is never closed, or a cell is far too long."
+            )
             raise InputError(message, "separator") from None
 
     def _with_heading(self, start: list[str], found: _Dialect) -> list[str]:
