@@ -22,7 +22,7 @@ from tests.options import examples
 ROWS = [
     pytest.param(command, option, id=f"{command}-{option.name}")
     for option in OPTIONS
-    for command in [next(each for each in ("report", "compare", "search") if each in option.commands)]
+    for command in [next(each for each in ("report", "compare", "search", "check") if each in option.commands)]
 ]
 
 
@@ -35,7 +35,8 @@ def folder(tmp_path, monkeypatch):
 
 def parsed(command, words):
     """What the command line makes of these flags."""
-    context = get_command(app).commands[command.replace("search", "compare")].make_context(command, ["x", *words])
+    files = ["rule.json", "x"] if command == "check" else ["x"]
+    context = get_command(app).commands[command.replace("search", "compare")].make_context(command, [*files, *words])
     options = options_of(command)
     typed = {name: context.params[name] for name in options if context.params[name] not in (None, ())}
     return checked(options, typed, are_flags=True)
@@ -59,6 +60,8 @@ def test_an_example_survives_being_written_as_a_flag_and_as_a_keyword(command, o
         (rl.evaluate, "evaluate"),
         (rl.compare, "compare"),
         (rl.search, "search"),
+        (rl.apply_rule, "apply"),
+        (rl.check_rule, "check"),
         (rl.html_report, "html_report"),
         (rl.save_report, "html_report"),
         (rl.save_figure, "html_report"),
