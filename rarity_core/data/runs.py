@@ -66,7 +66,7 @@ def named_as_runs(table: Table, taken: set[str]) -> tuple[str, ...]:
 
 def run_codes(table: Table, columns: tuple[str, ...]) -> Codes:
     """Numbered by value, so that the rows' order does not matter. An empty cell is a value too."""
-    return table.frame.groupby(list(columns), dropna=False).ngroup().to_numpy(dtype=np.intp)
+    return np.asarray(table.frame.groupby(list(columns), dropna=False).ngroup(), dtype=np.intp)
 
 
 def lists_cases_again(groups: Codes, codes: Codes, labels: Labels) -> bool:

@@ -61,6 +61,12 @@ def test_each_case_counts_once_with_uneven_runs_and_gaps():
     assert result.comparisons[0].p == pytest.approx(shared.comparisons[0].p)
 
 
+def test_the_seeds_as_subgroups_each_have_every_case():
+    score = evaluated(predictions(), subgroup="seed").scores[0]
+    totals = [sum(score.counts.values()), *(sum(group.counts) for group in score.subgroups.groups)]
+    assert totals == pytest.approx([CASES] * 4)
+
+
 def test_seeds_do_not_narrow_the_intervals():
     """Each seed has much noise of its own, which a mean over the seeds would cancel."""
     frame = predictions(seeds=8, noise=2)

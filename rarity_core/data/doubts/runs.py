@@ -18,7 +18,7 @@ _MOST_TRIED = 20  # columns, as the cases' ID
 
 
 def _undeclared_runs(used: InUse, group: str) -> Iterator[Doubt]:
-    columns = named_as_runs(used.table, {*used.taken, *used.set_apart_by})
+    columns = named_as_runs(used.table, used.taken)
     if not columns:
         return
     groups, _ = group_codes(used.table, group)

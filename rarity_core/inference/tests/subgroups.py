@@ -76,7 +76,7 @@ def subgroups_of(
         inside = codes == code
         if not inside.any():
             continue
-        sweep = sweep_of(scores.part(inside))
+        sweep = sweep_of(scores.among(classes.codes == code))
         row = sweep.row_at(threshold)
         auc = auc_estimate(sweep, intervals) if sweep.positives and sweep.negatives else Estimate(math.nan)
         estimates = {"auc": auc} | estimates_at(sweep, row, Assumptions(), intervals, _KEYS)

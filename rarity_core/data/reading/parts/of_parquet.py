@@ -55,7 +55,7 @@ def _joined(name: str, pieces: dict[Part, pa.ChunkedArray]) -> pa.ChunkedArray:
         filled = {part: _widened(piece) for part, piece in filled.items()}
     first = next(iter(filled))
     schema = pa.schema({name: filled[first].type})
-    chunks = []
+    chunks: list[pa.Array] = []
     try:
         for part in filled:
             schema = pa.unify_schemas([schema, pa.schema({name: filled[part].type})], promote_options="permissive")
