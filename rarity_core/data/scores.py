@@ -263,7 +263,8 @@ def with_audit_weights(table: Table, roles: Roles, labels: Labels) -> tuple[Tabl
     if roles.count or roles.weight not in (None, AUDIT_WEIGHT):
         raise InputError("An audit gives the rows their weights, so it cannot go with a count or a weight.")
     column = table.real_name(roles.audit)
-    if column == roles.label or table.column(column).nunique(dropna=False) < 2:
+    is_constant = table.column(column).nunique(dropna=False) < 2
+    if column == roles.label or (is_constant and not labels.known.all()):
         raise InputError(
             f"{quoted(column)} cannot say which rows were flagged. Name the score or the column that does."
         )

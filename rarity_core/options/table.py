@@ -158,7 +158,8 @@ _OPTIONS = (
                needs=Need("second_file", "Only a project with a second file has new rows to test on."),
                commands=EVALUATING),
         Option("second", kinds.OptionValues("OPTION=VALUE"), "",
-               "For a project's second file alone: `label`, `positive`, `count`, `group`, `cases`, `controls`, or an "
+               "For a project's second file alone: `label`, `positive`, `count`, `group`, `audit`, "
+               "`cases`, `controls`, or an "
                "option of reading, as in `date_order=mdy`.", {"missing_in": "crp=-1"},
                write=lambda opened, pairs, given: second_file.write(opened, pairs, options_of("evaluate")),
                needs=Need("second_file", "The project has no second file."), commands=EVALUATING),
@@ -176,8 +177,9 @@ _OPTIONS = (
                "The fold or seed of each row. With its ID as the group, a repeated case counts once.", "fold"),
         Option("weight", kinds.NameOrValues("COL"), "columns.weight",
                "Sampling weights: the cases that each row stands for.", "weight"),
-        Option("audit", Text("SCORE"), "columns.audit",
-               "This score decided which rows were reviewed, and the other labels are a random audit.", "crp"),
+        Option("audit", Text("COL"), "columns.audit",
+               "This score or column says which rows were flagged for review. Other labels are a random audit.",
+               "crp"),
         Option("combine", Texts("FORMULA"), "combined",
                'A logistic model, as in `"NAME = a + log(b) + sex"`. Its risk is the score NAME.', "model = crp + age",
                write=writers.combine, read=lambda combined: tuple(each.typed for each in combined)),

@@ -75,6 +75,7 @@ class SecondFile:
     scores: tuple[tuple[str, str], ...] = ()  # any column of the first file, such as a score, and its name here
     new_rows_only: bool = False  # leave out the rows that the first file has too
     group: str | None = None  # its own, where the first file has none or calls it otherwise
+    audit: str | None = None  # the same
 
     def mapping(self, first: Roles) -> FileMapping:
         """New rating words are not in it, since both files always have the same order."""

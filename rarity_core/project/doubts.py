@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from rarity_core.data.doubts import workbooks
+from rarity_core.data.doubts import weights, workbooks
 from rarity_core.data.doubts.checks import CODES, doubts_about, doubts_about_cells
 from rarity_core.data.doubts.classes import UNSURE
 from rarity_core.data.doubts.doubt import ALL, Answer, Doubt
 from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.orders import new_rating_doubt
-from rarity_core.data.rows import filtered
+from rarity_core.data.rows import filtered, split
 from rarity_core.data.scores import Roles, with_real_names
 from rarity_core.data.table import Table, folded, unknown_name
 from rarity_core.data.terms import is_categorical
@@ -81,6 +81,16 @@ def _doubts_about_class_columns(opened: OpenProject) -> list[Doubt]:
     return doubts_about_cells(InUse(table, Roles("", _present(table, measured), count=count)))
 
 
+def _audit_of_test_rows(opened: OpenProject) -> list[Doubt]:
+    """Among many rows with labels, the gaps in a few test rows do not show."""
+    project = opened.project
+    try:
+        _, test = split(opened.file_table(), project.rows)
+        return list(weights.partly_labelled(scores_in_use(test, project, project.columns))) if test else []
+    except InputError:  # the refusal comes again when the test is made
+        return []
+
+
 def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     project = opened.project
     doubts = _workbook_doubts(opened)
@@ -94,7 +104,10 @@ def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     used = scores_in_use(table, project, project.columns)
     if opened.has_other_data or project.frozen:  # an order that was given for another file may lack a word
         doubts += filter(None, (new_rating_doubt(table, name, name) for name in used.roles.scores))
-    return [*doubts, *doubts_about(used)]
+    doubts += doubts_about(used)
+    if project.rows.test_where and not any(doubt.code == weights.AUDIT for doubt in doubts):
+        doubts += _audit_of_test_rows(opened)
+    return doubts
 
 
 def _all_doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:

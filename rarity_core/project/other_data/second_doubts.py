@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rarity_core.data.doubts import amounts, classes, repeats, workbooks
+from rarity_core.data.doubts import amounts, classes, repeats, weights, workbooks
 from rarity_core.data.doubts.checks import doubts_about_cells
 from rarity_core.data.doubts.doubt import Answer, Doubt, Edit, OpenDoubtsError
 from rarity_core.data.doubts.in_use import InUse
@@ -76,7 +76,7 @@ def _for_second(doubt: Doubt, table: Table, project: Project) -> Doubt:
         edit = answer.edits[0]
         if edit.place == "as_is":
             answer = Answer.as_is(answer.text, CELLS, doubt.key)
-        elif edit.place in ("columns.positive", "columns.group"):
+        elif edit.place in ("columns.positive", "columns.group", "columns.audit"):
             answer = Answer.of(answer.text, edit.place.replace("columns", "second_file"), edit.value)
         elif edit.place.startswith(_READING) and edit.place not in shared:
             own = Edit("second_file.source.reading", _with_edits(table.options, answer))
@@ -104,6 +104,7 @@ def _doubts(table: Table, project: Project, roles: Roles, file: DataFile) -> lis
             doubts.append(doubt)
     if roles.positive:
         doubts += [*classes.unsure_labels(used), *amounts.empty_amounts(used), *repeats.repeated_ids(used)]
+        doubts += weights.partly_labelled(used)
     else:
         doubts += classes.positive_class(used)
     if roles.date and (doubt := date_doubt(for_other_dates(table, roles.date), roles.date)):
@@ -117,6 +118,8 @@ def settled_rows(project: Project, file: DataFile, first: Table, roles: Roles) -
     table = _filtered(second_file.second_table(project, file), first, project)
     if project.second_file.group:
         roles = replace(roles, group=table.real_name(project.second_file.group))
+    if project.second_file.audit:
+        roles = replace(roles, audit=table.real_name(project.second_file.audit))
     doubts = _doubts(table, project, roles, file)
     reading = table.options
     group = roles.group
