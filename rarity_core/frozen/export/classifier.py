@@ -1,0 +1,186 @@
+"""A rule as a scikit-learn classifier. This module loads scikit-learn, so import it only when it is needed."""
+
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.metaestimators import available_if
+
+from rarity_core.data.labels import positive_text
+from rarity_core.data.reading import from_frame
+from rarity_core.data.table import folded, unused_name
+from rarity_core.frozen.applying import Applied, apply_rule
+from rarity_core.frozen.export.forms import export_rule
+from rarity_core.frozen.export.sentence import rule_sentence
+from rarity_core.frozen.export.sql import rule_sql
+from rarity_core.frozen.mapping import require_columns
+from rarity_core.frozen.reading import Floats
+from rarity_core.frozen.rule import DecisionRule
+from rarity_core.frozen.scores import TimesAmount
+from rarity_core.messages import InputError, counted, listed
+
+
+def _own_labels(rule: DecisionRule) -> tuple[Any, Any]:
+    """The negative label and the positive one. A rule holds them as text."""
+    positive = positive_text(rule.outcome.positive)
+    others = rule.outcome.negative
+    names = (others[0] if len(others) == 1 else f"not {positive}", positive)
+    if {name.lower() for name in names} == {"true", "false"}:
+        return names[0].lower() == "true", names[1].lower() == "true"
+    if all(re.fullmatch("0|-?[1-9][0-9]{0,17}", name) for name in names):
+        return int(names[0]), int(names[1])
+    return names
+
+
+def _gives_risks(classifier: "RuleClassifier") -> bool:
+    score = classifier.rule.score
+    return score.is_fitted and not isinstance(score, TimesAmount)
+
+
+class RuleClassifier(ClassifierMixin, BaseEstimator):
+    """A frozen rule for raw rows. It needs no fitting, and `fit` changes nothing.
+
+    Parameters
+    ----------
+    rule : DecisionRule
+        From `result.rule()` or `load_rule(path)`.
+    labels : pair or None, default=None
+        What `predict` answers for a row that is not flagged, and for one that is. None stands for the data's own
+        labels. With one class against several others, those others are called "not" that class.
+    undecided : object, default="raise"
+        What `predict` answers for a row that gets no decision, such as None. "raise" refuses such rows.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The labels, sorted.
+    feature_names_in_ : ndarray of str
+        The columns that it needs. Any others are ignored.
+    threshold_ : float or None
+        On the scale of `score_samples`. None flags nothing.
+    """
+
+    def __init__(self, rule: DecisionRule, labels: tuple[Any, Any] | None = None, undecided: object = "raise"):
+        self.rule = rule
+        self.labels = labels
+        self.undecided = undecided
+
+    @property
+    def _labels(self) -> NDArray[Any]:
+        labels = np.array(_own_labels(self.rule) if self.labels is None else self.labels)
+        if labels.shape != (2,) or labels[0] == labels[1]:
+            raise InputError("labels takes two different values: the negative label, and then the positive one.")
+        return labels.astype(object) if labels.dtype.kind == "U" else labels
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        return np.sort(self._labels)
+
+    @property
+    def feature_names_in_(self) -> NDArray[Any]:
+        return np.array(self.rule.columns, dtype=object)
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.rule.columns)
+
+    @property
+    def threshold_(self) -> float | None:
+        return self.rule.decision.threshold
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.classifier_tags.multi_class = False
+        return tags
+
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:  # noqa: N803
+        return f"RuleClassifier({self.rule.text})"
+
+    def _named(self, X: Any) -> pd.DataFrame:
+        """The rule's columns, under its names for them."""
+        rows = X.to_pandas() if hasattr(X, "to_pandas") else X
+        needed = self.rule.columns
+        frame = pd.DataFrame(rows)
+        is_unnamed = not isinstance(rows, pd.DataFrame | dict) and isinstance(frame.columns, pd.RangeIndex)
+        if is_unnamed or isinstance(rows, pd.Series):
+            if len(needed) > 1 or frame.shape[1] > 1:
+                raise InputError(f"The rule finds its columns by name, so give a DataFrame with {listed(needed, 30)}.")
+            return pd.DataFrame({needed[0]: frame.iloc[:, 0] if frame.shape[1] else []})
+        headings = [" ".join(str(name).split()) for name in frame.columns]
+        require_columns(needed, headings, "X")
+        places = []
+        for name in needed:
+            alike = [place for place, each in enumerate(headings) if folded(each) == folded(name)]
+            alike = [place for place in alike if headings[place] == name] or alike
+            if len(alike) > 1:
+                raise InputError(f"X has more than one column {listed([name])}. Keep one.")
+            places += alike
+        return frame.iloc[:, places].set_axis(list(needed), axis=1)
+
+    def _applied(self, X: Any) -> Applied:
+        frame = self._named(X)
+        if not len(frame):
+            return Applied(np.zeros(0), np.zeros(0), np.zeros(0, dtype=bool), ())
+        frame = frame.assign(**{unused_name("kept", frame.columns): 0})  # or the reader would drop an empty row
+        return apply_rule(self.rule, from_frame(frame, "X", self.rule.read_options(frame.columns)))
+
+    def fit(self, X: Any = None, y: Any = None, **ignored: Any) -> Self:
+        """It changes nothing: the rule is frozen."""
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        flagged = self._applied(X).flagged
+        is_undecided = np.isnan(flagged)
+        answers = self._labels[(flagged == 1).astype(int)]
+        if not is_undecided.any():
+            return answers
+        if isinstance(self.undecided, str) and self.undecided == "raise":
+            raise InputError(
+                f"The rule gives no decision for {counted(is_undecided.sum(), 'row')}, as for a missing value. The "
+                f"first is at position {is_undecided.argmax()}. Leave such rows out, or say what they get, as with "
+                "set_params(undecided=None)."
+            )
+        is_alike = answers.dtype.kind in "biuf" and isinstance(self.undecided, int | float)
+        return np.where(is_undecided, np.array(self.undecided, dtype=None if is_alike else object), answers)
+
+    def score_samples(self, X: Any) -> Floats:
+        """The score in its own units, a rating as its place from 1 up, and NaN for a row without a decision."""
+        return self._applied(X).scores
+
+    @property
+    def _is_positive_last(self) -> bool:
+        return bool(self.classes_[1] == self._labels[1])
+
+    def decision_function(self, X: Any) -> Floats:
+        """The score, with the sign that makes it rise towards `classes_[1]`. It is not shifted by the threshold."""
+        largest = np.finfo(float).max / 2  # scikit-learn's metrics refuse infinities
+        scores = self.score_samples(X).clip(-largest, largest)
+        return scores if self._is_positive_last != self.rule.decision.lower else -scores
+
+    @available_if(_gives_risks)  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Floats:
+        """Only for a combined model or a calibrated score."""
+        risks = self.score_samples(X)
+        return np.column_stack((1 - risks, risks) if self._is_positive_last else (risks, 1 - risks))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """As `.json`, which `load_rule` reads, as `.sql`, or as `.txt`."""
+        export_rule(self.rule, Path(path))
+
+    def sql(self) -> str:
+        """One expression that gives 1, 0, or NULL for no decision."""
+        return rule_sql(self.rule)
+
+    def sentence(self) -> str:
+        """The rule in words, for a protocol."""
+        return rule_sentence(self.rule)

@@ -1,0 +1,147 @@
+"""A rule as one SQL expression: 1, 0, or NULL for no decision. A new kind of score registers with `value_of`."""
+
+import re
+from functools import singledispatch
+
+from rarity_core.data.conditions import Condition
+from rarity_core.data.labels import identity
+from rarity_core.data.reading.spellings import MISSING_TEXT
+from rarity_core.frozen.export.sql_cells import (
+    BREAK,
+    INFINITY,
+    Value,
+    as_text,
+    case,
+    name,
+    no_sql,
+    number,
+    numeric,
+    spellings,
+    texts,
+    word_key,
+    worded,
+)
+from rarity_core.frozen.reading import Reading
+from rarity_core.frozen.rule import DecisionRule
+from rarity_core.frozen.scores import CategoryTerm, Logistic, Measured, NumberTerm, Predicted, Rated, TimesAmount
+from rarity_core.messages import quoted
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d)?")
+_ANY_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*")
+
+
+@singledispatch
+def value_of(score: object, reading: Reading) -> Value:
+    raise no_sql("SQL cannot work out its score")
+
+
+@value_of.register
+def _measured(score: Measured, reading: Reading) -> Value:
+    return numeric(score.column, reading)
+
+
+@value_of.register
+def _rated(score: Rated, reading: Reading) -> Value:
+    return worded(score.column, {word: place for place, word in enumerate(score.words, 1)})
+
+
+@value_of.register
+def _predicted(score: Predicted, reading: Reading) -> Value:
+    return worded(score.column, dict.fromkeys(score.negative, 0.0) | {score.positive: 1.0})
+
+
+@value_of.register
+def _category(term: CategoryTerm, reading: Reading) -> Value:
+    return worded(term.column, dict(term.levels))
+
+
+@value_of.register
+def _number_term(term: NumberTerm, reading: Reading) -> Value:
+    value = numeric(term.column, reading)
+    unusable = f"ABS({value.text}) = {INFINITY}"
+    if term.kind == "log":
+        gaps = (*value.gaps, f"{value.text} <= 0 OR {unusable}")
+        return Value(f"{number(term.coefficient)} * LN({value.text})", gaps)
+    return Value(f"{number(term.coefficient)} * {value.text}", (*value.gaps, unusable))
+
+
+def _risk(*log_odds: str) -> str:
+    lines = f"{BREAK}+ ".join(log_odds)
+    return f"1e0 / (1e0 + EXP(-({BREAK}{lines}".replace(BREAK, f"{BREAK}  ") + f"{BREAK})))"
+
+
+@value_of.register
+def _logistic(score: Logistic, reading: Reading) -> Value:
+    terms = [value_of(term, reading) for term in score.terms]
+    gaps = tuple(gap for term in terms for gap in term.gaps)
+    return Value(_risk(number(score.intercept), *(term.text for term in terms)), gaps)
+
+
+@value_of.register
+def _times_amount(score: TimesAmount, reading: Reading) -> Value:
+    risk = value_of(score.score, reading)
+    amount = numeric(score.amount, reading)
+    gaps = [*risk.gaps, *amount.gaps]
+    if not score.score.is_fitted:
+        gaps.append(f"{risk.text} NOT BETWEEN 0 AND 1")
+    if not isinstance(score.score, Logistic):
+        gaps.append(f"ABS({amount.text}) = {INFINITY} AND {risk.text} = 0")
+    return Value(f"({risk.text}) * {amount.text}", tuple(gaps))
+
+
+def _as_number(text: str) -> float | None:
+    try:
+        return float(f"{text[:-1].strip()}e-2" if text.endswith("%") else text)
+    except ValueError:
+        return None
+
+
+def _outside(condition: Condition, rule: DecisionRule) -> tuple[str, ...]:
+    """The gaps for the rows that a filter leaves out."""
+    column, sign, wanted = condition.column, condition.sign.replace("!=", "<>"), condition.value
+    own = rule.reading.column(column)
+    order = next((each.words for each in rule.scores if isinstance(each, Rated) and each.column == column), own.order)
+    keys = list(map(identity, order))
+    bound = _as_number(wanted)
+    is_year = column == rule.outcome.date and re.fullmatch(r"\d{4}", wanted)
+    if _ISO_DATE.fullmatch(wanted) or is_year:
+        day = as_text(column)
+        start = f"SUBSTR({day}, 1, {len(wanted)})"
+        return (f"{name(column)} IS NULL OR {day} NOT LIKE '____-__%' OR NOT ({start} {sign} {texts(wanted)})",)
+    if identity(wanted) in keys:
+        value = worded(column, {word: place for place, word in enumerate(order)})
+        return (*value.gaps, f"NOT ({value.text} {sign} {keys.index(identity(wanted))})")
+    if bound is not None and sign != "<>" and sign != "=":
+        value = numeric(column, rule.reading)
+        return (*value.gaps, f"NOT ({value.text} {sign} {number(bound)})")
+    if sign not in ("=", "<>") or _ANY_DATE.fullmatch(wanted):
+        raise no_sql(f"of its filter {quoted(condition.typed)}. A date must be written as 2025-03-14 there")
+    words = [wanted, *(part.strip() for part in wanted.split(","))]
+    key = word_key(column, [*words, *own.missing])
+    named = texts(*(each for word in words for each in spellings(word, words)))
+    if sign == "=":
+        return (f"{name(column)} IS NULL OR {key} NOT IN ({named})",)
+    gaps = [each for word in (*sorted(MISSING_TEXT), *own.missing) for each in spellings(word, MISSING_TEXT)]
+    return (f"{name(column)} IS NULL OR {key} IN ({named}, {texts(*gaps)})",)
+
+
+def _flags(rule: DecisionRule) -> Value:
+    """The condition under which a row is flagged."""
+    score, threshold, lower = rule.score, rule.decision.threshold, rule.decision.lower
+    value = value_of(score, rule.reading)
+    if threshold is None:
+        return Value("1 = 0", value.gaps)
+    if isinstance(score, Rated):
+        words = score.words[: int(threshold)] if lower else score.words[int(threshold) - 1 :]
+        counting = texts(*(each for word in words for each in spellings(word, score.words)))
+        return Value(f"{word_key(score.column, score.words)} IN ({counting})", value.gaps)
+    return Value(f"{value.text} {'<=' if lower else '>='} {number(threshold)}", value.gaps)
+
+
+def rule_sql(rule: DecisionRule) -> str:
+    """It has no final semicolon, and no comment holds a user's text, so it can stand anywhere in a query."""
+    if rule.per_group:
+        raise no_sql(f"it merges the rows of each {quoted(rule.per_group.group)}")
+    flags = _flags(rule)
+    gaps = dict.fromkeys((*(gap for condition in rule.where for gap in _outside(condition, rule)), *flags.gaps))
+    return case([*((gap, "NULL") for gap in gaps), (flags.text, "1")], "0").replace(BREAK, "\n") + "\n"

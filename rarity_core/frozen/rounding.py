@@ -1,0 +1,103 @@
+"""What makes a rule flag the same rows in every program, whether a column is held in 32 or 64 bits.
+
+The product reads a 32-bit float as its shortest decimal, 0.7. A database, or `astype(float)`, widens it to
+0.699999988079071. Only the one 32-bit number nearest to a bound can have its two readings on different sides.
+"""
+
+import math
+from collections.abc import Callable
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+
+import numpy as np
+
+from rarity_core.data.reading.cells import as_typed
+from rarity_core.data.scores import Scores
+from rarity_core.data.table import Table
+from rarity_core.frozen.reading import Floats
+from rarity_core.frozen.scores import Score
+
+_TOO_LONG_TO_TYPE = 12  # significant digits
+_ROUND = 5  # a number with so few digits is a value of its own, and no rounded copy of a long one
+_SAMPLE = 10_000
+_NEAREST_ROWS = 2_000
+_ARITHMETIC = 1e-12  # by how much two programs' logarithms and sums may differ, as a share
+
+
+def _digits(value: float) -> int:
+    return len(Decimal(repr(value)).normalize().as_tuple().digits)
+
+
+def in_32_bits(values: Floats) -> tuple[Floats, Floats]:
+    """The two readings of their 32-bit copies: the shortest decimals, and widened."""
+    with np.errstate(over="ignore"):
+        narrow = values.astype(np.float32)
+    return as_typed(narrow), narrow.astype(np.float64)
+
+
+def _fits_32_bits(values: Floats) -> bool:
+    sample = values[np.isfinite(values)][:_SAMPLE]
+    return any(np.array_equal(reading, sample) for reading in in_32_bits(sample))
+
+
+def readings_of(bound: float, decides: Callable[[float], object], own: Floats) -> tuple[tuple[float, float], ...]:
+    """Pairs of a cell and what it must be read as, for the bound's 32-bit copy to get one decision under both readings.
+
+    A cell that may be a value of its own is left alone, and so is one that the rule's `own` data hold.
+    """
+    short, wide = (float(each[0]) for each in in_32_bits(np.array([bound])))
+    if not math.isfinite(wide) or not wide:
+        return ()
+    is_copy = _digits(bound) >= _TOO_LONG_TO_TYPE and (bound == wide or _digits(short) > _ROUND)
+    if not (is_copy or _digits(wide) >= _TOO_LONG_TO_TYPE or _fits_32_bits(own)):
+        return ()
+    meant = bound if is_copy or (bound == wide and _fits_32_bits(own)) else short
+    cells = [cell for cell in dict.fromkeys((short, wide)) if decides(cell) != decides(meant)]
+    return () if np.isin(cells, own).any() else tuple((cell, meant) for cell in cells)
+
+
+def widened(code: float) -> tuple[float, ...]:
+    """A code such as 999.9, and what a database makes of it in a 32-bit column."""
+    short, wide = (float(each[0]) for each in in_32_bits(np.array([code])))
+    return (code, wide) if short == code != wide else (code,)
+
+
+def _rounding_errors(score: Score, table: Table) -> Floats:
+    """How far each row's score can move when any of its columns are held in 32 bits."""
+    exact = score.values(table)[0]
+    errors = np.zeros(len(exact))
+    for name in (name for name in score.columns if name not in score.categories):
+        if not table.scale(name).is_ordinal:
+            tables = (table.with_numbers({table.real_name(name): each}) for each in in_32_bits(table.numbers(name)))
+            errors += np.nan_to_num(np.fmax(*(np.abs(score.values(each)[0] - exact) for each in tables)))
+    return errors
+
+
+def frozen_threshold(score: Score, table: Table, scores: Scores, threshold: float | None) -> float | None:
+    """A computed score's threshold is the number on the screen, unless rounding could carry a row across that.
+
+    Then it is moved just clear of that row. It flags the same rows either way.
+    """
+    computed = scores.scale.computed
+    if computed is None or threshold is None or math.isinf(threshold):
+        return threshold
+    sign = -1 if scores.lower else 1
+    shown = computed.shortened(threshold)
+    distances = np.abs(scores.values - shown)
+    near = np.argpartition(distances, min(_NEAREST_ROWS, len(distances) - 1))[: _NEAREST_ROWS + 1]
+    near = near[np.isfinite(distances[near])]
+    if not len(near):
+        return shown
+    values = sign * scores.values[near]
+    is_flagged = values >= sign * threshold
+    least = _ARITHMETIC * np.abs(values)
+    for errors in (least + 1.01 * _rounding_errors(score, table.rows(scores.rows[near], "near")), least):
+        highest = float(np.min((values - errors)[is_flagged], initial=math.inf))
+        lowest = float(np.max((values + errors)[~is_flagged], initial=-math.inf))
+        if lowest < sign * shown <= highest:
+            return shown
+        edge, rounding = (highest, ROUND_FLOOR) if sign * shown > highest else (lowest, ROUND_CEILING)
+        for digits in range(8, 17):
+            moved = float(Context(digits, rounding).plus(Decimal(edge)))
+            if lowest < moved <= highest and computed.flags_alike(sign * moved, threshold):
+                return sign * moved
+    return shown
