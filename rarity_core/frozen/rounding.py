@@ -6,6 +6,8 @@ The product reads a 32-bit float as its shortest decimal, 0.7. A database, or `a
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 import numpy as np
@@ -13,8 +15,10 @@ import numpy as np
 from rarity_core.data.reading.cells import as_typed
 from rarity_core.data.scores import Scores
 from rarity_core.data.table import Table
-from rarity_core.frozen.reading import Floats
-from rarity_core.frozen.scores import Score
+from rarity_core.frozen.reading import Column, Floats
+from rarity_core.frozen.rule import DecisionRule
+from rarity_core.frozen.scores import Measured, Score
+from rarity_core.messages import InputError
 
 _TOO_LONG_TO_TYPE = 12  # significant digits
 _ROUND = 5  # a number with so few digits is a value of its own, and no rounded copy of a long one
@@ -39,7 +43,7 @@ def _fits_32_bits(values: Floats) -> bool:
     return any(np.array_equal(reading, sample) for reading in in_32_bits(sample))
 
 
-def readings_of(bound: float, decides: Callable[[float], object], own: Floats) -> tuple[tuple[float, float], ...]:
+def _copies(bound: float, decides: Callable[[float], object], own: Floats) -> tuple[tuple[float, float], ...]:
     """Pairs of a cell and what it must be read as, for the bound's 32-bit copy to get one decision under both readings.
 
     A cell that may be a value of its own is left alone, and so is one that the rule's `own` data hold.
@@ -53,6 +57,47 @@ def readings_of(bound: float, decides: Callable[[float], object], own: Floats) -
     meant = bound if is_copy or (bound == wide and _fits_32_bits(own)) else short
     cells = [cell for cell in dict.fromkeys((short, wide)) if decides(cell) != decides(meant)]
     return () if np.isin(cells, own).any() else tuple((cell, meant) for cell in cells)
+
+
+def _own_numbers(table: Table, column: str) -> Floats:
+    """With those of the rows that a filter or a test has taken away."""
+    return (table.whole if table.whole and table.whole.has(column) else table).numbers(column)
+
+
+def _of_threshold(threshold: float, lower: bool, own: Floats) -> tuple[tuple[float, float], ...]:
+    return _copies(threshold, lambda value: value <= threshold if lower else value >= threshold, own)
+
+
+def with_32_bit_copies(rule: DecisionRule, table: Table) -> DecisionRule:
+    """With `read_as` for the threshold on a column, and for the bounds of its filter. `table` has its own data."""
+    found: dict[str, tuple[tuple[float, float], ...]] = {}
+    for condition in (each for each in rule.where if not table.scale(each.column).is_ordinal):
+        with suppress(InputError):  # words and dates have no copies
+            bound = table.number_for(condition.column, condition.value)
+            own = _own_numbers(table, condition.column)
+            pairs = _copies(bound, lambda value, bound=bound: np.sign(value - bound), own)  # type: ignore[misc]
+            found[condition.column] = (*found.get(condition.column, ()), *pairs)
+    threshold, lower = rule.decision.threshold, rule.decision.lower
+    if isinstance(rule.score, Measured) and threshold is not None:
+        name = rule.score.column
+        own = _own_numbers(table, name)
+        pairs = _of_threshold(threshold, lower, own)
+        if sure := rule.reading.column(name).confidence:
+            pairs += _of_threshold(round(sure.whole - threshold, 12), not lower, (sure.whole - own).round(12))
+        found[name] = (*found.get(name, ()), *pairs)
+    columns = {each.column: each for each in rule.reading.columns}
+    columns |= {name: replace(columns.get(name, Column(name)), read_as=pairs) for name, pairs in found.items() if pairs}
+    return replace(rule, reading=replace(rule.reading, columns=tuple(columns.values())))
+
+
+def threshold_among(tested: Scores, table: Table, first: Scores, threshold: float | None) -> float | None:
+    """The threshold that flags in another file what the rule does, if that file holds its 32-bit copy."""
+    if threshold is None or first.scale.computed or first.scale.is_ordinal or not table.looks_numeric(first.column):
+        return threshold
+    for held, meant in _of_threshold(threshold, first.lower, _own_numbers(table, first.column)):
+        if (tested.values == held).any():
+            return held if meant == threshold else math.nextafter(held, -math.inf if first.lower else math.inf)
+    return threshold
 
 
 def widened(code: float) -> tuple[float, ...]:

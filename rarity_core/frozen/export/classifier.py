@@ -13,23 +13,25 @@ from sklearn.utils.metaestimators import available_if
 
 from rarity_core.data.labels import positive_text
 from rarity_core.data.reading import from_frame
+from rarity_core.data.reading.headings import heading_text
 from rarity_core.data.table import folded, unused_name
 from rarity_core.frozen.applying import Applied, apply_rule
 from rarity_core.frozen.export.forms import export_rule
 from rarity_core.frozen.export.sentence import rule_sentence
 from rarity_core.frozen.export.sql import rule_sql
+from rarity_core.frozen.freezing import freeze
 from rarity_core.frozen.mapping import require_columns
 from rarity_core.frozen.reading import Floats
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.frozen.scores import TimesAmount
 from rarity_core.messages import InputError, counted, listed
+from rarity_core.results.evaluation import Evaluation
 
 
 def _own_labels(rule: DecisionRule) -> tuple[Any, Any]:
     """The negative label and the positive one. A rule holds them as text."""
     positive = positive_text(rule.outcome.positive)
-    others = rule.outcome.negative
-    names = (others[0] if len(others) == 1 else f"not {positive}", positive)
+    names = (rule.outcome.negative or f"not {positive}", positive)
     if {name.lower() for name in names} == {"true", "false"}:
         return names[0].lower() == "true", names[1].lower() == "true"
     if all(re.fullmatch("0|-?[1-9][0-9]{0,17}", name) for name in names):
@@ -116,7 +118,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
             if len(needed) > 1 or frame.shape[1] > 1:
                 raise InputError(f"The rule finds its columns by name, so give a DataFrame with {listed(needed, 30)}.")
             return pd.DataFrame({needed[0]: frame.iloc[:, 0] if frame.shape[1] else []})
-        headings = [" ".join(str(name).split()) for name in frame.columns]
+        headings = list(map(heading_text, frame.columns))
         require_columns(needed, headings, "X")
         places = []
         for name in needed:
@@ -184,3 +186,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     def sentence(self) -> str:
         """The rule in words, for a protocol."""
         return rule_sentence(self.rule)
+
+
+def classifier_of(result: Evaluation, score: str | int | None) -> RuleClassifier:
+    return RuleClassifier(freeze(result, score))

@@ -1,5 +1,6 @@
 """A rule in words for a protocol, complete enough to apply by hand. A new kind of score registers with `defined`."""
 
+import math
 from collections.abc import Iterable
 from functools import singledispatch
 
@@ -8,7 +9,7 @@ from rarity_core.data.labels import positive_text
 from rarity_core.data.scale import plain_number
 from rarity_core.evaluation.metric import number_text, percent_text
 from rarity_core.frozen.rule import DecisionRule, Figure
-from rarity_core.frozen.scores import CategoryTerm, Logistic, Predicted, Rated, TimesAmount
+from rarity_core.frozen.scores import CategoryTerm, IsotonicRisk, Logistic, PlattRisk, Predicted, Rated, TimesAmount
 from rarity_core.messages import counted, joined
 
 _FIGURES = {
@@ -33,7 +34,7 @@ def _signed(coefficient: float) -> str:
 
 
 def _number(value: float) -> str:
-    return plain_number(value).replace("inf", "infinity")
+    return "−" * (value < 0) + plain_number(abs(value)).replace("inf", "infinity")
 
 
 @singledispatch
@@ -44,25 +45,43 @@ def defined(score: object) -> list[str]:
 
 @defined.register
 def _rated(score: Rated) -> list[str]:
-    return [f"From low to high, the ratings of {score.column} are {', '.join(map(_any_of, zip(score.words)))}."]
+    ratings = ", ".join(f'"{word}" ({place})' for place, word in enumerate(score.words, 1))
+    return [f"From low to high, the ratings of {score.column} are {ratings}. Any other gets no decision."]
 
 
 @defined.register
 def _logistic(score: Logistic) -> list[str]:
-    parts = [_number(score.intercept).replace("-", "−", 1) if score.intercept < 0 else _number(score.intercept)]
+    parts = [_number(score.intercept)]
     others = []
     for term in score.terms:
         if isinstance(term, CategoryTerm):
-            parts += [f'{_signed(size)} if {term.column} is "{level}"' for level, size in term.levels if size]
+            parts += [f'{_signed(size)} (if {term.column} is "{level}")' for level, size in term.levels if size]
             others.append(f"{term.column} must be {_any_of(level for level, _ in term.levels)}")
         elif term.kind == "log":
             parts.append(f"{_signed(term.coefficient)} × ln({term.column})")
             others.append(f"{term.column} must be above 0")
         else:
             parts.append(f"{_signed(term.coefficient)} × {term.column}")
-    parts = [f"{part[:2]}({part[2:]})" if " if " in part else part for part in parts]
     equation = f"Here {score.name} = 1 / (1 + exp(−x)), where x = {' '.join(parts)}."
     return [equation, *([f"For a decision, {'; '.join(others)}."] if others else [])]
+
+
+@defined.register
+def _platt(score: PlattRisk) -> list[str]:
+    x = "ln(s / (1 − s))" if score.on_log_odds else "s"
+    ends = [f"{side} {_number(end)}" for side, end in (("at least", score.low), ("at most", score.high)) if math.isfinite(end)]
+    held = f", taken as {' and '.join(ends)}" if ends else ""
+    line = f"{_number(score.intercept)} {_signed(score.slope)} × {x}"
+    return [f"Here {score.heading} = 1 / (1 + exp(−({line}))), where s is {score.score.heading}{held}."]
+
+
+@defined.register
+def _isotonic(score: IsotonicRisk) -> list[str]:
+    points = "; ".join(f"{_number(x)} gives {_number(risk)}" for x, risk in score.points)
+    return [
+        f"Here {score.heading} is read from {score.score.heading} along straight lines between these points, and is "
+        f"level beyond them: {points}."
+    ]
 
 
 @defined.register
@@ -77,9 +96,9 @@ def _decision(rule: DecisionRule) -> str:
     if threshold is None:
         return f"No case is flagged, whatever its {name}."
     if isinstance(score, Rated | Predicted):
-        places = enumerate(score.words, 1) if isinstance(score, Rated) else ()
-        values = {word: place for place, word in places}
-        if isinstance(score, Predicted):
+        if isinstance(score, Rated):
+            values = {word: place for place, word in enumerate(score.words, 1)}
+        else:
             values = dict.fromkeys(score.negative, 0) | {score.positive: 1}
         words = [word for word, at in values.items() if (at <= threshold if decision.lower else at >= threshold)]
         if not words:
@@ -88,7 +107,8 @@ def _decision(rule: DecisionRule) -> str:
     else:
         value = f'"{decision.word}"' if decision.word else f"{_number(threshold)} {rule.unit}".strip()
         condition = f"{value} or {'lower' if decision.lower else 'higher'}"
-    return f'A case is flagged for "{positive_text(rule.outcome.positive)}" ({rule.outcome.label}) if its {name} is {condition}.'
+    positive = f'{rule.outcome.label} = "{positive_text(rule.outcome.positive)}"'
+    return f"A case is flagged as positive ({positive}) if its {name} is {condition}."
 
 
 def _conditions(conditions: Iterable[Condition]) -> str:
