@@ -7,6 +7,7 @@ from rarity_core.api.comparing import compare, search
 from rarity_core.api.evaluating import evaluate
 from rarity_core.api.exploring import explore
 from rarity_core.api.rules import apply_rule, check_rule
+from rarity_core.api.loading import load_rule
 from rarity_core.api.showing import html_report, load_sample, plot, save_figure, save_report
 from rarity_core.data.table import ReadOptions
 from rarity_core.inference.intervals.estimate import Estimate
@@ -18,6 +19,7 @@ from rarity_core.version import VERSION
 if TYPE_CHECKING:
     from rarity_core.comparison.public_result import ComparisonResult, SearchOutcome
     from rarity_core.comparison.verdict import Verdict
+    from rarity_core.frozen.export.classifier import RuleClassifier
 
 __version__ = VERSION
 
@@ -28,6 +30,7 @@ __all__ = [
     "InputError",
     "Note",
     "ReadOptions",
+    "RuleClassifier",
     "ScoreResult",
     "SearchOutcome",
     "Verdict",
@@ -38,6 +41,7 @@ __all__ = [
     "evaluate",
     "explore",
     "html_report",
+    "load_rule",
     "load_sample",
     "plot",
     "sample_size",
@@ -50,6 +54,7 @@ __all__ = [
 _LAZY = {
     "SearchOutcome": "rarity_core.comparison.public_result",
     "ComparisonResult": "rarity_core.comparison.public_result",
+    "RuleClassifier": "rarity_core.frozen.export.classifier",
     "Verdict": "rarity_core.comparison.verdict",
 }
 

@@ -89,6 +89,7 @@ class EvaluateKeywords(_DataKeywords, total=False):
     units: Mapping[str, str] | None
     view: str | None
     percent: bool | None
+    export: str | PathLike[str] | Iterable[str | PathLike[str]] | None
 
 
 class _TrainingKeywords(_DataKeywords, total=False):

@@ -133,6 +133,7 @@ class Stated:
     orders: tuple[tuple[str, tuple[str, ...]], ...] = ()  # of ordered categories, from low to high
     pairs: frozenset[str] = frozenset()  # each cell lists two classes' probabilities, and the second is read
     labelled_codes: Mapping[str, Mapping[float, str]] = field(default_factory=dict)  # among measurements, as 999 can be
+    headings: Mapping[str, str] = field(default_factory=dict)  # as written, where a name has lost breaks or spaces
 
 
 @dataclass(frozen=True)

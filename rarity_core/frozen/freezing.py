@@ -17,6 +17,7 @@ from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.frozen.decisions import Threshold
 from rarity_core.frozen.mapping import FileMapping, mapped
 from rarity_core.frozen.reading import Column, Confidence, Reading, has_percent_signs, limit_rows
+from rarity_core.frozen.rounding import frozen_threshold, with_32_bit_copies
 from rarity_core.frozen.rule import ChosenOn, DecisionRule, Expected, Figure, Merging, Outcome, Profile
 from rarity_core.frozen.scores import (
     CategoryTerm,
@@ -39,7 +40,6 @@ from rarity_core.results.evaluation import Evaluation, ScoreResult
 
 _QUANTILES = (0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 _EXPECTED = ("auc", "sensitivity", "specificity", "ppv", "npv", "f1", "youden")
-_MARGINS = (1e-6, 1e-9, 1e-12)
 
 
 def frozen_model(model: Model) -> Logistic:
@@ -91,21 +91,6 @@ def _score(analysis: Analysis, column: str) -> Score:
     return score
 
 
-def frozen_threshold(scores: Scores, threshold: float | None) -> float | None:
-    """A computed score's threshold has few digits, and flags the same rows.
-
-    If it can, it lies a little off the nearest row, which another program's rounding must not put on the other side.
-    """
-    computed = scores.scale.computed
-    if computed is None or threshold is None or math.isinf(threshold):
-        return threshold
-    for margin in _MARGINS:
-        moved = threshold + abs(threshold) * (margin if computed.lower else -margin)
-        if computed.flags_alike(moved, threshold):
-            return computed.shortened(moved)
-    return computed.shortened(threshold)
-
-
 def frozen_column(table: Table, name: str, is_measured: bool) -> Column:
     """Its missing codes and its order, and for a measurement its limits and percentages."""
     options = table.options
@@ -142,6 +127,7 @@ def _reading(analysis: Analysis, score: Score, others: list[str]) -> Reading:
             column = replace(column, first_of_pair=reads_first_of_pair(analysis.data.labels))
         if name in score.columns:
             column = replace(column, order=())  # the score lists the words that it knows
+        column = replace(column, heading=table.stated.headings.get(name))
         if column != Column(name):
             columns.append(column)
     given = table.options
@@ -156,6 +142,12 @@ def _outcome(roles: Roles, merging: Merging | None) -> Outcome:
     weight = None if roles.audit else roles.weight  # an audit's weights are in no file
     others = (roles.amount, roles.date, roles.audit, roles.empty_amount, roles.run)
     return Outcome(roles.label, roles.positive, roles.count, group, weight, *others)
+
+
+def _other_class(analysis: Analysis) -> str | None:
+    labels = analysis.data.labels
+    others = tuple(name for name in labels.classes.names if name not in labels.positives)
+    return others[0] if len(others) == 1 else None
 
 
 def _merging(analysis: Analysis, score: Score) -> Merging | None:
@@ -218,17 +210,17 @@ def rule_at(
         orders = ((score.column, score.words),) if isinstance(score, Rated) else ()
         return mapped(kept, FileMapping(positive=analysis.roles.positive, orders=orders))
 
-    threshold = frozen_threshold(scores, point.threshold)
+    threshold = frozen_threshold(score, table, scores, point.threshold)
     if isinstance(score, Rated) and threshold is not None and threshold not in scores.scale.words:
         raise InputError(f"The threshold of {quoted(ranking.name)} is none of its words. Choose one.", "threshold")
     word = None if threshold is None else scores.scale.words.get(threshold)
     where, held_out = (tuple(map(Condition.parse, table.made_by(step))) for step in ("where", "test-where"))
     merging = _merging(analysis, score)
-    outcome = _outcome(analysis.roles, merging)
+    outcome = replace(_outcome(analysis.roles, merging), negative=_other_class(analysis))
     named = (outcome.label, outcome.count, outcome.group, outcome.weight, outcome.amount, outcome.date, outcome.audit)
     others = [*(condition.column for condition in where), *filter(None, named), *outcome.run]
     positives = scores.cases(scores.labels)
-    return DecisionRule(
+    rule = DecisionRule(
         score=score,
         decision=Threshold("lower" if scores.lower else "higher", threshold, word),
         title=scores.scale.title,
@@ -240,6 +232,7 @@ def rule_at(
         chosen_on=ChosenOn(table.name, digest, case_count(scores), positives, _how(point, choice), held_out, choice[1]),
         profile=_profile(ranking, table, point.threshold, choice[1].prevalence),
     )
+    return with_32_bit_copies(rule, table)
 
 
 def _expected(result: Evaluation, score: ScoreResult) -> Expected:

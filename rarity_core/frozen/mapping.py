@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from rarity_core.data.labels import Positive, identity
 from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.data.table import folded, name_among
-from rarity_core.frozen.rule import DecisionRule
+from rarity_core.frozen.rule import DecisionRule, Outcome
 from rarity_core.frozen.scores import Rated
 from rarity_core.messages import InputError, listed, quoted
 
@@ -75,6 +75,11 @@ def _with_order(rule: DecisionRule, column: str, words: tuple[str, ...]) -> Deci
     return replace(rule, score=replace(score, words=words), decision=decision, profile=profile)
 
 
+def _with_positive(outcome: Outcome, positive: Positive) -> Outcome:
+    """Under another name for the positive class, that of the negative one is not known."""
+    return outcome if positive == outcome.positive else replace(outcome, positive=positive, negative=None)
+
+
 def mapped(rule: DecisionRule, mapping: FileMapping, headings: Iterable[str] = ()) -> DecisionRule:
     """The same rule in the words of another file, which has these headings."""
     headings = tuple(headings)
@@ -84,7 +89,7 @@ def mapped(rule: DecisionRule, mapping: FileMapping, headings: Iterable[str] = (
     for column, words in mapping.orders:  # an order may go by either name
         rule = _with_order(rule, column, words)
     if mapping.positive is not None:
-        rule = replace(rule, outcome=replace(rule.outcome, positive=mapping.positive))
+        rule = replace(rule, outcome=_with_positive(rule.outcome, mapping.positive))
     return replace(rule, where=()) if mapping.all_rows else rule
 
 

@@ -61,9 +61,11 @@ class Column:
     confidence: Confidence | None = None
     first_of_pair: bool = False  # of a cell with two classes' probabilities, the first is read
     has_codelike_values: bool = False  # such as 999, which the user has called measurements
+    read_as: tuple[tuple[float, float], ...] = ()  # a bound as 32 bits hold it, and the number that this stands for
+    heading: str | None = None  # as the file writes it, if that has a line break or spare spaces
 
     def on_first_scale(self, table: Table) -> Table:
-        """With its percentages and its limits as the numbers that they were in the rule's own data."""
+        """With its percentages, its limits and its 32-bit copies as the numbers that they were in the rule's own data."""
         name = table.real_name(self.column)
         has_signs = has_percent_signs(table, name)
         if self.percent == "signs" and not has_signs and (table.numbers(name) > 1).any():
@@ -75,6 +77,9 @@ class Column:
             note = Note("percent_points", f"{quoted(name)} is then put on the rule's scale, on which 50% is 50.")
             table = _with_values(table, name, (table.numbers(name) * 100).round(10))
             table = replace(table, notes=(*table.notes, note))
+        for held, meant in self.read_as:
+            if (rows := table.numbers(name) == held).any():
+                table = _with_values(table, name, np.where(rows, meant, table.numbers(name)))
         limits = limit_rows(table, name)
         if limits is None or (self.below_limit is None and self.above_limit is None):
             return table

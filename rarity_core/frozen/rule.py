@@ -43,6 +43,7 @@ class Outcome:
     date: str | None = None
     audit: str | None = None
     empty_amount: float | None = None
+    negative: str | None = None  # the other class, if there was only one
     run: tuple[str, ...] = ()
 
 

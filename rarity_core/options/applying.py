@@ -21,7 +21,8 @@ from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.labels import classes_of, require_two
 from rarity_core.files import check_outputs, write_file
 from rarity_core.frozen.mapping import FileMapping
-from rarity_core.messages import InputError, quoted
+from rarity_core.frozen.export.forms import check_ending, export_rule
+from rarity_core.messages import InputError, joined, quoted
 from rarity_core.options.asking import questions
 from rarity_core.options.kinds import WrongValueError
 from rarity_core.options.option import Given, Option, Step
@@ -60,6 +61,9 @@ def check_files(data: Data, given: Given, *outputs: Path | None) -> None:
     if given.get("all_columns") and given.get("without_data"):
         raise InputError("A project is saved with all its columns or without its data, not both. Leave out one.")
     inputs = [each for each in (data, given.get("with_data"), given.get("join")) if isinstance(each, Path)]
+    for path in given.get("export", ()):
+        check_ending(path)
+    outputs = (*outputs, *given.get("export", ()))
     check_outputs(outputs, inputs)
     if save is None:
         return
@@ -121,7 +125,19 @@ def apply_options(opened: OpenProject, command: str, given: Given) -> None:
 
 
 def save_project(opened: OpenProject, given: Given) -> str:
-    """It returns what to tell the user, which is nothing unless they asked to save."""
+    """And export its rule. It returns what to tell the user, which is nothing unless they asked for either."""
+    return "\n".join(filter(None, (_save(opened, given), _export(opened, given))))
+
+
+def _export(opened: OpenProject, given: Given) -> str:
+    if not (paths := given.get("export")):
+        return ""
+    rule = opened.rule()
+    export_rule(rule, *paths)
+    return f"Exported the rule {rule.text} to {joined([quoted(path, 200) for path in paths])}."
+
+
+def _save(opened: OpenProject, given: Given) -> str:
     if "save" not in given:
         return ""
     with_data = not given.get("without_data")

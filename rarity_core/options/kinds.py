@@ -172,6 +172,19 @@ class File(Kind):
         return str(value)
 
 
+class Files(File):
+    """The flag can be repeated, and the keyword takes one path or a list."""
+
+    annotation = "str | PathLike[str] | Iterable[str | PathLike[str]]"
+    flag_type = list[Path]
+
+    def checked(self, value: Any) -> Any:
+        return tuple(map(super().checked, _items(value)))
+
+    def literal(self, value: Any) -> object:
+        return list(map(str, value))
+
+
 class FileOrFrame(File):
     annotation = "Any"
 

@@ -335,6 +335,9 @@ _OPTIONS = (
                "study.rarity"),
         Option("all_columns", Switch(), "", "Save it with the whole file, unused columns and sheets too.", True),
         Option("without_data", Switch(), "", "Save it without the data.", True),
+        Option("export", kinds.Files("FILE"), "",
+               "Write the first score's frozen rule: as .json, as one expression in .sql, or in words as .txt.",
+               "rule.json", see="rules.md", commands=("evaluate", "report")),
         Option("with_data", kinds.FileOrFrame("FILE"), "",
                "Open the project on these data: its original file, or a newer one, on which its thresholds and models "
                "stay frozen.", "april.csv"),

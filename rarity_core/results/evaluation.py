@@ -34,6 +34,7 @@ from rarity_core.results.mappings import MappingResult, mapping_result
 from rarity_core.results.named import MetricEstimates, ScoreResults
 
 if TYPE_CHECKING:
+    from rarity_core.frozen.export.classifier import RuleClassifier
     from rarity_core.project.description import Project
     from rarity_core.project.fits.reported import ReportedFits
 
@@ -284,6 +285,12 @@ class Evaluation:
     def decisions(self, score: str | int | None = None) -> pd.DataFrame:
         """What the threshold does with each row of the input, under the input's index: for one score, or for each."""
         return frames.decisions_frame(self, score)
+
+    def rule(self, score: str | int | None = None) -> "RuleClassifier":
+        """The frozen rule of the first score, or of this one, as a scikit-learn classifier for raw rows."""
+        from rarity_core.frozen.export.classifier import classifier_of
+
+        return classifier_of(self, score)
 
     def __repr__(self) -> str:
         return showing.evaluation_text(self)

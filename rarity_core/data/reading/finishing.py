@@ -75,12 +75,18 @@ def cells_of(parsed: Parsed) -> Cells:
         (*notes, *named.notes),
         parsed.decimal,
         parsed.value_labels,
-        replace(parsed.stated, index=parsed.stated.index.union(named.index)),
+        replace(parsed.stated, index=parsed.stated.index.union(named.index), headings=_untidy_headings(parsed)),
         named.ambiguous | {name: _why_nested(name) for name in parsed.nested},
         parsed.exclusions,
         parsed.gaps,
         {name: found[keep] for name, found in decimals.items() if found is not None},
     )
+
+
+def _untidy_headings(parsed: Parsed) -> dict[str, str]:
+    """A database knows these columns by them. It too drops the spaces around the headings of a text file."""
+    texts = [each.strip() if parsed.reading.separator else each for each in parsed.frame.columns if isinstance(each, str)]
+    return {heading_text(each): each for each in texts if heading_text(each) != each}
 
 
 def _notes_on_nested(parsed: Parsed) -> list[Note]:

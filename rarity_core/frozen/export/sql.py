@@ -138,7 +138,7 @@ def _outside(condition: Condition, rule: DecisionRule) -> tuple[str, ...]:
     if identity(wanted) in keys:
         value = worded(column, {word: place for place, word in enumerate(order)})
         return (*value.gaps, f"NOT ({value.text} {sign} {keys.index(identity(wanted))})")
-    if bound is not None and sign != "<>" and sign != "=":
+    if bound is not None and not (sign == "=" and bound.is_integer()):  # a whole number may be a code among words
         value = numeric(column, rule.reading)
         return (*value.gaps, f"NOT ({value.text} {sign} {number(bound)})")
     if sign not in ("=", "<>") or _ANY_DATE.fullmatch(wanted):

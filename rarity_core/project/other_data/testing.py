@@ -14,8 +14,9 @@ from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
 from rarity_core.data.terms import is_categorical
 from rarity_core.evaluation.analysis import Analysis, Ranking, analyse
-from rarity_core.frozen.freezing import frozen_column, frozen_threshold
+from rarity_core.frozen.freezing import formula_of, frozen_column
 from rarity_core.frozen.mapping import with_columns_renamed
+from rarity_core.frozen.rounding import frozen_threshold, threshold_among
 from rarity_core.inference.tests.head_to_head import Match
 from rarity_core.inference.thresholds.operating_point import Cutoff
 from rarity_core.messages import InputError, Note, listed, quoted
@@ -123,11 +124,12 @@ def of_second_file(project: Project, file: DataFile, whole: Table, prepared: Pre
     return analyse(table, replace(roles, group=None) if project.per_group else roles), tested
 
 
-def _frozen(first: Ranking, score: ScoreResult, tested: Ranking) -> Cutoff:
+def _frozen(table: Table, first: Ranking, score: ScoreResult, tested: Ranking) -> Cutoff:
     """A threshold on ratings goes by its word, whatever number that has in the test."""
     threshold = score.threshold
     if not tested.scores.scale.computed:  # test rows have had their part in how many digits it needs
-        threshold = frozen_threshold(first.scores, threshold)
+        threshold = frozen_threshold(formula_of(table, first.column), table, first.scores, threshold)
+        threshold = threshold_among(tested.scores, table, first.scores, threshold)
     threshold = threshold_on(tested.scores.scale, threshold, rating_at(score.scale, threshold))
     if threshold is not None and math.isnan(threshold):
         raise InputError(f"Its {quoted(tested.column)} has no value at which to apply {score.rule}.")
@@ -138,7 +140,7 @@ def with_test(result: Evaluation, tested: Tested) -> Evaluation:
     analysis, columns = tested
     scores = {score.column: (ranking, score) for ranking, score in result.ranked}
     cutoffs = tuple(
-        _frozen(*scores[column], ranking) for column, ranking in zip(columns, analysis.rankings, strict=True)
+        _frozen(result.analysis.data.table, *scores[column], ranking) for column, ranking in zip(columns, analysis.rankings, strict=True)
     )
     subgroup = result.request.subgroup if result.request.subgroup in analysis.frame else None
     match: Match | None = "own" if result.request.match else None

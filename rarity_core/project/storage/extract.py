@@ -44,6 +44,7 @@ class StoredColumn:
     is_weight: bool = False
     order: tuple[str, ...] = ()
     value_labels: dict[str, str] = field(default_factory=dict)
+    heading: str | None = None  # as in `Stated.headings`
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ class Extract:
                 name == stated.weight,
                 dict(stated.orders).get(name, ()),
                 dict(cells.value_labels.get(name, {})),
+                stated.headings.get(name),
             )
             for name in cells.columns
             if name in names
@@ -154,6 +156,7 @@ def _cells(
         index=frozenset(column.name for column in stored if column.is_index),
         weight=next((column.name for column in stored if column.is_weight), None),
         orders=tuple((column.name, column.order) for column in stored if column.order),
+        headings={column.name: column.heading for column in stored if column.heading},
     )
     return Cells(
         {name: columns[name] for name in contents.names},
