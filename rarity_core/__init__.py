@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from rarity_core.api.comparing import compare, search
 from rarity_core.api.evaluating import evaluate
 from rarity_core.api.exploring import explore
-from rarity_core.api.rules import apply_rule, check_rule
 from rarity_core.api.loading import load_rule
+from rarity_core.api.rules import apply_rule, check_rule
 from rarity_core.api.showing import html_report, load_sample, plot, save_figure, save_report
 from rarity_core.data.table import ReadOptions
 from rarity_core.inference.intervals.estimate import Estimate

@@ -1,6 +1,5 @@
 """From an evaluation to the rule of one of its scores."""
 
-import math
 from dataclasses import replace
 from typing import Any, cast
 
@@ -11,7 +10,7 @@ from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.doubts.missing_codes import missing_codes
 from rarity_core.data.labels import classes_of
 from rarity_core.data.probabilities import reads_first_of_pair, whole_of
-from rarity_core.data.scores import Roles, Scores
+from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table, folded, name_among
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.frozen.decisions import Threshold

@@ -65,7 +65,7 @@ class Column:
     heading: str | None = None  # as the file writes it, if that has a line break or spare spaces
 
     def on_first_scale(self, table: Table) -> Table:
-        """With its percentages, its limits and its 32-bit copies as the numbers that they were in the rule's own data."""
+        """With its percentages, limits and 32-bit copies as the numbers that they were in the rule's own data."""
         name = table.real_name(self.column)
         has_signs = has_percent_signs(table, name)
         if self.percent == "signs" and not has_signs and (table.numbers(name) > 1).any():

@@ -20,8 +20,8 @@ from rarity_core.comparison.judge import FIELDS_OF
 from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.labels import classes_of, require_two
 from rarity_core.files import check_outputs, write_file
-from rarity_core.frozen.mapping import FileMapping
 from rarity_core.frozen.export.forms import check_ending, export_rule
+from rarity_core.frozen.mapping import FileMapping
 from rarity_core.messages import InputError, joined, quoted
 from rarity_core.options.asking import questions
 from rarity_core.options.kinds import WrongValueError

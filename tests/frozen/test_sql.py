@@ -111,7 +111,9 @@ def test_a_value_that_is_distinct_in_the_rules_own_data_stays_so():
     assert_every_form(rule, own, [0, 0, 1, 1])
 
 
-@pytest.mark.parametrize(("threshold", "neighbour"), [(100_000_010, 100_000_008), (0.1 + 0.2, 0.3), (1048576.25, 1048576.2)])
+@pytest.mark.parametrize(
+    ("threshold", "neighbour"), [(100_000_010, 100_000_008), (0.1 + 0.2, 0.3), (1048576.25, 1048576.2)]
+)
 def test_a_round_neighbour_is_not_taken_for_a_32_bit_copy(threshold, neighbour):
     own = pd.DataFrame({"y": [0, 0, 1, 1], "s": [-100_000_001, -0.123456789012, threshold, 2e9]})
     rule, _ = evaluated(own, scores="s", threshold=threshold)
@@ -222,7 +224,9 @@ def test_rows_outside_the_filter_get_no_decision(where):
         assert_every_form(rule, frame.astype({"day": str}), flagged)
 
 
-@pytest.mark.parametrize("name", ["select", 'a "b"; DROP TABLE t; --', "it's */ 100% größer 値", "two\nlines", " a  b "])
+@pytest.mark.parametrize(
+    "name", ["select", 'a "b"; DROP TABLE t; --', "it's */ 100% größer 値", "two\nlines", " a  b "]
+)
 def test_awkward_names_and_words_stay_text(name, tmp_path):
     words = ["o'clock", "*/ 1; --"]
     own = pd.DataFrame({"y": [0, 1, 0, 1], name: [words[0], words[1], words[1], words[1]]})

@@ -85,7 +85,9 @@ def cells_of(parsed: Parsed) -> Cells:
 
 def _untidy_headings(parsed: Parsed) -> dict[str, str]:
     """A database knows these columns by them. It too drops the spaces around the headings of a text file."""
-    texts = [each.strip() if parsed.reading.separator else each for each in parsed.frame.columns if isinstance(each, str)]
+    texts = [
+        each.strip() if parsed.reading.separator else each for each in parsed.frame.columns if isinstance(each, str)
+    ]
     return {heading_text(each): each for each in texts if heading_text(each) != each}
 
 

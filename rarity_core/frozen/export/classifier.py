@@ -105,7 +105,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_class = False
         return tags
 
-    def __repr__(self, N_CHAR_MAX: int = 700) -> str:  # noqa: N803
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
         return f"RuleClassifier({self.rule.text})"
 
     def _named(self, X: Any) -> pd.DataFrame:

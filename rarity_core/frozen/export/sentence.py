@@ -69,7 +69,11 @@ def _logistic(score: Logistic) -> list[str]:
 @defined.register
 def _platt(score: PlattRisk) -> list[str]:
     x = "ln(s / (1 − s))" if score.on_log_odds else "s"
-    ends = [f"{side} {_number(end)}" for side, end in (("at least", score.low), ("at most", score.high)) if math.isfinite(end)]
+    ends = [
+        f"{side} {_number(end)}"
+        for side, end in (("at least", score.low), ("at most", score.high))
+        if math.isfinite(end)
+    ]
     held = f", taken as {' and '.join(ends)}" if ends else ""
     line = f"{_number(score.intercept)} {_signed(score.slope)} × {x}"
     return [f"Here {score.heading} = 1 / (1 + exp(−({line}))), where s is {score.score.heading}{held}."]

@@ -29,7 +29,19 @@ from rarity_core.frozen.export.sql_cells import (
 from rarity_core.frozen.mapping import with_columns_renamed
 from rarity_core.frozen.reading import Reading
 from rarity_core.frozen.rule import DecisionRule
-from rarity_core.frozen.scores import CalibratedRisk, CategoryTerm, IsotonicRisk, Logistic, Measured, NumberTerm, PlattRisk, Predicted, Rated, Score, TimesAmount
+from rarity_core.frozen.scores import (
+    CalibratedRisk,
+    CategoryTerm,
+    IsotonicRisk,
+    Logistic,
+    Measured,
+    NumberTerm,
+    PlattRisk,
+    Predicted,
+    Rated,
+    Score,
+    TimesAmount,
+)
 from rarity_core.messages import quoted
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d)?")

@@ -8,6 +8,7 @@ from fractions import Fraction
 from rarity_core.data.labels import NO, YES, identity
 from rarity_core.data.reading.missing import numeric_codes
 from rarity_core.data.reading.spellings import is_number
+from rarity_core.data.table import folded
 from rarity_core.frozen.reading import Reading
 from rarity_core.frozen.rounding import widened
 from rarity_core.messages import InputError, quoted
@@ -113,7 +114,7 @@ def numeric(column: str, reading: Reading) -> Value:
     missing = [word for word in own.missing if not is_number(word)]
     lowered = _lowered(as_text(column), [*missing, *stand_ins])
 
-    special = [(f"{lowered} = {texts(identity(word))}", number(meaning)) for word, meaning in stand_ins.items()]
+    special = [(f"{lowered} = {texts(folded(word))}", number(meaning)) for word, meaning in stand_ins.items()]
     for signs, limit in (("<≤", own.below_limit), (">≥", own.above_limit)):
         if limit is not None:
             special.append((f"SUBSTR({lowered}, 1, 1) IN ({texts(*signs)})", number(limit)))
@@ -121,7 +122,7 @@ def numeric(column: str, reading: Reading) -> Value:
         fraction = f"CAST(TRIM(REPLACE({as_text(column)}, '%', '')) || 'e-2' AS DOUBLE PRECISION)"
         special.append((f"REPLACE({lowered}, '%', '') <> {lowered}", fraction))
 
-    gap_words = [*(word for word in _GAPS if word not in map(identity, stand_ins)), *map(identity, missing)]
+    gap_words = [*(word for word in _GAPS if word not in map(folded, stand_ins)), *map(folded, missing)]
     # SQLite casts a word to 0. It also holds integers from 9e15 up more exactly than a float can.
     unusable = f"{cell} <> {value} AND ABS({value}) < 9e15"
     if codes := [each for code in numeric_codes(list(own.missing), ".") for each in widened(code)]:
@@ -131,7 +132,9 @@ def numeric(column: str, reading: Reading) -> Value:
     gaps = (f"{cell} IS NULL OR {lowered} IN ({texts(*gap_words)})", unusable)
 
     read = case(special, value)
-    copies = [(f"{read} = {number(held)}", f"{number(meant)} /* the same, in 32 bits */") for held, meant in own.read_as]
+    copies = [
+        (f"{read} = {number(held)}", f"{number(meant)} /* the same, in 32 bits */") for held, meant in own.read_as
+    ]
     read = case(copies, read)
     if sure := own.confidence:
         side = worded(sure.predicted, dict.fromkeys(sure.negative, 0.0) | {sure.positive: 1.0})

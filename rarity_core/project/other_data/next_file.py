@@ -197,7 +197,7 @@ def _roles(rule: DecisionRule) -> Roles:
     score = rule.score.heading
     columns = map(rule.reading.column, rule.score.columns)
     return Roles(
-        **vars(rule.outcome),
+        **{role: value for role, value in vars(rule.outcome).items() if role != "negative"},
         scores=(score,),
         lower=(score,) if rule.decision.lower else (),
         confidence_in=tuple((each.column, each.confidence.predicted) for each in columns if each.confidence),

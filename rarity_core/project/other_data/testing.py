@@ -140,7 +140,8 @@ def with_test(result: Evaluation, tested: Tested) -> Evaluation:
     analysis, columns = tested
     scores = {score.column: (ranking, score) for ranking, score in result.ranked}
     cutoffs = tuple(
-        _frozen(result.analysis.data.table, *scores[column], ranking) for column, ranking in zip(columns, analysis.rankings, strict=True)
+        _frozen(result.analysis.data.table, *scores[column], ranking)
+        for column, ranking in zip(columns, analysis.rankings, strict=True)
     )
     subgroup = result.request.subgroup if result.request.subgroup in analysis.frame else None
     match: Match | None = "own" if result.request.match else None
