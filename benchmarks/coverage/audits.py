@@ -61,7 +61,7 @@ def audits(setting: Setting, rng: np.random.Generator) -> Iterator[Outcome]:
     table = from_frame(pd.DataFrame({"y": labels, "s": whole.values, "queue": queue, "amount": whole.amounts}))
     with suppress(InputError):  # a refusal gives no interval
         scores = scored_table(table, Roles("y", ("s",), amount="amount", audit="queue")).scores[0]
-        sweeps = (sweep_of(scores), sweep_of(replace(scores, is_audited=False)))
+        sweeps = (sweep_of(scores), sweep_of(replace(scores, audited=None)))
         held = (holds(auc_estimate(sweep, Intervals()), setting.first.auc) for sweep in sweeps)
         yield Outcome(Figure("AUC", _USUAL), *held)
         for place, alarms in _THRESHOLDS.items():

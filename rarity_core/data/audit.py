@@ -50,7 +50,7 @@ class Review:
     """`strata` start with the most often labelled."""
 
     strata: tuple[Stratum, ...]
-    weights: Floats  # the inverse of each row's chance of having a label, and NaN for a row without one
+    weights: Floats  # the inverse of each row's chance of having a label
     marks_audit: bool = False  # the column marks the audit's sample, and not the rows that it was drawn from
 
     @property
@@ -91,7 +91,7 @@ def _review(places: Places, texts: list[str], is_labelled: Mask, unscored: int =
     rows = np.bincount(places, minlength=len(texts))
     labelled = np.bincount(places[is_labelled], minlength=len(texts))
     strata = [Stratum(texts[at], int(rows[at]), int(labelled[at]), at == unscored) for at in np.flatnonzero(rows)]
-    weights = np.where(is_labelled, (rows / labelled.clip(1))[places], np.nan)
+    weights = (rows / labelled.clip(1))[places]
     return Review(tuple(sorted(strata, key=lambda each: -each.share)), weights, marks)
 
 

@@ -13,7 +13,7 @@ from rarity_core.data.runs import Runs, runs_of
 from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import Times, times_of
-from rarity_core.data.units import Units, times_listed
+from rarity_core.data.units import Audited, Units, times_listed
 from rarity_core.messages import InputError, Note, listed, quoted
 
 MAX_TOTAL_COUNT = 10**15  # whole numbers are exact in a float up to about 9e15
@@ -59,7 +59,7 @@ class Scores:
     amounts: NDArray[np.float64] | None = None
     scale: Scale = PLAIN
     column: str = ""  # its heading, where `name` is what it is called on screen
-    is_audited: bool = False  # see `Units`
+    audited: Audited | None = None
     repeats: NDArray[np.intp] | None = None  # see `Runs`; a case's weight is shared among its rows
 
     @property
@@ -76,7 +76,7 @@ class Scores:
     def units(self) -> Units:
         traits = tuple(each for each in (self.amounts, self.weights, self.values) if each is not None)
         return Units(
-            self.labels, self.counts, self.weights, self.groups, traits, self.lower, self.is_audited, self.repeats
+            self.labels, self.counts, self.weights, self.groups, traits, self.lower, self.audited, self.repeats
         )
 
     @cached_property
@@ -184,7 +184,7 @@ def _values(table: Table, column: str, labels: Labels) -> NDArray[np.float64]:
     return table.numbers(column)
 
 
-def _scores(table: Table, name: str, labels: Labels, lower: bool, extras: RowExtras, is_audited: bool) -> Scores:
+def _scores(table: Table, name: str, labels: Labels, lower: bool, extras: RowExtras) -> Scores:
     values = _values(table, name, labels)
     is_positive = labels.is_positive
     kept = labels.known & ~np.isnan(values)
@@ -224,7 +224,6 @@ def _scores(table: Table, name: str, labels: Labels, lower: bool, extras: RowExt
         amounts=extras.amounts,
         scale=table.scale(name),
         column=name,
-        is_audited=is_audited and extras.weights is not None,
     )
 
 
@@ -273,7 +272,8 @@ def with_audit_weights(table: Table, roles: Roles, labels: Labels) -> tuple[Tabl
     if roles.weight is None and not labels.known.all():
         note = Note("audit", f"{review.text} Each labelled row is weighted up to stand for the rest.")
         table = replace(table, notes=(*table.notes, note))
-    return table.with_numbers({AUDIT_WEIGHT: review.weights}), replace(roles, audit=column, weight=AUDIT_WEIGHT)
+    weights = np.where(labels.known, review.weights, np.nan)
+    return table.with_numbers({AUDIT_WEIGHT: weights}), replace(roles, audit=column, weight=AUDIT_WEIGHT)
 
 
 def scored_table(table: Table, roles: Roles) -> ScoredTable:
@@ -287,9 +287,10 @@ def scored_table(table: Table, roles: Roles) -> ScoredTable:
     table, roles = with_audit_weights(table, roles, labels)
     counts = counts_of(table, roles.count)
     extras, notes = row_extras(table, labels, counts, roles.group, roles.weight, roles.amount, roles.empty_amount)
-    scores = tuple(
-        _scores(table, name, labels, name in roles.lower, extras, bool(roles.audit)) for name in roles.scores
-    )
+    scores = tuple(_scores(table, name, labels, name in roles.lower, extras) for name in roles.scores)
+    if roles.audit and extras.weights is not None:
+        weights = review_of(table, roles.audit, labels.known).weights
+        scores = tuple(replace(each, audited=Audited(_values(table, each.column, labels), weights)) for each in scores)
     runs = runs_of(table, roles.run, extras.groups, labels) if roles.run else None
     if runs:
         notes = (*notes, runs.note)

@@ -33,6 +33,19 @@ def _correction(units: float) -> float:
 
 
 @dataclass(frozen=True, eq=False)
+class Audited:
+    """All the rows that an audit drew from, with or without a label. Any of them could have been a positive."""
+
+    scores: Floats
+    weights: Floats  # what each would weigh if it were drawn
+
+    def heavy_weight(self, low: float, high: float) -> float:
+        """Of the rows with these scores: their mean weight, in which the heavier count for more."""
+        weights = self.weights[(self.scores >= low) & (self.scores <= high)]
+        return float(weights @ weights / weights.sum()) if len(weights) else 1.0
+
+
+@dataclass(frozen=True, eq=False)
 class Units:
     """It shares the rows' arrays, and makes none of its own until it is asked.
 
@@ -46,7 +59,7 @@ class Units:
     groups: NDArray[np.intp] | None = None
     traits: tuple[Floats, ...] = ()  # they tell rows apart, so that a bootstrap does not depend on the rows' order
     lower: bool = False  # the last trait is a score whose lower values are the positive ones
-    is_audited: bool = False  # the rows were drawn before their classes were known, so any heavy one could be positive
+    audited: Audited | None = None
     repeats: NDArray[np.intp] | None = None  # such as seeds, which each list a group again; the weights allow for it
 
     @property
@@ -180,7 +193,7 @@ class Units:
         """
         mass = self.mass
         weight = float(mass[self.labels].sum() / self.effective_size(self.labels))
-        if self.weights is None or (not self.is_audited and mass[self.labels].max() < mass[~self.labels].min()):
+        if self.weights is None or (self.audited is None and mass[self.labels].max() < mass[~self.labels].min()):
             return weight
         return max(weight, float(mass @ mass / mass.sum()))
 

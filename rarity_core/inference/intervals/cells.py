@@ -12,6 +12,7 @@ from rarity_core.data.units import Units
 from rarity_core.evaluation.sweep import Floats, Rows
 
 _ADDED_UNIT = 0.25
+_ADDED_IN_AUDIT = 0.5
 
 
 class Share(NamedTuple):
@@ -63,11 +64,15 @@ class Cells:
         return float(classes @ self._products @ classes / (self.totals @ classes))
 
     def _unseen_weight(self, marks: Floats) -> float:
-        """What one more unit in these cells of an audit would weigh, going by the heavier rows of either class."""
-        assert self.units and self.of_rows is not None
-        is_beside = np.repeat(marks.reshape(-1, 2).any(axis=1), 2)
-        weights = self.units.mass[is_beside[self.of_rows]]
-        return max(self._typical_weight(marks), float((weights**3).sum() / (weights @ weights)) if len(weights) else 0)
+        """What one more unit in these cells of an audit would weigh, going by all the rows with such scores."""
+        assert self.units and self.units.audited and self.of_rows is not None
+        scores = self.units.traits[-1]
+        is_beside = np.repeat(marks.reshape(-1, 2).any(axis=1), 2)[self.of_rows]
+        if not is_beside.any():
+            return self._typical_weight(marks)
+        low, high = scores[is_beside].min(), scores[is_beside].max()
+        ends = (low if low > scores.min() else -math.inf, high if high < scores.max() else math.inf)
+        return self.units.audited.heavy_weight(*ends)
 
     def size(self, share: Share) -> float:
         """The independent cases that would give the share its variance (Korn and Graubard 1998).
@@ -85,9 +90,9 @@ class Cells:
         if df < 1:
             return min(1.0, whole / typical)
         observed = float(self.covariance([share])[0, 0]) * (df + 1) / df
-        if self.units.is_audited:
+        if self.units.audited:
             parts = np.array([self._unseen_weight(share.above), self._unseen_weight(share.below - share.above)]) / whole
-            added = _ADDED_UNIT * np.array([1 - value, value]) ** 2
+            added = _ADDED_IN_AUDIT * np.array([1 - value, value]) ** 2
             return float((value * (1 - value) + added @ parts) / (observed + added @ parts**2))
         part = typical / whole
         return (value * (1 - value) + _ADDED_UNIT * part) / (observed + _ADDED_UNIT * part**2)

@@ -53,7 +53,7 @@ def auc_variance(sweep: Sweep) -> float:
     if sweep.design and sweep.has_design:
         units = sweep.design.units
         variance = float(units.class_covariance(row_placements(sweep.design, sweep)).sum())
-        return variance + (_variance_of_unseen(units, sweep.auc) if units.is_audited else 0)
+        return variance + (_variance_of_unseen(units, sweep.auc) if units.audited else 0)
     of_positives, of_negatives = _placements(sweep)
     variance = variance_of_mean(of_positives, np.diff(sweep.tp[sweep.corners]))
     return variance + variance_of_mean(of_negatives, np.diff(sweep.fp[sweep.corners]))
