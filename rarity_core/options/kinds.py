@@ -181,8 +181,11 @@ class Files(File):
     def checked(self, value: Any) -> Any:
         return tuple(map(super().checked, _items(value)))
 
-    def literal(self, value: Any) -> object:
+    def words(self, value: Any) -> list[str]:
         return list(map(str, value))
+
+    def literal(self, value: Any) -> object:
+        return self.words(value)
 
 
 class FileOrFrame(File):
