@@ -49,7 +49,7 @@ def _fold_masses(rows: Scores, seed: int) -> Iterator[Floats]:
 
 def reads_as_probability(scores: Scores) -> bool:
     is_plain = not (scores.lower or scores.scale.unit or scores.scale.is_ordinal)
-    return is_plain and scores.values.min() >= 0 and scores.values.max() <= 1
+    return bool(is_plain and scores.values.min() >= 0 and scores.values.max() <= 1)
 
 
 @dataclass(frozen=True, eq=False)
