@@ -11,8 +11,9 @@ import pyarrow as pa
 
 from rarity_core.data.doubts import workbooks
 from rarity_core.data.doubts.checks import doubts_about_cells
-from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.data.doubts.doubt import Doubt, OpenDoubtsError
 from rarity_core.data.doubts.in_use import InUse
+from rarity_core.data.doubts.missing_codes import MISSING_CODE
 from rarity_core.data.reading import Cells, finish
 from rarity_core.data.reading.pieces import Rows, pieces_of, rereadable
 from rarity_core.data.reading.pieces.examples import Examples, one_after_another
@@ -84,6 +85,14 @@ def _decimal_mark(cells: Cells, name: str) -> str | None:
     return finish(cells, name, ReadOptions(), digest=name).reading.decimal if cells.reading.separator else None
 
 
+def _doubts(table: Table, rule: DecisionRule) -> list[Doubt]:
+    """Those that need no label."""
+    score = rule.score
+    names = table.real_names(name for name in score.columns if name not in score.categories)
+    used = InUse(table, Roles("", names), terms=names if score.is_fitted or score.parts else ())
+    return [*workbooks.which_sheet(table, rule.columns), *workbooks.hidden_rows(table), *doubts_about_cells(used)]
+
+
 def _units(table: Table, rule: DecisionRule) -> Units:
     """With those of the rule's counts, weights and groups that the file has."""
     count, weight, group = (
@@ -106,26 +115,20 @@ class Applying:
         self._rows = rereadable(rows)
         self._name = name
         self._choices = choices or FileChoices()
-        self._start = list(islice(self._all_pieces(), 2))
-        if not self._start:
+        start = list(islice(self._all_pieces(), 2))
+        if not start:
             raise InputError(f"{quoted(name)} has no rows of data.")
-        self._is_one_piece = len(self._start) == 1
-        first = self._start[0].cells
-        if not self._is_one_piece:
-            self._start = []
+        self._only_piece = start[0] if len(start) == 1 else None
+        first = start[0].cells
         headings = list(first.columns)
         check_mapping(self._choices.mapping, (*rule.columns, *self._roles(rule), rule.outcome.label), headings)
         self._rule = mapped(rule, self._choices.mapping, headings)
         own = self._choices.reading
+        self._mark = own.decimal or _decimal_mark(first, name)
         self._wanted = [*self._rule.columns, *self._roles(self._rule), *dict(own.missing_in)]
         for column in (*dict(own.missing_in), *dict(own.order)):
             name_among(column, [*headings, *rule.columns], first.unavailable)
-        self._options = self._rule.read_options(headings, own)
-        used = set(map(folded, self._wanted))
-        self._options = replace(
-            self._options, missing_in=tuple(pair for pair in self._options.missing_in if folded(pair[0]) in used)
-        )
-        self._mark = own.decimal or _decimal_mark(first, name)
+        self._options = self._rule.read_options(self._in_use(start[0]).columns, own)
 
         taken = [*headings, *first.unavailable]
         self._column = _new_heading(FLAGGED, taken)
@@ -146,7 +149,7 @@ class Applying:
         return pieces_of(self._rows, self._choices.reading)
 
     def _pieces(self) -> Iterator[Piece]:
-        for place, piece in enumerate(self._start or self._all_pieces(), 1):
+        for place, piece in enumerate([self._only_piece] if self._only_piece else self._all_pieces(), 1):
             report_step(f"Piece {place} of the file")
             yield piece
 
@@ -162,22 +165,22 @@ class Applying:
 
     def _table(self, cells: Cells, rows: int, where: str) -> Table:
         """Of the first `rows` of these cells. Any doubt about them is raised."""
-        rule = self._rule
-        options = self._options
-        as_is = (*rule.as_is, *self._choices.as_is)
-        measured = [name for name in rule.score.columns if name not in rule.score.categories]
-        while True:
-            table = finish(cells, self._name, options, digest=where)
-            names = table.real_names(name for name in measured if not table.scale(name).is_ordinal)
-            used = InUse(table, Roles("", names), names if rule.score.is_fitted or rule.score.parts else ())
-            doubts = [*workbooks.which_sheet(table, rule.columns), *workbooks.hidden_rows(table)]
-            doubts += doubts_about_cells(used)
-            if not options.decimal and any(each.as_written and each.is_among(as_is) for each in doubts):
-                options = replace(options, decimal=".")
-                continue
-            if asked := [doubt for doubt in doubts if not doubt.is_among(as_is)]:
-                raise OpenDoubtsError(replace(doubt, seen=f"{where}{doubt.seen}") for doubt in asked)
-            return table if rows == len(table.frame) else table.rows(np.arange(rows), "own rows")
+        as_is = (*self._rule.as_is, *self._choices.as_is)
+        whole = finish(cells, self._name, self._options, digest=where)
+        doubts = _doubts(whole, self._rule)
+        if any(doubt.as_written and doubt.is_among(as_is) for doubt in doubts):
+            whole = finish(cells, self._name, replace(self._options, decimal="."), digest=where)
+            doubts = _doubts(whole, self._rule)
+        table = whole if rows == len(whole.frame) else whole.rows(np.arange(rows), "own rows")
+        asked = {doubt.key: doubt for doubt in doubts if not doubt.is_among(as_is)}
+        if where and (coded := [key for key, doubt in asked.items() if doubt.code == MISSING_CODE]):
+            # Such a doubt counts rows, so it waits for a piece that has them.
+            here = [doubt for doubt in _doubts(table, self._rule) if doubt.key in coded]
+            asked = {key: doubt for key, doubt in asked.items() if key not in coded}
+            asked |= {doubt.key: replace(doubt, seen=f"{where}{doubt.seen}") for doubt in here}
+        if asked:
+            raise OpenDoubtsError(asked.values())
+        return table
 
     def _decided(self, cells: Cells, rows: int, where: str = "") -> Applied:
         table = self._table(cells, rows, where)
@@ -199,12 +202,15 @@ class Applying:
 
     def _piece_by_piece(self) -> Iterator[tuple[Piece, Floats, Floats]]:
         examples = Examples()
-        for place, piece in enumerate(() if self._is_one_piece else self._pieces()):
+        for place, piece in enumerate(() if self._only_piece else self._pieces()):
             examples.learn(place, self._in_use(piece))
         for place, piece in enumerate(self._pieces()):
             rows = piece.cells.rows
+            if rows.empty:
+                yield piece, np.empty(0), np.empty(0)
+                continue
             part = f" of {quoted(piece.part)}" if piece.part else ""
-            where = "" if self._is_one_piece else f"In rows {rows[0]:,} to {rows[-1]:,}{part}: "
+            where = "" if self._only_piece else f"In rows {rows[0]:,} to {rows[-1]:,}{part}: "
             applied = self._decided(examples.after(place, self._in_use(piece)), len(rows), where)
             yield piece, applied.scores, applied.flagged
 

@@ -29,6 +29,7 @@ from rarity_core.messages import InputError, listed, quoted
 Added = dict[str, pa.Array]  # with a value for each of a piece's `rows`
 Pieces = Iterable[tuple[Piece, Added]]
 
+_WIDTH = 19  # of a column, so that a date with its time shows
 _SHEET_ROWS = 1_048_576
 _SHEET_TEXT = 32_767  # characters in a cell
 _SHEET_WHOLE = 10**15  # Excel keeps 15 digits
@@ -89,6 +90,8 @@ def _own_lines(piece: Piece, added: Added) -> bytes:
     separator = piece.cells.reading.separator
     assert lines and separator
     cells = [_quoted(_added_texts(column, piece), separator) for column in added.values()]
+    if separator == " ":  # there an empty cell cannot be seen
+        cells = [pc.replace_substring_regex(each, "^$", "NA") for each in cells]
     new = dict(zip(piece.rows.tolist(), pc.binary_join_element_wise(*cells, separator).to_pylist(), strict=True))
     heading = lines.heading and lines.heading.removeprefix("\ufeff").rstrip("\r\n")
     written = []
@@ -101,7 +104,7 @@ def _own_lines(piece: Piece, added: Added) -> bytes:
             record = f"{body}{separator}{more}{ending}"
         elif body.removeprefix("\ufeff") == heading:
             record = f"{body}{separator}{_record(added, separator)}{ending}"
-        elif body and width == lines.width:
+        elif body and width == lines.width and number > (piece.cells.reading.header_row or 0):
             record = f"{body}{separator * len(added)}{ending}"
         written.append(record)
     try:
@@ -205,7 +208,7 @@ def _workbook(pieces: Pieces) -> Iterator[bytes]:
         limits.check_memory((rows + len(piece.rows)) * len(columns) * _MEMORY_FOR_A_CELL, "The workbook")
         for place, (name, column) in enumerate(columns):
             sheet.write_string(0, place, name)
-            sheet.set_column(place, place, min(max(len(name) + 2, 12), 40))
+            sheet.set_column(place, place, min(max(len(name) + 2, _WIDTH), 40))
             for row, value in enumerate(_sheet_cells(column), rows):
                 if isinstance(value, str):
                     sheet.write_string(row, place, value)

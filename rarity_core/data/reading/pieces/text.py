@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -44,11 +44,11 @@ class _Dialect:
     separator: str
     is_padded: bool
 
-    def cells(self, lines: Iterator[str]) -> "csv._reader":
-        return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.is_padded)
+    def cells(self, lines: Iterator[str], strict: bool = False) -> Any:
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.is_padded, strict=strict)
 
-    def row(self, record: str) -> list[str]:
-        return next(self.cells(iter([record.removeprefix("\ufeff")])), [])
+    def row(self, record: str, strict: bool = False) -> list[str]:
+        return next(self.cells(iter([record.removeprefix("\ufeff")]), strict), [])
 
 
 def _whole_lines(stream: IO[bytes]) -> bytes:
@@ -180,6 +180,8 @@ class TextFiles:
         first = 1
         while block:
             following = next(blocks, None)
+            if following is None and block.records and block.records[-1].count('"') % 2:
+                found.row(block.records[-1], strict=True)  # a file that was cut off inside quotation marks
             cells = _read(head, block.records, following.records[:_OVERLAP] if following else [], first, options)
             if not head:
                 head = block.records[:head_length]

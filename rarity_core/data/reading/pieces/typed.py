@@ -59,6 +59,6 @@ def whole_piece(parsed: Parsed) -> Piece:
 
 def frame_columns(frame: pd.DataFrame) -> list[OwnColumn]:
     return [
-        (str(heading), column.to_numpy() if column.dtype == object else pa.array(column))
+        (str(heading), column.to_numpy(na_value=None) if column.dtype == object else pa.array(column))
         for heading, column in frame.items()
     ]
