@@ -15,6 +15,7 @@ from rarity_core.data.scores import Roles, Scores
 from rarity_core.data.table import Table
 from rarity_core.data.terms import Combination, Term
 from rarity_core.evaluation.sweep import sweep_of
+from rarity_core.frozen.freezing import frozen_model
 from rarity_core.inference.models.combined import Model, fit_model, likelihood_ratio
 from rarity_core.inference.tests.p_values import two_sided_p
 from rarity_core.inference.thresholds.guarantee import confident_row
@@ -42,7 +43,7 @@ def _fitted(scores: Scores, rng: np.random.Generator) -> tuple[Model, Table, Rol
     table = from_frame(pd.DataFrame({"y": scores.labels.astype(int), **columns, **design}))
     roles = Roles("y", (), **{role: role for role in design})  # type: ignore[arg-type]
     model = fit_model(table, roles, Combination("model", tuple(map(Term, columns))), 0)
-    return model, table.with_numbers({model.name: model.risks_in(table)[0]}), roles
+    return model, table.with_numbers({model.name: frozen_model(model).values(table)[0]}), roles
 
 
 def _broken(name: str, floor: float, sensitivity: float) -> Outcome:

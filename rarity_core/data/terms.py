@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rarity_core.data.labels import classes_of, identity
 from rarity_core.data.table import Table, folded
-from rarity_core.messages import InputError, Note, counted, listed, quoted
+from rarity_core.messages import InputError, quoted
 
 MOST_TERMS = 30
 _MOST_LEVELS = 20
@@ -150,10 +150,9 @@ class Coding:
                 names.append(f"log({title})" if term.is_log else title)
         return names
 
-    def matrix(self, table: Table) -> tuple[Floats, list[Note]]:
+    def matrix(self, table: Table) -> Floats:
         """With NaN for a gap, and for a category that the model has not seen."""
         columns = []
-        notes = []
         for term in self.terms:
             if term.column not in self.levels:
                 columns.append(_numbers(table, term))
@@ -163,8 +162,4 @@ class Coding:
             places = [known.index(identity(name)) if identity(name) in known else np.nan for name in classes.names]
             of_rows = np.array([*places, np.nan])[classes.codes]
             columns += [np.where(np.isnan(of_rows), np.nan, of_rows == place) for place in range(1, len(known))]
-            if unseen := [name for name in classes.names if identity(name) not in known]:
-                rows = counted(np.count_nonzero(np.isnan(of_rows) & (classes.codes >= 0)), "row")
-                text = f"The model has not seen {listed(unseen, 4)} in {quoted(term.column)}, so {rows} have no risk."
-                notes.append(Note("unseen_categories", text))
-        return np.column_stack(columns) if columns else np.zeros((len(table.frame), 0)), notes
+        return np.column_stack(columns) if columns else np.zeros((len(table.frame), 0))

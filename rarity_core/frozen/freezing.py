@@ -78,15 +78,18 @@ def _sides(analysis: Analysis, column: str) -> tuple[str, tuple[str, ...]]:
     return positive, tuple(name for at, name in enumerate(predicted.names) if at != place)
 
 
+def held_out_refusal(name: str) -> InputError:
+    return InputError(
+        f"{quoted(name)} holds held-out scores from several models, so no rule can work it out for new rows. Score new "
+        "rows with that method on the Resampling page, or make the rule from a column of scores or a combined model."
+    )
+
+
 def _score(analysis: Analysis, column: str) -> Score:
     table = analysis.data.table
     score = formula_of(table, column) if table.looks_numeric(column) else Predicted(column, *_sides(analysis, column))
     if held_out := [name for name in score.columns if table.scale(name).is_held_out]:
-        raise InputError(
-            f"{quoted(held_out[0])} holds held-out scores from several models, so no rule can work it out for new "
-            "rows. Score new rows with that method on the Resampling page, or make the rule from a column of scores "
-            "or a combined model."
-        )
+        raise held_out_refusal(held_out[0])
     return score
 
 
@@ -183,7 +186,8 @@ def _profile(ranking: Ranking, table: Table, threshold: float | None, prevalence
     shares = running / running[-1]
     at = np.unique(shares.searchsorted(_QUANTILES))
     flagged = np.average(scores.flagged(threshold), weights=mass)
-    undecided = table.column(ranking.column).isna().mean()
+    formula = cast("Score | None", scores.scale.formula)  # without an amount, a row is evaluated but gets no decision
+    undecided = np.isnan(formula.values(table)[0]).mean() if formula else table.column(ranking.column).isna().mean()
     quantiles = zip(distinct[at].tolist(), map(_rounded, shares[at]), strict=True)
     return Profile(_rounded(flagged), _rounded(undecided), tuple(quantiles), _rounded(size))
 
@@ -207,7 +211,8 @@ def rule_at(
     kept = next((rule for rule in earlier if rule.score.heading == ranking.column), None)
     if kept and point.frozen_on:
         orders = ((score.column, score.words),) if isinstance(score, Rated) else ()
-        return mapped(kept, FileMapping(positive=analysis.roles.positive, orders=orders))
+        outcome = replace(kept.outcome, label=analysis.roles.label)
+        return mapped(replace(kept, outcome=outcome), FileMapping(positive=analysis.roles.positive, orders=orders))
 
     threshold = frozen_threshold(score, table, scores, point.threshold)
     if isinstance(score, Rated) and threshold is not None and threshold not in scores.scale.words:

@@ -109,8 +109,8 @@ class Decision:
     def cutoff_of(self, ranking: Ranking) -> Cutoff | None:
         """A score that no longer has the rating of its cut-off follows the rule. A guarantee is found again."""
         saved = self.saved_cutoff(ranking)
-        if saved is None:
-            return None
+        if saved is None or (saved.cutoff.frozen_on and ranking.scores.scale.left_out):
+            return None  # a model that has been fitted again is not the one that the threshold was frozen for
         if is_lost(saved, ranking):
             return replace(saved.cutoff, threshold=None, frozen_on="") if saved.cutoff.guarantee else None
         return replace(saved.cutoff, threshold=threshold_now(saved, ranking))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.frozen.file import read_rule
-from rarity_core.frozen.freezing import place_of_score
+from rarity_core.frozen.freezing import held_out_refusal, place_of_score
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.data_file import DataFile
@@ -32,7 +32,10 @@ def rule_of_project(saved: SavedProject, score: str | None = None) -> DecisionRu
             "save it again or export its rule."
         )
     active = saved.project.decision.active
-    return _among(saved.rules, score or (active if active in columns.scores else columns.scores[0]))
+    score = score or (active if active in columns.scores else columns.scores[0])
+    if any(each.name == score for each in saved.project.held_out):
+        raise held_out_refusal(score)
+    return _among(saved.rules, score)
 
 
 def load_rule(path: Path, score: str | None = None) -> DecisionRule:

@@ -249,7 +249,9 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
             _free_sweep(ranking, score.threshold)
     notes = list(analysis.notes)
     for ranking, score, its_notes in zip(analysis.rankings, scores, own_notes, strict=True):
-        notes += its_notes + beaten_notes(analysis, ranking, score.threshold, request.intervals, request.as_percent)
+        notes += its_notes
+        if not score.point.frozen_on:  # or else a better threshold would be one that is chosen on these rows
+            notes += beaten_notes(analysis, ranking, score.threshold, request.intervals, request.as_percent)
     models = [model for model in request.models if model.name in analysis.roles.scores]
     comparisons = pairs_of(analysis, [score.threshold for score in scores], request.models, request.intervals)
     notes += _pair_notes(analysis, comparisons)

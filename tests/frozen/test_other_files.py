@@ -51,7 +51,7 @@ def forget_rules():
             archive.writestr(name, content)
 
 
-@pytest.mark.parametrize("without_data", [False, True])
+@pytest.mark.parametrize("without_data", [pytest.param(False, marks=pytest.mark.thorough), True])
 def test_a_threshold_stays_frozen_until_it_is_chosen_again(rarity, without_data):
     first = march(scores="crp", without_data=without_data)
     later = rl.evaluate("study.rarity", with_data="april.csv").scores[0]
@@ -86,6 +86,7 @@ def test_a_model_stays_frozen_through_a_save_and_a_change_of_mind():
     assert opened.evaluation().scores[0].counts == expected
 
 
+@pytest.mark.thorough
 def test_a_project_without_stored_rules(rarity):
     first = march(scores="crp")
     forget_rules()
@@ -113,6 +114,26 @@ def test_other_headings_and_labels(rarity):
     assert status == 2 and "--renamed" in errors
     result = rl.evaluate("study.rarity", with_data="other.csv", renamed={"risk": "p", "ill": "y"})
     assert result.scores[0].counts == expected
+
+
+def test_a_class_with_another_name_is_not_guessed():
+    patients().replace({"yes": "dead", "no": "alive"}).to_csv("march.csv", index=False)
+    march(scores="albumin", positive="alive")
+    with pytest.raises(rl.InputError, match="Say which class"):
+        rl.evaluate("study.rarity", with_data=APRIL.assign(ill=(APRIL.ill == "yes").astype(int)))
+
+
+def test_a_calibration_stays_frozen():
+    first = march(scores="crp", calibrate={"crp": "platt"}, without_data=True)
+    rule = freeze(rl.evaluate("study.rarity", with_data=APRIL.rename(columns={"crp": "c"}), renamed={"crp": "c"}))
+    own = freeze(rl.evaluate("march.csv", label="ill", scores="crp", calibrate={"crp": "platt"}))
+    assert rule.score.mapping == own.score.mapping and rule.decision.threshold == pytest.approx(first.threshold, 1e-3)
+
+
+def test_a_model_with_other_terms_does_not_keep_the_frozen_threshold():
+    march(combine="m = crp + sex")
+    later = rl.evaluate("study.rarity", with_data="april.csv", combine="m = albumin").scores[0]
+    assert later.counts == rl.evaluate(APRIL, label="ill", combine="m = albumin").scores[0].counts
 
 
 def test_a_split_that_the_new_file_lacks_is_dropped():

@@ -63,15 +63,9 @@ class Model:
     def name(self) -> str:
         return self.combination.name
 
-    def risks_in(self, table: Table) -> tuple[Floats, list[Note]]:
-        """For any table with its columns. Rows with the same values get exactly the same risk."""
-        values, notes = self.coding.matrix(table)
-        standard = (values - self.centre) / self.spread
-        return risks_of(self.fit.coefficients[0] + (standard * self.fit.coefficients[1:]).sum(axis=1)), notes
-
     def terms_in(self, table: Table) -> Floats:
         """As `x` holds them, for every row of a table."""
-        values = self.coding.matrix(table)[0]
+        values = self.coding.matrix(table)
         return np.column_stack((np.ones(len(values)), (values - self.centre) / self.spread))
 
     @property
@@ -201,7 +195,7 @@ def fit_model(table: Table, roles: Roles, combination: Combination, seed: int, a
         )
     coding = Coding.of(table, combination.terms, kept)
     limits.check_memory(len(kept) * len(coding.names(table)) * limits.MEMORY_FOR_FITTING, "Combining these columns")
-    values = coding.matrix(table)[0][kept]
+    values = coding.matrix(table)[kept]
     # One fixed order of the rows, so that rounding and resampling do not depend on that of the file.
     extras = extras.of_rows(kept)
     order = np.lexsort((*(each for each in vars(extras).values() if each is not None), *values.T, is_positive))

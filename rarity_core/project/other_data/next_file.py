@@ -19,7 +19,7 @@ from rarity_core.project.decision import Decision
 from rarity_core.project.description import ColumnName, Project, Source
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.overlap import SAME_ROWS
-from rarity_core.project.other_data.second_file import lacking_notes, positive_among
+from rarity_core.project.other_data.second_file import lacking_notes, present_positive
 from rarity_core.project.other_data.seen import Seen
 from rarity_core.project.saved_cutoffs import Direction, ScoreCutoff
 
@@ -120,10 +120,11 @@ def headings_of(file: DataFile, source: Source) -> list[str]:
 
 
 def _with_positive_here(project: Project, file: DataFile) -> Project:
+    """As this file spells it, such as 1 for yes. If it has no such class, the user is asked."""
     columns = project.columns
     with suppress(InputError):  # the refusal comes again when the file is used
         classes = classes_of(tables.own_part(file, project.source, project.source.reading), columns.label)
-        positive = positive_among(classes, columns.positive) or columns.positive
+        positive = present_positive(classes, columns.positive) or columns.positive
         return replace(project, columns=replace(columns, positive=positive))
     return project
 

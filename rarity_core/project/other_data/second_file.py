@@ -114,16 +114,12 @@ def present_positive(classes: Classes, wanted: Positive | None) -> Positive | No
     return names[0] if len(names) == 1 else names or None
 
 
-def positive_among(classes: Classes, wanted: Positive | None) -> Positive | None:
-    """What another file calls the positive class: the same if it can, and else the "yes" of a pair such as 1 and 0."""
-    return present_positive(classes, wanted) or classes.known_positive
-
-
 def second_positive(second: SecondFile, first: Roles, table: Table) -> Positive | None:
     classes = require_two(classes_of(table, column_for(second, first, first.label)))
     if cases := table.made_by("cases"):
         return cases[0]
-    return present_positive(classes, second.positive) or positive_among(classes, first.positive)
+    chosen = present_positive(classes, second.positive) or present_positive(classes, first.positive)
+    return chosen or classes.known_positive
 
 
 def second_count(second: SecondFile, first: Roles, table: Table) -> str | None:
