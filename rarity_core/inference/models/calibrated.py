@@ -86,7 +86,7 @@ class Calibrated:
     def _on_log_odds(self) -> bool:
         """A sigmoid of a probability itself could not even leave a true risk as it is."""
         values = self.rows.values
-        return reads_as_probability(self.rows) and bool(((values > 0) & (values < 1)).any())
+        return bool(reads_as_probability(self.rows) and ((values > 0) & (values < 1)).any())
 
     def _fit(self, values: Floats, mass: Floats) -> RiskMapping:
         if self.method == "platt":
