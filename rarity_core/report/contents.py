@@ -12,8 +12,9 @@ from rarity_core.project.fits.reported import ReportedFits, resampling_of
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.seen import TEST_SEEN, with_exposures
 from rarity_core.report import commands
+from rarity_core.report.figure_kinds import OF_RISKS, available_kinds
 from rarity_core.report.left_out import left_out_of
-from rarity_core.report.pictures import OF_RISKS, Picture, available_kinds
+from rarity_core.report.pictures import AnyPicture, DrawnPicture, Picture
 from rarity_core.report.prose import cases, resampling, statistics, thresholds
 from rarity_core.report.prose.calibrated import calibrated_text
 from rarity_core.report.prose.checks import check_paragraphs
@@ -60,13 +61,14 @@ class Report:
             style = replace(style, x_label="", y_label="")  # they were for another figure
         return Picture(self.evaluation, kind, style, self.checks, is_main=kind == self.figure)
 
-    def pictures(self, section: Section) -> list[Picture]:
+    def pictures(self, section: Section) -> list[AnyPicture]:
         """The subgroups have one for each score."""
         assert self.evaluation
         pictures = [self.picture(kind) for kind in section.figures]
         if "subgroups" in section.figures:
             pictures += [replace(pictures[0], is_main=False, column=each.column) for each in self.evaluation.scores[1:]]
-        return pictures
+        as_percent = self.evaluation.request.as_percent
+        return [*pictures, *(DrawnPicture(each, self.settings.style, as_percent) for each in section.drawings)]
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -112,6 +114,7 @@ class Report:
             thresholds.optimism_text(result),
             statistics.pair_test_text(result, cite),
             cases.test_text(result) if result.test else "",
+            *dict.fromkeys(paragraph for section in self.sections for paragraph in section.methods),
         ]
         *checks, last = check_paragraphs(result, self.checks, self.sections)
         paragraphs += [*checks, f"{last} The analysis was made with Rarity Lab {VERSION}.".strip()]

@@ -2,7 +2,7 @@
 
 from rarity_core.messages import joined, quoted
 from rarity_core.project.description import Checks, Project
-from rarity_core.report.pictures import KINDS, available_kinds
+from rarity_core.report.figure_kinds import KINDS, available_kinds
 from rarity_core.results.evaluation import Evaluation
 
 

@@ -15,7 +15,7 @@ from rarity_core.live.of_result import report_panel
 from rarity_core.project.figure_style import FigureStyle
 from rarity_core.report import tables
 from rarity_core.report.contents import Report
-from rarity_core.report.pictures import Picture
+from rarity_core.report.pictures import AnyPicture
 from rarity_core.report.prose.thresholds import origin_text
 from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.validation import test_answer
@@ -39,7 +39,7 @@ def _embedded(svg: bytes) -> str:
     return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
 
 
-def _picture(picture: Picture) -> dict[str, str]:
+def _picture(picture: AnyPicture) -> dict[str, str]:
     return {"source": _embedded(picture.file("svg")), "caption": picture.caption}
 
 

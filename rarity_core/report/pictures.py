@@ -1,4 +1,4 @@
-"""An evaluation's figures for print: which there are, their captions, and their files."""
+"""An evaluation's figures for print: their captions and their files."""
 
 from copy import copy
 from dataclasses import dataclass, replace
@@ -7,104 +7,23 @@ import plotly.graph_objects as go
 
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.risks import is_probability, is_risk
+from rarity_core.evaluation.risks import is_risk
 from rarity_core.figures.curves import FIGURES, by_threshold
 from rarity_core.figures.flow import flow_diagram
 from rarity_core.figures.marks import is_band
 from rarity_core.figures.still import is_square, still, words_of
 from rarity_core.figures.theme import POINT, literal
-from rarity_core.messages import InputError, joined, listed, quoted
+from rarity_core.messages import joined
 from rarity_core.project.description import Checks
 from rarity_core.project.figure_style import FigureStyle
+from rarity_core.report.figure_kinds import KINDS, OF_RISKS, curve_columns
 from rarity_core.report.sections.flow import flow_boxes
-from rarity_core.report.sections.queue import has_money
+from rarity_core.report.sections.section import Drawing
 from rarity_core.report.sections.validation import test_place
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.named import ScoreResults
 
-
-@dataclass(frozen=True)
-class FigureKind:
-    """`subject` begins a caption, with the scores' names in place of {}. `remark` explains the marks."""
-
-    name: str
-    subject: str
-    remark: str = ""
-    has_curves: bool = False  # one for each score; or else it shows the first score alone
-
-
-KINDS = {
-    "roc": FigureKind("ROC curve", "The ROC curve of {}", has_curves=True),
-    "test_roc": FigureKind("ROC curve in the test", "The ROC curve of {}", has_curves=True),
-    "log_roc": FigureKind("ROC curve, logarithmic", "The ROC curve of {}, on a logarithmic axis", has_curves=True),
-    "precision_recall": FigureKind(
-        "Precision-recall", "The precision-recall curve of {}", "AP is the average precision.", has_curves=True
-    ),
-    "distributions": FigureKind(
-        "Scores by class",
-        "The values of {} in each class",
-        "TP, FP, FN and TN are the true and false positives and negatives.",
-    ),
-    "hull": FigureKind("Convex hull", "The ROC curve of {}, with the convex hull", has_curves=True),
-    "by_threshold": FigureKind("Metrics by threshold", "The metrics of {} at each threshold"),
-    "cost": FigureKind("Cost curve", "The cost curve of {}", has_curves=True),
-    "gain": FigureKind("Gain", "The gain curve of {}", has_curves=True),
-    "lift": FigureKind("Lift", "The lift of {}", has_curves=True),
-    "calibration": FigureKind(
-        "Calibration", "The calibration of {}", "Each dot is a group of cases with similar risks.", has_curves=True
-    ),
-    "decision": FigureKind("Decision curve", "The decision curve of {}", has_curves=True),
-    "saving": FigureKind("Net saving", "The net saving of {}, against the number of alerts", has_curves=True),
-    "stability": FigureKind("Thresholds in resamples", "The thresholds of {} that the rule chose in the resamples"),
-    "test": FigureKind(
-        "First result and test",
-        "The ROC curve of {} where its threshold was chosen, and in the test",
-        "The dots mark that one threshold.",
-    ),
-    "subgroups": FigureKind(
-        "Subgroups",
-        "The ROC curve of {} in each subgroup",
-        "The symbols mark the one threshold, and the bars the intervals of its sensitivity and specificity.",
-    ),
-    "runs": FigureKind("Folds or seeds", "The ROC curve of {} in each run, and in all runs together"),
-    "alerts_by_period": FigureKind("Alerts over time", "The alerts of {} in each period"),
-    "shares_by_period": FigureKind("Precision and recall over time", "The precision and recall of {} in each period"),
-    "saving_by_period": FigureKind("Net saving over time", "The net saving of {} in each period"),
-    "flow": FigureKind("Flow of rows", "The rows that were included and excluded, for {}"),
-}
-OF_RISKS = ("calibration", "decision")
 _WIDE = 150.0  # millimetres, for a further figure that is not square
-
-
-def available_kinds(result: Evaluation) -> list[str]:
-    first = result.scores[0]
-    has_risks = any(is_probability(ranking.sweep) for ranking in result.analysis.rankings)
-    needs = {
-        **dict.fromkeys(OF_RISKS, has_risks),
-        **dict.fromkeys(("test", "test_roc"), result.test is not None),
-        **dict.fromkeys(("alerts_by_period", "shares_by_period"), first.periods is not None),
-        "saving": has_money(result),
-        "saving_by_period": has_money(result) and first.periods is not None,
-        "stability": first.stability is not None,
-        "runs": first.runs is not None and bool(first.runs.sweeps),
-        "subgroups": first.subgroups is not None,
-    }
-    return [kind for kind in KINDS if needs.get(kind, True)]
-
-
-def require_kind(result: Evaluation, kind: str) -> None:
-    kinds = available_kinds(result)
-    if kind not in kinds:
-        raise InputError(f"This analysis has no figure {quoted(kind)}. Its figures are {listed(kinds, 30)}.")
-
-
-def curve_columns(result: Evaluation, kind: str) -> list[str]:
-    """The scores that this figure can show."""
-    if kind == "test_roc":
-        return list(result.tested)
-    if not KINDS[kind].has_curves:
-        return [result.tested[0] if kind == "test" else result.scores[0].column]
-    return [each.column for each in result.analysis.rankings if kind not in OF_RISKS or is_probability(each.sweep)]
 
 
 def _renamed(ranking: Ranking, name: str) -> Ranking:
@@ -158,6 +77,8 @@ class Picture:
     def _figure(self) -> go.Figure:
         if self.kind == "by_threshold":
             figure = by_threshold(self._shown, tuple(key for key in self.checks.plotted_metrics if key in METRICS))
+        elif draw := KINDS[self.kind].draw:
+            figure = draw(self._shown)
         else:
             figure = FIGURES["roc" if self.kind == "test_roc" else self.kind](self._shown)
         for axis, title in ((figure.layout.xaxis, self.style.x_label), (figure.layout.yaxis, self.style.y_label)):
@@ -215,7 +136,7 @@ class Picture:
 
     @property
     def caption(self) -> str:
-        sentences = [self._subject(), KINDS[self.kind].remark, *self._marks()]
+        sentences = [self._subject(), KINDS[self.kind].remark, KINDS[self.kind].explain(self._shown), *self._marks()]
         fitted = [score for score in self._shown.scores if score.auc_corrected is not None]
         if fitted and self.kind not in ("flow", "stability", "test"):
             names = joined([score.name for score in fitted], 99)
@@ -227,3 +148,25 @@ class Picture:
         if not_drawn := [name for name in self._possible if name not in self.columns]:
             sentences.append(f"Not drawn: {joined([self.result.scores[name].name for name in not_drawn], 99)}.")
         return " ".join(filter(None, sentences))
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnPicture:
+    """A section's own figure, in the main one's type and colours."""
+
+    drawing: Drawing
+    style: FigureStyle
+    as_percent: bool
+    is_main = False
+
+    @property
+    def caption(self) -> str:
+        return self.drawing.caption
+
+    def file(self, format: str | None = None, dpi: int | None = None) -> bytes:
+        figure = self.drawing.figure()
+        style = replace(self.style, format=format or self.style.format, dpi=dpi or self.style.dpi)
+        return still(figure, style if is_square(figure) else replace(style, width=_WIDE), self.as_percent)
+
+
+AnyPicture = Picture | DrawnPicture

@@ -18,7 +18,7 @@ from PIL import Image
 from rarity_core.figures.canvas import MM_AN_INCH, printable
 from rarity_core.messages import joined
 from rarity_core.report.contents import Report
-from rarity_core.report.pictures import Picture
+from rarity_core.report.pictures import AnyPicture
 from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.validation import test_answer
 from rarity_core.report.tables import expected_text
@@ -124,7 +124,7 @@ class _Manuscript:
         add_table(self.document, frame)
         self.paragraph(f"{note} {_abbreviations(frame)}".strip(), "Table Note")
 
-    def figure(self, picture: Picture) -> None:
+    def figure(self, picture: AnyPicture) -> None:
         """At its own size, unless the page is too small for that."""
         self.figures += 1
         dpi = picture.style.dpi if picture.is_main else _FURTHER_DPI
@@ -174,7 +174,7 @@ def word_bytes(report: Report) -> bytes:
     manuscript.part("Methods", report.methods)
     manuscript.paragraph("Results", "Heading 1")
     for section in report.sections:
-        manuscript.section(report, section)
+        manuscript.section(report, section.in_paper)
     manuscript.part("References", report.references, "Bibliography")
 
     notes = [note.text for note in result.notes]

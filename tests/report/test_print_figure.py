@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 import rarity_core as rl
 from rarity_core.figures.curves import FIGURES
 from rarity_core.figures.fonts import fonts_for
-from rarity_core.report.pictures import KINDS
+from rarity_core.report.figure_kinds import KINDS
 from tests.study.studies import evaluated, patients, payments
 
 HOSTILE = "=1 </svg> $\\frac$"

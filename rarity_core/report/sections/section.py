@@ -1,15 +1,52 @@
 """What a section holds."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import pandas as pd
+import plotly.graph_objects as go
 
 from rarity_core.messages import Conclusion, Note
+
+# What a reporting checklist asks for, and a section may give.
+Topic = Literal[
+    "accuracy",
+    "calibration",
+    "characteristics",
+    "cross_table",
+    "flow",
+    "follow_up",
+    "model",
+    "net_benefit",
+    "predictor_selection",
+    "test",
+    "updating",
+    "variability",
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A section's own figure, with its whole caption. One that a user can choose is in `figure_kinds.KINDS` instead."""
+
+    figure: Callable[[], go.Figure]
+    caption: str
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A manuscript's words, where a page's would not do: results only, without advice. None keeps the page's."""
+
+    title: str | None = None
+    text: str | None = None
+    caption: str | None = None
+    for_authors: str = ""  # the advice, which goes to the notes at the end
 
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """`figures` are keys of `figures.curves.FIGURES`, each drawn from the evaluation. Tables hold finished texts."""
+    """`figures` are keys of `figure_kinds.KINDS`, each drawn from the evaluation. Tables hold finished texts."""
 
     key: str
     title: str
@@ -19,6 +56,10 @@ class Section:
     caption: str = ""
     notes: tuple[Note, ...] = ()
     table_titles: tuple[str, ...] = ()  # for a manuscript, where a table must stand by itself
+    drawings: tuple[Drawing, ...] = ()  # after the figures
+    methods: tuple[str, ...] = ()  # its paragraphs of the Methods. A work in `cite` joins the references
+    covers: tuple[Topic, ...] = ()  # the checklist points here for these
+    paper: Wording = Wording()
 
     def table_title(self, place: int) -> str:
         return self.table_titles[place] if place < len(self.table_titles) else self.title
@@ -27,3 +68,14 @@ class Section:
     def shown_tables(self) -> tuple[pd.DataFrame, ...]:
         """Beside its figures. The diagram of the flow says all that its table does."""
         return () if "flow" in self.figures else self.tables
+
+    @property
+    def in_paper(self) -> "Section":
+        """In a manuscript's words."""
+        paper = self.paper
+        return replace(
+            self,
+            title=paper.title or self.title,
+            answer=self.answer if paper.text is None else Conclusion(paper.text),
+            caption=self.caption if paper.caption is None else paper.caption,
+        )

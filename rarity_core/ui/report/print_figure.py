@@ -14,7 +14,8 @@ from rarity_core.messages import InputError, Note, quoted
 from rarity_core.project.figure_style import FORMATS, LEGENDS, TYPE_SIZES, WIDTHS
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.contents import Report
-from rarity_core.report.pictures import KINDS, Picture, available_kinds, curve_columns
+from rarity_core.report.figure_kinds import KINDS, available_kinds, curve_columns
+from rarity_core.report.pictures import Picture
 from rarity_core.ui.parts import text, widgets
 
 _PREVIEW_PIXELS = 1_000
