@@ -77,6 +77,11 @@ def _check_head(content: Any, name: str) -> None:
         )
 
 
+def is_rule(content: bytes) -> bool:
+    """Whether a file says that it is one. It may still be damaged."""
+    return len(content) <= MOST_BYTES and content.lstrip().startswith(b"{") and f'"{FORMAT}"'.encode() in content
+
+
 def read_rule(content: bytes | str, name: str = "The rule") -> DecisionRule:
     """`name` is the file's, for messages."""
     from pydantic import ValidationError

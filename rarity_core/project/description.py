@@ -15,6 +15,7 @@ from rarity_core.data.rows import PerGroup, RowChoices
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions
 from rarity_core.data.terms import Combination, MappingMethod
+from rarity_core.evaluation.constraint import Constraint
 from rarity_core.frozen.mapping import FileMapping
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.inference.tests.head_to_head import Match
@@ -175,6 +176,8 @@ class Checks:
     rival: str | None = None  # the score to set against the one in view; the next, unless one is named
     match: Match = "alerts"
     next_study: NextStudy = field(default_factory=NextStudy)
+    limits: tuple[Constraint, ...] = ()  # that the rule must meet in the second file
+    by_bound: bool = False  # a whole interval must meet them, and not only the estimate
 
 
 @dataclass(frozen=True)

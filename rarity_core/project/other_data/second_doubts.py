@@ -1,5 +1,6 @@
 """The second file's rows: filtered as the first file's are, and asked about as those were."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from rarity_core.data.doubts import amounts, classes, repeats, weights, workbooks
@@ -46,7 +47,7 @@ def _filtered(table: Table, first: Table, project: Project) -> Table:
                 table = filtered(table, (replace(condition, column=column),), allows_absent=bool(is_alike))
                 continue
             except OpenDoubtsError as error:
-                raise OpenDoubtsError(_for_second(doubt, table, project) for doubt in error.doubts) from None
+                raise OpenDoubtsError(for_second(doubt, table, project) for doubt in error.doubts) from None
             except InputError as error:
                 seen = f"The first file is filtered by {text}, but {quoted(table.name)} cannot be. {error}"
         doubt = Doubt(FILTER, column, seen, (Answer.as_is("Test without this filter", FILTER, column),))
@@ -64,7 +65,7 @@ def _with_edits(reading: ReadOptions, answer: Answer) -> ReadOptions:
     return reading
 
 
-def _for_second(doubt: Doubt, table: Table, project: Project) -> Doubt:
+def for_second(doubt: Doubt, table: Table, project: Project) -> Doubt:
     """What a value means goes into the reading of both files, unless that would change what the first has given."""
     second = project.second_file
     assert second
@@ -85,6 +86,23 @@ def _for_second(doubt: Doubt, table: Table, project: Project) -> Doubt:
     return Doubt(CELLS, doubt.key, f"In {quoted(table.name)}: {doubt.seen}", tuple(answers))
 
 
+def _new_ratings(table: Table, project: Project, among: Collection[str]) -> Iterator[Doubt]:
+    assert project.second_file
+    for name, _ in project.source.reading.order:
+        column = second_file.heading_for(project.second_file, project.columns, table, name)
+        if column and column in among and (doubt := new_rating_doubt(table, column, name)):
+            yield doubt
+
+
+def require_answers_to_apply(project: Project, table: Table, first: Table, names: Collection[str]) -> None:
+    """Rows without labels are asked about the filter, and about new ratings in these columns of the first file."""
+    assert project.second_file
+    _filtered(table, first, project)
+    columns = [second_file.heading_for(project.second_file, project.columns, table, name) or "" for name in names]
+    if doubts := [for_second(doubt, table, project) for doubt in _new_ratings(table, project, columns)]:
+        raise OpenDoubtsError(doubts)
+
+
 def _doubts(table: Table, project: Project, roles: Roles, file: DataFile) -> list[Doubt]:
     assert project.second_file
     own = file.table(replace(project.second_file.source, reading=table.options))
@@ -98,10 +116,7 @@ def _doubts(table: Table, project: Project, roles: Roles, file: DataFile) -> lis
     scores = table.real_names(filter(table.has, (*roles.scores, *tables.sources_in_use(here))))
     used = InUse(table, replace(roles, scores=scores), tuple(terms))
     doubts = [*workbooks.hidden_rows(table), *doubts_about_cells(used)]
-    for name, _ in project.source.reading.order:
-        column = second_file.heading_for(project.second_file, project.columns, table, name)
-        if column and column in used.measured and (doubt := new_rating_doubt(table, column, name)):
-            doubts.append(doubt)
+    doubts += _new_ratings(table, project, used.measured)
     if roles.positive:
         doubts += [*classes.unsure_labels(used), *amounts.empty_amounts(used), *repeats.repeated_ids(used)]
         doubts += weights.partly_labelled(used)
@@ -125,7 +140,7 @@ def settled_rows(project: Project, file: DataFile, first: Table, roles: Roles) -
     group = roles.group
     notes = []
     for doubt in doubts:
-        is_as_is = _for_second(doubt, table, project).is_among(project.as_is)
+        is_as_is = for_second(doubt, table, project).is_among(project.as_is)
         if doubt.code == repeats.REPEATED_IDS:
             if doubt.taken and not is_as_is:
                 group = doubt.column
@@ -139,7 +154,7 @@ def settled_rows(project: Project, file: DataFile, first: Table, roles: Roles) -
         roles = replace(roles, group=group)
         table = _filtered(second_file.second_table(project, file, reading), first, project)
         doubts = _doubts(table, project, roles, file)
-    asked = [_for_second(doubt, table, project) for doubt in doubts]
+    asked = [for_second(doubt, table, project) for doubt in doubts]
     asked = [doubt for doubt in asked if not doubt.is_among(project.as_is)]
     if asked:
         raise OpenDoubtsError(asked)

@@ -27,7 +27,7 @@ from rarity_core.project.other_data.next_file import on_other_data as on_other_d
 from rarity_core.project.other_data.testing import pairing_key
 from rarity_core.project.storage import format_1
 from rarity_core.project.storage.extract import Contents, Extract
-from rarity_core.project.storage.held_data import held_data
+from rarity_core.project.storage.held_data import as_saved, held_data
 from rarity_core.project.storage.parquet import from_parquet, to_parquet
 from rarity_core.project.storage.second_extract import shared_rows, with_stated_count
 from rarity_core.project.tables import columns_in_use, own_part
@@ -106,6 +106,7 @@ def project_bytes(opened: OpenProject, with_data: bool = True, all_columns: bool
     """`held_text` says which data it holds."""
     from rarity_core.project.storage.json_form import to_json  # slow to import
 
+    opened = as_saved(opened)
     members = _result_members(opened)  # first, so that the columns of every stored result are in use
     files = {}
     extracts = []

@@ -68,8 +68,19 @@ def _in_use(folder: str, source: Source, file: DataFile, uses: list[Use]) -> Hel
     return Held(folder, source, file, uses=tuple(uses), earlier=tuple(earlier))
 
 
+def as_saved(opened: OpenProject) -> OpenProject:
+    """Without a second file that is only given decisions or scores, and tests nothing."""
+    project = opened.project
+    if not project.second_file or (project.columns.scores and not opened.is_second_unlabelled):
+        return opened
+    saved = opened.copy()
+    saved.remove_second_file()
+    return saved
+
+
 def held_data(opened: OpenProject, all_columns: bool) -> list[Held]:
     """The columns in use, and whatever the project held when it was opened. A sample is public, and so is whole."""
+    opened = as_saved(opened)
     held: dict[str, Held] = {}
     uses = None
     for folder, source in opened.project.sources.items():

@@ -1,0 +1,74 @@
+"""A project's rule on its second file: what has been said of that file, and the command that checks it."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from rarity_core.data.scores import OPTIONAL_ROLES
+from rarity_core.data.table import ReadOptions, Table
+from rarity_core.deployment.applying import FileChoices
+from rarity_core.frozen.rule import DecisionRule
+from rarity_core.options.spelling import flags_for, shell_word
+from rarity_core.options.table import options_of
+from rarity_core.project.description import Project
+from rarity_core.project.other_data.second_doubts import CELLS, FILTER
+from rarity_core.results.evaluation import Evaluation
+
+RULE_FILE = "rule.json"
+
+
+def _answered(project: Project, code: str) -> tuple[str, ...]:
+    return tuple(key.removeprefix(f"{code}=") for key in project.as_is if key.startswith(f"{code}="))
+
+
+def without_waived_filters(rule: DecisionRule, project: Project) -> DecisionRule:
+    assert project.second_file
+    heading = project.second_file.mapping(project.columns).heading
+    waived = _answered(project, FILTER)
+    return replace(rule, where=tuple(each for each in rule.where if heading(each.column) not in waived))
+
+
+def choices_for(rule: DecisionRule, project: Project, table: Table) -> FileChoices:
+    """Those that concern this rule. `table` is the second file's."""
+    assert project.second_file
+    mapping = project.second_file.mapping(project.columns)
+    known = {*rule.columns, *(getattr(rule.outcome, role) for role in ("label", *OPTIONAL_ROLES))}
+    columns = tuple((name, heading) for name, heading in mapping.columns if name in known and table.has(heading))
+    reading = replace(table.options, order=tuple(pair for pair in table.options.order if table.has(pair[0])))
+    return FileChoices(reading, replace(mapping, columns=columns), _answered(project, CELLS))
+
+
+def _own_reading(rule: DecisionRule, table: Table) -> dict[str, Any]:
+    """What the rule file does not say already."""
+    known = asdict(rule.read_options(table.frame.columns, ReadOptions()))
+    return {name: value for name, value in asdict(table.options).items() if value != known[name] and name != "order"}
+
+
+def check_command(rule: DecisionRule, project: Project, test: Evaluation) -> str:
+    """`test` is the result on the second file."""
+    second = project.second_file
+    assert second
+    table = test.analysis.data.table
+    roles = test.analysis.roles
+    choices = choices_for(rule, project, table)
+    limits = project.checks.limits
+    kept = without_waived_filters(rule, project).where
+    intervals = project.decision.intervals
+    given: dict[str, Any] = {
+        "at_least": tuple((each.key, each.value) for each in limits if each.at_least),
+        "at_most": tuple((each.key, each.value) for each in limits if not each.at_least),
+        "judge_by": "bound" if project.checks.by_bound else None,
+        "renamed": choices.mapping.columns,
+        "positive": roles.positive if roles.positive != rule.outcome.positive else None,
+        "count": roles.count if roles.count != rule.outcome.count else None,
+        "group": second.group if not rule.outcome.group else None,
+        "all_rows": kept != rule.where or None,
+        "where": kept if kept != rule.where else None,
+        "as_is": choices.as_is,
+        **_own_reading(rule, table),
+    }
+    for name, option in options_of("check").items():
+        field = option.place.removeprefix("decision.intervals.")
+        if field != option.place and getattr(intervals, field) != getattr(type(intervals)(), field):
+            given[name] = getattr(intervals, field)
+    flags = flags_for({name: value for name, value in given.items() if value not in (None, ())}, "check")
+    return " ".join(("rarity check", RULE_FILE, shell_word(second.source.name), *flags))
