@@ -14,6 +14,8 @@ from rarity_core.ui.data.confirming import confirm_features, confirm_scores
 from rarity_core.ui.data.joined_file import show_join
 from rarity_core.ui.data.label import choose_label
 from rarity_core.ui.data.source import ask_for_data, choose_source
+from rarity_core.ui.data.uploads import project_to_apply
+from rarity_core.ui.other_data.rule_file import show_rule_file
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import ask
 from rarity_core.ui.parts.working import PageEnded
@@ -84,7 +86,7 @@ def check_columns() -> None:
     else:
         choose_label(draft)
     if not draft.columns.label:
-        labels_elsewhere.ask_for_labels(draft)
+        labels_elsewhere.ask_for_labels(draft, has_rule=project_to_apply(space) is not None)
         return
     table = draft.opened.all_rows()
     if tab_key not in space.views:
@@ -106,6 +108,12 @@ if space.views.pop("shows more roles", False):
     space.views[tab_key] = SCORES
     more_options.open_roles(draft)
 table = draft.furthest_table()
+if space.rule and table is not None:
+    with right:
+        st.header("2. Apply the rule", anchor=False)
+        show_rule_file(space, space.rule)
+    show_preview(table)
+    raise PageEnded
 with right:
     st.header("2. Check the columns", anchor=False)
     if table is None:

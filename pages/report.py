@@ -11,6 +11,7 @@ from rarity_core.report.contents import Report, report_of
 from rarity_core.report.prose.thresholds import origin_text
 from rarity_core.report.sections.validation import test_answer
 from rarity_core.ui import shell
+from rarity_core.ui.other_data.export import offer_export
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import ask, require_answers
 from rarity_core.ui.parts.heading import show_compared_heading, show_scored_heading
@@ -61,6 +62,7 @@ def show_report(report: Report) -> None:
             text.notes(note for note in result.notes if note.code in ("auc_below_half", "test_left_out", "data_differ"))
             text.notes((note for note in result.notes if note.code == "limits_unmet"), most=1)
         with rows:
+            offer_export(opened)
             widgets.folded("Rows and thresholds as CSV", partial(exports.show_csv_files, result))
         with right:
             show_figure(opened, report)

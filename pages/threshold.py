@@ -3,6 +3,7 @@
 import streamlit as st
 
 from rarity_core.ui import shell
+from rarity_core.ui.other_data.frozen import show_frozen_state
 from rarity_core.ui.parts.doubts import require_answers
 from rarity_core.ui.parts.heading import show_scored_heading
 from rarity_core.ui.session.browser_tab import workspace
@@ -19,6 +20,7 @@ opened = space.scored()
 require_answers(opened)
 with st.container():
     show_scored_heading(opened)
+    show_frozen_state(opened)
 show_panel(space, opened)
 show_expectation(opened)
 if cell := st.session_state.pop("cell", None):

@@ -1,6 +1,7 @@
 """Will the threshold hold?"""
 
 from rarity_core.ui import shell
+from rarity_core.ui.other_data.tab import TITLE, show_other_data
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import require_answers
 from rarity_core.ui.parts.heading import show_scored_heading
@@ -9,7 +10,6 @@ from rarity_core.ui.validate.holding import show_holding
 from rarity_core.ui.validate.next_study import show_next_study
 from rarity_core.ui.validate.over_time import has_dates, show_over_time
 from rarity_core.ui.validate.subgroups import show_subgroups
-from rarity_core.ui.validate.test_rows import show_test
 
 shell.guard()
 opened = workspace().scored()
@@ -18,7 +18,7 @@ show_scored_heading(opened)
 text.notes(note for note in opened.ranking().notes if note.code == "auc_below_half")
 views = {
     "Will it hold?": lambda: show_holding(opened),
-    "Test on other cases": lambda: show_test(opened),
+    TITLE: lambda: show_other_data(opened),
     "Subgroups": lambda: show_subgroups(opened),
     "Over time": lambda: show_over_time(opened),
     "Sample size": lambda: show_next_study(opened),
@@ -26,8 +26,8 @@ views = {
 if not has_dates(opened):
     del views["Over time"]
 first = None
-if opened.has_test:
-    first = "Test on other cases"
+if opened.has_test or opened.project.second_file:
+    first = TITLE
 elif opened.roles().date:
     first = "Over time"
 widgets.tabs("validate", views, first)

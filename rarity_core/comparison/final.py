@@ -57,23 +57,14 @@ def _scored(model: FinalModel, training: tuple[Any, Any, Any], features: pd.Data
     return model.threshold_, pd.DataFrame(columns)
 
 
-def new_features(data: Dataset, table: Table) -> pd.DataFrame:
-    """A table of new rows is checked here, before anything is trained."""
-    absent = []
-    for name in data.features:
-        try:
-            table.real_name(name)
-        except InputError:
-            absent.append(name)
-    if absent:
-        raise InputError(f"{quoted(table.name)} lacks columns that the model was trained on: {listed(absent)}.")
-    columns: dict[str, Any] = {name: table.numbers(name) for name in data.numeric}
-    return pd.DataFrame(columns | {name: table.column(name).to_numpy() for name in data.categories})
+def new_features(data: Dataset, table: Table, heading: Callable[[str], str]) -> pd.DataFrame:
+    """`heading` gives what the table of new rows calls each feature."""
+    columns: dict[str, Any] = {name: table.numbers(heading(name)) for name in data.numeric}
+    return pd.DataFrame(columns | {name: table.column(heading(name)).to_numpy() for name in data.categories})
 
 
-def new_row_notes(data: Dataset, table: Table) -> list[Note]:
-    features = new_features(data, table)
-    notes = [*table.notes]
+def new_row_notes(data: Dataset, features: pd.DataFrame) -> list[Note]:
+    notes = []
     for name, levels in data.categories.items():
         seen = {identity(level) for level in levels if level is not None}
         if unseen := [value for value in features[name].dropna().unique() if identity(value) not in seen]:
@@ -86,12 +77,11 @@ def new_row_notes(data: Dataset, table: Table) -> list[Note]:
 
 
 def scoring_call(
-    protocol: Protocol, choice: MethodChoice, table: Table, threshold: float | None
+    protocol: Protocol, choice: MethodChoice, features: pd.DataFrame, threshold: float | None
 ) -> Callable[[], object]:
     """For a worker. It gives the threshold that was used, and the new columns."""
     names = protocol.dataset.labels.classes.names
     model = unfitted(protocol, choice, names, threshold)
-    features = new_features(protocol.dataset, table)
     return partial(guarded, _scored, model, training_rows(protocol, choice, names), features)
 
 

@@ -27,7 +27,7 @@ from rarity_core.inference.thresholds.optimism import Choice
 from rarity_core.messages import InputError, Note, listed, quoted
 from rarity_core.project import tables
 from rarity_core.project.data_file import DataFile, sample_file
-from rarity_core.project.description import MAX_SCORES, Join, Project, Source
+from rarity_core.project.description import MAX_SCORES, Join, Project
 from rarity_core.project.edits import with_value
 from rarity_core.project.fits.recipe import Recipe, comparison_recipe
 from rarity_core.project.other_data import second_file, seen, testing
@@ -52,7 +52,6 @@ class OpenProject:
         self.files = {file.digest: file for file in files}
         self.notices = notices
         self.cache = Cache()
-        self.new_rows: tuple[Source, DataFile] | None = None  # a file that is only scored, and is not saved
         self._comparisons: FitStore | None = None
 
     @classmethod
@@ -106,15 +105,13 @@ class OpenProject:
 
     @property
     def has_own_data(self) -> bool:
-        return self.new_rows is not None or any(source.sample is None for source in self.project.sources.values())
+        return any(source.sample is None for source in self.project.sources.values())
 
     def memory(self) -> dict[object, int]:
         """Roughly, the bytes of each large thing that is held. What copies share has the same key in each."""
         sizes: dict[object, int] = {file: file.memory for file in self.files.values()}
         for analysis in self.cache.values("analysis"):
             sizes[analysis] = MEMORY_FOR_A_SCORE * len(analysis.frame) * len(analysis.rankings)
-        if self.new_rows:
-            sizes[self.new_rows[1]] = self.new_rows[1].memory
         if self._comparisons:
             sizes |= self._comparisons.memory()
         return sizes

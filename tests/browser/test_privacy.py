@@ -105,9 +105,7 @@ def test_an_upload_stays_off_the_disk_and_is_freed_on_clearing_and_on_leaving(op
     ) as own:
         page = open_page(own)
         go_to(page, "Validate")
-        open_tab(page, "Test on other cases")
-        page.get_by_role("radio", name="A second file").click()
-        settle(page)
+        open_tab(page, "Test on other data")
         upload(page, "own.csv", "disease,logistic_model\npresent,0.9\nabsent,0.02\n")
         page.get_by_text("In the 2 cases of own.csv").first.wait_for()
         assert comes_to(True)

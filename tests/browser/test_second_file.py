@@ -13,9 +13,7 @@ def press(page, name):
 
 def upload_second_file(page, name, content):
     go_to(page, "Validate")
-    open_tab(page, "Test on other cases")
-    page.get_by_role("radio", name="A second file").click()
-    settle(page)
+    open_tab(page, "Test on other data")
     upload(page, name, content)
 
 

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from rarity_core.data.labels import classes_of
 from rarity_core.messages import InputError, Note, quoted
 from rarity_core.project.edits import with_comparison
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.second_file import present_positive
 from rarity_core.ui.data.draft import Draft, new_project
 from rarity_core.ui.session.workspace import Workspace, has_scores, start_unless_slow
 
@@ -50,13 +52,23 @@ def _project_of(space: Workspace, draft: Draft) -> OpenProject | None:
     return draft.base if draft.base in same else next(iter(same), None)
 
 
+def _renames_class(draft: Draft) -> bool:
+    """Whether the file only has another word for the positive class of the choices that came with it."""
+    before = draft.unedited.columns
+    if draft.base or not before.label or before.label != draft.columns.label:
+        return False
+    return present_positive(classes_of(draft.opened.file_table(), before.label), before.positive) is None
+
+
 def _confirm(space: Workspace, draft: Draft) -> OpenProject:
     """The project that now has the draft's table and columns. Thresholds and comparisons do not pass to a new class."""
     edited = draft.opened
-    has_new_class = edited.project.subject != draft.unedited.subject
-    if earlier := _project_of(space, draft):
+    has_new_class = edited.project.subject != draft.unedited.subject and not _renames_class(draft)
+    if edited.project.frozen and not (draft.base or has_new_class):
+        confirmed = edited
+    elif earlier := _project_of(space, draft):
         confirmed = _with_data_choices_of(edited, earlier)
-    elif draft.base or (edited.has_other_data and has_new_class):
+    elif draft.base or ((edited.has_other_data or edited.project.frozen) and has_new_class):
         confirmed = _with_data_choices_of(edited, OpenProject(new_project(draft.source, draft.columns), []))
     else:
         confirmed = edited

@@ -51,7 +51,7 @@ def offer_layouts(draft: Draft) -> None:
         text.error(problem)
 
 
-def ask_for_labels(draft: Draft) -> None:
+def ask_for_labels(draft: Draft, has_rule: bool) -> None:
     """For a table in which no column looks like a label."""
     if classes := named_class_columns(draft.unstacked()):
         detail = "Their numbers will be read as counts of cases." if classes.are_counts else ""
@@ -61,6 +61,8 @@ def ask_for_labels(draft: Draft) -> None:
         _class_columns_button(draft, is_likely=True)
     else:
         text.answer("No column looks like a label.", "Choose it above, or say where the classes are.")
+        way = 'Press "Apply my earlier rule".' if has_rule else "Upload the rule's file, or its project, as well."
+        text.plain(f"Are these new rows, which need decisions? {way}")
         offer_layouts(draft)
 
 

@@ -8,11 +8,24 @@ import streamlit as st
 
 from rarity_core.data.labels import positive_text
 from rarity_core.data.samples import sample, samples
+from rarity_core.data.table import ReadOptions
+from rarity_core.frozen.mapping import FileMapping
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.rules import rule_of_project
 from rarity_core.project.storage.file import SavedProject, is_project, needed_columns
 from rarity_core.ui.data.draft import Draft
-from rarity_core.ui.data.uploads import apply_choices_of, project_that_fits, receive
+from rarity_core.ui.data.uploads import (
+    TO_MATCH,
+    apply_choices_of,
+    project_that_fits,
+    project_to_apply,
+    receive,
+    receive_awaited,
+)
+from rarity_core.ui.other_data.rule_file import match_table, show_rule_on_table
+from rarity_core.ui.other_data.second_file import take_file
+from rarity_core.ui.other_data.tab import go_to_other_file
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.inbox import empty_inbox, inbox_key, uploader
 from rarity_core.ui.parts.reading import FileControls, show_reading
@@ -70,7 +83,7 @@ def _leaving(draft: Draft, name: str, shown: str | None, go_to: Callable[[str], 
 
 def _show_inputs(space: Workspace, draft: Draft) -> None:
     uploader(
-        "Upload CSV, Excel, SPSS, Stata, SAS, Parquet, ARFF or a saved project",
+        "Upload CSV, Excel, SPSS, Stata, SAS, Parquet, ARFF, a project or a rule",
         "upload",
         partial(_take, space),
         "A table has one row for each case. "
@@ -120,6 +133,56 @@ def _show_messages() -> None:
         text.error(problem)
 
 
+def _open_matched(space: Workspace, saved: SavedProject, mapping: FileMapping) -> None:
+    draft = space.draft()
+    space.discard_draft()
+    try:
+        st.session_state["opened"] = receive_awaited(space, saved, draft.source.name, draft.opened.file, mapping)
+    except InputError:
+        space.begin(draft)
+        raise
+    space.views.pop(TO_MATCH, None)
+
+
+def _match_to_project(space: Workspace, saved: SavedProject) -> None:
+    """Without its label, the file cannot take the place of the project's data, but its rows can get decisions."""
+    draft = space.draft()
+    text.subject(draft.source.name, "lacks some of these columns. Does it have them under other names?")
+    chosen, absent = match_table(space, draft, needed_columns(saved.project))
+    if not absent:
+        st.button(
+            "Open the project", type="primary", on_click=widgets.attempt, args=(_open_matched, space, saved, chosen)
+        )
+    elif saved.rules and set(absent).isdisjoint((rule := rule_of_project(saved)).columns):
+        show_rule_on_table(draft, rule, chosen)
+
+
+def _apply_earlier_rule(space: Workspace, earlier: OpenProject) -> None:
+    draft = space.draft()
+    take_file(earlier, draft.source.name, draft.opened.file)
+    if draft.source.reading != ReadOptions():
+        earlier.set("second_file.source", draft.source)
+        earlier.set("second_file.reads_as_first", False)
+    space.discard_draft()
+    go_to_other_file(space, earlier)
+
+
+def _offer_earlier_work(space: Workspace) -> None:
+    if earlier := project_that_fits(space):
+        st.button(
+            "Use my earlier choices",
+            on_click=widgets.attempt,
+            args=(apply_choices_of, space, earlier),
+            help="Your last file had these columns too. Explore this one with its thresholds and models, frozen.",
+        )
+    elif earlier := project_to_apply(space):
+        hint = f"The rule from {quoted(earlier.project.source.name)} decides on these rows. Any labels test it."
+        if second := earlier.project.second_file:
+            hint += f" This file takes the place of {quoted(second.source.name)}."
+        if st.button("Apply my earlier rule", help=text.label(hint)):
+            _apply_earlier_rule(space, earlier)
+
+
 def ask_for_data(space: Workspace, saved: SavedProject) -> None:
     """In place of the whole page, since every upload is now taken for this project's data."""
     source = saved.project.source
@@ -134,6 +197,8 @@ def ask_for_data(space: Workspace, saved: SavedProject) -> None:
     text.caption(f"It needs the columns {listed(needed_columns(saved.project))}. Positive: {positive}.")
     uploader("The project's data", "upload", partial(_take, space))
     _show_messages()
+    if space.views.get(TO_MATCH) == space.draft().source.digest:
+        _match_to_project(space, saved)
     with st.container(horizontal=True):
         show_paste(partial(_take, space))
         st.button("Do not open this project", on_click=setattr, args=(space, "needs_data", None))
@@ -151,13 +216,8 @@ def _show_file(space: Workspace, draft: Draft) -> None:
             st.button(label, on_click=space.discard_draft)
         elif draft.is_waiting:
             st.button("Undo my changes", on_click=space.discard_draft)
-        if earlier := project_that_fits(space):
-            st.button(
-                "Use my earlier choices",
-                on_click=widgets.attempt,
-                args=(apply_choices_of, space, earlier),
-                help="Your last file had these columns too. Apply its rule, limits, costs and thresholds to this one.",
-            )
+        if space.rule is None:
+            _offer_earlier_work(space)
     read = None if draft.has_broken_join else draft.unstacked
     show_reading(
         FileControls(draft.opened.key, lambda: draft.opened.file, lambda: draft.source, draft.set_reading, read)

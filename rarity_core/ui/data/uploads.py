@@ -1,15 +1,20 @@
 """What an uploaded file becomes: a draft, an open project, or the data that a saved project waits for."""
 
 import io
-from contextlib import suppress
 from dataclasses import replace
 
 from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.data.labels import classes_of, require_two
 from rarity_core.data.table import NotNumbersError
+from rarity_core.frozen.file import is_rule, read_rule
+from rarity_core.frozen.mapping import FileMapping
 from rarity_core.messages import quoted
 from rarity_core.project.data_file import DataFile, ExtractedFile
+from rarity_core.project.description import Source
 from rarity_core.project.fits.recipe import comparison_recipe
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.next_file import NO_MAPPING, CannotFreezeError
+from rarity_core.project.other_data.second_file import present_positive
 from rarity_core.project.storage.file import (
     SavedProject,
     is_project,
@@ -21,19 +26,39 @@ from rarity_core.project.storage.file import (
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.session.workspace import Workspace, has_comparison, has_scores
 
+TO_MATCH = "to match"  # the view that names the file whose columns a waiting project asks about
+
 
 def receive(space: Workspace, name: str, content: bytes) -> str:
     """Take an uploaded file or project. It returns what to tell the user, and a refusal changes nothing."""
     if is_project(name, content):
         return _receive_project(space, name, read_project(io.BytesIO(content)))
+    if is_rule(content):
+        space.rule = read_rule(content, name)
+        space.needs_data = None
+        return ""
     file = DataFile(content)
     if space.needs_data:
+        if _needs_matching(space.needs_data, name, file):
+            space.begin(Draft.of_file(name, file))
+            space.views[TO_MATCH] = file.digest
+            return ""
+        space.views.pop(TO_MATCH, None)
         return receive_awaited(space, space.needs_data, name, file)
     if _complete_projects(space, file):
         return f"The project now has every column of {quoted(name)}."
     earlier = space.latest(lambda each: (each.project.source.name, each.file.digest) == (name, file.digest))
     space.begin(Draft.of_project(earlier) if earlier else Draft.of_file(name, file))
     return ""
+
+
+def _needs_matching(saved: SavedProject, name: str, file: DataFile) -> bool:
+    """Whether a plain table lacks a column of the project that waits for it, by that name."""
+    source = saved.project.source
+    if source.join or source.classes or file.digest == source.digest:
+        return False
+    table = file.table(Source(name, file.digest, replace(source.reading, missing_in=(), order=())))
+    return not (table.reading.other_sheets or all(map(table.has, needed_columns(saved.project))))
 
 
 def _complete_projects(space: Workspace, file: DataFile) -> bool:
@@ -52,7 +77,9 @@ def _lacks_columns_of(opened: OpenProject, file: DataFile) -> bool:
     return is_its_own and isinstance(opened.files.get(file.digest), ExtractedFile)
 
 
-def receive_awaited(space: Workspace, saved: SavedProject, name: str, file: DataFile) -> str:
+def receive_awaited(
+    space: Workspace, saved: SavedProject, name: str, file: DataFile, mapping: FileMapping = NO_MAPPING
+) -> str:
     """A project that joins two files asks for one, and then for the other."""
     if saved.has_data:
         _open(space, saved.with_joined_file(name, file).open())
@@ -60,13 +87,15 @@ def receive_awaited(space: Workspace, saved: SavedProject, name: str, file: Data
     if saved.lacks_joined_file:
         space.needs_data = saved.with_first_file(name, file)
         return ""
-    opened = saved.open_on(name, file)
     try:
-        _open(space, opened)
-    except (NotNumbersError, OpenDoubtsError):  # the Data page asks
+        opened = saved.open_on(name, file, mapping)
+    except CannotFreezeError:  # its note then says that the choices are made again
+        opened = saved.open_on(name, file, mapping, choose_again=True)
+    if _has_questions(opened):
         space.needs_data = None
         space.begin(Draft(opened, has_rule=True))
         return ""
+    _open(space, opened)
     return f"The project is open, with {quoted(name)} as its data."
 
 
@@ -78,7 +107,10 @@ def _receive_project(space: Workspace, name: str, saved: SavedProject) -> str:
     if not saved.has_data or saved.lacks_joined_file:
         space.needs_data = saved
         return ""
+    draft = space.waiting_draft()
     _open(space, saved.open())
+    if draft and not draft.base and not draft.columns.label and draft.table():
+        space.discard_draft()  # back to the rows without labels, which were waiting for a rule
     return f"The project {quoted(name)} is open, on every page."
 
 
@@ -100,6 +132,18 @@ def _check(opened: OpenProject) -> None:
         opened.comparisons.choices(replace(recipe, settings=replace(recipe.settings, derive=(), rises=(), falls=())))
 
 
+def _has_questions(opened: OpenProject) -> bool:
+    """Whether the Data page must ask first, as about a new rating or new labels. Any other misfit is refused."""
+    columns = opened.project.columns
+    try:
+        if not present_positive(require_two(classes_of(opened.file_table(), columns.label)), columns.positive):
+            return True
+        _check(opened)
+    except (NotNumbersError, OpenDoubtsError):
+        return True
+    return False
+
+
 def project_that_fits(space: Workspace) -> OpenProject | None:
     """An earlier project of the user's whose columns the new table has too."""
     draft = space.draft()
@@ -115,12 +159,30 @@ def project_that_fits(space: Workspace) -> OpenProject | None:
     return space.latest(fits)
 
 
+def project_to_apply(space: Workspace) -> OpenProject | None:
+    """The user's latest project, if the new table has no label, or has a column that its rule or its model reads."""
+    draft = space.draft()
+    table = draft.table()
+    if draft.base or draft.source.sample or draft.source.join or draft.opened.project.frozen or table is None:
+        return None
+
+    def suits(opened: OpenProject) -> bool:
+        if opened.project.source.sample or not has_scores(opened):
+            return False
+        return (
+            not draft.columns.label
+            or bool(opened.project.held_out)
+            or any(map(table.has, needed_columns(opened.project)))
+        )
+
+    return space.latest(suits)
+
+
 def apply_choices_of(space: Workspace, earlier: OpenProject) -> None:
     draft = space.draft()
     had_results = earlier.has_comparisons and bool(earlier.comparisons.finished)
-    moved = on_other_data(
-        earlier.project, list(earlier.files.values()), draft.source.name, draft.opened.file, had_results
-    )
-    with suppress(NotNumbersError, OpenDoubtsError):  # the Data page asks, as about a new rating
-        _check(moved)
+    files = list(earlier.files.values())
+    rules = earlier.rules()
+    moved = on_other_data(earlier.project, files, draft.source.name, draft.opened.file, had_results, rules=rules)
+    _has_questions(moved)  # refuses choices that do not fit
     space.begin(Draft(moved, has_rule=True))

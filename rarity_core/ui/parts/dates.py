@@ -1,10 +1,12 @@
 """How a column's dates are written: asked only if the dates do not say, and shown once the user has said it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
+from rarity_core.cache import Cache
 from rarity_core.data.doubts.doubt import Doubt
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import UnreadDatesError, date_doubt, for_other_dates, times_of
@@ -50,8 +52,21 @@ def ask_date_order(draft: Draft, column: str, place: str = "features") -> None:
         keywords = widgets.bound(f"date-order-{key}", reading.date_order, lambda new: change(date_order=new))
         st.radio("In these dates", list(_ORDERS), None, _ORDERS.__getitem__, horizontal=True, **keywords)
     if reading.date_format or lacks_format:
-        stated = reading.date_format or ""
-        keywords = widgets.bound(f"date-format-{key}", stated, lambda new: change(date_format=new.strip() or None))
-        st.text_input(
-            "Format of the dates", placeholder="Such as %d/%m/%Y for 14/03/2025", help=_CODES, width=320, **keywords
-        )
+        _format_box(key, reading.date_format, lambda new: change(date_format=new))
+
+
+def _format_box(key: str, stated: str | None, change: Callable[[str | None], object]) -> None:
+    keywords = widgets.bound(f"date-format-{key}", stated or "", lambda new: change(new.strip() or None))
+    st.text_input(
+        "Format of the dates", placeholder="Such as %d/%m/%Y for 14/03/2025", help=_CODES, width=320, **keywords
+    )
+
+
+def ask_date_format(key: str, table: Table, column: str, change: Callable[[str | None], object], cache: Cache) -> None:
+    """Of a second file."""
+
+    def lacks_format() -> bool:
+        return _lacks_format(for_other_dates(table, column), column, takes_counts=True)
+
+    if table.options.date_format or cache("second dates lack", (table, column), lacks_format):
+        _format_box(key, table.options.date_format, change)

@@ -1,6 +1,7 @@
 """Downloads that grow with the data. Each states its size, has a limit, and stops when its visitor has left."""
 
-from collections.abc import Callable
+import io
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 import streamlit as st
@@ -56,16 +57,23 @@ def _visitor_check() -> Check:
     return check
 
 
-def _offer(
-    label: str, kind: str, name: str, file: CsvFile, make: Callable[[Check], bytes], command: str | None, primary: bool
-) -> None:
-    shown = f"{label} ({kind} {size_text(file.size)})"
-    if refused := refusal(label, file.size, command):
+def _is_offered(label: str, shown: str, size: int, command: str | None) -> bool:
+    """If not, it shows why."""
+    refused = refusal(label, size, command)
+    if refused:
         cause, way_out = refused
         with st.container(gap="small"):
             st.button(shown, key=f"refused-{label}", disabled=True)
             text.caption(cause)
             st.code(way_out, None, wrap_lines=True)
+    return refused is None
+
+
+def _offer(
+    label: str, kind: str, name: str, file: CsvFile, make: Callable[[Check], bytes], command: str | None, primary: bool
+) -> None:
+    shown = f"{label} ({kind} {size_text(file.size)})"
+    if not _is_offered(label, shown, file.size, command):
         return
     check = _visitor_check()
     widgets.download(shown, name, lambda: make(check), primary, counted(file.rows, "row"), key=label)
@@ -77,6 +85,22 @@ def offer_csv(
     """`command` writes the same file without a limit."""
     file = table if isinstance(table, CsvFile) else CsvFile.of(table)
     _offer(label, "CSV,", name, file, file.content, command, primary)
+
+
+def offer_pieces(label: str, name: str, size: int, pieces: Callable[[], Iterator[bytes]], primary: bool) -> None:
+    """A file of about this size, which is written piece by piece."""
+    if not _is_offered(label, label, size, None):
+        return
+    check = _visitor_check()
+
+    def make() -> bytes:
+        content = io.BytesIO()
+        for piece in pieces():
+            check()
+            content.write(piece)
+        return content.getvalue()
+
+    widgets.download(label, name, make, primary)
 
 
 def offer_rows(label: str, kind: str, table: CsvFile | pd.DataFrame) -> None:

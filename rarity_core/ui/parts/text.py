@@ -73,6 +73,11 @@ def answer(headline: str, detail: str = "", more: Iterable[str] = ()) -> None:
     st.html(f'<div class="say say-answer" role="status">{words}</div>')
 
 
+def verdict(passed: bool, headline: str, detail: str) -> None:
+    kind = "passed" if passed else "failed"
+    st.html(f'<div class="say say-answer {kind}" role="status"><b>{escape(headline)}</b> {escape(detail)}</div>')
+
+
 def error(text: str) -> None:
     st.html(f'<p class="say say-error" role="alert">{escape(text)}</p>')
 

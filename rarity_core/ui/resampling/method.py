@@ -10,11 +10,14 @@ from rarity_core.project.fits.finished import Finished
 from rarity_core.project.open_project import OpenProject
 from rarity_core.reference.entries import FIDELITIES
 from rarity_core.report.script import script_archive, script_data
+from rarity_core.ui.other_data.model import show_scored_rows
+from rarity_core.ui.other_data.second_file import show_file
 from rarity_core.ui.parts import downloads, text, widgets
 from rarity_core.ui.resampling.learned import show_learned
 from rarity_core.ui.resampling.method_box import pick_method, with_results
-from rarity_core.ui.resampling.new_rows import show_new_rows
 from rarity_core.ui.resampling.sampler import show_sampler
+
+_INVITATION = "A file with the same features. It needs no label."
 
 
 def _explanation(result: MethodResult) -> str:
@@ -48,7 +51,7 @@ def _take_away(opened: OpenProject, found: Finished[FittedMethods], result: Meth
             "Script and its data", f"{result.key}.zip", script_data(result), partial(script_archive, result)
         )
         text.caption("The script repeats these results in Python, saves the model, and says what must be installed.")
-    show_new_rows(opened, found, result)
+    show_file(opened, _INVITATION, lambda table: show_scored_rows(opened, table, found, result))
 
 
 def show_method(opened: OpenProject, found: Finished[FittedMethods] | None, is_running: bool) -> None:

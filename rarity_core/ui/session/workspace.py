@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from rarity_core import startup
 from rarity_core.data.limits import NoMemoryError
 from rarity_core.data.samples import sample
+from rarity_core.frozen.rule import DecisionRule
 from rarity_core.live.address import Query, from_query
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.description import ComparisonSettings
@@ -64,6 +65,7 @@ class Workspace:
     def __init__(self) -> None:
         self.projects: list[OpenProject] = []  # the latest first
         self.needs_data: SavedProject | None = None  # a project that was saved without its data
+        self.rule: DecisionRule | None = None  # from a rule file, for the table on the Data page
         self.earlier = EarlierWork()  # from before the server lost it
         self.views: dict[str, Any] = {}  # open tabs and the like, which are not part of any project
         self.notice = ""  # shown on every page until it is dismissed
@@ -105,13 +107,14 @@ class Workspace:
         """A job ends when the last project that shares it has gone."""
         self.projects = []
         self.needs_data = None
+        self.rule = None
         self.earlier = EarlierWork()
         self.views = {}
         self._drafts = []
 
     @property
     def has_own_data(self) -> bool:
-        is_waiting = self.needs_data is not None or bool(self.earlier.waiting)
+        is_waiting = self.needs_data is not None or self.rule is not None or bool(self.earlier.waiting)
         return is_waiting or any(opened.has_own_data for opened in self.everything())
 
     # Projects
@@ -163,6 +166,7 @@ class Workspace:
 
     def switch_to(self, opened: OpenProject) -> None:
         self.add(opened)
+        self.rule = None
         self.begin(Draft.of_project(opened))
 
     # Links

@@ -8,6 +8,7 @@ from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPo
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.sections import runs, validation
 from rarity_core.ui import shell
+from rarity_core.ui.other_data.export import offer_export
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.sections import offer_for_report, show_section
 from rarity_core.ui.session.browser_tab import workspace
@@ -116,5 +117,6 @@ def show_expectation(opened: OpenProject) -> None:
     line = line or _how_expected(point, is_corrected=opened.expected() is not None)
     with st.container(horizontal=True, vertical_alignment="center", key="expectation"):
         text.plain(line)
+        offer_export(opened)
         if st.button("Validate it", icon=":material/arrow_forward:", icon_position="right"):
             shell.go_to("validate")

@@ -1,4 +1,4 @@
-"""Testing on other cases: rows of this file that are held out, or a second file."""
+"""Testing on rows of this file that are held out."""
 
 from contextlib import suppress
 from functools import partial
@@ -11,14 +11,10 @@ from rarity_core.project.doubts import give_answer
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.second_doubts import without_answers_on_test
 from rarity_core.results.evaluation import Evaluation
-from rarity_core.ui.parts import text, widgets
+from rarity_core.ui.other_data.tested import show_tested
+from rarity_core.ui.parts import text
 from rarity_core.ui.parts.conditions import edit_conditions
 from rarity_core.ui.parts.doubts import ask
-from rarity_core.ui.validate.second_file import show_second_file
-from rarity_core.ui.validate.tested import show_tested
-
-_ROWS = "Rows of this file"
-_FILE = "A second file"
 
 
 def _hold_out(opened: OpenProject, conditions: tuple[Condition, ...]) -> None:
@@ -40,7 +36,7 @@ def _choose_again(opened: OpenProject, result: Evaluation) -> None:
     opened.set("decision.test_seen", False)
 
 
-def _test_rows(opened: OpenProject) -> None:
+def show_test_rows(opened: OpenProject) -> None:
     conditions = opened.project.rows.test_where
     if not conditions:
         text.plain(
@@ -67,12 +63,3 @@ def _test_rows(opened: OpenProject) -> None:
             st.button("Choose again on the other rows", on_click=_choose_again, args=(opened, result))
             text.caption(f"The rule then looks for {result.request.rule.text}.")
     show_tested(opened, result)
-
-
-def show_test(opened: OpenProject) -> None:
-    project = opened.project
-    first = _FILE if project.second_file and not project.rows.test_where else _ROWS
-    if widgets.segments("test on", [_ROWS, _FILE], first) == _ROWS:
-        _test_rows(opened)
-    else:
-        show_second_file(opened)

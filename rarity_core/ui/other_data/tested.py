@@ -1,5 +1,6 @@
 """The result on other cases, whether they are test rows or a second file."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -9,6 +10,7 @@ from rarity_core.project.other_data.overlap import NEW_ONLY, NOT_ALL_NEW
 from rarity_core.project.other_data.second_doubts import NOT_FILTERED, without_answers_on_test
 from rarity_core.report.sections.validation import test_section
 from rarity_core.results.evaluation import Evaluation
+from rarity_core.ui.parts import text
 from rarity_core.ui.parts.sections import show_section
 
 
@@ -19,10 +21,14 @@ def _take_back(opened: OpenProject) -> None:
         opened.set("second_file.new_rows_only", False)
 
 
-def show_tested(opened: OpenProject, result: Evaluation) -> None:
+def show_tested(opened: OpenProject, result: Evaluation, below_answer: Callable[[], object] = lambda: None) -> None:
     section = test_section(result)
     # The tables show where an interval is lacking, and the sentence tells of cases that are not new.
     notes = tuple(note for note in section.notes if note.code not in ("degenerate_interval", NOT_ALL_NEW))
-    show_section(result, replace(section, notes=notes), beside=1)
+    assert section.answer
+    text.answer(section.answer.headline, section.answer.detail)
+    text.notes(notes, most=2)
+    below_answer()
+    show_section(result, replace(section, answer=None, notes=()), beside=1)
     if any(note.code in (NEW_ONLY, NOT_ALL_NEW, NOT_FILTERED) for note in section.notes):
         st.button("Ask again which cases to test on", on_click=_take_back, args=(opened,))

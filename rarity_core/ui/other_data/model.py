@@ -1,4 +1,4 @@
-"""Scoring a file of new, unlabelled rows with one method."""
+"""Scoring the other file with a compared method, which is trained once more on all the rows."""
 
 from dataclasses import replace
 
@@ -8,14 +8,13 @@ from rarity_core import startup
 from rarity_core.comparison import final
 from rarity_core.comparison.fitted_methods import FittedMethods
 from rarity_core.comparison.method_result import MethodResult
-from rarity_core.data.table import ReadOptions, folded
+from rarity_core.data.table import Table
 from rarity_core.evaluation.rules import threshold_text
 from rarity_core.messages import counted
-from rarity_core.project.data_file import DataFile
-from rarity_core.project.description import Source
 from rarity_core.project.fits.finished import Finished
 from rarity_core.project.open_project import OpenProject
-from rarity_core.ui.parts import downloads, inbox, text, widgets
+from rarity_core.ui.other_data import second_file
+from rarity_core.ui.parts import downloads, text, widgets
 from rarity_core.ui.resampling.progress import job_result
 
 _PREVIEW_ROWS = 100
@@ -32,34 +31,20 @@ def _threshold(opened: OpenProject, found: Finished[FittedMethods], result: Meth
     return chosen if is_chosen else None
 
 
-def _source(name: str, file: DataFile, trained: ReadOptions) -> Source:
-    """With the training file's codes for missing values. A file that cannot be read is refused here."""
-    reading = replace(trained, sheet=None, separator=None, encoding=None, header_row=None, missing_in=())
-    columns = {folded(column) for column in file.table(Source(name, file.digest, reading)).frame.columns}
-    missing_in = tuple((column, value) for column, value in trained.missing_in if folded(column) in columns)
-    return Source(name, file.digest, replace(reading, missing_in=missing_in))
-
-
-def show_new_rows(opened: OpenProject, found: Finished[FittedMethods], result: MethodResult) -> None:
-    def take(name: str, content: bytes) -> None:
-        file = DataFile(content)
-        opened.new_rows = (_source(name, file, found.recipe.source.reading), file)
-
+def show_scored_rows(opened: OpenProject, table: Table, found: Finished[FittedMethods], result: MethodResult) -> None:
     protocol = result.protocol
     data = protocol.dataset
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        second_file.match_columns(opened, table, data.features)
+    second_file.require_columns(opened, table, data.features)
     text.plain(f"{result.name} is trained once more, on all {len(data.y):,} rows, and then scores each new row.")
-    inbox.uploader(
-        "A file with the same features. It needs no label.", "new-rows", lambda *got: widgets.attempt(take, *got)
-    )
-    if opened.new_rows is None:
-        return
-    source, file = opened.new_rows
-    table = file.table(source)
-    notes = final.new_row_notes(data, table)
+    second = second_file.second_of(opened)
+    features = final.new_features(data, table, second.mapping(opened.project.columns).heading)
+    notes = [*table.notes, *final.new_row_notes(data, features)]
     threshold = _threshold(opened, found, result)
-    key = (data.digest, replace(protocol.plan, repeats=1), result.choice, source, threshold)
+    key = (data.digest, replace(protocol.plan, repeats=1), result.choice, second, table.options, threshold)
     job = opened.comparisons.side_job(
-        "new rows", key, startup.workers, lambda: {0: final.scoring_call(protocol, result.choice, table, threshold)}
+        "new rows", key, startup.workers, lambda: {0: final.scoring_call(protocol, result.choice, features, threshold)}
     )
     if not (scored := job_result(opened, "new rows", job, "Training")):
         return

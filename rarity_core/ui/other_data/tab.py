@@ -1,0 +1,123 @@
+"""The Validate page's "Test on other data": another file, with or without labels, or rows that are held out."""
+
+from contextlib import suppress
+from functools import partial
+
+import streamlit as st
+
+from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.data.table import Table
+from rarity_core.deployment.second_file import choices_for, without_waived_filters
+from rarity_core.messages import InputError, quoted
+from rarity_core.project.data_file import ExtractedFile
+from rarity_core.project.doubts import give_answer
+from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.second_doubts import for_second, require_answers_to_apply
+from rarity_core.project.tables import columns_in_use
+from rarity_core.ui import shell
+from rarity_core.ui.other_data import second_file
+from rarity_core.ui.other_data.decisions import show_decisions
+from rarity_core.ui.other_data.export import offer_export, rule_in_view
+from rarity_core.ui.other_data.limits import show_limits
+from rarity_core.ui.other_data.test_rows import show_test_rows
+from rarity_core.ui.other_data.tested import show_tested
+from rarity_core.ui.parts import text, widgets
+from rarity_core.ui.parts.doubts import ask
+from rarity_core.ui.session.workspace import Workspace
+
+TITLE = "Test on other data"
+_VIEW = "test on"
+_FILE = "Another file"
+_ROWS = "Rows of this file"
+
+
+def _show_decisions(opened: OpenProject, table: Table, is_answer: bool) -> None:
+    project = opened.project
+    file = opened.second_data_file()
+    if isinstance(file, ExtractedFile):
+        text.caption(f"The project holds only some columns of {quoted(table.name)}. Upload it again for its decisions.")
+        return
+    rule = without_waived_filters(rule_in_view(opened), project)
+    try:
+        show_decisions(rule, table.name, file, choices_for(rule, project, table), opened.cache, is_answer)
+    except OpenDoubtsError as error:
+        ask([for_second(doubt, table, project) for doubt in error.doubts], partial(give_answer, opened))
+
+
+def _show_unlabelled(opened: OpenProject, table: Table) -> None:
+    rule = rule_in_view(opened)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        second_file.match_columns(opened, table, rule.columns)
+    second_file.require_columns(opened, table, rule.score.columns)
+    require_answers_to_apply(opened.project, table, opened.file_table(), rule.score.columns)
+    _show_decisions(opened, table, is_answer=True)
+    text.plain("No labels were found, so the rule is not tested. If the file has them under another name, choose it.")
+    second_file.match_columns(opened, table, [opened.project.columns.label])
+
+
+def _show_labelled(opened: OpenProject, table: Table) -> None:
+    project = opened.project
+    rule = rule_in_view(opened)
+    idle = {project.columns.count, *(condition.column for condition in project.rows.test_where)}
+    others = [name for name in columns_in_use(project) if name not in idle and not project.source.classes]
+    boxes = st.container(horizontal=True, vertical_alignment="bottom")
+    with boxes:
+        second_file.match_columns(opened, table, [project.columns.label, *rule.columns, *others])
+    second_file.require_columns(opened, table, rule.score.columns)
+    try:
+        with boxes:
+            second_file.match_classes(opened, table)
+        result = opened.with_second_file(opened.evaluation())
+    except OpenDoubtsError:
+        raise
+    except InputError as error:  # rows that cannot test the rule can still be given decisions
+        text.error(f"The rule cannot be tested on {quoted(table.name)}. {error}")
+        with suppress(InputError):
+            _show_decisions(opened, table, is_answer=False)
+        return
+
+    def at_work() -> None:
+        assert result.test
+        try:
+            _show_decisions(opened, table, is_answer=False)
+        except InputError as error:
+            text.caption(f"Its rows cannot be given decisions. {error}")
+        show = partial(show_limits, opened, rule, result.test)
+        widgets.folded("Pass or fail: check it against limits", show, is_open=bool(project.checks.limits))
+
+    show_tested(opened, result, at_work)
+
+
+def _show_rows(opened: OpenProject, table: Table) -> None:
+    column = opened.ranking().column
+    if held_out := next((each for each in opened.project.held_out if each.name == column), None):
+        from rarity_core.ui.other_data.model import show_scored_rows  # loads scikit-learn
+
+        found = opened.comparisons.open_scores(opened.project).source_of(held_out)
+        assert found
+        show_scored_rows(opened, table, found, found.result.fitted_by_key[held_out.method])
+    elif opened.is_second_unlabelled:
+        _show_unlabelled(opened, table)
+    else:
+        _show_labelled(opened, table)
+
+
+def show_other_data(opened: OpenProject) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        view = widgets.segments(_VIEW, [_FILE, _ROWS], _ROWS if opened.project.rows.test_where else _FILE)
+        offer_export(opened)
+    if view == _ROWS:
+        show_test_rows(opened)
+        return
+    if opened.project.second_file is None:
+        text.plain(
+            "Upload next month's file, another centre's, or new rows. The threshold and any model stay frozen. Each "
+            "row gets its decision, and if the file has labels the rule is tested on them."
+        )
+    second_file.show_file(opened, "A file with the same score", partial(_show_rows, opened))
+
+
+def go_to_other_file(space: Workspace, opened: OpenProject) -> None:
+    space.add(opened)
+    space.views.update({"validate": TITLE, _VIEW: _FILE})
+    shell.go_to("validate")
