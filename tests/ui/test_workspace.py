@@ -53,11 +53,12 @@ def test_another_table_with_the_same_name_and_headings_starts_afresh(space):
 
 
 def test_the_earlier_choices_apply_to_a_new_table_only_when_asked_for(space):
-    earlier = space.scored()
     uploads.receive(space, "june.csv", content(1))
     uploads.apply_choices_of(space, uploads.project_that_fits(space))
     confirm_scores(space)
-    assert space.scored().project.decision == earlier.project.decision
+    point = space.scored().point()
+    assert (point.threshold, point.frozen_on) == (0.25, "study.csv")
+    assert space.scored().project.decision.assumptions.prevalence == 0.02
     assert space.scored().project.source.name == "june.csv"
     assert space.scored().evaluation().notes[0].code == "data_differ"
 
