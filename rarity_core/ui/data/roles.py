@@ -36,7 +36,9 @@ def _is_barred(draft: Draft, role: str) -> bool:
     if getattr(columns, role):
         return False
     if role == "count":
-        return bool(columns.weight or columns.amount)
+        return bool(columns.weight or columns.amount or columns.audit)
+    if role == "weight" and columns.audit:
+        return True
     return role in ("weight", "amount") and columns.count is not None
 
 
@@ -122,6 +124,25 @@ def _choose_run(draft: Draft) -> None:
     )
 
 
+def _choose_audit(draft: Draft) -> None:
+    table = draft.opened.file_table()
+    chosen = draft.columns.audit
+    st.selectbox(
+        "Flagged for review by",
+        [None, *(name for name in table.frame.columns if name != draft.columns.label)],
+        format_func=lambda name: "None" if name is None else name,
+        placeholder="None",
+        help="If only flagged rows and a random audit of the others have labels: the score or the column that "
+        "flagged them. The audit is then weighted up.",
+        disabled=not chosen and bool(draft.columns.count or draft.columns.weight),
+        **widgets.bound(
+            f"audit-column-{draft.opened.key}",
+            chosen and table.real_name(chosen),
+            partial(draft.opened.set, "columns.audit"),
+        ),
+    )
+
+
 def choose_roles(draft: Draft) -> None:
     columns = draft.columns
     boxes = [partial(_choose_role, draft, "group")]
@@ -129,6 +150,8 @@ def choose_roles(draft: Draft) -> None:
         boxes.append(partial(_choose_per_group, draft))
     boxes += [partial(_choose_role, draft, role) for role in ("amount", "date", "weight", "count")]
     boxes.append(partial(_choose_run, draft))
+    if columns.audit or draft.opened.file_table().column(columns.label).isna().any():
+        boxes.append(partial(_choose_audit, draft))
     if columns.amount:
         boxes.append(partial(_choose_times_amount, draft))
     for start in range(0, len(boxes), 3):
