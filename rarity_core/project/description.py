@@ -178,6 +178,9 @@ class Checks:
     next_study: NextStudy = field(default_factory=NextStudy)
     limits: tuple[Constraint, ...] = ()  # that the rule must meet in the second file
     by_bound: bool = False  # a whole interval must meet them, and not only the estimate
+    against: str | None = None  # a column of the second file that the rule must be no worse than
+    against_is_lower: bool = False  # its low values mean positive
+    margins: tuple[tuple[str, float], ...] = ()  # by how much the rule may be worse, in each metric
 
 
 @dataclass(frozen=True)

@@ -119,8 +119,8 @@ def test_a_project_without_data_waits_for_a_file_that_fits(space):
     saved = project_bytes(space.scored(), with_data=False)
     fresh = Workspace()
     uploads.receive(fresh, "study.rarity", saved)
-    with pytest.raises(InputError, match="label"):
-        uploads.receive(fresh, "wrong.csv", b"a,b\n1,2\n0,3\n")
+    uploads.receive(fresh, "wrong.csv", b"a,b\n1,2\n0,3\n")
+    assert fresh.views[uploads.TO_MATCH] == fresh.draft().source.digest
     assert 'Upload "study.csv"' in unconfirmed(fresh, fresh.scored())[0].text
     uploads.receive(fresh, "renamed.csv", content())
     assert not unconfirmed(fresh, fresh.scored())

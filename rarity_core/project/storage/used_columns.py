@@ -30,7 +30,7 @@ _NAME_NO_COLUMN = """
     held_out.*.name  held_out.*.method  decision.rule.*  decision.intervals.*  decision.curve
     decision.cutoffs.*.cutoff.*  decision.job  decision.period  checks.plotted_metrics.*
     checks.class_columns.*.0  checks.published.*  checks.match  checks.next_study.*  *comparison.features.drop.*
-    *.rating.word  *.seen.*.file  decision.capacity*  checks.limits.*  frozen.*
+    *.rating.word  *.seen.*.file  decision.capacity*  checks.limits.*  checks.margins.*  frozen.*
     *comparison.methods.*  *comparison.settings.*  *comparison.learner  judge.*  rate_study.*  report.*  as_is.*
 """
 _IS_NO_COLUMN = re.compile("|".join(map(translate, _NAME_NO_COLUMN.split()))).match
