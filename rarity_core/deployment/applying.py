@@ -237,7 +237,7 @@ class Applying:
 
     def content(self, suffix: str) -> Iterator[bytes]:
         """The rows with their decisions, as the bytes of a file whose name has this ending."""
-        return writer_for(suffix)(self.added())
+        return writer_for(suffix, self._name)(self.added())
 
     @property
     def result(self) -> Decisions:

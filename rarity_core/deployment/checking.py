@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rarity_core.deployment.drift import Drift, drift_of_labelled
 from rarity_core.deployment.limits import UNDECIDED, Finding, JudgedBy, Limit, gap_findings, judged
 from rarity_core.deployment.rival import Margin, rival_findings
 from rarity_core.frozen.rule import DecisionRule
@@ -41,6 +42,7 @@ class Check:
     findings: tuple[Finding, ...]
     is_own_data: bool  # whether the rows are those that the rule was chosen on
     evaluation: Evaluation = field(repr=False)
+    drift: Drift = field(repr=False)
     pairing: str = ""
 
     @property
@@ -53,7 +55,8 @@ class Check:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return tuple(note for note in self.evaluation.notes if note.code not in _OTHER_NOTES)
+        drift = [Note("drift", self.drift.text)] if self.drift.drifted else []
+        return (*drift, *(note for note in self.evaluation.notes if note.code not in _OTHER_NOTES))
 
     def _judging(self) -> str:
         intervals = self.evaluation.request.intervals
@@ -69,16 +72,17 @@ class Check:
         score = self.evaluation.scores[0]
         file = quoted(self.evaluation.analysis.data.table.name)
         failed = sum(not finding.passed for finding in self.findings)
-        limits = counted(len(self.findings), "limit")
-        headline = f"Failed: {self.rule} misses {failed} of {limits} on {file}."
-        if not failed:
-            headline = (
-                f"Passed: {self.rule} meets {'its limit' if len(self.findings) == 1 else f'all {limits}'} on {file}."
-            )
+        total = len(self.findings)
+        limits = {1: "its limit", 2: "both limits"}.get(total, f"all {total} limits")
+        if 0 < failed < total:
+            limits = f"{failed} of {total} limits"
+        headline = f"Failed: {self.rule} misses" if failed else f"Passed: {self.rule} meets"
+        headline += f" {limits} on {file}."
         if self.is_own_data:
             headline += " These are the rows that the rule was chosen on, so this is no test on new data."
+        noun = "case" if self.evaluation.analysis.roles.weight is None else "row"
         detail = (
-            f"Of {counted(score.positives + score.negatives, 'case')}, {score.positives:,} are in the positive class, "
+            f"Of {counted(score.positives + score.negatives, noun)}, {score.positives:,} are in the positive class, "
             f"{quoted(self.evaluation.positive)}."
         )
         if score.rows_dropped:
@@ -160,4 +164,7 @@ def verdict_on(
     if rival:
         paired, pairing = rival_findings(result, rival.result, rival.name, margins, rival.match)
         findings += [*paired, *gap_findings(rival.result, rival.rule.profile, on_gaps, rival.name)]
-    return Check(result.scores[0].rule, tuple(findings), _is_own_data(rule, result, digest), result, pairing)
+    score = result.scores[0]
+    prevalence = result.request.assumptions.prevalence
+    drift = drift_of_labelled(rule, result.analysis.rankings[0].scores, score.threshold, prevalence)
+    return Check(score.rule, tuple(findings), _is_own_data(rule, result, digest), result, drift, pairing)

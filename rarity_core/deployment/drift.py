@@ -1,26 +1,33 @@
 """Whether new rows differ from a rule's own data: in their scores, the share flagged, or the share without a score.
 
 A difference counts only if it is both large and beyond chance. Chance is that of both samples, each at its effective
-size, so that neither 50 rows nor ten million raise a false alarm. See docs/statistics.md.
+size, so that neither 50 rows nor ten million raise a false alarm. See docs/rules.md.
 """
 
 import math
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 import numpy as np
 
+from rarity_core.data.scores import Scores
 from rarity_core.data.units import Units, sums_by
 from rarity_core.evaluation.metric import percent_text
 from rarity_core.evaluation.sweep import Floats
+from rarity_core.frozen.mapping import FileMapping, mapped
+from rarity_core.frozen.rounding import in_32_bits
 from rarity_core.frozen.rule import DecisionRule
+from rarity_core.frozen.scores import Rated
 from rarity_core.inference.intervals.estimate import json_number
 from rarity_core.inference.tests.two_samples import distance_p, shares_p
+from rarity_core.messages import InputError
 
 _ALPHA = 0.01 / 3  # for each of the three tests
 _LEAST_DISTANCE = 0.1  # between the two shares at or below a score
 _LEAST_RATIO = 1.25  # of the odds of a flag
 _LEAST_MORE_GAPS = 0.05
+_WIDE_GAP = 0.1  # a gap between the shares flagged that is no drift only for want of rows
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,8 @@ class Drift:
             return f"{percent_text(shift.now)} {what}, against {percent_text(shift.before)} in the rule's own data."
 
         flagged = against(self.flagged, "of the scores are flagged")
+        if not self.drifted and abs(self.flagged.now - self.flagged.before) >= _WIDE_GAP:
+            return f"The rows are too few to tell drift from chance: {flagged}"
         if not self.drifted:
             return f"No drift was found: {flagged}" if math.isfinite(self.flagged.now) else ""
         sentences = (
@@ -67,12 +76,19 @@ class Drift:
         return {"drifted": self.drifted, **parts}
 
 
+def _with_32_bit_copies(cuts: Floats) -> Floats:
+    """The higher reading of each cut that is a 32-bit number, so that the rows tied at it stay on their side."""
+    short, wide = in_32_bits(cuts)
+    return np.maximum.accumulate(np.where((cuts == short) | (cuts == wide), np.maximum(short, wide), cuts))
+
+
 class Tally:
     """What a test of drift needs to know of any number of rows."""
 
     def __init__(self, rule: DecisionRule) -> None:
         self._rule = rule
         self._cuts, self._shares = np.array(rule.profile.quantiles, dtype=float).reshape(-1, 2).T
+        self._tops = _with_32_bit_copies(self._cuts)
         self._between = np.zeros(len(self._cuts) + 1)  # the cases up to each cut, from the one before
         self._flagged = 0.0
         self._gaps = 0.0
@@ -81,7 +97,7 @@ class Tally:
     def add(self, scores: Floats, flagged: Floats, units: Units) -> None:
         mass = units.mass
         has_score = ~np.isnan(scores)
-        self._between += sums_by(self._cuts.searchsorted(scores[has_score]), mass[has_score], len(self._between))
+        self._between += sums_by(self._tops.searchsorted(scores[has_score]), mass[has_score], len(self._between))
         self._flagged += float(mass[flagged == 1].sum())
         self._gaps += float(mass[~has_score].sum())
         for name, among in (("scored", has_score), ("all", np.ones_like(has_score))):
@@ -122,3 +138,19 @@ class Tally:
     def drift(self) -> Drift:
         scored = float(self._between.sum())
         return Drift(self._of_scores(scored), self._of_flagged(scored), self._of_gaps(scored + self._gaps))
+
+
+def drift_of_labelled(rule: DecisionRule, scores: Scores, threshold: float | None, prevalence: float | None) -> Drift:
+    """Of the rows that a test used, which all have a score. An assumed prevalence re-weights them, as in the rule."""
+    if isinstance(rule.score, Rated):
+        words = tuple(word for _, word in sorted(scores.scale.words.items()))
+        with suppress(InputError):  # an order without all the rule's words
+            rule = mapped(rule, FileMapping(orders=((rule.score.column, words),)))
+    units = scores.units
+    if prevalence:
+        shares = np.where(scores.labels, prevalence, 1 - prevalence)
+        totals = np.where(scores.labels, units.mass[scores.labels].sum(), units.mass[~scores.labels].sum())
+        units = Units(scores.labels, None, units.mass * shares / totals, units.groups)
+    tally = Tally(rule)
+    tally.add(scores.values, scores.flagged(threshold).astype(float), units)
+    return tally.drift()

@@ -114,27 +114,26 @@ def _own_lines(piece: Piece, added: Added) -> bytes:
 
 
 def _new_lines(pieces: Pieces, separator: str) -> Iterator[bytes]:
-    """A folder of delimited text keeps its separator."""
-
     def with_decimal_marks() -> Pieces:
         for piece, added in pieces:
             yield piece, {name: _added_texts(column, piece) for name, column in added.items()}
 
-    for place, (piece, columns) in enumerate(_columns(with_decimal_marks())):
+    for place, (_, columns) in enumerate(_columns(with_decimal_marks())):
         if place == 0:
-            separator = piece.cells.reading.separator or separator
             yield f"{_record((name for name, _ in columns), separator)}\n".encode()
         lines = pc.binary_join_element_wise(*(_quoted(_texts(column), separator) for _, column in columns), separator)
         yield "".join(f"{line}\n" for line in lines.to_pylist()).encode()
 
 
-def _delimited(pieces: Pieces, separator: str = ",") -> Iterator[bytes]:
+def _delimited(pieces: Pieces, separator: str | None = None) -> Iterator[bytes]:
+    """Without a `separator`, delimited text keeps its own."""
     pieces = iter(pieces)
     for piece, added in pieces:
-        if piece.lines and not piece.part:
+        own = piece.cells.reading.separator
+        if piece.lines and not piece.part and separator in (None, own):
             yield _own_lines(piece, added)
         else:
-            yield from _new_lines(chain([(piece, added)], pieces), separator)
+            yield from _new_lines(chain([(piece, added)], pieces), separator or own or ",")
 
 
 def _compressed(pieces: Pieces) -> Iterator[bytes]:
@@ -221,16 +220,20 @@ def _workbook(pieces: Pieces) -> Iterator[bytes]:
     yield content.getvalue()
 
 
+_TABBED = (".tsv", ".tab")
 _WRITERS: dict[str, Callable[[Pieces], Iterator[bytes]]] = {
     **dict.fromkeys((".csv", ".txt", ""), _delimited),
-    **dict.fromkeys((".tsv", ".tab"), partial(_delimited, separator="\t")),
+    **dict.fromkeys(_TABBED, partial(_delimited, separator="\t")),
     ".gz": _compressed,
     **dict.fromkeys((".parquet", ".pq"), _parquet),
     ".xlsx": _workbook,
 }
 
 
-def writer_for(suffix: str) -> Callable[[Pieces], Iterator[bytes]]:
+def writer_for(suffix: str, source: str) -> Callable[[Pieces], Iterator[bytes]]:
+    """`source` is the name of the file that the rows come from."""
+    if suffix.lower() == ".csv" and source.lower().endswith(_TABBED):
+        return partial(_delimited, separator=",")
     if suffix.lower() not in _WRITERS:
         raise InputError(
             f"Rows cannot be written as {quoted(suffix)}. End the name in .csv, .csv.gz, .parquet or .xlsx."

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rarity_core.data.doubts.doubt import OpenDoubtsError
-from rarity_core.frozen.file import read_rule
+from rarity_core.frozen.file import FORMAT, read_rule
 from rarity_core.frozen.freezing import held_out_refusal, place_of_score
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.messages import InputError, quoted
@@ -13,6 +13,8 @@ from rarity_core.project.open_project import OpenProject
 from rarity_core.project.storage.file import SavedProject
 from rarity_core.project.storage.inputs import read_input
 from rarity_core.results.evaluation import Evaluation
+
+_OTHER_ENDINGS = (".csv", ".tsv", ".gz", ".parquet", ".xlsx", ".sql", ".txt")
 
 
 def _among(rules: tuple[DecisionRule, ...], score: str | None) -> DecisionRule:
@@ -42,6 +44,8 @@ def load_rule(path: Path, score: str | None = None) -> DecisionRule:
     """From a rule file, or from a project."""
     name, found = read_input(path)
     if isinstance(found, DataFile):
+        if path.suffix.lower() in _OTHER_ENDINGS and FORMAT.encode() not in found.content[:1000]:
+            raise InputError(f"{quoted(name)} is no rule file. The rule comes first, as .json or as a saved project.")
         return _among((read_rule(found.content, name),), score)
     return rule_of_project(found, score)
 

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+import pandas as pd
+
 from rarity_core.data.limits import NoMemoryError
 from rarity_core.data.reading.parts.listing import Part
 from rarity_core.messages import InputError, listed, quoted
 
 ONE_TABLE = "Keep only the parts of one table together, or open one file."
+_FEWEST_ROWS_OF_A_COPY = 5  # different ones; smaller parts can be equal by chance
 
 
 def named(part: Part) -> str:
@@ -22,6 +25,14 @@ def naming(part: Part) -> Iterator[None]:
         raise
     except InputError as error:
         raise InputError(f"In the part {named(part)}: {error}", *error.ways_out) from None
+
+
+def refuse_copy(part: Part, original: Part, rows: pd.DataFrame) -> None:
+    """The two have the same bytes, as when a job has appended its output twice, or a part was downloaded again."""
+    if len(rows.drop_duplicates()) >= _FEWEST_ROWS_OF_A_COPY:
+        raise InputError(
+            f"The part {named(part)} is a copy of {named(original)}, so its rows would count twice. Remove one."
+        )
 
 
 def check_same_columns(part: Part, columns: Sequence[str], first: Part, expected: Sequence[str]) -> None:

@@ -13,7 +13,7 @@ from rarity_core.data import limits
 from rarity_core.data.reading import archives
 from rarity_core.data.reading.finishing import Parsed
 from rarity_core.data.reading.formats import recognise
-from rarity_core.data.reading.parts.agreement import ONE_TABLE, named, naming
+from rarity_core.data.reading.parts.agreement import ONE_TABLE, named, naming, refuse_copy
 from rarity_core.data.reading.parts.listing import Part, parts_among
 from rarity_core.data.reading.parts.of_parquet import damage_text, read_parquet_parts
 from rarity_core.data.reading.parts.of_text import read_text_parts
@@ -22,7 +22,6 @@ from rarity_core.messages import InputError, Note, counted, listed
 
 _FORMAT_NAMES = {"parquet": "Parquet", "csv": "text"}
 _BLANK = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
-_FEWEST_ROWS_OF_A_COPY = 5  # different ones; smaller parts can be equal by chance
 
 
 def is_zip_of_parts(content: bytes) -> bool:
@@ -83,15 +82,12 @@ def _common_format(contents: dict[Part, bytes]) -> str:
 
 
 def _refuse_copies(frame: pd.DataFrame, rows: dict[Part, int], contents: dict[Part, bytes]) -> None:
-    """As when a job has appended its output twice, or a part was downloaded again."""
     originals: dict[object, Part] = {}
     start = 0
     for part, count in rows.items():
         original = originals.setdefault((part.partition, contents[part]), part)
-        if original != part and len(frame.iloc[start : start + count].drop_duplicates()) >= _FEWEST_ROWS_OF_A_COPY:
-            raise InputError(
-                f"The part {named(part)} is a copy of {named(original)}, so its rows would count twice. Remove one."
-            )
+        if original != part:
+            refuse_copy(part, original, frame.iloc[start : start + count])
         start += count
 
 

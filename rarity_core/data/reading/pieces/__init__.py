@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import hashlib
 import io
 import lzma
 import zlib
@@ -11,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, cast
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -20,6 +22,7 @@ from rarity_core.data.reading.archives import ZIP_SIGNATURES, unpack
 from rarity_core.data.reading.delimited import read_delimited
 from rarity_core.data.reading.formats import recognise
 from rarity_core.data.reading.parquet import read_parquet
+from rarity_core.data.reading.parts.agreement import naming, refuse_copy
 from rarity_core.data.reading.parts.listing import Part, folder_parts
 from rarity_core.data.reading.pieces.piece import Piece
 from rarity_core.data.reading.pieces.text import Opener, TextFiles
@@ -74,17 +77,26 @@ def _of_part(piece: Piece, part: Part) -> Piece:
     return replace(piece, cells=cells, part=part.name, partition=partition)
 
 
+def _part_pieces(folder: Path, part: Part, options: ReadOptions, texts: TextFiles) -> Iterator[Piece]:
+    with naming(part):
+        for piece in _file_pieces(_unpacking(folder / part.name), options, texts, is_part=True):
+            yield _of_part(piece, part)
+
+
 def _path_pieces(path: Path, options: ReadOptions) -> Iterator[Piece]:
     texts = TextFiles(options)
     if not path.is_dir():
         yield from _file_pieces(_unpacking(path), options, texts)
         return
+    originals: dict[object, Part] = {}
     for part in folder_parts(path):
-        try:
-            for piece in _file_pieces(_unpacking(path / part.name), options, texts, is_part=True):
-                yield _of_part(piece, part)
-        except InputError as error:
-            raise InputError(f"In the part {quoted(part.name)}: {error}", *error.ways_out) from None
+        with (path / part.name).open("rb") as stream:
+            original = originals.setdefault((part.partition, hashlib.file_digest(stream, "sha256").digest()), part)
+        for piece in _part_pieces(path, part, options, texts):
+            if original != part:
+                columns = piece.cells.columns
+                refuse_copy(part, original, pd.DataFrame({name: np.asarray(each) for name, each in columns.items()}))
+            yield piece
 
 
 def rereadable(rows: Rows) -> Rows:
