@@ -1,0 +1,1 @@
+"""Follow-up time: who had the event by a horizon, and the weights that allow for those who left before it."""

@@ -1,0 +1,1 @@
+"""What only a study with follow-up time has: incidence, the AUC over time, and concordance."""
