@@ -68,6 +68,11 @@ class EvaluateKeywords(_DataKeywords, total=False):
     audit: str | None
     combine: str | Iterable[str] | None
     calibrate: Mapping[str, str] | None
+    time: str | ArrayLike | None
+    horizon: float | None
+    censored: object
+    time_start: str | ArrayLike | None
+    time_unit: str | None
     amount: str | ArrayLike | None
     empty_amount: float | None
     times_amount: str | Iterable[str] | None
@@ -167,6 +172,9 @@ class CheckKeywords(ApplyKeywords, total=False):
     group: str | ArrayLike | None
     weight: str | ArrayLike | None
     audit: str | None
+    time: str | ArrayLike | None
+    censored: object
+    time_start: str | ArrayLike | None
     amount: str | ArrayLike | None
     empty_amount: float | None
     interval: str | None

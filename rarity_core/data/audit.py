@@ -4,16 +4,22 @@ One column says which rows had the same chance of a label: by ranges of a score,
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.data.columns import words
-from rarity_core.data.labels import classes_of
+from rarity_core.data.labels import Labels, classes_of
 from rarity_core.data.table import Table
-from rarity_core.messages import InputError, counted, joined, quoted
+from rarity_core.messages import InputError, Note, counted, joined, quoted
+
+if TYPE_CHECKING:
+    from rarity_core.data.scores import Roles
+
+AUDIT_WEIGHT = "audit weight"  # the column that is made for `Roles.audit`
 
 # Both are log-likelihood ratios. Labels that are missing at random reach about 4, and 8 in one file of a hundred.
 _CLEAR_FIT = 12
@@ -158,3 +164,24 @@ def _by_values(table: Table, column: str, is_labelled: Mask) -> Review:
 def review_of(table: Table, column: str, is_labelled: Mask) -> Review:
     is_score = table.looks_numeric(column) and table.column(column).nunique() > 2
     return (_by_ranges if is_score else _by_values)(table, column, is_labelled)
+
+
+def with_audit_weights(table: Table, roles: "Roles", labels: Labels) -> tuple[Table, "Roles"]:
+    """Each labelled row stands for the unlabelled ones that had the same chance of a review."""
+    if not roles.audit:
+        return table, roles
+    if roles.count or roles.weight not in (None, AUDIT_WEIGHT):
+        raise InputError("An audit gives the rows their weights, so it cannot go with a count or a weight.")
+    column = table.real_name(roles.audit)
+    is_constant = table.column(column).nunique(dropna=False) < 2
+    if column == roles.label or (is_constant and not labels.known.all()):
+        raise InputError(
+            f"{quoted(column)} cannot say which rows were flagged. Name the score or the column that does."
+        )
+    review = review_of(table, column, labels.known)
+    review.check()
+    if roles.weight is None and not labels.known.all():
+        note = Note("audit", f"{review.text} Each labelled row is weighted up to stand for the rest.")
+        table = replace(table, notes=(*table.notes, note))
+    weights = np.where(labels.known, review.weights, np.nan)
+    return table.with_numbers({AUDIT_WEIGHT: weights}), replace(roles, audit=column, weight=AUDIT_WEIGHT)

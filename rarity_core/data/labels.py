@@ -242,3 +242,13 @@ def _code(table: Table, classes: Classes, positive: object) -> int:
             "positive",
         )
     return code
+
+
+def score_values(table: Table, column: str, labels: Labels) -> NDArray[np.float64]:
+    """A column's numbers. Predicted classes in words become 1 for the positive class and 0 for the others."""
+    if not table.looks_numeric(column) and table.column(column).nunique() <= 10 * len(labels.classes.names):
+        predicted = classes_of(table, column)
+        positive = labels.positive_among(predicted)
+        if positive is not None:
+            return np.where(predicted.codes < 0, np.nan, predicted.codes == predicted.find(positive))
+    return table.numbers(column)

@@ -82,6 +82,8 @@ def one_row_each(table: Table, roles: Roles, summarised: list[str], summary: Per
     one date the `others`, which are the remaining columns in use, decide, so that the order of the rows does not.
     """
     assert roles.group
+    if roles.time:
+        raise InputError("Follow-up time cannot go with merging each group into one row. Leave out one of the two.")
     if roles.count:
         raise InputError("Rows that have counts cannot be merged into one for each group. Leave out one of the two.")
     labels = labels_of(table, roles.label, roles.positive)

@@ -6,8 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.data.audit import review_of
-from rarity_core.data.labels import Labels, Positive, classes_of, labels_of, with_reading_notes
+from rarity_core.data.audit import review_of, with_audit_weights
+from rarity_core.data.follow_up.clock import TimeUnit
+from rarity_core.data.follow_up.cohort import Followed
+from rarity_core.data.follow_up.outcomes import FollowUp, follow_up_of
+from rarity_core.data.labels import Labels, Positive, labels_of, score_values, with_reading_notes
 from rarity_core.data.row_extras import RowExtras, row_extras
 from rarity_core.data.runs import Runs, runs_of
 from rarity_core.data.scale import PLAIN, Scale
@@ -36,10 +39,14 @@ class Roles:
     audit: str | None = None  # the column that decided which rows were reviewed; the other labels are a random audit
     confidence_in: tuple[tuple[str, str], ...] = ()  # a score, and the column of predicted classes that it is sure of
     run: tuple[str, ...] = ()  # they say which fold or seed a row is from
+    time: str | None = None  # the length of follow-up or, with `time_start`, the date on which it ended
+    time_start: str | None = None
+    horizon: float | None = None  # a positive has its event by this time
+    censored: Positive | None = None  # the label's values for censoring. Any other is a competing event
+    time_unit: TimeUnit | None = None
 
 
-OPTIONAL_ROLES = ("count", "group", "weight", "amount", "date")
-AUDIT_WEIGHT = "audit weight"  # the column that is made for `Roles.audit`
+OPTIONAL_ROLES = ("count", "group", "weight", "amount", "date", "time", "time_start")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +68,7 @@ class Scores:
     column: str = ""  # its heading, where `name` is what it is called on screen
     audited: Audited | None = None
     repeats: NDArray[np.intp] | None = None  # see `Runs`; a case's weight is shared among its rows
+    followed: Followed | None = None  # the rows that were censored before the horizon are only in its cohort
 
     @property
     def mass(self) -> NDArray[np.float64] | None:
@@ -75,9 +83,8 @@ class Scores:
     @cached_property
     def units(self) -> Units:
         traits = tuple(each for each in (self.amounts, self.weights, self.values) if each is not None)
-        return Units(
-            self.labels, self.counts, self.weights, self.groups, traits, self.lower, self.audited, self.repeats
-        )
+        design = (self.lower, self.audited, self.repeats, self.followed)
+        return Units(self.labels, self.counts, self.weights, self.groups, traits, *design)
 
     @cached_property
     def times_listed(self) -> NDArray[np.float64]:
@@ -109,7 +116,7 @@ class Scores:
 
     def at(self, rows: NDArray[np.intp]) -> "Scores":
         """The rows in these places, in this order. A row can come twice."""
-        names = ("values", "labels", "counts", "groups", "weights", "amounts", "repeats")
+        names = ("values", "labels", "counts", "groups", "weights", "amounts", "repeats", "followed")
         columns = {name: getattr(self, name) for name in names}
         parts = {name: values[rows] for name, values in columns.items() if values is not None}
         return replace(self, kept=None, rows_dropped=0, notes=(), **parts)
@@ -120,11 +127,22 @@ class Scores:
         return self.values <= threshold if self.lower else self.values >= threshold
 
     def among(self, chosen: NDArray[np.bool_]) -> "Scores":
-        """The part that lies in these rows of the table. A case that loses some of its repeats still counts once."""
+        """The part that lies in these rows of the table, with censoring weights of its own.
+
+        A case that loses some of its repeats still counts once.
+        """
         inside = chosen[self.rows]
+        if self.followed and not (of_cohort := chosen[self.followed.cohort.covered]).all():
+            cohort = self.followed.cohort.part(of_cohort)
+            return replace(self.part(inside), weights=cohort.weights, followed=Followed.of(cohort))
         if inside.all():
             return self
         return self.with_repeats(None).part(inside).with_repeats(None if self.repeats is None else self.repeats[inside])
+
+    @property
+    def covered(self) -> NDArray[np.bool_] | None:
+        """The table's rows that its figures rest on: those `kept`, and any that were censored before the horizon."""
+        return self.followed.cohort.covered if self.followed else self.kept
 
     @property
     def rows(self) -> NDArray[np.intp]:
@@ -143,6 +161,7 @@ class ScoredTable:
     role_notes: tuple[Note, ...] = ()
     times: Times | None = None
     runs: Runs | None = None
+    follow_up: FollowUp | None = None
 
     @property
     def has_repeats(self) -> bool:
@@ -154,7 +173,8 @@ class ScoredTable:
         table = self.table
         roles = self.roles
         read = table.notes_on([roles.label, roles.count, roles.weight, roles.amount])
-        return (*table.notes, *read, *self.labels.notes, *self.role_notes)
+        of_labels = (note for note in self.labels.notes if not (self.follow_up and note.code == "one_against_rest"))
+        return (*table.notes, *read, *of_labels, *self.role_notes)
 
 
 def counts_of(table: Table, column: str | None) -> NDArray[np.float64] | None:
@@ -174,20 +194,12 @@ def counts_of(table: Table, column: str | None) -> NDArray[np.float64] | None:
     return counts
 
 
-def _values(table: Table, column: str, labels: Labels) -> NDArray[np.float64]:
-    """A column's numbers. Predicted classes in words become 1 for the positive class and 0 for the others."""
-    if not table.looks_numeric(column) and table.column(column).nunique() <= 10 * len(labels.classes.names):
-        predicted = classes_of(table, column)
-        positive = labels.positive_among(predicted)
-        if positive is not None:
-            return np.where(predicted.codes < 0, np.nan, predicted.codes == predicted.find(positive))
-    return table.numbers(column)
-
-
-def _scores(table: Table, name: str, labels: Labels, lower: bool, extras: RowExtras) -> Scores:
-    values = _values(table, name, labels)
-    is_positive = labels.is_positive
-    kept = labels.known & ~np.isnan(values)
+def _scores(
+    table: Table, name: str, labels: Labels, lower: bool, extras: RowExtras, follow_up: FollowUp | None
+) -> Scores:
+    values = score_values(table, name, labels)
+    is_positive = follow_up.is_case if follow_up else labels.is_positive
+    kept = (follow_up.has_time if follow_up else labels.known) & ~np.isnan(values)
     counts = extras.counts
     if extras.weights is not None:
         kept &= ~np.isnan(extras.weights)
@@ -198,6 +210,9 @@ def _scores(table: Table, name: str, labels: Labels, lower: bool, extras: RowExt
         kept &= counts > 0
     if extras.weights is not None:
         kept &= extras.weights > 0
+    followed = None
+    if follow_up:
+        kept, extras, followed = follow_up.weighed(kept, extras, values, name)
     if not kept.all():
         values = values[kept]
         is_positive = is_positive[kept]
@@ -224,6 +239,7 @@ def _scores(table: Table, name: str, labels: Labels, lower: bool, extras: RowExt
         amounts=extras.amounts,
         scale=table.scale(name),
         column=name,
+        followed=followed,
     )
 
 
@@ -255,27 +271,6 @@ def _check_roles(table: Table, roles: Roles) -> None:
         raise InputError(f"Two scores are called {quoted(same[0])}. Give each its own display name.")
 
 
-def with_audit_weights(table: Table, roles: Roles, labels: Labels) -> tuple[Table, Roles]:
-    """Each labelled row stands for the unlabelled ones that had the same chance of a review."""
-    if not roles.audit:
-        return table, roles
-    if roles.count or roles.weight not in (None, AUDIT_WEIGHT):
-        raise InputError("An audit gives the rows their weights, so it cannot go with a count or a weight.")
-    column = table.real_name(roles.audit)
-    is_constant = table.column(column).nunique(dropna=False) < 2
-    if column == roles.label or (is_constant and not labels.known.all()):
-        raise InputError(
-            f"{quoted(column)} cannot say which rows were flagged. Name the score or the column that does."
-        )
-    review = review_of(table, column, labels.known)
-    review.check()
-    if roles.weight is None and not labels.known.all():
-        note = Note("audit", f"{review.text} Each labelled row is weighted up to stand for the rest.")
-        table = replace(table, notes=(*table.notes, note))
-    weights = np.where(labels.known, review.weights, np.nan)
-    return table.with_numbers({AUDIT_WEIGHT: weights}), replace(roles, audit=column, weight=AUDIT_WEIGHT)
-
-
 def scored_table(table: Table, roles: Roles) -> ScoredTable:
     if not roles.scores:
         raise InputError("Choose at least one column of scores.", "scores")
@@ -284,13 +279,18 @@ def scored_table(table: Table, roles: Roles) -> ScoredTable:
     )
     _check_roles(table, roles)
     labels = labels_of(table, roles.label, roles.positive)
+    follow_up = follow_up_of(table, roles, labels)
     table, roles = with_audit_weights(table, roles, labels)
     counts = counts_of(table, roles.count)
     extras, notes = row_extras(table, labels, counts, roles.group, roles.weight, roles.amount, roles.empty_amount)
-    scores = tuple(_scores(table, name, labels, name in roles.lower, extras) for name in roles.scores)
+    scores = tuple(_scores(table, name, labels, name in roles.lower, extras, follow_up) for name in roles.scores)
+    if follow_up:
+        notes = (*notes, *follow_up.notes)
     if roles.audit and extras.weights is not None:
         weights = review_of(table, roles.audit, labels.known).weights
-        scores = tuple(replace(each, audited=Audited(_values(table, each.column, labels), weights)) for each in scores)
+        scores = tuple(
+            replace(each, audited=Audited(score_values(table, each.column, labels), weights)) for each in scores
+        )
     runs = runs_of(table, roles.run, extras.groups, labels) if roles.run else None
     if runs:
         notes = (*notes, runs.note)
@@ -307,4 +307,4 @@ def scored_table(table: Table, roles: Roles) -> ScoredTable:
         )
     if times:
         notes = (*notes, *times.notes)
-    return ScoredTable(table, roles, labels, scores, notes, times, runs)
+    return ScoredTable(table, roles, labels, scores, notes, times, runs, follow_up)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.data.bootstrap import Bootstrap, bootstrap_of
+from rarity_core.data.follow_up.cohort import Followed
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -61,6 +62,7 @@ class Units:
     lower: bool = False  # the last trait is a score whose lower values are the positive ones
     audited: Audited | None = None
     repeats: NDArray[np.intp] | None = None  # such as seeds, which each list a group again; the weights allow for it
+    followed: Followed | None = None  # the weights then hold censoring weights, which were estimated
 
     @property
     def are_plain(self) -> bool:
@@ -72,7 +74,10 @@ class Units:
         """What the intervals allow for, if anything."""
         if self.repeats is not None:
             return "repeated cases"
-        parts = (("groups", self.groups), ("sampling weights", self.weights))
+        parts: tuple[tuple[str, object], ...] = (("groups", self.groups), ("sampling weights", self.weights))
+        if self.followed and self.followed.cohort.is_censored.any():
+            cohort = self.followed.cohort
+            parts = (("groups", self.groups), ("sampling weights", cohort.sampling), ("censoring", cohort.times))
         return " and ".join(name for name, given in parts if given is not None)
 
     @property
@@ -113,6 +118,12 @@ class Units:
             return terms * self.weights[:, None]
         return terms if self.counts is None else terms * np.sqrt(self.counts)[:, None]
 
+    def influences(self, terms: Floats) -> Floats:
+        """As `sums`. With follow-up, every unit, even a censored one, also moves them through the weights."""
+        if self.followed and self.weights is not None:
+            return self.followed.influences(terms * self.weights[:, None])
+        return self.sums(terms)
+
     def own_sums(self, terms: Floats) -> Floats:
         """For each row, the sums over its own unit."""
         if self.groups is not None:
@@ -133,7 +144,7 @@ class Units:
 
     def covariance(self, terms: Floats, among: Mask | None = None) -> Floats:
         """Of the sums, by linearisation. Each column must add up to 0 over the cases, and be 0 outside `among`."""
-        sums = self._in_one_repeat.sums(terms)
+        sums = self._in_one_repeat.influences(terms)
         return sums.T @ sums * _correction(self.number(among))
 
     def mean_and_variance(self, values: Floats) -> tuple[float, float]:
@@ -163,6 +174,9 @@ class Units:
         if self.repeats is not None:
             return self._in_one_repeat.cell_products(cells, count, values)
         terms = np.ones(len(cells)) if values is None else values
+        if self.followed and self.weights is not None:
+            sums = self.influences(terms[:, None] * (cells[:, None] == np.arange(count)))
+            return sums.T @ sums
         if self.groups is None:
             return np.diag(sums_by(cells, self.sums(terms[:, None])[:, 0] ** 2, count))
         size = (int(self.groups.max(initial=0)) + 1) * count

@@ -8,6 +8,7 @@ import numpy as np
 from rarity_core.data.conditions import Condition
 from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.doubts.missing_codes import missing_codes
+from rarity_core.data.follow_up.outcomes import unit_of
 from rarity_core.data.labels import classes_of
 from rarity_core.data.probabilities import reads_first_of_pair, whole_of
 from rarity_core.data.scores import Roles
@@ -143,7 +144,11 @@ def _outcome(roles: Roles, merging: Merging | None) -> Outcome:
     group = merging.group if merging else roles.group
     weight = None if roles.audit else roles.weight  # an audit's weights are in no file
     others = (roles.amount, roles.date, roles.audit, roles.empty_amount, roles.run)
-    return Outcome(roles.label, roles.positive, roles.count, group, weight, *others)
+    outcome = Outcome(roles.label, roles.positive, roles.count, group, weight, *others)
+    if roles.time is None:
+        return outcome
+    timed = replace(outcome, time=roles.time, time_start=roles.time_start, time_unit=unit_of(roles))
+    return replace(timed, horizon=roles.horizon, censored=roles.censored)
 
 
 def _other_class(analysis: Analysis) -> str | None:
@@ -223,6 +228,7 @@ def rule_at(
     outcome = replace(_outcome(analysis.roles, merging), negative=_other_class(analysis))
     named = (outcome.label, outcome.count, outcome.group, outcome.weight, outcome.amount, outcome.date, outcome.audit)
     others = [*(condition.column for condition in where), *filter(None, named), *outcome.run]
+    others += filter(None, (outcome.time, outcome.time_start))
     positives = scores.cases(scores.labels)
     rule = DecisionRule(
         score=score,

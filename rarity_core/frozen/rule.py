@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from rarity_core.data.conditions import Condition
 from rarity_core.data.doubts.missing_codes import MISSING_CODE
+from rarity_core.data.follow_up.clock import TimeUnit
 from rarity_core.data.labels import Positive
 from rarity_core.data.rows import PerGroup
 from rarity_core.data.table import ReadOptions
@@ -45,6 +46,11 @@ class Outcome:
     empty_amount: float | None = None
     negative: str | None = None  # the other class, if there was only one
     run: tuple[str, ...] = ()
+    time: str | None = None
+    time_start: str | None = None
+    horizon: float | None = None
+    censored: Positive | None = None
+    time_unit: TimeUnit | None = None
 
 
 @dataclass(frozen=True)

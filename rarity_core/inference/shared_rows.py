@@ -11,14 +11,14 @@ from rarity_core.evaluation.analysis import Ranking
 
 
 def shared_mask(rankings: Sequence[Ranking]) -> NDArray[np.bool_]:
-    masks = [ranking.scores.kept for ranking in rankings if ranking.scores.kept is not None]
+    masks = [ranking.scores.covered for ranking in rankings if ranking.scores.covered is not None]
     return np.logical_and.reduce(masks)
 
 
 def have_same_rows(rankings: Sequence[Ranking]) -> bool:
-    first = rankings[0].scores.kept
+    first = rankings[0].scores.covered
     assert first is not None
-    return all(np.array_equal(first, np.asarray(other.scores.kept)) for other in rankings[1:])
+    return all(np.array_equal(first, np.asarray(other.scores.covered)) for other in rankings[1:])
 
 
 def case_count(scores: Scores) -> int:
@@ -43,5 +43,6 @@ def on_shared_rows(rankings: Sequence[Ranking]) -> list[Ranking]:
         if scores is ranking.scores:
             parts.append(ranking)
         else:
-            parts.append(Ranking(replace(scores, kept=shared), place=ranking.place))
+            kept = shared & np.asarray(ranking.scores.kept)
+            parts.append(Ranking(replace(scores, kept=kept), place=ranking.place))
     return parts

@@ -6,6 +6,7 @@ The examples fit the table in tests/options/examples.py.
 from typing import get_args
 
 from rarity_core.comparison.judge import JUDGES
+from rarity_core.data.follow_up.clock import TIME_UNITS
 from rarity_core.data.rows import PerGroup
 from rarity_core.data.time.calendars import PERIODS
 from rarity_core.evaluation.capacity import WITHIN
@@ -29,6 +30,7 @@ _DATES = Need(
     "columns.date",
     "A period, and a capacity for each, need a column of dates. A capacity in all is a limit on the rows flagged.",
 )
+_TIME = Need("columns.time", "A horizon, and what else describes follow-up, need the column of follow-up time.")
 _JOIN = Need("source.join.name", writers.NO_JOIN)
 _SEED = "The same seed gives the same result. The default is 0."
 
@@ -186,6 +188,22 @@ _OPTIONS = (
         Option("calibrate", kinds.MappingMethods("SCORE=METHOD"), "calibrated",
                'Turn a score into a risk, by `platt` or `isotonic`. The risk is the score "SCORE calibrated".',
                {"wbc": "platt"}, write=writers.calibrate),
+    ),
+    *panel(
+        "Follow-up time", EVALUATING, Step.CHOOSE,
+        Option("time", kinds.NameOrValues("COL"), "columns.time",
+               "How long each row was followed, until its event or censoring. The label says which it was.", "months",
+               see="follow-up.md"),
+        Option("horizon", Number("T"), "columns.horizon", "A positive has its event by this time.", 24, needs=_TIME),
+        Option("censored", kinds.OneOrSeveral("VALUE"), "columns.censored",
+               "The label's value for censoring, if it has three or more. Any other is a competing event.", "no",
+               needs=_TIME),
+        Option("time_start", kinds.NameOrValues("COL"), "columns.time_start",
+               "The date on which follow-up started. The time is then the date on which it ended.", "entered",
+               needs=_TIME),
+        Option("time_unit", Choice(TIME_UNITS), "columns.time_unit",
+               "The unit of the time and the horizon. Between two dates, the default is `days`.", "months",
+               needs=_TIME),
     ),
     *panel(
         "Money and time", EVALUATING, Step.CHOOSE,

@@ -18,6 +18,7 @@ REFUSED = {
         **dict.fromkeys(product(["threshold"], _RULES), "a threshold or a rule"),
         ("threshold", "stability"): "not a fixed threshold",
         **dict.fromkeys(product(["count", "cases"], ["weight", "amount", "audit", "per_group"]), "count"),
+        **dict.fromkeys(product(["time"], ["count", "audit", "date", "run", "per_group"]), "Follow-up time cannot"),
         ("per_group", "run"): "would merge the runs",
         ("weight", "audit"): "An audit gives the rows their weights",
         **dict.fromkeys(product(["label", "positive", "count"], ["cases"]), "Leave out the"),
@@ -36,6 +37,7 @@ REFUSED = {
 # The pairs that no run can hold, although the product has no refusal for them.
 APART = {
     "report": [
+        ("cases", "time"),  # a column for each class leaves no column of times
         ("figure", "plot_metrics"),  # their examples need two kinds of figure
         *product(["cases"], ["new_rows_only", "second"]),  # a second file needs a label, and its test says so
     ],

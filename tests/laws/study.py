@@ -35,6 +35,9 @@ NEEDS = {
         **{name: ["date"] for name in ("period", "capacity", "date_order", "date_format")},
         **{name: ["capacity"] for name in ("capacity_period", "within_capacity")},
         "confidence": ["guarantee"],
+        "time": ["horizon"],
+        **{name: ["time"] for name in ("horizon", "censored", "time_unit")},
+        "time_start": ["time", "time_unit"],
     },
     "compare": {
         **{name: ["date"] for name in ("gap", "date_order", "date_format")},
@@ -54,6 +57,7 @@ KEYWORDS = {
         "controls": {"controls": "well"},
         "confidence_in": {"scores": ["risk"]},
         "combine": {"scores": ["model"]},
+        "censored": {"positive": "yes"},
         "order": {"scores": ["grade"]},
         "rival": {"scores": ["risk"], "rival": "risk"},
         "plot_metrics": {"figure": "by_threshold"},
@@ -139,6 +143,13 @@ def _table(command, names, keywords, seed):
         table.loc[:30:2, "site"] = "north"
     if "audit" in names:
         table["outcome"] = table.outcome.where((table.crp > 11.5) | (rows // 2 % 3 == 0))
+    if "censored" in names:
+        table["outcome"] = table.outcome.mask(~is_ill & (rows % 9 == 0), "moved")
+    if "time_start" in names:
+        entered = pd.Timestamp("2015-01-01") + pd.to_timedelta(rows // 5, "D")
+        ended = entered + pd.to_timedelta(table.months.to_numpy() * 30, "D")
+        written = "%d/%m/%Y" if "date_format" in names else "%Y-%m-%d"
+        table = table.assign(entered=entered.strftime(written), months=ended.strftime(written))
     if "all_classes" in names:
         table["outcome"] = np.where(is_ill, "yes", np.resize(["type a", "type b"], len(table)))
     if {"date_order", "date_format"} & set(names):

@@ -28,6 +28,7 @@ def example_table(rows=160, seed=0):
             "weight": random.uniform(1, 3, rows).round(2),
             "amount": random.uniform(5, 200, rows).round(2),
             "day": (pd.Timestamp("2025-01-01") + pd.to_timedelta(np.arange(rows) // 5, "D")).strftime("%Y-%m-%d"),
+            "months": np.where(ill, random.uniform(1, 28, rows), random.uniform(12, 90, rows)).round(),
         }
     )
 

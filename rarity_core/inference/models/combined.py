@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 
 from rarity_core.cache import Cache
 from rarity_core.data import limits
+from rarity_core.data.audit import with_audit_weights
+from rarity_core.data.follow_up.outcomes import follow_up_of
 from rarity_core.data.labels import labels_of
 from rarity_core.data.row_extras import row_extras
 from rarity_core.data.runs import repeats_of
 from rarity_core.data.scale import LeftOut
-from rarity_core.data.scores import Roles, Scores, counts_of, with_audit_weights
+from rarity_core.data.scores import Roles, Scores, counts_of
 from rarity_core.data.table import Table, folded
 from rarity_core.data.terms import Coding, Combination, times_amount_name
 from rarity_core.evaluation.sweep import Floats
@@ -187,7 +189,10 @@ def fit_model(table: Table, roles: Roles, combination: Combination, seed: int, a
     for mass in (extras.counts, extras.weights):
         if mass is not None:
             kept &= mass > 0
-    is_positive = labels.is_positive[kept]
+    followed = None
+    if follow_up := follow_up_of(table, roles, labels):
+        kept, extras, followed = follow_up.weighed(kept, extras, np.zeros(len(kept)), combination.name)
+    is_positive = (follow_up.is_case if follow_up else labels.is_positive)[kept]
     if is_positive.all() or not is_positive.any():
         raise InputError(
             f"{quoted(combination.name)} cannot be fitted: the {counted(kept.sum(), 'row')} that have all its columns "
@@ -201,6 +206,8 @@ def fit_model(table: Table, roles: Roles, combination: Combination, seed: int, a
     order = np.lexsort((*(each for each in vars(extras).values() if each is not None), *values.T, is_positive))
     sorted_extras: dict[str, Any] = {name: None if each is None else each[order] for name, each in vars(extras).items()}
     rows = Scores(combination.name, np.zeros(len(order)), is_positive[order], kept=kept, **sorted_extras)
+    if followed:
+        rows = replace(rows, followed=followed[order])
     if repeats is not None:
         rows = rows.with_repeats(repeats[kept][order])
     return _fit_on(combination, coding, rows, values[order], seed)
@@ -270,7 +277,7 @@ def likelihood_ratio(larger: Model, smaller: Combination, table: Table, roles: R
     With groups or weights the statistic is divided by the mean design effect of the added terms, and set against
     Satterthwaite's F (Rao and Scott 1984).
     """
-    nested = fit_model(table, roles, smaller, larger.seed, among=larger.rows.kept)
+    nested = fit_model(table, roles, smaller, larger.seed, among=larger.rows.covered)
     statistic = max(0.0, 2 * (larger.fit.log_likelihood - nested.fit.log_likelihood))
     is_added: NDArray[np.bool_] = np.append(False, ~np.isin(larger.coding.names(table), nested.coding.names(table)))
     df = int(is_added.sum())

@@ -78,7 +78,7 @@ def sandwich(fit: LogisticFit, x: Floats, risks: Floats, units: Units) -> Floats
     A fit leans towards each unit, which makes the unit's residuals too small. They are taken without that pull.
     """
     residuals = units.labels - risks + risks * (1 - risks) * own_pull(fit, x, risks, units)
-    shifts = units.sums(x * residuals[:, None]) @ np.linalg.pinv(fit.information)
+    shifts = units.influences(x * residuals[:, None]) @ np.linalg.pinv(fit.information)
     return shifts.T @ shifts
 
 

@@ -140,6 +140,12 @@ def second_roles(
     def heading(name: str | None) -> str | None:
         return name if name in derived else heading_for(second, first, table, name)
 
+    def needed(name: str | None) -> str | None:
+        if name and not heading(name):
+            text = f"It has no column {quoted(name)}, which the follow-up time needs. Say what it is called."
+            raise InputError(text, {"renamed": {name: "NAME"}})
+        return heading(name)
+
     label = heading(first.label)
     if label is None:
         raise InputError(f"It has no column {quoted(column_for(second, first, first.label))}. Choose its label.")
@@ -161,6 +167,8 @@ def second_roles(
         amount=heading(first.amount),
         date=heading(first.date),
         audit=heading(first.audit),
+        time=needed(first.time),
+        time_start=needed(first.time_start),
         run=tuple(filter(None, map(heading, first.run))),
         confidence_in=tuple(
             (column, column_for(second, first, predicted))
