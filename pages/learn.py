@@ -1,4 +1,4 @@
-"""Ten lessons, one idea a step."""
+"""The lessons, one idea a step."""
 
 from rarity_core.ui import shell
 from rarity_core.ui.learn import show_course

@@ -215,3 +215,23 @@ def test_the_saved_fits_are_current():
         assert [fresh[name]["auc"], fresh[name]["risk"]] == pytest.approx([model["auc"], model["risk"]], abs=0.002), (
             advice
         )
+
+
+def test_a_score_that_sees_the_near_future_fades_as_controls_become_cases(screens):
+    found = screens("horizon", 1, horizon=...)
+    assert rises(column(found, "risk"))
+    assert rises(column(found, "auc")[:0:-1])
+
+
+def test_a_useless_score_looks_useful_only_if_follow_up_is_ignored(screens):
+    [screen] = screens("horizon", 2)
+    assert screen["auc"] == pytest.approx(0.5, abs=0.03)
+    assert screen["ignoring"] > 0.6
+    assert screen["answer"] == "Over 0.55"
+
+
+def test_the_weights_bring_back_the_cases_that_censoring_hides(screens):
+    found = screens("horizon", 3, leaving=...)
+    assert rises(column(found, "plain")[::-1])
+    assert found[-1]["plain"] < found[-1]["truth"] - 0.1
+    assert column(found, "weighted") == pytest.approx(column(found, "truth"), abs=0.03)

@@ -57,6 +57,8 @@ SOLVERS = {
     "shareAfterUndersampling": lambda rare, common, kept: rare / (rare + kept * common),
     "artificialInTest": lambda rare, common: (common - rare) / common,
     "addedToTraining": lambda rare, common: 0.8 * (common - rare),
+    "casesByHorizon": lambda *months: sum(month <= months[-1] for month in months[:-1]),
+    "weightedCases": lambda everyone, left, events: everyone * events / (everyone - left),
 }
 
 

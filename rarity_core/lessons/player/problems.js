@@ -155,6 +155,17 @@ const DRAWS = {
     const [training_rare, training_common] = [(4 * rare) / 5, (4 * common) / 5];
     return count(training_common - training_rare, { rare, common, training_rare, training_common });
   },
+  casesByHorizon(random) {
+    const months = random.different(6, 3, 60);
+    const horizon = rising(months)[random.whole(1, 4)];
+    const early = months.filter((month) => month <= horizon);
+    return count(early.length, { months: listed(months), horizon, early: listed(early) });
+  },
+  weightedCases(random) {
+    const [stay, weight, events] = [20 * random.whole(4, 12), random.oneOf(1.25, 1.5, 2), 4 * random.whole(3, 12)];
+    const all = stay * weight;
+    return count(events * weight, { all, left: all - stay, stay, weight, events });
+  },
 };
 
 export const LAST_SHEET = 999;

@@ -4,6 +4,7 @@
 // apply the threshold's `slider`, the `answer` to the question, which sentence the step `says`, and its `task`.
 import { decoded } from "../../live/assets/shared/format.js";
 import { CURVE_SCENES } from "./scenes/curve.js";
+import { HORIZON_SCENES } from "./scenes/horizon.js";
 import { METRIC_SCENES } from "./scenes/metrics.js";
 import { PREVALENCE_SCENES } from "./scenes/prevalence.js";
 import { RARITY_SCENES } from "./scenes/rarity.js";
@@ -23,6 +24,7 @@ const SCENES = {
   ...RARITY_SCENES,
   ...SMOTE_SCENES,
   ...REMEDY_SCENES,
+  ...HORIZON_SCENES,
 };
 
 function numberIn(text, low = -Infinity, high = Infinity) {

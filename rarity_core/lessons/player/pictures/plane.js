@@ -47,13 +47,13 @@ function drawMark({ shape, points, colour, size, radius }, { x, y, side, unit })
   return node("path.mark", { d: points.map(trace).join(""), class: shape, style });
 }
 
-function drawAxes({ axes, grid = 5, diagonal }, { x, y, side }, { em }) {
+function drawAxes({ axes, grid = 5, diagonal, xMost = 1 }, { x, y, side }, { em }) {
   const lines = times(grid - 1, (step) => (step + 1) / grid);
   const ticks = side > 14 * em ? [0, 0.2, 0.4, 0.6, 0.8, 1] : [0, 1];
   return [
     lines.map((at) => [rule(x(at), y(0), x(at), y(1), "grid"), rule(x(0), y(at), x(1), y(at), "grid")]),
     ticks.map((at) => [
-      text(x(at), y(0) + 1.05 * em, String(at), { class: "tick" }),
+      text(x(at), y(0) + 1.05 * em, String(at * xMost), { class: "tick" }),
       text(x(0) - 0.6 * em, y(at) + 0.28 * em, String(at), { class: "tick", "text-anchor": "end" }),
     ]),
     text(x(0.5), y(0) + (ticks.length > 2 ? 2.3 : 2) * em, axes[0]),

@@ -5,11 +5,13 @@ import { curveChart } from "./curve.js";
 import { distributionChart } from "./distribution.js";
 import { html } from "../shared/dom.js";
 import { headline } from "./headline.js";
+import { horizonControls } from "../follow_up/horizon.js";
 import { jobSwitch } from "../shared/job.js";
 import { otherMetrics } from "./metrics.js";
 import { pinTable } from "./pins.js";
 import { settings } from "./settings.js";
 import { Store } from "./store.js";
+import { survivalBeside } from "../follow_up/survival.js";
 import { contingencyTable } from "../shared/table.js";
 import { notes, remark, sentence } from "./words.js";
 
@@ -23,8 +25,13 @@ function sentenceAndJob(store) {
   return { element, children };
 }
 
-const ABOVE = [controls, settings, remark];
-const VIEWS = [curveChart, distributionChart, contingencyTable];
+function middleChart(store) {
+  const scores = distributionChart(store);
+  return store.data.follow_up?.can_move ? survivalBeside(store, scores) : scores;
+}
+
+const aboveFor = (data) => [controls, ...(data.follow_up ? [horizonControls] : []), settings, remark];
+const VIEWS = [curveChart, middleChart, contingencyTable];
 const BELOW = [headline, sentenceAndJob, notes, pinTable, otherMetrics];
 
 export function mountPanel(parent, data, send) {
@@ -45,8 +52,10 @@ export function mountPanel(parent, data, send) {
     builtFor = store.job;
     const hadFocus = root.querySelector(".job :focus");
     sizes.disconnect();
-    store.parts = [{ update: () => root.setAttribute("aria-busy", store.waiting) }];
-    const [above, views, below] = [ABOVE, VIEWS, BELOW].map((parts) => parts.map((part) => add(part(store))));
+    store.parts = [{ update: () => root.setAttribute("aria-busy", String(store.waiting || store.awaitsHorizon)) }];
+    const [above, views, below] = [aboveFor(store.data), VIEWS, BELOW].map((parts) =>
+      parts.map((part) => add(part(store))),
+    );
     root.replaceChildren(...above, html("div", { class: "views" }, views), ...below);
     if (hadFocus) root.querySelector('.job [aria-pressed="true"]').focus({ preventScroll: true });
   };

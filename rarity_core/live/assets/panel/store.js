@@ -1,4 +1,5 @@
 // The panel's state. Moves stay in the browser; `commit` reports them, and asks for what only the server can count.
+import { seriesAt } from "../follow_up/recount.js";
 import { casesText, decoded, encoded, ruleText } from "../shared/format.js";
 import { caseNoun, jobMetrics } from "../shared/job.js";
 import { Series } from "../shared/series.js";
@@ -77,8 +78,14 @@ export class Store {
     return (
       row === this.data.point.row &&
       this.view.score === sent.score &&
+      this.view.horizon === sent.horizon &&
       this.isUnchanged(...Object.keys(sent.assumptions))
     );
+  }
+
+  /** Whether the horizon has moved, and only the server can count at it. */
+  get awaitsHorizon() {
+    return this.view.horizon !== this.data.view.horizon && !this.score.follow_up.patients;
   }
 
   isUnchanged(...assumptions) {
@@ -102,6 +109,7 @@ export class Store {
       this.serial = data.serial;
       this.adopt(data);
     } else {
+      if ([data.view, this.data.view].some(({ horizon }) => horizon !== this.view.horizon)) return;
       const fresh = new Series(data.scores[this.view.score]);
       if (!fresh.knows(this.threshold) || fresh.lower !== this.score.lower) return;
       this.scores[this.view.score] = fresh;
@@ -204,6 +212,20 @@ export class Store {
     this.draw();
   }
 
+  /** Counts every score again, if the patients are here. The thresholds stay where they are. */
+  moveHorizon(horizon) {
+    if (horizon === this.view.horizon) return;
+    this.view.horizon = horizon;
+    const { scores, view } = this.data;
+    const isAsSent = horizon === view.horizon || this.awaitsHorizon;
+    this.scores = scores.map((sent) =>
+      isAsSent ? new Series(sent) : seriesAt(sent, horizon, view.assumptions.prevalence),
+    );
+    Object.assign(this, { unreported: true, message: "", wanted: null, waiting: false, question: {} });
+    this.locate();
+    this.draw();
+  }
+
   moveTo(index) {
     if (this.waiting || this.score.threshold[index] !== this.threshold) this.setThreshold(this.score.threshold[index]);
   }
@@ -231,6 +253,10 @@ export class Store {
     this.timer = null;
     this.unreported = false;
     this.send?.({ serial: ++this.serial, view: this.view, request: this.question, cell });
+  }
+
+  commitSoon() {
+    this.timer ??= setTimeout(() => this.commit(), KEY_REPORT_MS);
   }
 
   /** Leaves the old figures up, dimmed, until the server has counted on all rows. */
@@ -315,7 +341,7 @@ export class Store {
     } else {
       return false;
     }
-    this.timer ??= setTimeout(() => this.commit(), KEY_REPORT_MS);
+    this.commitSoon();
     return true;
   }
 }

@@ -1,10 +1,11 @@
 // The outcome as a sentence in natural frequencies, and the notes under it.
+import { horizonText } from "../follow_up/horizon.js";
 import { html, setText } from "../shared/dom.js";
 import { countText } from "../shared/format.js";
 import { classLead, jobWords } from "../shared/job.js";
 
 export function sentence(store) {
-  const [crowd, positives, negatives] = [html("span"), html("span"), html("span")];
+  const [crowd, positives, by, negatives] = [html("span"), html("span"), html("span"), html("span")];
   const marks = Object.fromEntries(["tp", "fn", "fp"].map((cell) => [cell, html("mark", { class: cell })]));
   const caveat = html(
     "small",
@@ -23,7 +24,7 @@ export function sentence(store) {
     element: html(
       "p",
       { class: "sentence" },
-      ...[crowd, positives, positive, ": ", marks.tp, " and ", marks.fn, ". "],
+      ...[crowd, positives, positive, by, ": ", marks.tp, " and ", marks.fn, ". "],
       ...[negatives, marks.fp, ". ", assume, caveat],
     ),
     update() {
@@ -45,6 +46,7 @@ export function sentence(store) {
         `Of every ${countText(size)} cases${store.view.assumptions.prevalence === null ? " like these" : " at the assumed prevalence"}, `,
       );
       setText(positives, `${countText(ill)} ${lead ? "have" : "are"} `);
+      if (store.data.follow_up) setText(by, ` by ${horizonText(store.data.follow_up, store.view.horizon)}`);
       setText(marks.tp, some(found, counts.tp, `is ${foundWord}`, `are ${foundWord}`));
       setText(marks.fn, some(ill - found, counts.fn, "is missed", "are missed"));
       setText(negatives, `Of the other ${countText(size - ill)}, `);
@@ -80,15 +82,20 @@ export function notes(store) {
     costs_unused: () =>
       button("Use the costs", () => store.applyRule({ ...store.view.rule, objective: store.costObjective })),
   };
-  let ofPoint = [];
+  let [ofScore, ofPoint] = [[], []];
   const line = ({ code, text }) => html("p", { class: "note" }, text, cures[code]?.());
   return {
     element,
     draw() {
       ofPoint = store.data.point.notes.map(line);
-      element.replaceChildren(...store.score.notes.map(line), ...ofPoint, ...store.data.notes.map(line));
+      ofScore = store.score.notes.map(line);
+      element.replaceChildren(...ofScore, ...ofPoint, ...store.data.notes.map(line));
     },
     // They keep their room, so that the page stays still during a drag.
-    update: () => ofPoint.forEach((note) => (note.style.visibility = store.isAtPoint ? "" : "hidden")),
+    update() {
+      for (const note of ofScore)
+        note.style.visibility = store.view.horizon === store.data.view.horizon ? "" : "hidden";
+      for (const note of ofPoint) note.style.visibility = store.isAtPoint ? "" : "hidden";
+    },
   };
 }
