@@ -141,6 +141,14 @@ def _demands(given: Given) -> tuple[tuple[Limit, ...], tuple[Margin, ...]]:
     return limits, margins
 
 
+def column_as_rival(rule: DecisionRule, name: str, file: DataFile, choices: FileChoices, given: Given) -> Rival:
+    """The column that `given` sets the rule against, for a caller that has tested the rule itself."""
+    column = given["against"]
+    other = rule_of_column(rule, column, column in given.get("lower", ()))
+    result = _tested(other, name, file, _for_one(choices, other, rule), given)
+    return Rival(column, other, result, _demands(given)[1], "alerts")
+
+
 def checked_rule(rule: Path | DecisionRule, data: Data, given: Given, in_python: bool = False) -> Check:
     limits, margins = _demands(given)
     frozen = _rule(rule, given.get("score"))

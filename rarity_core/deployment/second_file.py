@@ -1,4 +1,4 @@
-"""A project's rule on its second file: what has been said of that file, and the command that checks it."""
+"""A project's rule on its second file: what has been said of that file, the verdict, and the command for it."""
 
 from dataclasses import asdict, replace
 from typing import Any
@@ -6,10 +6,16 @@ from typing import Any
 from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.deployment.applying import FileChoices
+from rarity_core.deployment.checking import Check, Rival, verdict_on
+from rarity_core.deployment.jobs import column_as_rival
+from rarity_core.deployment.limits import JudgedBy, Limit
 from rarity_core.frozen.rule import DecisionRule
+from rarity_core.messages import InputError, quoted
+from rarity_core.options.option import Given
 from rarity_core.options.spelling import flags_for, shell_word
 from rarity_core.options.table import options_of
-from rarity_core.project.description import Project
+from rarity_core.project.description import Checks, Project
+from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.second_doubts import CELLS, FILTER
 from rarity_core.results.evaluation import Evaluation
 
@@ -43,8 +49,14 @@ def _own_reading(rule: DecisionRule, table: Table) -> dict[str, Any]:
     return {name: value for name, value in asdict(table.options).items() if value != known[name] and name != "order"}
 
 
-def check_command(rule: DecisionRule, project: Project, test: Evaluation) -> str:
-    """`test` is the result on the second file."""
+def _rival_options(checks: Checks) -> dict[str, Any]:
+    if not (checks.against and checks.margins):
+        return {}
+    lower = (checks.against,) if checks.against_is_lower else ()
+    return {"against": checks.against, "margins": checks.margins, "lower": lower}
+
+
+def _check_options(rule: DecisionRule, project: Project, test: Evaluation) -> Given:
     second = project.second_file
     assert second
     table = test.analysis.data.table
@@ -57,6 +69,7 @@ def check_command(rule: DecisionRule, project: Project, test: Evaluation) -> str
         "at_least": tuple((each.key, each.value) for each in limits if each.at_least),
         "at_most": tuple((each.key, each.value) for each in limits if not each.at_least),
         "judge_by": "bound" if project.checks.by_bound else None,
+        **_rival_options(project.checks),
         "renamed": choices.mapping.columns,
         "positive": roles.positive if roles.positive != rule.outcome.positive else None,
         "count": roles.count if roles.count != rule.outcome.count else None,
@@ -70,5 +83,37 @@ def check_command(rule: DecisionRule, project: Project, test: Evaluation) -> str
         field = option.place.removeprefix("decision.intervals.")
         if field != option.place and getattr(intervals, field) != getattr(type(intervals)(), field):
             given[name] = getattr(intervals, field)
-    flags = flags_for({name: value for name, value in given.items() if value not in (None, ())}, "check")
-    return " ".join(("rarity check", RULE_FILE, shell_word(second.source.name), *flags))
+    return {name: value for name, value in given.items() if value not in (None, ())}
+
+
+def check_command(rule: DecisionRule, project: Project, test: Evaluation) -> str:
+    """`test` is the result on the second file."""
+    assert project.second_file
+    flags = flags_for(_check_options(rule, project, test), "check")
+    return " ".join(("rarity check", RULE_FILE, shell_word(project.second_file.source.name), *flags))
+
+
+def _rival(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> Rival | None:
+    project = opened.project
+    given = _check_options(rule, project, test)
+    if "against" not in given:
+        return None
+    table = test.analysis.data.table
+    column = given["against"]
+    if not table.has(column):
+        raise InputError(f"{quoted(table.name)} has no column {quoted(column)}. Choose another to compare with.")
+    if table.real_name(column) == test.scores[0].column:
+        raise InputError(f"{quoted(column)} is the rule's own score. Compare it with another.")
+    file = opened.second_data_file()
+    choices = choices_for(rule, project, table)
+    key = (rule, file.digest, choices, tuple(given.items()))
+    return opened.cache("rival", key, lambda: column_as_rival(rule, table.name, file, choices, given))
+
+
+def verdict_on_second(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> Check:
+    """By the project's limits and margins. `test` is the result on the second file."""
+    project = opened.project
+    assert project.second_file
+    limits = tuple(Limit(each.key, each.at_least, each.value) for each in project.checks.limits)
+    by: JudgedBy = "bound" if project.checks.by_bound else "estimate"
+    return verdict_on(rule, test, limits, by, _rival(opened, rule, test), project.second_file.source.digest)

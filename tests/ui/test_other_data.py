@@ -5,6 +5,7 @@ import shlex
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from rarity_core.frozen.file import rule_json
 from rarity_core.project.storage.file import project_bytes
@@ -61,6 +62,36 @@ def test_a_renamed_file_is_matched_checked_and_its_command_agrees(visit, rarity,
         assert visit.answers[1].startswith(word)
         status, output, _ = rarity(*shlex.split(visit.app.code[0].value)[1:])
         assert (status, output.split(":")[0]) == (by_bound, word)
+
+
+@pytest.mark.thorough
+def test_a_margin_on_another_score_is_judged_as_its_command_judges_it(visit, rarity, tmp_path, monkeypatch):
+    april = month(2).assign(old=-month(5).marker).rename(columns={"marker": "level"})
+    gap = roc_auc_score(april.disease, april.level) - roc_auc_score(april.disease, -april.old)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "april.csv").write_text(csv(april))
+    (tmp_path / "rule.json").write_text(rule_json(visit.workspace.scored().rule()))
+    visit.go_to("validate", validate=TAB, **{LIMITS: True})
+    visit.upload("april.csv", csv(april))
+    visit.enter('Its column for "marker"', "level")
+    visit.enter("No worse than", "old")
+    visit.enter("AUC, worse by at most", 0.2)
+    assert "runs the other way" in visit.errors[0]
+    visit.enter("Its low values mean positive", True)
+    for margin, word in ((0.2, "Passed"), (0.001, "Failed")):
+        visit.enter("AUC, worse by at most", margin)
+        assert visit.answers[1].startswith(word)
+        output = rarity(*shlex.split(visit.app.code[0].value)[1:])[1]
+        assert output.startswith(word) and f"{abs(gap):.3f}" in output
+
+    saved = project_bytes(visit.workspace.scored())
+    visit.workspace.clear()
+    visit.go_to("data")
+    visit.upload("march.rarity", saved)
+    visit.go_to("validate", validate=TAB)
+    assert visit.answers[1].startswith("Failed")
+    visit.upload("may.csv", csv(month(3)))
+    assert 'has no column "old"' in visit.errors[0]
 
 
 def test_rows_without_labels_go_from_the_data_page_to_their_decisions_and_are_not_saved(visit):

@@ -1,25 +1,32 @@
-"""A gate without code: limits on the test of another file, their verdict, and the command that repeats it."""
+"""A gate without code: limits and margins on another file, their verdict, and the command that repeats it."""
 
 from functools import partial
 
 import streamlit as st
 
-from rarity_core.deployment.checking import verdict_on
-from rarity_core.deployment.limits import Limit
-from rarity_core.deployment.second_file import RULE_FILE, check_command
+from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.data.scores import OPTIONAL_ROLES
+from rarity_core.deployment.rival import Margin
+from rarity_core.deployment.second_file import RULE_FILE, check_command, verdict_on_second
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.frozen.file import rule_json
 from rarity_core.frozen.rule import DecisionRule
+from rarity_core.messages import quoted
+from rarity_core.project.description import Checks
+from rarity_core.project.doubts import give_answer
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.overlap import NEW_ONLY
+from rarity_core.project.other_data.second_doubts import for_second
 from rarity_core.report import tables
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.parts import text, widgets
+from rarity_core.ui.parts.doubts import ask
 from rarity_core.ui.session.browser_tab import workspace
 
 _USUAL = {"queue": ("sensitivity", "ppv", "fpr")}
 _OF_A_TEST = ("sensitivity", "specificity", "ppv")
+_WITH_MARGIN = ("auc", "sensitivity", "specificity")
 _JUDGED_BY = {False: "The estimate", True: "Its whole interval"}
 
 
@@ -55,17 +62,67 @@ def _choose_limits(opened: OpenProject, test: Evaluation) -> None:
         st.selectbox("What must meet them", list(_JUDGED_BY), format_func=_JUDGED_BY.__getitem__, width=200, **by_bound)
 
 
+def _set_margin(opened: OpenProject, key: str, value: float | None) -> None:
+    margins = dict(opened.project.checks.margins)
+    if value is None:
+        margins.pop(key, None)
+    else:
+        margins[key] = Margin.of(key, value).value
+    opened.set("checks.margins", tuple(margins.items()))
+
+
+def _other_scores(test: Evaluation) -> list[str]:
+    table = test.analysis.data.table
+    roles = test.analysis.roles
+    taken = {test.scores[0].column, roles.label, *(getattr(roles, role) for role in OPTIONAL_ROLES)}
+    return [name for name in table.frame.select_dtypes("number") if name not in taken]
+
+
+def _choose_rival(opened: OpenProject, test: Evaluation) -> None:
+    checks = opened.project.checks
+    columns = list(dict.fromkeys(filter(None, (*_other_scores(test), checks.against))))
+    if not columns:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "No worse than",
+            columns,
+            None,
+            placeholder="Another score",
+            width=200,
+            help="A paired non-inferiority test. The other score is cut to raise as many alerts as the rule does.",
+            **widgets.editing(opened, "checks.against"),
+        )
+        if not checks.against:
+            return
+        margins = dict(checks.margins)
+        for key in _WITH_MARGIN:
+            keywords = widgets.bound(f"margin-{key}-{opened.key}", margins.get(key), partial(_set_margin, opened, key))
+            label = f"{tables.title_of(key, test)}, worse by at most"
+            st.number_input(label, value=None, step=0.01, format="%g", placeholder="No margin", width=200, **keywords)
+        st.checkbox("Its low values mean positive", **widgets.editing(opened, "checks.against_is_lower"))
+
+
+def has_demands(checks: Checks) -> bool:
+    return bool(checks.limits or (checks.against and checks.margins))
+
+
 def show_limits(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> None:
     _choose_limits(opened, test)
+    _choose_rival(opened, test)
     project = opened.project
-    checks = project.checks
-    if not checks.limits:
+    if project.checks.against and not project.checks.margins:
+        text.plain(f"Type by how much the rule may be worse than {quoted(project.checks.against)}, such as 0.02.")
+        return
+    if not has_demands(project.checks):
         text.caption("Type the limits that the rule must meet in this file, such as 0.8. They stay for the next file.")
         return
-    assert project.second_file
-    limits = tuple(Limit(each.key, each.at_least, each.value) for each in checks.limits)
-    by = "bound" if checks.by_bound else "estimate"
-    verdict = verdict_on(rule, test, limits, by, digest=project.second_file.source.digest)
+    try:
+        verdict = verdict_on_second(opened, rule, test)
+    except OpenDoubtsError as error:
+        table = test.analysis.data.table
+        ask([for_second(doubt, table, project) for doubt in error.doubts], partial(give_answer, opened))
+        return
     text.verdict(verdict.passed, verdict.answer.headline, verdict.answer.detail)
     text.results(verdict.table(), text_columns=5, is_snug=True)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -18,7 +18,7 @@ from rarity_core.ui import shell
 from rarity_core.ui.other_data import second_file
 from rarity_core.ui.other_data.decisions import show_decisions
 from rarity_core.ui.other_data.export import offer_export, rule_in_view
-from rarity_core.ui.other_data.limits import show_limits
+from rarity_core.ui.other_data.limits import has_demands, show_limits
 from rarity_core.ui.other_data.test_rows import show_test_rows
 from rarity_core.ui.other_data.tested import show_tested
 from rarity_core.ui.parts import text, widgets
@@ -83,7 +83,7 @@ def _show_labelled(opened: OpenProject, table: Table) -> None:
         except InputError as error:
             text.caption(f"Its rows cannot be given decisions. {error}")
         show = partial(show_limits, opened, rule, result.test)
-        widgets.folded("Pass or fail: check it against limits", show, is_open=bool(project.checks.limits))
+        widgets.folded("Pass or fail: check it against limits", show, is_open=has_demands(project.checks))
 
     show_tested(opened, result, at_work)
 
