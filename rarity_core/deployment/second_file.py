@@ -14,7 +14,7 @@ from rarity_core.messages import InputError, quoted
 from rarity_core.options.option import Given
 from rarity_core.options.spelling import flags_for, shell_word
 from rarity_core.options.table import options_of
-from rarity_core.project.description import Checks, Project
+from rarity_core.project.description import Checks, Project, SecondFile
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.second_doubts import CELLS, FILTER
 from rarity_core.results.evaluation import Evaluation
@@ -22,25 +22,29 @@ from rarity_core.results.evaluation import Evaluation
 RULE_FILE = "rule.json"
 
 
+def _checked(project: Project) -> SecondFile:
+    """A project that has a frozen rule and no second file checks the rule on its own file."""
+    return project.second_file or SecondFile(project.source)
+
+
 def _answered(project: Project, code: str) -> tuple[str, ...]:
     return tuple(key.removeprefix(f"{code}=") for key in project.as_is if key.startswith(f"{code}="))
 
 
 def without_waived_filters(rule: DecisionRule, project: Project) -> DecisionRule:
-    assert project.second_file
-    heading = project.second_file.mapping(project.columns).heading
+    heading = _checked(project).mapping(project.columns).heading
     waived = _answered(project, FILTER)
     return replace(rule, where=tuple(each for each in rule.where if heading(each.column) not in waived))
 
 
 def choices_for(rule: DecisionRule, project: Project, table: Table) -> FileChoices:
     """Those that concern this rule. `table` is the second file's."""
-    assert project.second_file
-    mapping = project.second_file.mapping(project.columns)
+    mapping = _checked(project).mapping(project.columns)
     known = {*rule.columns, *(getattr(rule.outcome, role) for role in ("label", *OPTIONAL_ROLES))}
     columns = tuple((name, heading) for name, heading in mapping.columns if name in known and table.has(heading))
     reading = replace(table.options, order=tuple(pair for pair in table.options.order if table.has(pair[0])))
-    return FileChoices(reading, replace(mapping, columns=columns), _answered(project, CELLS))
+    as_is = _answered(project, CELLS) if project.second_file else project.as_is
+    return FileChoices(reading, replace(mapping, columns=columns), as_is)
 
 
 def _own_reading(rule: DecisionRule, table: Table) -> dict[str, Any]:
@@ -57,13 +61,11 @@ def _rival_options(checks: Checks) -> dict[str, Any]:
 
 
 def _check_options(rule: DecisionRule, project: Project, test: Evaluation) -> Given:
-    second = project.second_file
-    assert second
     table = test.analysis.data.table
     roles = test.analysis.roles
     choices = choices_for(rule, project, table)
     limits = project.checks.limits
-    kept = without_waived_filters(rule, project).where
+    kept = without_waived_filters(rule, project).where if project.second_file else project.rows.where
     intervals = project.decision.intervals
     given: dict[str, Any] = {
         "at_least": tuple((each.key, each.value) for each in limits if each.at_least),
@@ -73,7 +75,7 @@ def _check_options(rule: DecisionRule, project: Project, test: Evaluation) -> Gi
         "renamed": choices.mapping.columns,
         "positive": roles.positive if roles.positive != rule.outcome.positive else None,
         "count": roles.count if roles.count != rule.outcome.count else None,
-        "group": second.group if not rule.outcome.group else None,
+        "group": roles.group if roles.group and not rule.outcome.group else None,
         "all_rows": kept != rule.where or None,
         "where": kept if kept != rule.where else None,
         "as_is": choices.as_is,
@@ -87,10 +89,9 @@ def _check_options(rule: DecisionRule, project: Project, test: Evaluation) -> Gi
 
 
 def check_command(rule: DecisionRule, project: Project, test: Evaluation) -> str:
-    """`test` is the result on the second file."""
-    assert project.second_file
+    """`test` is the result on the file that is checked."""
     flags = flags_for(_check_options(rule, project, test), "check")
-    return " ".join(("rarity check", RULE_FILE, shell_word(project.second_file.source.name), *flags))
+    return " ".join(("rarity check", RULE_FILE, shell_word(_checked(project).source.name), *flags))
 
 
 def _rival(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> Rival | None:
@@ -104,16 +105,17 @@ def _rival(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> Rival |
         raise InputError(f"{quoted(table.name)} has no column {quoted(column)}. Choose another to compare with.")
     if table.real_name(column) == test.scores[0].column:
         raise InputError(f"{quoted(column)} is the rule's own score. Compare it with another.")
-    file = opened.second_data_file()
+    file = opened.second_data_file() if project.second_file else opened.file
+    if given.get("all_rows"):
+        rule = replace(rule, where=given.get("where", ()))
     choices = choices_for(rule, project, table)
     key = (rule, file.digest, choices, tuple(given.items()))
     return opened.cache("rival", key, lambda: column_as_rival(rule, table.name, file, choices, given))
 
 
-def verdict_on_second(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> Check:
-    """By the project's limits and margins. `test` is the result on the second file."""
+def project_verdict(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> Check:
+    """By the project's limits and margins. `test` is the result on the file that is checked."""
     project = opened.project
-    assert project.second_file
     limits = tuple(Limit(each.key, each.at_least, each.value) for each in project.checks.limits)
     by: JudgedBy = "bound" if project.checks.by_bound else "estimate"
-    return verdict_on(rule, test, limits, by, _rival(opened, rule, test), project.second_file.source.digest)
+    return verdict_on(rule, test, limits, by, _rival(opened, rule, test), _checked(project).source.digest)

@@ -82,7 +82,7 @@ def test_a_margin_on_another_score_is_judged_as_its_command_judges_it(visit, rar
         visit.enter("AUC, worse by at most", margin)
         assert visit.answers[1].startswith(word)
         output = rarity(*shlex.split(visit.app.code[0].value)[1:])[1]
-        assert output.startswith(word) and f"{abs(gap):.3f}" in output
+        assert output.startswith(word) and f"{abs(gap):.4f}" in output
 
     saved = project_bytes(visit.workspace.scored())
     visit.workspace.clear()
@@ -125,7 +125,7 @@ def test_earlier_choices_stay_frozen_under_new_labels_until_they_are_chosen_agai
 
 
 @pytest.mark.thorough
-def test_a_rule_file_is_applied_to_the_table_at_hand_and_then_tested(visit, dashboard):
+def test_a_rule_file_is_applied_to_the_table_at_hand_and_then_tested(visit, dashboard, rarity, tmp_path, monkeypatch):
     content = rule_json(visit.workspace.scored().rule())
     april = month(2, shift=1)
     other = dashboard()
@@ -138,6 +138,16 @@ def test_a_rule_file_is_applied_to_the_table_at_hand_and_then_tested(visit, dash
     other.press("Test the rule on these labels")
     other.press(EXPLORE)
     assert other.point()[0] == f"level ≥ {visit.cut}"
+
+    other.go_to("validate", validate=TAB)
+    other.enter("Specificity, at least", 0.9)
+    assert other.answers[0].startswith("Failed") and "no test on new data" not in other.answers[0]
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "april.csv").write_text(csv(april.rename(columns={"marker": "level"})))
+    (tmp_path / "rule.json").write_text(rule_json(other.workspace.scored().rule()))
+    status, output, _ = rarity(*shlex.split(other.app.code[0].value)[1:])
+    assert status == 1 and f"{(april.marker[april.disease == 'no'] < visit.cut).mean():.3f}" in output
+
     other.go_to("data")
     other.upload("rule.json", content.replace('"version": 1', '"version": 99'))
     assert "newer Rarity Lab" in other.errors[0]

@@ -7,7 +7,7 @@ import streamlit as st
 from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.deployment.rival import Margin
-from rarity_core.deployment.second_file import RULE_FILE, check_command, verdict_on_second
+from rarity_core.deployment.second_file import RULE_FILE, check_command, project_verdict
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.frozen.file import rule_json
@@ -118,10 +118,11 @@ def show_limits(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> No
         text.caption("Type the limits that the rule must meet in this file, such as 0.8. They stay for the next file.")
         return
     try:
-        verdict = verdict_on_second(opened, rule, test)
+        verdict = project_verdict(opened, rule, test)
     except OpenDoubtsError as error:
         table = test.analysis.data.table
-        ask([for_second(doubt, table, project) for doubt in error.doubts], partial(give_answer, opened))
+        doubts = [for_second(doubt, table, project) if project.second_file else doubt for doubt in error.doubts]
+        ask(doubts, partial(give_answer, opened))
         return
     text.verdict(verdict.passed, verdict.answer.headline, verdict.answer.detail)
     text.results(verdict.table(), text_columns=5, is_snug=True)

@@ -27,6 +27,7 @@ from rarity_core.ui.session.workspace import Workspace
 
 TITLE = "Test on other data"
 _VIEW = "test on"
+_LIMITS = "Pass or fail: check it against limits"
 _FILE = "Another file"
 _ROWS = "Rows of this file"
 
@@ -83,7 +84,7 @@ def _show_labelled(opened: OpenProject, table: Table) -> None:
         except InputError as error:
             text.caption(f"Its rows cannot be given decisions. {error}")
         show = partial(show_limits, opened, rule, result.test)
-        widgets.folded("Pass or fail: check it against limits", show, is_open=has_demands(project.checks))
+        widgets.folded(_LIMITS, show, is_open=has_demands(project.checks))
 
     show_tested(opened, result, at_work)
 
@@ -102,6 +103,16 @@ def _show_rows(opened: OpenProject, table: Table) -> None:
         _show_labelled(opened, table)
 
 
+def _offer_own_check(opened: OpenProject) -> None:
+    """Where the rule came frozen from other data, the project's own file is a test of it."""
+    project = opened.project
+    origin = opened.point().frozen_on
+    if not origin or project.rows.test_where or project.source.join or project.source.classes:
+        return
+    text.subject(project.source.name, f"is already a test of the rule, which is frozen from {quoted(origin)}.")
+    widgets.folded(_LIMITS, lambda: show_limits(opened, rule_in_view(opened), opened.evaluation()), is_open=True)
+
+
 def show_other_data(opened: OpenProject) -> None:
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         view = widgets.segments(_VIEW, [_FILE, _ROWS], _ROWS if opened.project.rows.test_where else _FILE)
@@ -110,6 +121,7 @@ def show_other_data(opened: OpenProject) -> None:
         show_test_rows(opened)
         return
     if opened.project.second_file is None:
+        _offer_own_check(opened)
         text.plain(
             "Upload next month's file, another centre's, or new rows. The threshold and any model stay frozen. Each "
             "row gets its decision, and if the file has labels the rule is tested on them."
