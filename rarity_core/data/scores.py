@@ -168,6 +168,10 @@ class ScoredTable:
         """Whether the runs list a case more than once."""
         return self.scores[0].repeats is not None
 
+    @property
+    def by(self) -> str:
+        return f" {self.follow_up.by}" if self.follow_up else ""
+
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         table = self.table

@@ -115,6 +115,8 @@ class Ranking:
             what = "label or score" if self.scores.counts is None else "label, score or count"
             if self.scores.weights is not None and self.scores.repeats is None:
                 what = "label, score or weight"
+            if followed := self.scores.followed:
+                what = "label, time or score" if followed.cohort.sampling is None else "label, time, score or weight"
             notes.append(Note("rows_dropped", f"{name}: {counted(dropped, 'row')} left out for a missing {what}."))
         if sweep.auc < 0.5:
             side = "higher" if sweep.lower else "lower"

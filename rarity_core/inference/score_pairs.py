@@ -6,10 +6,11 @@ from itertools import combinations
 
 from rarity_core.data.terms import Combination, Term
 from rarity_core.evaluation.analysis import Analysis, Ranking
+from rarity_core.inference.follow_up.concordance import concordance_difference
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.models.combined import Model, likelihood_ratio
-from rarity_core.inference.shared_rows import have_same_rows, shared_mask
+from rarity_core.inference.shared_rows import have_same_rows, on_shared_rows, shared_mask
 from rarity_core.inference.tests.delong import ScorePair, compare_scores, with_holm
 from rarity_core.inference.tests.findings import LikelihoodRatio
 from rarity_core.inference.tests.head_to_head import disagreement
@@ -52,6 +53,9 @@ def _of_whole_curves(analysis: Analysis, models: tuple[Model, ...], intervals: I
         if ratio := _likelihood_ratio(analysis, a, b, by_name):
             difference = Estimate(pair.difference.value)
             pair = replace(pair, difference=difference, z=math.nan, p=ratio.p, likelihood_ratio=ratio)
+        elif a.scores.followed and pair.difference.is_defined:
+            first, second = on_shared_rows((a, b))
+            pair = replace(pair, concordance=concordance_difference(first.scores, second.scores, intervals))
         pairs.append(pair)
     return with_holm(pairs)
 

@@ -26,6 +26,9 @@ def case_count(scores: Scores) -> int:
 
 
 def has_both_classes(scores: Scores) -> bool:
+    """With follow-up, the negatives are known only if someone was followed up to the horizon."""
+    if scores.followed and not scores.followed.cohort.reaches_horizon:
+        return False
     return bool(scores.labels.any() and not scores.labels.all())
 
 

@@ -41,6 +41,7 @@ from rarity_core.interruption import report_step
 from rarity_core.messages import Note, quoted
 from rarity_core.results.cautions import beaten_notes, counts_at, own_cautions
 from rarity_core.results.evaluation import Evaluation, Request, ScoreResult
+from rarity_core.results.follow_up import FollowUpResult
 from rarity_core.results.named import MetricEstimates, ScoreResults
 
 
@@ -175,6 +176,8 @@ def _with_parts(result: ScoreResult, analysis: Analysis, ranking: Ranking, reque
     threshold = result.threshold
     if scores.amounts is not None:
         result = replace(result, amounts=_cells(np.bincount(cells_of(scores, threshold), money_of(scores), 4), float))
+    if study := analysis.data.follow_up:
+        result = replace(result, follow_up=FollowUpResult(study, ranking, threshold, request.intervals))
     if analysis.calendars:
         load = ranking.workload(request.period or request.capacity_period)
         periods = ranking.cache("periods", (threshold, load), lambda: periods_of(load, threshold))

@@ -30,6 +30,7 @@ from rarity_core.inference.thresholds.periods import Periods
 from rarity_core.inference.thresholds.stability import Stability
 from rarity_core.messages import Note
 from rarity_core.results import frames, showing
+from rarity_core.results.follow_up import FollowUpResult
 from rarity_core.results.mappings import MappingResult, mapping_result
 from rarity_core.results.named import MetricEstimates, ScoreResults
 
@@ -102,6 +103,7 @@ class ScoreResult:
     capacity: CapacityResult | None = None
     subgroups: Subgroups | None = None
     runs: AcrossRuns | None = None
+    follow_up: FollowUpResult | None = None
     levels: tuple[Level, ...] = ()
     cutoffs: tuple[CutoffRow, ...] = ()
 
@@ -167,7 +169,7 @@ class ScoreResult:
         if self.periods:
             found["periods"] = self.periods.to_list()
             found["trends"] = {trend.key: trend.to_dict() for trend in self.periods.trends}
-        for key in ("stability", "capacity", "subgroups", "runs"):
+        for key in ("stability", "capacity", "subgroups", "runs", "follow_up"):
             if part := getattr(self, key):
                 found[key] = part.to_dict()
         for key in ("levels", "cutoffs"):
@@ -206,6 +208,11 @@ class Evaluation:
         """The scores for which the test rows are no independent test, by their columns."""
         fixed = [score.column for score in self.scores if score.point.origin == "prespecified"]
         return {column: exposure for column, exposure in self.exposures if column not in fixed}
+
+    @property
+    def by(self) -> str:
+        """Such as " by 5 years", to follow a word. It is empty without follow-up time."""
+        return self.analysis.data.by
 
     @property
     def side_names(self) -> tuple[str, str]:

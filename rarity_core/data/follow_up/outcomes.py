@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.data.follow_up.clock import TimeUnit, durations, time_text, unit_in_heading
+from rarity_core.data.follow_up.clock import DAYS_IN, TimeUnit, durations, time_text, unit_in_heading
 from rarity_core.data.follow_up.cohort import CENSORED, COMPETING, EVENT, FEWEST_AT_RISK, Cohort, Floats, Followed, Mask
 from rarity_core.data.labels import Labels, labels_of, positive_text
 from rarity_core.data.row_extras import RowExtras
@@ -17,6 +17,7 @@ from rarity_core.messages import InputError, Note, listed, quoted
 if TYPE_CHECKING:
     from rarity_core.data.scores import Roles
 
+_CUSTOMARY_DAYS = (30, 90, 180, 365.25, 2 * 365.25, 3 * 365.25, 5 * 365.25, 10 * 365.25)
 _CANNOT_GO_WITH = {
     "count": "a count. Give each case a row of its own",
     "audit": "an audit. Give the audit's sampling weights as a column",
@@ -118,6 +119,20 @@ def horizon_limits(cohort: Cohort) -> tuple[float, float] | None:
         edge = cohort.times[cohort.times < edge].max(initial=0)
     first = max(events.min(), cohort.times[cohort.times > 0].min(initial=math.inf))
     return (float(first), float(edge)) if first <= edge else None
+
+
+def proposed_horizon(cohort: Cohort, unit: str | None) -> float | None:
+    """A customary time, or else a round one, near the median follow-up. None if no horizon would do."""
+    limits = horizon_limits(cohort)
+    if limits is None:
+        return None
+    median = float(np.clip(np.median(cohort.times), *limits))
+    customary = [round(days / DAYS_IN[unit]) for days in _CUSTOMARY_DAYS if unit and days >= DAYS_IN[unit] - 1]
+    near = [each for each in customary if limits[0] <= each <= limits[1] and 1 / 2 <= each / median <= 2]
+    if near:
+        return float(min(near, key=lambda each: abs(math.log(each / median))))
+    rounded = (float(f"{median:.{digits}g}") for digits in range(1, 18))
+    return next(each for each in rounded if limits[0] <= each <= limits[1])
 
 
 def _censored_values(table: Table, roles: "Roles", labels: Labels) -> tuple[str, ...]:

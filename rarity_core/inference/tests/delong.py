@@ -12,7 +12,7 @@ from rarity_core.data.scores import Scores
 from rarity_core.data.units import Units
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.sweep import Floats, Rows, Sweep, sweep_of
-from rarity_core.inference.intervals.auc_difference import auc_difference
+from rarity_core.inference.intervals.auc_difference import AucDifference, auc_difference
 from rarity_core.inference.intervals.estimate import Estimate, json_number
 from rarity_core.inference.intervals.influence import Influence, row_places
 from rarity_core.inference.intervals.score_intervals import Auc, class_sizes
@@ -89,6 +89,7 @@ class ScorePair:
     likelihood_ratio: LikelihoodRatio | None = None  # for nested models, whose `p` it then gives in place of DeLong
     positives: Disagreement | None = None  # at the two thresholds
     negatives: Disagreement | None = None
+    concordance: AucDifference | None = None  # with follow-up time, the same for Uno's concordance
 
     def seen_from(self, name: str) -> "ScorePair":
         """The same comparison with this score as `a`."""
@@ -96,6 +97,9 @@ class ScorePair:
             return self
         difference = Estimate(-self.difference.value, -self.difference.high, -self.difference.low)
         turned = replace(self, a=self.b, b=self.a, difference=difference, z=-self.z, auc_a=self.auc_b, auc_b=self.auc_a)
+        if gap := self.concordance:
+            mirrored = Estimate(-gap.estimate.value, -gap.estimate.high, -gap.estimate.low)
+            turned = replace(turned, concordance=AucDifference(mirrored, -gap.z, gap.df))
         if self.positives and self.negatives:
             return replace(turned, positives=self.positives.mirrored, negatives=self.negatives.mirrored)
         return turned
@@ -103,6 +107,8 @@ class ScorePair:
     def to_dict(self) -> dict[str, Any]:
         figures = {key: json_number(getattr(self, key)) for key in ("auc_a", "auc_b", "z", "p", "holm_p")}
         found = {"a": self.a, "b": self.b, "rows": self.rows, "difference": self.difference.to_dict(), **figures}
+        if gap := self.concordance:
+            found["concordance"] = {"difference": gap.estimate.to_dict(), "p": json_number(gap.p)}
         parts = {key: getattr(self, key) for key in ("likelihood_ratio", "positives", "negatives")}
         return found | {key: part.to_dict() for key, part in parts.items() if part}
 

@@ -1,7 +1,7 @@
 """One score in each subgroup, at one threshold, and whether the subgroups differ."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -72,15 +72,27 @@ def subgroups_of(
     classes = classes_of(table, column)
     codes = classes.codes[scores.rows]
     groups = []
+    own_weights = scores.units.mass.copy()
     for code, name in (*enumerate(classes.names), (-1, MISSING)):
         inside = codes == code
         if not inside.any():
             continue
-        sweep = sweep_of(scores.among(classes.codes == code))
+        part = scores.among(classes.codes == code)
+        if part.followed and not part.followed.cohort.reaches_horizon:
+            raise InputError(
+                f"Nobody with {table.title(column)} = {quoted(name)} was followed up to the horizon, so that subgroup "
+                "has no figures. Choose an earlier horizon, or leave it out with a filter.",
+                "horizon",
+                "where",
+            )
+        own_weights[inside] = part.units.mass
+        sweep = sweep_of(part)
         row = sweep.row_at(threshold)
         auc = auc_estimate(sweep, intervals) if sweep.positives and sweep.negatives else Estimate(math.nan)
         estimates = {"auc": auc} | estimates_at(sweep, row, Assumptions(), intervals, _KEYS)
         groups.append(Subgroup(name, sweep.counts(row), estimates, sweep, inside))
+    if scores.followed and scores.weights is not None:  # the tests take each subgroup's censoring weights as known
+        scores = replace(scores, weights=own_weights, followed=None)
     named = [(group.inside, group.sweep) for group in groups if group.name != MISSING]
     p = {"auc": equal_aucs(scores, named)}
     tests = {}
