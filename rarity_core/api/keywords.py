@@ -170,6 +170,7 @@ class CheckKeywords(ApplyKeywords, total=False):
     f_lambda: float | None
     where: str | Iterable[str] | None
     group: str | ArrayLike | None
+    run: str | Iterable[str] | None
     weight: str | ArrayLike | None
     audit: str | None
     time: str | ArrayLike | None

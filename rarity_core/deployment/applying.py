@@ -26,7 +26,7 @@ from rarity_core.deployment.drift import Drift, Tally
 from rarity_core.deployment.writing import Added, writer_for
 from rarity_core.evaluation.metric import percent_text
 from rarity_core.evaluation.sweep import Floats
-from rarity_core.frozen.applying import Applied, apply_rule
+from rarity_core.frozen.applying import Applied, apply_rule, outside_filter_refusal
 from rarity_core.frozen.mapping import FileMapping, check_mapping, mapped, require_columns
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.interruption import report_step
@@ -137,6 +137,7 @@ class Applying:
         self._score_column = _new_heading(score.heading, [*taken, self._column]) if is_computed else None
         self._notes: dict[object, Note] = {}
         self._tally = Tally(self._rule)
+        self._covers_a_row = False
         self._counts = {"rows": 0, "flagged": 0, "undecided": 0}
 
     @staticmethod
@@ -192,6 +193,7 @@ class Applying:
         for note in applied.notes:  # a long file gets the first of each kind
             self._notes.setdefault(note.code if where else note, replace(note, text=f"{where}{note.text}"))
 
+        self._covers_a_row |= bool(applied.is_covered.any())
         tallied = applied.is_covered
         units = _units(table, self._rule)
         if self._rule.per_group and units.groups is not None:
@@ -234,6 +236,8 @@ class Applying:
             added = {self._score_column: pa.array(scores, from_pandas=True)} if self._score_column else {}
             added[self._column] = pa.array(flagged, from_pandas=True).cast(pa.int8())
             yield replace(piece, cells=replace(piece.cells, common_mark=self._mark)), added
+        if self._rule.where and not self._covers_a_row:
+            raise outside_filter_refusal(self._rule, self._name)
 
     def content(self, suffix: str) -> Iterator[bytes]:
         """The rows with their decisions, as the bytes of a file whose name has this ending."""

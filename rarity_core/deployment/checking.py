@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rarity_core.data.table import Table
 from rarity_core.deployment.drift import Drift, drift_of_labelled
 from rarity_core.deployment.limits import UNDECIDED, Finding, JudgedBy, Limit, gap_findings, judged
 from rarity_core.deployment.rival import Margin, rival_findings
+from rarity_core.frozen.applying import meeting
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.inference.tests.head_to_head import Match
 from rarity_core.messages import Conclusion, InputError, Note, counted, quoted
@@ -40,7 +42,7 @@ class Check:
 
     rule: str
     findings: tuple[Finding, ...]
-    is_own_data: bool  # whether the rows are those that the rule was chosen on
+    is_own_data: bool  # whether any of the rows are those that the rule was chosen on
     evaluation: Evaluation = field(repr=False)
     drift: Drift = field(repr=False)
     pairing: str = ""
@@ -79,7 +81,7 @@ class Check:
         headline = f"Failed: {self.rule} misses" if failed else f"Passed: {self.rule} meets"
         headline += f" {limits} on {file}."
         if self.is_own_data:
-            headline += " These are the rows that the rule was chosen on, so this is no test on new data."
+            headline += " The rule was chosen on some or all of these rows, so this is no test on new data."
         noun = "case" if self.evaluation.analysis.roles.weight is None else "row"
         detail = (
             f"Of {counted(score.positives + score.negatives, noun)}, {score.positives:,} are in the positive class, "
@@ -119,10 +121,21 @@ class Check:
         }
 
 
+def _has_own_rows(rule: DecisionRule, table: Table) -> bool:
+    """Of rows from the rule's own file. Its test rows, and those outside its filter, had no part in the choice."""
+    try:
+        is_own = meeting(rule.where, table)
+        if held_out := rule.chosen_on.held_out:
+            is_own &= ~meeting(held_out, table)
+    except InputError:  # merged groups lack those columns
+        return True
+    return bool(is_own.any())
+
+
 def _is_own_data(rule: DecisionRule, result: Evaluation, digest: str | None) -> bool:
     """By the file's bytes, or by its cases and scores, which stay when it is sorted or saved in another format."""
     if digest is not None and digest == rule.chosen_on.digest:
-        return True
+        return _has_own_rows(rule, result.analysis.data.table)
     score = result.scores[0]
     if (score.positives, score.positives + score.negatives) != (rule.chosen_on.positives, rule.chosen_on.rows):
         return False

@@ -14,6 +14,7 @@ from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.data.table import ReadOptions, folded, unknown_name
 from rarity_core.deployment.applying import Applying, Decisions, FileChoices
 from rarity_core.deployment.checking import Check, Rival, require_demands, verdict_on
+from rarity_core.deployment.doubts import lacking_columns
 from rarity_core.deployment.limits import Limit, figure_key
 from rarity_core.deployment.rival import Margin, on_same_cases, rule_of_column
 from rarity_core.files import check_outputs, write_file
@@ -102,6 +103,8 @@ def _tested(rule: DecisionRule, name: str, file: DataFile, choices: FileChoices,
     for step in (Step.OPEN, Step.CHOOSE):
         apply_step(opened, "check", others, step)
     opened.set("rows.where", tuple(dict.fromkeys((*own_filter, *opened.project.rows.where))))
+    if doubts := lacking_columns(rule.outcome, opened):
+        raise OpenDoubtsError(doubts)
     return evaluate_rule(opened)
 
 

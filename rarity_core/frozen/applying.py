@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rarity_core.data.conditions import Condition
 from rarity_core.data.row_extras import group_codes
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import times_of
@@ -12,7 +13,7 @@ from rarity_core.frozen.mapping import require_columns
 from rarity_core.frozen.reading import Floats, Mask
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.frozen.scores import Rated
-from rarity_core.messages import Note, counted
+from rarity_core.messages import InputError, Note, counted, joined, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +26,24 @@ class Applied:
     notes: tuple[Note, ...]
 
 
-def _covered(rule: DecisionRule, table: Table) -> Mask:
-    is_covered = np.ones(len(table.frame), dtype=bool)
-    for condition in rule.where:
-        is_covered &= condition.holds(table, allows_absent=True)[0]
-    return is_covered
+def meeting(conditions: tuple[Condition, ...], table: Table) -> Mask:
+    """The rows that meet them all."""
+    meets = np.ones(len(table.frame), dtype=bool)
+    for condition in conditions:
+        meets &= condition.holds(table, allows_absent=True)[0]
+    return meets
+
+
+def filter_text(rule: DecisionRule) -> str:
+    return joined([quoted(condition.typed) for condition in rule.where])
+
+
+def outside_filter_refusal(rule: DecisionRule, file: str) -> InputError:
+    return InputError(
+        f"The rule is only for rows with {filter_text(rule)}, and {quoted(file)} has none. "
+        "If that filter only picked the rule's own data, use the rule without it.",
+        {"all_rows": True},
+    )
 
 
 def _group_values(rule: DecisionRule, table: Table) -> tuple[Floats, list[Note]]:
@@ -70,7 +84,7 @@ def apply_rule(rule: DecisionRule, table: Table) -> Applied:
     for column in columns:
         table = column.as_probability(table)
 
-    is_covered = _covered(rule, table)
+    is_covered = meeting(rule.where, table)
     scores = np.full(len(is_covered), np.nan)
     notes: list[Note] = []
     if is_covered.any():

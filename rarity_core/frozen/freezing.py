@@ -143,8 +143,8 @@ def _outcome(roles: Roles, merging: Merging | None) -> Outcome:
     assert roles.positive is not None
     group = merging.group if merging else roles.group
     weight = None if roles.audit else roles.weight  # an audit's weights are in no file
-    others = (roles.amount, roles.date, roles.audit, roles.empty_amount, roles.run)
-    outcome = Outcome(roles.label, roles.positive, roles.count, group, weight, *others)
+    others = (roles.amount, roles.date, roles.audit, roles.empty_amount)
+    outcome = Outcome(roles.label, roles.positive, roles.count, group, weight, *others, run=roles.run)
     if roles.time is None:
         return outcome
     timed = replace(outcome, time=roles.time, time_start=roles.time_start, time_unit=unit_of(roles))

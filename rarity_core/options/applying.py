@@ -20,6 +20,7 @@ from rarity_core.comparison.judge import FIELDS_OF
 from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.labels import classes_of, require_two
 from rarity_core.files import check_outputs, write_file
+from rarity_core.frozen.applying import filter_text
 from rarity_core.frozen.export.forms import check_ending, export_rule
 from rarity_core.frozen.mapping import FileMapping
 from rarity_core.messages import InputError, joined, quoted
@@ -134,7 +135,8 @@ def _export(opened: OpenProject, given: Given) -> str:
         return ""
     rule = opened.rule()
     export_rule(rule, *paths)
-    return f"Exported the rule {rule.text} to {joined([quoted(path, 200) for path in paths])}."
+    text = f"Exported the rule {rule.text} to {joined([quoted(path, 200) for path in paths])}."
+    return f"{text} It decides only on rows with {filter_text(rule)}." if rule.where else text
 
 
 def _save(opened: OpenProject, given: Given) -> str:

@@ -10,7 +10,7 @@ from rarity_core.options.option import Option, Step, panel
 DEPLOYING = ("apply", "check")
 # These mean in a check what they mean in an evaluation.
 _OF_EVALUATE = (
-    *("label", "positive", "where", "count", "group", "weight", "audit", "amount", "empty_amount"),
+    *("label", "positive", "where", "count", "group", "run", "weight", "audit", "amount", "empty_amount"),
     *("time", "time_start", "censored"),
     *("prevalence", "cost_fp", "cost_fn", "f_lambda", "interval", "auc_interval", "level", "seed"),
 )

@@ -27,6 +27,11 @@ def _present(table: Table, names: Iterable[str]) -> tuple[str, ...]:
     return table.real_names(name for name in names if folded(name) in known)
 
 
+def _known_negative(project: Project, roles: Roles) -> str | None:
+    outcomes = (rule.outcome for rule in project.frozen if folded(rule.outcome.label) == folded(roles.label))
+    return next((outcome.negative for outcome in outcomes), None)
+
+
 def scores_in_use(table: Table, project: Project, roles: Roles) -> InUse:
     """`table` holds the rows that pass the filters."""
     terms = _present(table, tables.terms_in_use(project))
@@ -38,6 +43,7 @@ def scores_in_use(table: Table, project: Project, roles: Roles) -> InUse:
         terms=tuple(name for name in terms if not is_categorical(table, name)),
         set_apart_by=_present(table, (*(condition.column for condition in project.rows.test_where), *subgroups)),
         merges_groups=project.per_group is not None,
+        known_negative=_known_negative(project, roles),
     )
 
 

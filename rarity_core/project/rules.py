@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.frozen.applying import meeting, outside_filter_refusal
 from rarity_core.frozen.file import FORMAT, read_rule
 from rarity_core.frozen.freezing import held_out_refusal, place_of_score
 from rarity_core.frozen.rule import DecisionRule
@@ -52,6 +53,10 @@ def load_rule(path: Path, score: str | None = None) -> DecisionRule:
 
 def evaluate_rule(opened: OpenProject) -> Evaluation:
     """`opened` comes from `open_rule_on`, with any further choices. Its open doubts are raised."""
+    for rule in opened.project.frozen:
+        is_filtered = rule.where and set(rule.where) <= set(opened.project.rows.where)
+        if is_filtered and not meeting(rule.where, opened.file_table()).any():
+            raise outside_filter_refusal(rule, opened.project.source.name)
     if doubts := all_questions(opened):
         raise OpenDoubtsError(doubts)
     opened.settle_columns()

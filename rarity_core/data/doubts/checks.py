@@ -46,8 +46,9 @@ CHECKS: dict[str, Check] = {
     made_up_rows.COPIES: made_up_rows.copied_rows,
 }
 # These are raised where a threshold is tested, in `rarity_core.project`.
+LACKING_COLUMN = "lacking_column"  # this one by a check, in `rarity_core.deployment`
 _OF_A_TEST = ("second_file", "second_file_filter", "second_file_overlap", "test_shares_groups")
-CODES = (*CHECKS, workbooks.SHEET, workbooks.HIDDEN_ROWS, *_OF_A_TEST)
+CODES = (*CHECKS, workbooks.SHEET, workbooks.HIDDEN_ROWS, *_OF_A_TEST, LACKING_COLUMN)
 
 
 def _dates(used: InUse) -> list[Doubt]:

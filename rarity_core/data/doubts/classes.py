@@ -56,15 +56,17 @@ def _unsure_classes(used: InUse) -> list[str]:
         bool(YES.intersection(positives)) and len(YES.intersection(keys)) == len(NO.intersection(keys)) == 1
     )
     is_pair_and_strays = sum(size > 1 for size in sizes.values()) == 2 and len(used.table.frame) > 5 * len(keys)
+    known = identity(used.known_negative) if used.known_negative else None
+    has_known = known in keys or (known in NO and bool(NO.intersection(keys)))
     found = []
     for name, key in zip(classes.names, keys, strict=True):
-        if key in positives or key in NO:
+        if key in positives or key in NO or key == known:
             continue
         is_grade = key.isdigit() and all(each.isdigit() for each in positives)
         is_third = has_yes_and_no and not is_grade and len(keys) <= _MOST_GRADES
         is_stray = is_pair_and_strays and sizes[key] == 1 and not is_grade
         is_slip = any(_is_slip(key, positive) for positive in positives)
-        if is_unsure(key) or _is_code(key, keys) or is_third or is_stray or is_slip:
+        if has_known or is_unsure(key) or _is_code(key, keys) or is_third or is_stray or is_slip:
             found.append(name)
     return found if len(found) + len(positives) < len(keys) else []
 

@@ -24,6 +24,7 @@ class InUse:
     has_own_learner: bool = False
     has_own_folds: bool = False
     merges_groups: bool = False
+    known_negative: str | None = None  # the only other class in the data of a frozen rule
 
     @cached_property
     def classes(self) -> Classes:
