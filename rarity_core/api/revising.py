@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rarity_core.evaluation.analysis import Analysis
+from rarity_core.live.follow_up import at_horizon
 from rarity_core.project.other_data.seen import with_exposures
 from rarity_core.project.other_data.testing import with_test
 from rarity_core.results.evaluating import evaluate_analysis
@@ -10,12 +11,12 @@ from rarity_core.results.evaluation import Evaluation, Request
 
 
 def revised(earlier: Evaluation, analysis: Analysis, request: Request) -> Evaluation:
-    """It keeps its project, its index and its test. `analysis` is the earlier one, perhaps with scores flipped."""
+    """It keeps its project, its index and its test. `analysis` may have scores flipped, or another horizon."""
     result = evaluate_analysis(analysis, request)
     result = replace(result, input_index=earlier.input_index, project=earlier.project, resampling=earlier.resampling)
     if earlier.test is None:
         return result
-    test = earlier.test.analysis
+    test = at_horizon(earlier.test.analysis, analysis.roles.horizon)
     for ranking, column in zip(test.rankings, earlier.tested, strict=True):
         if ranking.scores.lower != (column in analysis.roles.lower):
             test = test.flipped(ranking.column)

@@ -10,6 +10,7 @@ from rarity_core.api.revising import revised
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.inference.thresholds.optimism import Choice
 from rarity_core.live import bundle
+from rarity_core.live.follow_up import at_horizon, has_computed_score, horizon_in
 from rarity_core.live.of_result import decision_of
 from rarity_core.live.payload import payload
 from rarity_core.live.view import with_request, with_view
@@ -37,7 +38,7 @@ class ThresholdPanel(anywidget.AnyWidget):
     """The live Threshold panel.
 
     `score` names the score in view, and `threshold` is its threshold, or None if nothing is flagged. Both can be
-    watched with `observe`. `result` is the evaluation as the panel now shows it.
+    watched with `observe`. `result` is the evaluation as the panel now shows it, at its horizon if it has one.
     """
 
     _esm = bundle.script("panel/notebook.js")
@@ -70,9 +71,10 @@ class ThresholdPanel(anywidget.AnyWidget):
             capacity_period=decision.capacity_period,
         )
         if request != earlier.request or self._analysis is not earlier.analysis:
+            roles = self._analysis.roles
             project = earlier.project and replace(
                 earlier.project,
-                columns=replace(earlier.project.columns, lower=self._analysis.roles.lower),
+                columns=replace(earlier.project.columns, lower=roles.lower, horizon=roles.horizon),
                 decision=replace(decision, active=earlier.project.decision.active),
             )
             self._result = revised(replace(earlier, project=project), self._analysis, request)
@@ -81,7 +83,10 @@ class ThresholdPanel(anywidget.AnyWidget):
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
         refusal = ""
         try:
-            self._analysis, self._decision = _after(message, self._analysis, self._decision)
+            horizon = horizon_in(message["view"])
+            if self._result.test and horizon != self._analysis.roles.horizon:
+                at_horizon(self._result.test.analysis, horizon)  # the test rows may refuse it
+            self._analysis, self._decision = _after(message, at_horizon(self._analysis, horizon), self._decision)
         except InputError as error:
             refusal = str(error)
         self._show(int(message["serial"]), refusal)
@@ -92,7 +97,8 @@ class ThresholdPanel(anywidget.AnyWidget):
         point = decision.point_of(ranking)
         choice = Choice(decision.rule, decision.assumptions)
         expected = expected_at(ranking, point, choice, decision.intervals, self._result.request.fits)
-        shown = payload(self._analysis, decision, expected=expected)
+        moves = not has_computed_score(self._analysis)  # nothing here could fit it again
+        shown = payload(self._analysis, decision, expected=expected, moves_horizon=moves)
         self._payload = shown | {"serial": serial, "message": refusal, "lists_rows": False}
         with self.hold_trait_notifications():
             self.set_trait("score", ranking.name)

@@ -46,6 +46,9 @@ def samples() -> dict[str, Sample]:
                 entry.get("count"),
                 amount=entry.get("amount"),
                 date=entry.get("date"),
+                time=entry.get("time"),
+                horizon=entry.get("horizon"),
+                censored=entry.get("censored"),
             ),
             entry.get("features", False),
         )

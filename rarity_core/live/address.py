@@ -1,9 +1,10 @@
 """A sample's view as a URL's query, and back. Links outlive releases: add keys, but never change these."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 from urllib.parse import urlencode
 
+from rarity_core.data.follow_up.clock import TIME_UNITS
 from rarity_core.data.rows import RowChoices
 from rarity_core.data.samples import sample
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles
@@ -64,7 +65,9 @@ def to_query(opened: OpenProject) -> str:
     analysis = opened.analysis()
     decision = opened.project.decision
     query: dict[str, object] = {"sample": key}
-    if analysis.roles != sample(key).roles:
+    if analysis.roles.horizon is not None:
+        query["horizon"] = analysis.roles.horizon
+    if analysis.roles != replace(sample(key).roles, horizon=analysis.roles.horizon):
         query |= {name: value for name, value in asdict(analysis.roles).items() if value}
     query["score"] = opened.ranking().column
     query |= _threshold_keys(analysis, decision)
@@ -127,6 +130,17 @@ def _job_and_periods(query: Query) -> Decision:
     )
 
 
+def _with_follow_up(roles: Roles, query: Query) -> Roles:
+    if "censored" in query:
+        roles = replace(roles, censored=tuple(query["censored"]))
+    if units := [unit for unit in TIME_UNITS if unit in query.get("time_unit", [])]:
+        roles = replace(roles, time_unit=units[0])
+    try:
+        return replace(roles, horizon=float(query["horizon"][-1])) if "horizon" in query else roles
+    except ValueError:
+        raise InputError("Its horizon is not a number.") from None
+
+
 def from_query(query: Query) -> OpenProject:
     opened = OpenProject.of_sample(query["sample"][-1])
     if "label" in query:
@@ -138,6 +152,7 @@ def from_query(query: Query) -> OpenProject:
         )
         roles = updated(roles, **{role: query[role][-1] for role in OPTIONAL_ROLES if role in query})
         opened.set("columns", roles)
+    opened.set("columns", _with_follow_up(opened.project.columns, query))
     opened.settle_columns()
     analysis = opened.analysis()
     try:

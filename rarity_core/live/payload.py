@@ -21,6 +21,7 @@ from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.intervals.shares import CONTINUITY, WILSON
 from rarity_core.inference.intervals.table import DIRECTIONS
 from rarity_core.inference.shared_rows import have_same_rows
+from rarity_core.live import follow_up
 from rarity_core.live.cell_text import amount_decimals, case_decimals
 from rarity_core.live.view import view_of
 from rarity_core.live.workload import capacity_notes, capacity_rows, load_at, periods_on_offer, worked_periods
@@ -178,7 +179,9 @@ def _metric(metric: Metric, scores: Scores) -> dict[str, Any]:
     found["tree"] = metric.tree_for(has_amounts=scores.amounts is not None)
     found["size"] = parse(metric.share_of) if metric.share_of else None
     found["needs_amounts"] = bool(metric.with_amounts) and scores.amounts is not None
-    if metric.key == "flagged" and scores.weights is not None:
+    if metric.key == "flagged" and scores.followed:
+        found |= {"name": "Weighted rows flagged", "phrase": "weighted rows flagged"}
+    elif metric.key == "flagged" and scores.weights is not None:
         found |= {"name": "Cases flagged", "phrase": "cases flagged"}
     return found
 
@@ -200,20 +203,31 @@ def _jobs(analysis: Analysis) -> dict[str, dict[str, Any]]:
 
 
 def payload(
-    analysis: Analysis, decision: Decision, offline: bool = False, expected: dict[str, Estimate] | None = None
+    analysis: Analysis,
+    decision: Decision,
+    offline: bool = False,
+    expected: dict[str, Estimate] | None = None,
+    moves_horizon: bool = True,
 ) -> dict[str, Any]:
     """An offline page cannot ask for more when another score is chosen, so it gets them all in full.
 
-    `expected` has the figures for new cases, at the threshold in view.
+    `expected` has the figures for new cases, at the threshold in view. To move the horizon, the page gets each row's
+    follow-up time.
     """
     labels = analysis.data.labels
     table = analysis.data.table
     label = table.title(analysis.roles.label)
     amount = analysis.roles.amount
     active = decision.active_ranking(analysis)
+    moves_horizon = moves_horizon and analysis.data.follow_up is not None
+    with_patients = moves_horizon and not follow_up.why_not_dragged(analysis)
+    point = _point(analysis, decision)
+    if moves_horizon and not with_patients:
+        point["groups"] = follow_up.groups_at(active, decision.point_of(active).threshold, decision.intervals)
     scores = [
         _score(analysis, ranking, decision, offline or ranking is active)
         | {"worked": worked_periods(analysis, decision, ranking, offline)}
+        | {"follow_up": follow_up.score_part(ranking, with_patients)}
         for ranking in analysis.rankings
     ]
     return {
@@ -223,13 +237,14 @@ def payload(
         "amount": {"name": table.title(amount), "unit": table.scale(amount).unit} if amount else None,
         "is_weighted": active.scores.weights is not None,
         "design": active.scores.units.text,
+        "follow_up": follow_up.study_part(analysis, moves_horizon),
         "periods": periods_on_offer(analysis),
         "jobs": _jobs(analysis),
         "view": view_of(analysis, decision),
         "scores": scores,
         "metrics": [_metric(metric, active.scores) for metric in METRICS.values()],
         "recipe": _recipe(active.scores, decision.intervals),
-        "point": _point(analysis, decision),
+        "point": point,
         "expected": _expected(expected) if expected else None,
         "summaries": [asdict(summary) for summary in SUMMARIES],
         "notes": [asdict(note) for note in analysis.data.notes],

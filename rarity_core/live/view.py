@@ -28,6 +28,7 @@ def view_of(analysis: Analysis, decision: Decision) -> dict[str, Any]:
         "score": decision.active_place(analysis),
         "thresholds": [json_number(point.threshold) for point in points],
         "follows": [point.follows_rule for point in points],
+        "horizon": analysis.roles.horizon,
         "rule": asdict(decision.rule),
         "curve": decision.curve,
         "job": decision.job_of(analysis),

@@ -9,6 +9,7 @@ import streamlit as st
 from rarity_core.evaluation.analysis import CELLS
 from rarity_core.live import bundle
 from rarity_core.live.address import to_query
+from rarity_core.live.follow_up import horizon_in
 from rarity_core.live.payload import payload
 from rarity_core.live.view import with_request, with_view
 from rarity_core.messages import InputError
@@ -31,7 +32,21 @@ def follow_address(space: Workspace) -> None:
             st.session_state["panel refusal"] = f"The link could not be followed. {error}"
 
 
+def _move_horizon(opened: OpenProject, horizon: float | None) -> None:
+    """One that is refused leaves the project as it was."""
+    before = opened.project
+    if horizon == before.columns.horizon:
+        return
+    opened.set("columns.horizon", horizon)
+    try:
+        opened.analysis()
+    except InputError:
+        opened.project = before
+        raise
+
+
 def _apply(opened: OpenProject, message: dict[str, Any]) -> None:
+    _move_horizon(opened, horizon_in(message["view"]))
     analysis = opened.analysis()
     request = message["request"]
     decision = with_view(opened.project.decision, analysis, message["view"])

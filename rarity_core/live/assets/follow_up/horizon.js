@@ -1,10 +1,11 @@
-// The line under the threshold's: the horizon in words, its slider, and who is a case by then.
+// The line under the threshold's: the horizon in words, its slider, and how many have had the event by then.
 import { field, html, setAttributes, setText } from "../shared/dom.js";
 import { countText, typedNumber } from "../shared/format.js";
 import { classLead } from "../shared/job.js";
 
 const KEY_STEPS = { ArrowRight: 1, ArrowUp: 1, PageUp: 10, ArrowLeft: -1, ArrowDown: -1, PageDown: -10 };
 const ABOUT_STEPS = 60;
+const DAYS_IN_YEAR = 365.25;
 
 /** 1, 2 or 5 times a power of ten: the largest that is at most `size`. */
 export function roundStep(size) {
@@ -14,8 +15,13 @@ export function roundStep(size) {
 
 export const timeText = (time) => String(Number(time.toPrecision(10)));
 
+/** As `time_text` has it in data/follow_up/clock.py. */
 export function horizonText({ unit }, time) {
-  return `${timeText(time)} ${time === 1 ? unit.replace(/s$/, "") : unit}`.trim();
+  const years = Math.round(time / DAYS_IN_YEAR);
+  if (unit === "days" && years && Math.abs(time - years * DAYS_IN_YEAR) < 1)
+    return horizonText({ unit: "years" }, years);
+  if (!unit) return `time ${timeText(time)}`;
+  return `${timeText(time)} ${time === 1 ? unit.replace(/s$/, "") : unit}`;
 }
 
 /** The first and the last round horizon that can be had, and the step between such. */
@@ -64,8 +70,8 @@ function takeTyped(store, text) {
   const time = typedNumber(unit ? text.toLowerCase().replace(new RegExp(`${unit}?$`), "") : text);
   if (!Number.isFinite(time)) return store.say(`"${text}" is not a clear horizon. Type one such as 5 or 1826.`);
   if (time < least || time > most) {
-    const cause = time < least ? "Too few have had the event" : "Too few are still at risk";
-    const range = `${timeText(least)} to ${horizonText(follow_up, most)}`;
+    const cause = time < least ? "No one has had the event" : "Too few are still at risk";
+    const range = `${timeText(least)} to ${timeText(most)} ${unit}`.trim();
     return store.say(`${cause} at ${horizonText(follow_up, time)}. The horizon can be from ${range}.`);
   }
   store.moveHorizon(time);
@@ -101,12 +107,12 @@ function slider(store) {
 export function horizonControls(store) {
   const { data } = store;
   const event = `${classLead(data)} ${data.follow_up.event}`.trim();
-  const lead = ["A case has", html("b", { class: "name", title: event }, event), "by"];
+  const lead = ["Horizon:", html("b", { class: "name", title: event }, event), "by"];
   const tally = html("small", { class: "tally", "data-follow-up": "sizes" });
   const line = (...parts) => html("div", { class: "controls horizon" }, ...parts, tally);
   function showTally() {
     const { cases, controls, censored } = store.score.follow_up.sizes;
-    const found = `${countText(cases)} cases, ${countText(controls)} controls, ${countText(censored)} censored earlier`;
+    const found = `${countText(cases)} with the event, ${countText(controls)} without, ${countText(censored)} censored earlier`;
     setText(tally, store.awaitsHorizon ? data.follow_up.on_release : found);
   }
   if (!data.follow_up.can_move) {

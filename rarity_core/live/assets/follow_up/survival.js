@@ -17,7 +17,7 @@ export function groupsOf({ score, threshold, isAtPoint, data }) {
   const flaggedLevels = levels.threshold.filter((value) => passes(decoded(value))).length;
   return [true, false].map((isFlagged) => {
     const isIncluded = (place) => patients.level[place] < flaggedLevels === isFlagged;
-    const count = patients.count.reduce((total, each, place) => total + (isIncluded(place) ? each : 0), 0);
+    const count = patients.level.filter((_, place) => isIncluded(place)).length;
     return { count, steps: incidenceOf(patients, isIncluded) };
   });
 }

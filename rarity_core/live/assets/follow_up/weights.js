@@ -1,7 +1,7 @@
 // Follow-up time, counted as Python counts it. Nothing here touches the page.
 //
 // `patients` has one list for each of `time` (rising), `status`, `level` and `size`. A level is the place of a
-// patient's score among all distinct scores, in the order in which they get flagged. A size is a count or a weight.
+// patient's score among all distinct scores, in the order in which they get flagged. A size is a sampling weight, or 1.
 
 export const CENSORED = 0;
 export const EVENT = 1;
@@ -46,7 +46,7 @@ export function classesAt(patients, levels, horizon) {
   weightsAt(patients, horizon).forEach((weight, place) => {
     const isCase = patients.status[place] === EVENT && patients.time[place] <= horizon;
     (isCase ? cases : controls)[patients.level[place]] += weight;
-    sizes[isCase ? "cases" : weight ? "controls" : "censored"] += patients.count[place];
+    sizes[isCase ? "cases" : weight ? "controls" : "censored"] += 1;
   });
   return { cases, controls, sizes };
 }

@@ -62,7 +62,8 @@ export function metricBounds(metric, value, counts, assumptions, recipe) {
 
 /** None where there is no interval, and null while it is not known. */
 function boundsOnScreen(store, metric, value) {
-  const { recipe, point } = store.data;
+  const { point } = store.data;
+  const recipe = store.isAtHorizon ? store.data.recipe : null; // another horizon can bring censoring weights
   const bounds = metricBounds(metric, value, store.counts, store.view.assumptions, recipe);
   return bounds ?? (store.isAtPoint ? point.bounds[metric.key].map(decoded) : null);
 }

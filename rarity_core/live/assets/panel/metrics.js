@@ -135,7 +135,8 @@ function correctedAucLine(store) {
       const { score } = store;
       element.hidden = score.corrected_auc === null;
       setText(value, element.hidden ? "" : fixedText(score.corrected_auc, summaryDecimals(score)));
-      const bounds = store.view.score === store.data.view.score && store.data.expected?.auc?.bounds;
+      const isAsSent = store.isAtHorizon && store.view.score === store.data.view.score;
+      const bounds = isAsSent && store.data.expected?.auc?.bounds;
       setText(interval, bounds ? boundsText(bounds, score.corrected_auc, summaryDecimals(score)) : "");
     },
   };

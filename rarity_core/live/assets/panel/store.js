@@ -78,14 +78,19 @@ export class Store {
     return (
       row === this.data.point.row &&
       this.view.score === sent.score &&
-      this.view.horizon === sent.horizon &&
+      this.isAtHorizon &&
       this.isUnchanged(...Object.keys(sent.assumptions))
     );
   }
 
+  /** Whether the horizon is the one that the server counted at. */
+  get isAtHorizon() {
+    return this.view.horizon === this.data.view.horizon;
+  }
+
   /** Whether the horizon has moved, and only the server can count at it. */
   get awaitsHorizon() {
-    return this.view.horizon !== this.data.view.horizon && !this.score.follow_up.patients;
+    return !this.isAtHorizon && !this.score.follow_up.patients;
   }
 
   isUnchanged(...assumptions) {
@@ -109,7 +114,7 @@ export class Store {
       this.serial = data.serial;
       this.adopt(data);
     } else {
-      if ([data.view, this.data.view].some(({ horizon }) => horizon !== this.view.horizon)) return;
+      if (!this.isAtHorizon || data.view.horizon !== this.view.horizon) return;
       const fresh = new Series(data.scores[this.view.score]);
       if (!fresh.knows(this.threshold) || fresh.lower !== this.score.lower) return;
       this.scores[this.view.score] = fresh;
@@ -217,7 +222,7 @@ export class Store {
     if (horizon === this.view.horizon) return;
     this.view.horizon = horizon;
     const { scores, view } = this.data;
-    const isAsSent = horizon === view.horizon || this.awaitsHorizon;
+    const isAsSent = this.isAtHorizon || this.awaitsHorizon;
     this.scores = scores.map((sent) =>
       isAsSent ? new Series(sent) : seriesAt(sent, horizon, view.assumptions.prevalence),
     );

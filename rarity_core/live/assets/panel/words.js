@@ -89,12 +89,13 @@ export function notes(store) {
     draw() {
       ofPoint = store.data.point.notes.map(line);
       ofScore = store.score.notes.map(line);
-      element.replaceChildren(...ofScore, ...ofPoint, ...store.data.notes.map(line));
+      // The horizon's own line has the counts of that note, and keeps up with a drag.
+      const ofData = store.data.notes.filter(({ code }) => code !== "follow_up").map(line);
+      element.replaceChildren(...ofScore, ...ofPoint, ...ofData);
     },
     // They keep their room, so that the page stays still during a drag.
     update() {
-      for (const note of ofScore)
-        note.style.visibility = store.view.horizon === store.data.view.horizon ? "" : "hidden";
+      for (const note of ofScore) note.style.visibility = store.isAtHorizon ? "" : "hidden";
       for (const note of ofPoint) note.style.visibility = store.isAtPoint ? "" : "hidden";
     },
   };

@@ -28,7 +28,10 @@ const JOB_WORDS = {
 export const jobWords = (store) => JOB_WORDS[store.job ?? "diagnostic"];
 
 /** What the table counts. */
-export const caseNoun = (data) => (data.is_weighted ? "cases" : "rows");
+export function caseNoun(data) {
+  if (data.follow_up) return "weighted rows";
+  return data.is_weighted ? "cases" : "rows";
+}
 
 /** What stands before the name of a class. */
 export const classLead = (data) => (data.label ? `${data.label} =` : "");

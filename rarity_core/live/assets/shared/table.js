@@ -32,7 +32,8 @@ export function contingencyTable(store) {
   const lead = classLead(store.data) || "Actually";
   const actual = (name) => html("th", { scope: "col", title: `${lead} ${name}` }, html("small", {}, lead), name);
   const [flagged, unflagged] = jobWords(store).decisions;
-  const hints = [store.data.is_weighted && "weighted cases", lists && "choose a cell to list its rows"].filter(Boolean);
+  const weighting = store.data.follow_up ? "weighted for censoring" : store.data.is_weighted && "weighted cases";
+  const hints = [weighting, lists && "choose a cell to list its rows"].filter(Boolean);
   const row = (name, ...cells) => html("tr", {}, html("th", { scope: "row" }, name), cells);
   const table = html(
     "table",
