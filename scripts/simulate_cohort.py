@@ -1,7 +1,7 @@
 """Write the sample of a simulated cohort. No patient in it is real.
 
 Patients join over ten years and the study ends after twelve, so their follow-up differs. The blood marker tells of an
-early relapse and fades; the gene score tells as much about late relapses as about early ones. Some die without a relapse.
+early relapse and fades; the gene score tells of late relapses too. Some patients die without a relapse.
 
 Run from the project's root: python scripts/simulate_cohort.py
 """
