@@ -6,6 +6,7 @@ from rarity_core.data.doubts import (
     amounts,
     classes,
     confidence,
+    follow_up,
     leaks,
     made_up_rows,
     missing_codes,
@@ -33,6 +34,7 @@ CHECKS: dict[str, Check] = {
     classes.UNSURE: classes.unsure_labels,
     **_OF_CELLS,
     confidence.CONFIDENCE: confidence.confidence_scores,
+    follow_up.FOLLOW_UP: follow_up.unused_time,
     amounts.EMPTY_AMOUNT: amounts.empty_amounts,
     repeats.TRAINING_ROWS: repeats.training_rows,
     repeats.STACKED: repeats.stacked_predictions,
@@ -53,8 +55,10 @@ CODES = (*CHECKS, workbooks.SHEET, workbooks.HIDDEN_ROWS, *_OF_A_TEST, LACKING_C
 
 def _dates(used: InUse) -> list[Doubt]:
     """These have no answer "as is", and so no entry among the codes."""
-    doubt = used.roles.date and date_doubt(used.table, used.roles.date)
-    return [doubt] if doubt else []
+    roles = used.roles
+    columns = (roles.date, roles.time_start, roles.time_start and roles.time)
+    doubts = [doubt for column in columns if column and (doubt := date_doubt(used.table, column))]
+    return doubts[:1]  # one answer reads all the dates
 
 
 def doubts_about(used: InUse) -> list[Doubt]:

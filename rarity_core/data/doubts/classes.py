@@ -46,6 +46,11 @@ def _is_slip(key: str, positive: str) -> bool:
     return is_one_word and key[:-1] != positive[:-1] and SequenceMatcher(None, key, positive).ratio() >= 0.8
 
 
+def _censored(used: InUse) -> tuple[str, ...]:
+    censored = used.roles.censored or ()
+    return (censored,) if isinstance(censored, str) else censored
+
+
 def _unsure_classes(used: InUse) -> list[str]:
     """Among those that would count as negative."""
     classes = used.classes
@@ -58,6 +63,7 @@ def _unsure_classes(used: InUse) -> list[str]:
     is_pair_and_strays = sum(size > 1 for size in sizes.values()) == 2 and len(used.table.frame) > 5 * len(keys)
     known = identity(used.known_negative) if used.known_negative else None
     has_known = known in keys or (known in NO and bool(NO.intersection(keys)))
+    censored = [identity(name) for name in _censored(used)]
     found = []
     for name, key in zip(classes.names, keys, strict=True):
         if key in positives or key in NO or key == known:
@@ -85,7 +91,13 @@ def unsure_labels(used: InUse) -> Iterator[Doubt]:
     answers = [
         Answer.of("Their class is not known", "source.reading.missing_in", tuple((label, each) for each in names))
     ]
-    if not (used.features and used.features.all_classes):
+    if used.roles.time:
+        rest = [name for name in used.classes.names if name not in (*names, *used.labels.positives)]
+        if censored := _censored(used) or (rest if len(rest) == 1 else ()):
+            answers.append(Answer.of("They are censored", "columns.censored", (*censored, *names)))
+        answers.append(Answer.of("They are positive", "columns.positive", (*used.labels.positives, *names)))
+        answers.append(Answer.as_is("They are other endings", UNSURE, label))
+    elif not (used.features and used.features.all_classes):
         answers.append(Answer.of("They are positive", "columns.positive", (*used.labels.positives, *names)))
         answers.append(Answer.as_is("They are negative", UNSURE, label))
     else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rarity_core.messages import InputError
 
 ALL = "all"
-_NAMED_WHOLE = ("columns.positive", "columns.scores")
+_NAMED_WHOLE = ("columns.positive", "columns.scores", "columns.censored")
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,10 @@ def amounts():
     return with_cells(frame.assign(amount=np.arange(120.0)), "amount", np.nan, np.flatnonzero(frame.y)[:3])
 
 
+def followed():
+    return scored().assign(follow_up_months=np.random.default_rng(0).integers(1, 90, 120))
+
+
 def oversampled():
     frame = blobs(features=5, gap=0)
     x, y = SMOTE(random_state=0).fit_resample(frame.drop(columns="y"), frame.y)
@@ -87,6 +91,7 @@ OF_SCORES = {
         {"run": "seed"},
     ),
     "two models": ("stacked_predictions", stacked, {}),
+    "follow-up": ("follow_up_time", followed, {}),
     "no amount": ("empty_amount", amounts, {"amount": "amount"}),
 }
 OF_FEATURES = {
