@@ -66,13 +66,14 @@ def _unsure_classes(used: InUse) -> list[str]:
     censored = [identity(name) for name in _censored(used)]
     found = []
     for name, key in zip(classes.names, keys, strict=True):
-        if key in positives or key in NO or key == known:
+        if key in positives or key in NO or key == known or key in censored:
             continue
         is_grade = key.isdigit() and all(each.isdigit() for each in positives)
         is_third = has_yes_and_no and not is_grade and len(keys) <= _MOST_GRADES
         is_stray = is_pair_and_strays and sizes[key] == 1 and not is_grade
         is_slip = any(_is_slip(key, positive) for positive in positives)
-        if has_known or is_unsure(key) or _is_code(key, keys) or is_third or is_stray or is_slip:
+        is_odd = (is_third or is_stray) and not used.roles.time  # with follow-up, it is a competing event
+        if has_known or is_unsure(key) or _is_code(key, keys) or is_odd or is_slip:
             found.append(name)
     return found if len(found) + len(positives) < len(keys) else []
 
