@@ -12,6 +12,7 @@ ROC_AXES = ("False-positive rate (1 − specificity)", "Sensitivity")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "cross", "x")
 POINT = "point"  # the `meta` of a mark at a threshold
 GUIDE_RANK = 2000  # guide lines come last in a legend
+UNDER_AXIS = "under the axis "  # with the number of its line, the name of an annotation in a table of numbers at risk
 _LEGEND_LINE = 20  # pixels
 _PHONE_HEIGHT = 340
 _GRID = "rgba(128, 138, 150, 0.18)"
