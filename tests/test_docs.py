@@ -17,7 +17,7 @@ from scripts import write_reference
 from tests.helpers import rare_scores
 
 PAGES = [APP_ROOT / "README.md", *sorted((APP_ROOT / "docs").glob("*.md"))]
-MADE_UP_FILES = {"april.csv", "data.csv"}
+MADE_UP_FILES = {"march.csv", "april.csv", "new.csv", "data.csv"}
 FLAGS_OF_OTHERS = {"--help", "--version", "--server.address", "--server.baseUrlPath"}
 MEMBERS_OF_A_PROJECT = {"data/", "second/", "joined/"}
 
@@ -101,3 +101,16 @@ def test_the_documented_query_s_output_gives_the_full_table_s_results(rarity, tm
     flags = ("--label", "label", "--score", "score", "--count", "count", "--json")
     printed = rarity("evaluate", tmp_path / "counts.csv", *flags)[1]
     assert json.loads(printed)["scores"] == rl.evaluate(full, label="label", scores="score").to_dict()["scores"]
+
+
+def test_the_documented_ci_step_passes_on_later_rows_and_fails_on_broken_ones(rarity, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = APP_ROOT / "docs" / "analysts.md"
+    export = next(words for words in commands_on(page) if "--export" in words)
+    rarity(*(APP_ROOT / word if word.startswith("sample_data/") else word for word in export))
+    step = re.search(r"run: >\s+rarity (.*?) >>", page.read_text("utf-8"), re.DOTALL)[1].split()
+    later = pd.read_csv(APP_ROOT / "sample_data" / "payments.csv").query("date >= '2025-03-01'")
+    scores = later["challenger_score"]
+    for column, status in ((scores, 0), (scores.sample(frac=1, random_state=0).to_numpy(), 1), (100 * scores, 1)):
+        later.assign(challenger_score=column).to_csv("april.csv", index=False)
+        assert rarity(*step)[0] == status
