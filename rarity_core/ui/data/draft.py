@@ -18,7 +18,7 @@ from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Features, Project, ReportSettings, Source
 from rarity_core.project.edits import with_both_edits, with_class_columns, with_comparison, with_times_amount
 from rarity_core.project.open_project import OpenProject
-from rarity_core.ui.data.proposing import EXCLUSIVE_ROLES, NO_COLUMNS, Proposer
+from rarity_core.ui.data.proposing import EXCLUSIVE_ROLES, NO_COLUMNS, Proposer, without_follow_up
 
 
 def new_project(source: Source, columns: Roles) -> Project:
@@ -193,6 +193,10 @@ class Draft:
         for other in OPTIONAL_ROLES:
             if other != role and column and getattr(self.columns, other) == column:
                 self.set_role(other, None)
+        if role == "time" and column != self.columns.time:
+            self.opened.set("columns", without_follow_up(self.columns))
+        if role == "time" and column:
+            self.set_role("date", None)  # it may only have been proposed, and cannot go with follow-up
         self.opened.set(f"columns.{role}", column)
         self.opened.set("columns.run", tuple(name for name in self.columns.run if name != column))
         if role in EXCLUSIVE_ROLES:

@@ -45,7 +45,7 @@ def show_options(draft: Draft, is_for_scores: bool) -> None:
     has_roles = is_for_scores and any(getattr(draft.columns, role) for role in OPTIONAL_ROLES)
     if has_roles and not draft.source.classes:
         workspace().views.setdefault(f"options-{key}", True)
-    topics = "groups, counts, amounts, dates, filters and names" if is_for_scores else "filters and ratings"
+    topics = "groups, counts, amounts, dates, follow-up, filters and names" if is_for_scores else "filters and ratings"
     fold = st.expander(f"More options: {topics}", **widgets.remembered(f"options-{key}", False))
     if not fold.open:
         return

@@ -15,6 +15,11 @@ NO_COLUMNS = Roles("", ())
 EXCLUSIVE_ROLES = tuple(role for role in OPTIONAL_ROLES if role != "amount")  # only the amount can also be a score
 
 
+def without_follow_up(roles: Roles) -> Roles:
+    """Without the column of time, and all that describes it."""
+    return replace(roles, time=None, time_start=None, horizon=None, censored=None, time_unit=None)
+
+
 class Proposer:
     """It knows the user's own choices as whatever has changed in the columns since it last filled them in.
 
@@ -119,6 +124,8 @@ def _usable(roles: Roles, opened: OpenProject) -> Roles:
 
     single = (*OPTIONAL_ROLES, "audit")
     gone: dict[str, Any] = {role: None for role in single if folded(getattr(roles, role) or "") not in usable}
+    if "time" in gone:
+        roles = without_follow_up(roles)
     confidence_in = tuple(pair for pair in roles.confidence_in if kept(pair) == pair)
     return replace(
         roles,

@@ -1,4 +1,4 @@
-"""The optional roles: group, count, sampling weight, amount, date, and fold or seed."""
+"""The optional roles: group, count, sampling weight, amount, date, follow-up time, and fold or seed."""
 
 from functools import partial
 
@@ -18,6 +18,8 @@ ROLE_NAMES = {
     "weight": "Sampling weight",
     "amount": "Amount",
     "date": "Date",
+    "time": "Follow-up time",
+    "time_start": "Follow-up started on",
 }
 _HINTS = {
     "group": "Rows with the same value, such as a patient's lesions or visits, are not independent. "
@@ -27,6 +29,8 @@ _HINTS = {
     "Unlike counts, weights do not narrow the intervals.",
     "amount": "What a miss loses, such as a payment's value. Costs and savings are then in money.",
     "date": "When each row occurred. The Validate page then shows the results by day, week or month.",
+    "time": "How long each patient was followed until the event or the last contact, or the date of that. "
+    "The results are then those at a horizon, such as five years.",
 }
 _PER_GROUP = {None: "Each row", "highest": "Each group: most suspect", "mean": "Each group: mean score"}
 
@@ -35,6 +39,10 @@ def _is_barred(draft: Draft, role: str) -> bool:
     columns = draft.columns
     if getattr(columns, role):
         return False
+    if columns.time and role in ("count", "date"):
+        return True
+    if role == "time":
+        return bool(columns.count or columns.audit)
     if role == "count":
         return bool(columns.weight or columns.amount or columns.audit)
     if role == "weight" and columns.audit:
@@ -48,6 +56,8 @@ def _choose_role(draft: Draft, role: str) -> None:
     names = [name for name in table.frame.columns if name != draft.columns.label]
     if role == "date":
         names.sort(key=lambda name: not is_date(table, name))
+    elif role == "time":
+        names = [name for name in names if name == chosen or table.looks_numeric(name) or is_date(table, name)]
     elif role != "group":
         names = [name for name in names if name == chosen or table.looks_numeric(name)]
     is_fixed = role == "count" and draft.source.classes is not None
@@ -148,7 +158,7 @@ def choose_roles(draft: Draft) -> None:
     boxes = [partial(_choose_role, draft, "group")]
     if columns.group:
         boxes.append(partial(_choose_per_group, draft))
-    boxes += [partial(_choose_role, draft, role) for role in ("amount", "date", "weight", "count")]
+    boxes += [partial(_choose_role, draft, role) for role in ("time", "amount", "date", "weight", "count")]
     boxes.append(partial(_choose_run, draft))
     if columns.audit or draft.opened.file_table().column(columns.label).isna().any():
         boxes.append(partial(_choose_audit, draft))

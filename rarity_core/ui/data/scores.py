@@ -14,6 +14,7 @@ from rarity_core.ui.data import ratings
 from rarity_core.ui.data.answers import open_questions, show_answers
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.data.filters import conditions_text
+from rarity_core.ui.data.follow_up import choose_follow_up
 from rarity_core.ui.data.joined_file import JOIN_NOTES
 from rarity_core.ui.data.roles import ROLE_NAMES
 from rarity_core.ui.parts import text, widgets
@@ -92,6 +93,7 @@ def choose_scores(draft: Draft) -> Analysis | None:
     boxes = st.container()
     analysis = None
     try:
+        choose_follow_up(draft)
         questions = open_questions(draft, for_training=False)
     finally:
         with boxes:  # a clearly right answer may have changed what they show
