@@ -9,7 +9,6 @@ from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
 from rarity_core.frozen.rule import Outcome
 from rarity_core.messages import quoted
-from rarity_core.project.open_project import OpenProject
 
 
 def _lacking(own: Outcome, roles: Roles, table: Table) -> Iterator[tuple[str, str, str]]:
@@ -27,10 +26,8 @@ def _lacking(own: Outcome, roles: Roles, table: Table) -> Iterator[tuple[str, st
         yield own.run[0], "runs", "Every row is a case"
 
 
-def lacking_columns(own: Outcome, opened: OpenProject) -> list[Doubt]:
-    """`opened` is the rule on the new file, with all that the user has said of it."""
-    project = opened.project
-    table = opened.file_table()
+def lacking_columns(own: Outcome, roles: Roles, table: Table, as_is: tuple[str, ...]) -> list[Doubt]:
+    """`roles` and `table` are the new file's, with all that the user has said of it."""
     doubts = [
         Doubt(
             LACKING_COLUMN,
@@ -39,6 +36,6 @@ def lacking_columns(own: Outcome, opened: OpenProject) -> list[Doubt]:
             "Add it, or say what it is called here.",
             (Answer.as_is(meaning, LACKING_COLUMN, column),),
         )
-        for column, held, meaning in _lacking(own, project.columns, table)
+        for column, held, meaning in _lacking(own, roles, table)
     ]
-    return [doubt for doubt in doubts if not doubt.is_among(project.as_is)]
+    return [doubt for doubt in doubts if not doubt.is_among(as_is)]

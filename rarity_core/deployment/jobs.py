@@ -103,7 +103,7 @@ def _tested(rule: DecisionRule, name: str, file: DataFile, choices: FileChoices,
     for step in (Step.OPEN, Step.CHOOSE):
         apply_step(opened, "check", others, step)
     opened.set("rows.where", tuple(dict.fromkeys((*own_filter, *opened.project.rows.where))))
-    if doubts := lacking_columns(rule.outcome, opened):
+    if doubts := lacking_columns(rule.outcome, opened.project.columns, opened.file_table(), opened.project.as_is):
         raise OpenDoubtsError(doubts)
     return evaluate_rule(opened)
 

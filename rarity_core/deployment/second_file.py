@@ -3,10 +3,12 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.deployment.applying import FileChoices
 from rarity_core.deployment.checking import Check, Rival, verdict_on
+from rarity_core.deployment.doubts import lacking_columns
 from rarity_core.deployment.jobs import column_as_rival
 from rarity_core.deployment.limits import JudgedBy, Limit
 from rarity_core.frozen.rule import DecisionRule
@@ -116,6 +118,10 @@ def _rival(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> Rival |
 def project_verdict(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> Check:
     """By the project's limits and margins. `test` is the result on the file that is checked."""
     project = opened.project
+    table = test.analysis.data.table
+    own = rule.outcome if project.second_file else project.frozen[0].outcome
+    if doubts := lacking_columns(own, test.analysis.roles, table, choices_for(rule, project, table).as_is):
+        raise OpenDoubtsError(doubts)
     limits = tuple(Limit(each.key, each.at_least, each.value) for each in project.checks.limits)
     by: JudgedBy = "bound" if project.checks.by_bound else "estimate"
     return verdict_on(rule, test, limits, by, _rival(opened, rule, test), _checked(project).source.digest)

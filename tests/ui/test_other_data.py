@@ -94,6 +94,22 @@ def test_a_margin_on_another_score_is_judged_as_its_command_judges_it(visit, rar
     assert 'has no column "old"' in visit.errors[0]
 
 
+@pytest.mark.thorough
+def test_a_file_without_the_rule_s_weights_is_asked_about_before_it_can_pass(visit):
+    visit.go_to("data")
+    visit.upload("thinned.csv", csv(month(1).assign(sample_weight=[1, 10, 10, 10] * 50)))
+    visit.press("Weight the rows by it")
+    visit.press(EXPLORE)
+    visit.go_to("validate", validate=TAB, **{LIMITS: True})
+    visit.upload("april.csv", csv(month(2)))
+    visit.enter("Sensitivity, at least", 0.1)
+    assert "Passed" not in visit.text
+    visit.press("These rows were not thinned")
+    assert visit.answers[1].startswith("Passed") and "lacking_column=sample_weight" in visit.app.code[0].value
+    visit.upload("may.csv", csv(month(3)))
+    assert "Passed" not in visit.text
+
+
 def test_rows_without_labels_go_from_the_data_page_to_their_decisions_and_are_not_saved(visit):
     new = month(3, shift=2)[["marker"]].assign(name="someone")
     visit.go_to("data")

@@ -107,7 +107,7 @@ def _offer_own_check(opened: OpenProject) -> None:
     """Where the rule came frozen from other data, the project's own file is a test of it."""
     project = opened.project
     origin = opened.point().frozen_on
-    if not origin or project.rows.test_where or project.source.join or project.source.classes:
+    if not (origin and project.frozen) or project.rows.test_where or project.source.join or project.source.classes:
         return
     text.subject(project.source.name, f"is already a test of the rule, which is frozen from {quoted(origin)}.")
     widgets.folded(_LIMITS, lambda: show_limits(opened, rule_in_view(opened), opened.evaluation()), is_open=True)
