@@ -33,7 +33,10 @@ def _print_section(section: Section, printed: tuple[Note, ...]) -> None:
 def _print_evaluation(result: Evaluation, sections: list[Section]) -> None:
     for score in result.scores:
         cases = score.positives + score.negatives
-        print(f"{score.name}: positive class {result.positive} ({score.positives:,} of {cases:,})")
+        sizes = f"{score.positives:,} of {cases:,}"
+        if score.follow_up and score.follow_up.censored:
+            sizes += f", and {score.follow_up.censored:,} more censored earlier; counts are weighted estimates"
+        print(f"{score.name}: positive class {result.positive}{result.by} ({sizes})")
         if score.point.origin == "rule":
             print(f"Rule: {score.rule}, chosen for {result.request.rule.text}")
         elif score.point.frozen_on:

@@ -85,8 +85,10 @@ class Check:
         noun = "case" if self.evaluation.analysis.roles.weight is None else "row"
         detail = (
             f"Of {counted(score.positives + score.negatives, noun)}, {score.positives:,} are in the positive class, "
-            f"{quoted(self.evaluation.positive)}."
+            f"{quoted(self.evaluation.positive)}{self.evaluation.by}."
         )
+        if score.follow_up and score.follow_up.censored:
+            detail += f" Another {score.follow_up.censored:,} were censored before then, so figures are weighted."
         if score.rows_dropped:
             detail += f" Another {score.rows_dropped:,} lack a label or a score."
         return Conclusion(headline, " ".join(filter(None, (detail, self.pairing, self._judging()))))

@@ -144,7 +144,7 @@ def gap_findings(result: Evaluation, profile: Profile, limits: list[Limit], titl
     data = result.analysis.data
     counts = counts_of(data.table, data.roles.count)
     cases = np.ones(len(data.labels.known)) if counts is None else np.nan_to_num(counts)
-    kept = data.scores[0].kept
+    kept = data.scores[0].covered
     assert kept is not None
     if data.roles.weight:
         cases = cases * (data.table.numbers(data.roles.weight) != 0)

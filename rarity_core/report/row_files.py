@@ -84,11 +84,15 @@ def _decided_rows(result: Evaluation, rows: Places) -> CsvFile:
     table = result.analysis.data.table
     cells = np.full(len(table.frame), -1, dtype=np.int8)
     cells[scores.rows] = cells_of(scores, result.scores[0].threshold)
+    decisions = cells // 2
+    if scores.followed:  # a row that was censored before the horizon has a decision, and no outcome
+        cohort = scores.followed.cohort
+        decisions[cohort.covered] = ~cohort.flagged(result.scores[0].threshold, scores.lower)
 
     def part(places: Places) -> pd.DataFrame:
         chosen = rows[places]
         added = {
-            "flagged": pd.Categorical.from_codes(cells[chosen] // 2, pd.Index(["yes", "no"])),
+            "flagged": pd.Categorical.from_codes(decisions[chosen], pd.Index(["yes", "no"])),
             "cell": pd.Categorical.from_codes(cells[chosen], pd.Index(["TP", "FP", "FN", "TN"])),
         }
         return table.cells(chosen).assign(**{unused_name(name, table.frame.columns): added[name] for name in added})
@@ -103,9 +107,13 @@ def decision_file(result: Evaluation) -> CsvFile:
 def flagged_file(result: Evaluation) -> CsvFile:
     """The review queue: the first score's flagged rows, the most suspect first."""
     scores = result.analysis.rankings[0].scores
-    flagged = np.flatnonzero(scores.flagged(result.scores[0].threshold))
-    keys = scores.values[flagged] if scores.lower else -scores.values[flagged]
-    return _decided_rows(result, scores.rows[flagged[keys.argsort(kind="stable")]])
+    threshold = result.scores[0].threshold
+    rows, values, flagged = scores.rows, scores.values, scores.flagged(threshold)
+    if scores.followed:
+        cohort = scores.followed.cohort
+        rows, values, flagged = np.flatnonzero(cohort.covered), cohort.values, cohort.flagged(threshold, scores.lower)
+    keys = values[flagged] if scores.lower else -values[flagged]
+    return _decided_rows(result, rows[flagged][keys.argsort(kind="stable")])
 
 
 def file_of_rows(table: Table, rows: Places) -> CsvFile:

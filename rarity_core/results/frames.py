@@ -53,6 +53,10 @@ def _decisions(result: "Evaluation", ranking: Ranking, threshold: float | None) 
     }
     row_numbers = result.analysis.frame.index
     used = pd.DataFrame(columns, index=row_numbers[scores.rows])
+    if scores.followed:  # a row that was censored before the horizon has a decision, and no outcome
+        cohort = scores.followed.cohort
+        flagged = pd.array(cohort.flagged(threshold, scores.lower), dtype="boolean")
+        used = used.reindex(row_numbers[cohort.covered]).assign(value=cohort.values, flagged=flagged)
     if not row_numbers.is_unique:  # a row of the file holds both a case and a control
         frame = used.rename_axis("row")
     elif result.input_index is None:

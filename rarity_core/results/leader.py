@@ -32,9 +32,13 @@ def lead_of(result: Evaluation) -> Lead | None:
     return None
 
 
+def _for_event(result: Evaluation) -> str:
+    return result.by and f" for the event{result.by}"
+
+
 def _one_score(result: Evaluation) -> Conclusion:
     score = result.scores[0]
-    headline = f"{score.name} has an AUC of {score.auc_text()}."
+    headline = f"{score.name} has an AUC of {score.auc_text()}{_for_event(result)}."
     auc = score.expected_auc or score.auc
     if auc.low <= 0.5 <= auc.high:
         return Conclusion(headline, "Its interval includes 0.5, which is what chance gives.")
@@ -101,14 +105,16 @@ def _several_scores(result: Evaluation) -> Conclusion:
         auc = next(score.auc for score in result.scores if score.name == lead.leader)
         if scores < len(result.scores):
             test += " A calibrated score is not compared apart from the score that it comes from."
-        return Conclusion(f"{lead.leader} has the highest AUC, {auc.text()}, on the same {pair.rows:,} rows.", test)
+        return Conclusion(
+            f"{lead.leader} has the highest AUC{_for_event(result)}, {auc.text()}, on the same {pair.rows:,} rows.",
+            test,
+        )
 
     figures = f"{number_text(pair.auc_a)} against {number_text(pair.auc_b)} for {pair.b}"
     if scores == 2:
-        return Conclusion(
-            f"{lead.leader} has the higher AUC on the {pair.rows:,} rows that both scores have: {figures}.", test
-        )
+        shared = f"on the {pair.rows:,} rows that both scores have"
+        return Conclusion(f"{lead.leader} has the higher AUC{_for_event(result)} {shared}: {figures}.", test)
     return Conclusion(
-        f"{lead.leader} has the higher AUC in each pair, on the rows that the pair shares.",
+        f"{lead.leader} has the higher AUC{_for_event(result)} in each pair, on the rows that the pair shares.",
         f"On {pair.rows:,} shared rows it has {figures}. {test}",
     )

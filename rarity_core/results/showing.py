@@ -42,6 +42,8 @@ def score_text(score: "ScoreResult") -> str:
         *_expected_lines(score),
         ", ".join(f"{cell.upper()} {total_text(count)}" for cell, count in score.counts.items()),
     ]
+    if score.follow_up:
+        lines.append(repr(score.follow_up))
     return "\n  ".join(lines)
 
 
@@ -78,7 +80,9 @@ def _title(result: "Evaluation") -> str:
 def _basis(result: "Evaluation") -> str:
     """What the figures rest on."""
     request = result.request
-    sentences = [f"The positive class is {quoted(result.positive)}."]
+    sentences = [f"The positive class is {quoted(result.positive)}{result.by}."]
+    if any(score.follow_up and score.follow_up.censored for score in result.scores):
+        sentences.append("Counts are estimates, weighted for censoring.")
     following = [score for score in result.scores if score.point.origin == "rule"]
     if len(following) == len(result.scores):
         sentences.append(f"Thresholds are for {request.rule.text}.")

@@ -5,7 +5,14 @@ import pandas as pd
 
 import rarity_core as rl
 
-KEYWORDS = {"label": "status", "positive": "relapse", "censored": "well", "time": "months", "horizon": 24, "scores": "a"}
+KEYWORDS = {
+    "label": "status",
+    "positive": "relapse",
+    "censored": "well",
+    "time": "months",
+    "horizon": 24,
+    "scores": "a",
+}
 
 
 def cohort_table(rows=120, seed=0):

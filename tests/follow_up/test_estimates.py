@@ -87,9 +87,15 @@ def test_variances_follow_each_rows_effect_through_the_weights_too():
 
 def test_without_early_censoring_it_is_the_plain_analysis():
     frame = cohort_table().query("status != 'well' or months >= 24")
-    plain = rl.evaluate(pd.DataFrame({"y": (frame.status == "relapse") & (frame.months <= 24), "a": frame.a}), label="y", scores="a")
+    plain = rl.evaluate(
+        pd.DataFrame({"y": (frame.status == "relapse") & (frame.months <= 24), "a": frame.a}), label="y", scores="a"
+    )
     timed = evaluated(frame).scores[0]
-    assert (timed.auc, timed.counts, timed.metrics["ppv"]) == (plain.scores[0].auc, plain.scores[0].counts, plain.scores[0].metrics["ppv"])
+    assert (timed.auc, timed.counts, timed.metrics["ppv"]) == (
+        plain.scores[0].auc,
+        plain.scores[0].counts,
+        plain.scores[0].metrics["ppv"],
+    )
 
 
 def test_a_score_with_gaps_a_pair_a_subgroup_and_a_test_each_have_their_own_weights():

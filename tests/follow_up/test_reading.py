@@ -19,7 +19,9 @@ def doubts_of(frame, **keywords):
 
 def dated(frame):
     start = pd.Timestamp("2012-01-01") + pd.to_timedelta(frame.index * 3, "D")
-    return frame.assign(enrolled=start, last_seen=start + pd.to_timedelta(frame.months.to_numpy() * 7, "D")).drop(columns="months")
+    return frame.assign(enrolled=start, last_seen=start + pd.to_timedelta(frame.months.to_numpy() * 7, "D")).drop(
+        columns="months"
+    )
 
 
 def test_two_dates_give_the_time_between_them():
@@ -99,9 +101,9 @@ def test_a_frozen_rule_is_checked_at_its_horizon_and_applied_without_time(tmp_pa
     rule = tmp_path / "rule.json"
     evaluated(cohort_table(), threshold=0, export=rule)
     later = cohort_table(seed=1)
-    checked = rl.check(rule, later, at_least={"auc": 0.5})
+    checked = rl.check_rule(rule, later, at_least={"auc": 0.5})
     assert checked.passed
     assert checked.evaluation.scores[0].auc == evaluated(later).scores[0].auc
-    assert np.array_equal(rl.apply(rule, later[["a"]]).flagged, later.a >= 0)
+    assert np.array_equal(rl.apply_rule(rule, later[["a"]]).flagged, later.a >= 0)
     with pytest.raises(rl.InputError, match="months"):
-        rl.check(rule, later.drop(columns="months"), at_least={"auc": 0.5})
+        rl.check_rule(rule, later.drop(columns="months"), at_least={"auc": 0.5})

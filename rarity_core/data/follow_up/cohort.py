@@ -50,6 +50,11 @@ class Cohort:
     def mass(self) -> Floats:
         return np.ones(len(self)) if self.sampling is None else self.sampling
 
+    def flagged(self, threshold: float | None, lower: bool) -> Mask:
+        if threshold is None:
+            return np.zeros(len(self), dtype=bool)
+        return self.values <= threshold if lower else self.values >= threshold
+
     @cached_property
     def is_case(self) -> Mask:
         return (self.endings == EVENT) & (self.times <= self.horizon)

@@ -122,11 +122,12 @@ def horizon_limits(cohort: Cohort) -> tuple[float, float] | None:
 
 
 def proposed_horizon(cohort: Cohort, unit: str | None) -> float | None:
-    """A customary time, or else a round one, near the median follow-up. None if no horizon would do."""
+    """A customary time, or else a round one, near the median follow-up unless the events are over by then."""
     limits = horizon_limits(cohort)
     if limits is None:
         return None
-    median = float(np.clip(np.median(cohort.times), *limits))
+    most_events = np.quantile(cohort.times[cohort.endings == EVENT], 0.9)
+    median = float(np.clip(min(np.median(cohort.times), most_events), *limits))
     customary = [round(days / DAYS_IN[unit]) for days in _CUSTOMARY_DAYS if unit and days >= DAYS_IN[unit] - 1]
     near = [each for each in customary if limits[0] <= each <= limits[1] and 1 / 2 <= each / median <= 2]
     if near:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import singledispatch
 
 from rarity_core.data.conditions import SIGNS, Condition
+from rarity_core.data.follow_up.clock import time_text
 from rarity_core.data.labels import positive_text
 from rarity_core.data.scale import plain_number
 from rarity_core.evaluation.metric import number_text, percent_text
@@ -112,6 +113,8 @@ def _decision(rule: DecisionRule) -> str:
         value = f'"{decision.word}"' if decision.word else f"{_number(threshold)} {rule.unit}".strip()
         condition = f"{value} or {'lower' if decision.lower else 'higher'}"
     positive = f'{rule.outcome.label} = "{positive_text(rule.outcome.positive)}"'
+    if rule.outcome.horizon is not None:
+        positive += f" by {time_text(rule.outcome.horizon, rule.outcome.time_unit)}"
     return f"A case is flagged as positive ({positive}) if its {name} is {condition}."
 
 

@@ -81,9 +81,7 @@ def sides_of(scores: Scores, threshold: float | None, intervals: Intervals) -> t
     """The flagged, and the others. Those who were censored before the horizon are among them."""
     assert scores.followed
     cohort = scores.followed.cohort
-    flagged = np.zeros(len(cohort), dtype=bool)
-    if threshold is not None:
-        flagged = cohort.values <= threshold if scores.lower else cohort.values >= threshold
+    flagged = cohort.flagged(threshold, scores.lower)
 
     def side(part: Cohort) -> Side:
         return Side(len(part), int(part.is_case.sum()), risk_at_horizon(part, intervals), incidence_of(part))

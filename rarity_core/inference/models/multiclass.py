@@ -36,6 +36,8 @@ def propose_class_columns(data: ScoredTable) -> dict[str, str | None]:
 
 def multiclass(data: ScoredTable, columns: dict[str, str]) -> Multiclass:
     """`columns` names each class's column of probabilities. Rows with a gap in any of them are left out."""
+    if data.follow_up:
+        raise InputError("With follow-up time, the label says how follow-up ended, so it has no classes to predict.")
     classes = data.labels.classes
     counts = data.table.numbers(data.roles.weight) if data.roles.weight else counts_of(data.table, data.roles.count)
     groups = group_codes(data.table, data.roles.group)[0] if data.roles.group else None

@@ -3,11 +3,16 @@
 from collections.abc import Iterable
 
 WORKS = {
+    "Aalen and Johansen 1978": "Aalen OO, Johansen S. An empirical transition matrix for non-homogeneous Markov chains "
+    "based on censored observations. Scand J Stat. 1978;5:141–150.",
     "Agresti and Min 2005": "Agresti A, Min Y. Simple improved confidence intervals for comparing matched proportions. "
     "Stat Med. 2005;24:729–740.",
     "Armitage 1955": "Armitage P. Tests for linear trends in proportions and frequencies. Biometrics. 1955;11:375–386.",
     "Begg and Greenes 1983": "Begg CB, Greenes RA. Assessment of diagnostic tests when disease verification is subject "
     "to selection bias. Biometrics. 1983;39:207–215.",
+    "Blanche et al. 2013": "Blanche P, Dartigues JF, Jacqmin-Gadda H. Estimating and comparing time-dependent areas "
+    "under receiver operating characteristic curves for censored event times with competing risks. "
+    "Stat Med. 2013;32:5381–5397.",
     "Brier 1950": "Brier GW. Verification of forecasts expressed in terms of probability. "
     "Mon Weather Rev. 1950;78:1–3.",
     "Buderer 1996": "Buderer NMF. Statistical methodology: I. Incorporating the prevalence of disease into the sample "
@@ -25,7 +30,11 @@ WORKS = {
     "the gamma distribution. Stat Med. 1997;16:791–801.",
     "Harrell et al. 1996": "Harrell FE, Lee KL, Mark DB. Multivariable prognostic models: issues in developing models, "
     "evaluating assumptions and adequacy, and measuring and reducing errors. Stat Med. 1996;15:361–387.",
+    "Heagerty et al. 2000": "Heagerty PJ, Lumley T, Pepe MS. Time-dependent ROC curves for censored survival data and "
+    "a diagnostic marker. Biometrics. 2000;56:337–344.",
     "Holm 1979": "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat. 1979;6:65–70.",
+    "Kaplan and Meier 1958": "Kaplan EL, Meier P. Nonparametric estimation from incomplete observations. "
+    "J Am Stat Assoc. 1958;53:457–481.",
     "Korn and Graubard 1998": "Korn EL, Graubard BI. Confidence intervals for proportions with small expected number "
     "of positive counts estimated from survey data. Surv Methodol. 1998;24:193–201.",
     "Leeflang et al. 2008": "Leeflang MMG, Moons KGM, Reitsma JB, Zwinderman AH. Bias in sensitivity and specificity "
@@ -57,10 +66,16 @@ WORKS = {
     "proportions estimated from survey data. Ann Stat. 1984;12:46–60.",
     "Tong et al. 2018": "Tong X, Feng Y, Li JJ. Neyman-Pearson classification algorithms and NP receiver operating "
     "characteristics. Sci Adv. 2018;4:eaao1659.",
+    "Uno et al. 2007": "Uno H, Cai T, Tian L, Wei LJ. Evaluating prediction rules for t-year survivors with censored "
+    "regression models. J Am Stat Assoc. 2007;102:527–537.",
+    "Uno et al. 2011": "Uno H, Cai T, Pencina MJ, D'Agostino RB, Wei LJ. On the C-statistics for evaluating overall "
+    "adequacy of risk prediction procedures with censored survival data. Stat Med. 2011;30:1105–1117.",
     "Vickers and Elkin 2006": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction "
     "models. Med Decis Making. 2006;26:565–574.",
     "Wilson 1927": "Wilson EB. Probable inference, the law of succession, and statistical inference. "
     "J Am Stat Assoc. 1927;22:209–212.",
+    "Wolbers et al. 2014": "Wolbers M, Blanche P, Koller MT, Witteman JCM, Gerds TA. Concordance for prognostic models "
+    "with competing risks. Biostatistics. 2014;15:526–539.",
     "Youden 1950": "Youden WJ. Index for rating diagnostic tests. Cancer. 1950;3:32–35.",
     "Zadrozny and Elkan 2002": "Zadrozny B, Elkan C. Transforming classifier scores into accurate multiclass "
     "probability estimates. Proc 8th ACM SIGKDD. 2002:694–699.",
