@@ -1,0 +1,1 @@
+"""What only a manuscript has: a journal's words, and a reporting checklist."""
