@@ -1,6 +1,7 @@
-"""A diagram of the rows that were included and excluded."""
+"""A diagram of the cases that were included and excluded, by the test's result and by their outcome."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
@@ -16,11 +17,17 @@ class Flow:
     start: Box
     exclusions: tuple[Box, ...]
     analysed: Box
-    classes: tuple[Box, Box]
+    results: tuple[Box, ...]  # positive and negative
+    outcomes: tuple[Box, ...]  # one below each of those
 
     @property
     def words(self) -> str:
-        return "".join(line for box in (self.start, *self.exclusions, self.analysed, *self.classes) for line in box)
+        boxes = (self.start, *self.exclusions, self.analysed, *self.results, *self.outcomes)
+        return "".join(line for box in boxes for line in box)
+
+    def reworded(self, reword: Callable[[str], str]) -> "Flow":
+        """The positive result names the cut-off."""
+        return replace(self, results=tuple(tuple(map(reword, box)) for box in self.results))
 
 
 class _Sheet:
@@ -30,10 +37,16 @@ class _Sheet:
         self.axes = axes
         self.type_size = type_size
 
-    def box(self, lines: Box, left: float, right: float, top: float) -> float:
+    def _text(self, lines: Box, width: float) -> str:
+        return "\n".join(wrapped(line, width - self.type_size) for line in lines)
+
+    def height(self, lines: Box, width: float) -> float:
+        return self.type_size * (1.25 * len(self._text(lines, width).splitlines()) + 0.9)
+
+    def box(self, lines: Box, left: float, right: float, top: float, height: float = 0) -> float:
         """It returns where the box ends."""
-        text = "\n".join(wrapped(line, right - left - self.type_size) for line in lines)
-        height = self.type_size * (1.25 * len(text.splitlines()) + 0.9)
+        height = height or self.height(lines, right - left)
+        text = self._text(lines, right - left)
         self.axes.add_patch(Rectangle((left, top), right - left, height, fill=False, linewidth=0.7))
         self.axes.text((left + right) / 2, top + height / 2, text, ha="center", va="center", linespacing=1.25)
         return top + height
@@ -61,12 +74,15 @@ def flow_diagram(flow: Flow, style: FigureStyle) -> bytes:
         sheet.arrow((stem, end_of_start), (stem, bottom + gap))
         bottom = sheet.box(flow.analysed, left, right, bottom + gap)
 
-        ends = []
-        for box, sides in zip(flow.classes, ((left, 0.485 * width), (0.515 * width, right)), strict=True):
-            middle = sum(sides) / 2
-            sheet.arrow((middle, bottom), (middle, bottom + gap))
-            ends.append(sheet.box(box, *sides, bottom + gap))
-        height = max(ends) + 1
+        halves = ((left, 0.485 * width), (0.515 * width, right))
+        for boxes in (flow.results, flow.outcomes):
+            tallest = max(sheet.height(box, halves[0][1] - left) for box in boxes)
+            for box, sides in zip(boxes, halves, strict=True):
+                middle = sum(sides) / 2
+                sheet.arrow((middle, bottom), (middle, bottom + gap))
+                sheet.box(box, *sides, bottom + gap, tallest)
+            bottom += gap + tallest
+        height = bottom + 1
         axes.set(xlim=(0, width), ylim=(height, 0))
         canvas.set_size_inches(width / POINTS_AN_INCH, height / POINTS_AN_INCH)
         return saved(canvas, style)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, ScaledTranslation
 
 from rarity_core.figures.canvas import POINTS_AN_INCH, wrapped
 from rarity_core.project.figure_style import FigureStyle
@@ -76,3 +76,16 @@ def add_legend(canvas: Figure, axes: Axes, entries: Entries, data: list[Artist],
     legend = _legend(canvas, entries, "outside lower center", 0.98 * width * POINTS_AN_INCH, style.type_size)
     canvas.set_size_inches(width, height + legend.get_window_extent().height / canvas.dpi + 0.06)
     canvas.draw_without_rendering()  # the layout of a square plot takes a few passes to settle
+
+
+def add_panel_legend(
+    axes: Axes, entries: Entries, data: list[Artist], style: FigureStyle, left: float, below: float
+) -> None:
+    """For one plot among several. Its ticks and titles reach `left` and `below` it, in inches."""
+    if style.legend == "none" or not entries.names:
+        return
+    if style.legend != "below" and _place_inside(axes, entries, data, style):
+        return
+    width = (axes.get_window_extent().width / axes.figure.dpi + left) * POINTS_AN_INCH
+    corner = axes.transAxes + ScaledTranslation(-0.9 * left, -below, axes.figure.dpi_scale_trans)
+    _legend(axes, entries, "upper left", width, style.type_size).set_bbox_to_anchor((0, 0), corner)

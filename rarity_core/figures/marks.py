@@ -42,6 +42,7 @@ class Pen:
         self.scale = style.type_size / 8
         self.curves = 0
         self.bars = 0
+        self.grey_places: set[int] = set()
         self.inks: dict[str, str] = {}  # a point takes the ink of the curve that has its colour
 
     def draw(self, trace: Any) -> Artist:
@@ -65,6 +66,14 @@ class Pen:
         self.bars += 1
         return self.axes.bar(x, y, trace.width, bottom=trace.base, **look)[0]
 
+    def _grey_place(self, colour: str) -> int:
+        """A line's style follows its colour, so that a score keeps it in every figure."""
+        place = SERIES.index(colour) if colour in SERIES else 0
+        while place in self.grey_places:
+            place += 1
+        self.grey_places.add(place)
+        return place
+
     def _colour_and_dashes(self, trace: Any) -> tuple[str, Any]:
         colour = trace.line.color or trace.marker.color
         dashes: Any = _DASHES.get(trace.line.dash, "-") if "lines" in trace.mode else ""
@@ -74,6 +83,7 @@ class Pen:
             place = self.curves
             self.curves += 1
             if self.is_grey:
+                place = self._grey_place(colour)
                 self.inks[colour] = _INKS[place // len(_LINE_STYLES) % len(_INKS)]
                 dashes = _LINE_STYLES[place % len(_LINE_STYLES)]
             elif not trace.line.dash:  # the colours repeat

@@ -12,6 +12,7 @@ from rarity_core.messages import InputError
 from rarity_core.palette import GUIDE, series_colour
 from rarity_core.results.evaluation import Evaluation
 
+_DASHES = ("solid", "dash", "dot")
 _MOST_INSIDE = 4  # lines of a legend that fit under the curves
 
 
@@ -35,10 +36,12 @@ def subgroups(result: Evaluation, of_score: int = 0) -> go.Figure:
         raise InputError("This figure needs subgroups.", "subgroup")
     groups = [group for group in found.groups if group.has_both_classes]
     figure = roc_curves({f"{found.column}: {group.name}": group.sweep for group in groups})
-    for place, group in enumerate(groups):
+    for place, (group, curve) in enumerate(zip(groups, figure.data[1:], strict=True)):
+        if len(groups) <= len(_DASHES):  # more can be told apart only by colours of their own
+            curve.update(line={"color": colour_of(result.analysis.rankings[of_score]), "dash": _DASHES[place]})
         x = group.estimates["fpr"]
         y = group.estimates["sensitivity"]
-        colour = series_colour(place)
+        colour = curve.line.color
         across = [x.low, x.high, None, x.value, x.value]
         up = [y.value, y.value, None, y.low, y.high]
         common = {"name": literal(group.name), "showlegend": False}
@@ -78,7 +81,7 @@ def runs(result: Evaluation) -> go.Figure:
         y=score.runs.figures["sensitivity"][places],
         name="A run at the threshold",
         mode="markers",
-        marker={"color": series_colour(ranking.place + 1), "size": 8},
+        marker={"color": GUIDE, "size": 8},
         customdata=[literal(score.runs.names[place]) for place in places],
         hovertemplate="%{customdata}<extra></extra>",
     )
@@ -93,12 +96,14 @@ def test(result: Evaluation) -> go.Figure:
     names = result.side_names
     sides = dict(zip(names, (result.test.ranked[0], result.ranked[place]), strict=True))
     figure = roc_curves({name: ranking.sweep for name, (ranking, _) in sides.items()})
-    figure.data[-1].update(line={"color": GUIDE, "dash": "dash"})
+    colour = colour_of(result.analysis.rankings[place])
+    figure.data[-2].update(line={"color": colour})
+    figure.data[-1].update(line={"color": colour, "dash": "dash", "width": 1.3})
     if (corrected := result.scores[place].auc_corrected) is not None:
         figure.data[-1].name = f"{figure.data[-1].name[:-1]}, corrected {corrected:.3f})"
-    for colour, (name, (_, score)) in zip((series_colour(0), GUIDE), sides.items(), strict=True):
+    for symbol, (name, (_, score)) in zip(("circle", "circle-open"), sides.items(), strict=True):
         x, y = (score.metrics[key].value for key in ("fpr", "sensitivity"))
-        marker = {"color": colour, "size": 12}
+        marker = {"color": colour, "size": 12, "symbol": symbol}
         figure.add_scatter(x=[x], y=[y], mode="markers", marker=marker, name=name, showlegend=False)
     return figure.update_layout(legend_title_text=literal(result.scores[place].rule), height=360)
 

@@ -138,5 +138,6 @@ def saving_by_period(result: Evaluation) -> go.Figure:
     figure, places, days = _by_period(periods, "Net saving")
     saved = _values(result, periods, "net_saving")
     hover = "%{customdata}: %{y:,.0f}<extra></extra>"
-    figure.add_bar(x=places, y=saved, width=0.8, marker_color=series_colour(0), customdata=days, hovertemplate=hover)
+    colour = colour_of(result.analysis.rankings[0])
+    figure.add_bar(x=places, y=saved, width=0.8, marker_color=colour, customdata=days, hovertemplate=hover)
     return figure

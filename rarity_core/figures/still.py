@@ -1,6 +1,7 @@
 """A Plotly figure redrawn for print by Matplotlib, which needs no browser."""
 
 import html
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +15,7 @@ from matplotlib.ticker import MultipleLocator, PercentFormatter
 from rarity_core.figures.canvas import POINTS_AN_INCH, new_canvas, printable, saved, wrapped
 from rarity_core.figures.legend import Entries, add_legend
 from rarity_core.figures.marks import Pen, is_band, is_guide
-from rarity_core.figures.theme import POINT
+from rarity_core.figures.theme import POINT, literal
 from rarity_core.project.figure_style import FigureStyle
 
 _WIDE_PLOT = 590  # the width in pixels that goes with the height of a plot that is not square
@@ -59,7 +60,7 @@ def _set_axis(axes: Axes, name: str, given: Any, length: float, type_size: float
         axis.set_major_formatter("{x:,.0f}")
 
 
-def _slant_crowded_ticks(axes: Axes) -> None:
+def slant_crowded_ticks(axes: Axes) -> None:
     boxes = [label.get_window_extent().padded(4) for label in axes.get_xticklabels() if label.get_text()]
     if any(left.overlaps(right) for left, right in pairwise(boxes)):
         for label in axes.get_xticklabels():
@@ -72,16 +73,11 @@ def _is_listed(trace: Any) -> bool:
     return bool(trace.name) and trace.showlegend is not False and not is_explained
 
 
-def _draw(canvas: Figure, figure: go.Figure, style: FigureStyle, as_percent: bool) -> None:
+def draw_plot(
+    axes: Axes, figure: go.Figure, room: tuple[float, float], style: FigureStyle, as_percent: bool
+) -> tuple[Entries, list[Artist]]:
+    """`room` is for the titles of the axes, in points. It returns the legend, and the marks that it should not hide."""
     layout = figure.layout
-    width = canvas.get_figwidth()
-    height = 0.97 * width
-    if not is_square(figure):
-        height = min(width, max(width * layout.height / _WIDE_PLOT, 20 * style.type_size / POINTS_AN_INCH))
-    canvas.set_size_inches(width, height)
-    canvas.set_layout_engine("constrained")
-    axes = canvas.add_subplot(axisbelow=True, box_aspect=1 if is_square(figure) else None)
-
     pen = Pen(axes, style)
     traces = [
         each for each in figure.data if (style.band or not is_band(each)) and (style.points or each.meta != POINT)
@@ -92,20 +88,42 @@ def _draw(canvas: Figure, figure: go.Figure, style: FigureStyle, as_percent: boo
     for shape in layout.shapes:
         data.append(axes.axvline(shape.x0, color="black" if style.greyscale else shape.line.color, linewidth=1))
 
-    margin = 4.5 * style.type_size
-    _set_axis(axes, "x", layout.xaxis, width * POINTS_AN_INCH - margin, style.type_size, as_percent)
-    _set_axis(axes, "y", layout.yaxis, height * POINTS_AN_INCH - margin, style.type_size, as_percent)
+    _set_axis(axes, "x", layout.xaxis, room[0], style.type_size, as_percent)
+    _set_axis(axes, "y", layout.yaxis, room[1], style.type_size, as_percent)
     axes.grid(color="#e8e8e8", linewidth=0.5)
     axes.spines[["top", "right"]].set_visible(False)
-    canvas.draw_without_rendering()
-    _slant_crowded_ticks(axes)
-    canvas.draw_without_rendering()
 
-    if layout.showlegend is not False:
-        listed = sorted((pair for pair in drawn if _is_listed(pair[0])), key=lambda pair: pair[0].legendrank or 0)
-        names = [_plain(trace.name) for trace, _ in listed]
-        entries = Entries([artist for _, artist in listed], names, _plain(layout.legend.title.text))
-        add_legend(canvas, axes, entries, data, style)
+    listed = [pair for pair in drawn if _is_listed(pair[0]) and layout.showlegend is not False]
+    listed.sort(key=lambda pair: pair[0].legendrank or 0)
+    names = [_plain(trace.name) for trace, _ in listed]
+    return Entries([artist for _, artist in listed], names, _plain(layout.legend.title.text)), data
+
+
+def _draw(canvas: Figure, figure: go.Figure, style: FigureStyle, as_percent: bool) -> None:
+    width = canvas.get_figwidth()
+    height = 0.97 * width
+    if not is_square(figure):
+        height = min(width, max(width * figure.layout.height / _WIDE_PLOT, 20 * style.type_size / POINTS_AN_INCH))
+    canvas.set_size_inches(width, height)
+    canvas.set_layout_engine("constrained")
+    axes = canvas.add_subplot(axisbelow=True, box_aspect=1 if is_square(figure) else None)
+    margin = 4.5 * style.type_size
+    room = (width * POINTS_AN_INCH - margin, height * POINTS_AN_INCH - margin)
+    entries, data = draw_plot(axes, figure, room, style, as_percent)
+    canvas.draw_without_rendering()
+    slant_crowded_ticks(axes)
+    canvas.draw_without_rendering()
+    add_legend(canvas, axes, entries, data, style)
+
+
+def reworded(figure: go.Figure, reword: Callable[[str], str]) -> go.Figure:
+    """The same figure, with other words in its legend and the titles of its axes."""
+    layout = figure.layout
+    for title in (layout.xaxis.title, layout.yaxis.title, layout.legend.title):
+        title.text = title.text and literal(reword(_plain(title.text)))
+    for trace in figure.data:
+        trace.name = trace.name and literal(reword(_plain(trace.name)))
+    return figure
 
 
 def still(figure: go.Figure, style: FigureStyle, as_percent: bool = False) -> bytes:

@@ -12,13 +12,15 @@ from rarity_core.project.fits.reported import ReportedFits, resampling_of
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.seen import TEST_SEEN, with_exposures
 from rarity_core.report import commands
-from rarity_core.report.figure_kinds import OF_RISKS, available_kinds
+from rarity_core.report.figure_kinds import FLOWS, OF_RISKS, available_kinds, panel_kinds
+from rarity_core.report.characteristics.section import characteristics_section, listed_columns
 from rarity_core.report.left_out import left_out_of
-from rarity_core.report.pictures import AnyPicture, DrawnPicture, Picture
+from rarity_core.report.pictures import AnyPicture, DrawnPicture, Panels, Picture
 from rarity_core.report.prose import cases, resampling, statistics, thresholds
 from rarity_core.report.prose.calibrated import calibrated_text
 from rarity_core.report.prose.checks import check_paragraphs
 from rarity_core.report.prose.citations import cite, references_in
+from rarity_core.report.prose.curve_intervals import ShownOfCurves
 from rarity_core.report.sections import main
 from rarity_core.report.sections.chosen import sections_of
 from rarity_core.report.sections.flow import flow_section
@@ -45,6 +47,7 @@ class Report:
     project: Project | None = None  # this and the next two made the evaluation, the comparison and the search
     compared: Project | None = None
     searched: Project | None = None
+    is_manuscript: bool = False  # a Word file has fewer metrics, and its methods leave out the others
 
     @property
     def figure(self) -> str:
@@ -61,14 +64,37 @@ class Report:
             style = replace(style, x_label="", y_label="")  # they were for another figure
         return Picture(self.evaluation, kind, style, self.checks, is_main=kind == self.figure)
 
+    @property
+    def panels(self) -> list[str]:
+        """The kinds of the main figure's further panels: those chosen that this analysis has."""
+        assert self.evaluation
+        possible = panel_kinds(self.evaluation, self.figure)
+        return [kind for kind in self.settings.panels if kind in possible]
+
+    def main_picture(self) -> Picture | Panels:
+        main = self.picture()
+        further = [replace(main, kind=kind, is_further_panel=True) for kind in self.panels]
+        return Panels((main, *further)) if further else main
+
     def pictures(self, section: Section) -> list[AnyPicture]:
         """The subgroups have one for each score."""
-        assert self.evaluation
-        pictures = [self.picture(kind) for kind in section.figures]
-        if "subgroups" in section.figures:
-            pictures += [replace(pictures[0], is_main=False, column=each.column) for each in self.evaluation.scores[1:]]
-        as_percent = self.evaluation.request.as_percent
-        return [*pictures, *(DrawnPicture(each, self.settings.style, as_percent) for each in section.drawings)]
+        result = self.evaluation
+        assert result
+        pictures: list[AnyPicture] = [
+            self.main_picture() if kind == self.figure else self.picture(kind) for kind in section.figures
+        ]
+        if "subgroups" in (*section.figures, *section.drawn_before):
+            first = self.picture("subgroups")
+            pictures += [replace(first, is_main=False, column=each.column) for each in result.scores[1:]]
+        return [*pictures, *(DrawnPicture(each, self.settings.style, result) for each in section.drawings)]
+
+    def _characteristics(self, result: Evaluation) -> list[Section]:
+        columns = listed_columns(result, self.checks.characteristics) if self.settings.with_characteristics else []
+        if not columns:
+            return []
+        project = self.project
+        heading = project.second_file.mapping(project.columns).heading if project and project.second_file else str
+        return [characteristics_section(result, columns, heading)]
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -78,13 +104,14 @@ class Report:
             return []
         further = [main.pair_section(result)] if result.comparisons else []
         further += sections_of(result, self.checks, self.settings)
-        if (calibration := main.calibration_section(result, self.figure in OF_RISKS)).tables:
+        if (calibration := main.calibration_section(result, bool({self.figure, *self.panels} & set(OF_RISKS)))).tables:
             further.append(calibration)
         if self.figure == "test_roc":
             further = [
                 replace(each, figures=("test_roc", *each.figures)) if each.key == "test" else each for each in further
             ]
-        is_placed = self.figure == "flow" or any(self.figure in section.figures for section in further)
+        further += self._characteristics(result)
+        is_placed = self.figure in FLOWS or any(self.figure in section.figures for section in further)
         sections = []
         drawn: set[str] = set()
         for section in (
@@ -92,13 +119,20 @@ class Report:
             main.accuracy_section(result, "roc" if is_placed else self.figure),
             *further,
         ):
-            sections.append(replace(section, figures=tuple(kind for kind in section.figures if kind not in drawn)))
-            drawn.update(section.figures)
+            new = tuple(kind for kind in section.figures if kind not in drawn)
+            earlier = tuple(kind for kind in section.figures if kind in drawn)
+            sections.append(replace(section, figures=new, drawn_before=earlier))
+            drawn.update(new, self.panels if self.figure in new else ())
         return sections
 
     @property
     def is_empty(self) -> bool:
         return not (self.evaluation or self.comparison or self.search)
+
+    @property
+    def kinds(self) -> set[str]:
+        """Of all the figures that are drawn."""
+        return {*self.panels, *(kind for section in self.sections for kind in section.figures)}
 
     @cached_property
     def evaluation_methods(self) -> list[str]:
@@ -110,15 +144,21 @@ class Report:
             statistics.model_text(result) if result.request.models else "",
             calibrated_text(result),
             thresholds.threshold_text(result),
-            statistics.interval_text(result),
+            statistics.interval_text(result, self._shown_of_curves(result)),
             thresholds.optimism_text(result),
             statistics.pair_test_text(result, cite),
             cases.test_text(result) if result.test else "",
             *dict.fromkeys(paragraph for section in self.sections for paragraph in section.methods),
         ]
-        *checks, last = check_paragraphs(result, self.checks, self.sections)
+        *checks, last = check_paragraphs(result, self.checks, self.sections, self.kinds)
         paragraphs += [*checks, f"{last} The analysis was made with Rarity Lab {VERSION}.".strip()]
         return list(filter(None, paragraphs))
+
+    def _shown_of_curves(self, result: Evaluation) -> ShownOfCurves:
+        if not self.is_manuscript:
+            return ShownOfCurves()
+        has_band = self.settings.style.band and bool(self.kinds & {"roc", "test_roc"})
+        return ShownOfCurves(average_precision=result.request.job == "queue", break_even=False, band=has_band)
 
     @property
     def methods(self) -> list[str]:

@@ -49,7 +49,7 @@ KINDS = {
     "stability": FigureKind("Thresholds in resamples", "The thresholds of {} that the rule chose in the resamples"),
     "test": FigureKind(
         "First result and test",
-        "The ROC curve of {} where its threshold was chosen, and in the test",
+        "The ROC curve of {}",
         "The dots mark that one threshold.",
     ),
     "subgroups": FigureKind(
@@ -61,8 +61,12 @@ KINDS = {
     "alerts_by_period": FigureKind("Alerts over time", "The alerts of {} in each period"),
     "shares_by_period": FigureKind("Precision and recall over time", "The precision and recall of {} in each period"),
     "saving_by_period": FigureKind("Net saving over time", "The net saving of {} in each period"),
-    "flow": FigureKind("Flow of rows", "The rows that were included and excluded, for {}"),
+    "flow": FigureKind("Flow diagram", "The flow of cases, by the result of {} and the outcome"),
+    "test_flow": FigureKind("Flow diagram of the test", "The flow of cases, by the result of {} and the outcome"),
 }
+FLOWS = ("flow", "test_flow")
+OF_THE_TEST = ("test_roc", "test_flow")
+ON_SHARED_ROWS = ("hull", "cost", "decision", "saving")
 OF_RISKS = ("calibration", "decision")
 
 
@@ -71,7 +75,7 @@ def available_kinds(result: Evaluation) -> list[str]:
     has_risks = any(is_probability(ranking.sweep) for ranking in result.analysis.rankings)
     needs = {
         **dict.fromkeys(OF_RISKS, has_risks),
-        **dict.fromkeys(("test", "test_roc"), result.test is not None),
+        **dict.fromkeys(("test", *OF_THE_TEST), result.test is not None),
         **dict.fromkeys(("alerts_by_period", "shares_by_period"), first.periods is not None),
         "saving": has_money(result),
         "saving_by_period": has_money(result) and first.periods is not None,
@@ -93,5 +97,10 @@ def curve_columns(result: Evaluation, kind: str) -> list[str]:
     if kind == "test_roc":
         return list(result.tested)
     if not KINDS[kind].has_curves:
-        return [result.tested[0] if kind == "test" else result.scores[0].column]
+        return [result.tested[0] if kind in ("test", "test_flow") else result.scores[0].column]
     return [each.column for each in result.analysis.rankings if kind not in OF_RISKS or is_probability(each.sweep)]
+
+
+def panel_kinds(result: Evaluation, main: str) -> list[str]:
+    """The figures that can share a file with this one."""
+    return [] if main in FLOWS else [kind for kind in available_kinds(result) if kind not in (main, *FLOWS)]

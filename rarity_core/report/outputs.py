@@ -6,7 +6,8 @@ from rarity_core.messages import InputError, quoted
 from rarity_core.options.option import Given
 from rarity_core.project.figure_style import FORMATS
 from rarity_core.report.contents import Report
-from rarity_core.report.figure_kinds import require_kind
+from rarity_core.report.figure_kinds import FLOWS, require_kind
+from rarity_core.report.characteristics.section import refusals
 from rarity_core.report.sections.validation import next_study_size
 
 _NOT_WRITTEN = (".pdf", ".doc", ".odt", ".rtf", ".svg", ".png", ".tif", ".tiff")
@@ -22,10 +23,22 @@ def check_report_path(path: Path) -> None:
         )
 
 
+def _check_panels(report: Report, kinds: tuple[str, ...]) -> None:
+    assert report.evaluation
+    for kind in kinds:
+        require_kind(report.evaluation, kind)
+        if kind in FLOWS or report.figure in FLOWS:
+            raise InputError("A flow diagram is a figure by itself, and cannot share a file with others.", "panels")
+
+
 def check_choices(report: Report, given: Given) -> None:
     """A report passes over a project's choice that its results do not allow. One that was just given is refused."""
     if report.evaluation and "figure" in given:
         require_kind(report.evaluation, given["figure"])
+    if report.evaluation:
+        _check_panels(report, given.get("panels", ()))
+        for refusal in refusals(report.evaluation, given.get("characteristics", ())).values():
+            raise InputError(refusal, {"characteristics": ["age", "sex"]})
     if report.evaluation and given.get("expect"):
         try:
             next_study_size(report.evaluation, report.checks.next_study)

@@ -78,7 +78,7 @@ def _evaluation_part(report: Report) -> dict[str, Any]:
         "heading": accuracy.title,
         "contingency": accuracy.tables[0],
         "main": tables.score_table(result, result.scores[0], (*tables.main_metrics(result), *CURVE_KEYS)),
-        "picture": _picture(report.picture(accuracy.figures[0])),
+        "picture": _picture(report.pictures(accuracy)[0]),
         "notes": result.notes,
         "panel": report_panel(result),
         "sections": [_section_part(report, section) for section in (*further, flow)],

@@ -3,20 +3,26 @@
 from copy import copy
 from dataclasses import dataclass, replace
 
+from functools import cached_property
+from string import ascii_uppercase
 import plotly.graph_objects as go
 
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.risks import is_risk
 from rarity_core.figures.curves import FIGURES, by_threshold
-from rarity_core.figures.flow import flow_diagram
+from rarity_core.figures.flow import Flow, flow_diagram
+from rarity_core.figures.panels import panel_figure
+from rarity_core.inference.shared_rows import has_both_classes, have_same_rows, on_shared_rows
+from rarity_core.report.manuscript.vocabulary import Vocabulary
+from rarity_core.report.sizes import set_names, sizes_text
 from rarity_core.figures.marks import is_band
-from rarity_core.figures.still import is_square, still, words_of
+from rarity_core.figures.still import is_square, reworded, still, words_of
 from rarity_core.figures.theme import POINT, literal
 from rarity_core.messages import joined
 from rarity_core.project.description import Checks
 from rarity_core.project.figure_style import FigureStyle
-from rarity_core.report.figure_kinds import KINDS, OF_RISKS, curve_columns
+from rarity_core.report.figure_kinds import FLOWS, OF_THE_TEST, ON_SHARED_ROWS, KINDS, OF_RISKS, curve_columns
 from rarity_core.report.sections.flow import flow_boxes
 from rarity_core.report.sections.section import Drawing
 from rarity_core.report.sections.validation import test_place
@@ -26,16 +32,17 @@ from rarity_core.results.named import ScoreResults
 _WIDE = 150.0  # millimetres, for a further figure that is not square
 
 
-def _renamed(ranking: Ranking, name: str) -> Ranking:
+def _renamed(ranking: Ranking, name: str, place: int) -> Ranking:
     renamed = copy(ranking)  # unlike a new one, a copy does not have to sort its rows again
     object.__setattr__(renamed, "scores", replace(ranking.scores, name=name))
+    object.__setattr__(renamed, "place", place)
     return renamed
 
 
-def _part(result: Evaluation, labels: dict[int, str]) -> Evaluation:
-    """Only the scores in these places, under these labels."""
+def _part(result: Evaluation, labels: dict[int, str], colours: list[int]) -> Evaluation:
+    """Only the scores in these places, under these labels, and with the colours of these places."""
     analysis = result.analysis.only(list(labels))
-    rankings = tuple(map(_renamed, analysis.rankings, labels.values()))
+    rankings = tuple(map(_renamed, analysis.rankings, labels.values(), colours))
     scores = ScoreResults(replace(result.scores[place], name=label) for place, label in labels.items())
     return replace(result, analysis=replace(analysis, rankings=rankings), scores=scores)
 
@@ -49,6 +56,7 @@ class Picture:
     style: FigureStyle
     checks: Checks
     is_main: bool = True
+    is_further_panel: bool = False  # of the main figure
     column: str | None = None  # for a figure of one score, if that is not the first
 
     @property
@@ -69,33 +77,45 @@ class Picture:
         result = self.result
         own = dict(self.style.labels)
         labels = {column: own.get(column) or result.scores[column].name for column in self.columns}
-        if self.kind == "test_roc":
+        places = {result.analysis.roles.scores.index(column): label for column, label in labels.items()}
+        colours = [result.analysis.rankings[place].place for place in places]
+        if self.kind in OF_THE_TEST:
             assert result.test
-            return _part(result.test, {result.tested.index(column): label for column, label in labels.items()})
-        return _part(result, {result.analysis.roles.scores.index(column): label for column, label in labels.items()})
+            return _part(result.test, {result.tested.index(column): label for column, label in labels.items()}, colours)
+        return _part(result, places, colours)
 
-    def _figure(self) -> go.Figure:
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.result, kept=tuple(label for _, label in self.style.labels))
+
+    @property
+    def _flow(self) -> Flow:
+        return flow_boxes(self._shown).reworded(self._vocabulary.text)
+
+    @cached_property
+    def figure(self) -> go.Figure:
         if self.kind == "by_threshold":
             figure = by_threshold(self._shown, tuple(key for key in self.checks.plotted_metrics if key in METRICS))
         elif draw := KINDS[self.kind].draw:
             figure = draw(self._shown)
         else:
             figure = FIGURES["roc" if self.kind == "test_roc" else self.kind](self._shown)
+        figure = reworded(figure, self._vocabulary.text)
         for axis, title in ((figure.layout.xaxis, self.style.x_label), (figure.layout.yaxis, self.style.y_label)):
-            if title and self.is_main:
+            if title and self.is_main and not self.is_further_panel:
                 axis.title.text = literal(title)
         return figure
 
     @property
     def words(self) -> str:
-        return flow_boxes(self._shown).words if self.kind == "flow" else words_of(self._figure())
+        return self._flow.words if self.kind in FLOWS else words_of(self.figure)
 
     def file(self, format: str | None = None, dpi: int | None = None) -> bytes:
         """In the style's own format and resolution, unless others are given."""
         style = replace(self.style, format=format or self.style.format, dpi=dpi or self.style.dpi)
-        if self.kind == "flow":
-            return flow_diagram(flow_boxes(self._shown), style if self.is_main else replace(style, width=120.0))
-        figure = self._figure()
+        if self.kind in FLOWS:
+            return flow_diagram(self._flow, style if self.is_main else replace(style, width=120.0))
+        figure = self.figure
         if not (self.is_main or is_square(figure)):
             style = replace(style, width=_WIDE)
         return still(figure, style, self.result.request.as_percent)
@@ -109,17 +129,34 @@ class Picture:
         if len(names) > 1:
             subject = subject.replace("curve of", "curves of")
         subject = subject.format(joined(names, 99))
-        if self.kind == "test_roc":
-            return f"{subject}, in {test_place(self.result)}."
-        if self.result.test and self.kind not in ("test", "flow"):
-            return f"{subject}, without the cases of the test."
-        return f"{subject}."
+        if not self.result.test:
+            return f"{subject}{self._sizes()}."
+        tested, first = set_names(self.result)
+        if self.kind == "test":
+            sizes = sizes_text(self.result.test, self.result.test.analysis.rankings[:1])
+            return f"{subject} in the {tested} ({sizes}) and in the {first}{self._sizes()}."
+        return f"{subject} in the {tested if self.kind in OF_THE_TEST else first}{self._sizes()}."
+
+    def _sizes(self) -> str:
+        """Of the very cases that are drawn. A flow has its own numbers, and a period leaves out undated cases."""
+        if self.kind in FLOWS or self.kind.endswith("_by_period"):
+            return ""
+        rankings = self._shown.analysis.rankings
+        if self.kind in ON_SHARED_ROWS and not have_same_rows(rankings):
+            shared = on_shared_rows(rankings)[0]
+            if has_both_classes(shared.scores):
+                return f" (the {sizes_text(self.result, [shared])} that have every score)"
+            rankings = rankings[:1]
+        if self.kind == "subgroups" and (found := self._shown.scores[0].subgroups):
+            if not all(group.has_both_classes for group in found.groups):
+                return ", if it has both outcomes"
+        return f" ({sizes_text(self._shown, rankings)})"
 
     def _marks(self) -> list[str]:
         """What the short legend does not list."""
-        if self.kind == "flow":
-            return []
-        traces = self._figure().data
+        if self.kind in FLOWS:
+            return ["The numbers are not weighted."] if self._shown.analysis.is_weighted else []
+        traces = self.figure.data
         shown = self._shown
         sentences = []
         if self.style.points and any(trace.meta == POINT for trace in traces):
@@ -138,7 +175,7 @@ class Picture:
     def caption(self) -> str:
         sentences = [self._subject(), KINDS[self.kind].remark, KINDS[self.kind].explain(self._shown), *self._marks()]
         fitted = [score for score in self._shown.scores if score.auc_corrected is not None]
-        if fitted and self.kind not in ("flow", "stability", "test"):
+        if fitted and self.kind not in (*FLOWS, "stability", "test"):
             names = joined([score.name for score in fitted], 99)
             sentences.append(f"{names} {'were' if len(fitted) > 1 else 'was'} fitted on these same cases.")
         if fitted and self.kind in ("roc", "log_roc", "hull", "test"):
@@ -147,7 +184,32 @@ class Picture:
             sentences.append("The AUCs in the subgroups are not corrected for optimism.")
         if not_drawn := [name for name in self._possible if name not in self.columns]:
             sentences.append(f"Not drawn: {joined([self.result.scores[name].name for name in not_drawn], 99)}.")
-        return " ".join(filter(None, sentences))
+        return self._vocabulary.text(" ".join(filter(None, sentences)))
+
+
+@dataclass(frozen=True, eq=False)
+class Panels:
+    """The main figure and some others in one file, as A, B and C."""
+
+    pictures: tuple[Picture, ...]
+    is_main = True
+
+    @property
+    def style(self) -> FigureStyle:
+        return self.pictures[0].style
+
+    @property
+    def words(self) -> str:
+        return "".join(picture.words for picture in self.pictures)
+
+    @property
+    def caption(self) -> str:
+        return " ".join(f"({letter}) {each.caption}" for letter, each in zip(ascii_uppercase, self.pictures, strict=False))
+
+    def file(self, format: str | None = None, dpi: int | None = None) -> bytes:
+        style = replace(self.style, format=format or self.style.format, dpi=dpi or self.style.dpi)
+        as_percent = self.pictures[0].result.request.as_percent
+        return panel_figure([picture.figure for picture in self.pictures], style, as_percent)
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,17 +218,17 @@ class DrawnPicture:
 
     drawing: Drawing
     style: FigureStyle
-    as_percent: bool
+    result: Evaluation
     is_main = False
 
     @property
     def caption(self) -> str:
-        return self.drawing.caption
+        return Vocabulary(self.result).text(self.drawing.caption)
 
     def file(self, format: str | None = None, dpi: int | None = None) -> bytes:
-        figure = self.drawing.figure()
+        figure = reworded(self.drawing.figure(), Vocabulary(self.result).text)
         style = replace(self.style, format=format or self.style.format, dpi=dpi or self.style.dpi)
-        return still(figure, style if is_square(figure) else replace(style, width=_WIDE), self.as_percent)
+        return still(figure, style if is_square(figure) else replace(style, width=_WIDE), self.result.request.as_percent)
 
 
-AnyPicture = Picture | DrawnPicture
+AnyPicture = Picture | Panels | DrawnPicture

@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from dataclasses import replace
+from string import ascii_uppercase
+
 import docx
 import pandas as pd
 from docx.enum.style import WD_STYLE_TYPE
@@ -18,11 +21,13 @@ from PIL import Image
 from rarity_core.figures.canvas import MM_AN_INCH, printable
 from rarity_core.messages import joined
 from rarity_core.report.contents import Report
+from rarity_core.report.manuscript.checklist import checklist_table, guideline_for
+from rarity_core.report.manuscript.text import manuscript_methods, manuscript_sections, manuscript_summary
 from rarity_core.report.pictures import AnyPicture
 from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.validation import test_answer
 from rarity_core.report.tables import expected_text
-from rarity_core.report.word_tables import CELL_STYLE, TEXT_WIDTH, add_table, with_minus_signs
+from rarity_core.report.word_tables import CELL_STYLE, TEXT_WIDTH, add_table, add_text_table, with_minus_signs
 
 _PAGE = (210, 297)  # A4, in millimetres
 _TALLEST_FIGURE = 220
@@ -40,8 +45,10 @@ _STYLES = {
     "Bibliography": (10, 0, 3),
     "Command": (9, 0, 6),
 }
+_PANELS_OF = {"calibration": ("calibration",)}  # that a section cites, although it would not draw them itself
 _ABBREVIATIONS = {
     "AUC": "area under the ROC curve",
+    "IQR": "interquartile range",
     "PPV": "positive predictive value",
     "NPV": "negative predictive value",
     "TP": "true positives",
@@ -141,45 +148,81 @@ class _Manuscript:
         shown._inline.docPr.set("descr", printable(caption))
         self.paragraph(caption, "Caption", f"Figure {self.figures}.")
 
-    def section(self, report: Report, section: Section) -> None:
-        """The text points to its tables and figures, and the last table has the section's caption as its note."""
+    def section(self, section: Section, pictures: list[AnyPicture], earlier: list[str]) -> list[str]:
+        """The text cites its tables and figures, and those `earlier`. It returns where the section's results are."""
         self.paragraph(section.title, "Heading 2")
         frames = section.shown_tables
-        pictures = report.pictures(section)
-        pointers = [_numbers("Table", self.tables, len(frames)), _numbers("Figure", self.figures, len(pictures))]
+        new = [_numbers("Table", self.tables, len(frames)), _numbers("Figure", self.figures, len(pictures))]
+        pointers = [each for each in (new[0], *earlier, new[1]) if each]
         sentences = [section.answer.text] if section.answer else []
         if section.caption and not frames:
             sentences.append(section.caption)
-        if any(pointers):
-            sentences.append(f"See {', and '.join(filter(None, pointers))}.")
-        self.paragraph(with_minus_signs(" ".join(sentences)))
+        text = " ".join(filter(None, sentences))
+        if text and pointers:
+            text = f"{text.removesuffix('.')} ({'; '.join(pointers)})."
+        elif pointers:
+            verb = "gives" if len(frames) + len(pictures) + len(earlier) == 1 else "give"
+            text = f"{joined(pointers)} {verb} the {section.title[0].lower()}{section.title[1:]}."
+        self.paragraph(with_minus_signs(text))
         for place, frame in enumerate(frames):
             self.table(section.table_title(place), frame, section.caption if place == len(frames) - 1 else "")
         for picture in pictures:
             self.figure(picture)
+        return pointers or [section.title]
+
+
+def _add_results(manuscript: _Manuscript, report: Report) -> dict[str, list[str]]:
+    """It returns where each topic of a checklist is."""
+    manuscript.paragraph("Results", "Heading 1")
+    places: dict[str, list[str]] = {}
+    drawn: dict[str, str] = {}  # what the text calls each kind of figure
+    for section in manuscript_sections(report):
+        for number, kind in enumerate(section.figures, manuscript.figures + 1):
+            panels = [kind, *report.panels] if kind == report.figure and report.panels else []
+            drawn[kind] = f"Figure {number}"
+            drawn |= {each: f"Figure {number}{letter}" for letter, each in zip(ascii_uppercase, panels, strict=False)}
+        wanted = [*section.drawn_before, *(kind for kind in _PANELS_OF.get(section.key, ()) if kind in report.panels)]
+        earlier = [drawn[kind] for kind in dict.fromkeys(wanted) if kind in drawn and kind not in section.figures]
+        pointers = manuscript.section(section, report.pictures(section), earlier)
+        for topic in section.covers:
+            places.setdefault(topic, []).extend(pointers[:1] if topic == "cross_table" else pointers)
+    if "decision" in drawn:
+        places.setdefault("net_benefit", []).append(drawn["decision"])
+    return places
+
+
+def _add_checklist(manuscript: _Manuscript, report: Report, places: dict[str, list[str]]) -> None:
+    assert report.evaluation
+    guideline = guideline_for(report.evaluation, report.sections, report.settings.checklist)
+    if guideline is None:
+        return
+    manuscript.paragraph(f"{guideline.name} checklist", "Heading 1").paragraph_format.page_break_before = True
+    manuscript.paragraph(
+        f"The numbers are those of {guideline.name}, and the topics are shortened. Check the finished paper against "
+        f"the guideline's own wording: {guideline.source}"
+    )
+    table = checklist_table(guideline, report.evaluation, places, bool(report.commands))
+    add_text_table(manuscript.document, table, (0.07, 0.41, 0.24, 0.28))
 
 
 def word_bytes(report: Report) -> bytes:
-    report = report.of_scores_alone("Word file")
+    report = replace(report.of_scores_alone("Word file"), is_manuscript=True)
     result = report.evaluation
     assert result
     data = result.analysis.data
     names = joined([score.name for score in result.scores])
     manuscript = _Manuscript(f"{names} against {data.table.title(data.roles.label)} = {result.positive}")
-    if result.test:
-        answer = test_answer(result)
-        manuscript.paragraph(answer.detail, lead=answer.headline)
-    elif expected := expected_text(result, result.scores[0]):
-        manuscript.paragraph("", lead=expected)
-    manuscript.part("Methods", report.methods)
-    manuscript.paragraph("Results", "Heading 1")
-    for section in report.sections:
-        manuscript.section(report, section.in_paper)
+    if summary := manuscript_summary(report):
+        manuscript.paragraph("", lead=summary)
+    manuscript.part("Methods", manuscript_methods(report))
+    places = _add_results(manuscript, report)
     manuscript.part("References", report.references, "Bibliography")
+    _add_checklist(manuscript, report, places)
 
-    notes = [note.text for note in result.notes]
+    notes = [section.paper.for_authors for section in report.sections]
+    notes += [note.text for note in result.notes]
     notes += [f"In the test: {note.text}" for note in (result.test.notes if result.test else ())]
-    manuscript.part("Notes for the authors", notes, "List Bullet")
+    manuscript.part("Notes for the authors", dict.fromkeys(filter(None, notes)), "List Bullet")
     further = "The further metrics, such as the accuracy and F1, are in the workbook and the HTML report."
     manuscript.part("Not in this file", (*report.left_out, further), "List Bullet")
     manuscript.part("To reproduce", report.commands, "Command")

@@ -88,7 +88,7 @@ def _mark_as_heading(row: _Row) -> None:
         cell.paragraphs[0].runs[0].bold = True
 
 
-def _add(document: Document, rows: Rows, widths: list[float], type_size: float) -> None:
+def _add(document: Document, rows: Rows, widths: list[float], type_size: float, holds_figures: bool = True) -> None:
     table = document.add_table(0, len(widths))
     table.autofit = False
     layout = table._tbl.tblPr.xpath("w:tblLayout")[0]  # Word wants its neighbours in this order
@@ -105,7 +105,7 @@ def _add(document: Document, rows: Rows, widths: list[float], type_size: float) 
             paragraph = cell.paragraphs[0]
             paragraph._p.style = style_id  # by its name, the style would be looked up again for each cell
             paragraph.add_run(text).font.size = Pt(type_size)
-            if place:
+            if place and holds_figures:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             if number == 0 or (len(rows) <= _SHORT_TABLE and number < len(rows) - 1):
                 paragraph.paragraph_format.keep_with_next = True
@@ -122,3 +122,9 @@ def add_table(document: Document, frame: pd.DataFrame) -> None:
     add_table(document, frame.iloc[:, :middle])
     document.add_paragraph()
     add_table(document, frame.iloc[:, [0, *range(middle, len(frame.columns))]])
+
+
+def add_text_table(document: Document, frame: pd.DataFrame, shares: tuple[float, ...]) -> None:
+    """Each column has its share of the page's width."""
+    rows = [list(frame.columns), *([printable(cell) for cell in row] for row in frame.itertuples(index=False))]
+    _add(document, rows, [share * TEXT_WIDTH for share in shares], 9, holds_figures=False)

@@ -1,93 +1,135 @@
-"""Which rows of the file were analysed, and why the others were not."""
+"""Which rows of the file were analysed, why the others were not, and what the test said of them."""
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from rarity_core.data.scores import counts_of
 from rarity_core.figures.flow import Flow
 from rarity_core.inference.shared_rows import have_same_rows
-from rarity_core.messages import Conclusion, counted
-from rarity_core.report.prose.cases import size_sentences
-from rarity_core.report.sections.section import Section
+from rarity_core.messages import Conclusion, counted, joined
+from rarity_core.report.sections.section import Section, Wording
+from rarity_core.report.sizes import in_groups, outcome_names, set_names
 from rarity_core.results.evaluation import Evaluation
 
 
 @dataclass(frozen=True)
 class RowFlow:
-    """For the first score. Each step is its words and its number."""
+    """For the first score."""
 
-    start: tuple[str, int]
-    exclusions: list[tuple[str, int]]  # the words continue "12 rows …"
-    analysed: tuple[str, int]
+    noun: str  # what the start and the exclusions count. A record can stand for several cases, or share one
+    start: int
+    exclusions: list[tuple[str, int]]  # the words continue "12 cases …"
+    analysed: int
     classes: list[tuple[str, int]]
+
+
+def _without_a_score(result: Evaluation) -> str:
+    """A model's risk is missing because a predictor is."""
+    table, roles = result.analysis.data.table, result.analysis.roles
+    score = result.scores[0]
+    needed = [table.title(name) for name in getattr(score.scale.formula, "columns", ()) if table.has(name)]
+    needed = needed or [score.name]
+    needed += ["the count"] if roles.count else ["the weight"] if roles.weight and not roles.audit else []
+    return f"with no value for {' or '.join(filter(None, (', '.join(needed[:-1]), needed[-1])))}"
 
 
 def flow_of(result: Evaluation) -> RowFlow:
     data = result.analysis.data
     table = data.table
-    label = table.title(data.roles.label)
     ranking, score = result.ranked[0]
-    unlabelled = int((~data.labels.known).sum())
-    unscored = len(table.frame) - unlabelled - len(ranking.scores.values)
-    also = " or no count" if data.roles.count else " or no weight" if data.roles.weight else ""
+    counts = counts_of(table, data.roles.count)
+    sizes = np.ones(len(table.frame))
+    is_in_cases = not (data.has_repeats or data.roles.count or table.made_by("per-group"))
+    if counts is not None and not table.exclusions and not np.isnan(counts).any():
+        sizes, is_in_cases = counts, True
+    unlabelled = int(sizes[~data.labels.known].sum())
+    unscored = int(sizes.sum() - unlabelled - sizes[ranking.scores.rows].sum())
+    unknown = "not verified" if data.roles.audit else "unknown"
     exclusions = [(each.reason, each.rows) for each in table.exclusions]
-    exclusions += [(f"with no {label}", unlabelled), (f"with no {score.name}{also}", unscored)]
-    is_stacked = bool(table.made_by("cases"))
-    start = f"Filled cells of the two classes in {table.name}" if is_stacked else f"Rows in {table.name}"
-    analysed = "Cases analysed, by their counts" if data.roles.count else "Rows analysed"
-    if data.has_repeats:
-        analysed = "Cases analysed, each once for all its rows"
+    exclusions += [
+        (f"with the outcome ({table.title(data.roles.label)}) {unknown}", unlabelled),
+        (_without_a_score(result), unscored),
+    ]
     return RowFlow(
-        start=(start, len(table.frame) + sum(each.rows for each in table.exclusions)),
-        exclusions=[(reason, rows) for reason, rows in exclusions if rows],
-        analysed=(analysed, score.positives + score.negatives),
-        classes=[
-            (f"{label} = {data.labels.positive}", score.positives),
-            (f"{label} = {data.labels.negative}", score.negatives),
-        ],
+        noun="case" if is_in_cases else "record",
+        start=int(sizes.sum()) + sum(each.rows for each in table.exclusions),
+        exclusions=[(reason.replace("another row of", "another of"), rows) for reason, rows in exclusions if rows],
+        analysed=score.positives + score.negatives,
+        classes=list(zip(outcome_names(result), (score.positives, score.negatives), strict=True)),
     )
 
 
-def _answer(result: Evaluation, flow: RowFlow) -> Conclusion:
+def _sentences(result: Evaluation, where: str = "") -> list[str]:
+    """`where` is such as " in the test set"."""
+    flow = flow_of(result)
     (positive, positives), (negative, negatives) = flow.classes
-    roles = result.analysis.roles
-    analysed = counted(flow.analysed[1], "case" if roles.count or result.analysis.data.has_repeats else "row")
+    (first, _), *others = result.ranked
     has_gaps = not have_same_rows(result.analysis.rankings)
-    whose = f" of {result.scores[0].name}" if has_gaps else ""
-    headline = f"The analysis{whose} has {analysed}: {positives:,} with {positive}, and {negatives:,} with {negative}."
-    sentences = []
+    whose = f" of {first.name}" if has_gaps else ""
+    sentences = [
+        f"The analysis{whose}{where} had {counted(flow.analysed, 'case')}{in_groups(result, first.scores)}: "
+        f"{positives:,} with {positive}, and {negatives:,} with {negative}."
+    ]
     if flow.exclusions:
-        parts = "; ".join(f"{counted(rows, 'row')} {reason}" for reason, rows in flow.exclusions)
-        sentences.append(f"Of the {counted(flow.start[1], 'row')} at the start, these are not in it: {parts}.")
+        parts = "; ".join(f"{rows:,} {reason}" for reason, rows in flow.exclusions)
+        sentences.append(f"Of the {counted(flow.start, flow.noun)} at the start, it left out {parts}.")
     if has_gaps:
-        sentences += size_sentences(result)[1:]
-    return Conclusion(headline, " ".join(sentences))
+        sizes = [
+            f"that of {score.name} had {counted(score.positives + score.negatives, 'case')}"
+            f"{in_groups(result, ranking.scores)} ({score.positives:,} with {positive})"
+            for ranking, score in others
+        ]
+        sentences.append(f"T{joined(sizes, 99)[1:]}.")
+    return sentences
 
 
 def flow_section(result: Evaluation) -> Section:
     flow = flow_of(result)
     steps = [
-        flow.start,
-        *((f"Less: rows {reason}", rows) for reason, rows in flow.exclusions),
-        flow.analysed,
+        (f"{flow.noun.capitalize()}s at the start", flow.start),
+        *((f"Less: those {reason}", rows) for reason, rows in flow.exclusions),
+        ("Cases analysed", flow.analysed),
         *flow.classes,
     ]
     table = pd.DataFrame([(words, f"{number:,}") for words, number in steps], columns=["Step", "Number"])
-    return Section("flow", "Included and excluded rows", _answer(result, flow), (table,), ("flow",))
+    sentences = _sentences(result)
+    if result.test:
+        tested, first = set_names(result)
+        sentences = [*_sentences(result, f" in the {first}"), *_sentences(result.test, f" in the {tested}")]
+    return Section(
+        "flow",
+        "Included and excluded rows",
+        Conclusion(sentences[0], " ".join(sentences[1:])),
+        (table,),
+        ("flow", "test_flow") if result.test else ("flow",),
+        covers=("flow",),
+        paper=Wording("Included cases" if result.request.job == "queue" else "Participants"),
+    )
 
 
 def flow_boxes(result: Evaluation) -> Flow:
-    """The same as a diagram, which goes on to the four cells."""
+    """The same as a diagram, which goes on as STARD's does: by the test's result, and then by the outcome.
+
+    It counts the cases of the sample, without any weights.
+    """
     flow = flow_of(result)
-    tp, fp, fn, tn = result.scores[0].counts.values()
-    weighted = "By the weights: " if result.analysis.roles.weight else ""
-
-    def box(words: str, number: int) -> tuple[str, str]:
-        return words, f"n = {number:,}"
-
-    positives, negatives = (
-        (*box(*step), f"{weighted}{flagged:,.0f} flagged, {others:,.0f} not flagged")
-        for step, flagged, others in zip(flow.classes, (tp, fp), (fn, tn), strict=True)
+    ranking, score = result.ranked[0]
+    scores = ranking.scores
+    is_flagged = scores.flagged(score.threshold)
+    names = ("Flagged", "Not flagged") if result.request.job == "queue" else ("Positive result", "Negative result")
+    rule = () if score.threshold is None else (score.rule,)
+    results = ((names[0], *rule, f"n = {scores.cases(is_flagged):,}"), (names[1], f"n = {scores.cases(~is_flagged):,}"))
+    classes = list(zip(outcome_names(result), (scores.labels, ~scores.labels), strict=True))
+    outcomes = tuple(
+        tuple(f"{name}: {scores.cases(side & is_in_class):,}" for name, is_in_class in classes)
+        for side in (is_flagged, ~is_flagged)
     )
-    exclusions = tuple(box(f"Rows {reason}", rows) for reason, rows in flow.exclusions)
-    return Flow(box(*flow.start), exclusions, box(*flow.analysed), (positives, negatives))
+    return Flow(
+        (f"{flow.noun.capitalize()}s at the start", f"n = {flow.start:,}"),
+        tuple((reason[0].upper() + reason[1:], f"n = {rows:,}") for reason, rows in flow.exclusions),
+        ("Cases analysed", f"n = {flow.analysed:,}{in_groups(result, scores)}"),
+        results,
+        outcomes,
+    )

@@ -41,6 +41,7 @@ class Wording:
     title: str | None = None
     text: str | None = None
     caption: str | None = None
+    table_titles: tuple[str, ...] | None = None
     for_authors: str = ""  # the advice, which goes to the notes at the end
 
 
@@ -60,6 +61,7 @@ class Section:
     methods: tuple[str, ...] = ()  # its paragraphs of the Methods. A work in `cite` joins the references
     covers: tuple[Topic, ...] = ()  # the checklist points here for these
     paper: Wording = Wording()
+    drawn_before: tuple[str, ...] = ()  # its figures that an earlier section has drawn
 
     def table_title(self, place: int) -> str:
         return self.table_titles[place] if place < len(self.table_titles) else self.title
@@ -78,4 +80,5 @@ class Section:
             title=paper.title or self.title,
             answer=self.answer if paper.text is None else Conclusion(paper.text),
             caption=self.caption if paper.caption is None else paper.caption,
+            table_titles=paper.table_titles or self.table_titles,
         )

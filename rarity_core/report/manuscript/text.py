@@ -1,0 +1,45 @@
+"""A report's summary, methods and results in a manuscript's order and words."""
+
+from dataclasses import replace
+
+from rarity_core.messages import Conclusion
+from rarity_core.report.contents import Report
+from rarity_core.report.manuscript.vocabulary import Vocabulary
+from rarity_core.report.sections.section import Section
+from rarity_core.report.sections.validation import test_finding
+from rarity_core.report.tables import expected_text
+
+_OF_PARTICIPANTS = ("flow", "characteristics")  # they come first, and are written in a manuscript's words already
+
+
+def manuscript_summary(report: Report) -> str:
+    result = report.evaluation
+    assert result
+    return Vocabulary(result).text(test_finding(result) if result.test else expected_text(result, result.scores[0]))
+
+
+def manuscript_methods(report: Report) -> list[str]:
+    result = report.evaluation
+    assert result
+    data = result.analysis.data
+    is_a_case = not (data.roles.count or data.has_repeats or data.table.made_by("per-group"))
+    return list(map(Vocabulary(result, "case" if is_a_case else "record").text, report.methods))
+
+
+def _reworded(section: Section, vocabulary: Vocabulary) -> Section:
+    return replace(
+        section,
+        title=vocabulary.text(section.title),
+        answer=section.answer and Conclusion(vocabulary.text(section.answer.text)),
+        tables=tuple(map(vocabulary.table, section.tables)),
+        caption=vocabulary.text(section.caption),
+        table_titles=tuple(map(vocabulary.text, section.table_titles)),
+    )
+
+
+def manuscript_sections(report: Report) -> list[Section]:
+    assert report.evaluation
+    vocabulary = Vocabulary(report.evaluation)
+    sections = [section.in_paper for section in report.sections]
+    first = [section for section in sections if section.key in _OF_PARTICIPANTS]
+    return [*first, *(_reworded(section, vocabulary) for section in sections if section not in first)]
