@@ -105,7 +105,7 @@ def save_figure(
         raise InputError("This saves the figures of an evaluation. For those of a comparison, use plot().")
     check_outputs([Path(path)], [])
     figure_format = outputs.figure_format(Path(path))
-    picture = _report(result, None, {"figure": figure, **keywords}).picture()
+    picture = _report(result, None, {"figure": figure, **keywords}).main_picture()
     write_file(Path(path), picture.file(figure_format))
     return picture.caption
 

@@ -46,7 +46,7 @@ def report(
     if workbook:
         files[workbook] = workbook_bytes(contents)
     if figure_out:
-        files[figure_out] = contents.of_scores_alone("figure").picture().file(figure_format)
+        files[figure_out] = contents.of_scores_alone("figure").main_picture().file(figure_format)
     for path, content in files.items():
         write_file(path, content)
     print_aside(save_project(opened, given))

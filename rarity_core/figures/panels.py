@@ -59,7 +59,9 @@ class _Grid:
             bottom = top - _ABOVE * self.em - self.side
             for place, axes in enumerate(row):
                 left = place * self.cell + self.margin
-                axes.set_position(Bbox.from_bounds(left / width, bottom / height, self.side / width, self.side / height))
+                axes.set_position(
+                    Bbox.from_bounds(left / width, bottom / height, self.side / width, self.side / height)
+                )
             top = bottom - depth
 
 

@@ -15,7 +15,7 @@ Value = TypeVar("Value")
 # The fields, anywhere in a rule or a project, whose texts are the names of columns.
 _OF_COLUMNS = {
     *("label", "scores", "lower", *OPTIONAL_ROLES, "audit", "run", "confidence_in", "predicted", "times_amount"),
-    *("column", "score", "active", "rival", "subgroup", "cases", "controls"),
+    *("column", "score", "active", "rival", "subgroup", "characteristics", "cases", "controls"),
     *("drop", "numeric", "categorical", "rises", "falls"),
 }
 _BY_COLUMN = ("missing_in", "order", "calibrated")  # pairs that start with such a name

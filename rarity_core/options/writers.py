@@ -267,6 +267,10 @@ def figure(opened: OpenProject, kind: str, given: Given) -> None:
     opened.set("report", opened.project.report.with_figure(kind))
 
 
+def panels(opened: OpenProject, kinds: tuple[str, ...], given: Given) -> None:
+    opened.set("report", opened.project.report.with_panels(kinds))
+
+
 def curves(opened: OpenProject, names: tuple[str, ...], given: Given) -> None:
     if not names:
         raise InputError("A figure needs at least one curve.", "curves")

@@ -20,11 +20,15 @@ from rarity_core.frozen.mapping import FileMapping
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.inference.tests.head_to_head import Match
 from rarity_core.inference.thresholds.guarantee import Guarantee
+from rarity_core.messages import InputError
 from rarity_core.palette import SERIES
 from rarity_core.project.decision import Decision
 from rarity_core.project.figure_style import FigureStyle
 
 MAX_SCORES = len(SERIES)  # in the dashboard, where each needs a colour
+MAX_FURTHER_PANELS = 5
+CHECKLISTS = {"auto": "The one that suits the study", "stard": "STARD 2015", "tripod": "TRIPOD+AI", "none": "None"}
+_PAGE_WIDTH = 170.0  # millimetres
 
 
 @dataclass(frozen=True)
@@ -176,6 +180,7 @@ class Checks:
     rival: str | None = None  # the score to set against the one in view; the next, unless one is named
     match: Match = "alerts"
     next_study: NextStudy = field(default_factory=NextStudy)
+    characteristics: tuple[str, ...] | None = None  # of the patients, for a report. None stands for the analysis's own
     limits: tuple[Constraint, ...] = ()  # that the rule must meet in the second file
     by_bound: bool = False  # a whole interval must meet them, and not only the estimate
     against: str | None = None  # a column of the second file that the rule must be no worse than
@@ -198,6 +203,18 @@ class ReportSettings:
     with_comparison: bool = True
     figure: str = "roc"  # the report's main figure, which can also be saved by itself
     style: FigureStyle = field(default_factory=FigureStyle)
+    panels: tuple[str, ...] = ()  # further figures in the main one's file, as B, C and so on
+    with_characteristics: bool = True
+    checklist: str = "auto"  # one of `CHECKLISTS`, for the Word file
+
+    def with_panels(self, kinds: tuple[str, ...]) -> "ReportSettings":
+        """Panels take the width of a page, unless another width was chosen."""
+        kinds = tuple(dict.fromkeys(kinds))
+        if len(kinds) > MAX_FURTHER_PANELS:
+            raise InputError(f"A figure has room for {MAX_FURTHER_PANELS} further panels.", "panels")
+        usual = {False: FigureStyle().width, True: _PAGE_WIDTH}
+        width = usual[bool(kinds)] if self.style.width == usual[bool(self.panels)] else self.style.width
+        return replace(self, panels=kinds, style=replace(self.style, width=width))
 
     def with_figure(self, kind: str) -> "ReportSettings":
         """Another figure has other axes, so it does not keep their titles."""

@@ -101,7 +101,9 @@ def _report_options(project: Project, result: Evaluation) -> dict[str, Any]:
     scores = result.analysis.roles.scores
     if set(project.report.style.hidden) & set(scores):
         given["curves"] = tuple(name for name in scores if name not in project.report.style.hidden)
-    if project.report.figure != "by_threshold":
+    if project.report.panels:
+        given["width"] = project.report.style.width  # its default depends on them
+    if "by_threshold" not in (project.report.figure, *project.report.panels):
         given.pop("plot_metrics", None)
     return {name: given[name] for name in options_of("report") if name in given}
 

@@ -12,8 +12,8 @@ from rarity_core.project.fits.reported import ReportedFits, resampling_of
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.seen import TEST_SEEN, with_exposures
 from rarity_core.report import commands
-from rarity_core.report.figure_kinds import FLOWS, OF_RISKS, available_kinds, panel_kinds
 from rarity_core.report.characteristics.section import characteristics_section, listed_columns
+from rarity_core.report.figure_kinds import FLOWS, OF_RISKS, available_kinds, panel_kinds
 from rarity_core.report.left_out import left_out_of
 from rarity_core.report.pictures import AnyPicture, DrawnPicture, Panels, Picture
 from rarity_core.report.prose import cases, resampling, statistics, thresholds

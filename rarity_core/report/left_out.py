@@ -1,7 +1,8 @@
 """What a user has chosen or looked at, and a report of the scores does not hold."""
 
-from rarity_core.messages import joined, quoted
+from rarity_core.messages import joined, listed, quoted
 from rarity_core.project.description import Checks, Project
+from rarity_core.report.characteristics.section import refusals
 from rarity_core.report.figure_kinds import KINDS, available_kinds
 from rarity_core.results.evaluation import Evaluation
 
@@ -45,6 +46,10 @@ def _not_possible(result: Evaluation, project: Project) -> list[str]:
     if settings.figure in KINDS and settings.figure not in available_kinds(result):
         name = quoted(KINDS[settings.figure].name)
         sentences.append(f"The figure {name} cannot be drawn for this report, so the ROC curve takes its place.")
+    if lacking := [kind for kind in settings.panels if kind in KINDS and kind not in available_kinds(result)]:
+        sentences.append(f"This report cannot draw the panel {listed(KINDS[kind].name for kind in lacking)}.")
+    if settings.with_characteristics:
+        sentences += refusals(result, project.checks.characteristics).values()
     return sentences
 
 

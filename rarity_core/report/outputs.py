@@ -5,9 +5,9 @@ from pathlib import Path
 from rarity_core.messages import InputError, quoted
 from rarity_core.options.option import Given
 from rarity_core.project.figure_style import FORMATS
+from rarity_core.report.characteristics.section import refusals
 from rarity_core.report.contents import Report
 from rarity_core.report.figure_kinds import FLOWS, require_kind
-from rarity_core.report.characteristics.section import refusals
 from rarity_core.report.sections.validation import next_study_size
 
 _NOT_WRITTEN = (".pdf", ".doc", ".odt", ".rtf", ".svg", ".png", ".tif", ".tiff")

@@ -2,9 +2,9 @@
 
 from copy import copy
 from dataclasses import dataclass, replace
-
 from functools import cached_property
 from string import ascii_uppercase
+
 import plotly.graph_objects as go
 
 from rarity_core.evaluation.analysis import Ranking
@@ -12,20 +12,19 @@ from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.risks import is_risk
 from rarity_core.figures.curves import FIGURES, by_threshold
 from rarity_core.figures.flow import Flow, flow_diagram
-from rarity_core.figures.panels import panel_figure
-from rarity_core.inference.shared_rows import has_both_classes, have_same_rows, on_shared_rows
-from rarity_core.report.manuscript.vocabulary import Vocabulary
-from rarity_core.report.sizes import set_names, sizes_text
 from rarity_core.figures.marks import is_band
+from rarity_core.figures.panels import panel_figure
 from rarity_core.figures.still import is_square, reworded, still, words_of
 from rarity_core.figures.theme import POINT, literal
+from rarity_core.inference.shared_rows import has_both_classes, have_same_rows, on_shared_rows
 from rarity_core.messages import joined
 from rarity_core.project.description import Checks
 from rarity_core.project.figure_style import FigureStyle
-from rarity_core.report.figure_kinds import FLOWS, OF_THE_TEST, ON_SHARED_ROWS, KINDS, OF_RISKS, curve_columns
+from rarity_core.report.figure_kinds import FLOWS, KINDS, OF_RISKS, OF_THE_TEST, ON_SHARED_ROWS, curve_columns
+from rarity_core.report.manuscript.vocabulary import Vocabulary
 from rarity_core.report.sections.flow import flow_boxes
 from rarity_core.report.sections.section import Drawing
-from rarity_core.report.sections.validation import test_place
+from rarity_core.report.sizes import set_names, sizes_text
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.named import ScoreResults
 
@@ -204,7 +203,9 @@ class Panels:
 
     @property
     def caption(self) -> str:
-        return " ".join(f"({letter}) {each.caption}" for letter, each in zip(ascii_uppercase, self.pictures, strict=False))
+        return " ".join(
+            f"({letter}) {each.caption}" for letter, each in zip(ascii_uppercase, self.pictures, strict=False)
+        )
 
     def file(self, format: str | None = None, dpi: int | None = None) -> bytes:
         style = replace(self.style, format=format or self.style.format, dpi=dpi or self.style.dpi)
@@ -228,7 +229,9 @@ class DrawnPicture:
     def file(self, format: str | None = None, dpi: int | None = None) -> bytes:
         figure = reworded(self.drawing.figure(), Vocabulary(self.result).text)
         style = replace(self.style, format=format or self.style.format, dpi=dpi or self.style.dpi)
-        return still(figure, style if is_square(figure) else replace(style, width=_WIDE), self.result.request.as_percent)
+        return still(
+            figure, style if is_square(figure) else replace(style, width=_WIDE), self.result.request.as_percent
+        )
 
 
 AnyPicture = Picture | Panels | DrawnPicture

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from rarity_core.data.columns import words
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import counted, joined
-from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.evaluation import Evaluation, ScoreResult
 
 _PERSON = re.compile(r"\b(patient|participant|subject|person)|^(pt|pat|pid|mrn)\b")
 
@@ -52,3 +53,10 @@ def sizes_text(result: Evaluation, rankings: Sequence[Ranking]) -> str:
     if len(rankings) == 1 or have_same_rows(rankings):
         return size(rankings[0])
     return joined([f"{size(ranking)} for {ranking.name}" for ranking in rankings], 99)
+
+
+def with_sizes(table: pd.DataFrame, scores: Sequence[ScoreResult]) -> pd.DataFrame:
+    """With a first row that gives the cases behind each column of figures."""
+    sizes = [f"{score.positives + score.negatives:,} ({score.positives:,})" for score in scores]
+    first = pd.DataFrame([["Cases (with the outcome)", *sizes]], columns=table.columns)
+    return pd.concat([first, table], ignore_index=True)

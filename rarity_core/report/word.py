@@ -3,9 +3,8 @@
 import io
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime
-
 from dataclasses import replace
+from datetime import UTC, datetime
 from string import ascii_uppercase
 
 import docx
@@ -25,8 +24,6 @@ from rarity_core.report.manuscript.checklist import checklist_table, guideline_f
 from rarity_core.report.manuscript.text import manuscript_methods, manuscript_sections, manuscript_summary
 from rarity_core.report.pictures import AnyPicture
 from rarity_core.report.sections.section import Section
-from rarity_core.report.sections.validation import test_answer
-from rarity_core.report.tables import expected_text
 from rarity_core.report.word_tables import CELL_STYLE, TEXT_WIDTH, add_table, add_text_table, with_minus_signs
 
 _PAGE = (210, 297)  # A4, in millimetres

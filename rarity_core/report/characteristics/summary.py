@@ -143,7 +143,9 @@ def _categories(cases: Cases, column: str) -> "pd.Series[str] | None":
     if numbers is None:
         return cases.table.column(name).iloc[cases.rows].str.strip()
     words = cases.table.scale(name).words
-    return pd.Series(numbers).map({each: words.get(each, f"{each:g}") for each in np.unique(numbers[~np.isnan(numbers)])})
+    return pd.Series(numbers).map(
+        {each: words.get(each, f"{each:g}") for each in np.unique(numbers[~np.isnan(numbers)])}
+    )
 
 
 def _category_rows(sets: Sequence[Cases], column: str) -> list[list[str]]:

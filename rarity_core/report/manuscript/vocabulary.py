@@ -16,7 +16,7 @@ _OF_EVERY_STUDY = {
     "other rows": "development set",
     "second file": "external set",
     "first file": "development set",
-    "its own rows": "its own cases",
+    "the further columns": "the further predictors",
 }
 # An analyst's queue does have alerts and flags.
 _OF_A_DIAGNOSIS = {
@@ -97,6 +97,6 @@ class Vocabulary:
 
     def table(self, frame: pd.DataFrame) -> pd.DataFrame:
         frame = frame.map(lambda cell: self.text(str(cell))).rename(columns=lambda name: self.text(str(name)))
-        if list(frame.iloc[:2, 0]) == ["Flagged", "Negative result"]:
-            frame.iloc[0, 0] = "Positive result"
-        return frame
+        if self.result.request.job == "queue":
+            return frame
+        return frame.replace("Flagged", "Positive result").rename(columns={"Flagged": "Positive result"})

@@ -9,7 +9,7 @@ from rarity_core.project.other_data.overlap import NOT_ALL_NEW
 from rarity_core.project.other_data.second_doubts import NOT_FILTERED
 from rarity_core.project.other_data.seen import seen_text
 from rarity_core.report.prose.citations import cite
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
 
 _MOST_CLASSES = 12
 
@@ -71,10 +71,10 @@ def _scale_sentences(result: Evaluation) -> list[str]:
 def _row_sentences(result: Evaluation) -> list[str]:
     table = result.analysis.data.table
     sentences = []
-    if files := table.made_by("join"):
+    if table.made_by("join"):
         lone = joined(table.made_by("unmatched"), 99) if table.made_by("unmatched") else "missing values in them"
         sentences.append(
-            f"The columns of {files[0]} were joined to the rows of {table.name} by {table.made_by('on')[0]}; "
+            f"The columns of a second table were joined to the rows by {table.made_by('on')[0]}; "
             f"a row without a match had {lone}."
         )
     if kept := _conditions(table, "where"):
@@ -154,30 +154,14 @@ def cases_text(result: Evaluation) -> str:
     return " ".join([_label_text(result), *(sentence for part in parts for sentence in part(result))])
 
 
-def _sizes_text(score: ScoreResult, noun: str) -> str:
-    text = f"there were {score.positives:,} positive and {score.negatives:,} negative {noun}"
-    if not score.rows_dropped:
-        return f"{text}."
-    verb = "was" if score.rows_dropped == 1 else "were"
-    return f"{text}, and {counted(score.rows_dropped, 'row')} {verb} excluded for a missing value."
-
-
-def size_sentences(result: Evaluation) -> list[str]:
-    noun = "rows" if result.analysis.roles.weight else "cases"
-    if len(result.scores) > 1 and have_same_rows(result.analysis.rankings):
-        return [f"For every score {_sizes_text(result.scores[0], noun)}"]
-    return [f"For {score.name} {_sizes_text(score, noun)}" for score in result.scores]
-
-
 def test_text(result: Evaluation) -> str:
     test = result.test
     assert test
     table = test.analysis.data.table
-    where = f"{table.name} (sheet {table.reading.sheet})" if table.reading.sheet else table.name
-    if table.part:
-        where = f"the test rows ({table.part})"
-    else:
-        where += f", in which a case was positive if {table.title(test.analysis.roles.label)} was {test.positive}"
+    where = f"the test set ({table.part})"
+    if not table.part:
+        label = table.title(test.analysis.roles.label)
+        where = f"an external set of cases, in which a case was positive if {label} was {test.positive}"
     what = "threshold" if len(test.scores) == 1 else "thresholds"
     if result.models:
         what += " and the fitted coefficients"
@@ -185,14 +169,10 @@ def test_text(result: Evaluation) -> str:
         what += " and the mapping to a risk"
     verb = "was" if what == "threshold" else "were"
     sentences = [f"The {what} {verb} then applied, unchanged, to {where}."]
-    if table.exclusions:
-        left_out = [f"{counted(each.rows, 'row')} {each.reason}" for each in table.exclusions]
-        sentences.append(f"The test left out {joined(left_out, 99)}.")
-    sentences += size_sentences(test)
     if table.part:
         sentences.append(seen_text(result) or "Those rows took no part in choosing a threshold or fitting a model.")
     if untested := [score.name for score in result.scores if score.column not in result.tested]:
-        lacks = "The test rows have no value in" if table.part else "That file has no column for"
+        lacks = "The test set has no value in" if table.part else "The external set has no values of"
         sentences.append(f"{lacks} {joined(untested, 99)}.")
     if any(pair.likelihood_ratio for pair in result.comparisons) and test.comparisons:
         sentences.append("In these cases no model was fitted, so DeLong's test was used for every pair.")
@@ -201,5 +181,5 @@ def test_text(result: Evaluation) -> str:
     if lacking := [
         role for role in ("group", "weight") if getattr(roles, role) and not getattr(test.analysis.roles, role)
     ]:
-        sentences.append(f"That file was analysed without {' or '.join(f'{role}s' for role in lacking)}.")
+        sentences.append(f"The external set was analysed without {' or '.join(f'{role}s' for role in lacking)}.")
     return " ".join(sentences)

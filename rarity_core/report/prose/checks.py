@@ -168,6 +168,10 @@ def _sample_size(result: Evaluation, checks: Checks) -> str:
     return f"The size of a next study was found for {aim}."
 
 
+def _characteristics(result: Evaluation, checks: Checks) -> str:
+    return "Characteristics are summarised by their median and quartiles, or as counts and percentages."
+
+
 _TEXTS: dict[str, Callable[[Evaluation, Checks], str]] = {
     "stability": _stability,
     "head_to_head": _head_to_head,
@@ -179,15 +183,16 @@ _TEXTS: dict[str, Callable[[Evaluation, Checks], str]] = {
     "levels": _levels,
     "calibration": _calibration,
     "sample_size": _sample_size,
+    "characteristics": _characteristics,
 }
 _WITH_TESTS = ("pairs", "model", "head_to_head", "periods", "subgroups")
 
 
-def check_paragraphs(result: Evaluation, checks: Checks, sections: list[Section]) -> list[str]:
-    """The short ones share a paragraph."""
+def check_paragraphs(result: Evaluation, checks: Checks, sections: list[Section], kinds: set[str]) -> list[str]:
+    """The short ones share a paragraph. `kinds` are those of the figures."""
     texts = [_TEXTS[section.key](result, checks) for section in sections if section.key in _TEXTS]
     short = [text for text in texts if ". " not in text.replace("et al. ", "")]
-    if any("decision" in section.figures for section in sections):
+    if "decision" in kinds:
         short.insert(0, f"Net benefit was found by decision curve analysis{cite('Vickers and Elkin 2006')}.")
     if any(section.key in _WITH_TESTS for section in sections):
         alpha = 1 - result.request.intervals.level

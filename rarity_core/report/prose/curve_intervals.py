@@ -2,13 +2,24 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from rarity_core.inference.intervals.auc_difference import SMALL_CLASS
+from rarity_core.messages import joined
 from rarity_core.report.prose.citations import cite
 from rarity_core.results.evaluation import Evaluation
 
 
-def curve_interval_sentences(result: Evaluation) -> list[str]:
+@dataclass(frozen=True)
+class ShownOfCurves:
+    """What a report gives besides the AUC. Its methods describe no other."""
+
+    average_precision: bool = True
+    break_even: bool = True
+    band: bool = True
+
+
+def curve_interval_sentences(result: Evaluation, shown: ShownOfCurves) -> list[str]:
     roles = result.analysis.roles
     variance = f"DeLong's variance{cite('DeLong et al. 1988')}"
     if roles.group:
@@ -21,14 +32,23 @@ def curve_interval_sentences(result: Evaluation) -> list[str]:
             f"For the AUC they are Newcombe's score intervals{cite('Newcombe 2006')}, modified by scaling them to "
             f"{variance}; a low scale was raised, the more so the fewer pairs were in the wrong order."
         )
-    areas = "the partial AUC, average precision" if result.request.max_fpr else "average precision"
-    return [
-        auc,
-        f"For {areas} and the break-even point they are score intervals at the sample size that gives the "
-        "delta method's variance, with the lower limit widened for high-scoring negative cases that a sample can lack.",
-        "A band around a ROC curve is pointwise, and joins the uncertainty of the sensitivity with that of the "
-        f"threshold, in the style of the method of variance estimates recovery{cite('Zou and Donner 2008')}.",
-    ]
+    sentences = [auc]
+    others = {
+        "the partial AUC": result.request.max_fpr,
+        "average precision": shown.average_precision,
+        "the break-even point": shown.break_even,
+    }
+    if names := [name for name, is_shown in others.items() if is_shown]:
+        sentences.append(
+            f"For {joined(names)} they are score intervals at the sample size that gives the delta method's variance, "
+            "with the lower limit widened for high-scoring negative cases that a sample can lack."
+        )
+    if shown.band:
+        sentences.append(
+            "A band around a ROC curve is pointwise, and joins the uncertainty of the sensitivity with that of the "
+            f"threshold, in the style of the method of variance estimates recovery{cite('Zou and Donner 2008')}."
+        )
+    return sentences
 
 
 def auc_test_sentences(result: Evaluation, cited: Callable[[str], str]) -> list[str]:

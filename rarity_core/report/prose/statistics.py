@@ -7,7 +7,7 @@ from rarity_core.inference.models.combined import Model, fitted_score
 from rarity_core.inference.shared_rows import case_count
 from rarity_core.messages import counted, joined
 from rarity_core.report.prose.citations import cite
-from rarity_core.report.prose.curve_intervals import auc_test_sentences, curve_interval_sentences
+from rarity_core.report.prose.curve_intervals import ShownOfCurves, auc_test_sentences, curve_interval_sentences
 from rarity_core.report.prose.table_intervals import table_interval_sentences
 from rarity_core.results.evaluation import Evaluation
 
@@ -18,14 +18,14 @@ def design_of(result: Evaluation) -> str:
     return " and ".join(name for name, is_given in parts if is_given)
 
 
-def interval_text(result: Evaluation) -> str:
+def interval_text(result: Evaluation, shown: ShownOfCurves) -> str:
     request = result.request
     design = design_of(result)
     sentences = [
         "The area under the ROC curve (AUC) is that of the empirical curve.",
         f"Confidence intervals are two-sided, at {request.intervals.percent}"
         + (f", and allow for {design}." if design else "."),
-        *curve_interval_sentences(result),
+        *curve_interval_sentences(result, shown),
         *table_interval_sentences(result),
         "These intervals take the threshold" + (" and the models" if request.fits else "") + " as fixed.",
         "Where this section modifies a published method, or follows only its style, the change and its constants are "
@@ -51,10 +51,11 @@ def _model_sentence(model: Model, result: Evaluation) -> str:
         name = table.title(term.column)
         if levels := model.coding.levels.get(term.column):
             name += f" (as categories, against {levels[0]})"
-        terms.append(f"the natural logarithm of {name}" if term.is_log else name)
+        terms.append(f"log({name})" if term.is_log else name)
+    logs = " The logarithms are natural ones." if any(term.is_log for term in model.combination.terms) else ""
     return (
         f"{table.title(model.name)} is the risk from a logistic regression on {joined(terms, 99)}, fitted to the "
-        f"{counted(case_count(model.rows), 'case')} with no missing value in them."
+        f"{counted(case_count(model.rows), 'case')} with no missing value in them.{logs}"
     )
 
 

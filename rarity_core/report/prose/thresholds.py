@@ -93,6 +93,9 @@ def optimism_text(result: Evaluation) -> str:
 
 def _flagging_text(result: Evaluation) -> str:
     first, *others = result.scores
+    if result.request.job != "queue" and all(score.threshold is not None for score in result.scores):
+        rules = joined([score.rule for score in result.scores], 99)
+        return f"The positive results were {rules}." if others else f"A positive result was {rules}."
     if not others:
         return "No case was flagged." if first.threshold is None else f"A case was flagged when {first.rule}."
     rules = [f"{score.name} flagging nothing" if score.threshold is None else score.rule for score in result.scores]
@@ -120,7 +123,7 @@ def threshold_text(result: Evaluation) -> str:
     if "Youden's J" in origin:
         sentences.append(f"Youden's J is the sensitivity plus the specificity, less 1{cite('Youden 1950')}.")
     if any(score.tied_thresholds for score in result.scores):
-        sentences.append("Where thresholds tied, the one that flags fewest was taken.")
+        sentences.append("Where thresholds tied, the strictest was taken.")
     sentences.append(_cost_text(result))
     if result.request.assumptions.f_lambda != 0.5:
         sentences.append(f"The F-measure weighs recall by {result.request.assumptions.f_lambda:g}.")

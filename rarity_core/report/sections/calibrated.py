@@ -41,4 +41,5 @@ def calibrated_section(result: Evaluation, found: MappingResult) -> Section:
         ("calibration",),
         " ".join(sentences),
         table_titles=tuple(f"The losses of {found.name}: {name.lower()}" for name in judged),
+        covers=("calibration", "updating"),
     )

@@ -4,22 +4,24 @@ from rarity_core.evaluation.risks import is_risk
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import Conclusion, joined
 from rarity_core.report import tables
-from rarity_core.report.sections.section import Section
+from rarity_core.report.sections.section import Section, Wording
+from rarity_core.report.sizes import set_names, with_sizes
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.leader import auc_answer
 
 
-def _accuracy_answer(result: Evaluation) -> Conclusion:
+def _counts_sentence(result: Evaluation, verb: str, nouns: tuple[str, str]) -> str:
     score = result.scores[0]
     tp, fp, fn, tn = score.counts.values()
     rule = f"{score.name}, with no threshold," if score.threshold is None else score.rule
     weighted = "By the weights, " if result.analysis.roles.weight else ""
     if result.analysis.data.has_repeats:
         weighted = f"{weighted}on average over the repeats, ".capitalize()
-    headline = (
-        f"{weighted}{rule} flags {tp:,.0f} of {tp + fn:,.0f} positive cases and {fp:,.0f} of {fp + tn:,.0f} negative "
-        "cases."
-    )
+    return f"{weighted}{rule} {verb} {tp:,.0f} of {tp + fn:,.0f} {nouns[0]} and {fp:,.0f} of {fp + tn:,.0f} {nouns[1]}."
+
+
+def _figures_text(result: Evaluation) -> str:
+    score = result.scores[0]
     keys = ("ppv", "sensitivity") if result.request.job == "queue" else ("sensitivity", "specificity", "ppv", "npv")
     figures = [
         f"its {tables.phrase_of(key, result)} is {tables.estimate_text(key, score.metrics[key], result)}"
@@ -31,6 +33,20 @@ def _accuracy_answer(result: Evaluation) -> Conclusion:
         detail += f" Predictive values are for a prevalence of {100 * prevalence:g}%."
     if not score.expected_auc:
         detail += f" The AUC of {score.name} is {score.auc_text()}."
+    return detail
+
+
+def _accuracy_in_paper(result: Evaluation) -> str:
+    """What was observed comes before what is expected."""
+    verb = "flags" if result.request.job == "queue" else "is positive in"
+    counts = _counts_sentence(result, verb, ("cases with the outcome", "without it"))
+    return " ".join(filter(None, (counts, _figures_text(result), tables.expected_text(result, result.scores[0]))))
+
+
+def _accuracy_answer(result: Evaluation) -> Conclusion:
+    score = result.scores[0]
+    headline = _counts_sentence(result, "flags", ("positive cases", "negative cases"))
+    detail = _figures_text(result)
     is_fixed = score.point.origin == "prespecified" and score.auc_corrected is None
     if result.test and not is_fixed and score.column not in result.seen_by:
         detail += " These are the cases on which the choices were made, so trust the result of the test instead."
@@ -45,13 +61,15 @@ def accuracy_section(result: Evaluation, figure: str) -> Section:
     if result.request.job == "queue":
         keys += ("average_precision",)
     whose = "each score" if len(result.scores) > 1 else first.name
-    where = ", without the cases of the test" if result.test else ""
+    where = f" in the {set_names(result)[1]}" if result.test else ""
     caption = ""
     if not have_same_rows(result.analysis.rankings):
         caption = "Each score is on its own rows here, so do not compare their figures."
     accuracy = (
         tables.estimate_table(result, keys) if len(result.scores) > 1 else tables.score_table(result, first, keys)
     )
+    if caption:
+        accuracy = with_sizes(accuracy, result.scores)
     parts = {
         f"The contingency table of {first.name}{where}": tables.contingency_table(result, first),
         f"The accuracy of {whose}{where}": accuracy,
@@ -66,6 +84,12 @@ def accuracy_section(result: Evaluation, figure: str) -> Section:
         (figure,),
         caption,
         table_titles=tuple(parts),
+        covers=("cross_table", "accuracy"),
+        paper=Wording(
+            f"Accuracy{where}",
+            _accuracy_in_paper(result),
+            caption and "Each score is analysed in all the cases that have it, so the columns are not paired.",
+        ),
     )
 
 

@@ -17,7 +17,7 @@ from rarity_core.inference.thresholds.every_cutoff import CUTOFF_KEYS
 from rarity_core.messages import Conclusion, counted
 from rarity_core.report import tables
 from rarity_core.report.numbers import column_of, total_column
-from rarity_core.report.sections.section import Section
+from rarity_core.report.sections.section import Section, Wording
 from rarity_core.results.evaluation import Evaluation
 
 
@@ -43,6 +43,7 @@ def cutoff_section(result: Evaluation) -> Section:
         tables=(pd.DataFrame(rows, columns=columns),),
         caption=caption,
         table_titles=(f"The cut-offs of {score.name}",),
+        paper=Wording("Accuracy at each cut-off"),
     )
 
 
@@ -63,7 +64,12 @@ def level_section(result: Evaluation) -> Section:
     caption = "An interval likelihood ratio is for exactly that value: multiply the odds before the test by it."
     titles = tuple(f"The likelihood ratio of each value of {score.name}" for score in result.scores if score.levels)
     return Section(
-        "levels", "The likelihood ratio of each value", tables=tuple(parts), caption=caption, table_titles=titles
+        "levels",
+        "The likelihood ratio of each value",
+        tables=tuple(parts),
+        caption=caption,
+        table_titles=titles,
+        paper=Wording("Likelihood ratio of each value", caption="Each ratio is for exactly that value."),
     )
 
 
@@ -99,6 +105,7 @@ def model_section(result: Evaluation, model: ModelResult) -> Section:
         caption,
         notes,
         (f"The coefficients and odds ratios of {model.name}",),
+        covers=("model",),
     )
 
 
@@ -141,11 +148,16 @@ def nested_section(result: Evaluation, pair: ScorePair) -> Section:
         f"{test}, on the same {pair.rows:,} cases: {ratio.text}, {p}.",
     )
     table = _net_benefit_table(result, pair)
-    caption = "DeLong's test does not hold for nested models on the rows that they were fitted on."
+    of_benefit = ""
     if len(table):
-        caption += " Net benefit is the true positives, less the false positives weighted by the odds of that risk."
-    else:
-        caption += f" To compare net benefit too, combine {pair.b} by itself into a model."
+        of_benefit = "Net benefit is the true positives, less the false positives weighted by the odds of that risk."
+    advice = "" if len(table) else f"To compare net benefit too, combine {pair.b} by itself into a model."
+    paper = Wording(
+        f"Added value of {pair.a} over {pair.b}",
+        f"The further predictors in {pair.a} {adds} {pair.b}. {answer.detail}",
+        of_benefit,
+        for_authors=advice,
+    )
     figures = ("decision",) if len(table) else ()
     return Section(
         "nested",
@@ -153,8 +165,10 @@ def nested_section(result: Evaluation, pair: ScorePair) -> Section:
         answer,
         (table,) if len(table) else (),
         figures,
-        caption,
+        f"DeLong's test does not hold for nested models on the rows that they were fitted on. {of_benefit or advice}",
         table_titles=(f"The net benefit of {pair.a} and {pair.b}",),
+        covers=("net_benefit",) if len(table) else (),
+        paper=paper,
     )
 
 
@@ -262,6 +276,10 @@ def head_to_head_section(result: Evaluation) -> Section:
         caption,
         table_titles=(
             f"The cases that only one of {found.a.name} and {found.b.name} flags, at {MATCHES[found.match]}",
+        ),
+        paper=Wording(
+            "Paired comparison at the cut-offs",
+            table_titles=(f"The cases on which {found.a.name} and {found.b.name} disagree, at {MATCHES[found.match]}",),
         ),
     )
 

@@ -15,9 +15,11 @@ from rarity_core.project.description import NextStudy
 from rarity_core.project.other_data.overlap import NOT_ALL_NEW
 from rarity_core.project.other_data.seen import TEST_SEEN, seen_text
 from rarity_core.report import tables
-from rarity_core.report.sections.section import Section
+from rarity_core.report.sections.section import Section, Wording
+from rarity_core.report.sizes import set_names, sizes_text, with_sizes
 from rarity_core.results.evaluation import Evaluation, ScoreResult
 
+_OF_SMALL_SUBGROUPS = "Small subgroups can hide a real difference."
 _DIFFERENCES = ("auc", "sensitivity", "specificity")
 
 
@@ -37,34 +39,67 @@ def test_place(result: Evaluation) -> str:
     return f"the {counted(cases, 'case')} of {table.name}{sheet}"
 
 
-def test_answer(result: Evaluation) -> Conclusion:
+def _finding(result: Evaluation, place: str) -> str:
     assert result.test
     score = result.test.scores[0]
     figures = [
         f"{tables.phrase_of(key, result)} {tables.estimate_text(key, score.metrics[key], result)}"
         for key in _main_keys(result)
     ]
+    return f"In {place}, {score.rule} has {joined(figures)}."
+
+
+def test_finding(result: Evaluation) -> str:
+    """For a manuscript, which says so if the test is not independent."""
+    assert result.test
+    size = sizes_text(result.test, result.test.analysis.rankings[:1])
+    sentences = [_finding(result, f"the {set_names(result)[0]} ({size})"), seen_text(result)]
+    if any(note.code == NOT_ALL_NEW for note in result.test.notes):
+        sentences.append("Some of its cases or patients are in the development set too.")
+    return " ".join(filter(None, sentences))
+
+
+def test_answer(result: Evaluation) -> Conclusion:
+    assert result.test
     detail = "This is the result to trust: these cases took no part in choosing a threshold or fitting a model."
     if kept := [note.text for note in result.test.notes if note.code == NOT_ALL_NEW]:
         detail = " ".join(kept)
     if result.seen_by:
         detail = f"{seen_text(result)} For a clean test, let a rule choose on the other rows, or use a second file."
-    return Conclusion(f"In {test_place(result)}, {score.rule} has {joined(figures)}.", detail)
+    return Conclusion(_finding(result, test_place(result)), detail)
 
 
 def test_section(result: Evaluation) -> Section:
     test = result.test
     assert test
-    parts = [tables.second_file_table(result), tables.contingency_table(test, test.scores[0])]
-    place = test_place(result)
-    titles = [f"{test.scores[0].name} in {place}, beside its first result", f"The contingency table in {place}"]
+    first = test.scores[0]
+    beside = with_sizes(tables.second_file_table(result), (first, result.scores[result.tested[0]]))
+    parts = [beside, tables.contingency_table(test, first)]
+    tested, developed = set_names(result)
+    titles = [
+        f"The accuracy of {first.name} in the {tested} and the {developed}",
+        f"The contingency table of {first.name} in the {tested}",
+    ]
     if len(test.scores) > 1:
-        parts += [tables.estimate_table(test, (*tables.main_metrics(test), "auc")), tables.pair_table(test)]
-        titles += [f"Every score in {place}", f"The differences in AUC in {place}"]
+        every = tables.estimate_table(test, (*tables.main_metrics(test), "auc"))
+        parts += [with_sizes(every, test.scores), tables.pair_table(test)]
+        titles += [f"The accuracy of each score in the {tested}", f"The differences in AUC in the {tested}"]
     title = "On the test rows" if test.analysis.data.table.part else "On a second file"
     caption = "Each threshold was applied to these rows as it stood, and was not chosen again."
     notes = tuple(note for note in test.notes if note.code != TEST_SEEN)  # the answer says it
-    return Section("test", title, test_answer(result), tuple(parts), ("test",), caption, notes, tuple(titles))
+    text = f"{test_finding(result)} The AUC of {first.name} is {first.auc_text()}."
+    return Section(
+        "test",
+        title,
+        test_answer(result),
+        tuple(parts),
+        ("test",),
+        caption,
+        notes,
+        tuple(titles),
+        covers=("accuracy", "test"),
+        paper=Wording(f"Accuracy in the {tested}", text),
+    )
 
 
 def stability_section(result: Evaluation) -> Section:
@@ -89,12 +124,14 @@ def stability_section(result: Evaluation) -> Section:
         ("stability",),
         caption,
         table_titles=(f"The choice of the threshold of {result.scores[0].name}, repeated in resamples",),
+        paper=Wording("Stability of the cut-off", " ".join(filter(None, detail[::-1]))),
     )
 
 
 def guarantee_section(result: Evaluation, guarantee: Guarantee) -> Section:
-    answer, _ = guarantee_answer(result.analysis.rankings[0], guarantee, result.request.as_percent)
-    return Section("guarantee", "A guaranteed sensitivity", answer)
+    answer, threshold = guarantee_answer(result.analysis.rankings[0], guarantee, result.request.as_percent)
+    paper = Wording(text=answer.headline, for_authors=answer.detail) if threshold is None else Wording()
+    return Section("guarantee", "A guaranteed sensitivity", answer, paper=paper)
 
 
 def zones_section(result: Evaluation, sensitivity: float, specificity: float) -> Section:
@@ -118,6 +155,7 @@ def zones_section(result: Evaluation, sensitivity: float, specificity: float) ->
         (pd.DataFrame(table),),
         caption=caption,
         table_titles=(f"The cases that {result.scores[0].name} rules in and rules out",),
+        paper=Wording("Cut-offs to rule out and rule in"),
     )
 
 
@@ -138,7 +176,7 @@ def _subgroup_answer(result: Evaluation, found: list[Subgroups]) -> Conclusion:
     return Conclusion(
         f"No clear difference between the subgroups of {column}.",
         f"The lowest p-value is {p_text(min(p for _, _, p in tests))}, or {p_text(min(adjusted))} with {allowance}. "
-        "Small subgroups can hide a real difference.",
+        f"{_OF_SMALL_SUBGROUPS}",
     )
 
 
@@ -165,14 +203,17 @@ def subgroup_section(result: Evaluation) -> Section:
     if result.models:
         caption += " A combined score was fitted on these rows, so its AUCs here are not corrected for optimism."
     parts = tuple(subgroup_table(result, score) for score in result.scores)
+    answer = _subgroup_answer(result, found)
     return Section(
         "subgroups",
         f"By {found[0].column}",
-        _subgroup_answer(result, found),
+        answer,
         parts,
         ("subgroups",),
         caption,
         table_titles=tuple(f"{score.name} in each subgroup of {found[0].column}" for score in result.scores),
+        covers=("variability",),
+        paper=Wording(f"Accuracy by {found[0].column}", answer.text.removesuffix(_OF_SMALL_SUBGROUPS).strip()),
     )
 
 
@@ -214,15 +255,22 @@ def sample_size_section(result: Evaluation, study: NextStudy) -> Section:
     try:
         size = next_study_size(result, study)
     except InputError as error:
-        return Section("sample_size", title, Conclusion("There is no sample size.", str(error)))
+        paper = Wording(text="No sample size could be found.", for_authors=str(error))
+        return Section("sample_size", title, Conclusion("There is no sample size.", str(error)), paper=paper)
     method = "Buderer (1996)" if size.method == "Buderer" else "Obuchowski, Lieber and Wians (2004)"
-    caption = f"After {method}, for independent cases. Add to it for cases that will be lost."
+    advice = "Add to it for cases that will be lost."
     if result.analysis.roles.group:
-        caption += " With several rows for each patient, that many rows are too few, and that many patients enough."
+        advice += " With several rows for each patient, that many rows are too few, and that many patients enough."
     answer = size.answer
     if result.request.as_percent and study.goal != "auc":
         answer = Conclusion(answer.headline, _margin_in_percentages(result, study))
-    return Section("sample_size", title, answer, caption=caption)
+    paper = Wording(
+        "The size of a further study",
+        caption="It assumes independent cases, and no losses.",
+        for_authors=f"On the size of a further study: {advice}",
+    )
+    caption = f"After {method}, for independent cases. {advice}"
+    return Section("sample_size", title, answer, caption=caption, paper=paper)
 
 
 def tested_line(result: Evaluation) -> str:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from rarity_core.inference.thresholds.operating_point import Cutoff
+from rarity_core.project.description import CHECKLISTS
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.storage.held_data import can_hold_more
 from rarity_core.ui.data.source import project_title
@@ -74,6 +75,12 @@ def _further_parts(opened: OpenProject) -> None:
             st.checkbox(label, **widgets.editing(opened, f"report.{setting}"))
     _choose_subgroups(opened)
     text.caption("Their settings are on the Validate and Curves pages.")
+    st.selectbox(
+        "Checklist in the Word file",
+        list(CHECKLISTS),
+        format_func=CHECKLISTS.__getitem__,
+        **widgets.editing(opened, "report.checklist"),
+    )
 
 
 def _threshold_choices(opened: OpenProject) -> None:

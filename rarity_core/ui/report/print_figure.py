@@ -11,10 +11,11 @@ from PIL import Image
 from rarity_core.figures.canvas import MM_AN_INCH
 from rarity_core.figures.fonts import fonts_for
 from rarity_core.messages import InputError, Note, quoted
+from rarity_core.project.description import MAX_FURTHER_PANELS
 from rarity_core.project.figure_style import FORMATS, LEGENDS, TYPE_SIZES, WIDTHS
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.contents import Report
-from rarity_core.report.figure_kinds import KINDS, available_kinds, curve_columns
+from rarity_core.report.figure_kinds import FLOWS, KINDS, available_kinds, curve_columns, panel_kinds
 from rarity_core.report.pictures import Picture
 from rarity_core.ui.parts import text, widgets
 
@@ -57,7 +58,7 @@ def _type_label(opened: OpenProject, picture: Picture, column: str, number: int)
 def _more_options(opened: OpenProject, picture: Picture) -> None:
     for number, column in enumerate(picture.columns, 1):
         _type_label(opened, picture, column, number)
-    if picture.kind != "flow":
+    if picture.kind not in FLOWS:
         st.text_input("Title of the horizontal axis", placeholder="The usual one", **_styling(opened, "x_label"))
         st.text_input("Title of the vertical axis", placeholder="The usual one", **_styling(opened, "y_label"))
         st.selectbox("Legend", list(LEGENDS), format_func=LEGENDS.__getitem__, **_styling(opened, "legend"))
@@ -69,12 +70,34 @@ def _more_options(opened: OpenProject, picture: Picture) -> None:
     st.selectbox("Resolution of a PNG or TIFF", resolutions, format_func="{} dpi".format, **_styling(opened, "dpi"))
 
 
-def _options(opened: OpenProject, picture: Picture) -> None:
+def _choose_panels(opened: OpenProject, report: Report) -> None:
+    assert report.evaluation
+    possible = panel_kinds(report.evaluation, report.figure)
+    if not possible:
+        return
+
+    def choose(kinds: list[str]) -> None:
+        opened.set("report", opened.project.report.with_panels(tuple(kinds)))
+
+    st.multiselect(
+        "Further panels",
+        possible,
+        format_func=lambda kind: KINDS[kind].name,
+        max_selections=MAX_FURTHER_PANELS,
+        placeholder="None",
+        **widgets.bound(f"panels-{opened.key}-{possible}", report.panels, choose),
+    )
+
+
+def _options(opened: OpenProject, report: Report) -> None:
+    picture = report.picture()
+
     def choose(kind: str) -> None:
         opened.set("report", opened.project.report.with_figure(kind))
 
     keywords = widgets.bound(f"figure-{opened.key}", picture.kind, choose)
     st.selectbox("Figure", available_kinds(picture.result), format_func=lambda kind: KINDS[kind].name, **keywords)
+    _choose_panels(opened, report)
     _choose_curves(opened, picture)
     left, right = st.columns(2)
     left.number_input("Width, mm", *WIDTHS, step=5.0, format="%g", **_styling(opened, "width"))
@@ -83,15 +106,17 @@ def _options(opened: OpenProject, picture: Picture) -> None:
     left, right = st.columns(2, vertical_alignment="bottom")
     left.selectbox("Format", FORMATS, format_func=str.upper, **_styling(opened, "format"))
     with right:
-        widgets.download("Save figure", f"{picture.kind}.{picture.style.format}", picture.file)
+        widgets.download("Save figure", f"{picture.kind}.{picture.style.format}", report.main_picture().file)
     widgets.folded("Labels and more", lambda: _more_options(opened, picture))
 
 
-def _preview(opened: OpenProject, picture: Picture) -> None:
+def _preview(opened: OpenProject, report: Report) -> None:
     """The saved file's own drawing, at a resolution for the screen."""
+    assert report.evaluation
+    picture = report.main_picture()
     style = picture.style
     dpi = max(150, round(_PREVIEW_PIXELS / style.width * MM_AN_INCH))
-    key = (opened.project, picture.result.analysis)
+    key = (opened.project, report.evaluation.analysis)
     content, caption, words = opened.cache(
         "preview", key, lambda: (picture.file("png", dpi), picture.caption, picture.words), keep=4
     )
@@ -109,12 +134,11 @@ def _preview(opened: OpenProject, picture: Picture) -> None:
 
 
 def show_figure(opened: OpenProject, report: Report) -> None:
-    picture = report.picture()
     left, right = st.columns([3, 2], gap="medium")
     with right:
-        _options(opened, picture)
+        _options(opened, report)
     with left:
         try:
-            _preview(opened, picture)
+            _preview(opened, report)
         except InputError as error:
             text.error(str(error))
