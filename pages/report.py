@@ -16,6 +16,7 @@ from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import ask, require_answers
 from rarity_core.ui.parts.heading import show_compared_heading, show_scored_heading
 from rarity_core.ui.report import exports
+from rarity_core.ui.report.characteristics import show_characteristics
 from rarity_core.ui.report.choices import choose_parts, choose_project, show_saving
 from rarity_core.ui.report.print_figure import show_figure
 from rarity_core.ui.session.browser_tab import workspace
@@ -94,6 +95,8 @@ def show_report(report: Report) -> None:
         for place, table in enumerate(accuracy.tables[2:], 2):
             text.subject(accuracy.table_title(place))
             text.results(table, is_snug=True)
+        if result.request.job != "queue" or report.checks.characteristics:
+            widgets.folded("Patients' characteristics", partial(show_characteristics, opened, report))
         if further:
             text.plain(f"The report also holds {joined([quoted(section.title, 200) for section in further], 99)}.")
     with st.container() if result else heading:

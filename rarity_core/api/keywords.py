@@ -193,6 +193,10 @@ class FigureKeywords(TypedDict, total=False):
     rule_in: float | None
     next_study: str | None
     expect: Mapping[str, float] | None
+    characteristics: str | Iterable[str] | None
+    with_characteristics: bool | None
+    checklist: str | None
+    panels: str | Iterable[str] | None
     curves: str | Iterable[str] | None
     curve_labels: Mapping[str, str] | None
     plot_metrics: str | Iterable[str] | None

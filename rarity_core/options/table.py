@@ -16,6 +16,7 @@ from rarity_core.options import kinds, other_file, second_file, writers
 from rarity_core.options.kinds import Choice, Number, Switch, Text, Texts, Whole
 from rarity_core.options.option import Need, Option, Step, panel
 from rarity_core.options.rule_options import DEPLOYING, with_rule_options
+from rarity_core.project.description import CHECKLISTS
 from rarity_core.project.figure_style import LEGENDS
 
 # A name stands for the command and for the function that have it. "search" is `rarity compare --all` too, and
@@ -275,11 +276,20 @@ _OPTIONS = (
         Option("expect", kinds.Numbers("NAME=V"), "checks.next_study",
                f"Set one of those figures: {', '.join(f'`{name}`' for name in writers.EXPECTED)}.", {"prevalence": 0.2},
                write=writers.expected, read=writers.expected_in, turns_on="report.with_sample_size"),
+        Option("characteristics", Texts("COL"), "checks.characteristics",
+               "A column that describes the patients. The default is those that the analysis uses.", "age",
+               flag="--characteristic", see="reports.md#the-patients-characteristics"),
+        Option("with_characteristics", Switch(), "report.with_characteristics", "The table of those columns.", False,
+               flag="--with-characteristics/--no-characteristics"),
+        Option("checklist", Choice(CHECKLISTS), "report.checklist",
+               "The Word file's checklist. `auto`, the default, takes the one that suits the study.", "tripod"),
     ),
     *panel(
         "The main figure", REPORTING, Step.REPORT,
         Option("figure", Text("KIND"), "report.figure", "Which figure it is. The default is `roc`.", "precision_recall",
                write=writers.figure, see="reports.md#the-kinds-of-figure"),
+        Option("panels", Texts("KIND"), "report.panels", "A further figure in the same file, as panel B, C and so on.",
+               "gain", flag="--panel", write=writers.panels),
         Option("curves", Texts("COL"), "", "A score to draw. The default is all.", "crp",
                flag="--curve", write=writers.curves),
         Option("curve_labels", kinds.Captions("COL=TEXT"), "report.style.labels", "What the figures call a score.",
@@ -288,7 +298,7 @@ _OPTIONS = (
                flag="--plot-metric", write=writers.plotted_metrics),
         Option("x_label", Text("TEXT"), "report.style.x_label", "The title of its horizontal axis.", "False alarms"),
         Option("y_label", Text("TEXT"), "report.style.y_label", "The title of its vertical axis.", "Hits"),
-        Option("width", Number("MM"), "report.style.width", "Its width. The default is 90.", 120),
+        Option("width", Number("MM"), "report.style.width", "Its width. The default is 90, or 170 with panels.", 120),
         Option("type_size", Number("POINTS"), "report.style.type_size", "The size of its type. The default is 8.", 10),
         Option("dpi", Whole("N"), "report.style.dpi", "Dots an inch, for a PNG or a TIFF. The default is 600.", 300),
         Option("greyscale", Switch(), "report.style.greyscale", "In greyscale, line styles tell the curves apart.",

@@ -146,9 +146,9 @@ class Picture:
             if has_both_classes(shared.scores):
                 return f" (the {sizes_text(self.result, [shared])} that have every score)"
             rankings = rankings[:1]
-        if self.kind == "subgroups" and (found := self._shown.scores[0].subgroups):
-            if not all(group.has_both_classes for group in found.groups):
-                return ", if it has both outcomes"
+        found = self._shown.scores[0].subgroups
+        if self.kind == "subgroups" and found and not all(group.has_both_classes for group in found.groups):
+            return " that has both outcomes"
         return f" ({sizes_text(self._shown, rankings)})"
 
     def _marks(self) -> list[str]:

@@ -88,7 +88,7 @@ def analysed_columns(result: Evaluation) -> list[str]:
 
 
 def usual_columns(result: Evaluation) -> list[str]:
-    """Only columns that the analysis uses anyway, so that no report or saved project holds more unless it is asked to."""
+    """Only columns that the analysis uses anyway, so that no report or saved project holds more unasked."""
     if result.request.job == "queue":
         return []
     data = result.analysis.data

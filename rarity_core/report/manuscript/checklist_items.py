@@ -50,9 +50,7 @@ STARD = Guideline(
         Item("17", "Analyses of variation in accuracy", ("variability",), "Which were planned"),
         Item("18", "The planned sample size and its basis"),
         Item("19", "Flow diagram", ("flow",), "Those who never entered the data"),
-        Item(
-            "20", "Participants' characteristics", ("characteristics",), "Any demographic or clinical ones not listed"
-        ),
+        Item("20", "Participants' characteristics", ("characteristics",), "Any that are not listed"),
         Item("21a", "Severity among those with the condition"),
         Item("21b", "Other diagnoses among those without it"),
         Item("22", "Time and treatment between the two tests"),
