@@ -8,6 +8,7 @@ from rarity_core.figures import curves as figures
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
 from rarity_core.report.prose.statistics import pair_test_text
+from rarity_core.report.sections.follow_up import incidence_section, over_time_section
 from rarity_core.report.sections.queue import has_money, money_section
 from rarity_core.results.cautions import not_probability_notes
 from rarity_core.results.evaluation import Evaluation
@@ -105,6 +106,8 @@ def show_curves(opened: OpenProject, result: Evaluation) -> None:
     """The one that suits the user's job comes first."""
     views = {
         "ROC": lambda: show_roc(opened, result),
+        "AUC over time": lambda: show_section(result, over_time_section(result)),
+        "Risk over time": lambda: show_section(result, incidence_section(result)),
         "Precision-recall": lambda: show_precision(result),
         "By threshold": lambda: show_by_threshold(opened, result),
         "Net saving": lambda: show_section(result, money_section(result)),
@@ -114,9 +117,11 @@ def show_curves(opened: OpenProject, result: Evaluation) -> None:
         "All classes": lambda: show_classes(opened),
         PUBLISHED: lambda: show_published(opened),
     }
+    if result.analysis.data.follow_up is None:
+        del views["AUC over time"], views["Risk over time"]
     if not has_money(result):
         del views["Net saving"]
-    if len(result.analysis.data.labels.classes.names) == 2:
+    if len(result.analysis.data.labels.classes.names) == 2 or result.analysis.data.follow_up:
         del views["All classes"]
     first = "ROC"
     if result.request.job == "queue":

@@ -70,19 +70,25 @@ def _counted_rows(opened: OpenProject) -> str:
         remarks.append(f"{'one for each' if project.per_group else 'grouped by'} {table.title(project.columns.group)}")
     if opened.analysis().data.has_repeats:
         remarks.append("each case counted once")
-    return "".join(f", {remark}" for remark in remarks) + _chosen_rows(project.rows, table)
+    follow_up = opened.analysis().data.follow_up
+    by = f" {follow_up.by}" if follow_up else ""
+    return by + "".join(f", {remark}" for remark in remarks) + _chosen_rows(project.rows, table)
 
 
 def show_scored_heading(opened: OpenProject, offers_saving: bool = True) -> None:
     st.session_state.pop("back-to-lesson", None)
     data = opened.analysis().data
-    sweep = opened.ranking().sweep
+    ranking = opened.ranking()
+    positives, size = ranking.sweep.positives, ranking.sweep.positives + ranking.sweep.negatives
+    if followed := ranking.scores.followed:  # the events that were seen, without censoring weights
+        mass = followed.cohort.mass
+        positives, size = float(mass[followed.cohort.is_case].sum()), float(mass.sum())
     with st.container(horizontal=True, vertical_alignment="center"):
         text.data_title(
             opened.project.source,
             data.labels,
-            sweep.positives,
-            sweep.positives + sweep.negatives,
+            positives,
+            size,
             _counted_rows(opened),
             data.table.title(data.roles.label),
         )

@@ -36,10 +36,15 @@ function survivalChart(store) {
   const curves = ["flagged", "others"].map((key) => ({
     line: svg("path", { class: `survival ${key}` }),
     dot: svg("circle", { r: 4.5, class: `reached ${key}` }),
-    name: chartText(0, 0, "", { class: "remarked strong", "text-anchor": "end", "data-group": key }),
+    figure: chartText(0, 0, "", { class: "remarked strong", "data-reached": key }),
+    name: chartText(0, 0, "", { class: "remarked", "text-anchor": "end", "data-group": key }),
   }));
   const [cut, cutName] = [chartLine(0, TOP - 4, 0, 0, "cut"), chartText(0, TOP - 9, "", { class: "title strong" })];
-  moving.append(cut, cutName, ...["line", "dot", "name"].flatMap((part) => curves.map((curve) => curve[part])));
+  moving.append(
+    cut,
+    cutName,
+    ...["line", "dot", "name", "figure"].flatMap((part) => curves.map((curve) => curve[part])),
+  );
 
   function draw() {
     if (!surface.clientWidth) return;
@@ -96,13 +101,17 @@ function survivalChart(store) {
     const groups = groupsOf(store);
     moving.classList.toggle("stale", !groups);
     groups?.forEach(({ count, steps }, place) => {
-      const { line, dot, name } = curves[place];
+      const { line, dot, figure, name } = curves[place];
       const path = steps.map(([time, incidence]) => `H${across(time).toFixed(1)}V${down(shown(incidence)).toFixed(1)}`);
       line.setAttribute("d", `M${left},${down(shown(0))}${path.join("")}`);
       const reached = steps.at(-1)?.[0] >= horizon ? shown(steps.findLast(([time]) => time <= horizon)[1]) : null;
       setAttributes(dot, { cx: x, cy: down(reached ?? 0), visibility: reached === null && "hidden" });
-      const figure = reached === null ? "" : `: ${fixedText(100 * reached, 0)}%`;
-      setText(name, `${jobWords(store).decisions[place]} (n = ${countText(count)})${figure}`);
+      // Left of the horizon, on the side that the curve has not reached yet.
+      const isNearAxis = x - left < 2.5 * em;
+      const y = Math.min(Math.max(down(reached ?? 0) + (rises ? -0.4 : 1) * em, TOP + em), bottom - 3);
+      setAttributes(figure, { x: x + (isNearAxis ? 7 : -7), y, "text-anchor": isNearAxis ? "start" : "end" });
+      setText(figure, reached === null ? "" : `${fixedText(100 * reached, 0)}%`);
+      setText(name, `${jobWords(store).decisions[place]} (n = ${countText(count)})`);
     });
     if (groups) placeNames(groups);
   }

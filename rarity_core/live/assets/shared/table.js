@@ -1,4 +1,5 @@
 // The contingency table: actual classes in columns, decisions in rows.
+import { horizonText } from "../follow_up/horizon.js";
 import { html, setText } from "./dom.js";
 import { casesText, fixedText, moneyText } from "./format.js";
 import { classLead, jobWords } from "./job.js";
@@ -30,7 +31,12 @@ export function contingencyTable(store) {
     );
   const margin = (...cells) => sum("td", { class: "margin" }, ...cells);
   const lead = classLead(store.data) || "Actually";
-  const actual = (name) => html("th", { scope: "col", title: `${lead} ${name}` }, html("small", {}, lead), name);
+  const byWhen = []; // with follow-up time, a class holds by the horizon
+  function actual(name) {
+    const heading = html("th", { scope: "col", title: `${lead} ${name}` }, html("small", {}, lead), name);
+    if (store.data.follow_up) byWhen.push(heading.appendChild(html("small")));
+    return heading;
+  }
   const [flagged, unflagged] = jobWords(store).decisions;
   const weighting = store.data.follow_up ? "weighted for censoring" : store.data.is_weighted && "weighted cases";
   const hints = [weighting, lists && "choose a cell to list its rows"].filter(Boolean);
@@ -79,6 +85,7 @@ export function contingencyTable(store) {
             cells.reduce((total, key) => total + counts[key], 0),
           ),
         );
+      for (const node of byWhen) setText(node, `by ${horizonText(store.data.follow_up, store.view.horizon)}`);
       if (!amount) return;
       const amounts = score.amounts(store.index);
       for (const [key, node] of money) setText(node, moneyText(fixedText(amounts[key], score.amount_decimals), amount));
