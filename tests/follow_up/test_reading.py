@@ -1,6 +1,5 @@
 """Times and labels as users have them, the question about an unused time, and the frozen rule."""
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -104,6 +103,6 @@ def test_a_frozen_rule_is_checked_at_its_horizon_and_applied_without_time(tmp_pa
     checked = rl.check_rule(rule, later, at_least={"auc": 0.5})
     assert checked.passed
     assert checked.evaluation.scores[0].auc == evaluated(later).scores[0].auc
-    assert np.array_equal(rl.apply_rule(rule, later[["a"]]).flagged, later.a >= 0)
+    assert rl.apply_rule(rule, later[["a"]]).flagged == (later.a >= 0).sum()
     with pytest.raises(rl.InputError, match="months"):
         rl.check_rule(rule, later.drop(columns="months"), at_least={"auc": 0.5})
