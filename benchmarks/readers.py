@@ -9,7 +9,7 @@ import pandas as pd
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import Assumptions
-from rarity_core.evaluation.sweep import Floats, sweep_of
+from rarity_core.evaluation.sweep import Floats
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.intervals.table import estimates_at
 from rarity_core.inference.sample_size import size_for_two_aucs
@@ -78,7 +78,7 @@ def _one_study(model: RoeMetz, rng: np.random.Generator) -> list[bool]:
     pairs = ((a, b), (a, _read(table, "model", own, stands_alone=True)), tuple(fixed))
     auc = auc_estimate(a.sweep, _INTERVALS)
     row = a.sweep.row_at(model.shift / 2)
-    share = estimates_at(sweep_of(a.scores), row, Assumptions(), _INTERVALS, ("sensitivity",))["sensitivity"]
+    share = estimates_at(a.sweep, row, Assumptions(), _INTERVALS, ("sensitivity",))["sensitivity"]
     return [
         *(compare_scores(pair, _INTERVALS)[0].p < 0.05 for pair in pairs),
         auc.low <= model.auc <= auc.high,

@@ -72,7 +72,7 @@ def test_aucs_and_their_difference(missing):
     assert (*figures(pair.difference), pair.p) == pytest.approx(expected)
     own = [roc_auc_score(rows.truth, rows.a) for _, rows in table.groupby("reader")]
     assert [reader.auc.value for reader in result.scores[0].readers] == pytest.approx(own)
-    assert (result.scores[0].positives, result.scores[0].negatives, pair.rows) == (15, 15, 30)
+    assert (result.scores[0].positives, pair.rows) == (table[table.truth == 1].case.nunique(), table.case.nunique())
     assert any(note.code == "readings_missing" for note in result.notes) == bool(missing)
 
 

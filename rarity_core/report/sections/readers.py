@@ -2,16 +2,19 @@
 
 import pandas as pd
 
-from rarity_core.evaluation.metric import number_text
 from rarity_core.figures.readers import reader_aucs
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import Conclusion, counted
-from rarity_core.report import tables
-from rarity_core.report.numbers import column_of
+from rarity_core.report.numbers import fixed_estimate
 from rarity_core.report.sections.section import Drawing, Section
 from rarity_core.results.evaluation import Evaluation, ScoreResult
 from rarity_core.results.readers import study_size
+
+
+def _column(estimates: list[Estimate], as_percent: bool = False) -> list[str]:
+    """One nearly perfect reader does not get the whole table more decimals."""
+    return [fixed_estimate(each, 3, as_percent) for each in estimates]
 
 
 def _read_scores(result: Evaluation) -> list[ScoreResult]:
@@ -39,12 +42,12 @@ def auc_table(result: Evaluation, with_intervals: bool = True) -> pd.DataFrame:
     columns = {"Reader": [*names, "Mean"]}
     for score in result.scores:
         own = {each.name: each.auc if with_intervals else Estimate(each.auc.value) for each in score.readers}
-        *cells, mean = column_of([*own.values(), score.auc])
+        *cells, mean = _column([*own.values(), score.auc])
         texts = dict(zip(own, cells, strict=True))
         title = f"AUC of {score.name}" if score.readers else f"AUC of {score.name}, stand-alone"
         columns[title] = [*(texts.get(name, "–") for name in names), mean]
     if (gaps := _own_gaps(result)) and result.comparisons:
-        columns["Difference"] = column_of([*map(Estimate, gaps.values()), result.comparisons[0].difference])
+        columns["Difference"] = _column([*map(Estimate, gaps.values()), result.comparisons[0].difference])
     return pd.DataFrame(columns)
 
 
@@ -53,8 +56,8 @@ def threshold_table(result: Evaluation) -> pd.DataFrame:
     for score in _read_scores(result):
         keys = ("sensitivity", "specificity")
         figures = [
-            tables.estimate_column(
-                key, [*(Estimate(getattr(each, key)) for each in score.readers), score.metrics[key]], result
+            _column(
+                [*(Estimate(getattr(each, key)) for each in score.readers), score.metrics[key]], result.request.as_percent
             )
             for key in keys
         ]
@@ -70,8 +73,8 @@ def _answer(result: Evaluation) -> Conclusion:
     for score in _read_scores(result):
         aucs = [each.auc.value for each in score.readers]
         sentences.append(
-            f"For {score.name}, the AUCs of the {len(aucs):,} readers ranged from {number_text(min(aucs))} to "
-            f"{number_text(max(aucs))}, with a mean of {score.auc.text()}."
+            f"For {score.name}, the AUCs of the {len(aucs):,} readers ranged from {min(aucs):.3f} to "
+            f"{max(aucs):.3f}, with a mean of {score.auc.text()}."
         )
     detail = ""
     if gaps := _own_gaps(result):
