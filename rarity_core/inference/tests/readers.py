@@ -122,9 +122,10 @@ def by_reader(scores: Scores, figure: Figure = auc_figure) -> ByReader:
 
 def share_gap(scores: Scores, by_a: Mask, by_b: Mask, side: Mask) -> ByReader:
     """In the share of one class that is flagged. Each reader is set against their own readings of the same cases."""
+    scores = scores.part(side)
     assert scores.repeats is not None
-    gaps = by_a.astype(float) - by_b
-    parts = [np.flatnonzero(side & (scores.repeats == reader)) for reader in np.unique(scores.repeats[side])]
+    gaps = by_a[side].astype(float) - by_b[side]
+    parts = [np.flatnonzero(scores.repeats == reader) for reader in np.unique(scores.repeats)]
     found = _by_rows(scores, parts, [(float(gaps[rows].mean()), _shifts_of_mean(gaps[rows])) for rows in parts])
     return found if len(parts) > 1 else ByReader(found.values, np.full_like(found.shifts, math.nan))
 
