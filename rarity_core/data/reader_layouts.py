@@ -54,11 +54,15 @@ def _reader_names(columns: Sequence[str]) -> list[str]:
     return names if all(names) and len(set(map(folded, names))) == len(names) else list(columns)
 
 
+def _are_named_alike(wide: Wide) -> bool:
+    first, *others = (set(map(folded, _reader_names(columns))) for _, columns in wide)
+    return all(first & names for names in others)
+
+
 def columns_by_reader(wide: Wide) -> dict[str, dict[str, str]]:
     """For each reader, their column in each modality. They are matched by their headings, or else by their order."""
     named = [_reader_names(columns) for _, columns in wide]
-    first = set(map(folded, named[0]))
-    if any(not first & set(map(folded, names)) for names in named[1:]):
+    if not _are_named_alike(wide):
         if len(set(map(len, named))) > 1:
             raise InputError(
                 "The headings do not show which columns are the same reader's. "
@@ -132,9 +136,9 @@ def _from_wide(table: Table, layout: Readings) -> Table:
         words = {value: word for name in columns for value, word in table.scale(name).words.items()}
         scales[modality] = replace(table.scale(columns[0]), words=words)
     long = _with_ratings(table, np.tile(np.arange(size), len(by_reader)), layout, used, new)
-    if len(wide) > 1:
+    if not _are_named_alike(wide):
         pairs = "; ".join(", ".join(own.values()) for own in by_reader.values())
-        long = replace(long, notes=(*long.notes, Note("readers_matched", f"The same reader's columns are: {pairs}.")))
+        long = replace(long, notes=(*long.notes, Note("readers_matched", f"By their order, one reader has: {pairs}.")))
     return replace(long, scales=scales).made_with("readings", "wide")
 
 

@@ -22,7 +22,7 @@ def test_a_wide_file_becomes_a_manuscript(open_page, address):
     slider(page).wait_for()
     expect(page.locator(".trace.reader")).to_have_count(4)
     go_to(page, "Curves")
-    expect(page.get_by_text("With 4 readers and 30 cases")).to_be_visible()
+    expect(page.get_by_text("Over 4 readers and 30 cases")).to_be_visible()
     type_in_form(page, "Non-inferiority margin, in AUC", "0.6")
     expect(page.get_by_text("a is non-inferior to b in AUC")).to_be_visible()
     go_to(page, "Report")
