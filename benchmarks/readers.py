@@ -15,7 +15,7 @@ from rarity_core.inference.intervals.table import estimates_at
 from rarity_core.inference.sample_size import size_for_two_aucs
 from rarity_core.inference.tests.delong import auc_estimate, compare_scores
 
-STUDIES = 1_000
+STUDIES = 400
 _INTERVALS = Intervals()
 _NORMAL = NormalDist()
 
@@ -104,13 +104,10 @@ def power_at_size(auc: float, against: float, correlation: float, margin: float,
 
 
 def main() -> None:
-    low = (0.1, 0.1, 0.2, 0.6)
     models = {
         "5 readers, 50 + 50 cases": RoeMetz(),
         "3 readers, 25 + 25 cases": RoeMetz(3, 25),
-        "10 readers, 100 + 100 cases": RoeMetz(10, 100),
         "5 readers who differ little": RoeMetz(of_reader=0.0055),
-        "5 readers, low correlation": RoeMetz(of_case=low),
         "5 readers, a high AUC": RoeMetz(shift=2.5, of_reader=0.056),
         "5 readers, 30% of readings missing": RoeMetz(missing=0.3),
     }
