@@ -80,7 +80,8 @@ def _answer(result: Evaluation) -> Conclusion:
     if gaps := _own_gaps(result):
         first, second = (score.name for score in result.scores)
         ahead, behind = (sum(sign * gap > 1e-12 for gap in gaps.values()) for sign in (1, -1))
-        detail = f"The AUC was higher for {first} with {counted(ahead, 'reader')}, and for {second} with {behind:,}."
+        better, count = (first, ahead) if ahead >= behind else (second, behind)
+        detail = f"The AUC was higher for {better} with {count:,} of the {counted(len(gaps), 'reader')}."
     return Conclusion(" ".join(sentences), detail)
 
 
