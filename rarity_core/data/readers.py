@@ -1,6 +1,7 @@
 """A reader study: each row is one reader's reading of one case."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,21 @@ from rarity_core.data.reading.cells import as_text
 from rarity_core.data.table import Table
 from rarity_core.messages import InputError, Note, counted, quoted
 
+if TYPE_CHECKING:
+    from rarity_core.data.scores import Roles, Scores
+
 Codes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 MOST_READERS = 500
+_BARRED = {
+    "count": "a count",
+    "audit": "an audit",
+    "weight": "sampling weights",
+    "amount": "amounts",
+    "date": "dates",
+    "run": "folds or seeds",
+    "time": "follow-up time",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +81,8 @@ def readers_of(table: Table, reader: str, case: str | None, labels: Labels) -> R
         raise InputError(
             f"Reader {quoted(readers.names[readers.codes[row]])} has case {quoted(as_text(table.ids(case).iloc[row]))} "
             f"again in row {table.frame.index[row]}. Each reader needs one row for a case. If the rows are for "
-            "different modalities, such as with and without an aid, name the column that says which.",
+            "different modalities, such as with and without an aid, name the column that says which. Several lesions of "
+            "one case cannot be analysed with readers.",
             "modality",
         )
     require_one_truth(table, case, cases, labels)
@@ -118,3 +132,21 @@ def reading_notes(score: str, labels: Mask, cases: Codes, readers: Codes, names:
         f"{has_read.sum():,} readers with ratings weigh the same."
     )
     return (Note("readings_missing", text),)
+
+
+def as_read(table: Table, roles: "Roles", labels: Labels, scores: tuple["Scores", ...]) -> tuple["Scores", ...]:
+    """The same scores, with their readers and the weights that make each count that of the mean reader."""
+    assert roles.reader
+    for role, what in _BARRED.items():
+        if getattr(roles, role):
+            raise InputError(f"A reader study cannot go with {what}. Leave out one of the two.")
+    readers = readers_of(table, roles.reader, roles.group, labels)
+    found = []
+    for each in scores:
+        assert each.groups is not None
+        codes = readers.codes[each.rows]
+        is_alone = stands_alone(each.values, each.groups)
+        notes = () if is_alone else reading_notes(each.name, each.labels, each.groups, codes, readers.names)
+        read = replace(each, readers=readers.names, stands_alone=is_alone, notes=(*each.notes, *notes))
+        found.append(read.with_repeats(codes))
+    return tuple(found)

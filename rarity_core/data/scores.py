@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.readers import as_read, in_each_class, reading_weights
 from rarity_core.data.audit import review_of, with_audit_weights
 from rarity_core.data.follow_up.clock import TimeUnit
 from rarity_core.data.follow_up.cohort import Followed
@@ -44,9 +45,10 @@ class Roles:
     horizon: float | None = None  # a positive has its event by this time
     censored: Positive | None = None  # the label's values for censoring. Any other is a competing event
     time_unit: TimeUnit | None = None
+    reader: str | None = None  # who rated the case that `group` names
 
 
-OPTIONAL_ROLES = ("count", "group", "weight", "amount", "date", "time", "time_start")
+OPTIONAL_ROLES = ("count", "group", "weight", "amount", "date", "time", "time_start", "reader")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +71,8 @@ class Scores:
     audited: Audited | None = None
     repeats: NDArray[np.intp] | None = None  # see `Runs`; a case's weight is shared among its rows
     followed: Followed | None = None  # the rows that were censored before the horizon are only in its cohort
+    readers: tuple[str, ...] = ()  # in a reader study, `repeats` are places among these
+    stands_alone: bool = False  # there, every reader of a case has the same value
 
     @property
     def mass(self) -> NDArray[np.float64] | None:
@@ -83,8 +87,27 @@ class Scores:
     @cached_property
     def units(self) -> Units:
         traits = tuple(each for each in (self.amounts, self.weights, self.values) if each is not None)
+        if self.are_readers_random:
+            return Units(self.labels, None, self.weights, self.groups, traits, self.lower, readers=self.repeats)
         design = (self.lower, self.audited, self.repeats, self.followed)
         return Units(self.labels, self.counts, self.weights, self.groups, traits, *design)
+
+    @property
+    def are_readers_random(self) -> bool:
+        return bool(self.readers) and not self.stands_alone
+
+    @cached_property
+    def rows_by_reader(self) -> dict[str, NDArray[np.intp]]:
+        """Of the readers who have both classes. A stand-alone score is one nameless reader, with a row for each case."""
+        assert self.groups is not None and self.repeats is not None
+        if self.stands_alone:
+            return {"": np.unique(self.groups, return_index=True)[1]}
+        has_both = in_each_class(self.labels, self.repeats, len(self.readers)).all(axis=0)
+        return {self.readers[each]: np.flatnonzero(self.repeats == each) for each in np.flatnonzero(has_both)}
+
+    def as_one_reader(self, rows: NDArray[np.intp]) -> "Scores":
+        """These rows, as independent cases."""
+        return Scores(self.name, self.values[rows], self.labels[rows], self.lower, scale=self.scale)
 
     @cached_property
     def times_listed(self) -> NDArray[np.float64]:
@@ -97,6 +120,11 @@ class Scores:
         """With each case's weight shared among the rows that these repeats give it. None makes every row a case."""
         if repeats is None and self.repeats is None:
             return self
+        if self.readers and self.groups is not None and repeats is not None:
+            weights = 1 / times_listed(self.groups, repeats)
+            if self.are_readers_random:
+                weights = reading_weights(self.labels, self.groups, repeats)
+            return replace(self, repeats=repeats, weights=weights)
         shares = self.times_listed / replace(self, repeats=repeats).times_listed
         return replace(self, repeats=repeats, weights=self.units.mass * shares)
 
@@ -295,6 +323,8 @@ def scored_table(table: Table, roles: Roles) -> ScoredTable:
         scores = tuple(
             replace(each, audited=Audited(score_values(table, each.column, labels), weights)) for each in scores
         )
+    if roles.reader:
+        scores = as_read(table, roles, labels, scores)
     runs = runs_of(table, roles.run, extras.groups, labels) if roles.run else None
     if runs:
         notes = (*notes, runs.note)

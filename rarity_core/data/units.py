@@ -1,6 +1,7 @@
 """What is independent in a set of rows, and what it weighs. Every interval and test asks here.
 
 A unit is a whole group, such as a patient, if there are groups. Otherwise it is a row, or each case of a counted row.
+In a reader study the groups are the cases, and the readers who cross them are drawn at random too.
 """
 
 import math
@@ -10,6 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.two_way import TwoWay, two_way
 from rarity_core.data.bootstrap import Bootstrap, bootstrap_of
 from rarity_core.data.follow_up.cohort import Followed
 
@@ -63,6 +65,7 @@ class Units:
     audited: Audited | None = None
     repeats: NDArray[np.intp] | None = None  # such as seeds, which each list a group again; the weights allow for it
     followed: Followed | None = None  # the weights then hold censoring weights, which were estimated
+    readers: NDArray[np.intp] | None = None
 
     @property
     def are_plain(self) -> bool:
@@ -72,6 +75,8 @@ class Units:
     @property
     def text(self) -> str:
         """What the intervals allow for, if anything."""
+        if self.readers is not None:
+            return "readers and cases"
         if self.repeats is not None:
             return "repeated cases"
         parts: tuple[tuple[str, object], ...] = (("groups", self.groups), ("sampling weights", self.weights))
@@ -103,7 +108,14 @@ class Units:
 
     def df(self, among: Mask | None = None, fitted: int = 1) -> float:
         """The degrees of freedom of a variance that comes from these rows, after this many figures were `fitted`."""
+        if self.readers is not None:  # the fewest that Hillis's can be
+            return min(self.number(among) - fitted, len(np.unique(self.readers)) - 1)
         return self.number(among) - fitted
+
+    def two_way(self, terms: Floats) -> TwoWay:
+        """In a reader study, the two parts of the covariance of the sums."""
+        assert self.groups is not None and self.readers is not None
+        return two_way(terms * self.mass[:, None], self.groups, self.readers)
 
     def sums(self, terms: Floats) -> Floats:
         """A line for each unit, whose products with itself add up to the covariance of the sums over all cases.
@@ -120,6 +132,8 @@ class Units:
 
     def influences(self, terms: Floats) -> Floats:
         """As `sums`. With follow-up, every unit, even a censored one, also moves them through the weights."""
+        if self.readers is not None:
+            return self.two_way(terms).lines
         if self.followed and self.weights is not None:
             return self.followed.influences(terms * self.weights[:, None])
         return self.sums(terms)

@@ -147,7 +147,18 @@ class Sweep:
         return Sweep(self.thresholds[rows], self.tp[rows], self.fp[rows], self.lower, scale=self.scale)
 
     @cached_property
+    def of_readers(self) -> dict[str, "Sweep"]:
+        """Each reader's own. It is empty unless readers rated the cases."""
+        scores = self.design
+        if not (scores and scores.are_readers_random):
+            return {}
+        return {name: sweep_of(scores.as_one_reader(rows)) for name, rows in scores.rows_by_reader.items()}
+
+    @cached_property
     def auc(self) -> float:
+        """With readers it is the mean of theirs. Pooled ratings would set one reader's scale against another's."""
+        if self.of_readers:
+            return float(np.mean([sweep.auc for sweep in self.of_readers.values()]))
         return float(areas.auc(*self._bends))
 
     def average_precision(self, prevalence: float | None = None) -> float:

@@ -144,7 +144,7 @@ def _outcome(roles: Roles, merging: Merging | None) -> Outcome:
     group = merging.group if merging else roles.group
     weight = None if roles.audit else roles.weight  # an audit's weights are in no file
     others = (roles.amount, roles.date, roles.audit, roles.empty_amount)
-    outcome = Outcome(roles.label, roles.positive, roles.count, group, weight, *others, run=roles.run)
+    outcome = Outcome(roles.label, roles.positive, roles.count, group, weight, *others, run=roles.run, reader=roles.reader)
     if roles.time is None:
         return outcome
     timed = replace(outcome, time=roles.time, time_start=roles.time_start, time_unit=unit_of(roles))
@@ -228,7 +228,7 @@ def rule_at(
     outcome = replace(_outcome(analysis.roles, merging), negative=_other_class(analysis))
     named = (outcome.label, outcome.count, outcome.group, outcome.weight, outcome.amount, outcome.date, outcome.audit)
     others = [*(condition.column for condition in where), *filter(None, named), *outcome.run]
-    others += filter(None, (outcome.time, outcome.time_start))
+    others += filter(None, (outcome.time, outcome.time_start, outcome.reader))
     positives = scores.cases(scores.labels)
     rule = DecisionRule(
         score=score,

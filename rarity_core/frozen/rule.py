@@ -51,6 +51,7 @@ class Outcome:
     horizon: float | None = None
     censored: Positive | None = None
     time_unit: TimeUnit | None = None
+    reader: str | None = None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ The examples fit the table in tests/options/examples.py.
 
 from typing import get_args
 
+from rarity_core.options.reader_options import READER_OPTIONS
 from rarity_core.comparison.judge import JUDGES
 from rarity_core.data.follow_up.clock import TIME_UNITS
 from rarity_core.data.rows import PerGroup
@@ -206,6 +207,7 @@ _OPTIONS = (
                "The unit of the time and the horizon. Between two dates, the default is `days`.", "months",
                needs=_TIME),
     ),
+    *panel("Readers and non-inferiority", EVALUATING, Step.CHOOSE, *READER_OPTIONS),
     *panel(
         "Money and time", EVALUATING, Step.CHOOSE,
         Option("amount", kinds.NameOrValues("COL"), "columns.amount",
@@ -270,8 +272,8 @@ _OPTIONS = (
                "Add two thresholds, with this sensitivity to rule out.", 0.9, turns_on="report.with_zones"),
         Option("rule_in", Number("S", limits=(0.5, 0.999)), "checks.rule_in_specificity",
                "The same, with this specificity to rule in.", 0.9, turns_on="report.with_zones"),
-        Option("next_study", Choice(("margin", "auc")), "checks.next_study.goal",
-               "Add the size of the next study. Its expected figures come from this study.", "auc",
+        Option("next_study", Choice(("margin", "auc", "paired", "unpaired")), "checks.next_study.goal",
+               "Add the size of the next study; the last two compare two AUCs. Its expected figures come from this study.", "auc",
                turns_on="report.with_sample_size"),
         Option("expect", kinds.Numbers("NAME=V"), "checks.next_study",
                f"Set one of those figures: {', '.join(f'`{name}`' for name in writers.EXPECTED)}.", {"prevalence": 0.2},

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from rarity_core.inference.tests.non_inferiority import check_margin
 from rarity_core.data.ratings import rating_at
 from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking
@@ -48,8 +49,14 @@ class Decision:
     capacity: int | None = None  # reviews in each `capacity_period`
     capacity_period: Period | None = None  # None stands for `period`, and takes its value once there is a capacity
     test_seen: bool = False  # the user says that the cut-offs were set after the test rows had been seen
+    margins: tuple[tuple[str, float], ...] = ()  # by how much the score in view may be worse than the others
 
     def __post_init__(self) -> None:
+        for metric, margin in self.margins:
+            if metric not in ("auc", "sensitivity", "specificity"):
+                text = f"A margin is for auc, sensitivity or specificity, not {quoted(metric)}."
+                raise InputError(text, {"margins": {"auc": 0.05}})
+            check_margin(margin, 1)
         if self.max_fpr is not None and not 0 < self.max_fpr <= 1:
             raise InputError("The partial AUC needs a false-positive rate above 0, up to 1.", {"max_fpr": 0.1})
         if self.capacity is not None and not (self.capacity >= 1 and float(self.capacity).is_integer()):

@@ -7,6 +7,7 @@ and never rename one without a migration, such as that in `storage/format_1.py`.
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
+from rarity_core.data.reader_layouts import Readings
 from rarity_core.comparison.judge import Judge
 from rarity_core.data.dataset import FeatureRoles
 from rarity_core.data.labels import Positive
@@ -57,6 +58,7 @@ class Source:
     sample: str | None = None  # its key, if it ships with the product
     join: Join | None = None
     classes: ClassColumns | None = None  # a column for each class, in place of a label
+    readings: Readings = Readings()  # of a reader study, unless it has a row for each reader and case
 
 
 @dataclass(frozen=True)
@@ -157,13 +159,16 @@ class PublishedResult:
 class NextStudy:
     """What a sample size is for. A figure that is None is taken from this study."""
 
-    goal: Literal["margin", "auc"] = "margin"
+    goal: Literal["margin", "auc", "paired", "unpaired"] = "margin"  # the last two compare two AUCs
     sensitivity: float | None = None
     specificity: float | None = None
     margin: float = 0.05
     auc: float | None = None
     power: float = 0.9
     prevalence: float | None = None
+    against: float | None = None  # the other AUC
+    correlation: float | None = None  # of the two scores, within a class
+    auc_margin: float | None = None  # of non-inferiority
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from rarity_core.project.reader_study import with_modality_column
+from rarity_core.data.doubts import readers, repeats, runs
 from rarity_core.data.doubts import weights, workbooks
 from rarity_core.data.doubts.checks import CODES, doubts_about, doubts_about_cells
 from rarity_core.data.doubts.classes import UNSURE
@@ -64,6 +66,8 @@ def _workbook_doubts(opened: OpenProject) -> list[Doubt]:
     named = [project.columns.label, *project.columns.scores]
     if source.classes:
         named = [source.classes.cases, source.classes.controls]
+    if source.readings.rating_columns:
+        named = [project.columns.label, *source.readings.rating_columns]
     if source.join:
         named = [*source.join.columns, *_present(table, named)]
     computed = {*tables.derived_names(project), *(score.name for score in project.held_out)}
@@ -85,6 +89,23 @@ def _doubts_about_class_columns(opened: OpenProject) -> list[Doubt]:
     measured = project.columns.scores if classes.are_counts else (classes.cases, classes.controls)
     count = classes.cases if classes.are_counts else None
     return doubts_about_cells(InUse(table, Roles("", _present(table, measured), count=count)))
+
+
+def _of_readers(opened: OpenProject, doubts: list[Doubt]) -> list[Doubt]:
+    """The question about readers comes before others about repeats. Ratings are checked in the file's own columns."""
+    project = opened.project
+    if any(doubt.code == readers.READERS and not doubt.is_among(project.as_is) for doubt in doubts):
+        doubts = [doubt for doubt in doubts if doubt.code not in (repeats.REPEATED_IDS, repeats.STACKED, runs.RUNS)]
+    if not project.source.readings.rating_columns:
+        return doubts
+    table = tables.unshaped_table(opened.files, project.source)
+    label = table.real_name(project.columns.label)
+    ratings = table.real_names(project.source.readings.rating_columns)
+    own = InUse(table, Roles(label, ratings, project.columns.positive))
+    doubts = [doubt for doubt in doubts if not doubt.answers[0].edits[0].place.startswith("source.reading.") or table.has(doubt.column or "")]
+    if project.source.readings.columns and not table.has(project.columns.group or ""):
+        doubts += repeats.repeated_ids(own)
+    return [*doubts_about_cells(own), *doubts]
 
 
 def _audit_of_test_rows(opened: OpenProject) -> list[Doubt]:
@@ -110,7 +131,7 @@ def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     used = scores_in_use(table, project, project.columns)
     if opened.has_other_data or project.frozen:  # an order that was given for another file may lack a word
         doubts += filter(None, (new_rating_doubt(table, name, name) for name in used.roles.scores))
-    doubts += doubts_about(used)
+    doubts += _of_readers(opened, doubts_about(used))
     if project.rows.test_where and not any(doubt.code == weights.AUDIT for doubt in doubts):
         doubts += _audit_of_test_rows(opened)
     return doubts
@@ -151,6 +172,10 @@ def give_answer(opened: OpenProject, answer: Answer) -> None:
         if edit.adds and isinstance(earlier, tuple) and isinstance(value, tuple):
             value = tuple(dict.fromkeys((*earlier, *value)))
         opened.project = with_value(opened.project, edit.place, value)
+    layout = opened.project.source.readings
+    if layout.modality and not layout.rating_columns:
+        table = tables.unshaped_table(opened.files, opened.project.source)
+        opened.project = with_modality_column(opened.project, table, layout.modality, layout.rating)
 
 
 def take_back(opened: OpenProject, answer: Answer) -> None:

@@ -297,6 +297,7 @@ class OpenProject:
             assumptions=decision.assumptions,
             intervals=decision.intervals,
             max_fpr=decision.max_fpr,
+            margins=decision.margins,
             models=self.prepared().models,
             mappings=self.prepared().mappings,
             period=decision.period,

@@ -10,6 +10,7 @@ from typing import cast
 
 import numpy as np
 
+from rarity_core.data.reader_layouts import Readings, by_reader_and_case
 from rarity_core.cache import Cache
 from rarity_core.data import limits
 from rarity_core.data.joining import joined_table
@@ -58,16 +59,21 @@ def _shaped(files: Mapping[str, DataFile], source: Source) -> Table:
         limits.check_memory(len(own.frame) * len(other.frame.columns) * limits.MEMORY_FOR_A_CELL, "Joining the files")
         table = joined_table(own, other, join.columns, join.unmatched)
         table = replace(table, options=source.reading)
-    return stacked(table, source.classes) if source.classes else table
+    return stacked(table, source.classes) if source.classes else by_reader_and_case(table, source.readings)
 
 
 def shaped_table(files: Mapping[str, DataFile], source: Source) -> Table:
     """The file's table, with any joined columns, and with a column for each class stacked into one."""
     file = files[source.digest]
-    if source.join is None and source.classes is None:
+    if source.join is None and source.classes is None and not source.readings.rating_columns:
         return file.table(source)
     joined = source.join and files.get(source.join.digest)  # the whole file can take the place of its saved columns
     return file.shapes("shaped", (source, joined), lambda: _shaped(files, source), keep=2)
+
+
+def unshaped_table(files: Mapping[str, DataFile], source: Source) -> Table:
+    """With the files' own columns."""
+    return shaped_table(files, replace(source, classes=None, readings=Readings()))
 
 
 def with_names(table: Table, names: tuple[ColumnName, ...]) -> Table:
@@ -167,6 +173,8 @@ def merged(table: Table, project: Project, roles: Roles) -> Table:
     """With one row for each group, if the project asks for that."""
     if not (project.per_group and roles.group):
         return table
+    if roles.reader:
+        raise InputError("A reader study cannot go with one result for each group, which would merge its readers.")
     if roles.run:
         raise InputError(
             "One result for each group would merge the runs into an ensemble, which flatters a single model. "
@@ -285,6 +293,8 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
     table, test = cache("split", (named, project.rows), lambda: split(named, project.rows))
     if not (test or project.per_group or derived_names(project)):
         return Prepared(table, None, ())
+    if roles.reader and (combinations_in_use(project) or calibrations_in_use(project)):
+        raise InputError("A reader study cannot go with a combined or a calibrated score. Leave out one of the two.")
     roles = with_real_names(table, roles)
     if test:
         test = merged(test, project, roles)

@@ -122,7 +122,8 @@ def beaten_notes(
     figures = [fixed_text(share, decimals) for share in (*theirs, *own)]
     if as_percent:
         figures = [f"{fixed_text(100 * share, max(0, decimals - 2))}%" for share in (*theirs, *own)]
-    rows = "" if have_same_rows(analysis.rankings) else f"On the {best.rows:,} rows that both have, "
+    noun = "cases" if analysis.roles.reader else "rows"
+    rows = "" if have_same_rows(analysis.rankings) else f"On the {best.rows:,} {noun} that both have, "
     text = (
         f"{quoted(best.name)} does better than {quoted(ranking.name)} here. {rows}{best.rule} has sensitivity "
         f"{figures[0]} and specificity {figures[1]}, against {figures[2]} and {figures[3]}."

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rarity_core.results.readers import reader_results
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import CELLS, Analysis, Ranking
 from rarity_core.evaluation.capacity import Capacity
@@ -103,6 +104,8 @@ def auc_notes(ranking: Ranking, auc: Estimate) -> list[Note]:
         return []
     if _has_lone_group(ranking.scores):
         cause = "all the rows of a class are in one group, and one group gives no interval"
+    elif ranking.sweep.of_readers:
+        cause = "neither the readers nor the cases give it any spread"
     elif min(ranking.sweep.positives, ranking.sweep.negatives) > 1:
         cause = f"DeLong's variance is 0 at this AUC of {auc.value:g}. Newcombe's method gives one"
     else:
@@ -130,7 +133,7 @@ def _evaluate_score(
         notes += tie_notes(ranking.name, sweep, rule, rows)
         if len(rows) > 1:
             tied = sweep.thresholds[rows[rows > 0]].tolist()
-    if rule and request.stability and _can_be_resampled(ranking):
+    if rule and request.stability and _can_be_resampled(ranking) and not sweep.of_readers:
         key = (rule, assumptions, request.intervals)
         fitted = fitted_score(request.fits, ranking.column, sweep.lower)
         stability = ranking.cache(
@@ -174,6 +177,8 @@ def _with_parts(result: ScoreResult, analysis: Analysis, ranking: Ranking, reque
     """With what the optional columns and the request add."""
     scores = ranking.scores
     threshold = result.threshold
+    if scores.readers:
+        result = replace(result, readers=reader_results(ranking, threshold, request.intervals))
     if scores.amounts is not None:
         result = replace(result, amounts=_cells(np.bincount(cells_of(scores, threshold), money_of(scores), 4), float))
     if study := analysis.data.follow_up:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
+from rarity_core.results.readers import ReaderResult
+from rarity_core.results.margins import MarginTest, margin_tests
 from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking
@@ -61,6 +63,7 @@ class Request:
     subgroup: str | None = None
     rival: str | None = None  # the score to set against the first, head to head
     match: Match | None = None  # None asks for no such comparison
+    margins: tuple[tuple[str, float], ...] = ()  # of non-inferiority, by metric
     lists_cutoffs: bool = False
     saves_memory: bool = False  # for a result that is printed once, and never drawn
     job: Job = "diagnostic"  # this and the next are for the words alone
@@ -106,6 +109,7 @@ class ScoreResult:
     follow_up: FollowUpResult | None = None
     levels: tuple[Level, ...] = ()
     cutoffs: tuple[CutoffRow, ...] = ()
+    readers: tuple[ReaderResult, ...] = ()
 
     @property
     def threshold(self) -> float | None:
@@ -172,7 +176,7 @@ class ScoreResult:
         for key in ("stability", "capacity", "subgroups", "runs", "follow_up"):
             if part := getattr(self, key):
                 found[key] = part.to_dict()
-        for key in ("levels", "cutoffs"):
+        for key in ("levels", "cutoffs", "readers"):
             if rows := getattr(self, key):
                 found[key] = [row.to_dict() for row in rows]
         return found
@@ -235,6 +239,11 @@ class Evaluation:
             found.append(self.analysis.cache("mapping", (fitted, test, self.request.intervals), make, keep=8))
         return tuple(found)
 
+    @cached_property
+    def margins(self) -> tuple[MarginTest, ...]:
+        """The first score's non-inferiority to each of the others."""
+        return margin_tests(self)
+
     def as_risks(self, ranking: Ranking) -> Ranking:
         """For calibration and net benefit. A mapping that was fitted on these rows gives its cross-fitted risks."""
         fitted = next((each for each in self.request.mappings if each.name == ranking.column), None)
@@ -263,6 +272,10 @@ class Evaluation:
             found["models"] = [model.to_dict() for model in self.models]
         if self.mappings:
             found["mappings"] = [mapping.to_dict() for mapping in self.mappings]
+        if reader := self.analysis.roles.reader:
+            found["reader"] = reader
+        if self.margins:
+            found["margins"] = [margin.to_dict() for margin in self.margins]
         if self.head_to_head:
             found["head_to_head"] = self.head_to_head.to_dict()
         if self.test:

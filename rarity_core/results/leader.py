@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from rarity_core.results.readers import df_text, study_size
 from rarity_core.evaluation.metric import number_text, p_text
 from rarity_core.inference.score_pairs import compared
 from rarity_core.inference.shared_rows import have_same_rows
@@ -79,7 +80,28 @@ def _test_text(lead: Lead, scores: int) -> str:
     return f"It is clearly ahead of {pair.b} ({p})."
 
 
+def _of_readers(result: Evaluation) -> Conclusion:
+    size = study_size(result.analysis)
+    if not result.comparisons:
+        answer = _one_score(result)
+        score = result.scores[0]
+        return Conclusion(f"Over {size}, {score.name} has a mean AUC of {score.auc_text()}.", answer.detail)
+    lead = lead_of(result)
+    if lead is None:
+        return _no_leader(result)
+    pair = lead.closest
+    shared = "" if have_same_rows(result.analysis.rankings) else ", on the readings that both have"
+    figures = f"{number_text(pair.auc_a)} against {number_text(pair.auc_b)} for {pair.b}{shared}"
+    gap = f"The difference is {pair.difference.text()}"
+    if pair.readers and not math.isnan(pair.p):
+        gap += f", with t = {pair.z:.2f} on {df_text(pair.df)} degrees of freedom"
+    test = _test_text(lead, len(result.scores))
+    return Conclusion(f"Over {size}, {lead.leader} has the higher mean AUC: {figures}.", f"{test} {gap}.")
+
+
 def auc_answer(result: Evaluation) -> Conclusion:
+    if any(score.readers for score in result.scores):
+        return _of_readers(result)
     if not result.comparisons:
         return _one_score(result)
     answer = _several_scores(result)

@@ -9,6 +9,7 @@ from tests.laws.study import with_needs
 NOT_TRIED = (
     *("jobs", "scheduler"),  # they choose the processes, and tests/parallel shows that no result depends on that
     *("choose_again", "renamed"),  # they need a project that was made on another file, as in tests/frozen
+    *("reader", "modality", "rating", "readings"),  # they need a table of readings, as in tests/readers
     "export",  # it only writes files, which tests/frozen runs
 )
 _RULES = ("optimize", "at_least", "at_most", "within_capacity")

@@ -53,7 +53,7 @@ class InUse:
         named = [roles.label, *roles.scores, *self.terms, roles.count, roles.group, roles.weight, roles.amount]
         if self.features:
             named += [*self.features.drop, *self.features.numeric, *self.features.categorical]
-        return {name for name in (*named, roles.date, roles.time, roles.time_start, *roles.run) if name}
+        return {name for name in (*named, roles.date, roles.time, roles.time_start, roles.reader, *roles.run) if name}
 
     def numbers(self, column: str) -> NDArray[np.float64] | None:
         """None if the column cannot be read as numbers."""

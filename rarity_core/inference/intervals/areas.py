@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from rarity_core.inference.tests.readers import by_reader, partial_auc_figure
 from rarity_core.evaluation import areas
 from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.inference.intervals import influence
@@ -58,10 +59,28 @@ def _mapped(estimate: Estimate, change: Callable[[float], float]) -> Estimate:
     return Estimate(change(estimate.value), change(estimate.low), change(estimate.high))
 
 
+def _of_readers(
+    sweep: Sweep, prevalence: float | None, max_fpr: float | None, intervals: Intervals
+) -> dict[str, Estimate]:
+    """The partial AUC is the mean over readers. The other two are of the pooled readings, and have no interval."""
+    assert sweep.design
+    found = {
+        "average_precision": Estimate(sweep.average_precision(prevalence)),
+        "break_even": Estimate(sweep.break_even(prevalence)),
+    }
+    if max_fpr:
+        area = by_reader(sweep.design, partial_auc_figure(max_fpr)).estimate(intervals, (0, max_fpr))
+        found["partial_auc"] = area
+        found["partial_auc_standardised"] = _mapped(area, lambda each: areas.standardised(each, max_fpr))
+    return found
+
+
 def curve_estimates(
     sweep: Sweep, prevalence: float | None, max_fpr: float | None, intervals: Intervals
 ) -> dict[str, Estimate]:
     """The partial AUC only with `max_fpr`. Unless a prevalence is assumed, the observed one is uncertain too."""
+    if sweep.of_readers:
+        return _of_readers(sweep, prevalence, max_fpr, intervals)
     curve = _Curve(sweep, intervals)
     tp, fp = curve.tp, curve.fp
     weight = sweep.negative_weight(prevalence)

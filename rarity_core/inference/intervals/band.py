@@ -62,7 +62,12 @@ def bounds_at(sweep: Sweep, rates: Floats, intervals: Intervals) -> tuple[Floats
 
 
 def roc_band(sweep: Sweep, intervals: Intervals) -> tuple[Floats, Floats, Floats] | None:
-    """False-positive rates, and the bounds at each, which never fall. One unit of a class gives no band."""
+    """False-positive rates, and the bounds at each, which never fall. One unit of a class gives no band.
+
+    Nor has the mean of several readers' curves one: theirs show its spread.
+    """
+    if sweep.of_readers:
+        return None
     units = sweep.design.units.in_classes if sweep.design else (sweep.positives, sweep.negatives)
     if min(units) < 2:
         return None

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.data.units import Units
 from rarity_core.evaluation.sweep import Floats, Rows
 
@@ -48,10 +49,16 @@ class Cells:
             return np.diag(self.totals)
         return self.units.cell_products(self.of_rows, len(self.totals))
 
+    def _slopes(self, shares: Sequence[Share]) -> Floats:
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return np.array([(s.above - s.of(self.totals) * s.below) / (self.totals @ s.below) for s in shares])
+
     def covariance(self, shares: Sequence[Share]) -> Floats:
         """By linearisation."""
-        with np.errstate(invalid="ignore", divide="ignore"):
-            slopes = np.array([(s.above - s.of(self.totals) * s.below) / (self.totals @ s.below) for s in shares])
+        slopes = self._slopes(shares)
+        if self.units and self.units.readers is not None:
+            lines = self.units.influences(np.nan_to_num(slopes).T[self.of_rows])
+            return lines.T @ lines
         found = slopes @ self._products @ slopes.T
         is_rounding = np.diag(found) < 1e-12 * np.diag(np.abs(slopes) @ self._products @ np.abs(slopes).T)
         return found * np.outer(~is_rounding, ~is_rounding)
@@ -74,12 +81,13 @@ class Cells:
         ends = (low if low > scores.min() else -math.inf, high if high < scores.max() else math.inf)
         return self.units.audited.heavy_weight(*ends)
 
-    def size(self, share: Share) -> float:
+    def size(self, share: Share, intervals: Intervals) -> float:
         """The independent cases that would give the share its variance (Korn and Graubard 1998).
 
         The variance is too low when the rarer side happens to hold only light units, and 0 when it is empty. So a
         part of a unit of typical weight is added to that side. For plain rows that would change nothing.
         In an audit either side can lack its heavy units, so each gets such a part.
+        With readers, the size also shrinks by the ratio of the normal quantile to that of Student's t.
         """
         whole = float(self.totals @ share.below)
         if self.units is None or self.of_rows is None or self.are_plain or not whole:
@@ -90,6 +98,10 @@ class Cells:
         if df < 1:
             return min(1.0, whole / typical)
         observed = float(self.covariance([share])[0, 0]) * (df + 1) / df
+        if self.units.readers is not None:
+            parts_df = self.units.two_way(self._slopes([share]).T[self.of_rows]).df
+            cases = self.units.number((share.below > 0)[self.of_rows])
+            observed *= df / (df + 1) * cases / (cases - 1) * (intervals.t(parts_df) / intervals.z) ** 2
         if self.units.audited:
             parts = np.array([self._unseen_weight(share.above), self._unseen_weight(share.below - share.above)]) / whole
             added = _ADDED_IN_AUDIT * np.array([1 - value, value]) ** 2

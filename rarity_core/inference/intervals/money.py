@@ -107,7 +107,7 @@ def money_limits(
     means = [amounts.get(cell, MeanAmount()) for cell in priced]
     reaches = np.array(
         [
-            _reach(share.of(centre), cells.size(share), mean, intervals)
+            _reach(share.of(centre), cells.size(share, intervals), mean, intervals)
             for share, mean in zip(shares, means, strict=True)
         ]
     )

@@ -72,7 +72,7 @@ def _edge_tables(centre: Floats, cells: Cells, assumptions: Assumptions, interva
     def split(place: int) -> Floats:
         """A share and the rest. Each is moved by itself, so that an empty cell stays exactly empty."""
         share = shares[place].of(centre)
-        size = cells.size(shares[place])
+        size = cells.size(shares[place], intervals)
         step = steps[place]
         return np.array([moved_share(share, size, step, intervals), moved_share(1 - share, size, -step, intervals)])
 
@@ -104,7 +104,7 @@ def table_estimates(
         metric = METRICS[key]
         value = float(metric(counts, assumptions))
         if is_proportion(metric, assumptions):
-            estimates[key] = share_interval(value, cells.size(_share_of(key)), intervals)
+            estimates[key] = share_interval(value, cells.size(_share_of(key), intervals), intervals)
         elif has_both_classes and not math.isnan(value):
             edge = edge or _edge_tables(centre, cells, assumptions, intervals)
             reached = metric(edge, assumptions)

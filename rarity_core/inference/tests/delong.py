@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.inference.tests.readers import MeanAuc, auc_gap, by_reader
 from rarity_core.data.scores import Scores
 from rarity_core.data.units import Units
 from rarity_core.evaluation.analysis import Ranking
@@ -60,6 +61,9 @@ def auc_variance(sweep: Sweep) -> float:
 
 
 def auc_of_sweep(sweep: Sweep) -> Auc:
+    if sweep.design and sweep.of_readers:
+        readers = by_reader(sweep.design)
+        return MeanAuc(sweep.auc, readers.variance, class_sizes(sweep), readers.df)
     return Auc(sweep.auc, auc_variance(sweep), class_sizes(sweep))
 
 
@@ -89,6 +93,7 @@ class ScorePair:
     likelihood_ratio: LikelihoodRatio | None = None  # for nested models, whose `p` it then gives in place of DeLong
     positives: Disagreement | None = None  # at the two thresholds
     negatives: Disagreement | None = None
+    readers: int = 0  # with any, the test is Obuchowski and Rockette's, `df` is Hillis's, and `rows` are the cases
     concordance: AucDifference | None = None  # with follow-up time, the same for Uno's concordance
 
     def seen_from(self, name: str) -> "ScorePair":
@@ -109,6 +114,8 @@ class ScorePair:
         found = {"a": self.a, "b": self.b, "rows": self.rows, "difference": self.difference.to_dict(), **figures}
         if gap := self.concordance:
             found["concordance"] = {"difference": gap.estimate.to_dict(), "p": json_number(gap.p)}
+        if self.readers:
+            found |= {"readers": self.readers, "df": json_number(self.df)}
         parts = {key: getattr(self, key) for key in ("likelihood_ratio", "positives", "negatives")}
         return found | {key: part.to_dict() for key, part in parts.items() if part}
 
@@ -161,12 +168,24 @@ def clustered_variance(pair: list[Scores], groups: Rows) -> float:
     return float(grouped.units.class_covariance(gaps).sum())
 
 
+def _of_readers(a: Scores, b: Scores, intervals: Intervals) -> ScorePair:
+    """Its `z` is Student's t."""
+    found = auc_gap(a, b)
+    if found is None:
+        return ScorePair(a.name, b.name, case_count(a), Estimate(math.nan))
+    auc_a, auc_b, gap = found
+    pair = ScorePair(a.name, b.name, case_count(a), gap.estimate(intervals), gap.t, gap.p, auc_a=auc_a, auc_b=auc_b)
+    return replace(pair, df=gap.df, readers=len(gap.values))
+
+
 def _paired(a: Ranking, b: Ranking, intervals: Intervals) -> ScorePair:
     report_step("Comparing the scores")
     first, second = on_shared_rows((a, b))
     rows = case_count(first.scores)
     if not has_both_classes(first.scores):
         return ScorePair(a.name, b.name, rows, Estimate(math.nan))
+    if first.scores.are_readers_random or second.scores.are_readers_random:
+        return _of_readers(first.scores, second.scores, intervals)
     found = auc_difference(cached_auc(first), cached_auc(second), paired_variance(first, second), intervals)
     return ScorePair(
         a.name, b.name, rows, found.estimate, found.z, found.p, auc_a=first.auc, auc_b=second.auc, df=found.df

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.inference.tests.readers import share_gap
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import Assumptions
@@ -54,11 +55,13 @@ def _test_of_gaps(gaps: Floats, units: float) -> float:
 
 
 def disagreement(scores: Scores, by_a: Mask, by_b: Mask, side: Mask) -> Disagreement:
-    """McNemar's exact test; or with groups or weights, its form over whole units."""
+    """McNemar's exact test; or with groups or weights, its form over whole units; or with readers, their test."""
     differs = (by_a != by_b) & side
     only_a = _cases_among(scores, differs & by_a)
     only_b = _cases_among(scores, differs & by_b)
-    if only_a == only_b:
+    if scores.readers and side.any():
+        p = share_gap(scores, by_a, by_b, side).p
+    elif only_a == only_b:
         p = 1.0
     elif scores.units.are_plain:
         p = sign_test_p(only_a, only_b)
@@ -70,6 +73,8 @@ def disagreement(scores: Scores, by_a: Mask, by_b: Mask, side: Mask) -> Disagree
 
 def _adjusted_gap(scores: Scores, by_a: Mask, by_b: Mask, side: Mask, intervals: Intervals) -> Estimate:
     """Plain rows get Agresti and Min's (2005) interval."""
+    if scores.readers:
+        return share_gap(scores, by_a, by_b, side).estimate(intervals)
     units = scores.part(side).units
     gaps = by_a[side].astype(float) - by_b[side]
     value, variance = units.mean_and_variance(gaps)
@@ -169,6 +174,7 @@ def head_to_head(
         money: Floats = money_of(scores)
         amounts = (float(money[scores.labels & by_a & ~by_b].sum()), float(money[scores.labels & by_b & ~by_a].sum()))
     has_money = amounts is not None or assumptions.has_costs
+    scores = b.scores if b.scores.are_readers_random else scores  # beside a stand-alone score, the readers vary
     return HeadToHead(
         a=a,
         b=b,

@@ -12,6 +12,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.inference.intervals.score_intervals import Auc
 from rarity_core.data.scores import Scores
 from rarity_core.data.two_way import hillis_df
 from rarity_core.evaluation.areas import partial_auc
@@ -76,6 +77,14 @@ class ByReader:
         if math.isinf(self.df):
             return 2 * NormalDist().cdf(-abs(self.t))
         return float(2 * stdtr(self.df, -abs(self.t)))
+
+
+@dataclass(frozen=True)
+class MeanAuc(Auc):
+    df: float
+
+    def estimate(self, intervals: Intervals) -> Estimate:
+        return intervals.normal(self.value, self.variance, (0, 1), self.df)
 
 
 def _shifts_of_mean(values: Floats) -> Floats:

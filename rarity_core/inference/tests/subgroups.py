@@ -61,6 +61,8 @@ class Subgroups:
 def subgroups_of(
     data: ScoredTable, scores: Scores, threshold: float | None, column: str, intervals: Intervals
 ) -> Subgroups:
+    if scores.readers:
+        raise InputError("Subgroups cannot be compared in a reader study. Filter the rows to analyse one.", "where")
     """Each subgroup is at its own prevalence. Rows with a gap in the column are listed, and are not in the tests."""
     table = data.table
     if table.real_name(column) == data.roles.label:

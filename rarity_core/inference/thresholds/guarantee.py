@@ -117,6 +117,9 @@ def guarantee_answer(
 ) -> tuple[Conclusion, float | None]:
     """What to tell the user, and the threshold if there is one worth using."""
     sweep = ranking.sweep
+    if sweep.of_readers:
+        detail = "The guarantee allows for new cases, but not for new readers."
+        return Conclusion("No threshold can be guaranteed in a reader study.", detail), None
     if not can_be_guaranteed(sweep):
         detail = (
             "Some values of its columns occur in one class only (separation), so these rows cannot show how it scores "

@@ -30,7 +30,7 @@ _NAME_NO_COLUMN = """
     held_out.*.name  held_out.*.method  decision.rule.*  decision.intervals.*  decision.curve
     decision.cutoffs.*.cutoff.*  decision.job  decision.period  checks.plotted_metrics.*
     checks.class_columns.*.0  checks.published.*  checks.match  checks.next_study.*  *comparison.features.drop.*
-    *.rating.word  *.seen.*.file  decision.capacity*  checks.limits.*  checks.margins.*  frozen.*
+    *.rating.word  *.seen.*.file  decision.capacity*  decision.margins.*  checks.limits.*  checks.margins.*  frozen.*
     *comparison.methods.*  *comparison.settings.*  *comparison.learner  judge.*  rate_study.*  report.*  as_is.*
 """
 _IS_NO_COLUMN = re.compile("|".join(map(translate, _NAME_NO_COLUMN.split()))).match
@@ -90,7 +90,7 @@ def _add_source(uses: Uses, opened: OpenProject, source: Source, names: set[str]
     """`names` are those of the joined and stacked table. `dropped` is None unless they include a comparison's."""
     if source.classes and not source.classes.are_counts:  # its two columns are the whole table
         names = set(named_in(source, "source"))
-    table = tables.shaped_table(opened.files, replace(source, classes=None))
+    table = tables.unshaped_table(opened.files, source)
     in_use = _among(table.frame.columns, names)
     named = _among(table.frame.columns, dropped or ())
     if source.classes:  # a stacked column keeps the name that it took to avoid another

@@ -90,6 +90,11 @@ OF_SCORES = {
         lambda: pd.concat([scored().assign(seed=1), scored(seed=1).assign(seed=2)]),
         {"run": "seed"},
     ),
+    "readers": (
+        "reader_study",
+        lambda: pd.concat(scored().assign(reader=each, case=range(120), s=lambda f: f.s + f.case % 3) for each in "ab"),
+        {},
+    ),
     "two models": ("stacked_predictions", stacked, {}),
     "follow-up": ("follow_up_time", followed, {}),
     "no amount": ("empty_amount", amounts, {"amount": "amount"}),
