@@ -17,6 +17,7 @@ NAMES = (
     "fairness",
     "classroom",
     "coverage",
+    "readers",
     "catalogue",
     "power",
     "search",

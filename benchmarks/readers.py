@@ -74,7 +74,12 @@ def _one_study(model: RoeMetz, rng: np.random.Generator) -> list[bool]:
     table = model.table(rng)
     a, b = (_read(table, name, table[name].to_numpy()) for name in "ab")
     own = rng.normal(size=2 * model.cases)[table.case] + 2**0.5 * _NORMAL.inv_cdf(model.auc) * table.truth.to_numpy()
-    fixed = [Ranking(Scores(each.name, each.scores.values, each.scores.labels, kept=each.scores.kept, groups=each.scores.groups)) for each in (a, b)]
+    fixed = [
+        Ranking(
+            Scores(each.name, each.scores.values, each.scores.labels, kept=each.scores.kept, groups=each.scores.groups)
+        )
+        for each in (a, b)
+    ]
     pairs = ((a, b), (a, _read(table, "model", own, stands_alone=True)), tuple(fixed))
     auc = auc_estimate(a.sweep, _INTERVALS)
     row = a.sweep.row_at(model.shift / 2)

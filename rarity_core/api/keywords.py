@@ -73,6 +73,11 @@ class EvaluateKeywords(_DataKeywords, total=False):
     censored: object
     time_start: str | ArrayLike | None
     time_unit: str | None
+    reader: str | ArrayLike | None
+    modality: str | None
+    rating: str | None
+    readings: Mapping[str, Sequence[object]] | None
+    margins: Mapping[str, float] | None
     amount: str | ArrayLike | None
     empty_amount: float | None
     times_amount: str | Iterable[str] | None

@@ -13,12 +13,21 @@ Share = float | None
 
 def size(
     prevalence: Annotated[float, typer.Option(metavar="P", help="The share of positives to expect.")],
-    auc: Annotated[Share, typer.Option(metavar="A", help="The AUC to tell from 0.5.")] = None,
+    auc: Annotated[Share, typer.Option(metavar="A", help="The AUC to tell from 0.5, or from --against.")] = None,
+    against: Annotated[Share, typer.Option(metavar="A", help="The AUC of the score to compare with.")] = None,
+    correlation: Annotated[
+        Share, typer.Option(metavar="R", help="Of the two scores within a class, if every case gets both.")
+    ] = None,
+    unpaired: Annotated[bool, typer.Option("--unpaired", help="Each score has cases of its own.")] = False,
     power: Annotated[Share, typer.Option(metavar="P", help="For --auc. [default: 0.9]")] = None,
     sensitivity: Annotated[Share, typer.Option(metavar="S", help="The sensitivity to expect.")] = None,
     specificity: Annotated[Share, typer.Option(metavar="S", help="The specificity to expect.")] = None,
     margin: Annotated[
-        Share, typer.Option(metavar="M", help="Half the width of their interval. [default: 0.05]")
+        Share,
+        typer.Option(
+            metavar="M",
+            help="Half the width of their interval (0.05 by default). With --against, the margin of non-inferiority.",
+        ),
     ] = None,
     level: Annotated[float, typer.Option(metavar="L", help="The level of the interval or the test.")] = 0.95,
     as_json: options.Json = False,
@@ -32,6 +41,9 @@ def size(
         specificity=specificity,
         margin=margin,
         level=level,
+        against=against,
+        correlation=correlation,
+        unpaired=unpaired,
     )
     if as_json:
         print_json(needed.to_dict())

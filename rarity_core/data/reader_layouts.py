@@ -130,7 +130,9 @@ def _from_wide(table: Table, layout: Readings) -> Table:
     }
     scales = dict(table.scales)
     for modality, columns in wide:
-        parts = [table.numbers(own[modality]) if modality in own else np.full(size, np.nan) for own in by_reader.values()]
+        parts = [
+            table.numbers(own[modality]) if modality in own else np.full(size, np.nan) for own in by_reader.values()
+        ]
         _require_one_order(table, columns)
         new[modality] = np.concatenate(parts)
         words = {value: word for name in columns for value, word in table.scale(name).words.items()}

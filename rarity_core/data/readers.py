@@ -81,8 +81,8 @@ def readers_of(table: Table, reader: str, case: str | None, labels: Labels) -> R
         raise InputError(
             f"Reader {quoted(readers.names[readers.codes[row]])} has case {quoted(as_text(table.ids(case).iloc[row]))} "
             f"again in row {table.frame.index[row]}. Each reader needs one row for a case. If the rows are for "
-            "different modalities, such as with and without an aid, name the column that says which. Several lesions of "
-            "one case cannot be analysed with readers.",
+            "different modalities, such as with and without an aid, name the column that says which. "
+            "Several lesions of one case cannot be analysed with readers.",
             "modality",
         )
     require_one_truth(table, case, cases, labels)

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.data.readers import as_read, in_each_class, reading_weights
 from rarity_core.data.audit import review_of, with_audit_weights
 from rarity_core.data.follow_up.clock import TimeUnit
 from rarity_core.data.follow_up.cohort import Followed
 from rarity_core.data.follow_up.outcomes import FollowUp, follow_up_of
 from rarity_core.data.labels import Labels, Positive, labels_of, score_values, with_reading_notes
+from rarity_core.data.readers import as_read, in_each_class, reading_weights
 from rarity_core.data.row_extras import RowExtras, row_extras
 from rarity_core.data.runs import Runs, runs_of
 from rarity_core.data.scale import PLAIN, Scale
@@ -98,7 +98,7 @@ class Scores:
 
     @cached_property
     def rows_by_reader(self) -> dict[str, NDArray[np.intp]]:
-        """Of the readers who have both classes. A stand-alone score is one nameless reader, with a row for each case."""
+        """Of the readers who have both classes. A stand-alone score is one nameless reader of every case."""
         assert self.groups is not None and self.repeats is not None
         if self.stands_alone:
             return {"": np.unique(self.groups, return_index=True)[1]}

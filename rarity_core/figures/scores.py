@@ -7,7 +7,9 @@ import plotly.graph_objects as go
 
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.curves import hull_of_points, hull_rows, joined_area, outline_rows
+from rarity_core.evaluation.mean_curve import mean_curve
 from rarity_core.evaluation.metrics import METRICS
+from rarity_core.figures.readers import add_reader_curves
 from rarity_core.figures.theme import POINT, ROC_AXES, SYMBOLS, add_band, add_guide, literal, new_figure, unit_square
 from rarity_core.inference.intervals.band import roc_band
 from rarity_core.inference.shared_rows import case_count, has_both_classes, have_same_rows, on_shared_rows
@@ -56,6 +58,12 @@ def add_point(figure: go.Figure, x: float, y: float, ranking: Ranking, score: Sc
     figure.add_scatter(x=[x], y=[y], name=literal(score.rule), mode="markers", marker=marker, meta=POINT)
 
 
+def _add_mean_curve(figure: go.Figure, ranking: Ranking, name: str) -> None:
+    add_reader_curves(figure, ranking)
+    fpr, tpr = mean_curve(ranking.sweep.of_readers.values())
+    figure.add_scatter(x=fpr, y=tpr, name=name, mode="lines", line={"color": colour_of(ranking), "width": 2.8})
+
+
 def _add_curves(figure: go.Figure, result: Evaluation, rankings: Sequence[Ranking], in_roc_space: bool = True) -> None:
     """Each score's ROC or precision-recall curve, with its operating point."""
     assumptions = result.request.assumptions
@@ -70,6 +78,10 @@ def _add_curves(figure: go.Figure, result: Evaluation, rankings: Sequence[Rankin
         area = f"AUC {sweep.auc:.3f}" if in_roc_space else f"AP {sweep.average_precision(assumptions.prevalence):.3f}"
         if in_roc_space and score.auc_corrected is not None:
             area += f", corrected {score.auc_corrected:.3f}"
+        if in_roc_space and sweep.of_readers:
+            _add_mean_curve(figure, ranking, f"{literal(score.name)} (mean {area})")
+            add_point(figure, xs[rows == row][0], ys[rows == row][0], ranking, score)
+            continue
         figure.add_scatter(
             x=xs,
             y=np.where(np.isnan(ys), ys[1], ys),  # precision starts level with its first step
@@ -90,7 +102,7 @@ def _own_rows(ranking: Ranking, drawn: Sequence[Ranking]) -> str:
     """For a legend whose curves are not all from the same rows."""
     if have_same_rows(drawn):
         return ""
-    return f", {case_count(ranking.scores):,} rows"
+    return f", {case_count(ranking.scores):,} {'cases' if ranking.scores.readers else 'rows'}"
 
 
 def roc(result: Evaluation) -> go.Figure:

@@ -144,7 +144,9 @@ def _outcome(roles: Roles, merging: Merging | None) -> Outcome:
     group = merging.group if merging else roles.group
     weight = None if roles.audit else roles.weight  # an audit's weights are in no file
     others = (roles.amount, roles.date, roles.audit, roles.empty_amount)
-    outcome = Outcome(roles.label, roles.positive, roles.count, group, weight, *others, run=roles.run, reader=roles.reader)
+    outcome = Outcome(
+        roles.label, roles.positive, roles.count, group, weight, *others, run=roles.run, reader=roles.reader
+    )
     if roles.time is None:
         return outcome
     timed = replace(outcome, time=roles.time, time_start=roles.time_start, time_unit=unit_of(roles))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
 
+from rarity_core.inference.tests.non_inferiority import check_margin
+from rarity_core.inference.two_aucs_size import variance_of_gap
 from rarity_core.messages import Conclusion, InputError
 from rarity_core.notebook_html import html_block, html_paragraph
 
@@ -37,10 +39,10 @@ class SampleSize:
         return html_block(html_paragraph(self.answer.detail, lead=self.answer.headline))
 
 
-def _check_share(name: str, value: float, example: float, low: float = 0, high: float = 1) -> None:
+def _check_share(name: str, value: float, example: float, low: float = 0, high: float = 1, keyword: str = "") -> None:
     if not low < value < high:
         text = f"The {name} must be above {low:g} and below {high:g} (90% is 0.9), not {value:g}."
-        raise InputError(text, {name.lower(): example})
+        raise InputError(text, {keyword or name.lower(): example})
 
 
 def _up(size: float) -> int:
@@ -69,6 +71,51 @@ def size_for_auc(auc: float, prevalence: float, power: float = 0.9, level: float
         f"{100 - 100 * level:.3g}%, with a prevalence of {100 * prevalence:.3g}%"
     )
     return SampleSize(_up(positives), _up(positives * ratio), goal, "Obuchowski")
+
+
+def size_for_two_aucs(
+    auc: float,
+    against: float,
+    correlation: float | None,
+    prevalence: float,
+    margin: float = 0,
+    power: float = 0.9,
+    level: float = 0.95,
+) -> SampleSize:
+    """To show that `auc` is above `against`, or less than a `margin` below it.
+
+    Without a `correlation` each score has cases of its own, and the size is that of both groups together.
+    """
+    _check_share("AUC", auc, 0.85, low=0.499)
+    _check_share("other AUC", against, 0.8, low=0.499, keyword="against")
+    _check_share("prevalence", prevalence, 0.25)
+    _check_share("power", power, 0.9, low=0.499)
+    _check_share("level", level, 0.95, low=0.499)
+    check_margin(margin, 1)
+    if correlation is not None and not -1 < correlation < 1:
+        raise InputError(f"The correlation must be above -1 and below 1, not {correlation:g}.", {"correlation": 0.5})
+    room = auc - against + margin
+    if room < 1e-9:
+        least = f"{against:g} less the margin of {margin:g}" if margin else f"{against:g}"
+        raise InputError(f"No study can show that: the expected AUC of {auc:g} must be above {least}.")
+    normal = NormalDist()
+    reach = normal.inv_cdf((1 + level) / 2) + normal.inv_cdf(power)
+    total = (reach / room) ** 2 * variance_of_gap(auc, against, correlation or 0) / (prevalence * (1 - prevalence))
+    aim = f"is above one of {against:g}, in a two-sided test at {100 - 100 * level:.3g}%"
+    if margin:
+        aim = (
+            f"is non-inferior to one of {against:g} with a margin of {margin:g}, in a one-sided test at "
+            f"{50 - 50 * level:.3g}%"
+        )
+    design = "half of the cases get one score, and half the other"
+    if correlation is not None:
+        design = f"every case gets both scores, whose correlation within a class is {correlation:g}"
+    goal = (
+        f"for {100 * power:g}% power to show that an AUC of {auc:g} {aim}, with a prevalence of "
+        f"{100 * prevalence:.3g}%, if {design}"
+    )
+    groups = 2 if correlation is None else 1
+    return SampleSize(groups * _up(total * prevalence), groups * _up(total * (1 - prevalence)), goal, "Binormal")
 
 
 def size_for_margin(
@@ -102,9 +149,26 @@ def sample_size(
     specificity: float | None = None,
     margin: float | None = None,
     level: float = 0.95,
+    against: float | None = None,
+    correlation: float | None = None,
+    unpaired: bool = False,
 ) -> SampleSize:
-    """The cases needed to show an `auc` with some `power` (0.9), or to measure a share within a `margin` (0.05)."""
+    """The cases needed to show an `auc` with some `power` (0.9), or to measure a share within a `margin` (0.05).
+
+    To set the AUC `against` another, give the two scores' `correlation` within a class, or say that they are
+    `unpaired`. A `margin` is then one of non-inferiority.
+    """
     is_for_a_share = sensitivity is not None or specificity is not None
+    if against is not None or correlation is not None or unpaired:
+        if auc is None or against is None or is_for_a_share or (correlation is not None) == unpaired:
+            raise InputError(
+                "To compare two AUCs, give both, and either the correlation of the two scores in the same cases or "
+                "that they are unpaired.",
+                {"auc": 0.85, "against": 0.8, "correlation": 0.5},
+                {"auc": 0.85, "against": 0.8, "unpaired": True},
+            )
+        power = 0.9 if power is None else power
+        return size_for_two_aucs(auc, against, correlation, prevalence, margin or 0, power, level)
     if (auc is not None) == is_for_a_share or (power if is_for_a_share else margin) is not None:
         raise InputError(
             "Give either an AUC with its power, or a sensitivity or specificity with its margin.",

@@ -30,7 +30,6 @@ def variance_of_gap(auc_a: float, auc_b: float, correlation: float) -> float:
 def correlation_within_classes(a: Scores, b: Scores) -> float:
     """Of two scores on the same rows, from Spearman's. The rarer class counts for more, as it does in the variance."""
 
-
     sides = (a.labels, ~a.labels)
     ranks = [pd.DataFrame({"a": a.values[side], "b": b.values[side]}).corr("spearman").iloc[0, 1] for side in sides]
     mean = float(np.average(np.nan_to_num(np.array(ranks, float)), weights=[1 / side.sum() for side in sides]))

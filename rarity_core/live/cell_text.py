@@ -23,6 +23,8 @@ def case_decimals(ranking: Ranking) -> int:
     def find() -> int:
         if weights is None or (weights == weights.round()).all():
             return 0
+        if ranking.scores.readers:
+            return 1
         typical = min(np.median(weights[labels]), np.median(weights[~labels]))
         return min(max(1, 1 - math.floor(math.log10(typical))), _MOST_DECIMALS)
 
@@ -41,7 +43,10 @@ def cell_text(analysis: Analysis, ranking: Ranking, threshold: float | None, cel
     inside = cells_of(scores, threshold) == list(CELLS).index(cell)
     rows = counted(np.count_nonzero(inside), "row")
     cases = float(getattr(ranking.sweep.counts(ranking.sweep.row_at(threshold)), cell))
-    if scores.weights is not None:
+    if scores.readers:
+        readings = counted(np.count_nonzero(inside), "reading")
+        size = f"{readings}, or {fixed_text(cases, case_decimals(ranking))} cases for the mean reader"
+    elif scores.weights is not None:
         size = f"{rows}, weighted to {fixed_text(cases, case_decimals(ranking))} {'case' if cases == 1 else 'cases'}"
     elif scores.counts is not None:
         size = f"{counted(cases, 'case')}, counted in {rows}"

@@ -11,6 +11,7 @@ from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.curves import outline_rows, upper_hull
 from rarity_core.evaluation.formula import parse
 from rarity_core.evaluation.job import HEADLINE_KEYS, JOBS, QUEUE_NAMES
+from rarity_core.evaluation.mean_curve import curve_of, mean_curve
 from rarity_core.evaluation.metric import Metric
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import tie_notes
@@ -109,6 +110,17 @@ def _amounts(sweep: Sweep, rows: Rows) -> dict[str, Any]:
     }
 
 
+def _readers(sweep: Sweep) -> dict[str, Any]:
+    """Each curve is its false-positive rates and its sensitivities."""
+    if not sweep.of_readers:
+        return {}
+    own = sweep.of_readers.values()
+    return {
+        "reader_curves": [np.round(curve_of(each), 5).tolist() for each in own],
+        "mean_curve": np.round(mean_curve(own), 5).tolist(),
+    }
+
+
 def _shortened(ranking: Ranking, decision: Decision, rows: Rows) -> list[tuple[float, float]]:
     """The long thresholds of a computed score, each with the short number that flags the same rows."""
     computed = ranking.sweep.scale.computed
@@ -146,6 +158,7 @@ def _score(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: 
         "fp": _cases(sweep.fp[rows], ranking.scores),
         "decimals": case_decimals(ranking),
         **_amounts(sweep, rows),
+        **_readers(sweep),
         "at": at.round(5).tolist(),
         "axis": {"scale": bars.axis.scale, "ticks": bars.axis.ticks()},
         "bars": np.column_stack((bars.left.round(5), bars.right.round(5), bars.positives, bars.negatives)).tolist(),
@@ -236,6 +249,7 @@ def payload(
         "negative": labels.negative,
         "amount": {"name": table.title(amount), "unit": table.scale(amount).unit} if amount else None,
         "is_weighted": active.scores.weights is not None,
+        "has_readers": bool(active.sweep.of_readers),
         "design": active.scores.units.text,
         "follow_up": follow_up.study_part(analysis, moves_horizon),
         "periods": periods_on_offer(analysis),

@@ -40,7 +40,7 @@ READER_OPTIONS = (
     Option("reader", kinds.NameOrValues("COL"), "columns.reader",
            "Who rated the case that the group names. Readers and cases are then both random.", "reader", see=_SEE),
     Option("modality", Text("COL"), "source.readings.modality",
-           "With a row for each rating: the column that says how the case was read. Each of its values becomes a score.",
+           "With a row for each rating: the column that says how the case was read. Each value becomes a score.",
            "modality", write=_modality),
     Option("rating", Text("COL"), "source.readings.rating",
            "The ratings beside that column. The default is the first score.", "crp", write=_modality),

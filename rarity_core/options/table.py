@@ -5,7 +5,6 @@ The examples fit the table in tests/options/examples.py.
 
 from typing import get_args
 
-from rarity_core.options.reader_options import READER_OPTIONS
 from rarity_core.comparison.judge import JUDGES
 from rarity_core.data.follow_up.clock import TIME_UNITS
 from rarity_core.data.rows import PerGroup
@@ -16,6 +15,7 @@ from rarity_core.inference.tests.head_to_head import MATCHES
 from rarity_core.options import kinds, other_file, second_file, writers
 from rarity_core.options.kinds import Choice, Number, Switch, Text, Texts, Whole
 from rarity_core.options.option import Need, Option, Step, panel
+from rarity_core.options.reader_options import READER_OPTIONS
 from rarity_core.options.rule_options import DEPLOYING, with_rule_options
 from rarity_core.project.description import CHECKLISTS
 from rarity_core.project.figure_style import LEGENDS
@@ -273,7 +273,8 @@ _OPTIONS = (
         Option("rule_in", Number("S", limits=(0.5, 0.999)), "checks.rule_in_specificity",
                "The same, with this specificity to rule in.", 0.9, turns_on="report.with_zones"),
         Option("next_study", Choice(("margin", "auc", "paired", "unpaired")), "checks.next_study.goal",
-               "Add the size of the next study; the last two compare two AUCs. Its expected figures come from this study.", "auc",
+               "Add the size of the next study; the last two compare two AUCs. Its expected figures "
+               "come from this study.", "auc",
                turns_on="report.with_sample_size"),
         Option("expect", kinds.Numbers("NAME=V"), "checks.next_study",
                f"Set one of those figures: {', '.join(f'`{name}`' for name in writers.EXPECTED)}.", {"prevalence": 0.2},

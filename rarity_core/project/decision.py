@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from rarity_core.inference.tests.non_inferiority import check_margin
 from rarity_core.data.ratings import rating_at
 from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking
@@ -12,6 +11,7 @@ from rarity_core.evaluation.job import Curve, Job, proposed_job
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.intervals.settings import Intervals
+from rarity_core.inference.tests.non_inferiority import check_margin
 from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPoint, operating_point
 from rarity_core.messages import InputError, Note, counted, listed, quoted
 from rarity_core.project.saved_cutoffs import (

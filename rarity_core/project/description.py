@@ -7,10 +7,10 @@ and never rename one without a migration, such as that in `storage/format_1.py`.
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
-from rarity_core.data.reader_layouts import Readings
 from rarity_core.comparison.judge import Judge
 from rarity_core.data.dataset import FeatureRoles
 from rarity_core.data.labels import Positive
+from rarity_core.data.reader_layouts import Readings
 from rarity_core.data.reshaping import ClassColumns
 from rarity_core.data.rows import PerGroup, RowChoices
 from rarity_core.data.scores import Roles
@@ -58,7 +58,7 @@ class Source:
     sample: str | None = None  # its key, if it ships with the product
     join: Join | None = None
     classes: ClassColumns | None = None  # a column for each class, in place of a label
-    readings: Readings = Readings()  # of a reader study, unless it has a row for each reader and case
+    readings: Readings = field(default_factory=Readings)  # unless readers have a row for each case that they read
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from rarity_core.project.reader_study import with_modality_column
-from rarity_core.data.doubts import readers, repeats, runs
-from rarity_core.data.doubts import weights, workbooks
+from rarity_core.data.doubts import readers, repeats, runs, weights, workbooks
 from rarity_core.data.doubts.checks import CODES, doubts_about, doubts_about_cells
 from rarity_core.data.doubts.classes import UNSURE
 from rarity_core.data.doubts.doubt import ALL, Answer, Doubt
@@ -21,6 +19,7 @@ from rarity_core.project import tables
 from rarity_core.project.description import Features, Project
 from rarity_core.project.edits import value_at, with_class_columns, with_value
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.reader_study import with_modality_column
 
 
 def _present(table: Table, names: Iterable[str]) -> tuple[str, ...]:
@@ -102,7 +101,11 @@ def _of_readers(opened: OpenProject, doubts: list[Doubt]) -> list[Doubt]:
     label = table.real_name(project.columns.label)
     ratings = table.real_names(project.source.readings.rating_columns)
     own = InUse(table, Roles(label, ratings, project.columns.positive))
-    doubts = [doubt for doubt in doubts if not doubt.answers[0].edits[0].place.startswith("source.reading.") or table.has(doubt.column or "")]
+    doubts = [
+        doubt
+        for doubt in doubts
+        if not doubt.answers[0].edits[0].place.startswith("source.reading.") or table.has(doubt.column or "")
+    ]
     if project.source.readings.columns and not table.has(project.columns.group or ""):
         doubts += repeats.repeated_ids(own)
     return [*doubts_about_cells(own), *doubts]

@@ -13,7 +13,9 @@ def _with_layout(project: Project, table: Table, layout: Readings, modalities: l
     shaped = by_reader_and_case(table, layout)
     columns = project.columns
     gone = set(map(folded, table.frame.columns)) - set(map(folded, shaped.frame.columns))
-    gone |= {folded(name) for name in (*roles.values(), *dict(project.source.readings.columns)) if name not in modalities}
+    gone |= {
+        folded(name) for name in (*roles.values(), *dict(project.source.readings.columns)) if name not in modalities
+    }
     scores = [name for name in columns.scores if folded(name) not in gone]
     if not set(map(folded, scores)) & set(map(folded, modalities)):
         scores = [*modalities, *scores]

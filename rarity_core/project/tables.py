@@ -10,11 +10,11 @@ from typing import cast
 
 import numpy as np
 
-from rarity_core.data.reader_layouts import Readings, by_reader_and_case
 from rarity_core.cache import Cache
 from rarity_core.data import limits
 from rarity_core.data.joining import joined_table
 from rarity_core.data.probabilities import with_probabilities
+from rarity_core.data.reader_layouts import Readings, by_reader_and_case
 from rarity_core.data.reshaping import stacked
 from rarity_core.data.rows import one_row_each, split
 from rarity_core.data.scale import PLAIN, Computed

@@ -80,6 +80,7 @@ def available_kinds(result: Evaluation) -> list[str]:
         "saving": has_money(result),
         "saving_by_period": has_money(result) and first.periods is not None,
         "stability": first.stability is not None,
+        "hull": not result.analysis.roles.reader,
         "runs": first.runs is not None and bool(first.runs.sweeps),
         "subgroups": first.subgroups is not None,
     }

@@ -166,6 +166,11 @@ class Picture:
                 f"The band is a pointwise {shown.request.intervals.percent} confidence interval for the sensitivity of "
                 f"{shown.scores[0].name}."
             )
+        if self.kind in ("roc", "log_roc", "test_roc") and any(score.readers for score in shown.scores):
+            sentences.append(
+                "Thin curves are single readers', and a thick one is their mean. A mean sensitivity and specificity at "
+                "one rating need not lie on it."
+            )
         if any(trace.name == "Chance" for trace in traces):
             sentences.append("The dotted grey line is chance.")
         return sentences

@@ -19,6 +19,7 @@ from rarity_core.messages import Conclusion, joined
 from rarity_core.report.numbers import column_of, common_decimals, fixed_estimate, total_column
 from rarity_core.results.evaluation import Evaluation, ScoreResult
 from rarity_core.results.named import ScoreResults
+from rarity_core.results.readers import df_text
 
 MAIN_METRICS = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
 _CORRECTED = "AUC, corrected for optimism"
@@ -187,7 +188,9 @@ def curve_table(result: Evaluation, keys: tuple[str, ...]) -> pd.DataFrame:
     """A row for each score, with figures of its whole curve."""
     columns = {"Score": [score.name for score in result.scores]}
     if not have_same_rows(result.analysis.rankings):
-        columns["Its own rows"] = [f"{score.positives + score.negatives:,}" for score in result.scores]
+        columns["Its own cases" if result.analysis.roles.reader else "Its own rows"] = [
+            f"{score.positives + score.negatives:,}" for score in result.scores
+        ]
     available = [key for key in keys if key in result.scores[0].estimates()]
     for name, *cells in _estimate_rows(result, _figure_rows(result.scores, available)):
         columns[name] = cells
@@ -200,10 +203,12 @@ def pair_table(result: Evaluation) -> pd.DataFrame:
     rows = []
     differences = column_of([pair.difference for pair in result.comparisons])
     for pair, difference in zip(result.comparisons, differences, strict=True):
-        row = {"Scores": f"{pair.a} − {pair.b}", "Rows": f"{pair.rows:,}"}
+        row = {"Scores": f"{pair.a} − {pair.b}", "Cases" if result.analysis.roles.reader else "Rows": f"{pair.rows:,}"}
         if has_gaps:
             row["AUCs on these rows"] = f"{number_text(pair.auc_a)} − {number_text(pair.auc_b)}"
         row["Difference in AUC"] = difference
+        if any(each.readers for each in result.comparisons) and len(result.comparisons) > 1:
+            row["df"] = df_text(pair.df)
         row["p"] = p_text(pair.p)
         row["p (Holm)"] = p_text(pair.holm_p)
         if any(each.likelihood_ratio for each in result.comparisons):

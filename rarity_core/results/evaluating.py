@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from rarity_core.results.readers import reader_results
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import CELLS, Analysis, Ranking
 from rarity_core.evaluation.capacity import Capacity
@@ -44,6 +43,7 @@ from rarity_core.results.cautions import beaten_notes, counts_at, own_cautions
 from rarity_core.results.evaluation import Evaluation, Request, ScoreResult
 from rarity_core.results.follow_up import FollowUpResult
 from rarity_core.results.named import MetricEstimates, ScoreResults
+from rarity_core.results.readers import reader_results
 
 
 def areas_of(

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
-from rarity_core.results.readers import ReaderResult
-from rarity_core.results.margins import MarginTest, margin_tests
 from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking
@@ -34,7 +32,9 @@ from rarity_core.messages import Note
 from rarity_core.results import frames, showing
 from rarity_core.results.follow_up import FollowUpResult
 from rarity_core.results.mappings import MappingResult, mapping_result
+from rarity_core.results.margins import MarginTest, margin_tests
 from rarity_core.results.named import MetricEstimates, ScoreResults
+from rarity_core.results.readers import ReaderResult
 
 if TYPE_CHECKING:
     from rarity_core.frozen.export.classifier import RuleClassifier

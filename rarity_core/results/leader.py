@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from rarity_core.results.readers import df_text, study_size
 from rarity_core.evaluation.metric import number_text, p_text
 from rarity_core.inference.score_pairs import compared
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.inference.tests.delong import ScorePair
 from rarity_core.messages import Conclusion, joined
 from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.readers import df_text, study_size
 
 _LEVEL = 1e-12  # AUCs nearer than this are the same
 

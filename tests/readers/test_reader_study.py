@@ -94,7 +94,9 @@ def test_sensitivity_is_the_mean_readers_and_its_difference_has_their_test():
     table = study(0.2)
     result = rl.evaluate(table, scores=["a", "b"], threshold=1, match="own", **ROLES)
     ill = table[table.truth == 1]
-    assert result.scores[0].metrics["sensitivity"].value == pytest.approx((ill.a >= 1).groupby(ill.reader).mean().mean())
+    assert result.scores[0].metrics["sensitivity"].value == pytest.approx(
+        (ill.a >= 1).groupby(ill.reader).mean().mean()
+    )
     expected = by_brute_force(ill, lambda rows, _: np.mean(rows["a"] >= 1) - np.mean(rows["b"] >= 1))
     found = result.head_to_head
     assert (*figures(found.sensitivity), found.positives.p) == pytest.approx(expected)
@@ -120,7 +122,10 @@ def test_the_mean_curve_has_the_mean_auc_as_its_area():
 def test_every_layout_gives_the_same_result_also_when_saved(layout, tmp_path):
     table = study(0.1)
     expected = rl.evaluate(table, scores=["a", "b"], **ROLES).comparisons[0]
-    data, keywords = as_stacked(table).sample(frac=1, random_state=0), {**ROLES, "modality": "modality", "scores": "rating"}
+    data, keywords = (
+        as_stacked(table).sample(frac=1, random_state=0),
+        {**ROLES, "modality": "modality", "scores": "rating"},
+    )
     if layout == "wide":
         columns = {"a": [f"reader{each}_a" for each in range(4)], "b": [f"reader{each}_b" for each in (3, 1, 0, 2)]}
         data, keywords = as_wide(table), {"label": "truth", "readings": columns}

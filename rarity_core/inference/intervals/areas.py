@@ -10,7 +10,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rarity_core.inference.tests.readers import by_reader, partial_auc_figure
 from rarity_core.evaluation import areas
 from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.inference.intervals import influence
@@ -18,6 +17,7 @@ from rarity_core.inference.intervals.curve import bends
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.intervals.score_intervals import class_sizes, scale_of, wilson_bounds
 from rarity_core.inference.intervals.settings import Intervals
+from rarity_core.inference.tests.readers import by_reader, partial_auc_figure
 
 Figure = Callable[[Floats, Floats], Floats]  # of cumulative TP and FP
 _CONTINUITY = 0.25  # of a case, for a figure that is a count: Wilson's lower bound is too high for a count of 1 or 2

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.data.units import Units
 from rarity_core.evaluation.sweep import Floats, Rows
+from rarity_core.inference.intervals.settings import Intervals
 
 _ADDED_UNIT = 0.25
 _ADDED_IN_AUDIT = 0.5

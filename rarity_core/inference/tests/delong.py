@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.inference.tests.readers import MeanAuc, auc_gap, by_reader
 from rarity_core.data.scores import Scores
 from rarity_core.data.units import Units
 from rarity_core.evaluation.analysis import Ranking
@@ -21,6 +20,7 @@ from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
 from rarity_core.inference.tests.findings import Disagreement, LikelihoodRatio
 from rarity_core.inference.tests.fold_means import holm
+from rarity_core.inference.tests.readers import MeanAuc, auc_gap, by_reader
 from rarity_core.interruption import report_step
 
 _MOST_IN_DOUBLE = 2_000_000  # more rows keep their placements to seven digits, which halves the memory

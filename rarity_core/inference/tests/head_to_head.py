@@ -7,7 +7,6 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.inference.tests.readers import share_gap
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import Assumptions
@@ -18,6 +17,7 @@ from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
 from rarity_core.inference.tests.findings import Disagreement
 from rarity_core.inference.tests.p_values import f_p, sign_test_p
+from rarity_core.inference.tests.readers import share_gap
 from rarity_core.messages import InputError, quoted
 
 Match = Literal["own", "alerts", "sensitivity"]

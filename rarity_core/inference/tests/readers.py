@@ -12,13 +12,13 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.inference.intervals.score_intervals import Auc
 from rarity_core.data.scores import Scores
 from rarity_core.data.two_way import hillis_df
 from rarity_core.evaluation.areas import partial_auc
 from rarity_core.evaluation.sweep import Floats, sweep_of
 from rarity_core.inference.intervals import influence
 from rarity_core.inference.intervals.estimate import Estimate
+from rarity_core.inference.intervals.score_intervals import Auc
 from rarity_core.inference.intervals.settings import Intervals
 
 Mask = NDArray[np.bool_]
@@ -105,12 +105,13 @@ def auc_figure(scores: Scores) -> tuple[float, Floats]:
 def partial_auc_figure(max_fpr: float) -> Figure:
     """Its shifts are the delta method's."""
 
-
     def figure(scores: Scores) -> tuple[float, Floats]:
         sweep = sweep_of(scores)
         tp, fp = sweep.tp[sweep.corners], sweep.fp[sweep.corners]
         by_place = influence.on_mean_sensitivity(tp, fp, max_fpr).by_place
-        return float(partial_auc(tp, fp, max_fpr)), max_fpr * by_place[influence.row_places(scores, sweep, sweep.corners)]
+        return float(partial_auc(tp, fp, max_fpr)), max_fpr * by_place[
+            influence.row_places(scores, sweep, sweep.corners)
+        ]
 
     return figure
 

@@ -167,6 +167,7 @@ def second_roles(
         amount=heading(first.amount),
         date=heading(first.date),
         audit=heading(first.audit),
+        reader=heading(first.reader) or first.reader,  # a file without it is refused
         time=needed(first.time),
         time_start=needed(first.time_start),
         run=tuple(filter(None, map(heading, first.run))),

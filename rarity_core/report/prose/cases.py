@@ -9,6 +9,7 @@ from rarity_core.project.other_data.overlap import NOT_ALL_NEW
 from rarity_core.project.other_data.second_doubts import NOT_FILTERED
 from rarity_core.project.other_data.seen import seen_text
 from rarity_core.report.prose.citations import cite
+from rarity_core.report.prose.readers import design_sentences
 from rarity_core.results.evaluation import Evaluation
 
 _MOST_CLASSES = 12
@@ -100,6 +101,8 @@ def _row_sentences(result: Evaluation) -> list[str]:
 def _unit_sentences(result: Evaluation) -> list[str]:
     table = result.analysis.data.table
     roles = result.analysis.roles
+    if roles.reader:
+        return design_sentences(result)
     sentences = []
     if roles.count and not table.made_by("cases"):
         sentences.append(f"Each row counted as often as the column {table.title(roles.count)} says.")

@@ -35,6 +35,11 @@ def _head_to_head(result: Evaluation, checks: Checks) -> str:
     text = f"{found.a.name} and {found.b.name} were set against each other at {MATCHES[found.match]}"
     if found.match != "own":
         text += f", by moving the threshold of {found.b.name}"
+    if result.analysis.roles.reader:
+        return (
+            f"{text}. The differences in sensitivity and specificity are means over readers, with the test and the "
+            f"interval of Obuchowski and Rockette{cite('Obuchowski and Rockette 1995')}."
+        )
     if design := design_of(result):
         text += (
             f". Positives and negatives were each compared by Obuchowski's form of McNemar's test"
@@ -165,6 +170,8 @@ def _sample_size(result: Evaluation, checks: Checks) -> str:
     aim = f"the precision of its sensitivity and specificity{cite('Buderer 1996')}"
     if checks.next_study.goal == "auc":
         aim = f"a test of the AUC against 0.5{cite('Obuchowski et al. 2004')}"
+    if checks.next_study.goal in ("paired", "unpaired"):
+        aim = "a comparison of two AUCs, from their large-sample variance for normal scores with equal spreads"
     return f"The size of a next study was found for {aim}."
 
 

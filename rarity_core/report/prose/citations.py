@@ -17,6 +17,8 @@ WORKS = {
     "Mon Weather Rev. 1950;78:1–3.",
     "Buderer 1996": "Buderer NMF. Statistical methodology: I. Incorporating the prevalence of disease into the sample "
     "size calculation for sensitivity and specificity. Acad Emerg Med. 1996;3:895–900.",
+    "Chen and Samuelson 2014": "Chen W, Samuelson FW. The average receiver operating characteristic curve in "
+    "multireader multicase imaging studies. Br J Radiol. 2014;87:20140016.",
     "Clopper and Pearson 1934": "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the "
     "case of the binomial. Biometrika. 1934;26:404–413.",
     "Cox 1958": "Cox DR. Two further applications of a model for binary regression. Biometrika. 1958;45:562–565.",
@@ -32,6 +34,8 @@ WORKS = {
     "evaluating assumptions and adequacy, and measuring and reducing errors. Stat Med. 1996;15:361–387.",
     "Heagerty et al. 2000": "Heagerty PJ, Lumley T, Pepe MS. Time-dependent ROC curves for censored survival data and "
     "a diagnostic marker. Biometrics. 2000;56:337–344.",
+    "Hillis 2007": "Hillis SL. A comparison of denominator degrees of freedom methods for multiple observer ROC "
+    "analysis. Stat Med. 2007;26:596–619.",
     "Holm 1979": "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat. 1979;6:65–70.",
     "Kaplan and Meier 1958": "Kaplan EL, Meier P. Nonparametric estimation from incomplete observations. "
     "J Am Stat Assoc. 1958;53:457–481.",
@@ -58,6 +62,9 @@ WORKS = {
     "Biometrics. 1997;53:567–578.",
     "Obuchowski 1998": "Obuchowski NA. On the comparison of correlated proportions for clustered data. "
     "Stat Med. 1998;17:1495–1507.",
+    "Obuchowski and Rockette 1995": "Obuchowski NA, Rockette HE. Hypothesis testing of diagnostic accuracy for "
+    "multiple readers and multiple tests: an ANOVA approach with dependent observations. "
+    "Commun Stat Simul Comput. 1995;24:285–308.",
     "Obuchowski et al. 2004": "Obuchowski NA, Lieber ML, Wians FH. ROC curves in Clinical Chemistry: uses, misuses, "
     "and possible solutions. Clin Chem. 2004;50:1118–1125.",
     "Platt 1999": "Platt JC. Probabilistic outputs for support vector machines and comparisons to regularized "

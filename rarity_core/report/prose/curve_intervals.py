@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rarity_core.inference.intervals.auc_difference import SMALL_CLASS
 from rarity_core.messages import joined
+from rarity_core.report.prose import readers
 from rarity_core.report.prose.citations import cite
 from rarity_core.results.evaluation import Evaluation
 
@@ -21,6 +22,8 @@ class ShownOfCurves:
 
 def curve_interval_sentences(result: Evaluation, shown: ShownOfCurves) -> list[str]:
     roles = result.analysis.roles
+    if roles.reader:
+        return readers.interval_sentences(result)
     variance = f"DeLong's variance{cite('DeLong et al. 1988')}"
     if roles.group:
         variance = f"Obuchowski's variance for clustered data{cite('Obuchowski 1997')}"
@@ -53,6 +56,8 @@ def curve_interval_sentences(result: Evaluation, shown: ShownOfCurves) -> list[s
 
 def auc_test_sentences(result: Evaluation, cited: Callable[[str], str]) -> list[str]:
     roles = result.analysis.roles
+    if any(pair.readers for pair in result.comparisons):
+        return readers.test_sentences(result, cited)
     test = f"DeLong's paired test{cited('DeLong et al. 1988')}"
     if roles.group:
         weights = " and the sampling weights" if result.analysis.is_weighted else ""

@@ -33,7 +33,11 @@ def interval_sentences(result: Evaluation) -> list[str]:
         f"{cite('Chen and Samuelson 2014')}.",
         "The interval of a single reader's AUC, or of a stand-alone score's, allows for the cases alone, with DeLong's "
         f"variance{cite('DeLong et al. 1988')}"
-        + (f" in a modified score interval{cite('Newcombe 2006')}." if result.request.intervals.auc == "newcombe" else "."),
+        + (
+            f" in a modified score interval{cite('Newcombe 2006')}."
+            if result.request.intervals.auc == "newcombe"
+            else "."
+        ),
         "At a threshold, the variances behind the intervals had the same two parts, from the readers and from the "
         "cases, and effective sample sizes were lowered to allow for Hillis's degrees of freedom.",
         "Resamples drew whole cases, with all their readings.",
@@ -43,9 +47,12 @@ def interval_sentences(result: Evaluation) -> list[str]:
     return sentences
 
 
-def test_sentences(cited: Callable[[str], str]) -> list[str]:
-    return [
+def test_sentences(result: Evaluation, cited: Callable[[str], str]) -> list[str]:
+    sentences = [
         f"Mean AUCs were compared by the Obuchowski–Rockette test{cited('Obuchowski and Rockette 1995')} with "
         f"Hillis's degrees of freedom{cited('Hillis 2007')}, with readers and cases both random. Each pair was tested "
         "by itself, on the readings that both have."
     ]
+    if sum(ranking.scores.stands_alone for ranking in result.analysis.rankings) > 1:
+        sentences.append(f"Two stand-alone scores were compared by DeLong's paired test{cited('DeLong et al. 1988')}.")
+    return sentences

@@ -14,6 +14,8 @@ from rarity_core.results.evaluation import Evaluation
 
 def design_of(result: Evaluation) -> str:
     """What the intervals and tests allow for, if anything."""
+    if result.analysis.roles.reader:
+        return "the readers and the cases"
     parts = (("the groups", result.analysis.roles.group), ("the weights", result.analysis.is_weighted))
     return " and ".join(name for name, is_given in parts if is_given)
 

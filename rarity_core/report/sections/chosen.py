@@ -3,6 +3,8 @@
 from rarity_core.project.description import Checks, ReportSettings
 from rarity_core.report.sections import markers, queue, runs, validation
 from rarity_core.report.sections.calibrated import calibrated_section
+from rarity_core.report.sections.margins import margin_section
+from rarity_core.report.sections.readers import reader_section
 from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluation import Evaluation
 
@@ -10,6 +12,10 @@ from rarity_core.results.evaluation import Evaluation
 def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) -> list[Section]:
     first = result.scores[0]
     sections = []
+    if result.margins:
+        sections.append(margin_section(result))
+    if any(score.readers for score in result.scores):
+        sections.append(reader_section(result))
     if result.test:
         sections.append(validation.test_section(result))
     if first.runs:

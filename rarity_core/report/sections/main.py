@@ -15,7 +15,9 @@ def _counts_sentence(result: Evaluation, verb: str, nouns: tuple[str, str]) -> s
     tp, fp, fn, tn = score.counts.values()
     rule = f"{score.name}, with no threshold," if score.threshold is None else score.rule
     weighted = "By the weights, " if result.analysis.roles.weight else ""
-    if result.analysis.data.has_repeats:
+    if score.readers:
+        weighted = "For the mean reader, "
+    elif result.analysis.data.has_repeats and not result.analysis.roles.reader:
         weighted = f"{weighted}on average over the repeats, ".capitalize()
     return f"{weighted}{rule} {verb} {tp:,.0f} of {tp + fn:,.0f} {nouns[0]} and {fp:,.0f} of {fp + tn:,.0f} {nouns[1]}."
 

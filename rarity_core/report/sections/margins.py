@@ -40,8 +40,8 @@ def margin_section(result: Evaluation) -> Section:
         }
     )
     rule = (
-        f"Non-inferiority needs the lower limit of the difference's {intervals.percent} interval to lie above minus the "
-        f"margin, which is a one-sided test at {100 * intervals.tails[0]:.3g}%."
+        f"Non-inferiority needs the lower limit of the difference's {intervals.percent} interval to lie above minus "
+        f"the margin, which is a one-sided test at {100 * intervals.tails[0]:.3g}%."
     )
     method = f"{found[0].a} was tested for non-inferiority, on the cases that it shares with each other score. {rule}"
     if any(each.metric != "auc" for each in found):

@@ -57,7 +57,8 @@ def threshold_table(result: Evaluation) -> pd.DataFrame:
         keys = ("sensitivity", "specificity")
         figures = [
             _column(
-                [*(Estimate(getattr(each, key)) for each in score.readers), score.metrics[key]], result.request.as_percent
+                [*(Estimate(getattr(each, key)) for each in score.readers), score.metrics[key]],
+                result.request.as_percent,
             )
             for key in keys
         ]
@@ -65,7 +66,9 @@ def threshold_table(result: Evaluation) -> pd.DataFrame:
         whose.append(("Mean", f"{score.positives:,} / {score.negatives:,}"))
         rule = f"{score.name}: {score.rule}" if score.threshold is None else score.rule
         rows += [(rule, *who, *shares) for who, *shares in zip(whose, *figures, strict=True)]
-    return pd.DataFrame(rows, columns=["Threshold", "Reader", "Positive / negative cases", "Sensitivity", "Specificity"])
+    return pd.DataFrame(
+        rows, columns=["Threshold", "Reader", "Positive / negative cases", "Sensitivity", "Specificity"]
+    )
 
 
 def _answer(result: Evaluation) -> Conclusion:
@@ -94,7 +97,7 @@ def reader_section(result: Evaluation) -> Section:
         "The readers",
         _answer(result),
         (auc_table(result), threshold_table(result)),
-        caption=f"With {percent} intervals. Those of a mean allow for readers and cases; a reader's, for the cases alone.",
+        caption=f"With {percent} intervals. A mean's allow for readers and cases, and a reader's for cases alone.",
         table_titles=(f"The AUC of each reader ({size})", "The sensitivity and specificity of each reader"),
         drawings=(Drawing(lambda: reader_aucs(result), caption),),
         covers=("variability",),

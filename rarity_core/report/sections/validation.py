@@ -5,11 +5,13 @@ import math
 import pandas as pd
 
 from rarity_core.evaluation.metric import p_text, total_text
-from rarity_core.inference.sample_size import SampleSize, size_for_auc, size_for_margin
+from rarity_core.inference.sample_size import SampleSize, size_for_auc, size_for_margin, size_for_two_aucs
+from rarity_core.inference.shared_rows import has_both_classes, on_shared_rows
 from rarity_core.inference.tests.fold_means import holm
 from rarity_core.inference.tests.subgroups import Subgroups
 from rarity_core.inference.thresholds.guarantee import Guarantee, guarantee_answer
 from rarity_core.inference.thresholds.zones import zones_of
+from rarity_core.inference.two_aucs_size import correlation_within_classes
 from rarity_core.messages import Conclusion, InputError, counted, joined
 from rarity_core.project.description import NextStudy
 from rarity_core.project.other_data.overlap import NOT_ALL_NEW
@@ -229,6 +231,18 @@ def expected_figures(result: Evaluation) -> dict[str, float]:
     return figures | {"auc": min(max(round(auc, 2), 0.51), 0.99), "prevalence": min(float(f"{prevalence:.2g}"), 0.99)}
 
 
+def rival_figures(result: Evaluation) -> dict[str, float]:
+    """The second score's AUC, and its correlation with the first. With one score there is only a usual guess."""
+    figures = {"against": max(round(expected_figures(result)["auc"] - 0.05, 2), 0.5), "correlation": 0.5}
+    if len(result.scores) > 1:
+        rival = result.scores[1]
+        figures["against"] = min(max(round(rival.auc_corrected or rival.auc.value, 2), 0.5), 0.99)
+        first, second = (each.scores for each in on_shared_rows(result.analysis.rankings[:2]))
+        if has_both_classes(first):
+            figures["correlation"] = min(max(round(correlation_within_classes(first, second), 2), 0.01), 0.99)
+    return figures
+
+
 def _planned_figures(result: Evaluation, study: NextStudy) -> dict[str, float]:
     return {key: getattr(study, key) or value for key, value in expected_figures(result).items()}
 
@@ -245,6 +259,12 @@ def _margin_in_percentages(result: Evaluation, study: NextStudy) -> str:
 def next_study_size(result: Evaluation, study: NextStudy) -> SampleSize:
     figures = _planned_figures(result, study)
     level = result.request.intervals.level
+    if any(score.readers for score in result.scores):
+        raise InputError("These formulas are for one fixed test. A reader study also needs a number of readers.")
+    if study.goal in ("paired", "unpaired"):
+        rival = {key: getattr(study, key) or value for key, value in rival_figures(result).items()}
+        design = (rival["correlation"] if study.goal == "paired" else None, figures["prevalence"])
+        return size_for_two_aucs(figures["auc"], rival["against"], *design, study.auc_margin or 0, study.power, level)
     if study.goal == "auc":
         return size_for_auc(figures["auc"], figures["prevalence"], study.power, level)
     return size_for_margin(figures["sensitivity"], figures["specificity"], study.margin, figures["prevalence"], level)
@@ -262,14 +282,15 @@ def sample_size_section(result: Evaluation, study: NextStudy) -> Section:
     if result.analysis.roles.group:
         advice += " With several rows for each patient, that many rows are too few, and that many patients enough."
     answer = size.answer
-    if result.request.as_percent and study.goal != "auc":
+    if result.request.as_percent and study.goal == "margin":
         answer = Conclusion(answer.headline, _margin_in_percentages(result, study))
     paper = Wording(
         "The size of a further study",
         caption="It assumes independent cases, and no losses.",
         for_authors=f"On the size of a further study: {advice}",
     )
-    caption = f"After {method}, for independent cases. {advice}"
+    basis = "From the variance for normal scores with equal spreads" if size.method == "Binormal" else f"After {method}"
+    caption = f"{basis}, for independent cases. {advice}"
     return Section("sample_size", title, answer, caption=caption, paper=paper)
 
 

@@ -10,10 +10,12 @@ from rarity_core.report import tables
 from rarity_core.report.prose.statistics import pair_test_text
 from rarity_core.report.sections.follow_up import incidence_section, over_time_section
 from rarity_core.report.sections.queue import has_money, money_section
+from rarity_core.report.sections.readers import auc_table, reader_section
 from rarity_core.results.cautions import not_probability_notes
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.curves.calibrating import show_calibrating
 from rarity_core.ui.curves.classes import show_classes
+from rarity_core.ui.curves.margin import show_margin
 from rarity_core.ui.curves.published import show_published
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.sections import show_section
@@ -24,10 +26,15 @@ CALIBRATE = "Turn a score into a risk"
 
 def show_roc(opened: OpenProject, result: Evaluation) -> None:
     with widgets.chart_beside(figures.FIGURES["roc"](result), "roc", "ROC curves, with a confidence band"):
-        text.results(tables.curve_table(result, ("auc", "partial_auc", "partial_auc_standardised")))
+        has_readers = any(score.readers for score in result.scores)
+        if has_readers:
+            text.results(auc_table(result, with_intervals=False))
+        if not has_readers or result.request.max_fpr:
+            text.results(tables.curve_table(result, ("auc", "partial_auc", "partial_auc_standardised")))
         if result.comparisons:
             text.results(tables.pair_table(result))
             text.caption(pair_test_text(result))
+            show_margin(opened, result)
         st.number_input(
             "Partial AUC, up to a false-positive rate of",
             min_value=min(0.0001, result.request.max_fpr or 1.0),
@@ -108,6 +115,7 @@ def show_curves(opened: OpenProject, result: Evaluation) -> None:
         "ROC": lambda: show_roc(opened, result),
         "AUC over time": lambda: show_section(result, over_time_section(result)),
         "Risk over time": lambda: show_section(result, incidence_section(result)),
+        "Readers": lambda: show_section(result, reader_section(result), beside=1),
         "Precision-recall": lambda: show_precision(result),
         "By threshold": lambda: show_by_threshold(opened, result),
         "Net saving": lambda: show_section(result, money_section(result)),
@@ -119,6 +127,7 @@ def show_curves(opened: OpenProject, result: Evaluation) -> None:
     }
     if result.analysis.data.follow_up is None:
         del views["AUC over time"], views["Risk over time"]
+    del views["Hull" if any(score.readers for score in result.scores) else "Readers"]
     if not has_money(result):
         del views["Net saving"]
     if len(result.analysis.data.labels.classes.names) == 2 or result.analysis.data.follow_up:

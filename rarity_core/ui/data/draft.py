@@ -96,8 +96,8 @@ class Draft:
 
     def unstacked(self, reading: ReadOptions | None = None) -> Table:
         """With the files' own columns."""
-        source = replace(self.source, reading=reading or self.source.reading, classes=None)
-        return tables.shaped_table(self.opened.files, source)
+        source = replace(self.source, reading=reading or self.source.reading)
+        return tables.unshaped_table(self.opened.files, source)
 
     def own_table(self) -> Table:
         """Of the first file alone."""

@@ -11,6 +11,7 @@ from rarity_core.ui.data.filters import choose_filters
 from rarity_core.ui.data.labels_elsewhere import offer_layouts
 from rarity_core.ui.data.names import choose_names
 from rarity_core.ui.data.ratings import choose_orders
+from rarity_core.ui.data.readers import choose_layout
 from rarity_core.ui.data.roles import choose_roles
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.session.browser_tab import workspace
@@ -34,6 +35,8 @@ def _parts(draft: Draft, is_for_scores: bool) -> dict[str, Callable[[Draft], Non
         parts[_FILTERS] = choose_filters
         if is_for_scores:
             parts["Names and units"] = choose_names
+        if is_for_scores and source.sample is None and not source.classes:
+            parts["Readers"] = choose_layout
     parts["Ratings in words"] = choose_orders
     if source.sample is None and not (source.join and source.classes):
         parts["Labels elsewhere"] = offer_layouts

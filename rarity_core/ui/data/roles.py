@@ -18,12 +18,14 @@ ROLE_NAMES = {
     "weight": "Sampling weight",
     "amount": "Amount",
     "date": "Date",
+    "reader": "Reader",
     "time": "Follow-up time",
     "time_start": "Follow-up started on",
 }
 _HINTS = {
     "group": "Rows with the same value, such as a patient's lesions or visits, are not independent. "
     "Every interval and test then allows for that.",
+    "reader": "Who rated the case, if several did. Every interval and test then allows for other readers too.",
     "count": "Only for summarised data, where one row stands for several cases.",
     "weight": "How many cases a sampled row stands for, as when only one negative in ten was kept. "
     "Unlike counts, weights do not narrow the intervals.",
@@ -58,7 +60,7 @@ def _choose_role(draft: Draft, role: str) -> None:
         names.sort(key=lambda name: not is_date(table, name))
     elif role == "time":
         names = [name for name in names if name == chosen or table.looks_numeric(name) or is_date(table, name)]
-    elif role != "group":
+    elif role not in ("group", "reader"):
         names = [name for name in names if name == chosen or table.looks_numeric(name)]
     is_fixed = role == "count" and draft.source.classes is not None
     st.selectbox(
@@ -158,6 +160,8 @@ def choose_roles(draft: Draft) -> None:
     boxes = [partial(_choose_role, draft, "group")]
     if columns.group:
         boxes.append(partial(_choose_per_group, draft))
+    if columns.group or columns.reader:
+        boxes.append(partial(_choose_role, draft, "reader"))
     boxes += [partial(_choose_role, draft, role) for role in ("time", "amount", "date", "weight", "count")]
     boxes.append(partial(_choose_run, draft))
     if columns.audit or draft.opened.file_table().column(columns.label).isna().any():

@@ -16,6 +16,7 @@ from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.data.filters import conditions_text
 from rarity_core.ui.data.follow_up import choose_follow_up
 from rarity_core.ui.data.joined_file import JOIN_NOTES
+from rarity_core.ui.data.readers import show_layout
 from rarity_core.ui.data.roles import ROLE_NAMES
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.dates import ask_date_order
@@ -49,7 +50,11 @@ def _auc_caption(analysis: Analysis) -> str:
     parts = []
     for ranking in analysis.rankings:
         rows = "" if have_same_rows(analysis.rankings) else f" on {case_count(ranking.scores):,} rows"
-        parts.append(f"{ranking.name}: AUC {number_text(ranking.sweep.auc)}{rows}")
+        if ranking.scores.readers:
+            rows = rows.replace("rows", "cases")
+        parts.append(
+            f"{ranking.name}: {'mean ' if ranking.sweep.of_readers else ''}AUC {number_text(ranking.sweep.auc)}{rows}"
+        )
     return " · ".join(parts)
 
 
@@ -109,6 +114,7 @@ def choose_scores(draft: Draft) -> Analysis | None:
     lines = [_auc_caption(analysis) if analysis else "", _choices_caption(draft)]
     if any(lines):
         text.caption("\n".join(filter(None, lines)))
+    show_layout(draft)
     show_answers(draft, questions)
     if analysis:
         _offer_flips(draft, analysis)

@@ -66,6 +66,8 @@ def _counted_rows(opened: OpenProject) -> str:
         remarks.append(f"weighted by {table.title(project.columns.weight)}")
     if project.columns.audit:
         remarks.append("with the audit weighted up")
+    if readers := opened.ranking().scores.readers:
+        return f", rated by {len(readers):,} readers{_chosen_rows(project.rows, table)}"
     if project.columns.group:
         remarks.append(f"{'one for each' if project.per_group else 'grouped by'} {table.title(project.columns.group)}")
     if opened.analysis().data.has_repeats:

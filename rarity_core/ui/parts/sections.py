@@ -28,6 +28,10 @@ def show_section(
         left, side = st.columns(2, gap="medium")
         with left:
             show_figure(result, section, section.figures[0])
+    elif section.drawings:
+        left, side = st.columns(2, gap="medium")
+        with left:
+            widgets.chart(section.drawings[0].figure(), section.key, section.drawings[0].caption)
     with side:
         for table in section.tables[:beside]:
             text.results(table)

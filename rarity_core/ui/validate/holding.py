@@ -18,6 +18,9 @@ _QUICK_ROWS = 5_000  # up to here the choice is bootstrapped without being asked
 
 def _stability(opened: OpenProject) -> None:
     decision = opened.project.decision
+    if opened.ranking().sweep.of_readers:
+        text.plain("This bootstrap would draw new cases but no new readers, so a reader study does not get it.")
+        return
     if opened.point().origin != "rule":
         text.plain(
             "The bootstrap repeats the choice itself, so it needs a rule that can be met. "
@@ -50,7 +53,7 @@ def _guarantee(opened: OpenProject) -> None:
     answer, threshold = guarantee_answer(ranking, guarantee, opened.project.report.as_percent)
     text.answer(answer.headline, answer.detail)
     side = st.container()
-    if can_be_guaranteed(ranking.sweep):
+    if can_be_guaranteed(ranking.sweep) and not ranking.sweep.of_readers:
         figure = figures.guarantee(ranking, guarantee, threshold)
         side = widgets.chart_beside(figure, "guarantee", "The sensitivity that each threshold can promise")
         with side:

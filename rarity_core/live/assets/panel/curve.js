@@ -33,7 +33,7 @@ function legendText(store, plane, score) {
   if (plane.bestText) return plane.bestText(score) + rows;
   const [name, key] = plane.stepped ? ["AP", "average_precision"] : ["AUC", "auc"];
   const decimals = Math.max(...store.scores.map(({ summaries }) => decimalsOf(summaries[key])));
-  const figure = `${name} ${fixedText(score.summaries[key], decimals)}`;
+  const figure = `${score.mean_curve && !plane.stepped ? "mean " : ""}${name} ${fixedText(score.summaries[key], decimals)}`;
   if (score.corrected_auc === null) return figure + rows;
   if (plane.stepped) return `${figure} apparent${rows}`;
   return `AUC ${fixedText(score.corrected_auc, decimals)} corrected, ${fixedText(score.summaries.auc, decimals)} apparent${rows}`;
@@ -189,9 +189,15 @@ export function curveChart(store) {
       return trace;
     });
     points = traces[view.score];
+    const isRoc = shown === "roc" || shown === "log_roc";
+    const through = (score, [fpr, tpr]) => fpr.map((rate, index) => atRates(score, tpr[index], rate));
+    const readerLines = (isRoc ? (store.score.reader_curves ?? []) : []).map((curve) =>
+      svg("path", { d: tracePath(through(store.score, curve)), class: "trace reader", stroke: store.score.colour }),
+    );
     const line = (place) => {
       const score = store.scores[place];
-      const trace = shown === "log_roc" ? withBentTies(score, traces[place], atRates) : traces[place];
+      let trace = shown === "log_roc" ? withBentTies(score, traces[place], atRates) : traces[place];
+      if (isRoc && score.mean_curve) trace = through(score, score.mean_curve);
       return svg("path", {
         d: plane.atRates ? tracePath(trace, plane.stepped) : pathAbove(trace, frame.bottom),
         class: place === view.score ? "trace active" : "trace",
@@ -203,6 +209,7 @@ export function curveChart(store) {
     still.replaceChildren(
       ...curveAxes(plane, frame),
       ...(plane.atRates ? [chanceLine()] : []),
+      ...readerLines,
       ...store.scores.flatMap((_, place) => (place === view.score ? [] : [line(place)])),
       line(view.score),
       ...dots.map(([cx, cy]) => svg("circle", { cx, cy, r: 3, fill: store.score.colour })),
