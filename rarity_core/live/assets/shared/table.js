@@ -39,7 +39,9 @@ export function contingencyTable(store) {
   }
   const [flagged, unflagged] = jobWords(store).decisions;
   const weighting = store.data.follow_up ? "weighted for censoring" : store.data.is_weighted && "weighted cases";
-  const hints = [store.data.has_readers ? "mean reader" : weighting, lists && "choose a cell to list its rows"].filter(Boolean);
+  const hints = [store.data.has_readers ? "mean reader" : weighting, lists && "choose a cell to list its rows"].filter(
+    Boolean,
+  );
   const row = (name, ...cells) => html("tr", {}, html("th", { scope: "row" }, name), cells);
   const table = html(
     "table",
