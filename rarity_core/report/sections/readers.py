@@ -1,8 +1,9 @@
 """A reader study: each reader's figures, beside their mean."""
 
+from typing import TYPE_CHECKING
+
 import pandas as pd
 
-from rarity_core.figures.readers import reader_aucs
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import Conclusion, counted
@@ -10,6 +11,9 @@ from rarity_core.report.numbers import fixed_estimate
 from rarity_core.report.sections.section import Drawing, Section
 from rarity_core.results.evaluation import Evaluation, ScoreResult
 from rarity_core.results.readers import study_size
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 
 def _column(estimates: list[Estimate], as_percent: bool = False) -> list[str]:
@@ -88,6 +92,12 @@ def _answer(result: Evaluation) -> Conclusion:
     return Conclusion(" ".join(sentences), detail)
 
 
+def _figure(result: Evaluation) -> "go.Figure":
+    from rarity_core.figures.readers import reader_aucs  # loads Plotly
+
+    return reader_aucs(result)
+
+
 def reader_section(result: Evaluation) -> Section:
     percent = result.request.intervals.percent
     size = study_size(result.analysis)
@@ -99,6 +109,6 @@ def reader_section(result: Evaluation) -> Section:
         (auc_table(result), threshold_table(result)),
         caption=f"With {percent} intervals. A mean's allow for readers and cases, and a reader's for cases alone.",
         table_titles=(f"The AUC of each reader ({size})", "The sensitivity and specificity of each reader"),
-        drawings=(Drawing(lambda: reader_aucs(result), caption),),
+        drawings=(Drawing(lambda: _figure(result), caption),),
         covers=("variability",),
     )
