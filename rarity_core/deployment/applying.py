@@ -198,8 +198,10 @@ class Applying:
         units = _units(table, self._rule)
         if self._rule.per_group and units.groups is not None:
             tallied = tallied & ~pd.Series(np.where(tallied, units.groups, -1)).duplicated().to_numpy()
-        parts = (None if each is None else each[tallied] for each in (units.counts, units.weights, units.groups))
-        self._tally.add(applied.scores[tallied], applied.flagged[tallied], Units(units.labels[tallied], *parts))
+        counts, weights = (None if each is None else each[tallied] for each in (units.counts, units.weights))
+        groups = None if units.groups is None else units.groups[tallied]
+        units = Units(units.labels[tallied], counts, weights, groups)
+        self._tally.add(applied.scores[tallied], applied.flagged[tallied], units)
         return applied
 
     def _piece_by_piece(self) -> Iterator[tuple[Piece, Floats, Floats]]:
@@ -251,7 +253,9 @@ class Applying:
             notes.append(Note("column_renamed", text))
         return Decisions(
             rule=self._rule.text,
-            **self._counts,
+            rows=self._counts["rows"],
+            flagged=self._counts["flagged"],
+            undecided=self._counts["undecided"],
             column=self._column,
             score_column=self._score_column,
             drift=self._tally.drift(),

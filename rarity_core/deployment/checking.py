@@ -9,7 +9,7 @@ import pandas as pd
 
 from rarity_core.data.table import Table
 from rarity_core.deployment.drift import Drift, drift_of_labelled
-from rarity_core.deployment.limits import UNDECIDED, Finding, JudgedBy, Limit, gap_findings, judged
+from rarity_core.deployment.limits import UNDECIDED, Finding, JudgedBy, Limit, backwards_findings, gap_findings, judged
 from rarity_core.deployment.rival import Margin, rival_findings
 from rarity_core.frozen.applying import meeting
 from rarity_core.frozen.rule import DecisionRule
@@ -175,6 +175,7 @@ def verdict_on(
     on_gaps = [limit for limit in limits if limit.key == UNDECIDED]
     findings = [judged(limit, result, by) for limit in limits if limit.key != UNDECIDED]
     findings += gap_findings(result, rule.profile, on_gaps)
+    findings += backwards_findings(result)
     pairing = ""
     if rival:
         paired, pairing = rival_findings(result, rival.result, rival.name, margins, rival.match)

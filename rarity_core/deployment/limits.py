@@ -1,7 +1,7 @@
 """What a check demands, and how each demand is judged."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -128,6 +128,14 @@ def judged(limit: Limit, result: Evaluation, by: JudgedBy) -> Finding:
         by = "estimate"
     shown = tables.estimate_text(limit.key, estimate, result)
     return _finding(limit, tables.name_of(limit.key, result), estimate, shown, by)
+
+
+def backwards_findings(result: Evaluation) -> list[Finding]:
+    """A failure if the score clearly runs the wrong way. With its classes swapped, a file has a fine precision."""
+    if not result.scores[0].auc.high < 0.5:
+        return []
+    finding = judged(Limit("auc", True, 0.5), result, "estimate")
+    return [replace(finding, reason="the score or the label runs the other way")]
 
 
 def _usual_gaps(profile: Profile, cases: float) -> float:

@@ -37,7 +37,7 @@ def with_columns_renamed(value: Value, rename: Callable[[str], str]) -> Value:
         new = {name: renamed(each, name) for name, each in old.items()}
         return held if new == old else replace(held, **new)
 
-    return renamed(value, "")  # type: ignore[no-any-return]
+    return renamed(value, "")
 
 
 @dataclass(frozen=True)

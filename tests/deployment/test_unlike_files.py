@@ -130,3 +130,8 @@ def test_other_rows_of_the_rules_own_file_are_new_data(two_months, rarity, flags
     rarity(*two_months, *flags)
     for where, is_own in ((["month=4"], False), (["month=3"], True), ([], True)):
         assert rl.check_rule("made.json", "both.csv", where=where, all_rows=True, **ANY).is_own_data == is_own
+
+
+def test_swapped_classes_fail_although_the_precision_is_high(folder, months):
+    result = rl.check_rule("rule.json", months(1).eval("y = 1 - y"), at_least={"ppv": 0.3})
+    assert [(each.metric, each.passed) for each in result.findings] == [("ppv", True), ("auc", False)]
