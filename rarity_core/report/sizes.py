@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rarity_core.data.columns import words
 from rarity_core.data.scores import Scores
@@ -22,10 +23,35 @@ def set_names(result: Evaluation) -> tuple[str, str]:
     return ("test set" if result.test.analysis.data.table.part else "external set"), "development set"
 
 
-def outcome_names(result: Evaluation) -> tuple[str, str]:
+def outcomes_of(result: Evaluation) -> dict[str, NDArray[np.bool_]]:
+    """What became of the cases, each with its rows in the table. The positive class comes first."""
     data = result.analysis.data
     label = data.table.title(data.roles.label)
-    return f"{label} = {data.labels.positive}", f"{label} = {data.labels.negative}"
+    labels, follow_up = data.labels, data.follow_up
+    if follow_up is None:
+        return {
+            f"{label} = {labels.positive}": labels.is_positive,
+            f"{label} = {labels.negative}": labels.known & ~labels.is_positive,
+        }
+    outcomes = {
+        f"{label} = {follow_up.event} {follow_up.by}": follow_up.is_case,
+        f"a competing event {follow_up.by}": follow_up.is_competing,
+        f"no event {follow_up.by}": follow_up.is_control & ~follow_up.is_competing,
+        f"censoring before {follow_up.text(follow_up.horizon)}": follow_up.is_censored,
+    }
+    return {name: rows for name, rows in outcomes.items() if rows.any()}
+
+
+def analysed_rows(scores: Scores) -> NDArray[np.intp]:
+    """Where a score's cases are in the table, with any that were censored before the horizon."""
+    return np.flatnonzero(scores.followed.cohort.covered) if scores.followed else scores.rows
+
+
+def size_of(scores: Scores, among: NDArray[np.bool_] | None = None) -> int:
+    """The number of cases in `analysed_rows`, or in those of them that are marked."""
+    if scores.followed:
+        return len(scores.followed.cohort) if among is None else int(among.sum())
+    return scores.cases() if among is None else scores.cases(among)
 
 
 def group_noun(result: Evaluation) -> str:
@@ -39,16 +65,17 @@ def group_noun(result: Evaluation) -> str:
 def in_groups(result: Evaluation, scores: Scores) -> str:
     """Such as " from 40 patients", to follow a number of cases."""
     noun = group_noun(result)
-    if not noun or scores.groups is None:
+    groups = scores.followed.cohort.groups if scores.followed else scores.groups
+    if not noun or groups is None or (number := len(np.unique(groups))) == size_of(scores):
         return ""
-    return f" from {counted(len(np.unique(scores.groups)), noun)}"
+    return f" from {counted(number, noun)}"
 
 
 def sizes_text(result: Evaluation, rankings: Sequence[Ranking]) -> str:
     """Such as "362 cases", or with gaps "172 cases for A and 228 cases for B"."""
 
     def size(ranking: Ranking) -> str:
-        return counted(ranking.scores.cases(), "case") + in_groups(result, ranking.scores)
+        return counted(size_of(ranking.scores), "case") + in_groups(result, ranking.scores)
 
     if len(rankings) == 1 or have_same_rows(rankings):
         return size(rankings[0])
@@ -57,6 +84,9 @@ def sizes_text(result: Evaluation, rankings: Sequence[Ranking]) -> str:
 
 def with_sizes(table: pd.DataFrame, scores: Sequence[ScoreResult]) -> pd.DataFrame:
     """With a first row that gives the cases behind each column of figures."""
-    sizes = [f"{score.positives + score.negatives:,} ({score.positives:,})" for score in scores]
+    sizes = []
+    for score in scores:
+        censored = score.follow_up.censored if score.follow_up else 0
+        sizes.append(f"{score.positives + score.negatives + censored:,} ({score.positives:,})")
     first = pd.DataFrame([["Cases (with the outcome)", *sizes]], columns=table.columns)
     return pd.concat([first, table], ignore_index=True)

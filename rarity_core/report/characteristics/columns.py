@@ -53,7 +53,7 @@ def why_not_listed(data: ScoredTable, name: str, is_analysed: bool = False) -> s
     if not table.has(name):
         return "the table has no such column"
     column = table.real_name(name)
-    if column in (roles.label, roles.count, roles.group, roles.weight, roles.date, *roles.run):
+    if column in (roles.label, roles.count, roles.group, roles.weight, roles.date, roles.time_start, *roles.run):
         return "it has another role"
     heading = words(column)
     is_personal = _PERSONAL.search(heading) and not _PLACE_NAME.fullmatch(heading)
@@ -89,7 +89,7 @@ def analysed_columns(result: Evaluation) -> list[str]:
 
 def usual_columns(result: Evaluation) -> list[str]:
     """Only columns that the analysis uses anyway, so that no report or saved project holds more unasked."""
-    if result.request.job == "queue":
+    if result.request.job == "queue" or result.analysis.data.has_repeats:
         return []
     data = result.analysis.data
     subgroup = [result.request.subgroup] if result.request.subgroup else []

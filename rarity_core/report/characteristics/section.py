@@ -11,7 +11,7 @@ from rarity_core.messages import quoted
 from rarity_core.report.characteristics.columns import analysed_columns, usual_columns, why_not_listed
 from rarity_core.report.characteristics.summary import FEWEST_FOR_QUARTILES, NOTHING, Cases, share_text, summary_rows
 from rarity_core.report.sections.section import Section
-from rarity_core.report.sizes import group_noun, outcome_names, set_names
+from rarity_core.report.sizes import analysed_rows, group_noun, outcomes_of, set_names
 from rarity_core.results.evaluation import Evaluation
 
 Split = Callable[[list[Cases]], list[Cases]]  # from the data sets to the table's columns
@@ -44,13 +44,10 @@ def _cases(result: Evaluation, heading: Callable[[str], str] = str) -> Cases:
     data = result.analysis.data
     is_analysed = np.zeros(len(data.table.frame), dtype=bool)
     for scores in data.scores:
-        is_analysed[scores.rows] = True
+        is_analysed[analysed_rows(scores)] = True
     rows = np.flatnonzero(is_analysed)
-    return Cases(data, rows, data.labels.is_positive[rows], heading)
-
-
-def _by_outcome(sets: list[Cases]) -> list[Cases]:
-    return [sets[0], sets[0].with_outcome(True), sets[0].with_outcome(False)]
+    outcomes = np.argmax([has_it[rows] for has_it in outcomes_of(result).values()], axis=0)
+    return Cases(data, rows, outcomes, heading)
 
 
 def _rows(result: Evaluation, sets: list[Cases], split: Split, columns: list[str]) -> list[list[str]]:
@@ -59,8 +56,8 @@ def _rows(result: Evaluation, sets: list[Cases], split: Split, columns: list[str
     def sizes(noun: str, parts: list[Cases]) -> list[list[str]]:
         rows = [[f"{noun}, n", *(f"{part.size:,}" for part in parts)]]
         if len(sets) > 1:
-            shares = (share_text(part.with_outcome(True).size, part.size) for part in parts)
-            rows.append([f"{outcome_names(result)[0]}, n (%)", *shares])
+            shares = (share_text(part.with_outcome(0).size, part.size) for part in parts)
+            rows.append([f"{next(iter(outcomes_of(result)))}, n (%)", *shares])
         return rows
 
     rows = []
@@ -70,7 +67,8 @@ def _rows(result: Evaluation, sets: list[Cases], split: Split, columns: list[str
         rows += sizes(f"{noun.capitalize()}s", split([each.one_for_each_group() for each in sets]))
         for name in of_groups:
             rows += summary_rows(split([each.one_for_each_group(name) for each in sets]), name)
-    rows += sizes("Records" if result.analysis.data.has_repeats else "Cases", split(sets))
+    if columns or not result.analysis.data.has_repeats:
+        rows += sizes("Records" if result.analysis.data.has_repeats else "Cases", split(sets))
     return rows + [row for name in columns for row in summary_rows(split(sets), name)]
 
 
@@ -93,8 +91,13 @@ def _note(result: Evaluation, tables: list[pd.DataFrame]) -> str:
 def characteristics_section(result: Evaluation, columns: list[str], heading: Callable[[str], str]) -> Section:
     """`heading` gives a column's name in a second file."""
     own = _cases(result)
-    headings = ["Characteristic", "All", *outcome_names(result)]
-    tables = [pd.DataFrame(_rows(result, [own], _by_outcome, columns), columns=headings)]
+    outcomes = outcomes_of(result)
+
+    def by_outcome(sets: list[Cases]) -> list[Cases]:
+        return [sets[0], *map(sets[0].with_outcome, range(len(outcomes)))]
+
+    headings = ["Characteristic", "All", *outcomes]
+    tables = [pd.DataFrame(_rows(result, [own], by_outcome, columns), columns=headings)]
     titles = ["The characteristics of the participants, by outcome"]
     if test := result.test:
         tested, first = set_names(result)
@@ -110,7 +113,7 @@ def characteristics_section(result: Evaluation, columns: list[str], heading: Cal
         titles = [f"The characteristics of the {first}, by outcome", f"The {first} beside the {tested}"]
     return Section(
         "characteristics",
-        "Characteristics",
+        "Characteristics of the participants",
         tables=tuple(tables),
         caption=_note(result, tables),
         table_titles=tuple(titles),

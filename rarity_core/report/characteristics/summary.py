@@ -15,7 +15,7 @@ from rarity_core.report.characteristics.columns import is_measured
 FEWEST_FOR_QUARTILES = 5  # with fewer values, they would list the cases
 NOTHING = "–"
 INDENT = "\u2003"
-_DIGITS = 4
+_DIGITS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Cases:
 
     data: ScoredTable
     rows: NDArray[np.intp]
-    is_positive: NDArray[np.bool_]
+    outcomes: NDArray[np.intp]  # for each row, a place in `sizes.outcomes_of`
     heading: Callable[[str], str] = str
 
     @property
@@ -48,9 +48,9 @@ class Cases:
         codes = pd.factorize(self.table.ids(self.data.roles.group).iloc[self.rows])[0]
         return np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
 
-    def with_outcome(self, is_positive: bool) -> "Cases":
-        inside = self.is_positive == is_positive
-        return replace(self, rows=self.rows[inside], is_positive=self.is_positive[inside])
+    def with_outcome(self, place: int) -> "Cases":
+        inside = self.outcomes == place
+        return replace(self, rows=self.rows[inside], outcomes=self.outcomes[inside])
 
     def has(self, column: str) -> bool:
         return self.table.has(self.heading(column))
@@ -70,9 +70,9 @@ class Cases:
             is_empty = self.table.column(self.heading(column)).iloc[self.rows].isna().to_numpy()
         order = np.lexsort((is_empty, self.groups))
         firsts = order[np.flatnonzero(np.diff(self.groups[order], prepend=-1))]
-        is_positive = np.isin(self.groups[firsts], self.groups[self.is_positive])
+        outcomes = pd.Series(self.outcomes).groupby(self.groups).min().to_numpy()
         data = replace(self.data, roles=replace(self.data.roles, count=None))
-        return Cases(data, self.rows[firsts], is_positive, self.heading)
+        return Cases(data, self.rows[firsts], outcomes, self.heading)
 
 
 def quartiles(values: NDArray[np.float64], counts: NDArray[np.float64]) -> list[float]:
@@ -91,11 +91,11 @@ def share_text(count: float, total: float) -> str:
 
 
 def _decimals(values: NDArray[np.float64], figures: list[float]) -> int:
-    """As many as the values have, or one more to show a half; but no more than a few significant digits."""
+    """As many as the values have, but no more than a few significant digits."""
     sizes = [abs(each) for each in figures if each and np.isfinite(each)]
-    most = max(0, _DIGITS - 2 - int(np.floor(np.log10(min(sizes))))) if sizes else 0
+    most = max(0, _DIGITS - 1 - int(np.floor(np.log10(min(sizes))))) if sizes else 0
     own = next((places for places in range(most) if np.array_equal(values.round(places), values)), most)
-    return min(most, own + 1) if own == 0 and any(each % 1 for each in sizes) else own
+    return own
 
 
 def _numbers(cases: Cases, column: str) -> NDArray[np.float64] | None:
@@ -126,10 +126,17 @@ def _median_rows(sets: Sequence[Cases], column: str) -> list[list[str]]:
         found.append(quartiles(values[is_known], cases.counts[is_known]) if values is not None and is_enough else [])
     known = np.concatenate([values[np.isfinite(values)] for values in columns if values is not None])
     decimals = _decimals(known, [figure for each in found for figure in each])
+
+    def number(figure: float) -> str:
+        """A quartile between two whole numbers keeps its fraction."""
+        if not np.isfinite(figure):
+            return NOTHING
+        return f"{figure:g}" if not decimals and abs(figure) < 100 else f"{figure:,.{decimals}f}"
+
     cells = []
     for cases, figures in zip(sets, found, strict=True):
         words = cases.table.scale(cases.heading(column)).words if figures else {}
-        texts = [words.get(each) or (f"{each:,.{decimals}f}" if np.isfinite(each) else NOTHING) for each in figures]
+        texts = [words.get(each) or number(each) for each in figures]
         cells.append(f"{texts[1]} ({texts[0]} to {texts[2]})" if texts else NOTHING)
     name = ", ".join(filter(None, (sets[0].table.title(column), scale.unit, "median (IQR)")))
     return [[name, *cells], *_missing_row(sets, [None if each is None else np.isnan(each) for each in columns])]

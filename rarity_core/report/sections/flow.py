@@ -1,6 +1,6 @@
 """Which rows of the file were analysed, why the others were not, and what the test said of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from rarity_core.figures.flow import Flow
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import Conclusion, counted, joined
 from rarity_core.report.sections.section import Section, Wording
-from rarity_core.report.sizes import in_groups, outcome_names, set_names
+from rarity_core.report.sizes import analysed_rows, in_groups, outcomes_of, set_names, size_of
 from rarity_core.results.evaluation import Evaluation
 
 
@@ -38,50 +38,52 @@ def _without_a_score(result: Evaluation) -> str:
 def flow_of(result: Evaluation) -> RowFlow:
     data = result.analysis.data
     table = data.table
-    ranking, score = result.ranked[0]
+    scores = result.analysis.rankings[0].scores
+    rows = analysed_rows(scores)
     counts = counts_of(table, data.roles.count)
     sizes = np.ones(len(table.frame))
     is_in_cases = not (data.has_repeats or data.roles.count or table.made_by("per-group"))
     if counts is not None and not table.exclusions and not np.isnan(counts).any():
         sizes, is_in_cases = counts, True
     unlabelled = int(sizes[~data.labels.known].sum())
-    unscored = int(sizes.sum() - unlabelled - sizes[ranking.scores.rows].sum())
+    untimed = int((data.labels.known & ~data.follow_up.has_time).sum()) if data.follow_up else 0
+    unscored = int(sizes.sum() - unlabelled - untimed - sizes[rows].sum())
     unknown = "not verified" if data.roles.audit else "unknown"
     exclusions = [(each.reason, each.rows) for each in table.exclusions]
     exclusions += [
         (f"with the outcome ({table.title(data.roles.label)}) {unknown}", unlabelled),
+        ("with no follow-up time", untimed),
         (_without_a_score(result), unscored),
     ]
     return RowFlow(
         noun="case" if is_in_cases else "record",
         start=int(sizes.sum()) + sum(each.rows for each in table.exclusions),
-        exclusions=[(reason.replace("another row of", "another of"), rows) for reason, rows in exclusions if rows],
-        analysed=score.positives + score.negatives,
-        classes=list(zip(outcome_names(result), (score.positives, score.negatives), strict=True)),
+        exclusions=[(reason.replace("another row of", "another of"), size) for reason, size in exclusions if size],
+        analysed=size_of(scores),
+        classes=[(name, size_of(scores, has_it[rows])) for name, has_it in outcomes_of(result).items()],
     )
 
 
 def _sentences(result: Evaluation, where: str = "") -> list[str]:
     """`where` is such as " in the test set"."""
     flow = flow_of(result)
-    (positive, positives), (negative, negatives) = flow.classes
+    classes = joined([f"{size:,} with {name}" for name, size in flow.classes])
     (first, _), *others = result.ranked
     has_gaps = not have_same_rows(result.analysis.rankings)
     whose = f" of {first.name}" if has_gaps else ""
     sentences = [
-        f"The analysis{whose}{where} had {counted(flow.analysed, 'case')}{in_groups(result, first.scores)}: "
-        f"{positives:,} with {positive}, and {negatives:,} with {negative}."
+        f"The analysis{whose}{where} had {counted(flow.analysed, 'case')}{in_groups(result, first.scores)}: {classes}."
     ]
     if flow.exclusions:
         parts = "; ".join(f"{rows:,} {reason}" for reason, rows in flow.exclusions)
         sentences.append(f"Of the {counted(flow.start, flow.noun)} at the start, it left out {parts}.")
     if has_gaps:
         sizes = [
-            f"that of {score.name} had {counted(score.positives + score.negatives, 'case')}"
-            f"{in_groups(result, ranking.scores)} ({score.positives:,} with {positive})"
+            f"that of {score.name} had {counted(size_of(ranking.scores), 'case')}"
+            f"{in_groups(result, ranking.scores)}, {score.positives:,} of them with {flow.classes[0][0]}"
             for ranking, score in others
         ]
-        sentences.append(f"T{joined(sizes, 99)[1:]}.")
+        sentences.append(f"T{'; '.join(sizes)[1:]}.")
     return sentences
 
 
@@ -117,13 +119,17 @@ def flow_boxes(result: Evaluation) -> Flow:
     flow = flow_of(result)
     ranking, score = result.ranked[0]
     scores = ranking.scores
-    is_flagged = scores.flagged(score.threshold)
+    values = scores.followed.cohort.values if scores.followed else scores.values
+    is_flagged = replace(scores, values=values).flagged(score.threshold)
     names = ("Flagged", "Not flagged") if result.request.job == "queue" else ("Positive result", "Negative result")
     rule = () if score.threshold is None else (score.rule,)
-    results = ((names[0], *rule, f"n = {scores.cases(is_flagged):,}"), (names[1], f"n = {scores.cases(~is_flagged):,}"))
-    classes = list(zip(outcome_names(result), (scores.labels, ~scores.labels), strict=True))
+    results = (
+        (names[0], *rule, f"n = {size_of(scores, is_flagged):,}"),
+        (names[1], f"n = {size_of(scores, ~is_flagged):,}"),
+    )
+    classes = {name: has_it[analysed_rows(scores)] for name, has_it in outcomes_of(result).items()}
     outcomes = tuple(
-        tuple(f"{name}: {scores.cases(side & is_in_class):,}" for name, is_in_class in classes)
+        tuple(f"{name}: {size_of(scores, side & has_it):,}" for name, has_it in classes.items())
         for side in (is_flagged, ~is_flagged)
     )
     return Flow(
