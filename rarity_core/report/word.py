@@ -105,6 +105,7 @@ class _Manuscript:
             style.paragraph_format.space_after = Pt(after)
             style.paragraph_format.line_spacing = 1.1 if name == "Normal" else 1.0
         styles["Caption"].font.bold = False
+        styles["Caption"].paragraph_format.keep_together = True
         styles["Bibliography"].paragraph_format.left_indent = Mm(6)
         styles["Bibliography"].paragraph_format.first_line_indent = Mm(-6)
 
@@ -162,7 +163,8 @@ class _Manuscript:
             text = f"{joined(pointers)} {verb} the {section.title[0].lower()}{section.title[1:]}."
         self.paragraph(with_minus_signs(text))
         for place, frame in enumerate(frames):
-            self.table(section.table_title(place), frame, section.caption if place == len(frames) - 1 else "")
+            has_note = place == len(frames) - 1 or section.key == "characteristics"
+            self.table(section.table_title(place), frame, section.caption if has_note else "")
         for picture in pictures:
             self.figure(picture)
         return pointers or [section.title]

@@ -94,8 +94,7 @@ def _decimals(values: NDArray[np.float64], figures: list[float]) -> int:
     """As many as the values have, but no more than a few significant digits."""
     sizes = [abs(each) for each in figures if each and np.isfinite(each)]
     most = max(0, _DIGITS - 1 - int(np.floor(np.log10(min(sizes))))) if sizes else 0
-    own = next((places for places in range(most) if np.array_equal(values.round(places), values)), most)
-    return own
+    return next((places for places in range(most) if np.array_equal(values.round(places), values)), most)
 
 
 def _numbers(cases: Cases, column: str) -> NDArray[np.float64] | None:
