@@ -48,7 +48,7 @@ IMPOSSIBLE = Criterion("youden", (Constraint("sensitivity", True, 0.99), Constra
         (
             STUDY,
             {"scores": ["m", "a"], "combine": "m = a + log(b) + sex"},
-            ["natural logarithm of b", "against female", "likelihood ratio test", "corrected for optimism"],
+            ["on a, log(b) and sex", "against female", "likelihood ratio test", "corrected for optimism"],
             ["DeLong's paired test"],
         ),
         (

@@ -74,8 +74,10 @@ def test_a_second_file_is_reported_at_the_first_one_s_threshold():
     ill = later[later.disease == "present"]
     sheet = manuscript_tables(report)["Second file"].set_index("logistic_model (95% interval)")
     assert sheet["Second file"]["Sensitivity"].startswith(f"{(ill.logistic_model >= 0.4).mean():.3f}")
-    (paragraph,) = (text for text in report.methods if "applied, unchanged, to later.csv" in text)
-    assert f"{len(ill)} positive" in paragraph and paragraph in html.unescape(render(report))
+    (paragraph,) = (text for text in report.methods if "applied, unchanged, to an external set" in text)
+    assert f"{len(ill)} with disease = present" in report.sections[0].answer.text and paragraph in html.unescape(
+        render(report)
+    )
 
 
 def test_each_score_s_threshold_is_credited_to_what_chose_it():
@@ -105,7 +107,7 @@ def test_a_report_says_what_it_left_out():
     opened = project_on(frame.iloc[:200], "disease", "present", ["logistic_model", "random_forest"])
     opened.set_second_file("later.csv", csv_file(frame.iloc[200:].drop(columns="random_forest")))
     page = render(report_of(opened))
-    assert "7 rows were excluded" in page and "That file has no column for random_forest" in page
+    assert "That of random_forest had 193 cases" in page and "has no values of random_forest" in page
 
     opened.set("report.with_second_file", False)
     report = report_of(opened)

@@ -43,7 +43,7 @@ def test_a_manuscript_holds_only_cut_offs(result, tmp_path, name):
     rl.save_report(result, tmp_path / name)
     with zipfile.ZipFile(tmp_path / name) as archive:
         text = b"".join(map(archive.read, archive.namelist())).decode(errors="replace")
-    assert 1 <= values_in(text) <= 2  # the cut-off, and any better one that a note names
+    assert name.endswith("xlsx") <= values_in(text) <= 2  # the cut-off unless it is rounded, and any that a note names
     assert "Person-" not in text and "Record-" not in text
     if name.endswith("xlsx"):  # as text, of which a spreadsheet keeps every digit
         sheet = CalamineWorkbook.from_path(tmp_path / name).get_sheet_by_name("Main estimates")

@@ -17,15 +17,15 @@ from tests.study.studies import cells, evaluated, patients
 HOSTILE = "+a <w:b/> & \x01"
 STUDY = patients(150).assign(day=pd.date_range("2025-01-01", periods=150).astype(str))
 CHECKS = {"guarantee": 0.7, "rule_out": 0.9, "next_study": "margin", "dpi": 150, "width": 84}
-VALIDATE = [
-    "On the test rows",
-    "Will the cut-off hold?",
-    "By month",
-    "By sex",
-    "A guaranteed sensitivity",
-    "Rule out and rule in",
-    "The next study",
-]
+VALIDATE = {  # each heading on a page, and in a manuscript
+    "On the test rows": "Accuracy in the test set",
+    "Will the cut-off hold?": "Stability of the cut-off",
+    "By month": "By month",
+    "By sex": "Accuracy by sex",
+    "A guaranteed sensitivity": "A guaranteed sensitivity",
+    "Rule out and rule in": "Cut-offs to rule out and rule in",
+    "The next study": "The size of a further study",
+}
 
 
 def with_every_check(**options):
@@ -56,7 +56,7 @@ def rows_of(table):
 def test_its_tables_are_real_and_hold_the_counted_figures(result, document):
     rows = STUDY[STUDY.centre != "west"]
     counts = cells(rows, rows.a >= result.scores[0].threshold)
-    contingency, accuracy = map(rows_of, document.tables[:2])
+    contingency, accuracy = map(rows_of, document.tables[2:4])
     assert [row[1:3] for row in contingency[1:3]] == [
         [str(counts[cell]) for cell in pair] for pair in (("tp", "fp"), ("fn", "tn"))
     ]
@@ -67,7 +67,7 @@ def test_its_tables_are_real_and_hold_the_counted_figures(result, document):
 
 def test_all_of_the_validate_page_is_in_the_word_file_and_the_html(result, document):
     page = rl.html_report(result, **CHECKS)
-    assert set(VALIDATE) <= set(styled(document, "Heading 2"))
+    assert set(VALIDATE.values()) <= set(styled(document, "Heading 2"))
     assert set(VALIDATE) <= set(map(html.unescape, re.findall("<h2[^>]*>(.*?)</h2>", page)))
     for text in (" ".join(styled(document, "Caption")), page):
         assert "ROC curve of a in each subgroup" in text and "ROC curve of b in each subgroup" in text
@@ -77,7 +77,10 @@ def test_all_of_the_validate_page_is_in_the_word_file_and_the_html(result, docum
 def test_tables_and_figures_are_numbered_in_order_and_the_text_points_to_each(document):
     captions = styled(document, "Caption")
     text = " ".join(styled(document, "Normal"))
-    for noun, count in (("Table", len(document.tables)), ("Figure", len(document.inline_shapes))):
+    for noun, count in (
+        ("Table", len(document.tables) - 1),
+        ("Figure", len(document.inline_shapes)),
+    ):  # less the checklist
         numbers = [int(match[1]) for caption in captions if (match := re.match(rf"{noun} (\d+)\.", caption))]
         assert numbers == list(range(1, count + 1))
         spans = re.findall(rf"{noun}s? (\d+)(?: (?:to|and) (\d+))?", text)
@@ -85,7 +88,7 @@ def test_tables_and_figures_are_numbered_in_order_and_the_text_points_to_each(do
 
 
 def test_the_main_figure_has_its_chosen_width(document):
-    _flow, main, *_ = document.inline_shapes
+    _flow, _test_flow, main, *_ = document.inline_shapes
     assert main.width.mm == pytest.approx(84, abs=0.2)
 
 
