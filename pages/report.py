@@ -52,7 +52,7 @@ with heading:
 def show_report(report: Report) -> None:
     if not report.is_empty:
         with downloads:
-            exports.show_reports(report)
+            exports.show_reports(opened, report)
 
     if result := report.evaluation:
         with heading:

@@ -198,6 +198,7 @@ class FigureKeywords(TypedDict, total=False):
     rule_in: float | None
     next_study: str | None
     expect: Mapping[str, float] | None
+    with_times: bool | None
     characteristics: str | Iterable[str] | None
     with_characteristics: bool | None
     checklist: str | None

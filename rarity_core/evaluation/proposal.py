@@ -7,6 +7,7 @@ import numpy as np
 
 from rarity_core.data.columns import is_date, is_identifier, is_named_as_id, whole_numbers, words
 from rarity_core.data.counts import likely_count
+from rarity_core.data.doubts.follow_up import time_columns
 from rarity_core.data.hints import could_be_label, likely_amount, likely_date, likely_weight, named_class_columns
 from rarity_core.data.labels import MAX_CLASSES, Positive, classes_of, labels_of
 from rarity_core.data.orders import proposed_order, words_among_numbers
@@ -22,6 +23,7 @@ _LABEL = re.compile(
 )
 _ONLY_LABEL = re.compile(r"\b(labels?|outcome|y|target|diagnosis|disease|truth|true|actual|gold|fraud)\b")
 _NOT_LABEL = re.compile(r"pred|\b(hat|sex|gender|fold|split|centre|center|eye|side|laterality|channel)\b")
+_EVENT = re.compile(r"dead|death|died|deceased|event|relapsed?|recurrence|progress(ed|ion)")
 _SCORE = re.compile(r"score|prob|pred|risk|logit|model|rads\b|\b(p|hat|rating)\b")
 # What describes a person or an account, and is seldom the thing that a study tests.
 _DESCRIBES = re.compile(
@@ -138,10 +140,26 @@ def _candidates(table: Table, others: list[str], amount: str | None) -> list[str
     return [*measured, *worded] or numeric
 
 
+def _follow_up_time(table: Table, label: str, positive: Positive) -> str | None:
+    """It tells of the label without being a score. The user is asked about it."""
+    try:
+        found = time_columns(table, labels_of(table, label, positive), [label])
+    except InputError:
+        return None
+    return found.time if found else None
+
+
+def _followed_event(table: Table, label: str) -> str | None:
+    """The class that is plainly the event of a follow-up study, where it need not be the rarest."""
+    events = [name for name in classes_of(table, label).names if _EVENT.fullmatch(words(name))]
+    return events[0] if len(events) == 1 and _follow_up_time(table, label, events[0]) else None
+
+
 def propose_scores(
     table: Table, label: str, positive: Positive, count: str | None, amount: str | None
 ) -> tuple[str, ...]:
-    others = [name for name in table.frame.columns if name not in (label, count)]
+    taken = (label, count, _follow_up_time(table, label, positive))
+    others = [name for name in table.frame.columns if name not in taken]
     candidates = _candidates(table, others, amount)
     if isinstance(positive, str):
         candidates = _for_the_positive_class(table, candidates, label, positive)
@@ -194,7 +212,7 @@ def propose_roles(table: Table, label: str | None = None, positive: Positive | N
     if len(classes.names) < 2:
         return Roles(label, ())
     if not positive:
-        positive = classes.proposed_positive(counts_of(table, count))
+        positive = _followed_event(table, label) or classes.proposed_positive(counts_of(table, count))
     amount = None if count else likely_amount(table, [label])
     roles = Roles(label, propose_scores(table, label, positive, count, amount), positive, count=count, amount=amount)
     if not count and any(_SCORE.search(words(name)) for name in roles.scores):  # a marker's "run" is an assay's

@@ -204,6 +204,7 @@ class ReportSettings:
     with_sample_size: bool = False
     with_head_to_head: bool = False
     with_cutoffs: bool = False
+    with_times: bool = False  # each row's follow-up time, so that the HTML report's horizon can move
     as_percent: bool = False  # proportions, such as the sensitivity
     with_comparison: bool = True
     figure: str = "roc"  # the report's main figure, which can also be saved by itself

@@ -80,7 +80,7 @@ def _evaluation_part(report: Report) -> dict[str, Any]:
         "main": tables.score_table(result, result.scores[0], (*tables.main_metrics(result), *CURVE_KEYS)),
         "picture": _picture(report.pictures(accuracy)[0]),
         "notes": result.notes,
-        "panel": report_panel(result),
+        "panel": report_panel(result, report.settings.with_times),
         "sections": [_section_part(report, section) for section in (*further, flow)],
         "others": [
             *_in_parts(tables.estimate_table(result)),

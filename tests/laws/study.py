@@ -36,7 +36,7 @@ NEEDS = {
         **{name: ["capacity"] for name in ("capacity_period", "within_capacity")},
         "confidence": ["guarantee"],
         "time": ["horizon"],
-        **{name: ["time"] for name in ("horizon", "censored", "time_unit")},
+        **{name: ["time"] for name in ("horizon", "censored", "time_unit", "with_times")},
         "time_start": ["time", "time_unit"],
     },
     "compare": {

@@ -41,6 +41,7 @@ def outcome_of(report):
         found["result"] = report.evaluation.to_dict()
         found["sections"] = {section.key: _section(report, section) for section in report.sections}
         found["figure"] = {"kind": report.figure, "columns": report.picture().columns, **asdict(report.settings.style)}
+        found["with_times"] = report.settings.with_times
         found["figure"]["metrics"] = report.checks.plotted_metrics
     return json.loads(json.dumps(found))
 

@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from rarity_core.live.of_result import can_move_horizon
+from rarity_core.project.open_project import OpenProject
 from rarity_core.report import row_files, tables
 from rarity_core.report.contents import Report
 from rarity_core.report.page import render
@@ -11,7 +13,19 @@ from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.parts import downloads, text, widgets
 
 
-def show_reports(report: Report) -> None:
+def _held_text(result: Evaluation, with_times: bool) -> str:
+    """What the HTML report holds of the user's rows."""
+    known = "class and amount" if result.analysis.roles.amount else "class"
+    if with_times and can_move_horizon(result):
+        known = "follow-up time and outcome"
+    elif result.analysis.data.follow_up:
+        known += " and their censoring weight, which hints at the time of an event"
+    return (
+        f"For dragging, the report holds each score's values with their {known}, so a single case can be read from it."
+    )
+
+
+def show_reports(opened: OpenProject, report: Report) -> None:
     with st.container(horizontal=True):
         widgets.download("Download the report", "report.html", lambda: render(report).encode(), primary=True)
         if report.evaluation:
@@ -22,11 +36,11 @@ def show_reports(report: Report) -> None:
             "The report is one HTML file that works offline, with a threshold that you can drag. The Word file is for "
             "a manuscript."
         )
-        known = "class and amount" if report.evaluation.analysis.roles.amount else "class"
-        text.caption(
-            f"For dragging, the report holds each score's values with their {known}, so a single case can be read from "
-            "it. The Word file and the tables hold results and cut-offs, and no list of cases."
-        )
+        if can_move_horizon(report.evaluation):
+            label = "Let readers drag the horizon. This adds each patient's follow-up time"
+            st.checkbox(label, **widgets.editing(opened, "report.with_times"))
+        held = _held_text(report.evaluation, report.settings.with_times)
+        text.caption(f"{held} The Word file and the tables hold results and cut-offs, and no list of cases.")
     else:
         text.caption(
             "One HTML file that works offline and prints. It holds each method's results, and no list of cases."
