@@ -96,7 +96,9 @@ def tabs(key: str, views: Mapping[str, Callable[[], object]], first: str | None 
     names = list(views)
     # Streamlit forgets the open tab when another comes or goes, so each set of tabs is a widget of its own.
     keywords = remembered(key, first or names[0], names, widget=f"{key}: {', '.join(names)}")
-    for tab, show in zip(st.tabs(names, **keywords), views.values(), strict=True):
+    # The browser would also keep the old bar, with the wrong tab marked, unless it lies in a new container.
+    bar = st.container(key=f"tabs-{len(names)}-{key}").tabs(names, **keywords)
+    for tab, show in zip(bar, views.values(), strict=True):
         if tab.open:
             with tab:
                 try:
