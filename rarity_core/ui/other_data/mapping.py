@@ -15,7 +15,7 @@ def pick(
     label: str, key: str, options: Sequence[str], value: str | None, change: Callable[..., object], hint: str
 ) -> None:
     keywords = widgets.bound(f"match-{label}-{key}", value if value in options else None, change)
-    st.selectbox(text.label(label), options, None, placeholder=hint, width=_WIDTH, **keywords)
+    st.selectbox(label, options, None, placeholder=hint, width=_WIDTH, **keywords)
 
 
 def lacking(names: Sequence[str], headings: Sequence[str], mapping: FileMapping) -> list[str]:
@@ -41,4 +41,5 @@ def choose_columns(
     for name in dict.fromkeys(names):
         if shows_all or name in absent or name in dict(mapping.columns):
             column = mapping.heading(name, headings)
-            pick(f'Its column for "{name}"', key, headings, column, partial(change, name), "Not in this file")
+            label = f'Its column for "{text.label(name)}"'
+            pick(label, key, headings, column, partial(change, name), "Not in this file")
