@@ -119,7 +119,7 @@ class DecisionRule:
 
     def __post_init__(self) -> None:
         threshold = self.decision.threshold
-        is_placed = (threshold, self.decision.word) in enumerate(getattr(self.score, "words", ()), 1)
+        is_placed = (threshold, self.decision.word) in list(enumerate(getattr(self.score, "words", ()), 1))
         if isinstance(self.score, Rated) and threshold is not None and not is_placed:
             raise InputError(f"The threshold of {quoted(self.name)} must be a word of its order, with its place there.")
 
