@@ -6,6 +6,7 @@ from rarity_core.ui.curves import charts
 from rarity_core.ui.curves.combining import show_combining
 from rarity_core.ui.curves.cutoffs import show_cutoffs
 from rarity_core.ui.curves.head_to_head import show_head_to_head
+from rarity_core.ui.curves.risks import show_risks
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import require_answers
 from rarity_core.ui.parts.heading import show_scored_heading
@@ -23,7 +24,7 @@ views = {"Curves": lambda: charts.show_curves(opened, result)}
 if len(result.scores) > 1:
     views["Head to head"] = lambda: show_head_to_head(opened)
 views["Every cut-off"] = lambda: show_cutoffs(opened)
-views["Calibration and net benefit"] = lambda: charts.show_risks(opened, result)
+views["Calibration and net benefit"] = lambda: show_risks(opened, result)
 if len(opened.file_table().frame.columns) > 2 or opened.project.combined:
     views["Combine markers"] = lambda: show_combining(opened)
 widgets.tabs("curves tab", views)

@@ -104,6 +104,8 @@ def show_preview(table: Table) -> None:
     text.table(kept.frame.head(PREVIEW_ROWS), numbered=True, height=260)
 
 
+if space.views.pop("shows scores", False):
+    space.views[tab_key] = SCORES
 if space.views.pop("shows more roles", False):
     space.views[tab_key] = SCORES
     more_options.open_roles(draft)

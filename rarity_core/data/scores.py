@@ -40,6 +40,8 @@ class Roles:
     audit: str | None = None  # the column that decided which rows were reviewed; the other labels are a random audit
     confidence_in: tuple[tuple[str, str], ...] = ()  # a score, and the column of predicted classes that it is sure of
     run: tuple[str, ...] = ()  # they say which fold or seed a row is from
+    risks: tuple[str, ...] = ()  # the scores that are predicted risks
+    risks_in_percent: tuple[str, ...] = ()  # those that are in per cent, even if none is above 1
     time: str | None = None  # the length of follow-up or, with `time_start`, the date on which it ended
     time_start: str | None = None
     horizon: float | None = None  # a positive has its event by this time

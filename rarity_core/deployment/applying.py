@@ -89,7 +89,7 @@ def _doubts(table: Table, rule: DecisionRule) -> list[Doubt]:
     """Those that need no label."""
     score = rule.score
     names = table.real_names(name for name in score.columns if name not in score.categories)
-    used = InUse(table, Roles("", names), terms=names if score.is_fitted or score.parts else ())
+    used = InUse(table, Roles("", names), terms=names if score.is_risk or score.parts else ())
     return [*workbooks.which_sheet(table, rule.columns), *workbooks.hidden_rows(table), *doubts_about_cells(used)]
 
 

@@ -15,6 +15,8 @@ _HEADING_OF_RISK = re.compile(r"\b(risks?|prob[as]?|probabilit(y|ies)|pred(icted
 
 def is_probability(sweep: Sweep) -> bool:
     """Whether a score can be read as one, for a user who asks to see its calibration or its net benefit."""
+    if sweep.scale.risk_out_of:
+        return not sweep.lower
     return (
         not (sweep.lower or sweep.scale.unit)
         and (len(sweep) > 3 or bool(sweep.scale.calibrated_from))
@@ -23,11 +25,16 @@ def is_probability(sweep: Sweep) -> bool:
     )
 
 
+def is_stated_risk(scores: Scores) -> bool:
+    """By the user, or by the formula that made it."""
+    return bool(scores.scale.risk_out_of or getattr(scores.scale.formula, "is_risk", False))
+
+
 def is_risk(scores: Scores, sweep: Sweep) -> bool:
     """Whether a score is known to be a predicted risk. Only such a score is calibrated without being asked for."""
     from_model = scores.scale.corrected_auc is not None or scores.scale.is_held_out_risk
     is_named = any(_HEADING_OF_RISK.search(words(name)) for name in (scores.name, scores.column))
-    return is_probability(sweep) and (from_model or is_named or bool(scores.scale.calibrated_from))
+    return is_probability(sweep) and (is_stated_risk(scores) or from_model or is_named)
 
 
 def reliability(sweep: Sweep, groups: int = 10) -> pd.DataFrame:

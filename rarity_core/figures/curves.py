@@ -3,15 +3,14 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.curves import hull_rows, outline_rows
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.risks import is_probability, net_benefit, reliability
+from rarity_core.evaluation.risks import net_benefit
 from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.figures import parts, queue, scores
+from rarity_core.figures.risks import calibration, risks_in
 from rarity_core.figures.scores import add_point, colour_of, on_same_rows, prevalence_of, prevalences, set_score_axis
 from rarity_core.figures.theme import add_guide, literal, new_figure, unit_square
-from rarity_core.messages import InputError
 from rarity_core.palette import series_colour
 from rarity_core.results.evaluation import Evaluation
 
@@ -94,29 +93,9 @@ def lift(result: Evaluation) -> go.Figure:
     return _workload(result, figure, is_lift=True).update_xaxes(type="log", dtick=1).update_yaxes(rangemode="tozero")
 
 
-def _probabilities(result: Evaluation) -> list[Ranking]:
-    if found := [ranking for ranking in result.analysis.rankings if is_probability(ranking.sweep)]:
-        return found
-    raise InputError("This is for predicted probabilities only, and no score here runs from 0 to 1 like one.")
-
-
-def calibration(result: Evaluation) -> go.Figure:
-    figure = new_figure("Predicted risk", "Share that is positive")
-    top = 0.0
-    for ranking in map(result.as_risks, _probabilities(result)):
-        groups = reliability(ranking.sweep)
-        top = max(top, groups.predicted.max(), groups.observed.max())
-        _add_line(figure, groups.predicted.to_numpy(), groups.observed.to_numpy(), ranking.name, colour_of(ranking))
-        hover = "%{customdata:,} rows: predicted %{x:.3g}, observed %{y:.3g}"
-        figure.data[-1].update(mode="lines+markers", customdata=groups.rows, hovertemplate=hover)
-    add_guide(figure, [0, 1], [0, 1], "Risks that are right")
-    span = {"range": [-0.02 * top, 1.05 * top], "constrain": "domain"}
-    return figure.update_xaxes(span).update_yaxes(span, scaleanchor="x")
-
-
 def decision(result: Evaluation) -> go.Figure:
     figure = new_figure("Risk from which you would act", "Net benefit")
-    rankings = [result.as_risks(each) for each in on_same_rows(figure, _probabilities(result))]
+    rankings = [result.as_risks(each) for each in on_same_rows(figure, risks_in(result))]
     prevalence = prevalence_of(rankings[0], result)
     highest_risk = max(ranking.sweep.thresholds[1] for ranking in rankings)
     top = min(0.99, max(0.02, 1.1 * highest_risk))

@@ -16,6 +16,7 @@ Value = TypeVar("Value")
 _OF_COLUMNS = {
     *("label", "scores", "lower", *OPTIONAL_ROLES, "audit", "run", "confidence_in", "predicted", "times_amount"),
     *("column", "score", "active", "rival", "subgroup", "characteristics", "cases", "controls"),
+    *("risks", "risks_in_percent"),
     *("drop", "numeric", "categorical", "rises", "falls"),
 }
 _BY_COLUMN = ("missing_in", "order", "calibrated")  # pairs that start with such a name

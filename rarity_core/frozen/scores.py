@@ -6,16 +6,19 @@ A score is NaN wherever it cannot be worked out. The fields are the format of a 
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from rarity_core.data.equations.parsing import parsed
+from rarity_core.data.equations.tree import Node, text_of, values_of
 from rarity_core.data.labels import classes_of, identity, spelling
 from rarity_core.data.table import Table
 from rarity_core.data.terms import MappingMethod, Term, calibrated_name, times_amount_name
-from rarity_core.frozen.reading import Floats, predicted_as
+from rarity_core.frozen.reading import Floats, Mask, predicted_as
 from rarity_core.frozen.stored import ByKind, Unbounded
 from rarity_core.inference.models.logistic import risks_of
 from rarity_core.inference.models.risk_mapping import Isotonic, Platt, RiskMapping
@@ -57,6 +60,11 @@ class ScoreKind(ABC):
     def is_fitted(self) -> bool:
         """Whether it has coefficients that were fitted on the rule's own data."""
         return False
+
+    @property
+    def is_risk(self) -> bool:
+        """Whether it is made to be the probability of the positive class."""
+        return self.is_fitted
 
 
 class _OfOneColumn(ScoreKind):
@@ -205,6 +213,85 @@ class Logistic(ScoreKind):
         return risks_of(log_odds), notes
 
 
+@dataclass(frozen=True)
+class Variable:
+    symbol: str  # in the equation's text. It stays when another file calls the column otherwise
+    column: str
+    levels: tuple[str, ...] = ()  # if it holds categories. Any other gets no risk
+
+
+@dataclass(frozen=True)
+class Equation(ScoreKind):
+    """A published model's risk. Its log-odds are a text, which is parsed and never executed."""
+
+    kind: Literal["equation"] = field(default="equation", kw_only=True)
+    name: str
+    log_odds: str
+    variables: tuple[Variable, ...]
+
+    def __post_init__(self) -> None:
+        leaves = [node for node in self.tree.nodes() if node.column]
+        if not leaves or any(node.kind != "column" and node.word not in self._levels(node) for node in leaves):
+            raise InputError(f"The equation {quoted(self.name)} needs a column, and the levels that it asks for.")
+
+    @cached_property
+    def tree(self) -> Node:
+        columns = {each.symbol: each.column for each in self.variables}
+        return parsed(self.log_odds, columns).renamed(columns)
+
+    @property
+    def text(self) -> str:
+        return text_of(self.tree)
+
+    @property
+    def typed(self) -> str:
+        return f"{self.name} = {self.text}"
+
+    @property
+    def heading(self) -> str:
+        return self.name
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.column for each in self.variables))
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return tuple(each.column for each in self.variables if each.levels)
+
+    @property
+    def is_risk(self) -> bool:
+        return True
+
+    def _levels(self, node: Node) -> tuple[str, ...]:
+        return next(each.levels for each in self.variables if each.column == node.column)
+
+    def term(self, leaf: Node) -> Measured | CategoryTerm:
+        if leaf.kind == "column":
+            return Measured(leaf.column)
+        levels = ((level, float((level == leaf.word) == (leaf.kind == "is"))) for level in self._levels(leaf))
+        return CategoryTerm(leaf.column, tuple(levels))
+
+    def worked_out(self, table: Table) -> tuple[Floats, list[tuple[Node, Mask]], list[Note]]:
+        """The log-odds; each part that has no value in some rows, with those rows; and notes on unseen categories."""
+        faults: list[tuple[Node, Mask]] = []
+        notes = []
+
+        def leaf(node: Node) -> Floats:
+            values, its_notes = self.term(node).values(table)
+            notes.extend(its_notes)
+            return values
+
+        return values_of(self.tree, leaf, faults), faults, notes
+
+    def values(self, table: Table) -> Values:
+        log_odds, faults, notes = self.worked_out(table)
+        for node, rows in faults:
+            text = f"{text_of(node)} has no value in {counted(rows.sum(), 'row')}, so the model gives no risk there."
+            notes.append(Note("no_risk", text))
+        return risks_of(log_odds), list(dict.fromkeys(notes))
+
+
 class CalibratedRisk(ScoreKind):
     """A score that a monotone mapping turns into a risk."""
 
@@ -312,4 +399,6 @@ class TimesAmount(ScoreKind):
         return risks
 
 
-Score: TypeAlias = Annotated[Measured | Rated | Predicted | Logistic | PlattRisk | IsotonicRisk | TimesAmount, ByKind()]
+Score: TypeAlias = Annotated[
+    Measured | Rated | Predicted | Logistic | Equation | PlattRisk | IsotonicRisk | TimesAmount, ByKind()
+]

@@ -12,7 +12,7 @@ from rarity_core.data.time.calendars import PERIODS
 from rarity_core.evaluation.capacity import WITHIN
 from rarity_core.evaluation.job import JOBS
 from rarity_core.inference.tests.head_to_head import MATCHES
-from rarity_core.options import kinds, other_file, second_file, writers
+from rarity_core.options import kinds, other_file, risk_models, second_file, writers
 from rarity_core.options.kinds import Choice, Number, Switch, Text, Texts, Whole
 from rarity_core.options.option import Need, Option, Step, panel
 from rarity_core.options.reader_options import READER_OPTIONS
@@ -187,6 +187,17 @@ _OPTIONS = (
         Option("combine", Texts("FORMULA"), "combined",
                'A logistic model, as in `"NAME = a + log(b) + sex"`. Its risk is the score NAME.', "model = crp + age",
                write=writers.combine, read=lambda combined: tuple(each.typed for each in combined)),
+        Option("equation", Texts("FORMULA"), "equations",
+               'A published model\'s log-odds, as in `"NAME = -6.1 + 0.05*age + 0.7*log(crp)"`. Its risk is the score '
+               "NAME, and is validated.", "published = -3 + 0.2*crp + 0.01*age",
+               see="risk-models.md#typing-an-equation",
+               write=risk_models.equation, read=lambda equations: tuple(each.typed for each in equations)),
+        Option("risk", Texts("COL"), "columns.risks",
+               "This score is a predicted risk, from 0 to 1 or in per cent. Validate it.", "risk",
+               write=risk_models.risk, see="risk-models.md"),
+        Option("risk_in_percent", Texts("COL"), "columns.risks_in_percent",
+               "The same, for a risk that is in per cent although no value is above 1.", "risk",
+               write=risk_models.risk_in_percent),
         Option("calibrate", kinds.MappingMethods("SCORE=METHOD"), "calibrated",
                'Turn a score into a risk, by `platt` or `isotonic`. The risk is the score "SCORE calibrated".',
                {"wbc": "platt"}, write=writers.calibrate),

@@ -132,7 +132,7 @@ def combine(opened: OpenProject, formulas: tuple[str, ...], given: Given) -> Non
 
 def calibrate(opened: OpenProject, pairs: tuple[Pair, ...], given: Given) -> None:
     table = opened.all_rows()
-    known = [*table.frame.columns, *(each.name for each in opened.project.combined)]
+    known = [*table.frame.columns, *(each.name for each in (*opened.project.combined, *opened.project.equations))]
     for name, method in pairs:
         opened.project = with_calibrated_score(opened.project, name_among(name, known, table.unavailable), method)
 
@@ -141,7 +141,7 @@ def times_amount(opened: OpenProject, names: tuple[str, ...], given: Given) -> N
     project = opened.project
     table = opened.all_rows()
     calibrated = map(calibrated_name, dict(project.calibrated))
-    known = [*table.frame.columns, *(each.name for each in project.combined), *calibrated]
+    known = [*table.frame.columns, *(each.name for each in (*project.combined, *project.equations)), *calibrated]
     multiplied = [name_among(name, known, table.unavailable) for name in names]
     opened.set("times_amount", tuple(dict.fromkeys((*project.times_amount, *multiplied))))
     opened.set("columns.scores", tuple(dict.fromkeys((*project.columns.scores, *map(times_amount_name, multiplied)))))

@@ -19,6 +19,7 @@ from rarity_core.data.terms import Combination, MappingMethod
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.frozen.mapping import FileMapping
 from rarity_core.frozen.rule import DecisionRule
+from rarity_core.frozen.scores import Equation
 from rarity_core.inference.tests.head_to_head import Match
 from rarity_core.inference.thresholds.guarantee import Guarantee
 from rarity_core.messages import InputError
@@ -252,6 +253,7 @@ class Project:
     as_is: tuple[str, ...] = ()  # the doubts where the data mean what they say: "CODE=COLUMN", "CODE" or "all"
     frozen: tuple[DecisionRule, ...] = ()  # on other data than its own: the rules as they were chosen there
     chooses_again: bool = False  # and then they do not act
+    equations: tuple[Equation, ...] = ()  # published models, whose risks are offered as scores
 
     @property
     def frozen_now(self) -> tuple[DecisionRule, ...]:

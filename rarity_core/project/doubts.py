@@ -142,7 +142,7 @@ def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
 
 def _all_doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     project = opened.project
-    derived = (project.combined, project.calibrated, project.times_amount)
+    derived = (project.combined, project.equations, project.calibrated, project.times_amount)
     key = (project.source, replace(project.columns, lower=()), project.rows, derived, project.checks.subgroup)
     return opened.cache(
         "doubts", (key, project.per_group, project.as_is, features), lambda: _doubts(opened, features), keep=4

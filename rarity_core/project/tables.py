@@ -16,14 +16,16 @@ from rarity_core.data.joining import joined_table
 from rarity_core.data.probabilities import with_probabilities
 from rarity_core.data.reader_layouts import Readings, by_reader_and_case
 from rarity_core.data.reshaping import stacked
-from rarity_core.data.rows import one_row_each, split
+from rarity_core.data.risks import stated_risks, with_risks
+from rarity_core.data.rows import filtered, one_row_each, split
 from rarity_core.data.scale import PLAIN, Computed
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles, with_real_names
 from rarity_core.data.table import ReadOptions, Table, folded
 from rarity_core.data.terms import Combination, MappingMethod, calibrated_name, is_categorical, times_amount_name
+from rarity_core.frozen.equations import require_risks
 from rarity_core.frozen.freezing import formula_of, frozen_mapping, frozen_model
 from rarity_core.frozen.mapping import require_columns, with_columns_renamed
-from rarity_core.frozen.scores import CalibratedRisk, Logistic, Score, TimesAmount
+from rarity_core.frozen.scores import CalibratedRisk, Equation, Logistic, Score, TimesAmount
 from rarity_core.inference.models.calibrated import Calibrated, calibrate
 from rarity_core.inference.models.combined import Model, fit_model
 from rarity_core.inference.models.refits import Fit
@@ -86,7 +88,10 @@ def with_names(table: Table, names: tuple[ColumnName, ...]) -> Table:
 
 
 def frozen_formulas(project: Project) -> dict[str, Score]:
-    """The scores that were fitted on other data, by name. One with other terms or another method is fitted here."""
+    """The equations, and the scores that were fitted on other data, by name.
+
+    One with other terms or another method is fitted here.
+    """
     terms = {each.name: each.terms for each in project.combined}
     methods = dict(project.calibrated)
     formulas = {}
@@ -95,8 +100,8 @@ def frozen_formulas(project: Project) -> dict[str, Score]:
         risks = (each for each in rule.scores if isinstance(each, CalibratedRisk))
         has_its_terms = all(terms.get(model.name, model.typed_terms) == model.typed_terms for model in models)
         if has_its_terms and all(methods.get(risk.score.heading, risk.kind) == risk.kind for risk in risks):
-            formulas |= {each.heading: each for each in rule.scores if each.is_fitted}
-    return formulas
+            formulas |= {each.heading: each for each in rule.scores if each.is_risk}
+    return formulas | {each.name: each for each in project.equations}
 
 
 def derived_names(project: Project) -> list[str]:
@@ -207,6 +212,8 @@ def with_computed(table: Table, formulas: Mapping[str, Score]) -> Table:
         values, notes = formula.values_to_evaluate(table)
         source = formula.score.heading if isinstance(formula, CalibratedRisk) else ""
         scales = {**table.scales, name: replace(table.scales.get(name, PLAIN), formula=formula, calibrated_from=source)}
+        if isinstance(formula, Equation):
+            scales[name] = replace(scales[name], risk_out_of=1)
         new_notes = (note for note in notes if note not in table.notes)
         table = replace(table.with_numbers({name: values}), scales=scales, notes=(*table.notes, *new_notes))
     return table
@@ -246,8 +253,9 @@ def choices_that_prepare(project: Project) -> tuple[object, ...]:
     """All that `prepared` depends on, besides its table."""
     columns = project.columns
     if not (project.rows.test_where or project.per_group or project.frozen_now or derived_names(project)):
-        return project.names, project.rows, columns.label, columns.positive, columns.confidence_in
-    derived = (project.combined, project.calibrated, project.times_amount, project.frozen_now)
+        risks = columns.risks + columns.risks_in_percent and (columns.scores, columns.risks, columns.risks_in_percent)
+        return project.names, project.rows, columns.label, columns.positive, columns.confidence_in, risks
+    derived = (project.combined, project.equations, project.calibrated, project.times_amount, project.frozen_now)
     merging = project.per_group and (project.per_group, project.checks.subgroup)
     return project.names, project.rows, merging, project.columns, derived, project.decision.intervals.seed
 
@@ -281,6 +289,19 @@ def _with_corrections(table: Table, fitted: Calibrated) -> Table:
     return replace(table, scales=scales, notes=(*table.notes, *fitted.notes))
 
 
+def _checked_formulas(project: Project, table: Table, test: Table | None) -> dict[str, Score]:
+    """Of the equations, only those in use. On the data that it is validated on, one must give every row a risk."""
+    in_use = _frozen_in_use(project)
+    for name, formula in in_use.items():
+        require_columns(formula.columns, table.frame.columns, table.name)
+        if formula in project.equations and not project.frozen_now:
+            if name in table.frame.columns:
+                raise InputError(f"The table already has a column {quoted(name)}. Give the equation another name.")
+            for part in filter(None, (table, test)):
+                require_risks(cast(Equation, formula), part)
+    return {name: each for name, each in frozen_formulas(project).items() if name in in_use or each.is_fitted}
+
+
 def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prepared:
     """`cache` keeps the models, so that choosing another score does not fit them again."""
     if project.frozen_now:
@@ -290,6 +311,9 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
         converted = (whole, roles.label, roles.positive, roles.confidence_in)
         whole = cache("probabilities", converted, partial(with_probabilities, whole, roles))
     named = cache("named", (whole, project.names), lambda: with_names(whole, project.names))
+    if stated := stated_risks(named, roles):
+        asked = (named, stated, roles.risks_in_percent, project.rows.where)
+        named = cache("risks", asked, partial(with_risks, named, filtered(named, project.rows.where), roles))
     table, test = cache("split", (named, project.rows), lambda: split(named, project.rows))
     if not (test or project.per_group or derived_names(project)):
         return Prepared(table, None, ())
@@ -308,9 +332,9 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
             raise InputError(f"The table already has a column {quoted(combination.name)}. Choose another name.")
         key = (table, fitted_on, combination, seed)
         models.append(cache("model", key, partial(fit_model, table, fitted_on, combination, seed), keep=MAX_SCORES))
-    for formula in _frozen_in_use(project).values():
-        require_columns(formula.columns, table.frame.columns, table.name)
-    table = with_computed(table, frozen_formulas(project) | {model.name: frozen_model(model) for model in models})
+    table = with_computed(
+        table, _checked_formulas(project, table, test) | {model.name: frozen_model(model) for model in models}
+    )
     mappings = _mappings(table, project, fitted_on, models, cache)
     risks = {each.name: frozen_mapping(each.mapping, formula_of(table, each.source)) for each in mappings}
     table = with_names(_with_products(with_computed(table, risks), project, roles.amount), project.names)

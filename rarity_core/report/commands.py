@@ -10,6 +10,7 @@ from rarity_core.comparison.judge import FIELDS_OF, Judge
 from rarity_core.data.table import Table
 from rarity_core.data.terms import calibrated_name, times_amount_name
 from rarity_core.evaluation.rules import Criterion
+from rarity_core.frozen.mapping import with_columns_renamed
 from rarity_core.options.spelling import flags_for, given_for, keywords_for, python_literal, shell_word
 from rarity_core.options.table import options_of
 from rarity_core.project.description import Checks, Project, ReportSettings
@@ -56,9 +57,12 @@ def _as_reported(project: Project, result: Evaluation) -> Project:
             lower=roles.lower,
             positive=roles.positive,
             confidence_in=tuple(pair for pair in project.columns.confidence_in if pair[0] in used),
+            risks=tuple(name for name in project.columns.risks if name in scores),
+            risks_in_percent=tuple(name for name in project.columns.risks_in_percent if name in scores),
         ),
         names=tuple(each for each in project.names if each.column in result.analysis.frame),
         combined=tuple(each for each in project.combined if each.name in used),
+        equations=tuple(each for each in project.equations if each.name in used),
         calibrated=calibrated,
         times_amount=times_amount,
         second_file=None,
@@ -133,6 +137,7 @@ def _second_file_commands(project: Project, result: Evaluation) -> list[str]:
         source=replace(second.source, reading=table.options),
         columns=replace(test.analysis.roles, group=group),
         rows=Seen.of(table).rows,  # the filter, under this file's headings
+        equations=with_columns_renamed(project.equations, second.mapping(project.columns).heading),
         new_groups_only=False,
         checks=Checks(subgroup=test.request.subgroup, match="own"),
         report=ReportSettings(as_percent=project.report.as_percent),

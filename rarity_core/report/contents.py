@@ -24,6 +24,7 @@ from rarity_core.report.prose.curve_intervals import ShownOfCurves
 from rarity_core.report.sections import main
 from rarity_core.report.sections.chosen import sections_of
 from rarity_core.report.sections.flow import flow_section
+from rarity_core.report.sections.risks import unstated_section
 from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluating import expected_at
 from rarity_core.results.evaluation import Evaluation
@@ -104,7 +105,9 @@ class Report:
             return []
         further = [main.pair_section(result)] if result.comparisons else []
         further += sections_of(result, self.checks, self.settings)
-        if (calibration := main.calibration_section(result, bool({self.figure, *self.panels} & set(OF_RISKS)))).tables:
+        is_asked_for = bool({self.figure, *self.panels} & set(OF_RISKS))
+        has_calibration = any(section.key == "calibration" for section in further)
+        if not has_calibration and (calibration := unstated_section(result, is_asked_for)):
             further.append(calibration)
         if self.figure == "test_roc":
             further = [

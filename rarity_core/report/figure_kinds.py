@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import plotly.graph_objects as go
 
 from rarity_core.evaluation.risks import is_probability
+from rarity_core.figures.risks import risks_in
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.report.sections.queue import has_money
 from rarity_core.results.evaluation import Evaluation
@@ -42,7 +43,11 @@ KINDS = {
     "gain": FigureKind("Gain", "The gain curve of {}", has_curves=True),
     "lift": FigureKind("Lift", "The lift of {}", has_curves=True),
     "calibration": FigureKind(
-        "Calibration", "The calibration of {}", "Each dot is a group of cases with similar risks.", has_curves=True
+        "Calibration",
+        "The calibration of {}",
+        "The curve is the observed risk, smoothed, with its pointwise confidence band. Each dot is a group of cases "
+        "with similar risks, and the grey bars show how the risks are spread.",
+        has_curves=True,
     ),
     "decision": FigureKind("Decision curve", "The decision curve of {}", has_curves=True),
     "saving": FigureKind("Net saving", "The net saving of {}, against the number of alerts", has_curves=True),
@@ -99,7 +104,7 @@ def curve_columns(result: Evaluation, kind: str) -> list[str]:
         return list(result.tested)
     if not KINDS[kind].has_curves:
         return [result.tested[0] if kind in ("test", "test_flow") else result.scores[0].column]
-    return [each.column for each in result.analysis.rankings if kind not in OF_RISKS or is_probability(each.sweep)]
+    return [each.column for each in (risks_in(result) if kind in OF_RISKS else result.analysis.rankings)]
 
 
 def panel_kinds(result: Evaluation, main: str) -> list[str]:

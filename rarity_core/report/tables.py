@@ -5,14 +5,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.job import HEADLINE_KEYS, QUEUE_NAMES
 from rarity_core.evaluation.metric import number_text, p_text, percent_text, total_text
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.risks import is_probability
 from rarity_core.evaluation.summaries import SUMMARIES
 from rarity_core.inference.intervals.estimate import Estimate
-from rarity_core.inference.models.calibration import Calibration, calibration_of
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.inference.thresholds.stability import Stability
 from rarity_core.messages import Conclusion, joined
@@ -215,37 +212,6 @@ def pair_table(result: Evaluation) -> pd.DataFrame:
             row["Test"] = "Likelihood ratio" if pair.likelihood_ratio else "DeLong"
         rows.append(row)
     return pd.DataFrame(rows)
-
-
-def _calibrations(result: Evaluation, columns: Collection[str] | None) -> dict[str, Calibration]:
-    intervals = result.request.intervals
-
-    def of(ranking: Ranking) -> Calibration:
-        return ranking.cache("calibration", intervals, lambda: calibration_of(ranking.sweep, intervals))
-
-    wanted = [ranking for ranking in result.analysis.rankings if columns is None or ranking.column in columns]
-    risks = [result.as_risks(ranking) for ranking in wanted if is_probability(ranking.sweep)]
-    return {ranking.name: of(ranking) for ranking in risks}
-
-
-def calibration_table(result: Evaluation, scores: Collection[str] | None = None) -> pd.DataFrame:
-    """Of these scores, by their columns, or else of all that run from 0 to 1."""
-    columns = []
-    for name, item in _calibrations(result, scores).items():
-        risk = percent_text(item.mean_risk) if result.request.as_percent else number_text(item.mean_risk)
-        line = column_of([item.intercept, item.slope])
-        columns.append((name, risk, *line, *column_of([item.brier, item.information_score]), f"{item.certain:,}"))
-    names = (
-        "Calibration",
-        "Mean predicted risk",
-        "Intercept (ideal 0)",
-        "Slope (ideal 1)",
-        "Brier score",
-        "Probabilistic information score, bits",
-        "Rows at 0 or 1, not in the fits",
-    )
-    heading, *rows = zip(names, *columns, strict=True)
-    return pd.DataFrame(rows if columns else [], columns=list(heading))
 
 
 def second_file_table(result: Evaluation) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.budget import budget_notes
 from rarity_core.evaluation.metric import Assumptions, decimals_of, fixed_text, total_text
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.risks import is_probability
+from rarity_core.evaluation.risks import is_risk
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.evaluation.sweep import Counts, Sweep, money_of
 from rarity_core.inference.intervals.estimate import Estimate
@@ -161,11 +161,11 @@ def own_cautions(
 
 def not_probability_notes(rankings: Sequence[Ranking]) -> list[Note]:
     """For a chart of risks: which scores it leaves out, and whose rows it shows in their place."""
-    risks = [ranking for ranking in rankings if is_probability(ranking.sweep)]
+    risks = [ranking for ranking in rankings if is_risk(ranking.scores, ranking.sweep)]
     others = [ranking.name for ranking in rankings if ranking not in risks]
     if not others:
         return []
-    text = f"Only probabilities are shown here, which leaves out {listed(others)}."
+    text = f"Only predicted risks are shown here, which leaves out {listed(others)}."
     if not have_same_rows(rankings):
         for ranking in risks:
             text += f" {quoted(ranking.name)} has {counted(case_count(ranking.scores), 'row')}."

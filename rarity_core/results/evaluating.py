@@ -44,6 +44,7 @@ from rarity_core.results.evaluation import Evaluation, Request, ScoreResult
 from rarity_core.results.follow_up import FollowUpResult
 from rarity_core.results.named import MetricEstimates, ScoreResults
 from rarity_core.results.readers import reader_results
+from rarity_core.results.risk_model import is_validated, validation_of
 
 
 def areas_of(
@@ -204,6 +205,9 @@ def _with_parts(result: ScoreResult, analysis: Analysis, ranking: Ranking, reque
         rule = ranking.limited(request.rule) if result.point.origin == "rule" else None
         choice = (threshold, rule, request.assumptions)
         result = replace(result, runs=ranking.cache("runs", choice, lambda: across_runs(scores, runs, *choice)))
+    if is_validated(ranking):
+        validation = validation_of(ranking, analysis.data, request.assumptions.prevalence, request.intervals)
+        result = replace(result, calibration=validation)
     if request.lists_cutoffs:
         result = replace(result, cutoffs=tuple(cutoff_rows(ranking, threshold, request.assumptions, request.intervals)))
     return result

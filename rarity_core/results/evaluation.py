@@ -35,6 +35,7 @@ from rarity_core.results.mappings import MappingResult, mapping_result
 from rarity_core.results.margins import MarginTest, margin_tests
 from rarity_core.results.named import MetricEstimates, ScoreResults
 from rarity_core.results.readers import ReaderResult
+from rarity_core.results.risk_model import RiskValidation, as_fractions, validation_of
 
 if TYPE_CHECKING:
     from rarity_core.frozen.export.classifier import RuleClassifier
@@ -110,6 +111,7 @@ class ScoreResult:
     levels: tuple[Level, ...] = ()
     cutoffs: tuple[CutoffRow, ...] = ()
     readers: tuple[ReaderResult, ...] = ()
+    calibration: RiskValidation | None = None  # for a stated risk, an equation, or a model from other data
 
     @property
     def threshold(self) -> float | None:
@@ -173,7 +175,7 @@ class ScoreResult:
         if self.periods:
             found["periods"] = self.periods.to_list()
             found["trends"] = {trend.key: trend.to_dict() for trend in self.periods.trends}
-        for key in ("stability", "capacity", "subgroups", "runs", "follow_up"):
+        for key in ("calibration", "stability", "capacity", "subgroups", "runs", "follow_up"):
             if part := getattr(self, key):
                 found[key] = part.to_dict()
         for key in ("levels", "cutoffs", "readers"):
@@ -245,7 +247,15 @@ class Evaluation:
         return margin_tests(self)
 
     def as_risks(self, ranking: Ranking) -> Ranking:
-        """For calibration and net benefit. A mapping that was fitted on these rows gives its cross-fitted risks."""
+        """From 0 to 1, for calibration and net benefit."""
+        return as_fractions(self._cross_fitted(ranking))
+
+    def validation(self, ranking: Ranking) -> RiskValidation:
+        prevalence = self.request.assumptions.prevalence
+        return validation_of(self._cross_fitted(ranking), self.analysis.data, prevalence, self.request.intervals)
+
+    def _cross_fitted(self, ranking: Ranking) -> Ranking:
+        """A mapping that was fitted on these rows gives its cross-fitted risks."""
         fitted = next((each for each in self.request.mappings if each.name == ranking.column), None)
         if fitted is None:
             return ranking

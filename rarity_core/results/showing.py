@@ -41,6 +41,7 @@ def score_text(score: "ScoreResult") -> str:
         _headline_text(score.metrics),
         *_expected_lines(score),
         ", ".join(f"{cell.upper()} {total_text(count)}" for cell, count in score.counts.items()),
+        *([score.calibration.conclusion.headline] if score.calibration else []),
     ]
     if score.follow_up:
         lines.append(repr(score.follow_up))

@@ -57,6 +57,9 @@ KEYWORDS = {
         "controls": {"controls": "well"},
         "confidence_in": {"scores": ["risk"]},
         "combine": {"scores": ["model"]},
+        "equation": {"scores": ["published"]},
+        "risk": {"scores": ["risk"]},
+        "risk_in_percent": {"scores": ["risk"]},
         "censored": {"positive": "yes"},
         "order": {"scores": ["grade"]},
         "rival": {"scores": ["risk"], "rival": "risk"},
@@ -97,7 +100,12 @@ CELLS = {
 FOR_A_WORKBOOK = {"sheet", "visible_rows"}
 FOR_A_TEXT_FILE = {"separator", "encoding", "header_row", "decimal"}
 FOR_A_SECOND_FILE = {"new_rows_only", "second"}
-_WELL_WITHIN = {"risk": 0.5, "model": 0.3, "grade": "medium"}  # thresholds, where the example lies outside the scores
+_WELL_WITHIN = {
+    "risk": 0.5,
+    "model": 0.3,
+    "published": 0.4,
+    "grade": "medium",
+}  # thresholds, where the example lies outside the scores
 
 
 def with_needs(command, names):

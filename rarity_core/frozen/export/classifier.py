@@ -23,7 +23,6 @@ from rarity_core.frozen.freezing import freeze
 from rarity_core.frozen.mapping import require_columns
 from rarity_core.frozen.reading import Floats
 from rarity_core.frozen.rule import DecisionRule
-from rarity_core.frozen.scores import TimesAmount
 from rarity_core.messages import InputError, counted, listed
 from rarity_core.results.evaluation import Evaluation
 
@@ -40,8 +39,7 @@ def _own_labels(rule: DecisionRule) -> tuple[Any, Any]:
 
 
 def _gives_risks(classifier: "RuleClassifier") -> bool:
-    score = classifier.rule.score
-    return score.is_fitted and not isinstance(score, TimesAmount)
+    return classifier.rule.score.is_risk
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator):
@@ -171,7 +169,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
 
     @available_if(_gives_risks)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
-        """Only for a combined model or a calibrated score."""
+        """Only for a combined model, an equation or a calibrated score."""
         risks = self.score_samples(X)
         return np.column_stack((1 - risks, risks) if self._is_positive_last else (risks, 1 - risks))
 

@@ -6,11 +6,21 @@ from functools import singledispatch
 
 from rarity_core.data.conditions import SIGNS, Condition
 from rarity_core.data.follow_up.clock import time_text
+from rarity_core.data.equations.tree import COMPARISONS
 from rarity_core.data.labels import positive_text
 from rarity_core.data.scale import plain_number
 from rarity_core.evaluation.metric import number_text, percent_text
 from rarity_core.frozen.rule import DecisionRule, Figure
-from rarity_core.frozen.scores import CategoryTerm, IsotonicRisk, Logistic, PlattRisk, Predicted, Rated, TimesAmount
+from rarity_core.frozen.scores import (
+    CategoryTerm,
+    Equation,
+    IsotonicRisk,
+    Logistic,
+    PlattRisk,
+    Predicted,
+    Rated,
+    TimesAmount,
+)
 from rarity_core.messages import counted, joined
 
 _FIGURES = {
@@ -65,6 +75,22 @@ def _logistic(score: Logistic) -> list[str]:
             parts.append(f"{_signed(term.coefficient)} × {term.column}")
     equation = f"Here {score.name} = 1 / (1 + exp(−x)), where x = {' '.join(parts)}."
     return [equation, *([f"For a decision, {'; '.join(others)}."] if others else [])]
+
+
+@defined.register
+def _equation(score: Equation) -> list[str]:
+    kinds = {node.kind for node in score.tree.nodes()}
+    meanings = {
+        "ln is the natural logarithm.": "ln" in kinds,
+        "logit(p) is ln(p / (1 − p)).": "logit" in kinds,
+        "A condition in brackets is 1 if it holds, and 0 if not.": bool(kinds & {"is", "is not", *COMPARISONS}),
+    }
+    return [
+        f"Here {score.name} = 1 / (1 + exp(−x)), where x = {score.text}.",
+        *(sentence for sentence, is_needed in meanings.items() if is_needed),
+        *(f"For a decision, {each.column} must be {_any_of(each.levels)}." for each in score.variables if each.levels),
+        "A case for which x has no value gets no decision.",
+    ]
 
 
 @defined.register

@@ -26,12 +26,14 @@ from rarity_core.frozen.export.sql_cells import (
     word_key,
     worded,
 )
+from rarity_core.frozen.export.sql_equation import tree_sql
 from rarity_core.frozen.mapping import with_columns_renamed
 from rarity_core.frozen.reading import Reading
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.frozen.scores import (
     CalibratedRisk,
     CategoryTerm,
+    Equation,
     IsotonicRisk,
     Logistic,
     Measured,
@@ -96,6 +98,12 @@ def _logistic(score: Logistic, reading: Reading) -> Value:
 
 
 @value_of.register
+def _equation(score: Equation, reading: Reading) -> Value:
+    log_odds = tree_sql(score.tree, lambda leaf: value_of(score.term(leaf), reading))
+    return Value(_risk(log_odds.text), log_odds.gaps)
+
+
+@value_of.register
 def _platt(score: PlattRisk, reading: Reading) -> Value:
     inner = value_of(score.score, reading)
     ends = [(sign, end) for sign, end in (("<", score.low), (">", score.high)) if math.isfinite(end)]
@@ -121,7 +129,7 @@ def _times_amount(score: TimesAmount, reading: Reading) -> Value:
     risk = value_of(score.score, reading)
     amount = numeric(score.amount, reading)
     gaps = [*risk.gaps, *amount.gaps]
-    if not score.score.is_fitted:
+    if not score.score.is_risk:
         gaps.append(f"{risk.text} NOT BETWEEN 0 AND 1")
     if not isinstance(score.score, Logistic):
         gaps.append(f"ABS({amount.text}) = {INFINITY} AND {risk.text} = 0")

@@ -9,6 +9,7 @@ import pandas as pd
 from rarity_core.data.labels import classes_of
 from rarity_core.data.probabilities import with_probabilities
 from rarity_core.data.ratings import rating_at, threshold_on
+from rarity_core.data.risks import with_scale_of_first
 from rarity_core.data.rows import split
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
@@ -118,6 +119,11 @@ def of_second_file(project: Project, file: DataFile, whole: Table, prepared: Pre
     table = overlap.with_new_rows(table, _repeated_rows(project, file, whole, unfiltered), project)
     table = overlap.with_new_groups(table, prepared.table, project)
     table = with_probabilities(_on_first_scales(table, prepared.table, project, heading), roles)
+    for name, own in zip(tested, roles.scores, strict=True):
+        if prepared.table.scale(name).risk_out_of and name not in formulas:
+            table = with_scale_of_first(table, own, prepared.table, name)
+    risks, in_percent = (tuple(map(heading, names)) for names in (first.risks, first.risks_in_percent))
+    roles = replace(roles, risks=risks, risks_in_percent=in_percent)
     here = tables.with_headings(project, heading)
     table = tables.with_names(tables.with_computed(tables.merged(table, here, roles), formulas), project.names)
     table = replace(table, notes=(*second_file.lacking_notes(first, roles), *table.notes))

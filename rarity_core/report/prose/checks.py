@@ -155,17 +155,6 @@ def _levels(result: Evaluation, checks: Checks) -> str:
     )
 
 
-def _calibration(result: Evaluation, checks: Checks) -> str:
-    intervals = "normal intervals"
-    if design := design_of(result):
-        intervals = f"intervals from Student's t, with a sandwich variance that allows for {design}"
-    return (
-        "The predicted risks were checked for calibration. Their slope, and their intercept with the slope held "
-        f"at 1, come from a logistic regression on their log-odds{cite('Cox 1958')}. These and the Brier score"
-        f"{cite('Brier 1950')} have {intervals}."
-    )
-
-
 def _sample_size(result: Evaluation, checks: Checks) -> str:
     aim = f"the precision of its sensitivity and specificity{cite('Buderer 1996')}"
     if checks.next_study.goal == "auc":
@@ -188,7 +177,6 @@ _TEXTS: dict[str, Callable[[Evaluation, Checks], str]] = {
     "guarantee": _guarantee,
     "zones": _zones,
     "levels": _levels,
-    "calibration": _calibration,
     "sample_size": _sample_size,
     "characteristics": _characteristics,
 }

@@ -77,6 +77,12 @@ WORKS = {
     "regression models. J Am Stat Assoc. 2007;102:527–537.",
     "Uno et al. 2011": "Uno H, Cai T, Pencina MJ, D'Agostino RB, Wei LJ. On the C-statistics for evaluating overall "
     "adequacy of risk prediction procedures with censored survival data. Stat Med. 2011;30:1105–1117.",
+    "Steyerberg et al. 2004": "Steyerberg EW, Borsboom GJJM, van Houwelingen HC, Eijkemans MJC, Habbema JDF. "
+    "Validation and updating of predictive logistic regression models: a study on sample size and shrinkage. "
+    "Stat Med. 2004;23:2567–2586.",
+    "Van Calster et al. 2016": "Van Calster B, Nieboer D, Vergouwe Y, De Cock B, Pencina MJ, Steyerberg EW. "
+    "A calibration hierarchy for risk models was defined: from utopia to empirical data. "
+    "J Clin Epidemiol. 2016;74:167–176.",
     "Vickers and Elkin 2006": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction "
     "models. Med Decis Making. 2006;26:565–574.",
     "Wilson 1927": "Wilson EB. Probable inference, the law of succession, and statistical inference. "

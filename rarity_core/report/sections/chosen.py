@@ -5,6 +5,7 @@ from rarity_core.report.sections import markers, queue, runs, validation
 from rarity_core.report.sections.calibrated import calibrated_section
 from rarity_core.report.sections.margins import margin_section
 from rarity_core.report.sections.readers import reader_section
+from rarity_core.report.sections.risks import risk_sections
 from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluation import Evaluation
 
@@ -25,6 +26,7 @@ def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) ->
     sections += [markers.model_section(result, model) for model in result.models]
     sections += [markers.nested_section(result, pair) for pair in result.comparisons if pair.likelihood_ratio]
     sections += [calibrated_section(result, mapping) for mapping in result.mappings]
+    sections += risk_sections(result)
     if result.head_to_head:
         sections.append(markers.head_to_head_section(result))
     if result.analysis.roles.amount or (result.request.job == "queue" and queue.has_money(result)):

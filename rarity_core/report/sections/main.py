@@ -1,6 +1,5 @@
-"""The sections that every evaluation can have: its accuracy, the differences between its scores, and calibration."""
+"""The sections that every evaluation can have: its accuracy, and the differences between its scores."""
 
-from rarity_core.evaluation.risks import is_risk
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import Conclusion, joined
 from rarity_core.report import tables
@@ -111,17 +110,3 @@ def pair_section(result: Evaluation) -> Section:
         caption=caption,
         table_titles=("The differences in AUC",),
     )
-
-
-def calibration_section(result: Evaluation, is_asked_for: bool) -> Section:
-    """It has no table unless a score is a risk, or runs from 0 to 1 and the user has asked for a figure of risks."""
-    risks = [each.column for each in result.analysis.rankings if is_asked_for or is_risk(each.scores, each.sweep)]
-    parts = {"The calibration of the risks": tables.calibration_table(result, risks)}
-    if result.test:
-        tested = [own.column for own, first in zip(result.test.scores, result.tested, strict=True) if first in risks]
-        parts["The calibration of the risks in the test"] = tables.calibration_table(result.test, tested)
-    parts = {title: table for title, table in parts.items() if len(table)}
-    caption = f"With {result.request.intervals.percent} intervals, at the prevalence that was observed."
-    if result.models:
-        caption += " On the cases that it was fitted on, a model always has an intercept of 0 and a slope of 1."
-    return Section("calibration", "Calibration", None, tuple(parts.values()), (), caption, table_titles=tuple(parts))

@@ -10,6 +10,7 @@ from rarity_core.evaluation.metric import p_text, total_text
 from rarity_core.evaluation.risks import is_risk, net_benefit
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.models.combined import ModelResult
+from rarity_core.inference.models.net_benefit import risks_to_act_at
 from rarity_core.inference.shared_rows import case_count, on_shared_rows
 from rarity_core.inference.tests.delong import ScorePair
 from rarity_core.inference.tests.head_to_head import MATCHES, HeadToHead
@@ -109,12 +110,6 @@ def model_section(result: Evaluation, model: ModelResult) -> Section:
     )
 
 
-def _risks_to_act_at(prevalence: float) -> list[float]:
-    usual = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9])
-    middle = int(np.abs(np.log(usual / prevalence)).argmin())
-    return usual[max(0, middle - 2) : middle + 3].tolist()
-
-
 def _net_benefit_table(result: Evaluation, pair: ScorePair) -> pd.DataFrame:
     """On the rows that both have. It is empty unless both scores are risks."""
     rankings = on_shared_rows([ranking for ranking in result.analysis.rankings if ranking.name in (pair.a, pair.b)])
@@ -123,7 +118,7 @@ def _net_benefit_table(result: Evaluation, pair: ScorePair) -> pd.DataFrame:
     rankings = [result.as_risks(ranking) for ranking in rankings]
     assumptions = result.request.assumptions
     prevalence = assumptions.prevalence or rankings[0].sweep.prevalence
-    risks = np.array(_risks_to_act_at(prevalence))
+    risks = np.array(risks_to_act_at(prevalence))
     benefits = {"Act on everyone": prevalence - (1 - prevalence) * risks / (1 - risks)}
     benefits |= {ranking.name: net_benefit(ranking.sweep, risks, assumptions) for ranking in rankings}
     cases = 100 if prevalence >= 0.05 else 10_000

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.risks import is_probability
 from rarity_core.figures import curves as figures
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
@@ -13,7 +12,6 @@ from rarity_core.report.sections.queue import has_money, money_section
 from rarity_core.report.sections.readers import auc_table, reader_section
 from rarity_core.results.cautions import not_probability_notes
 from rarity_core.results.evaluation import Evaluation
-from rarity_core.ui.curves.calibrating import show_calibrating
 from rarity_core.ui.curves.classes import show_classes
 from rarity_core.ui.curves.margin import show_margin
 from rarity_core.ui.curves.published import show_published
@@ -21,7 +19,6 @@ from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.sections import show_section
 
 PUBLISHED = "Add published results"
-CALIBRATE = "Turn a score into a risk"
 
 
 def show_roc(opened: OpenProject, result: Evaluation) -> None:
@@ -97,18 +94,6 @@ def show_gain(result: Evaluation) -> None:
             widgets.chart(figures.FIGURES[name](result), name, f"The {name} curve")
 
 
-def show_risks(opened: OpenProject, result: Evaluation) -> None:
-    views = {
-        "Calibration": lambda: show_calibration(result),
-        "Net benefit (decision curve)": lambda: show_decision(result),
-        CALIBRATE: lambda: show_calibrating(opened, result),
-    }
-    if not any(is_probability(ranking.sweep) for ranking in result.analysis.rankings):
-        show_calibrating(opened, result)
-        return
-    views[widgets.segments("risks", list(views), CALIBRATE if result.mappings else None)]()
-
-
 def show_curves(opened: OpenProject, result: Evaluation) -> None:
     """The one that suits the user's job comes first."""
     views = {
@@ -136,23 +121,3 @@ def show_curves(opened: OpenProject, result: Evaluation) -> None:
     if result.request.job == "queue":
         first = "Net saving" if has_money(result) else "Precision-recall"
     views[widgets.segments("curve", list(views), first)]()
-
-
-def show_calibration(result: Evaluation) -> None:
-    with widgets.chart_beside(figures.calibration(result), "calibration", "Observed against predicted risk"):
-        text.results(tables.calibration_table(result))
-        text.caption(
-            "An intercept under 0 would mean risks too high overall, and a slope under 1 risks too extreme; above, "
-            "the reverse. "
-            "The scores are read here as predicted risks, at the sample's own prevalence."
-        )
-        text.notes(not_probability_notes(result.analysis.rankings))
-
-
-def show_decision(result: Evaluation) -> None:
-    with widgets.chart_beside(figures.decision(result), "decision", "Net benefit by the risk at which to act"):
-        text.plain(
-            "Acting from a risk of 10% on says that one find is worth nine false alarms. Net benefit is the finds for "
-            "each case, less the false alarms at that rate. A model is useful where it runs above both grey lines."
-        )
-        text.notes(not_probability_notes(result.analysis.rankings))

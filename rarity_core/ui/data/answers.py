@@ -40,6 +40,9 @@ def _held_answers(draft: Draft) -> dict[str, Undo]:
     if columns.audit:
         words = f"The labels are weighted up as a random audit, by {quoted(columns.audit)}."
         held[words] = partial(opened.set, "columns.audit", None)
+    if columns.risks_in_percent:
+        words = f"The risks in {quoted(columns.risks_in_percent[0])} are in per cent."
+        held[words] = partial(opened.set, "columns.risks_in_percent", ())
     if columns.amount and columns.empty_amount is not None:
         words = f"A positive row without an amount is worth {columns.empty_amount:,.2f}."
         held[words] = partial(opened.set, "columns.empty_amount", None)

@@ -92,6 +92,7 @@ def _with_data_choices_of(edited: OpenProject, target: OpenProject) -> OpenProje
         per_group=project.per_group,
         combined=tuple({each.name: each for each in (*own.combined, *project.combined)}.values()),
         calibrated=tuple(dict((*own.calibrated, *project.calibrated)).items()),
+        equations=project.equations,
         times_amount=project.times_amount,
         as_is=project.as_is,
     )

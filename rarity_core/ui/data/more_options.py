@@ -12,6 +12,7 @@ from rarity_core.ui.data.labels_elsewhere import offer_layouts
 from rarity_core.ui.data.names import choose_names
 from rarity_core.ui.data.ratings import choose_orders
 from rarity_core.ui.data.readers import choose_layout
+from rarity_core.ui.data.risk_model import choose_risk_model
 from rarity_core.ui.data.roles import choose_roles
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.session.browser_tab import workspace
@@ -32,6 +33,7 @@ def _parts(draft: Draft, is_for_scores: bool) -> dict[str, Callable[[Draft], Non
     if draft.table() is not None:
         if is_for_scores:
             parts[_ROLES] = choose_roles
+        parts["Risk model"] = choose_risk_model
         parts[_FILTERS] = choose_filters
         if is_for_scores:
             parts["Names and units"] = choose_names
@@ -48,7 +50,7 @@ def show_options(draft: Draft, is_for_scores: bool) -> None:
     has_roles = is_for_scores and any(getattr(draft.columns, role) for role in OPTIONAL_ROLES)
     if has_roles and not draft.source.classes:
         workspace().views.setdefault(f"options-{key}", True)
-    topics = "groups, counts, amounts, dates, follow-up, filters and names" if is_for_scores else "filters and ratings"
+    topics = "groups, amounts, dates, follow-up, risk models and filters" if is_for_scores else "risk models and filters"
     fold = st.expander(f"More options: {topics}", **widgets.remembered(f"options-{key}", False))
     if not fold.open:
         return

@@ -132,6 +132,8 @@ def _usable(roles: Roles, opened: OpenProject) -> Roles:
         scores=kept(roles.scores),
         lower=kept(roles.lower),
         run=kept(roles.run),
+        risks=kept(roles.risks),
+        risks_in_percent=kept(roles.risks_in_percent),
         confidence_in=confidence_in,
         **gone,
     )

@@ -64,6 +64,8 @@ def _choices_caption(draft: Draft) -> str:
     parts = [f"{ROLE_NAMES[role]}: {name}" for role in OPTIONAL_ROLES if (name := getattr(draft.columns, role))]
     if draft.columns.run:
         parts.append(f"Fold or seed: {', '.join(draft.columns.run)}")
+    if risks := [name for name in draft.columns.risks if name in draft.columns.scores]:
+        parts.append(f"Predicted risk: {', '.join(risks)}")
     if project.rows.where:
         parts.append(f"Only the rows with {conditions_text(project.rows.where)}")
     for name in draft.columns.scores:

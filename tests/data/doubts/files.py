@@ -97,6 +97,7 @@ OF_SCORES = {
     ),
     "two models": ("stacked_predictions", stacked, {}),
     "follow-up": ("follow_up_time", followed, {}),
+    "small per cents": ("risk_scale", lambda: scored().assign(pct=lambda f: f.s / 20), {"risk": "pct"}),
     "no amount": ("empty_amount", amounts, {"amount": "amount"}),
 }
 OF_FEATURES = {
