@@ -67,6 +67,9 @@ class EvaluateKeywords(_DataKeywords, total=False):
     weight: str | ArrayLike | None
     audit: str | None
     combine: str | Iterable[str] | None
+    equation: str | Iterable[str] | None
+    risk: str | Iterable[str] | None
+    risk_in_percent: str | Iterable[str] | None
     calibrate: Mapping[str, str] | None
     time: str | ArrayLike | None
     horizon: float | None

@@ -14,5 +14,5 @@ def test_a_visitor_states_a_risk_and_adds_its_update(dashboard):
     visit.press("Validate it as a risk")
     assert "too extreme" in visit.text
     visit.go_to("curves", risks="Update the equation")
-    visit.press("Add as a score")
+    visit.app.button(key="add-intercept").click().run()
     assert opened.evaluation().scores["index new intercept"].calibration.intercept.value == pytest.approx(0, abs=1e-5)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import singledispatch
 
 from rarity_core.data.conditions import SIGNS, Condition
-from rarity_core.data.follow_up.clock import time_text
 from rarity_core.data.equations.tree import COMPARISONS
+from rarity_core.data.follow_up.clock import time_text
 from rarity_core.data.labels import positive_text
 from rarity_core.data.scale import plain_number
 from rarity_core.evaluation.metric import number_text, percent_text

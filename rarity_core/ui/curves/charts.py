@@ -10,7 +10,6 @@ from rarity_core.report.prose.statistics import pair_test_text
 from rarity_core.report.sections.follow_up import incidence_section, over_time_section
 from rarity_core.report.sections.queue import has_money, money_section
 from rarity_core.report.sections.readers import auc_table, reader_section
-from rarity_core.results.cautions import not_probability_notes
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.curves.classes import show_classes
 from rarity_core.ui.curves.margin import show_margin
