@@ -50,11 +50,9 @@ def show_options(draft: Draft, is_for_scores: bool) -> None:
     has_roles = is_for_scores and any(getattr(draft.columns, role) for role in OPTIONAL_ROLES)
     if has_roles and not draft.source.classes:
         workspace().views.setdefault(f"options-{key}", True)
-    topics = (
-        "risk models and filters"
+    topics = "risk models and filters"
     if is_for_scores:
         topics = f"groups, amounts, dates, follow-up, {topics}"
-    )
     fold = st.expander(f"More options: {topics}", **widgets.remembered(f"options-{key}", False))
     if not fold.open:
         return
