@@ -14,7 +14,7 @@ from rarity_core.data.labels import Labels, Positive, labels_of, score_values, w
 from rarity_core.data.readers import as_read, in_each_class, reading_weights
 from rarity_core.data.row_extras import RowExtras, row_extras
 from rarity_core.data.runs import Runs, runs_of
-from rarity_core.data.scale import PLAIN, Scale
+from rarity_core.data.scale import PLAIN, Computed, Scale
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import Times, times_of
 from rarity_core.data.units import Audited, Units, times_listed
@@ -232,6 +232,9 @@ def _scores(
     table: Table, name: str, labels: Labels, lower: bool, extras: RowExtras, follow_up: FollowUp | None
 ) -> Scores:
     values = score_values(table, name, labels)
+    scale = table.scale(name)
+    if scale.is_held_out:
+        scale = replace(scale, computed=Computed(values, lower))
     is_positive = follow_up.is_case if follow_up else labels.is_positive
     kept = (follow_up.has_time if follow_up else labels.known) & ~np.isnan(values)
     counts = extras.counts
@@ -271,7 +274,7 @@ def _scores(
         groups=extras.groups,
         weights=extras.weights,
         amounts=extras.amounts,
-        scale=table.scale(name),
+        scale=scale,
         column=name,
         followed=followed,
     )

@@ -62,7 +62,13 @@ def wrapped(text: str, width: float) -> str:
         return text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] <= width
 
     lines = [""]
-    for word in printable(text).replace("(AUC ", "(AUC\0").replace("corrected ", "corrected\0").split():
+    for word in (
+        printable(text)
+        .replace("(AUC ", "(AUC\0")
+        .replace("corrected ", "corrected\0")
+        .replace("(1 − ", "(1\0−\0")
+        .split()
+    ):
         word = word.replace("\0", " ")  # a figure stays with its name
         if lines[-1] and fits(f"{lines[-1]} {word}"):
             lines[-1] += f" {word}"

@@ -28,7 +28,13 @@ from rarity_core.report.sizes import set_names, sizes_text
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.named import ScoreResults
 
+_WIDEST_SQUARE = 100.0
 _WIDE = 150.0  # millimetres, for a further figure that is not square
+
+
+def _further(style: FigureStyle, figure: go.Figure) -> FigureStyle:
+    """The main figure may be as wide as a page, for its panels."""
+    return replace(style, width=min(style.width, _WIDEST_SQUARE) if is_square(figure) else _WIDE)
 
 
 def _renamed(ranking: Ranking, name: str, place: int) -> Ranking:
@@ -115,8 +121,8 @@ class Picture:
         if self.kind in FLOWS:
             return flow_diagram(self._flow, style if self.is_main else replace(style, width=120.0))
         figure = self.figure
-        if not (self.is_main or is_square(figure)):
-            style = replace(style, width=_WIDE)
+        if not self.is_main:
+            style = _further(style, figure)
         return still(figure, style, self.result.request.as_percent)
 
     def _subject(self) -> str:
@@ -151,10 +157,18 @@ class Picture:
             return " that has both outcomes"
         return f" ({sizes_text(self._shown, rankings)})"
 
+    def _flow_marks(self) -> list[str]:
+        analysis = self._shown.analysis
+        sentences = ["The numbers are not weighted."] if analysis.is_weighted else []
+        if analysis.data.has_repeats:
+            over = "readers" if analysis.roles.reader else "repeats"
+            sentences.append(f"The numbers by result are means over the {over}, rounded.")
+        return sentences
+
     def _marks(self) -> list[str]:
         """What the short legend does not list."""
         if self.kind in FLOWS:
-            return ["The numbers are not weighted."] if self._shown.analysis.is_weighted else []
+            return self._flow_marks()
         traces = self.figure.data
         shown = self._shown
         sentences = []
@@ -224,19 +238,20 @@ class DrawnPicture:
 
     drawing: Drawing
     style: FigureStyle
-    result: Evaluation
+    result: Evaluation | None
     is_main = False
+
+    def _reworded(self, text: str) -> str:
+        return Vocabulary(self.result).text(text) if self.result else text
 
     @property
     def caption(self) -> str:
-        return Vocabulary(self.result).text(self.drawing.caption)
+        return self._reworded(self.drawing.caption)
 
     def file(self, format: str | None = None, dpi: int | None = None) -> bytes:
-        figure = reworded(self.drawing.figure(), Vocabulary(self.result).text)
+        figure = reworded(self.drawing.figure(), self._reworded)
         style = replace(self.style, format=format or self.style.format, dpi=dpi or self.style.dpi)
-        return still(
-            figure, style if is_square(figure) else replace(style, width=_WIDE), self.result.request.as_percent
-        )
+        return still(figure, _further(style, figure), bool(self.result and self.result.request.as_percent))
 
 
 AnyPicture = Picture | Panels | DrawnPicture

@@ -1,4 +1,4 @@
-"""A report of scores as a Word file: the methods and results of a manuscript, with its tables and figures."""
+"""A report as a Word file: the methods and results of a manuscript, with its tables and figures."""
 
 import io
 import re
@@ -22,9 +22,10 @@ from rarity_core.messages import joined
 from rarity_core.report.contents import Report
 from rarity_core.report.manuscript.checklist import checklist_table, guideline_for
 from rarity_core.report.manuscript.text import manuscript_methods, manuscript_sections, manuscript_summary
-from rarity_core.report.pictures import AnyPicture
+from rarity_core.report.pictures import AnyPicture, DrawnPicture
 from rarity_core.report.sections.section import Section
 from rarity_core.report.word_tables import CELL_STYLE, TEXT_WIDTH, add_table, add_text_table, with_minus_signs
+from rarity_core.results.evaluation import Evaluation
 
 _PAGE = (210, 297)  # A4, in millimetres
 _TALLEST_FIGURE = 220
@@ -172,7 +173,6 @@ class _Manuscript:
 
 def _add_results(manuscript: _Manuscript, report: Report) -> dict[str, list[str]]:
     """It returns where each topic of a checklist is."""
-    manuscript.paragraph("Results", "Heading 1")
     places: dict[str, list[str]] = {}
     drawn: dict[str, str] = {}  # what the text calls each kind of figure
     for section in manuscript_sections(report):
@@ -190,6 +190,20 @@ def _add_results(manuscript: _Manuscript, report: Report) -> dict[str, list[str]
     return places
 
 
+def _add_remedies(manuscript: _Manuscript, report: Report, places: dict[str, list[str]]) -> list[str]:
+    """It returns their notes for the authors."""
+    if not (report.comparison or report.search):
+        return []
+    from rarity_core.report.manuscript.remedies import remedy_sections  # it loads scikit-learn
+
+    notes = []
+    for section in remedy_sections(report):
+        pictures: list[AnyPicture] = [DrawnPicture(each, report.settings.style, None) for each in section.drawings]
+        places.setdefault("imbalance", []).extend(manuscript.section(section, pictures, []))
+        notes += [section.paper.for_authors, *(note.text for note in section.notes)]
+    return notes
+
+
 def _add_checklist(manuscript: _Manuscript, report: Report, places: dict[str, list[str]]) -> None:
     assert report.evaluation
     guideline = guideline_for(report.evaluation, report.sections, report.settings.checklist)
@@ -204,26 +218,39 @@ def _add_checklist(manuscript: _Manuscript, report: Report, places: dict[str, li
     add_text_table(manuscript.document, table, (0.07, 0.41, 0.24, 0.28))
 
 
-def word_bytes(report: Report) -> bytes:
-    report = replace(report.of_scores_alone("Word file"), is_manuscript=True)
-    result = report.evaluation
-    assert result
+def _title(result: Evaluation | None) -> str:
+    if result is None:
+        return "A comparison of remedies for a rare class"
     data = result.analysis.data
     names = joined([score.name for score in result.scores])
-    manuscript = _Manuscript(f"{names} against {data.table.title(data.roles.label)} = {result.positive}")
-    if summary := manuscript_summary(report):
-        manuscript.paragraph("", lead=summary)
-    manuscript.part("Methods", manuscript_methods(report))
-    places = _add_results(manuscript, report)
-    manuscript.part("References", report.references, "Bibliography")
-    _add_checklist(manuscript, report, places)
+    by = f" {data.follow_up.by}" if data.follow_up else ""
+    return f"{names} against {data.table.title(data.roles.label)} = {result.positive}{by}"
 
+
+def _notes_on_scores(report: Report, result: Evaluation) -> list[str]:
     notes = [section.paper.for_authors for section in report.sections]
     notes += [note.text for note in result.notes]
-    notes += [f"In the test: {note.text}" for note in (result.test.notes if result.test else ())]
+    return notes + [f"In the test: {note.text}" for note in (result.test.notes if result.test else ())]
+
+
+def word_bytes(report: Report) -> bytes:
+    report = replace(report, is_manuscript=True)
+    result = report.evaluation
+    manuscript = _Manuscript(_title(result))
+    if result and (summary := manuscript_summary(report)):
+        manuscript.paragraph("", lead=summary)
+    manuscript.part("Methods", manuscript_methods(report) if result else report.methods)
+    manuscript.paragraph("Results", "Heading 1")
+    places = _add_results(manuscript, report) if result else {}
+    notes = _add_remedies(manuscript, report, places)
+    manuscript.part("References", report.references, "Bibliography")
+    left_out = list(report.left_out)
+    if result:
+        _add_checklist(manuscript, report, places)
+        notes = [*_notes_on_scores(report, result), *notes]
+        left_out.append("The further metrics, such as the accuracy and F1, are in the workbook and the HTML report.")
     manuscript.part("Notes for the authors", dict.fromkeys(filter(None, notes)), "List Bullet")
-    further = "The further metrics, such as the accuracy and F1, are in the workbook and the HTML report."
-    manuscript.part("Not in this file", (*report.left_out, further), "List Bullet")
+    manuscript.part("Not in this file", left_out, "List Bullet")
     manuscript.part("To reproduce", report.commands, "Command")
     content = io.BytesIO()
     manuscript.document.save(content)

@@ -33,7 +33,8 @@ def _of_the_study(result: Evaluation, places: Places, has_commands: bool) -> Pla
         "filters": bool(result.analysis.data.table.made_by("where")),
         "fitted": is_fitted,
         "developed": is_fitted or "predictor_selection" in places or any(s.scale.is_held_out for s in result.scores),
-        "applied": is_fitted and result.test is not None,
+        "applied": (is_fitted and result.test is not None)
+        or any(s.scale.formula and not s.expected_auc for s in result.scores),
         "updated": "updating" in places,
     }
     found = {name: ["Methods"] for name, is_there in in_methods.items() if is_there}

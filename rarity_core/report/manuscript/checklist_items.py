@@ -96,7 +96,7 @@ TRIPOD = Guideline(
         Item("12e", "Measures and plots of performance", ("methods",)),
         Item("12f", "Methods of updating", ("updated",), "", "updating"),
         Item("12g", "How predictions were computed for the evaluation", ("applied",)),
-        Item("13", "Any remedy for class imbalance, and why"),
+        Item("13", "Any remedy for class imbalance, and why", ("imbalance",), "The reasons"),
         Item("14", "Any steps towards fairness"),
         Item("15", "The model's output and thresholds", ("methods",), "The reasons for the threshold", "developed"),
         Item("16", "How the settings of development and evaluation differ"),

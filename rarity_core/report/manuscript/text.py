@@ -23,7 +23,8 @@ def manuscript_methods(report: Report) -> list[str]:
     assert result
     data = result.analysis.data
     is_a_case = not (data.roles.count or data.has_repeats or data.table.made_by("per-group"))
-    return list(map(Vocabulary(result, "case" if is_a_case else "record").text, report.methods))
+    vocabulary = Vocabulary(result, "case" if is_a_case else "reading" if data.roles.reader else "record")
+    return [vocabulary.text(text) if text in report.evaluation_methods else text for text in report.methods]
 
 
 def _reworded(section: Section, vocabulary: Vocabulary) -> Section:

@@ -56,7 +56,7 @@ def flow_of(result: Evaluation) -> RowFlow:
         (_without_a_score(result), unscored),
     ]
     return RowFlow(
-        noun="case" if is_in_cases else "record",
+        noun="case" if is_in_cases else "reading" if data.roles.reader else "record",
         start=int(sizes.sum()) + sum(each.rows for each in table.exclusions),
         exclusions=[(reason.replace("another row of", "another of"), size) for reason, size in exclusions if size],
         analysed=size_of(scores),

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from rarity_core.messages import Conclusion, Note
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 # What a reporting checklist asks for, and a section may give.
 Topic = Literal[
@@ -17,6 +19,7 @@ Topic = Literal[
     "cross_table",
     "flow",
     "follow_up",
+    "imbalance",
     "model",
     "net_benefit",
     "predictor_selection",
@@ -30,7 +33,7 @@ Topic = Literal[
 class Drawing:
     """A section's own figure, with its whole caption. One that a user can choose is in `figure_kinds.KINDS` instead."""
 
-    figure: Callable[[], go.Figure]
+    figure: "Callable[[], go.Figure]"
     caption: str
 
 

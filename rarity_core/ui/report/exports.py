@@ -28,8 +28,8 @@ def _held_text(result: Evaluation, with_times: bool) -> str:
 def show_reports(opened: OpenProject, report: Report) -> None:
     with st.container(horizontal=True):
         widgets.download("Download the report", "report.html", lambda: render(report).encode(), primary=True)
+        widgets.download("Word file", "manuscript.docx", lambda: word_bytes(report))
         if report.evaluation:
-            widgets.download("Word file", "manuscript.docx", lambda: word_bytes(report))
             widgets.download("Tables (XLSX)", "tables.xlsx", lambda: workbook_bytes(report))
     if report.evaluation:
         text.caption(
@@ -43,7 +43,8 @@ def show_reports(opened: OpenProject, report: Report) -> None:
         text.caption(f"{held} The Word file and the tables hold results and cut-offs, and no list of cases.")
     else:
         text.caption(
-            "One HTML file that works offline and prints. It holds each method's results, and no list of cases."
+            "The report is one HTML file that works offline. It and the Word file hold each method's results, and no "
+            "list of cases."
         )
 
 
