@@ -45,7 +45,7 @@ KINDS = {
     "calibration": FigureKind(
         "Calibration",
         "The calibration of {}",
-        "The curve is the observed risk, smoothed, with its pointwise confidence band. Each dot is a group of cases "
+        "The curve is the observed risk, smoothed. Each dot is a group of cases "
         "with similar risks, and the grey bars show how the risks are spread.",
         has_curves=True,
     ),

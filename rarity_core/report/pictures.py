@@ -175,7 +175,9 @@ class Picture:
         if self.style.points and any(trace.meta == POINT for trace in traces):
             rules = joined([score.rule for score in shown.scores], 99)
             sentences.append(f"The {'symbols mark' if len(shown.scores) > 1 else 'symbol marks'} {rules}.")
-        if self.style.band and any(map(is_band, traces)):
+        if self.style.band and self.kind == "calibration" and any(map(is_band, traces)):
+            sentences.append(f"A band is a curve's pointwise {shown.request.intervals.percent} confidence interval.")
+        elif self.style.band and any(map(is_band, traces)):
             sentences.append(
                 f"The band is a pointwise {shown.request.intervals.percent} confidence interval for the sensitivity of "
                 f"{shown.scores[0].name}."
