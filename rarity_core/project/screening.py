@@ -33,6 +33,8 @@ def obstacle_to_screen(project: Project) -> str:
         "one result for each group": project.per_group,
         "folds or seeds": roles.run,
         "an audit": roles.audit,
+        "follow-up time": roles.time,
+        "readers": getattr(roles, "reader", None),
         "a column for each class": project.source.classes,
     }
     return next((name for name, applies in obstacles.items() if applies), "")
