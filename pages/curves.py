@@ -1,9 +1,9 @@
 """Which score is better?"""
 
+from rarity_core.inference.markers.ranked import has_picks
 from rarity_core.results.leader import auc_answer
 from rarity_core.ui import shell
-from rarity_core.ui.curves import charts
-from rarity_core.ui.curves.combining import show_combining
+from rarity_core.ui.curves import charts, markers
 from rarity_core.ui.curves.cutoffs import show_cutoffs
 from rarity_core.ui.curves.head_to_head import show_head_to_head
 from rarity_core.ui.curves.risks import show_risks
@@ -21,12 +21,12 @@ answer = auc_answer(result)
 text.answer(answer.headline, answer.detail)
 text.notes((note for note in result.notes if note.code in ("auc_below_half", "data_differ")), most=2)
 views = {"Curves": lambda: charts.show_curves(opened, result)}
-if len(result.scores) > 1:
+if len(result.scores) > 1 and not has_picks(result.analysis):
     views["Head to head"] = lambda: show_head_to_head(opened)
 views["Every cut-off"] = lambda: show_cutoffs(opened)
 views["Calibration and net benefit"] = lambda: show_risks(opened, result)
 if len(opened.file_table().frame.columns) > 2 or opened.project.combined:
-    views["Combine markers"] = lambda: show_combining(opened)
+    views[markers.TITLE] = lambda: markers.show_markers(opened)
 widgets.tabs("curves tab", views)
 
 text.notes(note for note in result.notes if note.code in ("different_rows", "limits_unmet", "test_rows"))

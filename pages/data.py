@@ -13,6 +13,7 @@ from rarity_core.ui.data import labels_elsewhere, more_options, ratings, scores
 from rarity_core.ui.data.confirming import confirm_features, confirm_scores
 from rarity_core.ui.data.joined_file import show_join
 from rarity_core.ui.data.label import choose_label
+from rarity_core.ui.data.screening import has_many_markers, offer_screen
 from rarity_core.ui.data.source import ask_for_data, choose_source
 from rarity_core.ui.data.uploads import project_to_apply
 from rarity_core.ui.other_data.rule_file import show_rule_file
@@ -23,6 +24,7 @@ from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.session.workspace import has_comparison, has_scores
 
 PREVIEW_ROWS = 100
+PREVIEW_COLUMNS = 500
 SCORES = "Scores, to choose a threshold"
 FEATURES = "Features, to compare resampling"
 
@@ -47,7 +49,9 @@ def as_scores() -> None:
     if analysis is None:
         return
     is_for_lesson = st.session_state.get("back-to-lesson", False)
-    if st.button("Use in the lesson" if is_for_lesson else "Explore thresholds", type="primary"):
+    offer_screen(space, draft)
+    label = "Use in the lesson" if is_for_lesson else "Explore thresholds"
+    if st.button(label, type="secondary" if has_many_markers(draft) else "primary"):
         confirm_scores(space)
         st.session_state.pop("back-to-lesson", None)
         shell.go_to("learn" if is_for_lesson else "threshold")
@@ -77,6 +81,8 @@ def first_tab(table: Table) -> str:
         return FEATURES if has_comparison(draft.base) and not has_scores(draft.base) else SCORES
     if draft.source.sample:
         return SCORES if sample(draft.source.sample).roles.scores else FEATURES
+    if has_many_markers(draft) and table.frame.shape[1] > min(len(table.frame), PREVIEW_COLUMNS) / 2:
+        return SCORES
     return FEATURES if looks_like_features(table, draft.columns) else SCORES
 
 
@@ -100,8 +106,10 @@ def show_preview(table: Table) -> None:
     if len(kept.frame) < len(table.frame):
         size += f", of which the filter keeps {len(kept.frame):,}"
     shown = f"; the first {PREVIEW_ROWS} are shown" if len(kept.frame) > PREVIEW_ROWS else ""
+    if table.frame.shape[1] > PREVIEW_COLUMNS:
+        shown += f"; only the first {PREVIEW_COLUMNS} columns are shown"
     text.plain(f"{table.name}: {size}{shown}")
-    text.table(kept.frame.head(PREVIEW_ROWS), numbered=True, height=260)
+    text.table(kept.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], numbered=True, height=260)
 
 
 if space.views.pop("shows scores", False):

@@ -7,6 +7,7 @@ from rarity_core.api.comparing import compare, search
 from rarity_core.api.evaluating import evaluate
 from rarity_core.api.exploring import explore
 from rarity_core.api.loading import load_rule
+from rarity_core.api.markers import screen_markers
 from rarity_core.api.rules import apply_rule, check_rule
 from rarity_core.api.showing import html_report, load_sample, plot, save_figure, save_report
 from rarity_core.data.table import ReadOptions
@@ -14,6 +15,7 @@ from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.sample_size import sample_size
 from rarity_core.messages import InputError, Note
 from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.screened import MarkerScreen
 from rarity_core.version import VERSION
 
 if TYPE_CHECKING:
@@ -28,6 +30,7 @@ __all__ = [
     "Estimate",
     "Evaluation",
     "InputError",
+    "MarkerScreen",
     "Note",
     "ReadOptions",
     "RuleClassifier",
@@ -47,6 +50,7 @@ __all__ = [
     "sample_size",
     "save_figure",
     "save_report",
+    "screen_markers",
     "search",
 ]
 

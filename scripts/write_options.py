@@ -23,6 +23,7 @@ _BLOCK = re.compile(r"(<!-- (?!end)([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _FUNCTIONS = {name: name for name in ("evaluate", "compare", "search", "html_report")} | {
     "apply": "apply_rule",
     "check": "check_rule",
+    "markers": "screen_markers",
 }
 
 
@@ -46,6 +47,7 @@ def keyword_types() -> str:
             ("_TrainingKeywords", "_DataKeywords", [option for option in training if option not in data]),
             ("CompareKeywords", "_TrainingKeywords", [option for option in compare if option not in training]),
             ("SearchKeywords", "_TrainingKeywords", [option for option in search if option not in training]),
+            ("MarkerKeywords", "TypedDict", list(options_of("markers").values())),
             ("ApplyKeywords", "TypedDict", list(options_of("apply").values())),
             ("CheckKeywords", "ApplyKeywords", [each for each in check if "apply" not in each.commands]),
             ("FigureKeywords", "TypedDict", [option for option in report if option.name != "figure"]),

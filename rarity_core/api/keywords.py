@@ -81,6 +81,9 @@ class EvaluateKeywords(_DataKeywords, total=False):
     rating: str | None
     readings: Mapping[str, Sequence[object]] | None
     margins: Mapping[str, float] | None
+    screen: bool | None
+    skip: str | Iterable[str] | None
+    pick: int | None
     amount: str | ArrayLike | None
     empty_amount: float | None
     times_amount: str | Iterable[str] | None
@@ -137,6 +140,44 @@ class CompareKeywords(_TrainingKeywords, total=False):
 
 class SearchKeywords(_TrainingKeywords, total=False):
     budget: float | None
+
+
+class MarkerKeywords(TypedDict, total=False):
+    label: str | None
+    positive: object
+    count: str | ArrayLike | None
+    where: str | Iterable[str] | None
+    test_where: str | Iterable[str] | None
+    group: str | ArrayLike | None
+    weight: str | ArrayLike | None
+    skip: str | Iterable[str] | None
+    pick: int | None
+    auc_interval: str | None
+    level: float | None
+    seed: int | None
+    sheet: str | None
+    visible_rows: bool | None
+    separator: str | None
+    decimal: str | None
+    encoding: str | None
+    header_row: int | None
+    date_order: str | None
+    date_format: str | None
+    missing: object
+    missing_in: Mapping[str, object] | Iterable[tuple[str, object]] | None
+    rank_limits: bool | None
+    order: Mapping[str, Sequence[object]] | None
+    lowest: object
+    highest: object
+    zero: object
+    as_is: str | Iterable[str] | None
+    join: Any
+    on: object
+    join_sheet: str | None
+    unmatched: Mapping[str, str] | None
+    save: str | PathLike[str] | None
+    all_columns: bool | None
+    without_data: bool | None
 
 
 class ApplyKeywords(TypedDict, total=False):

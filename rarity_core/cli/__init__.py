@@ -11,6 +11,7 @@ import typer
 from rarity_core.cli.compare import compare, methods
 from rarity_core.cli.evaluate import evaluate
 from rarity_core.cli.lessons import lessons
+from rarity_core.cli.markers import markers
 from rarity_core.cli.options import Command
 from rarity_core.cli.report import report
 from rarity_core.cli.rules import apply, check
@@ -21,7 +22,7 @@ from rarity_core.options.spelling import flag_advice
 from rarity_core.version import VERSION
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve, evaluate, report, apply, check, size, compare, methods, lessons):
+for command in (serve, evaluate, markers, report, apply, check, size, compare, methods, lessons):
     app.command(cls=Command)(command)
 
 

@@ -111,7 +111,9 @@ def _identifiers(table: Table, names: list[str], values: Floats) -> NDArray[np.b
     )
 
 
-def _left_out(table: Table, names: list[str], values: Floats, labels: NDArray[np.bool_]) -> dict[str, NDArray[np.bool_]]:
+def _left_out(
+    table: Table, names: list[str], values: Floats, labels: NDArray[np.bool_]
+) -> dict[str, NDArray[np.bool_]]:
     """A copy of the label separates the classes, has one value throughout one of them, and has few in all."""
     sides = (values[:, labels], values[:, ~labels])
     low, other_low = (np.fmin.reduce(side, axis=1) for side in sides)

@@ -64,6 +64,7 @@ class Scale:
     is_held_out_risk: bool = False  # the same, and probabilities
     left_out: LeftOut | None = None  # for a score that comes from a model fitted on these same rows
     risk_out_of: int = 0  # 1 or 100, for a column that the user has stated to be a risk, and for an equation
+    picked: object = None  # for a score that comes from a screen of these same rows: its `Picked`
     calibrated_from: str = ""  # for the risks of a mapping, the column of its score
 
     def text(self, value: float) -> str:

@@ -26,6 +26,7 @@ from rarity_core.frozen.mapping import FileMapping
 from rarity_core.messages import InputError, joined, quoted
 from rarity_core.options.asking import questions
 from rarity_core.options.kinds import WrongValueError
+from rarity_core.options.marker_options import open_best
 from rarity_core.options.option import Given, Option, Step
 from rarity_core.options.table import TRAINING, options_of
 from rarity_core.project.doubts import all_questions
@@ -104,6 +105,18 @@ def opened_with(data: Data, command: str, given: Given, in_python: bool = False)
         raise OpenDoubtsError(error.doubts, message) from None
 
 
+def _require_label(opened: OpenProject) -> None:
+    if not opened.project.columns.label:
+        raise InputError("Say which column holds the true classes.", "label")
+
+
+def answer_doubts(opened: OpenProject, is_training: bool) -> None:
+    """Take the clearly right answers, and stop at any other question."""
+    _require_label(opened)
+    if doubts := all_questions(opened, for_training=is_training):
+        raise OpenDoubtsError(doubts)
+
+
 def apply_options(opened: OpenProject, command: str, given: Given) -> None:
     """All the other options. Afterwards the project is ready for its results."""
     is_training = command in TRAINING
@@ -111,14 +124,14 @@ def apply_options(opened: OpenProject, command: str, given: Given) -> None:
     if is_training:
         opened.project = with_comparison(opened.project)
     apply_step(opened, command, given, Step.CHOOSE)
-    if not opened.project.columns.label:
-        raise InputError("Say which column holds the true classes.", "label")
+    _require_label(opened)
     if is_training:
         _check_training(opened, given)
     elif opened.has_other_data:
         require_columns_in_use(opened)
-    if doubts := all_questions(opened, for_training=is_training):
-        raise OpenDoubtsError(doubts)
+    answer_doubts(opened, is_training)
+    if not is_training and open_best(opened, given):
+        answer_doubts(opened, is_training)
     if is_training:
         _settle_training(opened, command, given)
     else:

@@ -27,7 +27,7 @@ MARKER_OPTIONS = panel(
     Option("skip", Texts("COL"), "screen.skip",
            "A column that is not to be screened, such as one that was chosen beforehand.", "age", write=_skip),
     Option("pick", Whole("K"), "", "Screen the markers, and combine the best K into a panel.", 2,
-           turns_on="screen.is_on"),
+           write=lambda opened, _, given: opened.set("screen.is_on", True)),
 )
 # fmt: on
 

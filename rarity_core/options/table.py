@@ -14,6 +14,7 @@ from rarity_core.evaluation.job import JOBS
 from rarity_core.inference.tests.head_to_head import MATCHES
 from rarity_core.options import kinds, other_file, risk_models, second_file, writers
 from rarity_core.options.kinds import Choice, Number, Switch, Text, Texts, Whole
+from rarity_core.options.marker_options import MARKER_OPTIONS, with_marker_command
 from rarity_core.options.option import Need, Option, Step, panel
 from rarity_core.options.reader_options import READER_OPTIONS
 from rarity_core.options.rule_options import DEPLOYING, with_rule_options
@@ -219,6 +220,7 @@ _OPTIONS = (
                needs=_TIME),
     ),
     *panel("Readers and non-inferiority", EVALUATING, Step.CHOOSE, *READER_OPTIONS),
+    *MARKER_OPTIONS,
     *panel(
         "Money and time", EVALUATING, Step.CHOOSE,
         Option("amount", kinds.NameOrValues("COL"), "columns.amount",
@@ -403,7 +405,7 @@ _OPTIONS = (
 )
 # fmt: on
 
-OPTIONS = with_rule_options(_OPTIONS)
+OPTIONS = with_rule_options(with_marker_command(_OPTIONS))
 
 
 def options_of(*commands: str) -> dict[str, Option]:

@@ -10,6 +10,7 @@ from typing import Literal
 from rarity_core.comparison.judge import Judge
 from rarity_core.data.dataset import FeatureRoles
 from rarity_core.data.labels import Positive
+from rarity_core.data.markers import ScreenSettings
 from rarity_core.data.reader_layouts import Readings
 from rarity_core.data.reshaping import ClassColumns
 from rarity_core.data.rows import PerGroup, RowChoices
@@ -253,6 +254,7 @@ class Project:
     as_is: tuple[str, ...] = ()  # the doubts where the data mean what they say: "CODE=COLUMN", "CODE" or "all"
     frozen: tuple[DecisionRule, ...] = ()  # on other data than its own: the rules as they were chosen there
     chooses_again: bool = False  # and then they do not act
+    screen: ScreenSettings = field(default_factory=ScreenSettings)
     equations: tuple[Equation, ...] = ()  # published models, whose risks are offered as scores
 
     @property

@@ -9,6 +9,7 @@ from rarity_core.data.doubts.checks import CODES, doubts_about, doubts_about_cel
 from rarity_core.data.doubts.classes import UNSURE
 from rarity_core.data.doubts.doubt import ALL, Answer, Doubt
 from rarity_core.data.doubts.in_use import InUse
+from rarity_core.data.markers import narrowed
 from rarity_core.data.orders import new_rating_doubt
 from rarity_core.data.rows import filtered, split
 from rarity_core.data.scores import Roles, with_real_names
@@ -20,6 +21,7 @@ from rarity_core.project.description import Features, Project
 from rarity_core.project.edits import value_at, with_class_columns, with_value
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.reader_study import with_modality_column
+from rarity_core.project.screen_doubts import screen_doubts
 
 
 def _present(table: Table, names: Iterable[str]) -> tuple[str, ...]:
@@ -134,7 +136,9 @@ def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     used = scores_in_use(table, project, project.columns)
     if opened.has_other_data or project.frozen:  # an order that was given for another file may lack a word
         doubts += filter(None, (new_rating_doubt(table, name, name) for name in used.roles.scores))
-    doubts += _of_readers(opened, doubts_about(used))
+    in_use = (*used.taken, *used.set_apart_by, *tables.columns_in_use(project), project.columns.audit)
+    doubts += _of_readers(opened, doubts_about(replace(used, table=narrowed(table, in_use))))
+    doubts += screen_doubts(opened.file_table(), table, project, used, opened.cache)
     if project.rows.test_where and not any(doubt.code == weights.AUDIT for doubt in doubts):
         doubts += _audit_of_test_rows(opened)
     return doubts
@@ -142,7 +146,7 @@ def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
 
 def _all_doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     project = opened.project
-    derived = (project.combined, project.equations, project.calibrated, project.times_amount)
+    derived = (project.screen, project.combined, project.equations, project.calibrated, project.times_amount)
     key = (project.source, replace(project.columns, lower=()), project.rows, derived, project.checks.subgroup)
     return opened.cache(
         "doubts", (key, project.per_group, project.as_is, features), lambda: _doubts(opened, features), keep=4

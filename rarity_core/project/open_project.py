@@ -10,6 +10,7 @@ from rarity_core.data.dataset import Dataset
 from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.labels import labels_of
 from rarity_core.data.limits import MEMORY_FOR_A_SCORE
+from rarity_core.data.rows import split
 from rarity_core.data.samples import sample
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
@@ -22,6 +23,7 @@ from rarity_core.frozen.freezing import freeze, rule_at
 from rarity_core.frozen.mapping import mapped
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.inference.intervals.estimate import Estimate
+from rarity_core.inference.markers.screen import Screen
 from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPoint
 from rarity_core.inference.thresholds.optimism import Choice
 from rarity_core.messages import InputError, Note, listed, quoted
@@ -32,6 +34,7 @@ from rarity_core.project.edits import with_value
 from rarity_core.project.fits.recipe import Recipe, comparison_recipe
 from rarity_core.project.other_data import second_file, seen, testing
 from rarity_core.project.other_data.second_doubts import without_answers_on_test
+from rarity_core.project.screening import screen_of
 from rarity_core.results.evaluating import evaluate_analysis, expected_at
 from rarity_core.results.evaluation import Evaluation, Exposure, Request
 
@@ -183,6 +186,14 @@ class OpenProject:
         """The rows that thresholds are chosen on, with every derived score."""
         return self.prepared().table
 
+    def chosen_rows(self) -> Table:
+        """The same rows, with the columns as they were read."""
+        return split(self.all_rows(), self.project.rows)[0]
+
+    def screen(self) -> Screen:
+        """Of every marker. It needs no score."""
+        return screen_of(self.chosen_rows(), self.project, self.cache)
+
     def _table(self) -> Table:
         table = self.file_table()
         notes = [*self.notices, *table.notes]
@@ -300,6 +311,7 @@ class OpenProject:
             margins=decision.margins,
             models=self.prepared().models,
             mappings=self.prepared().mappings,
+            screen=self.prepared().screen,
             period=decision.period,
             capacity=decision.capacity,
             capacity_period=decision.capacity_period,

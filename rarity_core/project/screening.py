@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def obstacle_to_screen(project: Project) -> str:
         "folds or seeds": roles.run,
         "an audit": roles.audit,
         "follow-up time": roles.time,
-        "readers": getattr(roles, "reader", None),
+        "readers": roles.reader,
         "a column for each class": project.source.classes,
     }
     return next((name for name, applies in obstacles.items() if applies), "")
@@ -74,9 +75,13 @@ def _picked(
     return replace(picked, logs=tuple(term.is_log for term in markers), fixed=others.matrix(table)[rows])
 
 
+def _marked(model: Model, picked: Picked) -> Model:
+    return replace(model, cross_validated_auc=picked.auc())
+
+
 def with_picks(
     table: Table, project: Project, screen: Screen, models: Iterable[Model], built_on: Iterable[str]
-) -> tuple[Table, tuple[Model, ...]]:
+) -> tuple[Table, list[Model]]:
     """With each score and model that comes from the screen marked so. `built_on` are those that make further scores."""
     roles = project.columns
     seed = project.decision.intervals.seed
@@ -93,7 +98,7 @@ def with_picks(
     for model in models:
         if any(term.column in screen.rank_of for term in model.combination.terms):
             picks[model.name] = picked(model.combination.terms, model)
-            model = replace(model, picked=picks[model.name])
+            model = screen.cache("model", model, partial(_marked, model, picks[model.name]), MAX_SCORES)
         marked.append(model)
     scales = dict(table.scales)
     notes = [*table.notes, *screen.markers.notes]
@@ -110,7 +115,7 @@ def with_picks(
             "cross-validated, with the screen repeated in every fold."
         )
         notes.append(Note("picked", text))
-    return replace(table, scales=scales, notes=tuple(notes)), tuple(marked)
+    return replace(table, scales=scales, notes=tuple(notes)), marked
 
 
 def _in_view(project: Project, name: str, lower: bool, keep: Iterable[str]) -> Project:

@@ -26,12 +26,14 @@ from rarity_core.frozen.equations import require_risks
 from rarity_core.frozen.freezing import formula_of, frozen_mapping, frozen_model
 from rarity_core.frozen.mapping import require_columns, with_columns_renamed
 from rarity_core.frozen.scores import CalibratedRisk, Equation, Logistic, Score, TimesAmount
+from rarity_core.inference.markers.screen import Screen
 from rarity_core.inference.models.calibrated import Calibrated, calibrate
 from rarity_core.inference.models.combined import Model, fit_model
 from rarity_core.inference.models.refits import Fit
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import MAX_SCORES, ColumnName, Join, Project, Source
+from rarity_core.project.screening import is_screened, screen_of, with_picks
 
 
 def own_part(file: DataFile, source: Source, reading: ReadOptions) -> Table:
@@ -243,6 +245,7 @@ class Prepared:
     test: Table | None
     models: tuple[Model, ...]  # fitted on `table` alone
     mappings: tuple[Calibrated, ...] = ()  # the same
+    screen: Screen | None = None
 
     @property
     def fits(self) -> tuple[Fit, ...]:
@@ -252,10 +255,23 @@ class Prepared:
 def choices_that_prepare(project: Project) -> tuple[object, ...]:
     """All that `prepared` depends on, besides its table."""
     columns = project.columns
-    if not (project.rows.test_where or project.per_group or project.frozen_now or derived_names(project)):
+    if not (
+        project.screen.is_on
+        or project.rows.test_where
+        or project.per_group
+        or project.frozen_now
+        or derived_names(project)
+    ):
         risks = columns.risks + columns.risks_in_percent and (columns.scores, columns.risks, columns.risks_in_percent)
         return project.names, project.rows, columns.label, columns.positive, columns.confidence_in, risks
-    derived = (project.combined, project.equations, project.calibrated, project.times_amount, project.frozen_now)
+    derived = (
+        project.combined,
+        project.equations,
+        project.calibrated,
+        project.times_amount,
+        project.frozen_now,
+        project.screen,
+    )
     merging = project.per_group and (project.per_group, project.checks.subgroup)
     return project.names, project.rows, merging, project.columns, derived, project.decision.intervals.seed
 
@@ -315,7 +331,8 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
         asked = (named, stated, roles.risks_in_percent, project.rows.where)
         named = cache("risks", asked, partial(with_risks, named, filtered(named, project.rows.where), roles))
     table, test = cache("split", (named, project.rows), lambda: split(named, project.rows))
-    if not (test or project.per_group or derived_names(project)):
+    screen = screen_of(table, project, cache) if is_screened(project) else None
+    if not (screen or test or project.per_group or derived_names(project)):
         return Prepared(table, None, ())
     if roles.reader and (combinations_in_use(project) or calibrations_in_use(project)):
         raise InputError("A reader study cannot go with a combined or a calibrated score. Leave out one of the two.")
@@ -335,13 +352,16 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
     table = with_computed(
         table, _checked_formulas(project, table, test) | {model.name: frozen_model(model) for model in models}
     )
+    if screen:
+        table, models = with_picks(table, project, screen, models, sources_in_use(project))
     mappings = _mappings(table, project, fitted_on, models, cache)
     risks = {each.name: frozen_mapping(each.mapping, formula_of(table, each.source)) for each in mappings}
     table = with_names(_with_products(with_computed(table, risks), project, roles.amount), project.names)
     for fitted in mappings:
         table = _with_corrections(table, fitted)
     for model in models:
-        scale = replace(table.scale(model.name), corrected_auc=model.auc_corrected, left_out=model.left_out)
+        left_out = table.scale(model.name).left_out or model.left_out
+        scale = replace(table.scale(model.name), corrected_auc=model.auc_corrected, left_out=left_out)
         table = replace(table, scales={**table.scales, model.name: scale}, notes=(*table.notes, *model.notes))
         if model.name in products_in_use(project):
             assert model.rows.amounts is not None  # the product has been made
@@ -358,4 +378,4 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
         parts = [
             replace(part, scales={**part.scales, name: replace(part.scale(name), computed=computed)}) for part in parts
         ]
-    return Prepared(parts[0], parts[1] if test else None, tuple(models), mappings)
+    return Prepared(parts[0], parts[1] if test else None, tuple(models), mappings, screen)

@@ -17,6 +17,8 @@ from rarity_core.inference.intervals.areas import curve_estimates
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.intervals.table import cells_of, estimates_at
+from rarity_core.inference.markers.expected import cross_validated, picked_of
+from rarity_core.inference.markers.ranked import RankedScore, has_picks, is_ranked, ranked_scores
 from rarity_core.inference.models.combined import fitted_score, model_result
 from rarity_core.inference.models.refits import Fit
 from rarity_core.inference.score_pairs import pairs_of
@@ -68,6 +70,12 @@ def _can_be_resampled(ranking: Ranking) -> bool:
     return min(ranking.scores.units.in_classes) > 1
 
 
+def _picked(ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals) -> MetricEstimates:
+    repeated = Choice(ranking.limited(choice.rule), choice.assumptions) if point.origin == "rule" else None
+    row = ranking.sweep.row_at(point.threshold)
+    return MetricEstimates(cross_validated(ranking, row, repeated, choice.assumptions, intervals))
+
+
 def expected_at(
     ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals, models: Iterable[Fit]
 ) -> MetricEstimates | None:
@@ -75,6 +83,8 @@ def expected_at(
 
     A threshold alone has none either if resamples cannot show its optimism.
     """
+    if picked_of(ranking):
+        return ranking.cache("expected", (point, choice, intervals), lambda: _picked(ranking, point, choice, intervals))
     sweep = ranking.sweep
     fitted = fitted_score(models, ranking.column, sweep.lower)
     if not (fitted or (point.is_chosen_here and _can_be_resampled(ranking))):
@@ -134,7 +144,10 @@ def _evaluate_score(
         notes += tie_notes(ranking.name, sweep, rule, rows)
         if len(rows) > 1:
             tied = sweep.thresholds[rows[rows > 0]].tolist()
-    if rule and request.stability and _can_be_resampled(ranking) and not sweep.of_readers:
+    if rule and request.stability and picked_of(ranking):
+        text = f"The threshold of {quoted(ranking.name)} is cross-validated with the screen, and not bootstrapped."
+        notes.append(Note("picked", text))
+    elif rule and request.stability and _can_be_resampled(ranking) and not sweep.of_readers:
         key = (rule, assumptions, request.intervals)
         fitted = fitted_score(request.fits, ranking.column, sweep.lower)
         stability = ranking.cache(
@@ -214,7 +227,7 @@ def _with_parts(result: ScoreResult, analysis: Analysis, ranking: Ranking, reque
 
 
 def _head_to_head(analysis: Analysis, scores: list[ScoreResult], request: Request) -> HeadToHead | None:
-    if request.match is None or len(scores) == 1:
+    if request.match is None or len(scores) == 1 or has_picks(analysis):
         return None
     columns = analysis.roles.scores
     place = columns.index(request.rival) if request.rival in columns[1:] else 1
@@ -262,10 +275,17 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
     notes = list(analysis.notes)
     for ranking, score, its_notes in zip(analysis.rankings, scores, own_notes, strict=True):
         notes += its_notes
-        if not score.point.frozen_on:  # or else a better threshold would be one that is chosen on these rows
+        if not (
+            score.point.frozen_on or has_picks(analysis)
+        ):  # or else a better threshold would be one that is chosen on these rows
             notes += beaten_notes(analysis, ranking, score.threshold, request.intervals, request.as_percent)
     models = [model for model in request.models if model.name in analysis.roles.scores]
-    comparisons = pairs_of(analysis, [score.threshold for score in scores], request.models, request.intervals)
+    comparisons: tuple[ScorePair, ...] = ()
+    ranked: tuple[RankedScore, ...] = ()
+    if is_ranked(analysis):
+        ranked = analysis.cache("ranked", request.intervals, lambda: ranked_scores(analysis, request.intervals))
+    else:
+        comparisons = pairs_of(analysis, [score.threshold for score in scores], request.models, request.intervals)
     notes += _pair_notes(analysis, comparisons)
     if analysis.calendars:
         notes += analysis.calendars.notes
@@ -278,4 +298,5 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
         request=request,
         models=tuple(model_result(model, analysis.data.table, request.intervals) for model in models),
         head_to_head=_head_to_head(analysis, scores, request),
+        ranking=ranked,
     )

@@ -15,6 +15,8 @@ from rarity_core.evaluation.metric import Assumptions, number_text
 from rarity_core.evaluation.rules import Criterion, rule_text
 from rarity_core.inference.intervals.estimate import Estimate, json_number
 from rarity_core.inference.intervals.settings import Intervals
+from rarity_core.inference.markers.ranked import RankedScore
+from rarity_core.inference.markers.screen import Screen
 from rarity_core.inference.models.calibrated import Calibrated
 from rarity_core.inference.models.combined import Model, ModelResult
 from rarity_core.inference.models.refits import Fit
@@ -58,6 +60,7 @@ class Request:
     stability: bool = False
     models: tuple[Model, ...] = ()  # those that were fitted on the analysis's own rows
     mappings: tuple[Calibrated, ...] = ()  # the same, from a score to a risk
+    screen: Screen | None = None  # of the markers in those rows
     period: Period | None = None  # None stands for the capacity's, or one that suits the dates
     capacity: int | None = None  # reviews in each `capacity_period`
     capacity_period: Period | None = None  # None stands for `period`
@@ -205,6 +208,7 @@ class Evaluation:
     exposures: tuple[tuple[str, Exposure], ...] = ()  # by column, for the thresholds that may have seen the test rows
     models: tuple[ModelResult, ...] = ()
     head_to_head: HeadToHead | None = None
+    ranking: tuple[RankedScore, ...] = ()  # in place of `comparisons`, for many scores or picked ones
     input_index: "pd.Index[Any] | None" = None  # of the DataFrame or Series that the rows came in
     project: "Project | None" = field(default=None, repr=False)  # the choices that made it, if the API returned it
     resampling: "ReportedFits | None" = field(default=None, repr=False)  # what that project had fitted
@@ -278,6 +282,8 @@ class Evaluation:
             "scores": [score.to_dict() for score in self.scores],
             "comparisons": [comparison.to_dict() for comparison in self.comparisons],
         }
+        if self.ranking:
+            found["ranking"] = [row.to_dict() for row in self.ranking]
         if self.models:
             found["models"] = [model.to_dict() for model in self.models]
         if self.mappings:

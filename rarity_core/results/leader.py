@@ -10,6 +10,7 @@ from rarity_core.inference.tests.delong import ScorePair
 from rarity_core.messages import Conclusion, joined
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.readers import df_text, study_size
+from rarity_core.results.screened import ranked_answer
 
 _LEVEL = 1e-12  # AUCs nearer than this are the same
 
@@ -82,6 +83,8 @@ def _test_text(lead: Lead, scores: int) -> str:
 
 def _of_readers(result: Evaluation) -> Conclusion:
     size = study_size(result.analysis)
+    if result.ranking:
+        return ranked_answer(result)
     if not result.comparisons:
         answer = _one_score(result)
         score = result.scores[0]

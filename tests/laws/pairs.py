@@ -7,6 +7,7 @@ from rarity_core.options.table import options_of
 from tests.laws.study import with_needs
 
 NOT_TRIED = (
+    *("screen", "skip", "pick"),  # they change what every other column means; tests/markers has their laws
     *("jobs", "scheduler"),  # they choose the processes, and tests/parallel shows that no result depends on that
     *("choose_again", "renamed"),  # they need a project that was made on another file, as in tests/frozen
     *("reader", "modality", "rating", "readings"),  # they need a table of readings, as in tests/readers

@@ -54,7 +54,8 @@ CHECKS: dict[str, Check] = {
 # These are raised where a threshold is tested, in `rarity_core.project`.
 LACKING_COLUMN = "lacking_column"  # this one by a check, in `rarity_core.deployment`
 _OF_A_TEST = ("second_file", "second_file_filter", "second_file_overlap", "test_shares_groups")
-CODES = (*CHECKS, workbooks.SHEET, workbooks.HIDDEN_ROWS, *_OF_A_TEST, LACKING_COLUMN)
+PICKED = "picked_markers"  # raised there too, since it needs the markers' ranking
+CODES = (*CHECKS, PICKED, workbooks.SHEET, workbooks.HIDDEN_ROWS, *_OF_A_TEST, LACKING_COLUMN)
 
 
 def _dates(used: InUse) -> list[Doubt]:

@@ -69,6 +69,18 @@ def _is_spike(values: Floats, code: float) -> bool:
     return bool(rows >= _TIMES_AS_OFTEN * sizes[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS].max())
 
 
+def codes_in(values: Floats) -> list[float]:
+    """Among finite values, those that stand apart. Zero is not looked for."""
+    return [*_far_codes(values), *(code for code in _PLAINEST_CODES if _is_spike(values, code))]
+
+
+def may_hold_codes(values: Floats) -> NDArray[np.bool_]:
+    """A quick first look at many columns, each a line of `values`."""
+    ends = (np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1))
+    repeats = np.isin(values, _PLAINEST_CODES).sum(axis=1) >= _TIMES_AS_OFTEN
+    return np.asarray(np.isin(ends, _CODES).any(axis=0) | repeats)
+
+
 def missing_codes(used: InUse) -> Iterator[Doubt]:
     for column in used.measured:
         numbers = used.numbers(column)
@@ -78,8 +90,7 @@ def missing_codes(used: InUse) -> Iterator[Doubt]:
         if not len(values):
             continue
         labelled = _labelled_codes(used, column, values)
-        spikes = [code for code in _PLAINEST_CODES if _is_spike(values, code)]
-        codes = sorted({*_far_codes(values), *_far_zero(values), *spikes, *labelled})
+        codes = sorted({*codes_in(values), *_far_zero(values), *labelled})
         others = values[~np.isin(values, codes)] if codes else values
         if not codes or not len(others):
             continue

@@ -17,6 +17,7 @@ from rarity_core.data.reading import dialect, layout
 from rarity_core.data.reading.extra_rows import without_extra_rows
 from rarity_core.data.reading.finishing import Parsed
 from rarity_core.data.reading.spellings import MISSING_TEXT, is_number
+from rarity_core.data.reading.wide import with_plain_numbers
 from rarity_core.data.table import FileFormat, ReadOptions
 from rarity_core.messages import InputError, Note, counted, quoted
 
@@ -85,6 +86,8 @@ def _read(text: bytes, separator: str, options: ReadOptions, line_count: int) ->
         notes += (Note("row_names", "The rows have one cell more than the header. The first is read as a row name."),)
     expected = len(headings) or usual
     named = max((place for place, heading in enumerate(headings, 1) if heading), default=usual)
+    if not len(widths) and usual == expected:
+        frame = with_plain_numbers(frame, options)
     frame, left_out = without_extra_rows(frame, headings, options.missing, list(widths.index[widths < named][-100:]))
 
     if len(widths) or usual != expected:

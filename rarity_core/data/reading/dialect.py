@@ -52,6 +52,8 @@ def first_rows(text: bytes, separator: str, count: int) -> list[list[str]]:
     for row in islice(csv.reader(lines(text), delimiter=separator), count):
         limits.check_shape(0, len(row))
         rows.append([cell.strip() for cell in row])
+        if len(row) > 5_000 and len(rows) >= count - 180:  # 20 such rows show as much as 200 short ones
+            break
     return rows
 
 

@@ -109,7 +109,7 @@ def _repeated_headers(frame: pd.DataFrame, headings: Sequence[str], numeric: lis
     worded = [place for place, heading in enumerate(headings[: frame.shape[1]]) if heading and not is_number(heading)]
     if len(worded) < 2:
         return []
-    measured = [place for place in worded if place in numeric]
+    measured = sorted(set(worded) & set(numeric))
     column = frame.iloc[:, (measured or worded)[-1]]
     if column.dtype != object:
         column = column.str.strip()
@@ -133,7 +133,7 @@ def _repeated_headers(frame: pd.DataFrame, headings: Sequence[str], numeric: lis
 
 def _footer(frame: pd.DataFrame, numeric: list[int], short_rows: Sequence[int]) -> dict[int, Row]:
     """The last rows, from a summary or from a remark that an empty row or its length sets off from the table."""
-    last = _rows(frame.iloc[-_ROWS_AT_THE_BOTTOM:])
+    last = _rows(frame.iloc[-(_ROWS_AT_THE_BOTTOM if frame.shape[1] <= 5_000 else 10) :])
     numbers = list(last)
     block: dict[int, Row] = {}  # the rows, from the bottom up, that need not be data
     start = None

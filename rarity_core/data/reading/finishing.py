@@ -137,9 +137,10 @@ def finish(cells: Cells, name: str, options: ReadOptions, digest: str | None = N
         pairs=frozenset(key for key, column in read.items() if column.is_pair),
         labelled_codes={key: column.labelled_codes for key, column in read.items() if column.labelled_codes},
     )
+    is_wide = len(read) > 100  # pandas is then far quicker with its own copy, in one block
     return Table(
         name,
-        pd.DataFrame({key: column.values for key, column in read.items()}, index=cells.rows, copy=False),
+        pd.DataFrame({key: column.values for key, column in read.items()}, index=cells.rows, copy=is_wide),
         digest or _digest(cells.columns, options, stated),
         replace(cells.reading, decimal=common_mark if cells.reading.separator else options.decimal),
         options,

@@ -16,7 +16,9 @@ _PROBABILITY = re.compile("0?[.,]0*[1-9]|[0-9.,]+[eE]-")
 
 
 def rows_to_examine(most: int, width: int) -> int:
-    """Fewer for a table of more than 500 columns, but never under a fifth of `most`."""
+    """Fewer for a table of more than 500 columns. Each row of a far wider one says a lot, and takes long."""
+    if width > 5_000:
+        return min(most // 5, 10)
     return max(most // 5, min(most, 500 * most // max(width, 1)))
 
 

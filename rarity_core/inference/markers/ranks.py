@@ -12,7 +12,7 @@ _CELLS_AT_ONCE = 100_000  # they stay in the processor's cache
 
 
 class Wins(NamedTuple):
-    """For each cell, the pairs with the other class in which its case is ranked as a higher-is-positive marker would."""
+    """For each cell, the pairs with the other class in which the positive case has the higher value."""
 
     of_cells: Floats  # for one case of the row; a tie counts half, and a gap has none
     positives: Floats  # for each marker, the cases that have a value

@@ -59,6 +59,7 @@ class Model:
     spread: Floats
     fit: LogisticFit
     seed: int
+    cross_validated_auc: float | None = None  # if its terms were picked from a screen of these rows
     _cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     @property
@@ -101,8 +102,13 @@ class Model:
         log_odds = self.x @ self.fit.coefficients - own_pull(self.fit, self.x, rows.values, rows.units)
         return LeftOut(risks_of(log_odds), rows.units)
 
+    @property
+    def is_picked(self) -> bool:
+        return self.cross_validated_auc is not None
+
     def variances(self) -> Floats:
-        if not self.fit.has_settled:
+        """Wald's do not hold for terms that were picked for their strength."""
+        if self.is_picked or not self.fit.has_settled:
             return np.full(len(self.coefficients), np.nan)
         return np.diag(self._in_own_units @ self.covariance @ self._in_own_units.T)
 
@@ -127,7 +133,7 @@ class Model:
 
     @property
     def auc_corrected(self) -> float:
-        return self.score().auc_corrected
+        return self.score().auc_corrected if self.cross_validated_auc is None else self.cross_validated_auc
 
     @property
     def notes(self) -> list[Note]:

@@ -120,6 +120,9 @@ def guarantee_answer(
     if sweep.of_readers:
         detail = "The guarantee allows for new cases, but not for new readers."
         return Conclusion("No threshold can be guaranteed in a reader study.", detail), None
+    if sweep.scale.picked:
+        detail = "The cases that picked a marker from a screen cannot vouch for it. Test it on other data."
+        return Conclusion("No threshold can be guaranteed for this score.", detail), None
     if not can_be_guaranteed(sweep):
         detail = (
             "Some values of its columns occur in one class only (separation), so these rows cannot show how it scores "

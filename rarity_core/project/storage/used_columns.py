@@ -17,6 +17,7 @@ from rarity_core.project.description import Project, Source
 from rarity_core.project.fits.recipe import Recipe, comparison_recipe
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data import second_file
+from rarity_core.project.screening import is_screened
 from rarity_core.project.storage.extract import CellOptions
 from rarity_core.project.storage.second_extract import found_group, with_stated_count
 
@@ -160,6 +161,9 @@ def used_columns(opened: OpenProject) -> Uses:
     project = opened.project
     uses: Uses = {}
     names = {*named_in(replace(project, second_file=None)), *tables.terms_in_use(project)}
+    if is_screened(project):  # the pick is repeated among all the markers
+        with suppress(InputError):
+            names.update(opened.screen().markers.names)
     _add_source(uses, opened, project.source, names, None)
     for recipe in _recipes(opened):
         with suppress(InputError):

@@ -7,12 +7,16 @@ WORKS = {
     "based on censored observations. Scand J Stat. 1978;5:141–150.",
     "Agresti and Min 2005": "Agresti A, Min Y. Simple improved confidence intervals for comparing matched proportions. "
     "Stat Med. 2005;24:729–740.",
+    "Ambroise and McLachlan 2002": "Ambroise C, McLachlan GJ. Selection bias in gene extraction on the basis of "
+    "microarray gene-expression data. Proc Natl Acad Sci USA. 2002;99:6562–6566.",
     "Armitage 1955": "Armitage P. Tests for linear trends in proportions and frequencies. Biometrics. 1955;11:375–386.",
     "Begg and Greenes 1983": "Begg CB, Greenes RA. Assessment of diagnostic tests when disease verification is subject "
     "to selection bias. Biometrics. 1983;39:207–215.",
     "Blanche et al. 2013": "Blanche P, Dartigues JF, Jacqmin-Gadda H. Estimating and comparing time-dependent areas "
     "under receiver operating characteristic curves for censored event times with competing risks. "
     "Stat Med. 2013;32:5381–5397.",
+    "Benjamini and Hochberg 1995": "Benjamini Y, Hochberg Y. Controlling the false discovery rate: a practical and "
+    "powerful approach to multiple testing. J R Stat Soc Series B. 1995;57:289–300.",
     "Brier 1950": "Brier GW. Verification of forecasts expressed in terms of probability. "
     "Mon Weather Rev. 1950;78:1–3.",
     "Buderer 1996": "Buderer NMF. Statistical methodology: I. Incorporating the prevalence of disease into the sample "
@@ -46,6 +50,8 @@ WORKS = {
     "Clin Chem. 2008;54:729–737.",
     "Mancl and DeRouen 2001": "Mancl LA, DeRouen TA. A covariance estimator for GEE with improved small-sample "
     "properties. Biometrics. 2001;57:126–134.",
+    "Mann and Whitney 1947": "Mann HB, Whitney DR. On a test of whether one of two random variables is stochastically "
+    "larger than the other. Ann Math Stat. 1947;18:50–60.",
     "McClish 1989": "McClish DK. Analyzing a portion of the ROC curve. Med Decis Making. 1989;9:190–195.",
     "McNemar 1947": "McNemar Q. Note on the sampling error of the difference between correlated proportions or "
     "percentages. Psychometrika. 1947;12:153–157.",

@@ -64,17 +64,24 @@ def _model_sentence(model: Model, result: Evaluation) -> str:
 def model_text(result: Evaluation) -> str:
     models = result.request.models
     design = design_of(result)
-    resamples = sorted({model.resamples for model in models})
-    count = f"{resamples[0]:,}" if len(resamples) == 1 else f"from {resamples[0]:,} to {resamples[-1]:,}"
     sandwich = f"a bias-corrected sandwich variance{cite('Mancl and DeRouen 2001')}"
     sentences = [
         *(_model_sentence(model, result) for model in models),
         f"The fit was by {'weighted ' if result.analysis.roles.weight else ''}maximum likelihood, without a penalty.",
-        "The coefficients have Wald intervals and tests"
-        + (f", with Student's t and {sandwich} that allows for {design}." if design else "."),
-        f"For the correction for optimism, the same terms were fitted again in {count} bootstrap resamples"
-        f"{cite('Harrell et al. 1996')}. Any choice among terms was not repeated.",
     ]
+    if resamples := sorted({model.resamples for model in models if not model.is_picked}):
+        count = f"{resamples[0]:,}" if len(resamples) == 1 else f"from {resamples[0]:,} to {resamples[-1]:,}"
+        sentences += [
+            "The coefficients have Wald intervals and tests"
+            + (f", with Student's t and {sandwich} that allows for {design}." if design else "."),
+            f"For the correction for optimism, the same terms were fitted again in {count} bootstrap resamples"
+            f"{cite('Harrell et al. 1996')}. Any choice among terms was not repeated.",
+        ]
+    if picked := [result.analysis.data.table.title(model.name) for model in models if model.is_picked]:
+        sentences.append(
+            f"The terms of {joined(picked, 99)} came from a screen of the same cases, so their coefficients have no "
+            "intervals or tests, and the correction for optimism was by cross-validation."
+        )
     if separated := [result.analysis.data.table.title(model.name) for model in models if not model.fit.has_settled]:
         sentences.append(f"The fit of {joined(separated, 99)} did not converge, because the classes are separated.")
     return " ".join(sentences)

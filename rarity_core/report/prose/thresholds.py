@@ -65,7 +65,7 @@ def origin_text(result: Evaluation) -> str:
 
 def optimism_text(result: Evaluation) -> str:
     """How the figures that are expected in new cases were found, if there are any."""
-    corrected = [score for score in result.scores if score.expected]
+    corrected = [score for score in result.scores if score.expected and not score.scale.picked]
     if not corrected:
         return ""
     sentences = [

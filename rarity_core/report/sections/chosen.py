@@ -6,6 +6,7 @@ from rarity_core.report.sections.calibrated import calibrated_section
 from rarity_core.report.sections.margins import margin_section
 from rarity_core.report.sections.readers import reader_section
 from rarity_core.report.sections.risks import risk_sections
+from rarity_core.report.sections.screen import ranked_section, screen_section
 from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluation import Evaluation
 
@@ -17,6 +18,10 @@ def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) ->
         sections.append(margin_section(result))
     if any(score.readers for score in result.scores):
         sections.append(reader_section(result))
+    if result.request.screen:
+        sections.append(screen_section(result, result.request.screen))
+    if result.ranking:
+        sections.append(ranked_section(result))
     if result.test:
         sections.append(validation.test_section(result))
     if first.runs:

@@ -92,6 +92,13 @@ def model_section(result: Evaluation, model: ModelResult) -> Section:
         f"Logistic regression on {counted(case_count(model.model.rows), 'case')}. The correction refits it in "
         f"{model.model.resamples:,} resamples."
     )
+    table = pd.DataFrame(rows, columns=columns)
+    if model.model.is_picked:
+        table = table.iloc[:, :4].set_axis([*columns[:2], "Coefficient", "Odds ratio"], axis="columns")
+        caption = (
+            f"Logistic regression on {counted(case_count(model.model.rows), 'case')}. The correction repeats the "
+            "screen in every fold. Terms that were picked from a screen have no intervals or p-values."
+        )
     if any(term.is_log for term in model.model.combination.terms):
         caption += " The logarithms are natural ones."
     if model.model.coding.levels:
@@ -101,7 +108,7 @@ def model_section(result: Evaluation, model: ModelResult) -> Section:
         "model",
         f"The combined score {model.name}",
         answer,
-        (pd.DataFrame(rows, columns=columns),),
+        (table,),
         (),
         caption,
         notes,

@@ -65,7 +65,9 @@ def pick_sentences(result: Evaluation) -> list[str]:
 def screen_section(result: Evaluation, screen: Screen) -> Section:
     intervals = result.request.intervals
     answer = screen_answer(screen, intervals)
-    cases = counted(screen.markers.units.mass.sum() if screen.markers.units.counts is not None else len(screen.markers.rows), "case")
+    cases = counted(
+        screen.markers.units.mass.sum() if screen.markers.units.counts is not None else len(screen.markers.rows), "case"
+    )
     caption = (
         f"The screen of {counted(len(screen), 'marker')} in {'up to ' if has_gaps(screen) else ''}{cases}. Each dot "
         "is a marker, and q is its false-discovery rate."

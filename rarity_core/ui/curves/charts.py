@@ -10,6 +10,7 @@ from rarity_core.report.prose.statistics import pair_test_text
 from rarity_core.report.sections.follow_up import incidence_section, over_time_section
 from rarity_core.report.sections.queue import has_money, money_section
 from rarity_core.report.sections.readers import auc_table, reader_section
+from rarity_core.report.sections.screen import ranked_section
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.curves.classes import show_classes
 from rarity_core.ui.curves.margin import show_margin
@@ -25,7 +26,11 @@ def show_roc(opened: OpenProject, result: Evaluation) -> None:
         has_readers = any(score.readers for score in result.scores)
         if has_readers:
             text.results(auc_table(result, with_intervals=False))
-        if not has_readers or result.request.max_fpr:
+        if result.ranking:
+            section = ranked_section(result)
+            text.results(section.tables[0])
+            text.caption(section.caption)
+        if not (has_readers or result.ranking) or result.request.max_fpr:
             text.results(tables.curve_table(result, ("auc", "partial_auc", "partial_auc_standardised")))
         if result.comparisons:
             text.results(tables.pair_table(result))

@@ -3,12 +3,14 @@
 import streamlit as st
 
 from rarity_core.data.columns import kind_of
+from rarity_core.data.markers import narrowed
 from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.data.table import unused_name
 from rarity_core.data.terms import Combination, Term, is_categorical
 from rarity_core.messages import InputError
 from rarity_core.project.edits import with_combination, without_combination
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.screening import is_screened
 from rarity_core.report.sections.markers import model_section, nested_section
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.sections import show_section
@@ -18,9 +20,14 @@ def _usable_columns(opened: OpenProject) -> list[str]:
     table = opened.file_table()
     roles = opened.project.columns
     taken = (roles.label, *(getattr(roles, role) for role in OPTIONAL_ROLES if role != "amount"))
-    kinds = opened.cache(
-        "kinds", opened.project.source, lambda: {name: kind_of(table, name) for name in table.frame.columns}
-    )
+
+    def kinds_of_columns() -> dict[str, str]:
+        examined = {name: kind_of(table, name) for name in narrowed(table).frame.columns}
+        return dict.fromkeys(table.frame.columns, "number") | examined
+
+    kinds = opened.cache("kinds", opened.project.source, kinds_of_columns)
+    ranks = opened.screen().rank_of if is_screened(opened.project) else {}
+    kinds = {name: kinds[name] for name in (*ranks, *kinds)}  # the best markers first
     return [
         name
         for name, kind in kinds.items()

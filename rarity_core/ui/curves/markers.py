@@ -150,7 +150,9 @@ def show_markers(opened: OpenProject) -> None:
     is_on = opened.project.screen.is_on
     view = COMBINE
     if is_on or count >= _FEWEST:
-        view = widgets.segments("markers view", [SCREEN, COMBINE], SCREEN if is_on or count >= MANY_MARKERS else COMBINE)
+        view = widgets.segments(
+            "markers view", [SCREEN, COMBINE], SCREEN if is_on or count >= MANY_MARKERS else COMBINE
+        )
     if view == SCREEN:
         _show_screen(opened)
     else:

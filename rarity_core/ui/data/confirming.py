@@ -95,6 +95,7 @@ def _with_data_choices_of(edited: OpenProject, target: OpenProject) -> OpenProje
         equations=project.equations,
         times_amount=project.times_amount,
         as_is=project.as_is,
+        screen=project.screen,
     )
     target.adopt(edited)
     return target

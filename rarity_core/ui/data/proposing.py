@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from rarity_core.data.labels import Positive
+from rarity_core.data.markers import narrowed
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.data.table import folded
 from rarity_core.evaluation.proposal import first_roles, propose_roles
@@ -94,7 +95,8 @@ def _proposal(opened: OpenProject, label: str | None, positive: Positive | None)
     table = opened.file_table()
 
     def propose() -> Roles:
-        return first_roles(table) if label is None else propose_roles(table, label, positive)
+        part = narrowed(table, [label])
+        return first_roles(part) if label is None else propose_roles(part, label, positive)
 
     return opened.cache("proposal", (opened.project.source, label, positive), propose, keep=4)
 

@@ -17,7 +17,10 @@ def has_many_markers(draft: Draft) -> bool:
     if table.frame.shape[1] < MANY_MARKERS or obstacle_to_screen(draft.opened.project):
         return False
     taken = columns_with_roles(draft.columns)
-    return len(draft.opened.cache("numeric columns", (table, taken), lambda: numeric_columns(table, taken))) >= MANY_MARKERS
+    return (
+        len(draft.opened.cache("numeric columns", (table, taken), lambda: numeric_columns(table, taken)))
+        >= MANY_MARKERS
+    )
 
 
 def offer_screen(space: Workspace, draft: Draft) -> None:

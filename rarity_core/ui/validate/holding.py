@@ -6,7 +6,9 @@ from rarity_core.figures import checks as figures
 from rarity_core.inference.thresholds.guarantee import can_be_guaranteed, guarantee_answer
 from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPoint
 from rarity_core.project.open_project import OpenProject
+from rarity_core.report import tables
 from rarity_core.report.sections import runs, validation
+from rarity_core.report.sections.screen import pick_sentences
 from rarity_core.ui import shell
 from rarity_core.ui.other_data.export import offer_export
 from rarity_core.ui.parts import text, widgets
@@ -20,6 +22,11 @@ def _stability(opened: OpenProject) -> None:
     decision = opened.project.decision
     if opened.ranking().sweep.of_readers:
         text.plain("This bootstrap would draw new cases but no new readers, so a reader study does not get it.")
+        return
+    if opened.ranking().scores.scale.picked:
+        result = opened.evaluation_of_first()
+        text.answer(tables.expected_text(result, result.scores[0]), " ".join(pick_sentences(result)))
+        text.caption("The bootstrap would flatter a score from a screen, so its threshold is cross-validated instead.")
         return
     if opened.point().origin != "rule":
         text.plain(
@@ -117,6 +124,11 @@ def show_expectation(opened: OpenProject) -> None:
     line = ""
     if point.threshold is not None and opened.has_test:
         line = validation.tested_line(opened.with_any_test(opened.evaluation_of_first()))
+    if not line and opened.ranking().scores.scale.picked:
+        line = (
+            " ".join(pick_sentences(opened.evaluation_of_first()))
+            + ' The figures "in new cases" allow for the pick too.'
+        )
     line = line or _how_expected(point, is_corrected=opened.expected() is not None)
     with st.container(horizontal=True, vertical_alignment="center", key="expectation"):
         text.plain(line)
