@@ -118,5 +118,5 @@ def test_a_saved_project_and_its_report_keep_the_runs(tmp_path):
     result = evaluated(predictions(), save=tmp_path / "runs.rarity")
     assert rl.evaluate(tmp_path / "runs.rarity").to_dict()["scores"] == result.to_dict()["scores"]
     page = rl.html_report(result)
-    assert all(words in page for words in ("no confidence interval", "has 120 cases"))
+    assert all(words in page for words in ("no confidence interval", "had 120 cases"))
     assert "sampling weights" not in " ".join(report_on(result, result.project).methods)
