@@ -21,6 +21,7 @@ NAMES = (
     "catalogue",
     "power",
     "search",
+    "markers",
 )
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ def test_markers_are_combined_tested_against_a_smaller_model_and_removed(dashboa
     smaller, larger = (logit(formula, frame).fit(disp=0) for formula in ("y ~ a", "y ~ sex + a + np.log(b)"))
     opened = project_on(frame, scores=["a"])
     visit = dashboard(opened)
-    visit.go_to("curves", **{"curves tab": "Combine markers"})
+    visit.go_to("curves", **{"curves tab": "Markers"})
     visit.enter("Columns to combine", ["a"])
     visit.press("Add as a score")
     visit.enter("Columns to combine", ["a", "b", "sex"])
@@ -77,7 +77,7 @@ def test_markers_are_combined_tested_against_a_smaller_model_and_removed(dashboa
 def test_a_model_that_cannot_be_fitted_is_refused_and_changes_nothing(dashboard):
     opened = project_on(patients(), scores=["a"])
     visit = dashboard(opened)
-    visit.go_to("curves", **{"curves tab": "Combine markers"})
+    visit.go_to("curves", **{"curves tab": "Markers"})
     before = opened.project
     visit.press("Add as a score")
     assert visit.errors == ["Choose the columns to combine first."]
