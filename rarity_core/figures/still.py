@@ -15,7 +15,7 @@ from matplotlib.ticker import MultipleLocator, PercentFormatter
 from rarity_core.figures.canvas import POINTS_AN_INCH, new_canvas, printable, saved, wrapped
 from rarity_core.figures.legend import Entries, add_legend
 from rarity_core.figures.marks import Pen, is_band, is_guide
-from rarity_core.figures.theme import POINT, literal
+from rarity_core.figures.theme import POINT, UNDER_AXIS, literal
 from rarity_core.project.figure_style import FigureStyle
 
 _WIDE_PLOT = 590  # the width in pixels that goes with the height of a plot that is not square
@@ -73,6 +73,16 @@ def _is_listed(trace: Any) -> bool:
     return bool(trace.name) and trace.showlegend is not False and not is_explained
 
 
+def _write_under_axis(axes: Axes, figure: go.Figure, type_size: float) -> None:
+    """A table of numbers at risk, below the title of the axis."""
+    for note in figure.layout.annotations:
+        if (note.name or "").startswith(UNDER_AXIS):
+            drop = type_size * (4.2 + 1.35 * int(note.name.removeprefix(UNDER_AXIS)))
+            across, side = ("data", "center") if note.xref == "x" else ("axes fraction", "left")
+            place = ((note.x, 0), (0, -drop), (across, "axes fraction"), "offset points")
+            axes.annotate(_plain(note.text), *place, ha=side, va="top")
+
+
 def draw_plot(
     axes: Axes, figure: go.Figure, room: tuple[float, float], style: FigureStyle, as_percent: bool
 ) -> tuple[Entries, list[Artist]]:
@@ -90,6 +100,7 @@ def draw_plot(
 
     _set_axis(axes, "x", layout.xaxis, room[0], style.type_size, as_percent)
     _set_axis(axes, "y", layout.yaxis, room[1], style.type_size, as_percent)
+    _write_under_axis(axes, figure, style.type_size)
     axes.grid(color="#e8e8e8", linewidth=0.5)
     axes.spines[["top", "right"]].set_visible(False)
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import plotly.graph_objects as go
 
 from rarity_core.evaluation.risks import is_probability
+from rarity_core.figures.follow_up import auc_over_time_figure, incidence_figure
 from rarity_core.figures.risks import risks_in
 from rarity_core.messages import InputError, listed, quoted
+from rarity_core.report.prose.follow_up import curve_method
 from rarity_core.report.sections.queue import has_money
 from rarity_core.results.evaluation import Evaluation
 
@@ -66,6 +68,22 @@ KINDS = {
     "alerts_by_period": FigureKind("Alerts over time", "The alerts of {} in each period"),
     "shares_by_period": FigureKind("Precision and recall over time", "The precision and recall of {} in each period"),
     "saving_by_period": FigureKind("Net saving over time", "The net saving of {} in each period"),
+    "incidence": FigureKind(
+        "Events over follow-up",
+        "The course of the cases on each side of the threshold of {}",
+        "The dotted line is the horizon.",
+        draw=incidence_figure,
+        applies=lambda result: bool(result.by),
+        explain=lambda result: f"The curves are {curve_method(result)} estimates.",
+    ),
+    "auc_over_time": FigureKind(
+        "AUC over time",
+        "The AUC of {} at each horizon",
+        "The vertical line is the horizon of the other results.",
+        has_curves=True,
+        draw=auc_over_time_figure,
+        applies=lambda result: bool(result.by),
+    ),
     "flow": FigureKind("Flow diagram", "The flow of cases, by the result of {} and the outcome"),
     "test_flow": FigureKind("Flow diagram of the test", "The flow of cases, by the result of {} and the outcome"),
 }

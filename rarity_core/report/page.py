@@ -69,7 +69,7 @@ def _evaluation_part(report: Report) -> dict[str, Any]:
     further.sort(key=lambda section: section.key != "test")
     return {
         "name": result.analysis.data.table.name,
-        "positive": f"{result.analysis.data.table.title(result.analysis.roles.label)} = {result.positive}",
+        "positive": f"{result.analysis.data.table.title(result.analysis.roles.label)} = {result.positive}{result.by}",
         "first": result.scores[0],
         "prevalence": result.request.assumptions.prevalence,
         "expected": tables.expected_text(result, result.scores[0]),

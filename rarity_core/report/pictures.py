@@ -134,6 +134,8 @@ class Picture:
         if len(names) > 1:
             subject = subject.replace("curve of", "curves of")
         subject = subject.format(joined(names, 99))
+        if self.result.by and self.kind not in (*FLOWS, "incidence", "auc_over_time"):
+            subject += f" for the event{self.result.by}"
         if not self.result.test:
             return f"{subject}{self._sizes()}."
         tested, first = set_names(self.result)
@@ -179,8 +181,8 @@ class Picture:
             sentences.append(f"A band is a curve's pointwise {shown.request.intervals.percent} confidence interval.")
         elif self.style.band and any(map(is_band, traces)):
             sentences.append(
-                f"The band is a pointwise {shown.request.intervals.percent} confidence interval for the sensitivity of "
-                f"{shown.scores[0].name}."
+                f"The band is a pointwise {shown.request.intervals.percent} confidence interval for the "
+                f"{'AUC' if self.kind == 'auc_over_time' else 'sensitivity'} of {shown.scores[0].name}."
             )
         if self.kind in ("roc", "log_roc", "test_roc") and any(score.readers for score in shown.scores):
             sentences.append(

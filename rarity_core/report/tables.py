@@ -129,7 +129,10 @@ def contingency_table(result: Evaluation, score: ScoreResult) -> pd.DataFrame:
     data = result.analysis.data
     label = data.table.title(data.roles.label)
     columns = [score.rule, f"{label} = {data.labels.positive}", f"{label} = {data.labels.negative}", "Total"]
-    decimals = 1 if data.has_repeats else 0  # the counts are means over the repeats
+    if data.follow_up:
+        columns[1:3] = f"{columns[1]}{data.by}", f"No such event{data.by}"
+    is_estimated = data.has_repeats or (score.follow_up and score.follow_up.censored)
+    decimals = 1 if is_estimated else 0  # the counts are means over the repeats, or are weighted for censoring
     rows = []
     for name, (positives, negatives) in cells.items():
         rows.append((name, *(f"{count:,.{decimals}f}" for count in (positives, negatives, positives + negatives))))

@@ -9,6 +9,7 @@ from rarity_core.project.other_data.overlap import NOT_ALL_NEW
 from rarity_core.project.other_data.second_doubts import NOT_FILTERED
 from rarity_core.project.other_data.seen import seen_text
 from rarity_core.report.prose.citations import cite
+from rarity_core.report.prose.follow_up import outcome_text
 from rarity_core.report.prose.readers import design_sentences
 from rarity_core.results.evaluation import Evaluation
 
@@ -27,6 +28,8 @@ def _label_text(result: Evaluation) -> str:
     data = result.analysis.data
     names = [score.name for score in result.scores]
     evaluated = f"{joined(names, 99)} {'were' if len(names) > 1 else 'was'} evaluated"
+    if data.follow_up:
+        return f"{evaluated} at a horizon. {outcome_text(result)}"
     if cases := data.table.made_by("cases"):
         what = "numbers" if data.roles.count else "values"
         return (
@@ -164,7 +167,7 @@ def test_text(result: Evaluation) -> str:
     where = f"the test set ({table.part})"
     if not table.part:
         label = table.title(test.analysis.roles.label)
-        where = f"an external set of cases, in which a case was positive if {label} was {test.positive}"
+        where = f"an external set of cases, in which a case was positive if {label} was {test.positive}{test.by}"
     what = "threshold" if len(test.scores) == 1 else "thresholds"
     if result.models:
         what += " and the fitted coefficients"

@@ -8,6 +8,7 @@ from rarity_core.inference.intervals.auc_difference import SMALL_CLASS
 from rarity_core.messages import joined
 from rarity_core.report.prose import readers
 from rarity_core.report.prose.citations import cite
+from rarity_core.report.prose.follow_up import has_censoring
 from rarity_core.results.evaluation import Evaluation
 
 
@@ -29,6 +30,8 @@ def curve_interval_sentences(result: Evaluation, shown: ShownOfCurves) -> list[s
         variance = f"Obuchowski's variance for clustered data{cite('Obuchowski 1997')}"
     if result.analysis.is_weighted:
         variance += " with each row's placement weighted"
+    if has_censoring(result):
+        variance = "the variance from the influence function" + (", summed within each group" if roles.group else "")
     auc = f"For the AUC they are Wald intervals, from {variance}."
     if result.request.intervals.auc == "newcombe":
         auc = (
@@ -64,6 +67,8 @@ def auc_test_sentences(result: Evaluation, cited: Callable[[str], str]) -> list[
         test += f", with Obuchowski's variance for groups{cited('Obuchowski 1997')}{weights},"
     elif result.analysis.is_weighted:
         test += ", with the sampling weights,"
+    if has_censoring(result):
+        test = f"a paired test on their influence functions{cited('Blanche et al. 2013')}"
     sentences = [f"AUCs were compared by {test} on the rows that both scores have."]
     if any(math.isfinite(pair.df) and not pair.likelihood_ratio for pair in result.comparisons):
         sentences.append(

@@ -10,6 +10,11 @@ def has_censoring(result: Evaluation) -> bool:
     return any(score.follow_up and score.follow_up.censored for score in result.scores)
 
 
+def curve_method(result: Evaluation) -> str:
+    study = result.analysis.data.follow_up
+    return "Aalen–Johansen" if study and study.competing else "Kaplan–Meier"
+
+
 def outcome_text(result: Evaluation) -> str:
     """What makes a case positive."""
     data = result.analysis.data

@@ -8,6 +8,7 @@ from rarity_core.inference.shared_rows import case_count
 from rarity_core.messages import counted, joined
 from rarity_core.report.prose.citations import cite
 from rarity_core.report.prose.curve_intervals import ShownOfCurves, auc_test_sentences, curve_interval_sentences
+from rarity_core.report.prose.follow_up import has_censoring
 from rarity_core.report.prose.table_intervals import table_interval_sentences
 from rarity_core.results.evaluation import Evaluation
 
@@ -17,7 +18,7 @@ def design_of(result: Evaluation) -> str:
     if result.analysis.roles.reader:
         return "the readers and the cases"
     parts = (("the groups", result.analysis.roles.group), ("the weights", result.analysis.is_weighted))
-    return " and ".join(name for name, is_given in parts if is_given)
+    return joined([name for name, is_given in (*parts, ("censoring", has_censoring(result))) if is_given])
 
 
 def interval_text(result: Evaluation, shown: ShownOfCurves) -> str:
@@ -64,10 +65,11 @@ def _model_sentence(model: Model, result: Evaluation) -> str:
 def model_text(result: Evaluation) -> str:
     models = result.request.models
     design = design_of(result)
+    is_weighted = result.analysis.roles.weight or has_censoring(result)
     sandwich = f"a bias-corrected sandwich variance{cite('Mancl and DeRouen 2001')}"
     sentences = [
         *(_model_sentence(model, result) for model in models),
-        f"The fit was by {'weighted ' if result.analysis.roles.weight else ''}maximum likelihood, without a penalty.",
+        f"The fit was by {'weighted ' if is_weighted else ''}maximum likelihood, without a penalty.",
     ]
     if resamples := sorted({model.resamples for model in models if not model.is_picked}):
         count = f"{resamples[0]:,}" if len(resamples) == 1 else f"from {resamples[0]:,} to {resamples[-1]:,}"

@@ -1,12 +1,13 @@
 """How the intervals of the metrics at a threshold, and of money, were worked out."""
 
 from rarity_core.report.prose.citations import cite
+from rarity_core.report.prose.follow_up import has_censoring
 from rarity_core.results.evaluation import Evaluation
 
 
 def table_interval_sentences(result: Evaluation) -> list[str]:
     roles = result.analysis.roles
-    has_design = bool(roles.group or result.analysis.is_weighted)
+    has_design = bool(roles.group or result.analysis.is_weighted or has_censoring(result))
     is_assumed = result.request.assumptions.prevalence is not None
     proportions = f"Wilson's method{cite('Wilson 1927')}"
     if result.request.intervals.method == "exact":

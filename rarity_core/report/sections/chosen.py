@@ -1,7 +1,7 @@
 """The sections that an evaluation has, in the order in which a report gives them."""
 
 from rarity_core.project.description import Checks, ReportSettings
-from rarity_core.report.sections import markers, queue, runs, validation
+from rarity_core.report.sections import follow_up, markers, queue, runs, validation
 from rarity_core.report.sections.calibrated import calibrated_section
 from rarity_core.report.sections.margins import margin_section
 from rarity_core.report.sections.readers import reader_section
@@ -24,6 +24,8 @@ def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) ->
         sections.append(ranked_section(result))
     if result.test:
         sections.append(validation.test_section(result))
+    if first.follow_up:
+        sections += [follow_up.incidence_section(result), follow_up.over_time_section(result)]
     if first.runs:
         sections.append(runs.runs_section(result))
     if first.stability:

@@ -7,7 +7,7 @@ from rarity_core.figures.follow_up import side_names
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.messages import Conclusion, joined
 from rarity_core.report.numbers import column_of
-from rarity_core.report.prose.follow_up import follow_up_methods
+from rarity_core.report.prose.follow_up import curve_method, follow_up_methods
 from rarity_core.report.sections.section import Section, Wording
 from rarity_core.results.evaluation import Evaluation
 
@@ -36,8 +36,7 @@ def incidence_section(result: Evaluation) -> Section:
             f"Risk {by} ({percent} interval)": column_of([*(side.risk for side in sides.values()), found.risk], True),
         }
     )
-    method = "Aalen–Johansen" if found.study.competing else "Kaplan–Meier"
-    caption = f"Risks are {method} estimates."
+    caption = f"Risks are {curve_method(result)} estimates."
     if found.censored:
         caption += " Each side has its own censoring here, so they can differ a little from the predictive values."
     if score.expected and len(sides) == 2:

@@ -14,6 +14,10 @@ def _counts_sentence(result: Evaluation, verb: str, nouns: tuple[str, str]) -> s
     tp, fp, fn, tn = score.counts.values()
     rule = f"{score.name}, with no threshold," if score.threshold is None else score.rule
     weighted = "By the weights, " if result.analysis.roles.weight else ""
+    if score.follow_up:
+        nouns = (f"cases with the event{result.by}", "without it")
+        if score.follow_up.censored:
+            weighted = "In estimates that are weighted for censoring, "
     if score.readers:
         weighted = "For the mean reader, "
     elif result.analysis.data.has_repeats and not result.analysis.roles.reader:
@@ -71,8 +75,11 @@ def accuracy_section(result: Evaluation, figure: str) -> Section:
     )
     if caption:
         accuracy = with_sizes(accuracy, result.scores)
+    if result.by:
+        whose += f" for the event{result.by}"
+    weighted = ", weighted for censoring" if first.follow_up and first.follow_up.censored else ""
     parts = {
-        f"The contingency table of {first.name}{where}": tables.contingency_table(result, first),
+        f"The contingency table of {first.name}{where}{weighted}": tables.contingency_table(result, first),
         f"The accuracy of {whose}{where}": accuracy,
     }
     if len(result.scores) > 1 and any(score.expected for score in result.scores):
