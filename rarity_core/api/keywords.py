@@ -223,8 +223,10 @@ class CheckKeywords(ApplyKeywords, total=False):
     weight: str | ArrayLike | None
     audit: str | None
     time: str | ArrayLike | None
+    horizon: float | None
     censored: object
     time_start: str | ArrayLike | None
+    time_unit: str | None
     amount: str | ArrayLike | None
     empty_amount: float | None
     interval: str | None

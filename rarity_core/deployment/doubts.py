@@ -8,7 +8,7 @@ from rarity_core.data.labels import classes_of
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
 from rarity_core.frozen.rule import Outcome
-from rarity_core.messages import quoted
+from rarity_core.messages import InputError, quoted
 
 
 def _lacking(own: Outcome, roles: Roles, table: Table) -> Iterator[tuple[str, str, str]]:
@@ -28,6 +28,13 @@ def _lacking(own: Outcome, roles: Roles, table: Table) -> Iterator[tuple[str, st
 
 def lacking_columns(own: Outcome, roles: Roles, table: Table, as_is: tuple[str, ...]) -> list[Doubt]:
     """`roles` and `table` are the new file's, with all that the user has said of it."""
+    for column, held in ((own.time, roles.time), (own.time_start, roles.time_start or roles.time != own.time)):
+        if column and not held:  # without the time there is no outcome at the horizon, so no answer would do
+            raise InputError(
+                f"{quoted(table.name)} has no column {quoted(column)}, which the rule's follow-up time needs. "
+                "Add it, or say what it is called here.",
+                {"renamed": {column: "NAME"}},
+            )
     doubts = [
         Doubt(
             LACKING_COLUMN,

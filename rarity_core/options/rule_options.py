@@ -11,7 +11,7 @@ DEPLOYING = ("apply", "check")
 # These mean in a check what they mean in an evaluation.
 _OF_EVALUATE = (
     *("label", "positive", "where", "count", "group", "run", "weight", "audit", "amount", "empty_amount"),
-    *("time", "time_start", "censored"),
+    *("time", "time_start", "horizon", "censored", "time_unit"),
     *("prevalence", "cost_fp", "cost_fn", "f_lambda", "interval", "auc_interval", "level", "seed"),
 )
 

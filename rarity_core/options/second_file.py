@@ -14,7 +14,7 @@ from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.second_file import second_reading, with_class_columns
 
 _READING = "source.reading."
-_COLUMNS = ("label", "positive", "count", "group", "audit")
+_COLUMNS = ("label", "positive", "count", "group", "audit", "censored")
 
 
 def _of_reading(options: Mapping[str, Option]) -> dict[str, Option]:

@@ -164,7 +164,7 @@ _OPTIONS = (
                commands=EVALUATING),
         Option("second", kinds.OptionValues("OPTION=VALUE"), "",
                "For a project's second file alone: `label`, `positive`, `count`, `group`, `audit`, "
-               "`cases`, `controls`, or an "
+               "`censored`, `cases`, `controls`, or an "
                "option of reading, as in `date_order=mdy`.", {"missing_in": "crp=-1"},
                write=lambda opened, pairs, given: second_file.write(opened, pairs, options_of("evaluate")),
                needs=Need("second_file", "The project has no second file."), commands=EVALUATING),

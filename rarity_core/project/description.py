@@ -85,6 +85,7 @@ class SecondFile:
     new_rows_only: bool = False  # leave out the rows that the first file has too
     group: str | None = None  # its own, where the first file has none or calls it otherwise
     audit: str | None = None  # the same
+    censored: Positive | None = None  # its own values for censoring, if they differ
 
     def mapping(self, first: Roles) -> FileMapping:
         """New rating words are not in it, since both files always have the same order."""

@@ -181,7 +181,7 @@ def _of_readers(a: Scores, b: Scores, intervals: Intervals) -> ScorePair:
 def _paired(a: Ranking, b: Ranking, intervals: Intervals) -> ScorePair:
     report_step("Comparing the scores")
     first, second = on_shared_rows((a, b))
-    rows = case_count(first.scores)
+    rows = len(first.scores.followed.cohort) if first.scores.followed else case_count(first.scores)
     if not has_both_classes(first.scores):
         return ScorePair(a.name, b.name, rows, Estimate(math.nan))
     if first.scores.are_readers_random or second.scores.are_readers_random:

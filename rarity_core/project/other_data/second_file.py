@@ -8,7 +8,7 @@ from rarity_core.data.reshaping import ClassColumns, stacked, stacked_names
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.evaluation.proposal import propose_count
-from rarity_core.messages import InputError, Note, quoted
+from rarity_core.messages import InputError, Note, listed, quoted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project, SecondFile, Source
 
@@ -122,6 +122,22 @@ def second_positive(second: SecondFile, first: Roles, table: Table) -> Positive 
     return chosen or classes.known_positive
 
 
+def second_censored(second: SecondFile, first: Roles, table: Table) -> Positive | None:
+    """Those of the first file's values for censoring that it has. Where it is coded otherwise, it needs its own."""
+    if second.censored or not first.censored:
+        return second.censored
+    classes = classes_of(table, column_for(second, first, first.label))
+    values = (first.censored,) if isinstance(first.censored, str) else first.censored
+    found = tuple(value for value in values if classes.find(value) is not None)
+    if not found:
+        raise InputError(
+            f"Its {quoted(classes.column)} holds {listed(classes.names)}, and not {listed(values)}. "
+            "Say which of them is censoring.",
+            {"second": {"censored": "VALUE"}},
+        )
+    return found
+
+
 def second_count(second: SecondFile, first: Roles, table: Table) -> str | None:
     if second.count is not None:
         return second.count or None
@@ -168,6 +184,7 @@ def second_roles(
         date=heading(first.date),
         audit=heading(first.audit),
         reader=heading(first.reader) or first.reader,  # a file without it is refused
+        censored=second_censored(second, first, table),
         time=needed(first.time),
         time_start=needed(first.time_start),
         run=tuple(filter(None, map(heading, first.run))),

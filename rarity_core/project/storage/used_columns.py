@@ -27,7 +27,7 @@ _NAME_NO_COLUMN = """
     *reading.sheet  *reading.separator  *reading.decimal  *reading.encoding  *reading.date_order  *reading.date_format
     *reading.missing.*  *reading.missing_in.*.1  *reading.order.*.1.*  *reading.lowest.*  *reading.highest.*
     *reading.zero.*  columns.positive*  names.*.name  names.*.unit  *where.*.sign  *where.*.value  per_group
-    second_file.positive*  second_file.scores.*.0  calibrated.*.1  equations.*  columns.censored*  columns.time_unit
+    second_file.positive*  second_file.scores.*.0  calibrated.*.1  equations.*  *.censored*  columns.time_unit
     held_out.*.name  held_out.*.method  decision.rule.*  decision.intervals.*  decision.curve
     decision.cutoffs.*.cutoff.*  decision.job  decision.period  checks.plotted_metrics.*
     checks.class_columns.*.0  checks.published.*  checks.match  checks.next_study.*  *comparison.features.drop.*
