@@ -18,6 +18,8 @@ def _tests(result: Evaluation, project: Project) -> list[str]:
             sentences.append(f"{test} is left out, as there are test rows.")
         elif not is_wanted:
             sentences.append(f"{test} was left out by choice.")
+        elif not (result.test or any(note.code == "test_left_out" for note in result.notes)):
+            sentences.append(f"{test} is left out, because that file has no labels, or has them under another name.")
         elif result.test and result.request.fits:
             sentences.append(f"{test} has no command, since it needs the fitted model. The saved project repeats it.")
     first = result.scores[0]

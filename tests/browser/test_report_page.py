@@ -33,8 +33,8 @@ def test_a_figure_and_a_word_file_follow_the_choices_through_a_reload(open_page,
     image = Image.open(io.BytesIO(download(page, "Save figure")))
     assert (image.format, image.mode) == ("TIFF", "L") and image.width == pytest.approx(3000, abs=1)
     document = docx.Document(io.BytesIO(download(page, "Word file")))
-    assert "The next study" in [paragraph.text for paragraph in document.paragraphs]
-    assert "%" in document.tables[1].cell(1, 1).text
+    assert "The size of a further study" in [paragraph.text for paragraph in document.paragraphs]
+    assert any(table.cell(1, 0).text == "Sensitivity" and "%" in table.cell(1, 1).text for table in document.tables)
 
 
 @pytest.mark.thorough
