@@ -9,6 +9,7 @@ from rarity_core.ui.parts.heading import show_scored_heading
 from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.threshold.cell_rows import show_cell_rows
 from rarity_core.ui.threshold.panel import follow_address, show_panel
+from rarity_core.ui.threshold.picked import show_pick
 from rarity_core.ui.validate.holding import show_expectation
 
 shell.guard()
@@ -21,6 +22,7 @@ require_answers(opened)
 with st.container():
     show_scored_heading(opened)
     show_frozen_state(opened)
+    show_pick(opened)
 show_panel(space, opened)
 show_expectation(opened)
 if cell := st.session_state.pop("cell", None):

@@ -124,11 +124,6 @@ def show_expectation(opened: OpenProject) -> None:
     line = ""
     if point.threshold is not None and opened.has_test:
         line = validation.tested_line(opened.with_any_test(opened.evaluation_of_first()))
-    if not line and opened.ranking().scores.scale.picked:
-        line = (
-            " ".join(pick_sentences(opened.evaluation_of_first()))
-            + ' The figures "in new cases" allow for the pick too.'
-        )
     line = line or _how_expected(point, is_corrected=opened.expected() is not None)
     with st.container(horizontal=True, vertical_alignment="center", key="expectation"):
         text.plain(line)
