@@ -69,6 +69,12 @@ def _modality_in(heading: str) -> str | None:
     return None
 
 
+def shares_a_scale(table: Table, label: str) -> bool:
+    """Whether two columns or more reach about the same highest value, as the ratings of several readers do."""
+    numbers = table.frame.iloc[:1000, :200].drop(columns=label, errors="ignore").select_dtypes("number")
+    return bool(numbers.max().dropna().map(lambda highest: f"{highest:.0e}").duplicated().any())
+
+
 def wide_readings(table: Table) -> Wide:
     """The modalities that have a column for each of two readers or more."""
     found: dict[str, list[str]] = {}

@@ -117,7 +117,8 @@ class Ranking:
                 what = "label, score or weight"
             if followed := self.scores.followed:
                 what = "label, time or score" if followed.cohort.sampling is None else "label, time, score or weight"
-            notes.append(Note("rows_dropped", f"{name}: {counted(dropped, 'row')} left out for a missing {what}."))
+            rows = counted(dropped, "reading" if self.scores.readers else "row")
+            notes.append(Note("rows_dropped", f"{name}: {rows} left out for a missing {what}."))
         if sweep.auc < 0.5:
             side = "higher" if sweep.lower else "lower"
             text = (

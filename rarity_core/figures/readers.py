@@ -17,8 +17,8 @@ def add_reader_curves(figure: go.Figure, ranking: Ranking) -> None:
             y=tpr,
             name=f"{literal(ranking.name)}, {literal(name)} (AUC {sweep.auc:.3f})",
             mode="lines",
-            line={"color": series_colour(ranking.place), "width": 0.8},
-            opacity=0.4,
+            line={"color": series_colour(ranking.place), "width": 1},
+            opacity=0.55,
             showlegend=False,
             hoverinfo="name",
         )

@@ -45,7 +45,7 @@ from rarity_core.results.cautions import beaten_notes, counts_at, own_cautions
 from rarity_core.results.evaluation import Evaluation, Request, ScoreResult
 from rarity_core.results.follow_up import FollowUpResult
 from rarity_core.results.named import MetricEstimates, ScoreResults
-from rarity_core.results.readers import reader_results
+from rarity_core.results.readers import reader_results, withheld_notes
 from rarity_core.results.risk_model import is_validated, validation_of
 
 
@@ -287,6 +287,7 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
     else:
         comparisons = pairs_of(analysis, [score.threshold for score in scores], request.models, request.intervals)
     notes += _pair_notes(analysis, comparisons)
+    notes += withheld_notes(analysis, request.stability)
     if analysis.calendars:
         notes += analysis.calendars.notes
     return Evaluation(

@@ -8,7 +8,7 @@ from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.tests.delong import auc_estimate
-from rarity_core.messages import counted
+from rarity_core.messages import Note, counted
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,15 @@ def reader_results(ranking: Ranking, threshold: float | None, intervals: Interva
         sizes = (int(sweep.positives), int(sweep.negatives))
         found.append(ReaderResult(name, *sizes, auc_estimate(sweep, intervals), *shares))
     return tuple(found)
+
+
+def withheld_notes(analysis: Analysis, asks_for_stability: bool) -> list[Note]:
+    if not any(ranking.sweep.of_readers for ranking in analysis.rankings):
+        return []
+    text = "Average precision and the break-even point are of all readings together, and have no interval."
+    if asks_for_stability:
+        text += " The choice of a threshold is not bootstrapped, since that would draw no new readers."
+    return [Note("withheld_for_readers", text)]
 
 
 def study_size(analysis: Analysis) -> str:

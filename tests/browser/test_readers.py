@@ -26,6 +26,6 @@ def test_a_wide_file_becomes_a_manuscript(open_page, address):
     type_in_form(page, "Non-inferiority margin, in AUC", "0.6")
     expect(page.get_by_text("a is non-inferior to b in AUC")).to_be_visible()
     go_to(page, "Report")
-    text = " ".join(each.text for each in Document(io.BytesIO(download(page, "Word"))).paragraphs)
+    text = " ".join(each.text for each in Document(io.BytesIO(download(page, "Word file"))).paragraphs)
     assert "Obuchowski–Rockette test" in text
     assert "non-inferior" in text

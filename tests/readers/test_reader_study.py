@@ -188,6 +188,7 @@ def test_a_margin_is_judged_by_the_lower_limit(room, finding):
     assert result.to_dict()["margins"][0]["finding"] == finding
 
 
+@pytest.mark.thorough
 def test_the_size_for_two_aucs_has_its_power():
     _, power = power_at_size(0.9, 0.8, 0.5, 0, studies=250)
     assert power == pytest.approx(0.8, abs=0.07)

@@ -42,5 +42,7 @@ def reader_study(used: InUse) -> Iterator[Doubt]:
         return
     answers = [Answer("It is a reader study: other readers would differ", tuple(edits))]
     if not roles.reader:
-        answers.append(Answer.as_is("Only these very readers matter", READERS, reader))
+        as_is = Answer.as_is("Only these very readers matter", READERS, reader)
+        grouped = () if roles.group else (Edit("columns.group", case),)
+        answers.append(Answer(as_is.text, (*grouped, *as_is.edits)))
     yield Doubt(READERS, reader, seen, tuple(answers))

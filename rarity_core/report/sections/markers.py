@@ -264,6 +264,8 @@ def head_to_head_section(result: Evaluation) -> Section:
     columns = ["Flagged", f"Only by {rules[0]}", f"Only by {rules[1]}", f"Difference ({percent} interval)", "p"]
     table = pd.DataFrame([(name, total_text(a), total_text(b), *rest) for name, a, b, *rest in rows], columns=columns)
     test = "McNemar's test over whole groups or weighted rows" if found.a.scores.has_design else "McNemar's exact test"
+    if result.analysis.roles.reader:
+        test = "the Obuchowski–Rockette test, with the counts of the mean reader"
     caption = f"On the {found.rows:,} cases that both scores have, by {test}. Both thresholds are taken as fixed."
     if found.match != "own":
         caption += f" The threshold of {found.b.name} was moved to match, as nearly as ties allow."

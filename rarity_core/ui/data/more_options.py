@@ -11,7 +11,7 @@ from rarity_core.ui.data.filters import choose_filters
 from rarity_core.ui.data.labels_elsewhere import offer_layouts
 from rarity_core.ui.data.names import choose_names
 from rarity_core.ui.data.ratings import choose_orders
-from rarity_core.ui.data.readers import choose_layout
+from rarity_core.ui.data.readers import choose_layout, may_have_readers
 from rarity_core.ui.data.risk_model import choose_risk_model
 from rarity_core.ui.data.roles import choose_roles
 from rarity_core.ui.parts import text, widgets
@@ -37,7 +37,7 @@ def _parts(draft: Draft, is_for_scores: bool) -> dict[str, Callable[[Draft], Non
         parts[_FILTERS] = choose_filters
         if is_for_scores:
             parts["Names and units"] = choose_names
-        if is_for_scores and source.sample is None and not source.classes:
+        if is_for_scores and may_have_readers(draft):
             parts["Readers"] = choose_layout
     parts["Ratings in words"] = choose_orders
     if source.sample is None and not (source.join and source.classes):

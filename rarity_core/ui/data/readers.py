@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from rarity_core.data.reader_hints import wide_readings
+from rarity_core.data.reader_hints import shares_a_scale, wide_readings
 from rarity_core.data.reader_layouts import Wide
 from rarity_core.messages import joined, quoted
 from rarity_core.project.reader_study import with_modality_column, with_wide_readings, without_layout
@@ -58,6 +58,12 @@ def _ask_for_columns(draft: Draft, names: list[str]) -> None:
             break
         wide.append((name.strip() or f"modality {place + 1}", tuple(columns)))
     st.button("Use these columns", disabled=not wide, on_click=widgets.attempt, args=(_use_wide, draft, tuple(wide)))
+
+
+def may_have_readers(draft: Draft) -> bool:
+    if draft.source.sample or draft.source.classes:
+        return False
+    return bool(draft.columns.reader) or shares_a_scale(draft.unstacked(), draft.columns.label)
 
 
 def choose_layout(draft: Draft) -> None:
