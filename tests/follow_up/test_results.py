@@ -1,0 +1,38 @@
+"""A study with follow-up time in a second file, a saved project and a report."""
+
+import pytest
+
+import rarity_core as rl
+from rarity_core.figures.follow_up import incidence_figure
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.storage.inputs import open_input
+from tests.follow_up.cohorts import cohort_table, evaluated
+
+
+def test_a_saved_project_keeps_its_times_and_tests_a_file_that_is_coded_otherwise(tmp_path):
+    path = tmp_path / "study.rarity"
+    first = evaluated(cohort_table(), threshold=0, save=path)
+    opened = open_input(path, None, will_be_saved=False)
+    assert opened.evaluation().scores[0].auc == first.scores[0].auc
+
+    later = cohort_table(seed=1)
+    opened.set_second_file("later.csv", DataFile(later.replace({"well": "alive"}).to_csv(index=False).encode()))
+    with pytest.raises(rl.InputError, match="which of them is censoring"):
+        opened.with_second_file(opened.evaluation())
+    opened.set("second_file.censored", "alive")
+    assert opened.with_second_file(opened.evaluation()).test.scores[0].auc == evaluated(later).scores[0].auc
+
+
+def test_the_figure_gives_the_numbers_at_risk():
+    frame = cohort_table()
+    notes = incidence_figure(evaluated(frame, threshold=0)).layout.annotations
+    at_20 = [int(note.text) for note in notes if note.xref == "x" and note.x == 20]
+    assert at_20 == [len(frame.query(f"months >= 20 and {side}")) for side in ("a >= 0", "a < 0")]
+
+
+@pytest.mark.thorough
+def test_a_report_names_the_horizon_and_the_methods():
+    result = evaluated(cohort_table(200), scores=["a", "m"], combine="m = a + b", subgroup="site", weight="w")
+    page = rl.html_report(result)
+    for words in ("Risk by 24 months", "weighted for censoring", "Aalen OO", "Discrimination over time"):
+        assert words in page
