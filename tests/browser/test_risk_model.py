@@ -1,0 +1,40 @@
+"""From a spreadsheet to the Word file of a risk model's validation."""
+
+import io
+
+import docx
+import pytest
+
+from scripts.browser import settle
+from tests.browser.actions import choose, download, go_to, slider, upload
+from tests.study.test_risk_models import EQUATION, cohort
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+    settle(page)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("has_column", [False, True])
+def test_a_clinician_validates_an_equation_or_a_column_in_per_cent(open_page, address, has_column):
+    frame = cohort().rename(columns={"y": "died"})
+    risks = frame.pop("p")
+    book = io.BytesIO()
+    (frame.assign(m=(100 * risks).round(2)) if has_column else frame).to_excel(book, index=False)
+    page = open_page(address)
+    go_to(page, "Data")
+    upload(page, "cohort.xlsx", book.getvalue())
+    page.get_by_text("More options").click()
+    page.get_by_text("Risk model", exact=True).click()
+    settle(page)
+    if has_column:
+        choose(page, "Columns of predicted risks", "m")
+    else:
+        page.get_by_role("textbox", name="published equation").fill(EQUATION)
+        press(page, "Add the equation")
+    press(page, "Explore thresholds")
+    slider(page).wait_for()
+    go_to(page, "Report")
+    text = " ".join(each.text for each in docx.Document(io.BytesIO(download(page, "Word file"))).paragraphs)
+    assert "The risks of m are too high on average, and too extreme." in text and "Model updating" in text
