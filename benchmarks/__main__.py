@@ -17,6 +17,7 @@ NAMES = (
     "fairness",
     "classroom",
     "coverage",
+    "risk_models",
     "readers",
     "catalogue",
     "power",

@@ -30,7 +30,10 @@ def _held(patients: int, rows: int, population: np.ndarray, rng: np.random.Gener
         "observed over expected": (found.observed_expected, 1),
         "Brier": (found.brier, brier),
         "scaled Brier": (found.scaled_brier, 1 - brier / (population.mean() * (1 - population.mean()))),
-        "net benefit": (next(at.model for at in benefits_of(sweep, None, intervals) if at.risk == _ACTING_FROM), benefit),
+        "net benefit": (
+            next(at.model for at in benefits_of(sweep, None, intervals) if at.risk == _ACTING_FROM),
+            benefit,
+        ),
     }
     held = {name: estimate.low <= truth <= estimate.high for name, (estimate, truth) in truths.items()}
     curve = smooth_curve(sweep, intervals)

@@ -79,6 +79,8 @@ def evaluate(
                 raise InputError(f"With a file or a project, {role} takes the name of a column.")
             data, values[role] = with_column(data, role, values[role])
     values["lower"] = _lower_scores(values.get("lower"), values.get("scores"))
+    if isinstance(values.get("risk"), bool):
+        values["risk"] = values.get("scores") if values["risk"] else None
 
     given = given_to("evaluate", values, reading)
     check_files(data, given)

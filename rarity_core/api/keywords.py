@@ -68,7 +68,7 @@ class EvaluateKeywords(_DataKeywords, total=False):
     audit: str | None
     combine: str | Iterable[str] | None
     equation: str | Iterable[str] | None
-    risk: str | Iterable[str] | None
+    risk: str | Iterable[str] | bool | None
     risk_in_percent: str | Iterable[str] | None
     calibrate: Mapping[str, str] | None
     time: str | ArrayLike | None

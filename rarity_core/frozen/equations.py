@@ -1,12 +1,13 @@
 """From a typed equation to a score, checked against its table."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from rarity_core.data.equations.parsing import parsed
 from rarity_core.data.equations.tree import Node, constant, log_odds_in, text_of
-from rarity_core.data.labels import classes_of
+from rarity_core.data.labels import YES, classes_of, identity
 from rarity_core.data.table import Table, unused_name
 from rarity_core.frozen.scores import Equation, Variable
 from rarity_core.messages import InputError, counted, listed, quoted
@@ -39,6 +40,14 @@ def _log_odds(tree: Node) -> Node:
     return tree
 
 
+def _with_yes_as_one(node: Node, table: Table) -> Node:
+    """A column of yes and no, or of true and false, counts as 1 and 0."""
+    if node.kind == "column" and not table.looks_numeric(node.column):
+        yes = classes_of(table, node.column).known_positive
+        return Node("is", column=node.column, word=yes) if yes and identity(yes) in YES else node
+    return replace(node, parts=tuple(_with_yes_as_one(part, table) for part in node.parts))
+
+
 def _variable(table: Table, column: str, uses: list[Node]) -> Variable:
     is_in_words = not table.looks_numeric(column) or table.scale(column).is_ordinal
     words = [node.word for node in uses if node.kind != "column"]
@@ -68,7 +77,7 @@ def _as_spelled(node: Node, table: Table) -> Node:
     if node.word:
         classes = classes_of(table, node.column)
         return Node(node.kind, column=node.column, word=classes.names[classes.find(node.word) or 0])
-    return Node(node.kind, tuple(_as_spelled(part, table) for part in node.parts), node.number, node.column)
+    return replace(node, parts=tuple(_as_spelled(part, table) for part in node.parts))
 
 
 def equation_of(text: str, table: Table, name: str = "") -> Equation:
@@ -77,7 +86,7 @@ def equation_of(text: str, table: Table, name: str = "") -> Equation:
     name = own_name or name or unused_name(_UNNAMED, table.headings)
     if table.has(name):
         raise InputError(f"The table already has a column {quoted(name)}. Give the equation another name.")
-    tree = _log_odds(parsed(text, list(table.frame.columns), start))
+    tree = _with_yes_as_one(_log_odds(parsed(text, list(table.frame.columns), start)), table)
     uses: dict[str, list[Node]] = {}
     for node in (node for node in tree.nodes() if node.column):
         uses.setdefault(node.column, []).append(node)

@@ -1,8 +1,8 @@
 """The options that validate a risk model."""
 
-from rarity_core.data.table import name_among
+from rarity_core.data.table import folded, name_among
 from rarity_core.frozen.equations import equation_of
-from rarity_core.messages import InputError
+from rarity_core.messages import InputError, listed
 from rarity_core.options.option import Given
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.risk_models import with_equation, with_stated_risks
@@ -16,12 +16,15 @@ def _real_names(opened: OpenProject, names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def risk(opened: OpenProject, names: tuple[str, ...], given: Given) -> None:
-    opened.project = with_stated_risks(opened.project, _real_names(opened, names))
+    names = _real_names(opened, names)
+    if reversed_ones := [name for name in names if folded(name) in map(folded, opened.project.columns.lower)]:
+        raise InputError(f"{listed(reversed_ones)} is a risk of the positive class, so low cannot mean positive.")
+    opened.project = with_stated_risks(opened.project, names)
 
 
 def risk_in_percent(opened: OpenProject, names: tuple[str, ...], given: Given) -> None:
     names = _real_names(opened, names)
-    opened.project = with_stated_risks(opened.project, dict.fromkeys((*opened.project.columns.risks, *names)))
+    risk(opened, (*opened.project.columns.risks, *names), given)
     opened.set("columns.risks_in_percent", names)
 
 

@@ -193,7 +193,7 @@ _OPTIONS = (
                "NAME, and is validated.", "published = -3 + 0.2*crp + 0.01*age",
                see="risk-models.md#typing-an-equation",
                write=risk_models.equation, read=lambda equations: tuple(each.typed for each in equations)),
-        Option("risk", Texts("COL"), "columns.risks",
+        Option("risk", kinds.NamesOrAll("COL"), "columns.risks",
                "This score is a predicted risk, from 0 to 1 or in per cent. Validate it.", "risk",
                write=risk_models.risk, see="risk-models.md"),
         Option("risk_in_percent", Texts("COL"), "columns.risks_in_percent",

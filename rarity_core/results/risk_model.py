@@ -112,7 +112,7 @@ class RiskValidation(Calibration):
 
     def _slope_sentence(self) -> str:
         if not self.slope.is_defined:
-            return "There is no slope, since the risks of the two classes do not overlap."
+            return "There is no slope, which needs risks that vary, and that overlap between the classes."
         start = f"The calibration slope is {self.slope.text()}"
         if self.slope.high < 0:
             return f"{start}: higher risks go with fewer positives."

@@ -12,12 +12,13 @@ from rarity_core.messages import InputError
 from tests.frozen.patients import applied, patients
 from tests.frozen.test_sql import assert_every_form
 
-TABLE = read_table(b"age,crp,heart rate,sex,CD4+,zero\n70,4,80,Male,2,0\n50,9,60,female,3,1\n", "two.csv")
+TABLE = read_table(b"age,crp,heart rate,sex,CD4+,zero,smoker\n70,4,80,Male,2,0,Yes\n50,9,60,female,3,1,No\n", "two.csv")
 AGE, CRP, MALE = np.array([70, 50]), np.array([4, 9]), np.array([1, 0])
 FORMS = {
     "m = −6·1 + 0·05 × Age – 0.7 ln(CRP).": -6.1 + 0.05 * AGE - 0.7 * np.log(CRP),
     "logit(p) = -2 + 0.01 x heart rate + 0.1*CD4+ + log₁₀(crp)": -2 + np.array([1, 0.9]) + np.log10(CRP),
     "ln(p/(1-p)) = 1.2×10⁻³ (age − 60)² - √(crp)": 1.2e-3 * (AGE - 60) ** 2 - CRP**0.5,
+    "m = -1 + 0.5 smoker": -1 + 0.5 * MALE,
     "m = -crp^2/100 + 2^-1 + 2^3^0": -(CRP**2) / 100 + 2.5,
     "0.4*sex == “male” + 0.01*age*(sex ≠ male) - (age ≥ 70)": 0.4 * MALE + 0.01 * AGE * (1 - MALE) - MALE,
     "m = [(age/crp) > 6] + min(age, 60)/100 - -1": MALE + np.minimum(AGE, 60) / 100 + 1,

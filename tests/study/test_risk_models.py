@@ -44,6 +44,7 @@ def test_a_column_its_per_cent_and_its_equation_agree_with_statsmodels():
     for other in (validated(frame.assign(p=100 * frame.p)), validated(frame, equation=EQUATION)):
         assert figures(other) == pytest.approx(figures(found))
         assert other.net_benefit[2].model.value == pytest.approx(found.net_benefit[2].model.value)
+    assert rl.evaluate(frame.y.to_numpy(), frame.p.to_numpy(), risk=True).scores[0].calibration.slope == found.slope
     at = found.net_benefit[2]
     acted = frame.y[frame.p >= at.risk]
     assert at.model.value == pytest.approx((acted.sum() - (1 - acted).sum() * at.risk / (1 - at.risk)) / len(frame))
