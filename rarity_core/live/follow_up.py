@@ -40,11 +40,11 @@ def _cohort(ranking: Ranking) -> Cohort:
 def why_not_dragged(analysis: Analysis) -> str:
     """Why the browser cannot count at another horizon by itself, if it cannot."""
     if sum(len(_cohort(ranking)) for ranking in analysis.rankings) > MOST_DRAGGED:
-        return f"Past {MOST_DRAGGED:,} scores, the figures follow on release"
+        return f"Past {MOST_DRAGGED:,} scores, figures follow on release"
     if analysis.roles.amount:
-        return "With amounts, the figures follow on release"
+        return "With amounts, figures follow on release"
     if has_computed_score(analysis):
-        return "With a computed score, the figures follow on release"
+        return "Computed scores follow on release"
     return ""
 
 

@@ -69,7 +69,7 @@ def test_the_browser_counts_as_python_does_at_every_horizon(moved, roles):
 def test_past_the_limit_python_sends_the_curves_and_no_patients(monkeypatch):
     monkeypatch.setattr(follow_up, "MOST_DRAGGED", 200)
     data = payload(tied_cohort(0), Decision())
-    assert data["follow_up"]["on_release"] == "Past 200 scores, the figures follow on release"
+    assert data["follow_up"]["on_release"] == "Past 200 scores, figures follow on release"
     assert all(set(score["follow_up"]) == {"sizes"} for score in data["scores"])
     assert sum(group["count"] for group in data["point"]["groups"]) == 150
 

@@ -12,7 +12,7 @@ from rarity_core.data.columns import is_date, words
 from rarity_core.data.follow_up.clock import DAYS_IN, TIME_UNITS, TimeUnit
 from rarity_core.data.follow_up.cohort import Cohort
 from rarity_core.data.follow_up.outcomes import follow_up_of, proposed_horizon, unit_of
-from rarity_core.data.labels import labels_of
+from rarity_core.data.labels import Classes, labels_of
 from rarity_core.messages import InputError
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.parts import widgets
@@ -21,21 +21,17 @@ from rarity_core.ui.parts.dates import ask_date_order
 _PLAINLY_CENSORED = re.compile(r"\bcensor|^(alive|living|no event|event free|lost( to follow ?up)?|withdr[ae]wn?)$")
 
 
-def _other_classes(draft: Draft) -> list[str]:
-    labels = labels_of(draft.opened.file_table(), draft.columns.label, draft.columns.positive)
-    return [name for name in labels.classes.names if name not in labels.positives]
-
-
-def _settle_censored(draft: Draft, others: list[str]) -> list[str]:
+def _settle_censored(draft: Draft, classes: Classes, others: list[str]) -> list[str]:
     """Those chosen that the label still has. Until the user chooses, those whose words plainly say so."""
     stated = draft.columns.censored
+    named = [stated] if isinstance(stated, str) else stated or ()
+    places = [classes.find(value) for value in named]
+    chosen = [name for name in others if classes.names.index(name) in places]
+    if named and len(chosen) == len(named):
+        return chosen
     if len(others) < 2:
         draft.opened.set("columns.censored", None)
         return others
-    named = [stated] if isinstance(stated, str) else list(stated or ())
-    chosen = [name for name in others if name in named]
-    if named and len(chosen) == len(named):
-        return chosen
     if not chosen and stated != ():
         chosen = [name for name in others if _PLAINLY_CENSORED.search(words(name))]
     draft.opened.set("columns.censored", tuple(chosen))
@@ -123,11 +119,12 @@ def choose_follow_up(draft: Draft) -> None:
     time = draft.columns.time
     if time is None:
         return
-    others = _other_classes(draft)
-    censored = _settle_censored(draft, others)
+    table = draft.opened.file_table()
+    labels = labels_of(table, draft.columns.label, draft.columns.positive)
+    others = [name for name in labels.classes.names if name not in labels.positives]
+    censored = _settle_censored(draft, labels.classes, others)
     if draft.columns.horizon is None:
         _propose_horizon(draft)
-    table = draft.opened.file_table()
     has_dates = bool(draft.columns.time_start) or is_date(table, time) or not table.looks_numeric(time)
     boxes = [partial(_choose_start, draft)] if has_dates else []
     if len(others) > 1:

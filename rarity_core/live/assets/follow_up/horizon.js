@@ -24,13 +24,15 @@ export function horizonText({ unit }, time) {
   return `${timeText(time)} ${time === 1 ? unit.replace(/s$/, "") : unit}`;
 }
 
-/** The first and the last round horizon that can be had, and the step between such. */
-function stopsOf({ least, most }) {
+/** `stop` gives the nearest round horizon that can be had. Among days, a whole year is round too. */
+function stopsOf({ least, most, unit }) {
   const step = roundStep((most - least || most) / ABOUT_STEPS);
   const [first, last] = [Math.ceil(least / step) * step, Math.floor(most / step) * step];
   const stop = (time) => {
     const round = Math.min(Math.max(Math.round(time / step) * step, first), last);
-    return Math.min(Math.max(Number(round.toPrecision(10)), least), most);
+    const wholeYears = Math.round(Math.round(round / DAYS_IN_YEAR) * DAYS_IN_YEAR);
+    const isNearYear = unit === "days" && Math.abs(round - wholeYears) < step / 2;
+    return Math.min(Math.max(isNearYear ? wholeYears : Number(round.toPrecision(10)), least), most);
   };
   return { step, stop };
 }
@@ -112,7 +114,7 @@ export function horizonControls(store) {
   const line = (...parts) => html("div", { class: "controls horizon" }, ...parts, tally);
   function showTally() {
     const { cases, controls, censored } = store.score.follow_up.sizes;
-    const found = `${countText(cases)} with the event, ${countText(controls)} without, ${countText(censored)} censored earlier`;
+    const found = `${countText(cases)} events, ${countText(controls)} controls, ${countText(censored)} censored earlier`;
     setText(tally, store.awaitsHorizon ? data.follow_up.on_release : found);
   }
   if (!data.follow_up.can_move) {

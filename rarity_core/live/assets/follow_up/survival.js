@@ -7,6 +7,7 @@ import { horizonText, movesHorizon, roundStep, timeText } from "./horizon.js";
 import { incidenceOf } from "./weights.js";
 
 const TOP = 26;
+const NAME_WIDTH = 8.5; // in em, roughly
 const SHARES = [0, 0.2, 0.4, 0.6, 0.8, 1];
 
 /** The flagged, and then the others: how many they are, and their curve. Nothing while only the server could tell. */
@@ -37,7 +38,7 @@ function survivalChart(store) {
     line: svg("path", { class: `survival ${key}` }),
     dot: svg("circle", { r: 4.5, class: `reached ${key}` }),
     figure: chartText(0, 0, "", { class: "remarked strong", "data-reached": key }),
-    name: chartText(0, 0, "", { class: "remarked", "text-anchor": "end", "data-group": key }),
+    name: chartText(0, 0, "", { class: `remarked strong ${key}`, "text-anchor": "end", "data-group": key }),
   }));
   const [cut, cutName] = [chartLine(0, TOP - 4, 0, 0, "cut"), chartText(0, TOP - 9, "", { class: "title strong" })];
   moving.append(
@@ -76,7 +77,7 @@ function survivalChart(store) {
 
   /** The upper curve's name stands above all of its last part, and the lower one's under it. */
   function placeNames(groups) {
-    const since = 0.4 * store.data.follow_up.last;
+    const since = Math.max(0, 1 - (NAME_WIDTH * em) / width) * store.data.follow_up.last;
     const heights = groups.map(({ steps }) => {
       const ends = [steps.findLast(([time]) => time <= since), steps.at(-1)];
       return steps.length ? ends.map(([, incidence]) => down(shown(incidence))) : [bottom];
