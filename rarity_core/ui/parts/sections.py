@@ -6,13 +6,16 @@ import streamlit as st
 
 from rarity_core.figures.curves import FIGURES
 from rarity_core.project.open_project import OpenProject
+from rarity_core.report.figure_kinds import KINDS
 from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.parts import text, widgets
 
 
 def show_figure(result: Evaluation, section: Section, key: str) -> None:
-    figure = FIGURES[key](result)
+    draw = FIGURES.get(key) or KINDS[key].draw
+    assert draw
+    figure = draw(result)
     widgets.chart(figure, f"{section.title}-{key}", f"A chart of this section's figures: {key.replace('_', ' ')}")
 
 
