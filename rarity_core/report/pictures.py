@@ -161,7 +161,7 @@ class Picture:
 
     def _flow_marks(self) -> list[str]:
         analysis = self._shown.analysis
-        sentences = ["The numbers are not weighted."] if analysis.is_weighted else []
+        sentences = ["The numbers are not weighted."] if analysis.is_weighted or analysis.data.follow_up else []
         if analysis.data.has_repeats:
             over = "readers" if analysis.roles.reader else "repeats"
             sentences.append(f"The numbers by result are means over the {over}, rounded.")

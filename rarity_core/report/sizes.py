@@ -59,6 +59,8 @@ def group_noun(result: Evaluation) -> str:
     group = result.analysis.roles.group
     if not group:
         return ""
+    if result.analysis.roles.reader:
+        return "case"
     return "patient" if _PERSON.search(words(result.analysis.data.table.title(group))) else "group"
 
 

@@ -107,7 +107,7 @@ def test_the_chosen_curves_and_labels_are_drawn_and_the_caption_says_what_is_not
     drawn = words(path.read_bytes())
     assert f"Marker B (AUC {roc_auc_score(STUDY.y, STUDY.b):.3f})" in drawn
     assert drawn.count("AUC") == 1 and "Across" in drawn
-    assert caption.startswith('The ROC curve of b (labelled "Marker B").') and caption.endswith("Not drawn: a.")
+    assert caption.startswith('The ROC curve of b (labelled "Marker B") (') and caption.endswith("Not drawn: a.")
     assert "band" not in caption
 
 

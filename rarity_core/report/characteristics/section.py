@@ -68,7 +68,8 @@ def _rows(result: Evaluation, sets: list[Cases], split: Split, columns: list[str
         for name in of_groups:
             rows += summary_rows(split([each.one_for_each_group(name) for each in sets]), name)
     if columns or not result.analysis.data.has_repeats:
-        rows += sizes("Records" if result.analysis.data.has_repeats else "Cases", split(sets))
+        repeats = "Readings" if result.analysis.roles.reader else "Records"
+        rows += sizes(repeats if result.analysis.data.has_repeats else "Cases", split(sets))
     return rows + [row for name in columns for row in summary_rows(split(sets), name)]
 
 
@@ -76,7 +77,7 @@ def _note(result: Evaluation, tables: list[pd.DataFrame]) -> str:
     sentences = ["Percentages are of those with a value."]
     if not all(have_same_rows(each.analysis.rankings) for each in (result, result.test) if each):
         sentences.insert(0, "These are the cases that are in the analysis of at least one score.")
-    if noun := group_noun(result):
+    if (noun := group_noun(result)) and not result.analysis.roles.reader:
         sentences.append(
             f"What is listed under {noun}s is counted once for each {noun}, with the outcome if any of its cases has "
             "it. The rest is counted by case."
