@@ -36,13 +36,13 @@ def _check_arrays(data: object, y_score: object, *names: object) -> None:
         )
 
 
-def _lower_scores(lower: object, scores: object) -> object:
-    if lower is False:
+def _named_scores(keyword: str, named: object, scores: object) -> object:
+    if named is False:
         return ()
-    if lower is not True:
-        return lower
+    if named is not True:
+        return named
     if scores is None:
-        raise InputError("lower=True stands for all the scores that you give. Give them, or name those that are lower.")
+        raise InputError(f"{keyword}=True stands for all the scores that you give. Give them, or name those meant.")
     return scores
 
 
@@ -78,9 +78,8 @@ def evaluate(
             if not isinstance(data, pd.DataFrame):
                 raise InputError(f"With a file or a project, {role} takes the name of a column.")
             data, values[role] = with_column(data, role, values[role])
-    values["lower"] = _lower_scores(values.get("lower"), values.get("scores"))
-    if isinstance(values.get("risk"), bool):
-        values["risk"] = values.get("scores") if values["risk"] else None
+    for keyword in ("lower", "risk"):
+        values[keyword] = _named_scores(keyword, values.get(keyword), values.get("scores"))
 
     given = given_to("evaluate", values, reading)
     check_files(data, given)
