@@ -13,6 +13,7 @@ from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluation import Evaluation, ScoreResult
 
 _MOST_LISTED = 30  # runs; the JSON has them all
+_LONGEST_THRESHOLD = 10  # characters. A run's own is only described, and never applied, so a longer one is rounded
 _NOTHING = "–"
 
 
@@ -23,7 +24,10 @@ def _title(key: str, result: Evaluation) -> str:
 def _text(key: str, value: float, score: ScoreResult, result: Evaluation) -> str:
     if math.isnan(value):
         return _NOTHING
-    return score.scale.text(value) if key == BEST_THRESHOLD else tables.value_text(key, value, result)
+    if key != BEST_THRESHOLD:
+        return tables.value_text(key, value, result)
+    exact = score.scale.text(value)
+    return exact if score.scale.is_ordinal or len(exact) <= _LONGEST_THRESHOLD else number_text(value)
 
 
 def _range_text(key: str, spread: Spread, score: ScoreResult, result: Evaluation) -> str:
