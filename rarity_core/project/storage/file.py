@@ -106,7 +106,7 @@ def project_bytes(opened: OpenProject, with_data: bool = True, all_columns: bool
     """`held_text` says which data it holds."""
     from rarity_core.project.storage.json_form import to_json  # slow to import
 
-    opened = as_saved(opened)
+    opened = as_saved(opened, all_columns)
     members = _result_members(opened)  # first, so that the columns of every stored result are in use
     files = {}
     extracts = []

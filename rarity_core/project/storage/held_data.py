@@ -68,10 +68,13 @@ def _in_use(folder: str, source: Source, file: DataFile, uses: list[Use]) -> Hel
     return Held(folder, source, file, uses=tuple(uses), earlier=tuple(earlier))
 
 
-def as_saved(opened: OpenProject) -> OpenProject:
-    """Without a second file that is only given decisions or scores, and tests nothing."""
+def as_saved(opened: OpenProject, all_columns: bool) -> OpenProject:
+    """Without a second file that is only given decisions or scores, and tests nothing.
+
+    With all its columns it stays, since one of them may yet be named as its label.
+    """
     project = opened.project
-    if not project.second_file or (project.columns.scores and not opened.is_second_unlabelled):
+    if not project.second_file or (project.columns.scores and (all_columns or not opened.is_second_unlabelled)):
         return opened
     saved = opened.copy()
     saved.remove_second_file()
@@ -80,7 +83,7 @@ def as_saved(opened: OpenProject) -> OpenProject:
 
 def held_data(opened: OpenProject, all_columns: bool) -> list[Held]:
     """The columns in use, and whatever the project held when it was opened. A sample is public, and so is whole."""
-    opened = as_saved(opened)
+    opened = as_saved(opened, all_columns)
     held: dict[str, Held] = {}
     uses = None
     for folder, source in opened.project.sources.items():
