@@ -40,6 +40,8 @@ def _not_possible(result: Evaluation, project: Project) -> list[str]:
     sentences = []
     if settings.with_stability and not first.stability:
         cause = "a class has a single row or group" if first.point.origin == "rule" else "no rule chose its threshold"
+        if first.readers:
+            cause = "it would draw no new readers"
         sentences.append(f"The bootstrap of the choice is left out for {first.name}, because {cause}.")
     if settings.with_subgroups and not first.subgroups:
         sentences.append("The subgroups are left out, because the table does not have their column.")

@@ -8,6 +8,7 @@ from rarity_core.report.manuscript.vocabulary import Vocabulary
 from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.validation import test_finding
 from rarity_core.report.tables import expected_text
+from rarity_core.results.leader import auc_answer
 
 _OF_PARTICIPANTS = ("flow", "characteristics")  # they come first, and are written in a manuscript's words already
 
@@ -15,6 +16,8 @@ _OF_PARTICIPANTS = ("flow", "characteristics")  # they come first, and are writt
 def manuscript_summary(report: Report) -> str:
     result = report.evaluation
     assert result
+    if result.analysis.roles.reader and not result.test:
+        return Vocabulary(result).text(auc_answer(result).text)
     return Vocabulary(result).text(test_finding(result) if result.test else expected_text(result, result.scores[0]))
 
 
