@@ -12,7 +12,8 @@ from scipy.special import ndtri
 from benchmarks.coverage.grid import Figure, Outcome, holds, show
 from benchmarks.coverage.studies import MEAN_AMOUNT, Marker, Setting
 from rarity_core.data.reading import from_frame
-from rarity_core.data.scores import Roles, scored_table
+from rarity_core.data.scores import Roles
+from rarity_core.data.scoring import scored_table
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.sweep import sweep_of
 from rarity_core.inference.intervals.settings import Intervals

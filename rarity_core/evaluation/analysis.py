@@ -8,7 +8,8 @@ import pandas as pd
 
 from rarity_core.cache import Cache
 from rarity_core.data import limits
-from rarity_core.data.scores import Roles, ScoredTable, Scores, scored_table
+from rarity_core.data.scores import Roles, ScoredTable, Scores
+from rarity_core.data.scoring import scored_table
 from rarity_core.data.table import Table
 from rarity_core.data.time.calendars import PERIODS, Calendars, Period
 from rarity_core.evaluation.capacity import Workload

@@ -8,6 +8,7 @@ from rarity_core.data.doubts import readers, repeats, runs, weights, workbooks
 from rarity_core.data.doubts.checks import CODES, doubts_about, doubts_about_cells
 from rarity_core.data.doubts.classes import UNSURE
 from rarity_core.data.doubts.doubt import ALL, Answer, Doubt
+from rarity_core.data.doubts.follow_up import time_among_features
 from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.markers import narrowed
 from rarity_core.data.orders import new_rating_doubt
@@ -132,7 +133,8 @@ def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
         return [*doubts, *_doubts_about_class_columns(opened)]
     table = filtered(opened.file_table(), project.rows.where)
     if features:
-        return [*doubts, *doubts_about(_features_in_use(table, opened, features))]
+        used = _features_in_use(table, opened, features)
+        return [*doubts, *time_among_features(used, project.columns.time), *doubts_about(used)]
     used = scores_in_use(table, project, project.columns)
     if opened.has_other_data or project.frozen:  # an order that was given for another file may lack a word
         doubts += filter(None, (new_rating_doubt(table, name, name) for name in used.roles.scores))

@@ -7,7 +7,8 @@ import rarity_core as rl
 from rarity_core.data.columns import kind_of
 from rarity_core.data.reading import read_table
 from rarity_core.data.samples import FOLDER, samples
-from rarity_core.data.scores import Roles, scored_table
+from rarity_core.data.scores import Roles
+from rarity_core.data.scoring import scored_table
 from rarity_core.evaluation.analysis import analyse
 from scripts.score_samples import SAMPLES, scored
 from scripts.simulate_payments import payments

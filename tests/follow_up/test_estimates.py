@@ -10,7 +10,8 @@ from scipy.stats import CensoredData, ecdf
 import rarity_core as rl
 from rarity_core.data.follow_up.cohort import Cohort
 from rarity_core.data.reading import from_frame
-from rarity_core.data.scores import Roles, scored_table
+from rarity_core.data.scores import Roles
+from rarity_core.data.scoring import scored_table
 from rarity_core.evaluation.sweep import sweep_of
 from rarity_core.inference.follow_up.concordance import _concordance
 from rarity_core.inference.follow_up.incidence import incidence_of

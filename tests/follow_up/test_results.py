@@ -23,6 +23,12 @@ def test_a_saved_project_keeps_its_times_and_tests_a_file_that_is_coded_otherwis
     assert opened.with_second_file(opened.evaluation()).test.scores[0].auc == evaluated(later).scores[0].auc
 
 
+def test_a_comparison_asks_before_it_learns_from_the_time(tmp_path):
+    evaluated(cohort_table(), threshold=0, save=tmp_path / "study.rarity", all_columns=True)
+    with pytest.raises(rl.InputError, match="gives the outcome away"):
+        rl.compare(tmp_path / "study.rarity")
+
+
 def test_the_figure_gives_the_numbers_at_risk():
     frame = cohort_table()
     notes = incidence_figure(evaluated(frame, threshold=0)).layout.annotations

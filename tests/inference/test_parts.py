@@ -11,7 +11,8 @@ from sklearn.metrics import brier_score_loss, recall_score, roc_auc_score
 
 import rarity_core as rl
 from rarity_core.data.reading import from_frame
-from rarity_core.data.scores import Roles, scored_table
+from rarity_core.data.scores import Roles
+from rarity_core.data.scoring import scored_table
 from rarity_core.evaluation.classifiers import Point, RocPoints, point_of
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.risks import information, net_benefit, reliability

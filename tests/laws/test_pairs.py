@@ -12,6 +12,7 @@ from tests.laws.ways_in import flags_of, in_python, of_command_line
 
 # Their examples say what is assumed or recognised anyway, so another value must show that they act.
 OTHER_VALUES = {
+    "time_unit": "weeks",
     "label": "age",
     "positive": "no",
     "scores": ["wbc", "crp"],

@@ -88,6 +88,18 @@ def time_columns(table: Table, labels: Labels, taken: Collection[str]) -> TimeCo
     return None
 
 
+def time_among_features(used: InUse, time: str | None) -> Iterator[Doubt]:
+    """`time` is the column that the project has as its follow-up time."""
+    if time is None or used.feature_kinds.get(time) != "number":
+        return
+    seen = (
+        f"{quoted(time)} is the follow-up time. It is known only afterwards, so it gives the outcome away. "
+        f"Methods are trained and compared on {quoted(used.roles.label)} as it is, without a horizon or censoring."
+    )
+    drop = Answer.of("Leave it out of the features", "comparison.features.drop", (time,))
+    yield Doubt(FOLLOW_UP, time, seen, (drop, Answer.as_is("It is a feature", FOLLOW_UP, time)))
+
+
 def unused_time(used: InUse) -> Iterator[Doubt]:
     roles = used.roles
     if used.features or roles.time or roles.date:

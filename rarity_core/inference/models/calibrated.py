@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from rarity_core.cache import Cache
 from rarity_core.data.scale import LeftOut
-from rarity_core.data.scores import Roles, Scores, scored_table
+from rarity_core.data.scores import Roles, Scores
+from rarity_core.data.scoring import scored_table
 from rarity_core.data.table import Table
 from rarity_core.data.terms import MappingMethod, calibrated_name
 from rarity_core.evaluation.sweep import Floats, Rows, sweep_of

@@ -10,7 +10,8 @@ from numpy.testing import assert_array_equal
 import rarity_core as rl
 from rarity_core.data.dataset import FeatureRoles, dataset_of
 from rarity_core.data.reading import from_frame, read_table
-from rarity_core.data.scores import Roles, scored_table
+from rarity_core.data.scores import Roles
+from rarity_core.data.scoring import scored_table
 from rarity_core.data.table import ReadOptions
 from rarity_core.messages import InputError
 
