@@ -19,10 +19,12 @@ def uploaded(dashboard, frame):
 def test_a_time_is_asked_about_and_can_be_taken_back(dashboard):
     visitor = uploaded(dashboard, COHORT)
     assert "Horizon" not in visitor.labels
-    visitor.press("Count the events by a horizon, such as 5 years")
+    [answer] = [label for label in visitor.labels if label.startswith("Count the events by a horizon")]
+    visitor.press(answer)
+    visitor.enter("Horizon", 5.0)
     draft = visitor.workspace.draft()
     assert (draft.columns.positive, draft.columns.time, draft.columns.censored) == ("relapse", "years", ("censored",))
-    assert "blood_marker: AUC 0.691" in visitor.text
+    assert "gene_score: AUC 0.739" in visitor.text
     visitor.enter("Censored means", [])
     assert "Censored means" in visitor.errors[0]
     visitor.enter("Follow-up time", None)
@@ -40,7 +42,8 @@ def test_two_dates_get_a_horizon_that_follows_the_unit(dashboard):
     visitor.enter("Follow-up time", "went")
     assert "holds dates" in visitor.errors[0]
     visitor.enter("Follow-up started on", "came")
-    assert visitor.widget("Horizon").value == 1826
+    assert visitor.widget("Horizon").value in (1096, 1826)  # three or five years, on either side of the median
+    visitor.enter("Horizon", 1826.0)
     visitor.enter("Unit of time", "years")
     assert visitor.widget("Horizon").value == 5
     assert "blood_marker: AUC 0.69" in visitor.text

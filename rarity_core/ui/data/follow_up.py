@@ -1,8 +1,6 @@
 """What a column of follow-up time needs beside it: a start if it holds dates, the censoring, a unit and a horizon."""
 
-import math
 import re
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -39,15 +37,13 @@ def _settle_censored(draft: Draft, classes: Classes, others: list[str]) -> list[
 
 
 def _propose_horizon(draft: Draft) -> None:
-    """If the times cannot be read yet, the page goes on to say why."""
-    with suppress(InputError):
-        table = draft.kept_rows()
-        labels = labels_of(table, draft.columns.label, draft.columns.positive)
-        found = follow_up_of(table, replace(draft.columns, horizon=math.ulp(1)), labels)
-        assert found
-        times = found.times[found.has_time]
-        cohort = Cohort(times, found.endings[found.has_time], 0, times, found.has_time)
-        draft.opened.set("columns.horizon", proposed_horizon(cohort, found.unit))
+    table = draft.kept_rows()
+    labels = labels_of(table, draft.columns.label, draft.columns.positive)
+    found = follow_up_of(table, replace(draft.columns, horizon=1.0), labels)  # any horizon gives the same times
+    assert found
+    times = found.times[found.has_time]
+    cohort = Cohort(times, found.endings[found.has_time], 0, times, found.has_time)
+    draft.opened.set("columns.horizon", proposed_horizon(cohort, found.unit))
 
 
 def _set_unit(draft: Draft, unit: TimeUnit | None) -> None:
@@ -123,8 +119,14 @@ def choose_follow_up(draft: Draft) -> None:
     labels = labels_of(table, draft.columns.label, draft.columns.positive)
     others = [name for name in labels.classes.names if name not in labels.positives]
     censored = _settle_censored(draft, labels.classes, others)
-    if draft.columns.horizon is None:
-        _propose_horizon(draft)
+    problem = None  # it is told after the boxes, which may be its cure
+    if not censored:
+        problem = InputError('Under "Censored means", choose the value for a follow-up that ended without any event.')
+    elif draft.columns.horizon is None:
+        try:
+            _propose_horizon(draft)
+        except InputError as error:
+            problem = error
     has_dates = bool(draft.columns.time_start) or is_date(table, time) or not table.looks_numeric(time)
     boxes = [partial(_choose_start, draft)] if has_dates else []
     if len(others) > 1:
@@ -135,5 +137,5 @@ def choose_follow_up(draft: Draft) -> None:
             box()
     if draft.columns.time_start:
         ask_date_order(draft, time, "follow-up")
-    if not censored:
-        raise InputError('Under "Censored means", choose the value for a follow-up that ended without any event.')
+    if problem:
+        raise problem
