@@ -5,13 +5,17 @@ from dataclasses import replace
 from rarity_core.options.kinds import Switch, Texts, Whole
 from rarity_core.options.option import Given, Option, Step, panel
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.screening import with_marker, with_panel
+from rarity_core.project.screening import with_marker, with_panel, with_screen
 
 _PANELS = ("Reading the file", "What the values mean", "Joining a file")
 _OF_EVALUATE = (
     *("label", "positive", "where", "test_where", "count", "group", "weight", "skip", "pick"),
     *("auc_interval", "level", "seed", "save", "all_columns", "without_data"),
 )
+
+
+def _screen(opened: OpenProject, is_on: bool, given: Given) -> None:
+    opened.project = with_screen(opened.project, opened.file_table(), is_on)
 
 
 def _skip(opened: OpenProject, names: tuple[str, ...], given: Given) -> None:
@@ -23,11 +27,11 @@ MARKER_OPTIONS = panel(
     "Screening markers", ("evaluate", "report", "serve"), Step.CHOOSE,
     Option("screen", Switch(), "screen.is_on",
            "Rank every marker of the file. Those among the scores and the models' terms count as picked from that "
-           "ranking. Without a score, the best one is opened.", True, see="markers.md"),
+           "ranking. Without a score, the best one is opened.", True, write=_screen, see="markers.md"),
     Option("skip", Texts("COL"), "screen.skip",
            "A column that is not to be screened, such as one that was chosen beforehand.", "age", write=_skip),
     Option("pick", Whole("K"), "", "Screen the markers, and combine the best K into a panel.", 2,
-           write=lambda opened, _, given: opened.set("screen.is_on", True)),
+           write=lambda opened, _, given: _screen(opened, True, given)),
 )
 # fmt: on
 

@@ -6,12 +6,13 @@ from rarity_core.data.labels import labels_of
 from rarity_core.options.applying import answer_doubts, apply_options, apply_step
 from rarity_core.options.option import Given, Step
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.screening import with_screen
 from rarity_core.results.screened import MarkerScreen
 
 
 def screened(opened: OpenProject, given: Given) -> MarkerScreen:
     """A score is opened only for a panel, or for a project that is to be saved."""
-    opened.set("screen.is_on", True)
+    opened.project = with_screen(opened.project, opened.file_table())
     if "pick" in given or "save" in given:
         apply_options(opened, "evaluate", given)
     else:

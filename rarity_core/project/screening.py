@@ -41,6 +41,16 @@ def obstacle_to_screen(project: Project) -> str:
     return next((name for name, applies in obstacles.items() if applies), "")
 
 
+def with_screen(project: Project, table: Table, is_on: bool = True) -> Project:
+    """Among the few columns that a project was saved with, the winners of a screen would seem to have had no rivals."""
+    if is_on and table.left_out and not project.screen.is_on:
+        raise InputError(
+            "This project was saved with only the columns that it used. To screen the markers, open the whole file.",
+            "with_data",
+        )
+    return with_values(project, {"screen.is_on": is_on})
+
+
 def not_markers(project: Project) -> tuple[str, ...]:
     held_out = (each.name for each in project.held_out)
     return (*project.screen.skip, *held_out, *(condition.column for condition in project.rows.test_where))
@@ -54,7 +64,17 @@ def screen_of(table: Table, project: Project, cache: Cache) -> Screen:
     skip = not_markers(project)
     labels = labels_of(table, roles.label, roles.positive)
     taken = table.real_names(columns_with_roles(roles))
-    key = (table.digest, project.source, project.rows, labels.chosen, roles.count, roles.group, taken, skip)
+    key = (
+        table.digest,
+        project.source,
+        project.rows,
+        labels.chosen,
+        roles.count,
+        roles.group,
+        roles.weight,
+        taken,
+        skip,
+    )
     return cache("screen", key, lambda: Screen(markers_of(table, roles, skip)))
 
 

@@ -113,6 +113,12 @@ def test_the_best_marker_opens_in_its_direction_and_is_reported():
     assert "screen=True" in page
 
 
+def test_a_project_that_kept_only_its_winners_cannot_be_screened(tmp_path):
+    rl.evaluate(study(5), label="ill", scores="m0", threshold=0, save=tmp_path / "one.rarity")
+    with pytest.raises(rl.InputError, match="open the whole file"):
+        rl.evaluate(tmp_path / "one.rarity", screen=True)
+
+
 def test_many_scores_are_ranked_and_not_paired():
     result = rl.evaluate(study(11, shift=3), label="ill", scores=[f"m{place}" for place in range(11)], threshold=0)
     assert result.comparisons == ()

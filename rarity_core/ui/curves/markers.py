@@ -8,8 +8,9 @@ from rarity_core.data.terms import MOST_TERMS
 from rarity_core.figures.screen import volcano
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.description import Project
+from rarity_core.project.edits import with_value
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.screening import is_screened, with_marker, with_panel
+from rarity_core.project.screening import is_screened, with_marker, with_panel, with_screen
 from rarity_core.report.sections.screen import has_gaps, marker_caption, pick_sentences
 from rarity_core.results.screened import screen_answer
 from rarity_core.ui import shell
@@ -39,10 +40,12 @@ def _change(opened: OpenProject, project: Project) -> None:
     opened.cache = trial.cache
 
 
-def _set(opened: OpenProject, place: str, value: object) -> None:
-    trial = opened.copy()
-    trial.set(place, value)
-    _change(opened, trial.project)
+def _turn(opened: OpenProject, is_on: bool) -> None:
+    _change(opened, with_screen(opened.project, opened.file_table(), is_on))
+
+
+def _skip(opened: OpenProject, names: list[str]) -> None:
+    _change(opened, with_value(opened.project, "screen.skip", tuple(names)))
 
 
 def _skip_box(opened: OpenProject) -> None:
@@ -53,7 +56,7 @@ def _skip_box(opened: OpenProject) -> None:
         select_all=False,
         placeholder="None",
         help="Such as age, or a marker that the study was planned for. A model keeps these in every fold.",
-        **widgets.bound(f"skip-{opened.key}", skipped, lambda new: _set(opened, "screen.skip", tuple(new))),
+        **widgets.bound(f"skip-{opened.key}", skipped, lambda new: _skip(opened, new)),
     )
 
 
@@ -66,7 +69,7 @@ def _offer_screen(opened: OpenProject) -> None:
         "marker or model that you take from them allow for its having been picked among many."
     )
     _skip_box(opened)
-    st.button("Screen the markers", type="primary", on_click=widgets.attempt, args=(_set, opened, "screen.is_on", True))
+    st.button("Screen the markers", type="primary", on_click=widgets.attempt, args=(_turn, opened, True))
 
 
 def _chosen_row(opened: OpenProject, frame: pd.DataFrame) -> str | None:
@@ -141,7 +144,7 @@ def _show_screen(opened: OpenProject) -> None:
         "My scores were all chosen beforehand: drop the screen",
         type="tertiary",
         on_click=widgets.attempt,
-        args=(_set, opened, "screen.is_on", False),
+        args=(_turn, opened, False),
     )
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from rarity_core.data.markers import MANY_MARKERS, columns_with_roles, numeric_columns
-from rarity_core.project.screening import obstacle_to_screen, with_marker
+from rarity_core.project.screening import obstacle_to_screen, with_marker, with_screen
 from rarity_core.ui.curves.markers import open_screen
 from rarity_core.ui.data.answers import open_questions
 from rarity_core.ui.data.confirming import confirm_scores
@@ -34,7 +34,7 @@ def offer_screen(space: Workspace, draft: Draft) -> None:
     if not is_clicked:
         return
     was_on = opened.project.screen.is_on
-    opened.set("screen.is_on", True)
+    opened.project = with_screen(opened.project, opened.file_table())
     with st.spinner("Screening the markers…"):
         if open_questions(draft, for_training=False):
             st.rerun()
