@@ -7,6 +7,7 @@ from rarity_core.evaluation.metric import decimals_of, fixed_text
 from rarity_core.inference.intervals.estimate import Estimate
 
 _USUAL_DECIMALS = 3
+_NOISE = 1e-6  # of an interval's reach: what is left of a fit that has converged
 
 
 def _decimals_needed(estimate: Estimate) -> int:
@@ -14,7 +15,9 @@ def _decimals_needed(estimate: Estimate) -> int:
     for end in (0, 1):
         if estimate.low < end < estimate.high:
             farther = max(estimate.low, estimate.high, key=lambda bound: abs(bound - end))
-            return min(decimals_of(farther), max(_USUAL_DECIMALS, decimals_of(estimate.value)))
+            is_noise = abs(estimate.value - end) < _NOISE * abs(farther - end)
+            own = _USUAL_DECIMALS if is_noise else max(_USUAL_DECIMALS, decimals_of(estimate.value))
+            return min(decimals_of(farther), own)
     if estimate.has_interval and estimate.value in (0, 1):
         return max(decimals_of(estimate.low), decimals_of(estimate.high))
     return decimals_of(estimate.value)

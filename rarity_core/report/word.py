@@ -197,8 +197,9 @@ def _add_remedies(manuscript: _Manuscript, report: Report, places: dict[str, lis
     from rarity_core.report.manuscript.remedies import remedy_sections  # it loads scikit-learn
 
     notes = []
+    style = replace(report.settings.style, band=False)
     for section in remedy_sections(report):
-        pictures: list[AnyPicture] = [DrawnPicture(each, report.settings.style, None) for each in section.drawings]
+        pictures: list[AnyPicture] = [DrawnPicture(each, style, None) for each in section.drawings]
         places.setdefault("imbalance", []).extend(manuscript.section(section, pictures, []))
         notes += [section.paper.for_authors, *(note.text for note in section.notes)]
     return notes

@@ -2,18 +2,22 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import rarity_core as rl
-from rarity_core.project.description import ReportSettings
+from rarity_core.inference.intervals.estimate import Estimate
+from rarity_core.project.description import HeldOutScore, ReportSettings
 from rarity_core.project.figure_style import FigureStyle
+from rarity_core.project.storage.inputs import open_input
 from rarity_core.report.contents import Report, report_of
 from rarity_core.report.manuscript.checklist import checklist_table, guideline_for
 from rarity_core.report.manuscript.checklist_items import STARD, TRIPOD
 from rarity_core.report.manuscript.text import manuscript_methods, manuscript_sections
 from rarity_core.report.manuscript.vocabulary import Vocabulary
+from rarity_core.report.numbers import column_of
 from tests.helpers import csv_file, project_on
 from tests.report.manuscripts import parts_of
 from tests.study.studies import evaluated, patients
@@ -135,3 +139,26 @@ def test_the_checklist_points_to_the_right_tables_and_panels(result):
     (model,) = (line for line in parts["Results"] if line.startswith(f"{where['22']}. "))
     assert "coefficients and odds ratios of m" in model
     assert where["20a"] == "Figures 1 and 2" and "Figure 3C" in where["23a"]
+
+
+def test_what_is_left_of_a_converged_fit_gets_no_decimals():
+    assert column_of([Estimate(1 - 6e-11, 0.89, 1.118)]) == ["1.000 (0.890 to 1.118)"]
+
+
+def test_a_second_file_whose_label_has_another_name_is_said_to_be_left_out():
+    opened = project_on(STUDY, "y", "1", ["a"])
+    opened.set_second_file("later.csv", csv_file(patients(90, seed=1).rename(columns={"y": "outcome"})))
+    assert any("under another name" in sentence for sentence in report_of(opened).left_out)
+
+
+@pytest.mark.thorough
+def test_a_comparison_of_remedies_has_a_word_file_and_its_held_out_scores_a_short_cut_off():
+    opened = open_input(Path(__file__).parents[2] / "sample_data" / "yeast_me2.rarity", None, will_be_saved=False)
+    opened.set("report.with_threshold", False)
+    assert any(line.startswith("SMOTE | 0.8") for line in parts_of(report_of(opened))["Results"])
+    opened.set("held_out", (HeldOutScore("SMOTE", "smote", opened.project.comparison),))
+    opened.set("columns", replace(opened.project.columns, scores=("SMOTE",), lower=()))
+    (score,) = opened.evaluation().scores
+    values = opened.table().numbers("SMOTE")
+    assert len(score.threshold_label) < 9
+    assert np.array_equal(values >= float(score.threshold_label), values >= score.threshold)

@@ -17,6 +17,7 @@ from tests.study.studies import evaluated, patients, payments
 
 HOSTILE = "=1 </svg> $\\frac$"
 STUDY = patients()
+OF_OTHER_STUDIES = ("runs", "incidence", "auc_over_time")  # they need folds or follow-up time
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +55,7 @@ def test_every_figure_on_screen_can_be_printed():
     assert set(FIGURES) <= set(KINDS)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in OF_OTHER_STUDIES])
 def test_every_figure_names_the_score_in_the_user_s_words(with_every_figure, tmp_path, kind):
     caption = rl.save_figure(with_every_figure, tmp_path / "figure.svg", kind, width=160)
     drawn = words((tmp_path / "figure.svg").read_bytes())

@@ -69,7 +69,8 @@ def _scale_sentences(result: Evaluation) -> list[str]:
         assert result.analysis.roles.amount
         amount = table.title(result.analysis.roles.amount)
         sentences.append(f"As a further score, {table.title(column)} was multiplied by each row's {amount}.")
-    return sentences + [note.text for note in result.notes if note.code in ("pooled_folds", "picked_by_search")]
+    sentences += [note.text.partition(" So their")[0] for note in result.notes if note.code == "pooled_folds"]
+    return sentences + [note.text for note in result.notes if note.code == "picked_by_search"]
 
 
 def _row_sentences(result: Evaluation) -> list[str]:
