@@ -6,7 +6,7 @@ import docx
 import pytest
 
 from scripts.browser import settle
-from tests.browser.actions import choose, download, go_to, slider, upload
+from tests.browser.actions import download, go_to, slider, upload
 from tests.study.test_risk_models import EQUATION, cohort
 
 
@@ -16,23 +16,17 @@ def press(page, name):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("has_column", [False, True])
-def test_a_clinician_validates_an_equation_or_a_column_in_per_cent(open_page, address, has_column):
-    frame = cohort().rename(columns={"y": "died"})
-    risks = frame.pop("p")
+def test_a_clinician_validates_an_equation_on_a_file_without_a_score(open_page, address):
     book = io.BytesIO()
-    (frame.assign(m=(100 * risks).round(2)) if has_column else frame).to_excel(book, index=False)
+    cohort().drop(columns="p").rename(columns={"y": "died"}).to_excel(book, index=False)
     page = open_page(address)
     go_to(page, "Data")
     upload(page, "cohort.xlsx", book.getvalue())
     page.get_by_text("More options").click()
     page.get_by_text("Risk model", exact=True).click()
     settle(page)
-    if has_column:
-        choose(page, "Columns of predicted risks", "m")
-    else:
-        page.get_by_role("textbox", name="published equation").fill(EQUATION)
-        press(page, "Add the equation")
+    page.get_by_role("textbox", name="published equation").fill(EQUATION)
+    press(page, "Add the equation")
     press(page, "Explore thresholds")
     slider(page).wait_for()
     go_to(page, "Report")

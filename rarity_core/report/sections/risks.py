@@ -67,7 +67,7 @@ def calibration_section(result: Evaluation, rankings: Sequence[Ranking], with_cu
             in_test = _together([each.conclusion for each in tested])
             answer = Conclusion(answer.headline, f"{answer.detail} In the test: {in_test.text}")
     caption = f"With {result.request.intervals.percent} intervals, at the prevalence that was observed."
-    if any(each.is_apparent for each in found):
+    if any(each.is_apparent for each in found) and not found[0].is_apparent:  # or else the answer says so
         caption += " On the cases that it was fitted on, a model always has an intercept of 0 and a slope of 1."
     methods = " ".join((prose.source_text(result), prose.calibration_text(result, found, with_curve))).strip()
     return Section(
