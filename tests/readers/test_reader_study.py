@@ -118,6 +118,7 @@ def test_the_mean_curve_has_the_mean_auc_as_its_area():
     assert result.scores[0].partial_auc.value == pytest.approx(result.scores[0].auc.value)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("layout", ["wide", "stacked"])
 def test_every_layout_gives_the_same_result_also_when_saved(layout, tmp_path):
     table = study(0.1)

@@ -1,10 +1,13 @@
 """A margin on Curves, and the size of a study of two AUCs on Validate."""
 
+import pytest
+
 import rarity_core as rl
 from tests.helpers import project_on
 from tests.study.studies import patients
 
 
+@pytest.mark.thorough
 def test_a_margin_comes_and_goes(dashboard):
     visit = dashboard(project_on(patients(), scores=["a", "b"]))
     visit.go_to("curves")
