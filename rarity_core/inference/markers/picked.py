@@ -180,7 +180,7 @@ class Picked:
 
         benchmarks/coverage/markers.py measures the coverage.
         """
-        return 1.0 + min(1.0, 4 * (1 - float(self.shares_kept.mean())))
+        return 1.0 + min(2.0, 8 * (1 - float(self.shares_kept.mean())))
 
     def auc_estimate(self, observed: Auc, lower: bool, intervals: Intervals) -> Estimate:
         value = self.auc(lower)

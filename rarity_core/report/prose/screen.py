@@ -52,7 +52,7 @@ def pick_text(result: Evaluation, screen: Screen) -> str:
         sentences.append("A threshold that no rule had picked was set to give the same share of positive results.")
     sentences.append(
         "The AUC was taken over the pairs of cases within a fold. Since folds are not independent, the intervals "
-        "assume up to twice the usual variance, according to how often the folds picked other markers. This factor is "
-        "Rarity Lab's own, and was checked on simulated studies."
+        "assume up to three times the usual variance, by how often the folds picked other markers. This factor is "
+        "Rarity Lab's own, and was tuned on simulated studies."
     )
     return " ".join(sentences)
