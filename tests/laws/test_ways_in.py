@@ -63,6 +63,7 @@ def test_choices_that_are_added_to_a_saved_project_give_the_same_as_all_at_once(
         "cases",
         "controls",
         "all_classes",
+        *("time", "time_start", "censored"),  # the classes of a table with follow-up need them all
     )
     early = [
         name for name in keywords if options[name].step == Step.OPEN or name in making_scores or draw.random() < 0.4
