@@ -56,6 +56,8 @@ def cell_text(analysis: Analysis, ranking: Ranking, threshold: float | None, cel
         money = fixed_text(money_of(scores)[inside].sum(), amount_decimals(ranking.sweep))
         size += f", worth {money} {data.table.scale(amount).unit}".rstrip()
     actual = data.labels.positive if cell in ("tp", "fn") else data.labels.negative
+    if data.follow_up:
+        actual = f"{'' if cell in ('tp', 'fn') else 'not '}{data.follow_up.event} {data.follow_up.by}"
     decided = "flagged" if cell in ("tp", "fp") else "not flagged"
     return (
         f"{size}: {data.table.title(data.roles.label)} = {actual}, and {decided} by the rule {ranking.rule(threshold)}."

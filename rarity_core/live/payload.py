@@ -246,7 +246,7 @@ def payload(
     return {
         "label": label,
         "positive": labels.positive,
-        "negative": labels.negative,
+        "negative": f"not {labels.positive}" if analysis.data.follow_up else labels.negative,  # and not "censored"
         "amount": {"name": table.title(amount), "unit": table.scale(amount).unit} if amount else None,
         "is_weighted": active.scores.weights is not None,
         "has_readers": bool(active.sweep.of_readers),

@@ -16,6 +16,7 @@ from rarity_core.inference.follow_up.incidence import sides_of
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.live import bundle, follow_up
 from rarity_core.live.address import from_query, to_query
+from rarity_core.live.cell_text import cell_text
 from rarity_core.live.of_result import report_panel
 from rarity_core.live.payload import payload
 from rarity_core.project.decision import Decision
@@ -64,6 +65,13 @@ def test_the_browser_counts_as_python_does_at_every_horizon(moved, roles):
             times, risks = np.transpose(group["steps"][1:])
             assert group["count"] == side.rows
             np.testing.assert_allclose(risks, side.curve.at(times), rtol=1e-12)
+
+
+def test_the_controls_are_not_called_censored():
+    frame = tied_cohort(0).frame.astype({"status": str}).replace("other", "censored")
+    analysis = analyse(from_frame(frame), Roles("status", ("a",), "event", time="months", horizon=5))
+    assert payload(analysis, Decision())["negative"] == "not event"
+    assert "status = not event by 5 months" in cell_text(analysis, analysis.rankings[0], 30, "tn")
 
 
 def test_past_the_limit_python_sends_the_curves_and_no_patients(monkeypatch):
