@@ -158,7 +158,8 @@ def distributions(result: Evaluation) -> go.Figure:
     score = result.scores[0]
     labels = result.analysis.data.labels
     bars = ranking.distribution
-    figure = new_figure("", f"Share of {labels.negative} (down) and {labels.positive} (up)")
+    negative = "controls" if result.analysis.data.follow_up else labels.negative
+    figure = new_figure("", f"Share of {negative} (down) and {labels.positive} (up)")
     sides = ((bars.positives, "tp", "fn", 1), (bars.negatives, "fp", "tn", -1))
     for heights, flagged_cell, other_cell, sign in sides:
         flagged = np.diff(np.minimum(heights.cumsum(), score.counts[flagged_cell]), prepend=0)
