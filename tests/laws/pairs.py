@@ -41,6 +41,7 @@ APART = {
     "report": [
         ("cases", "time"),  # a column for each class leaves no column of times
         ("figure", "plot_metrics"),  # their examples need two kinds of figure
+        ("characteristics", "per_group"),  # the example differs among the rows of a patient, and is then refused
         *product(["cases"], ["new_rows_only", "second"]),  # a second file needs a label, and its test says so
     ],
     "compare": [*product(["all_classes"], ["rises", "falls"])],  # the method is skipped, with its reason
