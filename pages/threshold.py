@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from rarity_core.live.studies import study_view
 from rarity_core.ui import shell
 from rarity_core.ui.other_data.frozen import show_frozen_state
 from rarity_core.ui.parts.doubts import require_answers
@@ -10,6 +11,7 @@ from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.threshold.cell_rows import show_cell_rows
 from rarity_core.ui.threshold.panel import follow_address, show_panel
 from rarity_core.ui.threshold.picked import show_pick
+from rarity_core.ui.threshold.study import show_study
 from rarity_core.ui.validate.holding import show_expectation
 
 shell.guard()
@@ -23,7 +25,11 @@ with st.container():
     show_scored_heading(opened)
     show_frozen_state(opened)
     show_pick(opened)
-show_panel(space, opened)
-show_expectation(opened)
-if cell := st.session_state.pop("cell", None):
-    show_cell_rows(opened, cell)
+view = study_view(opened.analysis())
+if view:
+    show_study(space, opened, view)
+else:
+    show_panel(space, opened)
+    show_expectation(opened)
+    if cell := st.session_state.pop("cell", None):
+        show_cell_rows(opened, cell)

@@ -3,23 +3,24 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, overload
 
+from rarity_core.live.studies import study_view
 from rarity_core.messages import InputError
 from rarity_core.results.evaluation import Evaluation
 
 if TYPE_CHECKING:
-    from rarity_core.api.widgets import RocSpace, ThresholdPanel
+    from rarity_core.api.widgets import RocSpace, StudyPanel, ThresholdPanel
     from rarity_core.comparison.public_result import ComparisonResult
 
 
 @overload
-def explore(result: Evaluation) -> "ThresholdPanel": ...
+def explore(result: Evaluation) -> "ThresholdPanel | StudyPanel": ...
 
 
 @overload
 def explore(result: "ComparisonResult") -> "RocSpace": ...
 
 
-def explore(result: "Evaluation | ComparisonResult") -> "ThresholdPanel | RocSpace":
+def explore(result: "Evaluation | ComparisonResult") -> "ThresholdPanel | StudyPanel | RocSpace":
     """The dashboard's live Threshold panel for an evaluation, or its live ROC space for a comparison.
 
     The panel's `threshold` is the one that is chosen in it, and its `result` is the evaluation there.
@@ -30,10 +31,11 @@ def explore(result: "Evaluation | ComparisonResult") -> "ThresholdPanel | RocSpa
             "and then reload the notebook's page. plot(result) works without it.",
             name="anywidget",
         )
-    from rarity_core.api.widgets import RocSpace, ThresholdPanel
+    from rarity_core.api.widgets import RocSpace, StudyPanel, ThresholdPanel
 
     if isinstance(result, Evaluation):
-        return ThresholdPanel(result)
+        view = study_view(result.analysis)
+        return StudyPanel(result, view) if view else ThresholdPanel(result)
 
     from rarity_core.comparison.public_result import ComparisonResult  # loads scikit-learn
 

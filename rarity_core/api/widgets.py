@@ -13,6 +13,7 @@ from rarity_core.live import bundle
 from rarity_core.live.follow_up import at_horizon, has_computed_score, horizon_in
 from rarity_core.live.of_result import decision_of
 from rarity_core.live.payload import payload
+from rarity_core.live.study_view import StudyView
 from rarity_core.live.view import with_request, with_view
 from rarity_core.messages import InputError
 from rarity_core.project.decision import Decision
@@ -106,6 +107,43 @@ class ThresholdPanel(anywidget.AnyWidget):
 
     def __repr__(self) -> str:
         return f"ThresholdPanel(score={self.score!r}, threshold={self.threshold!r})"
+
+
+class StudyPanel(anywidget.AnyWidget):
+    """The live view of a study with several thresholds. `result` is the evaluation as it now shows."""
+
+    _css = bundle.styles()
+    _payload: "traitlets.Dict[str, Any]" = traitlets.Dict().tag(sync=True)
+    result = traitlets.Instance(Evaluation, read_only=True)
+
+    def __init__(self, result: Evaluation, view: StudyView) -> None:
+        self._esm = bundle.hosted(view.module, "inNotebook")
+        super().__init__()
+        self._view = view
+        self._decision = result.project.decision if result.project else decision_of(result)
+        self.set_trait("result", result)
+        self._show(serial=0)
+        self.on_msg(self._receive)
+
+    def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        earlier = self.result
+        refusal = ""
+        try:
+            decision = self._view.with_message(self._decision, earlier.analysis, message)
+            request = self._view.request(earlier.request, decision, earlier.analysis)
+            project = earlier.project and replace(earlier.project, decision=decision)
+            self.set_trait("result", revised(replace(earlier, project=project), earlier.analysis, request))
+            self._decision = decision
+        except InputError as error:
+            refusal = str(error)
+        self._show(int(message["serial"]), refusal)
+
+    def _show(self, serial: int, refusal: str = "") -> None:
+        shown = self._view.payload(self.result, False)
+        self._payload = shown | {"serial": serial, "message": refusal, "lists_rows": False}
+
+    def __repr__(self) -> str:
+        return "StudyPanel()"
 
 
 class RocSpace(anywidget.AnyWidget):

@@ -14,23 +14,33 @@ _EXPORT = re.compile(r"^export ((?:const|function|class) (\w+))", re.MULTILINE)
 @cache
 def script(entry: str, folder: Path = ASSETS) -> str:
     """`entry` after the modules that it needs. Each of those keeps a scope of its own."""
+    return _with_modules((folder / entry).read_text(encoding="utf-8"), (folder / entry).parent)
+
+
+@cache
+def hosted(module: str, host: str) -> str:
+    """A study's view, for one of the hosts in shared/hosts.js."""
+    imports = f'import {{ mount }} from "./{module}";\nimport {{ {host} }} from "./shared/hosts.js";\n'
+    return _with_modules(f"{imports}export default {host}(mount);\n", ASSETS)
+
+
+def _with_modules(entry: str, folder: Path) -> str:
     names: dict[Path, str] = {}
     modules = []
 
-    def linked(path: Path) -> str:
-        source = path.read_text(encoding="utf-8")
-        return _IMPORT.sub(lambda found: f"const {found[1]} = {name_of((path.parent / found[2]).resolve())};", source)
+    def linked(source: str, home: Path) -> str:
+        return _IMPORT.sub(lambda found: f"const {found[1]} = {name_of((home / found[2]).resolve())};", source)
 
     def name_of(path: Path) -> str:
         if path not in names:
-            source = linked(path)
+            source = linked(path.read_text(encoding="utf-8"), path.parent)
             exported = ", ".join(name for _, name in _EXPORT.findall(source))
             body = _EXPORT.sub(r"\1", source)
             names[path] = f"module{len(names)}"
             modules.append(f"const {names[path]} = (() => {{\n{body}return {{ {exported} }};\n}})();")
         return names[path]
 
-    main = linked(folder / entry)
+    main = linked(entry, folder)
     return "\n".join((*modules, main))
 
 

@@ -12,6 +12,7 @@ from rarity_core.evaluation.metrics import METRICS
 from rarity_core.figures.still import still
 from rarity_core.live import bundle
 from rarity_core.live.of_result import report_panel
+from rarity_core.live.studies import study_view
 from rarity_core.project.figure_style import FigureStyle
 from rarity_core.report import tables
 from rarity_core.report.contents import Report
@@ -80,12 +81,25 @@ def _evaluation_part(report: Report) -> dict[str, Any]:
         "main": tables.score_table(result, result.scores[0], (*tables.main_metrics(result), *CURVE_KEYS)),
         "picture": _picture(report.pictures(accuracy)[0]),
         "notes": result.notes,
-        "panel": report_panel(result, report.settings.with_times),
         "sections": [_section_part(report, section) for section in (*further, flow)],
         "others": [
             *_in_parts(tables.estimate_table(result)),
             *_in_parts(tables.expected_table(result, ("auc", *METRICS))),
         ],
+    }
+
+
+def _live_part(report: Report) -> dict[str, Any]:
+    result = report.evaluation
+    assert result
+    if view := study_view(result.analysis):
+        data = view.payload(result, True) | {"serial": 0, "message": "", "lists_rows": False}
+        return {"script": bundle.script(view.module), "mount": "mount", "data": data, "invitation": view.invitation}
+    return {
+        "script": bundle.script("panel/panel.js"),
+        "mount": "mountPanel",
+        "data": report_panel(result, report.settings.with_times),
+        "invitation": "Drag the point, the line or the slider.",
     }
 
 
@@ -137,7 +151,7 @@ def render(report: Report) -> str:
         references=report.references,
         commands=report.commands,
         versions=", ".join(versions),
-        script=bundle.script("panel/panel.js"),
+        live=report.evaluation and _live_part(report),
         space_script=bundle.script("space/space.js"),
         styles=bundle.styles(),
     )

@@ -1,13 +1,8 @@
 // The panel as a Streamlit component. Streamlit calls this again on every change of data or theme.
+import { closeDialogOnEscape } from "../shared/hosts.js";
 import { mountPanel } from "./panel.js";
 
 const panels = new WeakMap();
-
-/** A download button gives up the focus while it works, and the dialog around it then no longer hears Escape. */
-function closeDialogOnEscape(event) {
-  if (event.key === "Escape" && event.target === document.body)
-    document.querySelector('[role="dialog"] button[aria-label="Close"]')?.click();
-}
 
 export default function ({ parentElement, data, setStateValue }) {
   if (panels.has(parentElement)) panels.get(parentElement).store.receive(data);

@@ -1,0 +1,36 @@
+// A study's view as a Streamlit component and as a Jupyter widget. `mount` is described in live/study_view.py.
+import { notebookFrame } from "./notebook_frame.js";
+
+/** A download button gives up the focus while it works, and the dialog around it then no longer hears Escape. */
+export function closeDialogOnEscape(event) {
+  if (event.key === "Escape" && event.target === document.body)
+    document.querySelector('[role="dialog"] button[aria-label="Close"]')?.click();
+}
+
+/** Streamlit calls the component again on every change of data or theme. */
+export function inStreamlit(mount) {
+  const views = new WeakMap();
+  return ({ parentElement, data, setStateValue }) => {
+    const send = (message) => setStateValue("message", structuredClone(message));
+    if (views.has(parentElement)) views.get(parentElement).receive(data);
+    else views.set(parentElement, mount(parentElement, data, send));
+    document.addEventListener("keydown", closeDialogOnEscape);
+    return () => {
+      document.removeEventListener("keydown", closeDialogOnEscape);
+      views.get(parentElement)?.remove();
+      views.delete(parentElement);
+    };
+  };
+}
+
+export const inNotebook = (mount) => ({
+  render({ model, el }) {
+    const view = mount(notebookFrame(el), model.get("_payload"), (sent) => model.send(structuredClone(sent)));
+    const receive = () => view.receive(model.get("_payload"));
+    model.on("change:_payload", receive);
+    return () => {
+      model.off("change:_payload", receive);
+      view.remove();
+    };
+  },
+});
