@@ -21,6 +21,8 @@ def _sizes(result):
         tp, fp, fn, tn = score["counts"].values()
         rows = (score["positives"], score["negatives"], score["positives"] + score["negatives"])
         sizes |= {*rows, tp, fp, fn, tn, tp + fn, fp + tn, tp + fp, fn + tn, tp + fp + fn + tn}
+        if followed := score.get("follow_up"):
+            sizes.add(followed["cases"] + followed["controls"] + followed["censored"])
     return set(map(round, sizes))
 
 
