@@ -84,6 +84,16 @@ class EvaluateKeywords(_DataKeywords, total=False):
     screen: bool | None
     skip: str | Iterable[str] | None
     pick: int | None
+    class_scores: Mapping[str, str] | None
+    all_classes: bool | None
+    stages: str | Iterable[object] | None
+    class_costs: Mapping[str, float] | Mapping[tuple[object, object], float] | None
+    class_rule: str | None
+    class_weights: Mapping[str, float] | None
+    abstain_cost: float | None
+    min_coverage: float | None
+    abstain_below: float | None
+    stage_cutoffs: float | str | Sequence[float | str | None] | None
     amount: str | ArrayLike | None
     empty_amount: float | None
     times_amount: str | Iterable[str] | None

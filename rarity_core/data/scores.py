@@ -46,6 +46,13 @@ class Roles:
     censored: Positive | None = None  # the label's values for censoring. Any other is a competing event
     time_unit: TimeUnit | None = None
     reader: str | None = None  # who rated the case that `group` names
+    class_scores: tuple[tuple[str, str], ...] = ()  # each class with its column; `scores` then has that of `positive`
+    stages: tuple[str, ...] = ()  # the label's classes from first to last, for several cut-offs on the one score
+
+    @property
+    def decides_classes(self) -> bool:
+        """Whether the study is one decision among several classes."""
+        return bool(self.class_scores or self.stages)
 
 
 OPTIONAL_ROLES = ("count", "group", "weight", "amount", "date", "time", "time_start", "reader")

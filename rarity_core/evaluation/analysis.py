@@ -8,6 +8,7 @@ import pandas as pd
 
 from rarity_core.cache import Cache
 from rarity_core.data import limits
+from rarity_core.data.classes.rows import ClassRows, check_class_roles, class_rows
 from rarity_core.data.scores import Roles, ScoredTable, Scores
 from rarity_core.data.scoring import scored_table
 from rarity_core.data.table import Table
@@ -151,6 +152,7 @@ class Ranking:
 class Analysis:
     data: ScoredTable
     rankings: tuple[Ranking, ...]
+    classes: ClassRows | None = None  # if all the classes are decided at once
     cache: Cache = field(default_factory=Cache)
 
     @property
@@ -179,7 +181,8 @@ class Analysis:
         rankings = tuple(self.rankings[place] for place in places)
         names = tuple(item.column for item in rankings)
         roles = replace(self.roles, scores=names, lower=tuple(name for name in names if name in self.roles.lower))
-        return Analysis(replace(self.data, roles=roles, scores=tuple(item.scores for item in rankings)), rankings)
+        data = replace(self.data, roles=roles, scores=tuple(item.scores for item in rankings))
+        return Analysis(data, rankings, self.classes)
 
     def flipped(self, name: str) -> "Analysis":
         """The same analysis with one score's direction reversed."""
@@ -187,8 +190,11 @@ class Analysis:
 
 
 def analyse(table: Table, roles: Roles) -> Analysis:
-    limits.check_memory(len(table.frame) * len(roles.scores) * limits.MEMORY_FOR_A_SCORE, "Sorting the scores")
+    if roles.decides_classes:
+        check_class_roles(roles)
+    columns = len(roles.scores) + len(roles.class_scores) // 3  # the classes' scores are sorted one at a time
+    limits.check_memory(len(table.frame) * columns * limits.MEMORY_FOR_A_SCORE, "Sorting the scores")
     data = scored_table(table, roles)
     calendars = Calendars(data.times) if data.times else None
     rankings = (Ranking(scores, place, table, calendars) for place, scores in enumerate(data.scores))
-    return Analysis(data, tuple(rankings))
+    return Analysis(data, tuple(rankings), class_rows(data) if roles.decides_classes else None)

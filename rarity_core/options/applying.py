@@ -25,6 +25,7 @@ from rarity_core.frozen.export.forms import check_ending, export_rule
 from rarity_core.frozen.mapping import FileMapping
 from rarity_core.messages import InputError, joined, quoted
 from rarity_core.options.asking import questions
+from rarity_core.options.class_options import for_classes, settle_classes
 from rarity_core.options.kinds import WrongValueError
 from rarity_core.options.marker_options import open_best
 from rarity_core.options.option import Given, Option, Step
@@ -123,6 +124,8 @@ def apply_options(opened: OpenProject, command: str, given: Given) -> None:
     is_new = not opened.project.columns.scores
     if is_training:
         opened.project = with_comparison(opened.project)
+    else:
+        given = for_classes(opened, given)
     apply_step(opened, command, given, Step.CHOOSE)
     _require_label(opened)
     if is_training:
@@ -217,6 +220,7 @@ def _settle_evaluation(opened: OpenProject, command: str, given: Given, is_new: 
     elif not thresholds:
         given = {**given, "threshold": ("rule",)}
     apply_step(opened, command, given, Step.CUT)
+    settle_classes(opened, given)
     if command != "serve":  # there the panel says so
         opened.project.decision.require_ratings(opened.rankings_in_view())
     points = map(opened.project.decision.point_of, opened.rankings_in_view())

@@ -26,7 +26,12 @@ _IDLE = (
     "at_least at_most within_capacity capacity prevalence cost_fp cost_fn f_lambda stability max_fpr margins "
     "guarantee zones subgroup cutoffs rival match risk risk_in_percent calibrate combine"
 )
-_OTHER_NAMES = {"f1": "macro_f1", "youden": "balanced_accuracy", "macro_recall": "balanced_accuracy", "micro_f1": "accuracy"}
+_OTHER_NAMES = {
+    "f1": "macro_f1",
+    "youden": "balanced_accuracy",
+    "macro_recall": "balanced_accuracy",
+    "micro_f1": "accuracy",
+}
 
 
 class _ClassColumns(kinds.Pairs):
@@ -70,10 +75,8 @@ def _rows_in_use(opened: OpenProject) -> Table:
 def _class_scores(opened: OpenProject, pairs: tuple[Pair, ...], given: Given) -> None:
     if "stages" in given:
         raise InputError("Give a score for each class, or stages on one score, not both.")
-    if "lower" in given and given["lower"]:
+    if given.get("lower"):
         raise InputError("The highest of the classes' scores decides, so none can be lower-is-positive.")
-    if "scores" in given:
-        raise InputError("With a score for each class there is no other score. Leave it out.")
     opened.project = with_class_scores(opened.project, _rows_in_use(opened), pairs)
 
 
@@ -95,7 +98,9 @@ def _stages(opened: OpenProject, stages: tuple[str, ...], given: Given) -> None:
 
 def _rows(opened: OpenProject) -> ClassRows:
     if not opened.project.columns.decides_classes:
-        raise InputError("A rule or costs for the classes need a score for each class, or stages.", "class_scores", "stages")
+        raise InputError(
+            "A rule or costs for the classes need a score for each class, or stages.", "class_scores", "stages"
+        )
     return opened.class_rows()
 
 
@@ -109,7 +114,9 @@ def _rule(opened: OpenProject, objective: str, given: Given) -> None:
 def _weights(opened: OpenProject, pairs: tuple[Pair, ...], given: Given) -> None:
     rows = opened.class_rows()
     named = tuple((rows.names[rows.code_of(name)], weight) for name, weight in pairs)
-    opened.set("decision.classes", replace(opened.project.decision.classes, objective=None, weights=named, chosen_here=False))
+    opened.set(
+        "decision.classes", replace(opened.project.decision.classes, objective=None, weights=named, chosen_here=False)
+    )
 
 
 def _abstain_below(opened: OpenProject, level: float, given: Given) -> None:
@@ -154,7 +161,8 @@ def _cutoffs(opened: OpenProject, typed: tuple[float | str | None, ...], given: 
         raise InputError(f"{text}: one for each of {listed(rows.names[1:], 10)}.")
     is_number = not rows.design.scale.is_ordinal
     cutoffs = tuple(
-        each if each is None or (is_number and not isinstance(each, str))
+        each
+        if each is None or (is_number and not isinstance(each, str))
         else opened.table().number_for(rows.columns[0], str(each))
         for each in typed
     )
@@ -167,6 +175,8 @@ def for_classes(opened: OpenProject, given: Given) -> Given:
     roles = opened.project.columns
     if not (roles.decides_classes or given.keys() & {"class_scores", "stages"} or given.get("all_classes")):
         return given
+    if given.get("scores") and not (given.get("stages") or (roles.stages and not given.get("class_scores"))):
+        raise InputError("With a score for each class there is no other score. Leave it out.")
     changed = dict(given)
     for name in _IDLE.split():
         if given.get(name):
@@ -184,6 +194,8 @@ def for_classes(opened: OpenProject, given: Given) -> Given:
 
 def settle_classes(opened: OpenProject, given: Given) -> None:
     """After all the options of the decision, so that any refusal comes before the results."""
+    if not opened.project.columns.decides_classes:
+        return
     if "chosen_here" in given:
         opened.set("decision.classes.chosen_here", given["chosen_here"])
     opened.class_decider()
@@ -218,7 +230,7 @@ CLASS_OPTIONS = (
            "Make no decision if the highest score, before any weights, is under this.", 0.6, write=_abstain_below,
            needs=_SCORES, step=Step.CUT),
     Option("stage_cutoffs", kinds.Thresholds("T"), "decision.classes.cutoffs",
-           "Where a stage begins, once for each stage after the first.", [8, 12], flag="--stage-cutoff",
+           "Where a stage begins, once for each stage after the first.", ["8", "12"], flag="--stage-cutoff",
            write=_cutoffs, needs=_STAGES, step=Step.CUT),
 )
 # fmt: on

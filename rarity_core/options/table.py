@@ -13,6 +13,7 @@ from rarity_core.evaluation.capacity import WITHIN
 from rarity_core.evaluation.job import JOBS
 from rarity_core.inference.tests.head_to_head import MATCHES
 from rarity_core.options import kinds, other_file, risk_models, second_file, writers
+from rarity_core.options.class_options import CLASS_OPTIONS
 from rarity_core.options.kinds import Choice, Number, Switch, Text, Texts, Whole
 from rarity_core.options.marker_options import MARKER_OPTIONS, with_marker_command
 from rarity_core.options.option import Need, Option, Step, panel
@@ -221,6 +222,7 @@ _OPTIONS = (
     ),
     *panel("Readers and non-inferiority", EVALUATING, Step.CHOOSE, *READER_OPTIONS),
     *MARKER_OPTIONS,
+    *panel("Many classes and ordered stages", EVALUATING, Step.CHOOSE, *CLASS_OPTIONS),
     *panel(
         "Money and time", EVALUATING, Step.CHOOSE,
         Option("amount", kinds.NameOrValues("COL"), "columns.amount",

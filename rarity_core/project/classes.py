@@ -5,7 +5,9 @@ from dataclasses import replace
 from rarity_core.data.classes.matching import matched_columns
 from rarity_core.data.classes.rows import check_class_roles, classes_in_stage
 from rarity_core.data.labels import classes_of, identity, require_two
+from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
+from rarity_core.data.terms import calibrated_name
 from rarity_core.evaluation.classes.choice import ANY, ClassChoice
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.project.description import Project
@@ -24,6 +26,29 @@ def _for_classes(choice: ClassChoice, names: list[str]) -> ClassChoice:
     known = {ANY, *map(identity, names)}
     weights = tuple(each for each in choice.weights if identity(each[0]) in known)
     return replace(choice, weights=weights, costs=tuple(c for c in choice.costs if known >= set(map(identity, c[:2]))))
+
+
+def in_view(roles: Roles) -> Roles:
+    """With a score for each class, the one score is that of the positive class."""
+    if not roles.class_scores or not isinstance(roles.positive, str):
+        return roles
+    own = [column for name, column in roles.class_scores if identity(name) == identity(roles.positive)]
+    return replace(roles, scores=tuple(own) or roles.scores)
+
+
+def check_class_study(project: Project) -> None:
+    """What the roles alone do not show."""
+    roles = project.columns
+    if not roles.decides_classes:
+        return
+    if roles.class_scores and project.per_group:
+        raise InputError("A group's rows cannot be merged with a score for each class. Keep them as a group.")
+    fitted = {*(each.name for each in project.combined), *map(calibrated_name, dict(project.calibrated))}
+    if project.screen.is_on or fitted & {*roles.scores, *dict(roles.class_scores).values()}:
+        raise InputError(
+            "A decision among several classes cannot use a score that is fitted or picked on these rows, since its "
+            "figures would be too good. Choose a column of the file."
+        )
 
 
 def with_class_in_view(project: Project, name: str) -> Project:
@@ -55,11 +80,13 @@ def with_class_scores(project: Project, table: Table, pairs: tuple[tuple[str, st
 
 
 def with_stages(project: Project, table: Table, stages: tuple[str, ...]) -> Project:
-    """From the first to the last. Unless a positive class is named, the views of one threshold take all but the first."""
+    """From first to last. Unless a positive class is named, the views of one threshold take all but the first."""
     classes = require_two(classes_of(table, project.columns.label))
     later = [classes.names[code] for stage in stages[1:] for code in classes_in_stage(classes, stage)]
     if not later:
-        raise InputError(f"No row has the stage {listed(stages[1:])}. {quoted(classes.column)} holds {listed(classes.names)}.")
+        raise InputError(
+            f"No row has the stage {listed(stages[1:])}. {quoted(classes.column)} holds {listed(classes.names)}."
+        )
     positive = project.columns.positive or (later[0] if len(later) == 1 else tuple(dict.fromkeys(later)))
     choice = _for_classes(project.decision.classes, list(stages))
     if stages != project.columns.stages:

@@ -7,6 +7,7 @@ from rarity_core.data.ratings import rating_at
 from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.capacity import Capacity, Within
+from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.job import Curve, Job, proposed_job
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion
@@ -50,6 +51,7 @@ class Decision:
     capacity_period: Period | None = None  # None stands for `period`, and takes its value once there is a capacity
     test_seen: bool = False  # the user says that the cut-offs were set after the test rows had been seen
     margins: tuple[tuple[str, float], ...] = ()  # by how much the score in view may be worse than the others
+    classes: ClassChoice = field(default_factory=ClassChoice)  # it acts if all the classes are decided at once
 
     def __post_init__(self) -> None:
         for metric, margin in self.margins:

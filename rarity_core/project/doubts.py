@@ -39,7 +39,7 @@ def _known_negative(project: Project, roles: Roles) -> str | None:
 def scores_in_use(table: Table, project: Project, roles: Roles) -> InUse:
     """`table` holds the rows that pass the filters."""
     terms = _present(table, tables.terms_in_use(project))
-    scores = _present(table, (*roles.scores, *tables.sources_in_use(project)))
+    scores = _present(table, (*roles.scores, *dict(roles.class_scores).values(), *tables.sources_in_use(project)))
     subgroups = [project.checks.subgroup] if project.checks.subgroup else []
     return InUse(
         table,

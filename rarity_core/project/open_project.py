@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from rarity_core.cache import Cache
+from rarity_core.data.classes.rows import ClassRows
 from rarity_core.data.dataset import Dataset
 from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.labels import labels_of
@@ -17,6 +18,8 @@ from rarity_core.data.table import Table
 from rarity_core.data.terms import calibrated_name
 from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking, analyse
+from rarity_core.evaluation.classes.deciders import Decider
+from rarity_core.evaluation.classes.picking import decider_of
 from rarity_core.evaluation.job import proposed_job
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.frozen.freezing import freeze, rule_at
@@ -28,6 +31,7 @@ from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPo
 from rarity_core.inference.thresholds.optimism import Choice
 from rarity_core.messages import InputError, Note, listed, quoted
 from rarity_core.project import tables
+from rarity_core.project.classes import check_class_study, in_view
 from rarity_core.project.data_file import DataFile, sample_file
 from rarity_core.project.description import MAX_SCORES, Join, Project
 from rarity_core.project.edits import with_value
@@ -132,7 +136,7 @@ class OpenProject:
         ]
 
     def roles(self) -> Roles:
-        columns = self.project.columns
+        columns = in_view(self.project.columns)
         missing = self._missing_scores()
         missing += [calibrated_name(name) for name in missing]
         scores = tuple(name for name in columns.scores if name not in missing)
@@ -209,6 +213,7 @@ class OpenProject:
         return self._analysis(self.roles())
 
     def _analysis(self, roles: Roles) -> Analysis:
+        check_class_study(self.project)
         table = self.table()
         roles = self._as_analysed(roles)
         return self.cache("analysis", (table, roles), lambda: analyse(table, roles), keep=2)
@@ -251,6 +256,16 @@ class OpenProject:
     def ranking(self) -> Ranking:
         """The score in view."""
         return self.project.decision.active_ranking(self.analysis())
+
+    def class_rows(self) -> ClassRows:
+        """Of a project that decides among all its classes."""
+        rows = self.analysis().classes
+        assert rows
+        return rows
+
+    def class_decider(self) -> Decider:
+        """Its weights or cut-offs, as they were set or as the rule picks them."""
+        return decider_of(self.class_rows(), self.project.decision.classes)
 
     def point(self) -> OperatingPoint:
         return self.project.decision.point_of(self.ranking())

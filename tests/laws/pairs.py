@@ -11,6 +11,9 @@ NOT_TRIED = (
     *("jobs", "scheduler"),  # they choose the processes, and tests/parallel shows that no result depends on that
     *("choose_again", "renamed"),  # they need a project that was made on another file, as in tests/frozen
     *("reader", "modality", "rating", "readings"),  # they need a table of readings, as in tests/readers
+    # A decision among several classes goes with few other options. tests/classes has its laws.
+    *("class_scores", "stages", "class_costs", "class_rule", "class_weights", "stage_cutoffs"),
+    *("abstain_cost", "abstain_below", "min_coverage"),
     "export",  # it only writes files, which tests/frozen runs
 )
 _RULES = ("optimize", "at_least", "at_most", "within_capacity")
@@ -49,7 +52,9 @@ APART = {
 
 
 def tried(command):
-    return [name for name in options_of(command) if name not in NOT_TRIED]
+    return [
+        name for name in options_of(command) if name not in NOT_TRIED and (command, name) != ("report", "all_classes")
+    ]
 
 
 def can_go_together(command, names):

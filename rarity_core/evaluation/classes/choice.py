@@ -26,7 +26,9 @@ class ClassChoice:
     objective: str | None = None
     weights: tuple[tuple[str, float], ...] = ()  # by class; any other has 1
     abstain_below: float | None = None
-    costs: tuple[tuple[str, str, float], ...] = ()  # the true class, the decided one, and the cost; any other error is 1
+    costs: tuple[
+        tuple[str, str, float], ...
+    ] = ()  # the true class, the decided one, and the cost; any other error is 1
     abstain_cost: float | None = None  # with this or the next, the objective picks `abstain_below` too
     min_coverage: float | None = None
     cutoffs: tuple[float | None, ...] = ()  # where each stage after the first begins; None for one that never does

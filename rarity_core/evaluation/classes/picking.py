@@ -41,7 +41,9 @@ def picked(rows: ClassRows, choice: ClassChoice, counts: Floats | None = None) -
         return best_cutoffs(*by_value, choice.objective, costs, lower)
     sample, lines = rows.cache("thinned", None, cases.thinned)
     used = counts[lines] > 0
-    weights = best_weights(sample.truth[used], sample.values[used], (counts[lines] * sample.weights)[used], choice, costs)
+    weights = best_weights(
+        sample.truth[used], sample.values[used], (counts[lines] * sample.weights)[used], choice, costs
+    )
     if not choice.picks_abstention:
         return HighestScore(weights, choice.abstain_below)
     used = counts > 0
