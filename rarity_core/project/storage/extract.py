@@ -133,13 +133,14 @@ class Extract:
     def of_parquet(cls, contents: Contents, content: bytes) -> "Extract":
         """Whatever does not fit together raises ValueError or LookupError."""
         table = from_parquet(content)
+        stored = set(table.column_names)
         columns = {}
         decimals = {}
         for place, name in enumerate(contents.names, 1):
             column = table[str(place)]
             is_numbers = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
             columns[name] = column.to_numpy() if is_numbers else column.cast(pa.string())
-            if f"{place} is a number" in table.column_names:
+            if f"{place} is a number" in stored:
                 decimals[name] = table[f"{place} is a number"].to_numpy().astype(bool)
         return cls(contents, _cells(contents, pd.Index(table[_ROW].to_numpy(), dtype=int), columns, decimals))
 
