@@ -125,7 +125,7 @@ class Ranking:
             side = "higher" if sweep.lower else "lower"
             text = (
                 f"{name} has an AUC of {number_text(sweep.auc)}, under 0.5: here {side} values go with the positive "
-                "class. Flip its direction if you expect that, or check which class is positive."
+                "class. Check which class is positive, and which way the score is meant to run."
             )
             notes.append(Note("auc_below_half", text))
         if len(sweep) == 2:

@@ -225,6 +225,8 @@ def _with_products(table: Table, project: Project, amount: str | None) -> Table:
     for score in (score for score in products_in_use(project) if table.has(score)):
         if amount is None:
             raise InputError(f"{quoted(times_amount_name(score))} needs a column of amounts.", "amount")
+        if table.scale(table.real_name(score)).risk_out_of == 100:
+            raise InputError(f"An expected loss needs a risk from 0 to 1, and {quoted(score)} is in per cent.")
         table = with_computed(table, {times_amount_name(score): TimesAmount(formula_of(table, score), amount)})
         table = table.made_with("times-amount", score)
     return table

@@ -74,7 +74,7 @@ def as_saved(opened: OpenProject, all_columns: bool) -> OpenProject:
     With all its columns it stays, since one of them may yet be named as its label.
     """
     project = opened.project
-    if not project.second_file or (project.columns.scores and (all_columns or not opened.is_second_unlabelled)):
+    if all_columns or not project.second_file or (project.columns.scores and not opened.is_second_unlabelled):
         return opened
     saved = opened.copy()
     saved.remove_second_file()
