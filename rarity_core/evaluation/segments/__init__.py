@@ -1,0 +1,1 @@
+"""A threshold for each segment, under a rule whose limits apply to the total."""

@@ -1,0 +1,183 @@
+"""One score in each of its segments, and whether their separate thresholds are worth having."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rarity_core.data.segments import Cut, SegmentThresholds
+from rarity_core.evaluation.analysis import CELLS, Ranking
+from rarity_core.evaluation.constraint import Constraint
+from rarity_core.evaluation.metric import Assumptions, Metric, number_text
+from rarity_core.evaluation.metrics import METRICS
+from rarity_core.evaluation.rules import Criterion
+from rarity_core.evaluation.sweep import Counts, Sweep, sweep_of
+from rarity_core.inference.intervals.estimate import Estimate, json_number
+from rarity_core.inference.intervals.settings import Intervals
+from rarity_core.inference.intervals.table import estimates_at
+from rarity_core.inference.thresholds.operating_point import OperatingPoint
+from rarity_core.inference.thresholds.optimism import Choice
+from rarity_core.inference.thresholds.segment_folds import FOLDS, HeldOut, held_out
+from rarity_core.messages import Conclusion, Note, quoted
+
+SEGMENT_KEYS = ("sensitivity", "specificity", "ppv", "npv", "fpr")
+
+
+@dataclass(frozen=True, eq=False)
+class SegmentResult:
+    """Its metrics are at its own prevalence."""
+
+    name: str
+    threshold: float | None
+    rule: str
+    is_shared: bool  # it has no threshold of its own
+    counts: dict[str, float]
+    metrics: dict[str, Estimate]
+    sweep: Sweep
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "threshold": json_number(self.threshold),
+            "threshold_label": None if self.threshold is None else self.sweep.scale.text(self.threshold),
+            "shared": self.is_shared,
+            "counts": self.counts,
+            "metrics": {key: estimate.to_dict() for key, estimate in self.metrics.items()},
+        }
+
+    def __repr__(self) -> str:
+        return f"{self.name}: {self.rule}"
+
+
+def segment_results(ranking: Ranking, cut: Cut, intervals: Intervals) -> tuple[SegmentResult, ...]:
+    parts = ranking.parts
+    cut = cut if isinstance(cut, SegmentThresholds) else parts.everywhere(cut)
+    kind = int if ranking.scores.weights is None else float
+    whole_parts = {part.members: part.sweep for part in parts.parts if ranking.sweep.design is None}
+    found = []
+    for name, rows in parts.members.items():
+        sweep = whole_parts.get((name,)) or sweep_of(ranking.scores.at(rows))
+        threshold = cut.of(name)
+        row = sweep.row_at(threshold)
+        counts = dict(zip(CELLS, map(kind, sweep.counts(row)), strict=True))
+        metrics = estimates_at(sweep, row, Assumptions(), intervals, SEGMENT_KEYS)
+        is_shared = not cut.has_own(name)
+        found.append(SegmentResult(name, threshold, ranking.rule(threshold), is_shared, counts, metrics, sweep))
+    return tuple(found)
+
+
+def cross_validation(ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals) -> HeldOut | None:
+    """Thresholds that were set by hand are taken to be the best for their number of alerts."""
+    assumptions = choice.assumptions
+    if point.origin == "rule":
+        rule = ranking.by_segment(choice.rule, assumptions).rule
+    else:
+        sweep, row = ranking.decided(point.cut)
+        alerts = float(METRICS["flagged"](sweep.counts(row), assumptions))
+        rule = Criterion("sensitivity", (Constraint("flagged", False, alerts),))
+    asked = (rule, assumptions, intervals)
+    return ranking.cache("segment folds", asked, lambda: held_out(ranking.parts, ranking.sweep, *asked), keep=2)
+
+
+@dataclass(frozen=True, eq=False)
+class SegmentChoice:
+    """How a rule's separate thresholds compare with the one that it would pick for all rows."""
+
+    column: str
+    objective: Metric
+    value: float
+    bound: float  # by how much other thresholds could be better on these rows. It is 0 if these are the best
+    single_rule: str | None  # None if no single threshold meets the limits
+    single_threshold: float | None
+    single_counts: Counts | None
+    single_value: float
+    held_out: HeldOut | None
+    has_parity: bool
+
+    @property
+    def is_exact(self) -> bool:
+        return self.bound == 0
+
+    @property
+    def exactness(self) -> str:
+        if self.is_exact:
+            return "No other thresholds do better under the rule on these rows."
+        text = "The search could not try every combination of thresholds."
+        if math.isinf(self.bound):
+            return f"{text} It has no bound on what others could gain."
+        return f"{text} None is better on these rows by more than {self.objective.text(self.bound)} in {self.objective.phrase}."
+
+    @property
+    def in_sample(self) -> str:
+        metric = self.objective
+        if self.single_rule is None:
+            return "On these rows, no single threshold meets the limits."
+        return (
+            f"On the rows that they were chosen on, the {metric.phrase} is {metric.text(self.value)}, against "
+            f"{metric.text(self.single_value)} with one threshold ({self.single_rule})."
+        )
+
+    @property
+    def conclusion(self) -> Conclusion:
+        subject = f"A threshold for each {self.column}"
+        found = self.held_out
+        if found is None:
+            detail = f"Too few of the {FOLDS} folds could meet the rule to cross-validate it. {self.in_sample}"
+            return Conclusion(f"{subject} could not be tested in new cases.", detail)
+        verb = {"better": "beats", "worse": "does worse than", "unclear": "does not clearly beat"}[found.finding]
+        measure = "sensitivity" if found.measure == "sensitivity" else "share of the amounts caught"
+        detail = (
+            f"Cross-validated, and at the same number of alerts, the {measure} is {number_text(found.separate)} "
+            f"against {number_text(found.single)}: a difference of {found.gain.text()}. {self.in_sample}"
+        )
+        if self.has_parity:
+            detail += " The one threshold is not held to the limit on the gap."
+        return Conclusion(f"{subject} {verb} one threshold in new cases.", detail)
+
+    def to_dict(self) -> dict[str, Any]:
+        single = None
+        if self.single_counts is not None:
+            counts = {cell: float(count) for cell, count in self.single_counts._asdict().items()}
+            single = {"threshold": json_number(self.single_threshold), "counts": counts}
+            single["value"] = json_number(self.single_value)
+        return {
+            "column": self.column,
+            "objective": self.objective.key,
+            "value": json_number(self.value),
+            "exact": self.is_exact,
+            "bound": json_number(self.bound),
+            "one_threshold": single,
+            "cross_validated": self.held_out.to_dict() if self.held_out else None,
+            "conclusion": self.conclusion.text,
+        }
+
+
+def segment_choice(ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals) -> SegmentChoice:
+    rule, assumptions = choice
+    chosen = ranking.by_segment(rule, assumptions)
+    row = ranking.single_row(rule, assumptions)
+    threshold = None if row is None else ranking.sweep.threshold(row)
+    counts = None if row is None else ranking.sweep.counts(row)
+    column = chosen.thresholds.column
+    return SegmentChoice(
+        column=ranking.table.title(column) if ranking.table else column,
+        objective=rule.metric,
+        value=chosen.optimum.value,
+        bound=chosen.optimum.bound,
+        single_rule=None if row is None else ranking.rule(threshold),
+        single_threshold=threshold,
+        single_counts=counts,
+        single_value=math.nan if counts is None else float(rule.metric(counts, assumptions)),
+        held_out=cross_validation(ranking, point, choice, intervals),
+        has_parity=bool(rule.parity),
+    )
+
+
+def segment_notes(ranking: Ranking, point: OperatingPoint, found: SegmentChoice | None) -> list[Note]:
+    if found is None:
+        return []
+    notes = ranking.parts.notes
+    if found.has_parity and notes:
+        notes = [replace(notes[0], text=f"{notes[0].text} For the limit on the gap they count as one segment.")]
+    if not found.is_exact:
+        notes.append(Note("segments_bound", f"{quoted(ranking.name)}: {found.exactness}"))
+    return notes
