@@ -47,7 +47,7 @@ class EvaluateKeywords(_DataKeywords, total=False):
     lower: str | Iterable[str] | bool | None
     count: str | ArrayLike | None
     confidence_in: Mapping[str, str] | None
-    threshold: float | str | Sequence[float | str | None] | None
+    threshold: float | str | Sequence[float | str | None] | Mapping[str, float | str | None] | None
     chosen_here: bool | None
     optimize: str | None
     at_least: Mapping[str, float] | None
@@ -76,6 +76,10 @@ class EvaluateKeywords(_DataKeywords, total=False):
     censored: object
     time_start: str | ArrayLike | None
     time_unit: str | None
+    segment: str | ArrayLike | None
+    bands: float | Sequence[float] | None
+    min_segment: int | None
+    parity: Mapping[str, float] | None
     reader: str | ArrayLike | None
     modality: str | None
     rating: str | None
@@ -93,7 +97,7 @@ class EvaluateKeywords(_DataKeywords, total=False):
     abstain_cost: float | None
     min_coverage: float | None
     abstain_below: float | None
-    stage_cutoffs: float | str | Sequence[float | str | None] | None
+    stage_cutoffs: float | str | Sequence[float | str | None] | Mapping[str, float | str | None] | None
     amount: str | ArrayLike | None
     empty_amount: float | None
     times_amount: str | Iterable[str] | None

@@ -13,6 +13,7 @@ from rarity_core.data.labels import Labels, Positive
 from rarity_core.data.readers import in_each_class, reading_weights
 from rarity_core.data.runs import Runs
 from rarity_core.data.scale import PLAIN, Scale
+from rarity_core.data.segments import FEWEST, Cut, Segments, SegmentThresholds
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import Times
 from rarity_core.data.units import Audited, Units, times_listed
@@ -46,6 +47,9 @@ class Roles:
     censored: Positive | None = None  # the label's values for censoring. Any other is a competing event
     time_unit: TimeUnit | None = None
     reader: str | None = None  # who rated the case that `group` names
+    segment: str | None = None  # each of its values has its own threshold
+    bands: tuple[float, ...] = ()  # where a numeric segment column is cut
+    min_segment: int = FEWEST  # a segment with fewer positives or negatives shares a threshold
     class_scores: tuple[tuple[str, str], ...] = ()  # each class with its column; `scores` then has that of `positive`
     stages: tuple[str, ...] = ()  # the label's classes from first to last, for several cut-offs on the one score
 
@@ -55,7 +59,7 @@ class Roles:
         return bool(self.class_scores or self.stages)
 
 
-OPTIONAL_ROLES = ("count", "group", "weight", "amount", "date", "time", "time_start", "reader")
+OPTIONAL_ROLES = ("count", "group", "weight", "amount", "date", "time", "time_start", "reader", "segment")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +84,7 @@ class Scores:
     followed: Followed | None = None  # the rows that were censored before the horizon are only in its cohort
     readers: tuple[str, ...] = ()  # in a reader study, `repeats` are places among these
     stands_alone: bool = False  # there, every reader of a case has the same value
+    segments: Segments | None = None
 
     @property
     def mass(self) -> NDArray[np.float64] | None:
@@ -151,15 +156,20 @@ class Scores:
 
     def at(self, rows: NDArray[np.intp]) -> "Scores":
         """The rows in these places, in this order. A row can come twice."""
-        names = ("values", "labels", "counts", "groups", "weights", "amounts", "repeats", "followed")
+        names = ("values", "labels", "counts", "groups", "weights", "amounts", "repeats", "followed", "segments")
         columns = {name: getattr(self, name) for name in names}
         parts = {name: values[rows] for name, values in columns.items() if values is not None}
         return replace(self, kept=None, rows_dropped=0, notes=(), **parts)
 
-    def flagged(self, threshold: float | None) -> NDArray[np.bool_]:
-        if threshold is None:
+    def flagged(self, cut: Cut) -> NDArray[np.bool_]:
+        if cut is None:
             return np.zeros(len(self.values), dtype=bool)
+        threshold = cut.of_rows(self.segments) if isinstance(cut, SegmentThresholds) else cut
         return self.values <= threshold if self.lower else self.values >= threshold
+
+    def decided(self, cut: Cut) -> "Scores":
+        """The same rows with a score of 1 where they are flagged, and 0 elsewhere."""
+        return replace(self, values=1.0 * self.flagged(cut), lower=False, scale=PLAIN)
 
     def among(self, chosen: NDArray[np.bool_]) -> "Scores":
         """The part that lies in these rows of the table, with censoring weights of its own.

@@ -12,6 +12,7 @@ from rarity_core.data.row_extras import RowExtras, row_extras
 from rarity_core.data.runs import runs_of
 from rarity_core.data.scale import Computed
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles, ScoredTable, Scores, counts_of, with_real_names
+from rarity_core.data.segments import segments_of
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import times_of
 from rarity_core.data.units import Audited
@@ -81,6 +82,10 @@ def _check_roles(table: Table, roles: Roles) -> None:
         raise InputError(
             "A count says that a row stands for several cases, so it cannot go with a weight or an amount."
         )
+    studies = {"follow-up time": roles.time, "readers": roles.reader, "an audit": roles.audit}
+    for study, given in (studies | {"a decision among several classes": roles.decides_classes}).items():
+        if roles.segment and given:
+            raise InputError(f"A threshold for each segment cannot go with {study}. Leave out one of the two.")
     for name in filter(None, (roles.count, roles.weight, roles.amount)):
         if any(note.code == "limits_ranked" for note in table.notes_on([name])):
             raise InputError(
@@ -113,6 +118,9 @@ def scored_table(table: Table, roles: Roles) -> ScoredTable:
         )
     if roles.reader:
         scores = as_read(table, roles, labels, scores)
+    if roles.segment:
+        segments = segments_of(table, roles.segment, roles.bands, roles.min_segment)
+        scores = tuple(replace(each, segments=segments[each.rows]) for each in scores)
     runs = runs_of(table, roles.run, extras.groups, labels) if roles.run else None
     if runs:
         notes = (*notes, runs.note)

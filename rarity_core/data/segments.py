@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.data.labels import classes_of, identity
-from rarity_core.data.scale import PLAIN, Scale, plain_number
+from rarity_core.data.scale import plain_number
 from rarity_core.data.table import Table
 from rarity_core.messages import InputError, quoted
 
@@ -52,31 +52,35 @@ class SegmentThresholds:
         wanted = identity(name)
         return next((threshold for each, threshold in self.own if identity(each) == wanted), self.shared)
 
+    def has_own(self, name: str) -> bool:
+        return any(identity(each) == identity(name) for each, _ in self.own)
+
     def is_for(self, segments: Segments | None) -> bool:
         return segments is not None and (self.column, self.bands) == (segments.column, segments.bands)
 
-    def of_rows(self, segments: Segments) -> NDArray[np.float64]:
+    def of_rows(self, segments: Segments | None) -> NDArray[np.float64]:
         """Each row's threshold, or NaN where nothing is flagged."""
+        if segments is None:
+            raise InputError(f"The thresholds differ by {quoted(self.column)}, so that column is needed.", "segment")
         own = {identity(name): threshold for name, threshold in self.own}
         by_code = [own.get(identity(name), self.shared) for name in segments.names]
         return np.array([*by_code, self.shared], dtype=float)[segments.codes]
 
-    def text(self, name: str, lower: bool, scale: Scale = PLAIN) -> str:
-        """Such as "score ≥ its region's threshold"."""
-        sign = "≤" if lower else "≥"
-        if self.own:
-            return f"{name} {sign} the threshold for its {self.column}"
-        return "flag nothing" if self.shared is None else f"{name} {sign} {scale.text(self.shared)}"
+    def text(self, name: str, lower: bool) -> str:
+        return f"{name} {'≤' if lower else '≥'} the threshold for its {self.column}"
 
 
 Cut = float | SegmentThresholds | None  # what decides which rows are flagged
 
 
-def needs_one_threshold() -> InputError:
-    return InputError(
-        "This needs one threshold for all rows, and here each segment has its own. "
-        "Leave out the segment column, or keep one segment with a filter."
-    )
+def one_threshold(cut: Cut) -> float | None:
+    """Whatever is not made for segments stops here, and so never passes one threshold's figures off as the total's."""
+    if isinstance(cut, SegmentThresholds):
+        raise InputError(
+            f"This needs one threshold for all rows, and here each value of {quoted(cut.column)} has its own. "
+            "Leave out the segment column, or keep one segment with a filter."
+        )
+    return cut
 
 
 def band_names(bands: tuple[float, ...]) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from rarity_core.data import limits
 from rarity_core.data.classes.rows import ClassRows, check_class_roles, class_rows
 from rarity_core.data.scores import Roles, ScoredTable, Scores
 from rarity_core.data.scoring import scored_table
+from rarity_core.data.segments import Cut, SegmentThresholds
 from rarity_core.data.table import Table
 from rarity_core.data.time.calendars import PERIODS, Calendars, Period
 from rarity_core.evaluation.capacity import Workload
@@ -18,6 +19,8 @@ from rarity_core.evaluation.curves import hull_rows, outline_rows
 from rarity_core.evaluation.distribution import Distribution, distribution_of
 from rarity_core.evaluation.metric import Assumptions, number_text
 from rarity_core.evaluation.rules import Criterion, NoThresholdError, optima, rule_text
+from rarity_core.evaluation.segments.choosing import Chosen, choose
+from rarity_core.evaluation.segments.parts import Parts, parts_of
 from rarity_core.evaluation.sweep import Rows, Sweep, sweep_of
 from rarity_core.messages import Note, counted, quoted
 
@@ -43,7 +46,7 @@ class Ranking:
         """What a project calls it. Its `name` may be a display name."""
         return self.scores.column or self.scores.name
 
-    def rule(self, threshold: float | None) -> str:
+    def rule(self, threshold: Cut) -> str:
         return rule_text(self.name, self.scores.lower, threshold, self.scores.scale)
 
     @cached_property
@@ -100,10 +103,59 @@ class Ranking:
     def optima(self, rule: Criterion, assumptions: Assumptions) -> Rows:
         return self.cache("optima", (rule, assumptions), lambda: optima(self.sweep, self.limited(rule), assumptions))
 
+    @cached_property
+    def parts(self) -> Parts:
+        """Only for scores with segments."""
+        return parts_of(self.scores)
+
+    @property
+    def is_segmented(self) -> bool:
+        """Whether a rule picks several thresholds. It picks one if all the segments are small."""
+        return self.scores.segments is not None and len(self.parts.parts) > 1
+
+    def single_row(self, rule: Criterion, assumptions: Assumptions) -> int | None:
+        """The rule's one threshold for all the segments, whatever their gaps. None if it finds none."""
+        try:
+            return int(self.optima(replace(rule, parity=()), assumptions)[0])
+        except NoThresholdError:
+            return None
+
+    def by_segment(self, rule: Criterion, assumptions: Assumptions) -> Chosen:
+        def chosen() -> Chosen | NoThresholdError:
+            row = self.single_row(rule, assumptions)
+            single = self.sweep.threshold(self.optima(Criterion(), assumptions)[0] if row is None else row)
+            try:
+                self.limited(rule)
+                load = self.workload(rule.capacity.period) if rule.capacity else None
+                return choose(self.parts, rule, assumptions, single, load)
+            except NoThresholdError as error:  # which takes as long to find out
+                return error
+
+        found = self.cache("by segment", (rule, assumptions), chosen, keep=4)
+        if isinstance(found, NoThresholdError):
+            raise NoThresholdError(str(found))
+        return found
+
+    def picked(self, rule: Criterion, assumptions: Assumptions) -> Cut:
+        if self.is_segmented:
+            return self.by_segment(rule, assumptions).thresholds
+        if rule.parity:
+            raise NoThresholdError(
+                "A limit on a gap needs two segments that are large enough for their own thresholds."
+            )
+        return self.sweep.threshold(self.optima(rule, assumptions)[0])
+
+    def decided(self, cut: Cut) -> tuple[Sweep, int]:
+        """A sweep, and its row that flags what this cut does. With segments, its other rows mean nothing."""
+        if not isinstance(cut, SegmentThresholds):
+            return self.sweep, self.sweep.row_at(cut)
+        sweep = self.cache("decided", cut, lambda: sweep_of(self.scores.decided(cut)))
+        return sweep, sweep.row_at(1)
+
     def problem(self, rule: Criterion, assumptions: Assumptions) -> str:
         """Why the rule finds no threshold, if it finds none."""
         try:
-            self.optima(rule, assumptions)
+            self.picked(rule, assumptions)
         except NoThresholdError as error:
             return f"{quoted(self.name)}: {error}"
         return ""
@@ -138,13 +190,16 @@ class Ranking:
             notes.append(Note("few_distinct_scores", text))
         return tuple(notes)
 
-    def cell_rows(self, threshold: float | None, cell: str) -> Rows:
+    def cell_rows(self, threshold: Cut, cell: str) -> Rows:
         """Where the rows of one cell of the contingency table are in the user's table, nearest the threshold first."""
         scores = self.scores
         is_flagged = cell in ("tp", "fp")
         is_positive = cell in ("tp", "fn")
         inside = np.flatnonzero((scores.flagged(threshold) == is_flagged) & (scores.labels == is_positive))
-        keys = scores.values[inside] if is_flagged != scores.lower else -scores.values[inside]
+        values = scores.values[inside]
+        if isinstance(threshold, SegmentThresholds):
+            values = values - np.nan_to_num(threshold.of_rows(scores.segments)[inside])
+        keys = values if is_flagged != scores.lower else -values
         return scores.rows[inside[keys.argsort(kind="stable")]]
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rarity_core.cache import Cache
 from rarity_core.data.scores import Scores
+from rarity_core.data.segments import Cut
 from rarity_core.data.time.calendars import Calendar, Calendars, Period, days_with_rows, period_starts
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.metric import Assumptions
@@ -91,7 +92,7 @@ class Workload:
         values = None if values is None else values[rows]
         return np.bincount(self.of_rows[rows], values, len(self.calendar.starts)).astype(float)
 
-    def alerts(self, threshold: float | None) -> Floats:
+    def alerts(self, threshold: Cut) -> Floats:
         return self.sums(self.scores.flagged(threshold), self.scores.mass)
 
     @cached_property

@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.data.scale import PLAIN, Scale, plain_number
+from rarity_core.data.segments import Cut, SegmentThresholds
 from rarity_core.evaluation.capacity import Capacity, Within
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.metric import Assumptions, Metric
 from rarity_core.evaluation.metrics import metric_named
+from rarity_core.evaluation.parity import Parity
 from rarity_core.evaluation.sweep import Counts, Floats, Rows, Sweep, priced
 from rarity_core.messages import InputError, Note, quoted
 
@@ -31,6 +33,7 @@ class Criterion:
     constraints: tuple[Constraint, ...] = ()
     within_capacity: Within | None = None
     capacity: Capacity | None = None  # a `Decision` keeps this equal to its own, while the rule is within it
+    parity: tuple[Parity, ...] = ()  # only a threshold for each segment can meet these
 
     def __post_init__(self) -> None:
         _ = self.metric
@@ -52,7 +55,7 @@ class Criterion:
             goal = f"the highest {metric.phrase}"
         else:
             goal = f"the lowest {metric.phrase}"
-        limits = [item.text for item in self.constraints]
+        limits = [item.text for item in self.constraints] + [item.text for item in self.parity]
         if self.capacity and self.within_capacity:
             limits.append(self.capacity.limit_text(self.within_capacity))
         return f"{goal} with {' and '.join(limits)}" if limits else goal
@@ -155,8 +158,10 @@ def tie_notes(name: str, sweep: Sweep, rule: Criterion, rows: Rows) -> list[Note
     return [Note("tied_optima", text)]
 
 
-def rule_text(name: str, lower: bool, threshold: float | None, scale: Scale = PLAIN) -> str:
+def rule_text(name: str, lower: bool, threshold: Cut, scale: Scale = PLAIN) -> str:
     """A threshold with its rule, such as "s100b ≥ 0.08". The digits select exactly the same rows when copied."""
+    if isinstance(threshold, SegmentThresholds):
+        return threshold.text(name, lower)
     if threshold is None:
         return "flag nothing"
     sign = "≤" if lower else "≥"

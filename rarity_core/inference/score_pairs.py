@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from itertools import combinations
 
+from rarity_core.data.segments import Cut
 from rarity_core.data.terms import Combination, Term
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.inference.follow_up.concordance import concordance_difference
@@ -61,7 +62,7 @@ def _of_whole_curves(analysis: Analysis, models: tuple[Model, ...], intervals: I
 
 
 def pairs_of(
-    analysis: Analysis, thresholds: list[float | None], models: tuple[Model, ...], intervals: Intervals
+    analysis: Analysis, thresholds: list[Cut], models: tuple[Model, ...], intervals: Intervals
 ) -> tuple[ScorePair, ...]:
     rankings = compared(analysis)
     if len(rankings) == 1:

@@ -165,7 +165,7 @@ def _save(opened: OpenProject, given: Given) -> str:
 
 
 def names_a_rule(given: Given) -> bool:
-    return any(given.get(name) for name in ("optimize", "at_least", "at_most", "within_capacity"))
+    return any(given.get(name) for name in ("optimize", "at_least", "at_most", "within_capacity", "parity"))
 
 
 def apply_step(opened: OpenProject, command: str, given: Given, step: Step) -> None:

@@ -245,16 +245,17 @@ class Conditions(Texts):
 
 
 class Thresholds(Texts):
-    """Each is a number, one of the score's words, "rule", or None to flag nothing."""
+    """Each is a number, one of the score's words, "rule", None to flag nothing, or SEGMENT=T."""
 
-    annotation = "float | str | Sequence[float | str | None]"
+    annotation = "float | str | Sequence[float | str | None] | Mapping[str, float | str | None]"
 
     def parsed(self, typed: list[str], flag: str) -> list[str | None]:
         return [None if text == "none" else text for text in typed]
 
     def checked(self, value: Any) -> tuple[float | str | None, ...]:
         if isinstance(value, Mapping):
-            raise WrongValueError("one threshold, or a list with one for each score", value)
+            thresholds = self.words(self.checked(list(value.values())))
+            return tuple(f"{name}={threshold}" for name, threshold in zip(value, thresholds, strict=True))
         # A 32-bit 1.3 is 1.3, as in a table.
         items = [float(str(each)) if isinstance(each, np.floating) else each for each in _items(value)]
         return tuple(each if each is None or isinstance(each, str) else _number(each) for each in items)

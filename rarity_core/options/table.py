@@ -19,6 +19,7 @@ from rarity_core.options.marker_options import MARKER_OPTIONS, with_marker_comma
 from rarity_core.options.option import Need, Option, Step, panel
 from rarity_core.options.reader_options import READER_OPTIONS
 from rarity_core.options.rule_options import DEPLOYING, with_rule_options
+from rarity_core.options.segment_options import SEGMENT_OPTIONS
 from rarity_core.project.description import CHECKLISTS
 from rarity_core.project.figure_style import LEGENDS
 
@@ -64,7 +65,8 @@ _OPTIONS = (
         "The threshold", EVALUATING, Step.CHOOSE,
         Option("threshold", kinds.Thresholds("T"), "",
                "Flag from this value on: one for all the scores, or one for each. `none` flags nothing, and `rule` "
-               "lets the rule pick that score's.", 10, write=writers.thresholds, step=Step.CUT),
+               "lets the rule pick that score's. With segments, `US=0.5` sets one, and `others=0.4` the rest.", 10,
+               write=writers.thresholds, step=Step.CUT),
         Option("chosen_here", Switch(), "",
                "State that a given threshold was chosen by looking at these data, so that it is corrected for "
                "optimism.", True, write=writers.chosen_here, step=Step.CUT),
@@ -220,6 +222,7 @@ _OPTIONS = (
                "The unit of the time and the horizon. Between two dates, the default is `days`.", "months",
                needs=_TIME),
     ),
+    *panel("Segments", EVALUATING, Step.CHOOSE, *SEGMENT_OPTIONS),
     *panel("Readers and non-inferiority", EVALUATING, Step.CHOOSE, *READER_OPTIONS),
     *MARKER_OPTIONS,
     *panel("Many classes and ordered stages", EVALUATING, Step.CHOOSE, *CLASS_OPTIONS),

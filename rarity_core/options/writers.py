@@ -18,6 +18,7 @@ from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPo
 from rarity_core.messages import InputError, quoted
 from rarity_core.options.kinds import Pair
 from rarity_core.options.option import Given
+from rarity_core.options.segment_thresholds import segment_thresholds, typed_by_segment
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import NextStudy, Project
 from rarity_core.project.edits import updated, with_calibrated_score, with_class_columns, with_column_name
@@ -200,15 +201,21 @@ def _number_for(opened: OpenProject, ranking: Ranking, threshold: float | str | 
     return opened.table().number_for(ranking.column, str(threshold))
 
 
-def thresholds(opened: OpenProject, values: tuple[float | str | None, ...], given: Given) -> None:
+def thresholds(opened: OpenProject, typed: tuple[float | str | None, ...], given: Given) -> None:
     rankings = opened.rankings_in_view()
+    values = typed_by_segment(opened, typed)
     if len(values) == 1:
         values *= len(rankings)
     if values and len(values) != len(rankings):
         raise InputError(f"Give one threshold, or one for each of the {len(rankings)} scores.", "threshold")
     decision = opened.project.decision
     for ranking, threshold in zip(rankings, values, strict=False):
-        if threshold != "rule":
+        if isinstance(threshold, dict):
+            cut = segment_thresholds(
+                ranking, {name: _number_for(opened, ranking, text) for name, text in threshold.items()}
+            )
+            decision = decision.with_cutoff(ranking, Cutoff(None, is_given=True).at(cut))
+        elif threshold != "rule":
             decision = decision.with_cutoff(ranking, Cutoff(_number_for(opened, ranking, threshold), is_given=True))
         elif problem := ranking.problem(decision.rule, decision.assumptions):
             raise InputError(problem)
@@ -222,7 +229,7 @@ def chosen_here(opened: OpenProject, is_stated: bool, given: Given) -> None:
     for ranking in opened.rankings_in_view():
         point = decision.point_of(ranking)
         if is_stated and not point.is_chosen_here:
-            decision = decision.with_cutoff(ranking, Cutoff(point.threshold))
+            decision = decision.with_cutoff(ranking, Cutoff(None).at(point.cut))
     opened.set("decision", decision)
 
 
@@ -234,7 +241,7 @@ def require_fixed_threshold(point: OperatingPoint) -> None:
 def prespecified(opened: OpenProject, is_stated: bool, given: Given) -> None:
     if is_stated:
         require_fixed_threshold(opened.point())
-        opened.set_cutoff(Cutoff(opened.point().threshold, "prespecified"))
+        opened.set_cutoff(Cutoff(None, "prespecified").at(opened.point().cut))
 
 
 # The report

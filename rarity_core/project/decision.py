@@ -98,7 +98,7 @@ class Decision:
         elif objective in _WITHOUT_LIMITS:
             objective = "sensitivity"
         others = tuple(limit for limit in rule.constraints if limit.key != "flagged")
-        rule = Criterion(objective, others, within)
+        rule = Criterion(objective, others, within, parity=rule.parity)
         settled = self.with_settled_capacity(analysis)
         return settled.with_rule(analysis, rule, self.assumptions, also=(self.active_ranking(analysis),))
 
@@ -120,6 +120,8 @@ class Decision:
         saved = self.saved_cutoff(ranking)
         if saved is None or (saved.cutoff.frozen_on and ranking.scores.scale.left_out):
             return None  # a model that has been fitted again is not the one that the threshold was frozen for
+        if saved.cutoff.segments:  # they wait while the segments are other ones
+            return saved.cutoff if saved.cutoff.segments.is_for(ranking.scores.segments) else None
         if is_lost(saved, ranking):
             return replace(saved.cutoff, threshold=None, frozen_on="") if saved.cutoff.guarantee else None
         return replace(saved.cutoff, threshold=threshold_now(saved, ranking))
@@ -216,7 +218,7 @@ class Decision:
             if not before.follows_rule and ranking not in also:
                 continue
             if ranking.problem(changed.rule, assumptions):
-                changed = changed.with_cutoff(ranking, Cutoff(before.threshold, "kept"))
+                changed = changed.with_cutoff(ranking, Cutoff(None, "kept").at(before.cut))
             else:
                 changed = changed.with_cutoff(ranking, None)
         return changed

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rarity_core.data.segments import Cut, SegmentThresholds
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.budget import budget_notes
 from rarity_core.evaluation.metric import Assumptions, decimals_of, fixed_text, total_text
@@ -19,8 +20,8 @@ from rarity_core.inference.tests.head_to_head import clearly_flags_more
 from rarity_core.messages import Note, counted, listed, quoted
 
 
-def _cost_notes(ranking: Ranking, row: int, assumptions: Assumptions) -> list[Note]:
-    sweep = ranking.sweep
+def _cost_notes(ranking: Ranking, threshold: Cut, assumptions: Assumptions) -> list[Note]:
+    sweep, row = ranking.decided(threshold)
     here, nothing, everything = METRICS["cost"](sweep.counts(np.array([row, 0, len(sweep) - 1])), assumptions)
     least, what = min((nothing, "nothing"), (everything, "everything"))
     if here <= least * (1 + 1e-12):
@@ -107,8 +108,10 @@ def _better_point(
 
 
 def beaten_notes(
-    analysis: Analysis, ranking: Ranking, threshold: float | None, intervals: Intervals, as_percent: bool = False
+    analysis: Analysis, ranking: Ranking, threshold: Cut, intervals: Intervals, as_percent: bool = False
 ) -> list[Note]:
+    if isinstance(threshold, SegmentThresholds):  # a rival's one threshold is no match for several that were chosen
+        return []
     counts = counts_at(ranking, threshold)
     if counts.tp + counts.fp == 0 or counts.fn + counts.tn == 0:
         return []
@@ -133,17 +136,17 @@ def beaten_notes(
 
 def own_cautions(
     ranking: Ranking,
-    threshold: float | None,
+    threshold: Cut,
     rule: Criterion | None,
     assumptions: Assumptions,
     estimates: dict[str, Estimate],
 ) -> list[Note]:
     """`rule` is the one that picked the threshold, if any did."""
-    row = ranking.sweep.row_at(threshold)
     notes = []
     if rule:
         notes += _unused_cost_notes(ranking.name, rule, assumptions)
-        notes += budget_notes(ranking, rule, assumptions, row)
+    if rule and not isinstance(threshold, SegmentThresholds):
+        notes += budget_notes(ranking, rule, assumptions, ranking.sweep.row_at(threshold))
     if assumptions.prevalence and rule and any(limit.key == "flagged" for limit in rule.constraints):
         text = (
             f"the limit counts the {total_text(estimates['flagged'].value)} alerts to expect in as many rows at the "
@@ -151,7 +154,7 @@ def own_cautions(
         )
         notes.append(Note("alerts_reweighted", f"{quoted(ranking.name)}: {text}"))
     if assumptions.has_costs or (rule and rule.is_by_cost):
-        notes += _cost_notes(ranking, row, assumptions)
+        notes += _cost_notes(ranking, threshold, assumptions)
     ratio = estimates["lr_positive"]
     if ratio.low <= 1 <= ratio.high:
         text = f"the likelihood ratio's interval includes 1: {ratio.text()}. A flag may say nothing."

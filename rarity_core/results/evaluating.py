@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rarity_core.data.scores import Scores
+from rarity_core.data.segments import Cut, SegmentThresholds
 from rarity_core.evaluation.analysis import CELLS, Analysis, Ranking
 from rarity_core.evaluation.capacity import Capacity
 from rarity_core.evaluation.metric import Assumptions
@@ -40,13 +41,14 @@ from rarity_core.inference.thresholds.overload import capacity_result
 from rarity_core.inference.thresholds.periods import periods_of
 from rarity_core.inference.thresholds.stability import stability_of
 from rarity_core.interruption import report_step
-from rarity_core.messages import Note, quoted
+from rarity_core.messages import InputError, Note, quoted
 from rarity_core.results.cautions import beaten_notes, counts_at, own_cautions
 from rarity_core.results.evaluation import Evaluation, Request, ScoreResult
 from rarity_core.results.follow_up import FollowUpResult
 from rarity_core.results.named import MetricEstimates, ScoreResults
 from rarity_core.results.readers import reader_results, withheld_notes
 from rarity_core.results.risk_model import is_validated, validation_of
+from rarity_core.results.segments import cross_validation, segment_choice, segment_notes, segment_results
 
 
 def areas_of(
@@ -76,6 +78,35 @@ def _picked(ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: 
     return MetricEstimates(cross_validated(ranking, row, repeated, choice.assumptions, intervals))
 
 
+def _total_metrics(ranking: Ranking, cut: Cut, assumptions: Assumptions, intervals: Intervals) -> dict[str, Estimate]:
+    if not isinstance(cut, SegmentThresholds):
+        return metrics_at(ranking, ranking.sweep.row_at(cut), assumptions, intervals)
+    key = (cut, assumptions, intervals)
+    return ranking.cache("metrics", key, lambda: estimates_at(*ranking.decided(cut), assumptions, intervals))
+
+
+def _expected_by_segment(
+    ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals, models: Iterable[Fit]
+) -> MetricEstimates | None:
+    """The thresholds' optimism comes from cross-validation. A model's is that at one threshold with as many alerts."""
+    if picked_of(ranking):
+        raise InputError(
+            "A panel of picked markers cannot have a threshold for each segment. Leave out one of the two."
+        )
+    fitted = fitted_score(models, ranking.column, ranking.scores.lower)
+    folds = cross_validation(ranking, point, choice, intervals) if point.is_chosen_here else None
+    if not folds and (point.is_chosen_here or not fitted):
+        return None
+    sweep, row = ranking.decided(point.cut)
+    optimism = folds.optimism if folds else np.zeros(3)
+    auc = {}
+    if fitted:
+        like = ranking.sweep.row_flagging(float(sweep.tp[row] + sweep.fp[row]))
+        optimism = optimism + optimism_of(ranking.sweep, like, None, fitted, intervals)
+        auc = {"auc": expected_auc(fitted, auc_of(ranking, intervals))}
+    return MetricEstimates(auc | expected_estimates(sweep, row, optimism, choice.assumptions, intervals))
+
+
 def expected_at(
     ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals, models: Iterable[Fit]
 ) -> MetricEstimates | None:
@@ -83,6 +114,9 @@ def expected_at(
 
     A threshold alone has none either if resamples cannot show its optimism.
     """
+    if point.is_by_segment:
+        asked = (point, choice, intervals, tuple(models))
+        return ranking.cache("expected", asked, lambda: _expected_by_segment(ranking, *asked))
     if picked_of(ranking):
         return ranking.cache("expected", (point, choice, intervals), lambda: _picked(ranking, point, choice, intervals))
     sweep = ranking.sweep
@@ -136,15 +170,18 @@ def _evaluate_score(
     tied = []
     stability = None
     if point.origin == "unmet":
-        earlier = ranking.rule(point.threshold)
+        earlier = ranking.rule(point.cut)
         text = f"{point.problem} Its figures are for {earlier}, which does not meet the rule."
         notes.append(Note("limits_unmet", text))
-    if rule:
+    if rule and not point.is_by_segment:
         rows = ranking.optima(rule, assumptions)
         notes += tie_notes(ranking.name, sweep, rule, rows)
         if len(rows) > 1:
             tied = sweep.thresholds[rows[rows > 0]].tolist()
-    if rule and request.stability and picked_of(ranking):
+    if rule and request.stability and point.is_by_segment:
+        text = f"The segments' thresholds for {quoted(ranking.name)} are cross-validated, and not bootstrapped."
+        notes.append(Note("segments_withheld", text))
+    elif rule and request.stability and picked_of(ranking):
         text = f"The threshold of {quoted(ranking.name)} is cross-validated with the screen, and not bootstrapped."
         notes.append(Note("picked", text))
     elif rule and request.stability and _can_be_resampled(ranking) and not sweep.of_readers:
@@ -154,12 +191,12 @@ def _evaluate_score(
             "stability", key, lambda: stability_of(sweep, ranking.limited(rule), assumptions, request.intervals, fitted)
         )
 
-    row = sweep.row_at(point.threshold)
-    metrics = metrics_at(ranking, row, assumptions, request.intervals)
+    decided, row = ranking.decided(point.cut)
+    metrics = _total_metrics(ranking, point.cut, assumptions, request.intervals)
     auc = auc_of(ranking, request.intervals)
     scores = ranking.scores
     positives = scores.cases(scores.labels)
-    notes += own_cautions(ranking, point.threshold, rule, assumptions, metrics)
+    notes += own_cautions(ranking, point.cut, rule, assumptions, metrics)
     notes += auc_notes(ranking, auc)
     areas: dict[str, Any] = areas_of(ranking, assumptions.prevalence, request.max_fpr, request.intervals)
     result = ScoreResult(
@@ -170,7 +207,7 @@ def _evaluate_score(
         rows_dropped=ranking.scores.rows_dropped,
         point=point,
         tied_thresholds=tuple(tied),
-        counts=_cells(sweep.counts(row), float if scores.weights is not None else int),
+        counts=_cells(decided.counts(row), float if scores.weights is not None else int),
         metrics=MetricEstimates(metrics),
         expected=expected_at(ranking, point, request.choice, request.intervals, request.fits),
         stability=stability,
@@ -180,6 +217,12 @@ def _evaluate_score(
         scale=scores.scale,
         levels=ranking.cache("levels", request.intervals, lambda: levels_of(ranking, request.intervals)),
     )
+    if scores.segments:
+        found = (
+            segment_choice(ranking, point, request.choice, request.intervals) if rule and point.is_by_segment else None
+        )
+        result = replace(result, segments=segment_results(ranking, point.cut, request.intervals), segment_choice=found)
+        notes += segment_notes(ranking, found) if rule else []
     return _with_parts(result, analysis, ranking, request), notes
 
 
@@ -190,13 +233,13 @@ def _cells(values: Iterable[Any], kind: type) -> dict[str, float]:
 def _with_parts(result: ScoreResult, analysis: Analysis, ranking: Ranking, request: Request) -> ScoreResult:
     """With what the optional columns and the request add."""
     scores = ranking.scores
-    threshold = result.threshold
+    threshold = result.cut
     if scores.readers:
-        result = replace(result, readers=reader_results(ranking, threshold, request.intervals))
+        result = replace(result, readers=reader_results(ranking, result.threshold, request.intervals))
     if scores.amounts is not None:
         result = replace(result, amounts=_cells(np.bincount(cells_of(scores, threshold), money_of(scores), 4), float))
     if study := analysis.data.follow_up:
-        result = replace(result, follow_up=FollowUpResult(study, ranking, threshold, request.intervals))
+        result = replace(result, follow_up=FollowUpResult(study, ranking, result.threshold, request.intervals))
     if analysis.calendars:
         load = ranking.workload(request.period or request.capacity_period)
         periods = ranking.cache("periods", (threshold, load), lambda: periods_of(load, threshold))
@@ -215,13 +258,13 @@ def _with_parts(result: ScoreResult, analysis: Analysis, ranking: Ranking, reque
         )
         result = replace(result, subgroups=found)
     if (runs := analysis.data.runs) and len(runs) > 1:
-        rule = ranking.limited(request.rule) if result.point.origin == "rule" else None
+        rule = ranking.limited(request.rule) if result.point.origin == "rule" and not ranking.is_segmented else None
         choice = (threshold, rule, request.assumptions)
         result = replace(result, runs=ranking.cache("runs", choice, lambda: across_runs(scores, runs, *choice)))
     if is_validated(ranking):
         validation = validation_of(ranking, analysis.data, request.assumptions.prevalence, request.intervals)
         result = replace(result, calibration=validation)
-    if request.lists_cutoffs:
+    if request.lists_cutoffs and not isinstance(threshold, SegmentThresholds):
         result = replace(result, cutoffs=tuple(cutoff_rows(ranking, threshold, request.assumptions, request.intervals)))
     return result
 
@@ -232,7 +275,7 @@ def _head_to_head(analysis: Analysis, scores: list[ScoreResult], request: Reques
     columns = analysis.roles.scores
     place = columns.index(request.rival) if request.rival in columns[1:] else 1
     pair = (analysis.rankings[0], analysis.rankings[place])
-    thresholds = (scores[0].threshold, scores[place].threshold)
+    thresholds = (scores[0].cut, scores[place].cut)
     return head_to_head(pair, thresholds, request.match, request.assumptions, request.intervals)
 
 
@@ -270,7 +313,7 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
         score, its_notes = _evaluate_score(analysis, ranking, cutoff, request)
         scores.append(score)
         own_notes.append(its_notes)
-        if frees_sweeps:
+        if frees_sweeps and not score.segments:
             _free_sweep(ranking, score.threshold)
     notes = list(analysis.notes)
     for ranking, score, its_notes in zip(analysis.rankings, scores, own_notes, strict=True):
@@ -278,14 +321,14 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
         if not (
             score.point.frozen_on or has_picks(analysis)
         ):  # or else a better threshold would be one that is chosen on these rows
-            notes += beaten_notes(analysis, ranking, score.threshold, request.intervals, request.as_percent)
+            notes += beaten_notes(analysis, ranking, score.cut, request.intervals, request.as_percent)
     models = [model for model in request.models if model.name in analysis.roles.scores]
     comparisons: tuple[ScorePair, ...] = ()
     ranked: tuple[RankedScore, ...] = ()
     if is_ranked(analysis):
         ranked = analysis.cache("ranked", request.intervals, lambda: ranked_scores(analysis, request.intervals))
     else:
-        comparisons = pairs_of(analysis, [score.threshold for score in scores], request.models, request.intervals)
+        comparisons = pairs_of(analysis, [score.cut for score in scores], request.models, request.intervals)
     notes += _pair_notes(analysis, comparisons)
     notes += withheld_notes(analysis, request.stability)
     if analysis.calendars:

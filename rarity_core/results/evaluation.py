@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import pandas as pd
 
 from rarity_core.data.scale import PLAIN, Scale
+from rarity_core.data.segments import Cut, SegmentThresholds
 from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.job import Curve, Job
@@ -38,6 +39,7 @@ from rarity_core.results.margins import MarginTest, margin_tests
 from rarity_core.results.named import MetricEstimates, ScoreResults
 from rarity_core.results.readers import ReaderResult
 from rarity_core.results.risk_model import RiskValidation, as_fractions, validation_of
+from rarity_core.results.segments import SegmentChoice, SegmentResult
 
 if TYPE_CHECKING:
     from rarity_core.frozen.export.classifier import RuleClassifier
@@ -115,19 +117,32 @@ class ScoreResult:
     cutoffs: tuple[CutoffRow, ...] = ()
     readers: tuple[ReaderResult, ...] = ()
     calibration: RiskValidation | None = None  # for a stated risk, an equation, or a model from other data
+    segments: tuple[SegmentResult, ...] = ()  # then the counts and the metrics above are their total's
+    segment_choice: SegmentChoice | None = None  # if a rule chose their thresholds
+
+    @property
+    def cut(self) -> Cut:
+        """One threshold, or those of the segments."""
+        return self.point.cut
 
     @property
     def threshold(self) -> float | None:
+        """It refuses if each segment has its own."""
         return self.point.threshold
 
     @property
+    def single_threshold(self) -> float | None:
+        """None also if each segment has its own."""
+        return None if self.point.is_by_segment else self.threshold
+
+    @property
     def rule(self) -> str:
-        return rule_text(self.name, self.direction == "lower", self.threshold, self.scale)
+        return rule_text(self.name, self.direction == "lower", self.cut, self.scale)
 
     @property
     def threshold_label(self) -> str | None:
         """The threshold as its word, or with its unit."""
-        return None if self.threshold is None else self.scale.text(self.threshold)
+        return None if self.single_threshold is None else self.scale.text(self.single_threshold)
 
     @property
     def expected_auc(self) -> Estimate | None:
@@ -163,7 +178,7 @@ class ScoreResult:
             "negatives": self.negatives,
             "rows_dropped": self.rows_dropped,
             **{key: estimate.to_dict() for key, estimate in self.estimates().items() if key in CURVE_KEYS},
-            "threshold": json_number(self.threshold),
+            "threshold": json_number(self.single_threshold),
             "threshold_label": self.threshold_label,
             "tied_thresholds": [json_number(threshold) for threshold in self.tied_thresholds],
             "counts": self.counts,
@@ -173,15 +188,17 @@ class ScoreResult:
             found["expected"] = {key: estimate.to_dict() for key, estimate in self.expected.items()}
         if self.auc_corrected is not None:
             found["auc_corrected"] = json_number(self.auc_corrected)
+        if isinstance(self.cut, SegmentThresholds):
+            found["shared_threshold"] = json_number(self.cut.shared)
         if self.amounts:
             found["amounts"] = self.amounts
         if self.periods:
             found["periods"] = self.periods.to_list()
             found["trends"] = {trend.key: trend.to_dict() for trend in self.periods.trends}
-        for key in ("calibration", "stability", "capacity", "subgroups", "runs", "follow_up"):
+        for key in ("calibration", "stability", "capacity", "subgroups", "runs", "follow_up", "segment_choice"):
             if part := getattr(self, key):
                 found[key] = part.to_dict()
-        for key in ("levels", "cutoffs", "readers"):
+        for key in ("levels", "cutoffs", "readers", "segments"):
             if rows := getattr(self, key):
                 found[key] = [row.to_dict() for row in rows]
         return found
@@ -313,6 +330,10 @@ class Evaluation:
     def counts(self) -> pd.DataFrame:
         """One row for each score, with its threshold and its contingency table."""
         return frames.counts_frame(self)
+
+    def segments(self) -> pd.DataFrame:
+        """One row for each score and segment, with its threshold, its contingency table and its rates."""
+        return frames.segments_frame(self)
 
     def periods(self) -> pd.DataFrame:
         """One row for each score and each day, week or month, at the score's threshold."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from rarity_core.data.segments import Cut, one_threshold
 from rarity_core.evaluation.analysis import CELLS, Ranking
 from rarity_core.evaluation.metric_names import metric_key
 from rarity_core.evaluation.metrics import metric_named
@@ -39,11 +40,24 @@ def thresholds_frame(result: "Evaluation", names: str | Iterable[str]) -> pd.Dat
 
 
 def counts_frame(result: "Evaluation") -> pd.DataFrame:
-    rows = [{"score": score.name, "threshold": score.threshold, **score.counts} for score in result.scores]
+    rows = [{"score": score.name, "threshold": score.single_threshold, **score.counts} for score in result.scores]
     return pd.DataFrame(rows).astype({"threshold": float})
 
 
-def _decisions(result: "Evaluation", ranking: Ranking, threshold: float | None) -> pd.DataFrame:
+def segments_frame(result: "Evaluation") -> pd.DataFrame:
+    rows = [
+        {"score": score.name, "segment": each.name, "threshold": each.threshold, "shared": each.is_shared}
+        | each.counts
+        | {key: estimate.value for key, estimate in each.metrics.items()}
+        for score in result.scores
+        for each in score.segments
+    ]
+    if not rows:
+        raise InputError("This evaluation has no segments. Name their column with segment=.")
+    return pd.DataFrame(rows).astype({"threshold": float})
+
+
+def _decisions(result: "Evaluation", ranking: Ranking, threshold: Cut) -> pd.DataFrame:
     scores = ranking.scores
     columns = {
         "value": scores.values,
@@ -55,7 +69,7 @@ def _decisions(result: "Evaluation", ranking: Ranking, threshold: float | None) 
     used = pd.DataFrame(columns, index=row_numbers[scores.rows])
     if scores.followed:  # a row that was censored before the horizon has a decision, and no outcome
         cohort = scores.followed.cohort
-        flagged = pd.array(cohort.flagged(threshold, scores.lower), dtype="boolean")
+        flagged = pd.array(cohort.flagged(one_threshold(threshold), scores.lower), dtype="boolean")
         used = used.reindex(row_numbers[cohort.covered]).assign(value=cohort.values, flagged=flagged)
     if not row_numbers.is_unique:  # a row of the file holds both a case and a control
         frame = used.rename_axis("row")
@@ -69,7 +83,7 @@ def _decisions(result: "Evaluation", ranking: Ranking, threshold: float | None) 
 
 def decisions_frame(result: "Evaluation", which: str | int | None) -> pd.DataFrame:
     wanted = result.scores if which is None else (result.scores[which],)
-    parts = [_decisions(result, ranking, score.threshold) for ranking, score in result.ranked if score in wanted]
+    parts = [_decisions(result, ranking, score.cut) for ranking, score in result.ranked if score in wanted]
     return pd.concat(parts)
 
 

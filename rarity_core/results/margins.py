@@ -36,7 +36,7 @@ def margin_tests(result: "Evaluation") -> tuple[MarginTest, ...]:
     for rival, other in (each for each in others if each[1].name in pairs):
         gaps = {"auc": pairs[other.name].difference}
         if gaps["auc"].is_defined and any(metric != "auc" for metric, _ in request.margins):
-            thresholds = (first.threshold, other.threshold)
+            thresholds = (first.cut, other.cut)
             found = head_to_head((ranking, rival), thresholds, "own", request.assumptions, request.intervals)
             gaps |= {"sensitivity": found.sensitivity, "specificity": found.specificity}
         for metric, margin in request.margins:

@@ -104,7 +104,8 @@ class SegmentChoice:
         text = "The search could not try every combination of thresholds."
         if math.isinf(self.bound):
             return f"{text} It has no bound on what others could gain."
-        return f"{text} None is better on these rows by more than {self.objective.text(self.bound)} in {self.objective.phrase}."
+        most = f"{self.objective.text(self.bound)} in {self.objective.phrase}"
+        return f"{text} None is better on these rows by more than {most}."
 
     @property
     def in_sample(self) -> str:
@@ -172,12 +173,10 @@ def segment_choice(ranking: Ranking, point: OperatingPoint, choice: Choice, inte
     )
 
 
-def segment_notes(ranking: Ranking, point: OperatingPoint, found: SegmentChoice | None) -> list[Note]:
-    if found is None:
-        return []
+def segment_notes(ranking: Ranking, found: SegmentChoice | None) -> list[Note]:
     notes = ranking.parts.notes
-    if found.has_parity and notes:
+    if found and found.has_parity and notes:
         notes = [replace(notes[0], text=f"{notes[0].text} For the limit on the gap they count as one segment.")]
-    if not found.is_exact:
+    if found and not found.is_exact:
         notes.append(Note("segments_bound", f"{quoted(ranking.name)}: {found.exactness}"))
     return notes

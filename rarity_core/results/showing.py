@@ -23,7 +23,7 @@ _HEADLINE_METRICS = [metric for metric in METRICS.values() if metric.group == HE
 
 
 def _rule(score: "ScoreResult") -> str:
-    return f"{score.name}: {score.rule}" if score.threshold is None else score.rule
+    return f"{score.name}: {score.rule}" if score.cut is None else score.rule
 
 
 def _headline_text(metrics: Mapping[str, Estimate]) -> str:
@@ -34,6 +34,21 @@ def _expected_lines(score: "ScoreResult") -> list[str]:
     return [f"expected in new cases: {_headline_text(score.expected)}"] if score.expected else []
 
 
+def _segment_lines(score: "ScoreResult") -> list[str]:
+    lines = [repr(segment) for segment in score.segments[:_MOST_SCORES]]
+    if len(score.segments) > _MOST_SCORES:
+        lines.append(f"… and {counted(len(score.segments) - _MOST_SCORES, 'more segment')} in .segments")
+    return [*lines, score.segment_choice.conclusion.headline] if score.segment_choice else lines
+
+
+def _segments_html(score: "ScoreResult") -> str:
+    if not score.segments:
+        return ""
+    rows = ([each.name, each.rule, *map(total_text, each.counts.values())] for each in score.segments)
+    table = html_table(["Segment", "Flagged when", *map(str.upper, CELLS)], rows)
+    return table + (html_paragraph(score.segment_choice.conclusion.text) if score.segment_choice else "")
+
+
 def score_text(score: "ScoreResult") -> str:
     lines = [
         _rule(score),
@@ -41,6 +56,7 @@ def score_text(score: "ScoreResult") -> str:
         _headline_text(score.metrics),
         *_expected_lines(score),
         ", ".join(f"{cell.upper()} {total_text(count)}" for cell, count in score.counts.items()),
+        *_segment_lines(score),
         *([score.calibration.conclusion.headline] if score.calibration else []),
     ]
     if score.follow_up:
@@ -52,7 +68,7 @@ def scores_text(scores: Sequence["ScoreResult"]) -> str:
     lines = []
     for score in scores[:_MOST_SCORES]:
         observed = f"{_rule(score)}: AUC {score.auc_text()}, {_headline_text(score.metrics)}"
-        lines.append("\n  ".join((observed, *_expected_lines(score))))
+        lines.append("\n  ".join((observed, *_expected_lines(score), *_segment_lines(score))))
     if len(scores) > _MOST_SCORES:
         lines.append(f"… and {counted(len(scores) - _MOST_SCORES, 'more score')}")
     return "\n".join(lines)
@@ -118,7 +134,7 @@ def _scores_table(scores: Sequence["ScoreResult"]) -> str:
             rows.append([f"{metric.name}, expected in new cases", *expected])
     for cell, name in CELLS.items():
         rows.append([name.capitalize(), *(total_text(score.counts[cell]) for score in scores)])
-    return html_table(["", *(score.name for score in scores)], rows)
+    return html_table(["", *(score.name for score in scores)], rows) + "".join(map(_segments_html, scores))
 
 
 def scores_html(scores: Sequence["ScoreResult"]) -> str:

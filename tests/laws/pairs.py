@@ -14,6 +14,7 @@ NOT_TRIED = (
     # A decision among several classes goes with few other options. tests/classes has its laws.
     *("class_scores", "stages", "class_costs", "class_rule", "class_weights", "stage_cutoffs"),
     *("abstain_cost", "abstain_below", "min_coverage"),
+    *("segment", "bands", "min_segment", "parity"),  # they replace the one threshold; tests/segments has their laws
     "export",  # it only writes files, which tests/frozen runs
 )
 _RULES = ("optimize", "at_least", "at_most", "within_capacity")

@@ -1,7 +1,7 @@
 """The best row of each part's sweep, for a rule on the total.
 
-A limit on a gap is met by branch and bound. Every part's metric must lie in one window as wide as the gap, so the search
-splits the range in which that window can start, and solves each range as if the window spanned all of it.
+A limit on a gap is met by branch and bound. Every part's metric must lie in one window as wide as the gap, so the
+search splits the range in which that window can start, and solves each range as if the window spanned all of it.
 """
 
 import heapq
@@ -209,7 +209,8 @@ def best_rows(problem: Problem, work: float = FULL, also: Sequence[Rows] = ()) -
         raise _unmet(problem.rule, is_certain=ceiling == -math.inf)
     gain = best.rank[0]
     bound = ceiling - gain if ceiling > gain + 1e-10 * max(1, abs(gain)) else 0.0
-    return Optimum(best.rows, gain if problem.rule.metric.better == "higher" else -gain, bound)
+    value = problem.rule.metric(problem.counts(problem.sums(best.rows[None])), problem.assumptions)
+    return Optimum(best.rows, float(value[0]), bound)
 
 
 def _unmet(rule: Criterion, is_certain: bool) -> NoThresholdError:

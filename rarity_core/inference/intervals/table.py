@@ -12,6 +12,7 @@ from functools import cache
 import numpy as np
 
 from rarity_core.data.scores import Scores
+from rarity_core.data.segments import Cut
 from rarity_core.evaluation.formula import compute, parse
 from rarity_core.evaluation.metric import Assumptions, Metric
 from rarity_core.evaluation.metrics import METRICS
@@ -38,7 +39,7 @@ _SPHERE = np.hstack(
 )
 
 
-def cells_of(scores: Scores, threshold: float | None) -> Rows:
+def cells_of(scores: Scores, threshold: Cut) -> Rows:
     """For each row 0, 1, 2 or 3: TP, FP, FN or TN."""
     return 2 * ~scores.flagged(threshold) + ~scores.labels
 

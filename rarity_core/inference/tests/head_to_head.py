@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.data.scores import Scores
+from rarity_core.data.segments import Cut, SegmentThresholds, one_threshold
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.sweep import Floats, Rows, money_of
@@ -111,7 +112,7 @@ class HeadToHead:
     a: Ranking
     b: Ranking
     match: Match
-    thresholds: tuple[float | None, float | None]
+    thresholds: tuple[Cut, Cut]
     positives: Disagreement
     negatives: Disagreement
     sensitivity: Estimate
@@ -135,7 +136,7 @@ class HeadToHead:
             "b": self.b.name,
             "match": self.match,
             "rows": self.rows,
-            "thresholds": [json_number(threshold) for threshold in self.thresholds],
+            "thresholds": [None if isinstance(cut, SegmentThresholds) else json_number(cut) for cut in self.thresholds],
             "positives": self.positives.to_dict(),
             "negatives": self.negatives.to_dict(),
             "sensitivity": self.sensitivity.to_dict(),
@@ -155,7 +156,7 @@ def _matched(a: Ranking, threshold: float | None, b: Ranking, match: Match) -> f
 
 def head_to_head(
     pair: tuple[Ranking, Ranking],
-    thresholds: tuple[float | None, float | None],
+    thresholds: tuple[Cut, Cut],
     match: Match,
     assumptions: Assumptions,
     intervals: Intervals,
@@ -165,8 +166,10 @@ def head_to_head(
     scores = a.scores
     if not has_both_classes(scores):
         raise InputError(f"The rows that both {quoted(a.name)} and {quoted(b.name)} have do not hold both classes.")
+    if any(isinstance(cut, SegmentThresholds) for cut in thresholds):  # they have no one place to be moved to
+        match = "own"
     if match != "own":
-        thresholds = (thresholds[0], _matched(a, thresholds[0], b, match))
+        thresholds = (thresholds[0], _matched(a, one_threshold(thresholds[0]), b, match))
     by_a = scores.flagged(thresholds[0])
     by_b = b.scores.flagged(thresholds[1])
     amounts = None

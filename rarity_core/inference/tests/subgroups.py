@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rarity_core.data.labels import classes_of
 from rarity_core.data.scores import ScoredTable, Scores
+from rarity_core.data.segments import Cut, SegmentThresholds
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.sweep import Counts, Sweep, sweep_of
 from rarity_core.inference.intervals.estimate import Estimate, json_number
@@ -58,9 +59,7 @@ class Subgroups:
         return {"column": self.column, "groups": groups, "p": {key: json_number(p) for key, p in self.p.items()}}
 
 
-def subgroups_of(
-    data: ScoredTable, scores: Scores, threshold: float | None, column: str, intervals: Intervals
-) -> Subgroups:
+def subgroups_of(data: ScoredTable, scores: Scores, threshold: Cut, column: str, intervals: Intervals) -> Subgroups:
     if scores.readers:
         raise InputError("Subgroups cannot be compared in a reader study. Filter the rows to analyse one.", "where")
     """Each subgroup is at its own prevalence. Rows with a gap in the column are listed, and are not in the tests."""
@@ -89,10 +88,14 @@ def subgroups_of(
             )
         own_weights[inside] = part.units.mass
         sweep = sweep_of(part)
-        row = sweep.row_at(threshold)
+        if isinstance(threshold, SegmentThresholds):
+            decided = sweep_of(part.decided(threshold))
+            row = decided.row_at(1)
+        else:
+            decided, row = sweep, sweep.row_at(threshold)
         auc = auc_estimate(sweep, intervals) if sweep.positives and sweep.negatives else Estimate(math.nan)
-        estimates = {"auc": auc} | estimates_at(sweep, row, Assumptions(), intervals, _KEYS)
-        groups.append(Subgroup(name, sweep.counts(row), estimates, sweep, inside))
+        estimates = {"auc": auc} | estimates_at(decided, row, Assumptions(), intervals, _KEYS)
+        groups.append(Subgroup(name, decided.counts(row), estimates, sweep, inside))
     if scores.followed and scores.weights is not None:  # the tests take each subgroup's censoring weights as known
         scores = replace(scores, weights=own_weights, followed=None)
     named = [(group.inside, group.sweep) for group in groups if group.name != MISSING]

@@ -8,6 +8,7 @@ import numpy as np
 
 from rarity_core.data.runs import Runs
 from rarity_core.data.scores import Scores
+from rarity_core.data.segments import Cut
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import Criterion, NoThresholdError, optima
@@ -80,7 +81,7 @@ def _best_threshold(run: Scores, share: float, rule: Criterion, assumptions: Ass
 
 
 def across_runs(
-    scores: Scores, runs: Runs, threshold: float | None, rule: Criterion | None, assumptions: Assumptions
+    scores: Scores, runs: Runs, threshold: Cut, rule: Criterion | None, assumptions: Assumptions
 ) -> AcrossRuns:
     """Without a `rule`, the threshold was fixed, and no run chooses its own."""
     total = scores.units.mass.sum()

@@ -1,9 +1,10 @@
 """A score's threshold, and how it was chosen."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from rarity_core.data.segments import Cut, SegmentThresholds, one_threshold
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion
@@ -30,20 +31,41 @@ class Cutoff:
     guarantee: Guarantee | None = None
     is_given: bool = False
     frozen_on: str = ""
+    segments: SegmentThresholds | None = None  # they decide in place of `threshold`, which is then their shared one
 
     def __post_init__(self) -> None:
-        if self.threshold is not None and math.isnan(self.threshold):
+        own = [threshold for _, threshold in self.segments.own] if self.segments else []
+        if any(each is not None and math.isnan(each) for each in (self.threshold, *own)):
             raise InputError("The threshold must be a number.", {"threshold": 0.5})
+
+    @property
+    def cut(self) -> Cut:
+        return self.segments or self.threshold
+
+    def at(self, cut: Cut) -> "Cutoff":
+        """The same, with one threshold or with those of the segments."""
+        if isinstance(cut, SegmentThresholds):
+            return replace(self, threshold=cut.shared, segments=cut)
+        return replace(self, threshold=cut, segments=None)
 
 
 @dataclass(frozen=True)
 class OperatingPoint:
-    threshold: float | None
+    cut: Cut
     origin: Literal["rule", "unmet", "direct", "prespecified", "guarantee"]
     guarantee: Guarantee | None = None
     problem: str = ""  # for the origin "unmet": why the rule finds no threshold
     is_given: bool = False
     frozen_on: str = ""  # for the origin "prespecified": the other file that it was chosen on, if any
+
+    @property
+    def threshold(self) -> float | None:
+        """It refuses if each segment has its own. What works with those too reads `cut`."""
+        return one_threshold(self.cut)
+
+    @property
+    def is_by_segment(self) -> bool:
+        return isinstance(self.cut, SegmentThresholds)
 
     @property
     def is_chosen_here(self) -> bool:
@@ -55,21 +77,17 @@ class OperatingPoint:
         return self.origin in ("rule", "unmet")
 
 
-def _picked(ranking: Ranking, rule: Criterion, assumptions: Assumptions) -> float | None:
-    return ranking.sweep.threshold(ranking.optima(rule, assumptions)[0])
-
-
 def operating_point(
     ranking: Ranking, rule: Criterion, cutoff: Cutoff | None, assumptions: Assumptions
 ) -> OperatingPoint:
     """Without a cut-off, the score follows the rule."""
     if cutoff and cutoff.frozen_on:
-        return OperatingPoint(cutoff.threshold, "prespecified", frozen_on=cutoff.frozen_on)
+        return OperatingPoint(cutoff.cut, "prespecified", frozen_on=cutoff.frozen_on)
     if cutoff is None or cutoff.origin == "kept":
         problem = ranking.problem(rule, assumptions)
         if not problem:
-            return OperatingPoint(_picked(ranking, rule, assumptions), "rule")
-        threshold = cutoff.threshold if cutoff else _picked(ranking, Criterion(), assumptions)
+            return OperatingPoint(ranking.picked(rule, assumptions), "rule")
+        threshold = cutoff.cut if cutoff else ranking.picked(Criterion(), assumptions)
         return OperatingPoint(threshold, "unmet", problem=problem)
 
     if cutoff.guarantee:
@@ -77,5 +95,5 @@ def operating_point(
         if row is not None:
             return OperatingPoint(ranking.sweep.threshold(row), "guarantee", cutoff.guarantee)
     if cutoff.origin == "prespecified":
-        return OperatingPoint(cutoff.threshold, "prespecified")
-    return OperatingPoint(cutoff.threshold, "direct", is_given=cutoff.is_given)
+        return OperatingPoint(cutoff.cut, "prespecified")
+    return OperatingPoint(cutoff.cut, "direct", is_given=cutoff.is_given)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.segments import Cut
 from rarity_core.data.units import sums_by
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.capacity import ROUNDING, Capacity, Workload
@@ -32,7 +33,7 @@ class Overload:
         return self.periods.has_interval
 
 
-def _drawn_alerts(load: Workload, threshold: float | None, seed: int) -> Floats | None:
+def _drawn_alerts(load: Workload, threshold: Cut, seed: int) -> Floats | None:
     """Likely numbers of alerts in each period of the whole population. None if every case is in the file.
 
     Weighted counts scatter more than true ones, so too many of them pass a capacity. The alerts among the cases that
@@ -71,7 +72,7 @@ def _estimate(draws: Floats, intervals: Intervals) -> Estimate:
     return Estimate(*map(float, np.quantile(draws, (0.5, low, high), method="nearest")))
 
 
-def overload_of(ranking: Ranking, threshold: float | None, capacity: Capacity, intervals: Intervals) -> Overload:
+def overload_of(ranking: Ranking, threshold: Cut, capacity: Capacity, intervals: Intervals) -> Overload:
     def overload() -> Overload:
         load = ranking.workload(capacity.period)
         drawn = None if threshold is None else _drawn_alerts(load, threshold, intervals.seed)
@@ -129,18 +130,16 @@ class CapacityResult:
         return found
 
 
-def capacity_result(
-    ranking: Ranking, threshold: float | None, capacity: Capacity, intervals: Intervals
-) -> CapacityResult:
+def capacity_result(ranking: Ranking, threshold: Cut, capacity: Capacity, intervals: Intervals) -> CapacityResult:
     load = ranking.workload(capacity.period)
     scores = load.scores
     sweep = ranking.sweep
-    row = sweep.row_at(threshold)
+    decided, row = ranking.decided(threshold)
     ways = (cells_of(scores, threshold), 2 * ~load.top(capacity.reviews) + ~scores.labels)
     return CapacityResult(
         allowed=capacity,
         periods_worked=load.worked,
-        mean_alerts=float(sweep.tp[row] + sweep.fp[row]) / (load.length or np.nan),
+        mean_alerts=float(decided.tp[row] + decided.fp[row]) / (load.length or np.nan),
         overload=overload_of(ranking, threshold, capacity, intervals),
         cells=np.array([sums_by(way, scores.mass, 4) for way in ways]),
         amounts=None if scores.amounts is None else np.array([sums_by(way, money_of(scores), 4) for way in ways]),

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.data.scores import Scores
+from rarity_core.data.segments import Cut
 from rarity_core.data.time.calendars import Calendar
 from rarity_core.data.units import sums_by
 from rarity_core.evaluation.capacity import Workload
@@ -126,7 +127,7 @@ def _trends(load: Workload, flagged: NDArray[np.bool_]) -> tuple[Trend, ...]:
     return tuple(replace(trend, holm_p=p) for trend, p in zip(trends, adjusted, strict=True))
 
 
-def periods_of(load: Workload, threshold: float | None) -> Periods:
+def periods_of(load: Workload, threshold: Cut) -> Periods:
     scores = load.scores
     count = len(load.calendar.starts)
     places = cells_of(scores, threshold)

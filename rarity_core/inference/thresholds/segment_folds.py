@@ -61,7 +61,7 @@ def _dealt(order: Rows, strata: Rows, rng: np.random.Generator) -> Rows:
 
 
 def _test_masses(parts: Parts, repeats: int, seed: int) -> Iterator[Floats]:
-    """For each fold, the cases of each row that it tests. Classes and parts are spread evenly, and groups stay whole."""
+    """For each fold, the cases of each row that it tests. Classes and parts are spread evenly. Groups stay whole."""
     scores = parts.scores
     mass = scores.units.mass
     rng = np.random.default_rng([seed, 4])

@@ -19,6 +19,7 @@ ROLE_NAMES = {
     "amount": "Amount",
     "date": "Date",
     "reader": "Reader",
+    "segment": "Segment",
     "time": "Follow-up time",
     "time_start": "Follow-up started on",
 }
