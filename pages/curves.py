@@ -23,7 +23,8 @@ text.notes((note for note in result.notes if note.code in ("auc_below_half", "da
 views = {"Curves": lambda: charts.show_curves(opened, result)}
 if len(result.scores) > 1 and not has_picks(result.analysis):
     views["Head to head"] = lambda: show_head_to_head(opened)
-views["Every cut-off"] = lambda: show_cutoffs(opened)
+if not result.scores[0].point.is_by_segment:
+    views["Every cut-off"] = lambda: show_cutoffs(opened)
 views["Calibration and net benefit"] = lambda: show_risks(opened, result)
 if len(opened.file_table().frame.columns) > 2 or opened.project.combined:
     views[markers.TITLE] = lambda: markers.show_markers(opened)

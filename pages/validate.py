@@ -32,6 +32,6 @@ elif opened.roles().date:
     first = "Over time"
 widgets.tabs("validate", views, first)
 text.caption(
-    f"The score and its threshold ({opened.ranking().rule(opened.point().threshold)}) come from the Threshold page. "
+    f"The score and its threshold ({opened.ranking().rule(opened.point().cut)}) come from the Threshold page. "
     f"Intervals are at {opened.project.decision.intervals.percent}."
 )

@@ -21,7 +21,7 @@ from rarity_core.evaluation.metric import Assumptions, number_text
 from rarity_core.evaluation.rules import Criterion, NoThresholdError, optima, rule_text
 from rarity_core.evaluation.segments.choosing import Chosen, choose
 from rarity_core.evaluation.segments.parts import Parts, parts_of
-from rarity_core.evaluation.sweep import Rows, Sweep, sweep_of
+from rarity_core.evaluation.sweep import Counts, Rows, Sweep, sweep_of
 from rarity_core.messages import Note, counted, quoted
 
 CELLS = {"tp": "true positives", "fp": "false positives", "fn": "false negatives", "tn": "true negatives"}
@@ -151,6 +151,10 @@ class Ranking:
             return self.sweep, self.sweep.row_at(cut)
         sweep = self.cache("decided", cut, lambda: sweep_of(self.scores.decided(cut)))
         return sweep, sweep.row_at(1)
+
+    def counts_at(self, cut: Cut) -> Counts:
+        sweep, row = self.decided(cut)
+        return sweep.counts(row)
 
     def problem(self, rule: Criterion, assumptions: Assumptions) -> str:
         """Why the rule finds no threshold, if it finds none."""

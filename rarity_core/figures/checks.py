@@ -89,7 +89,7 @@ def zones(ranking: Ranking, sensitivity: float, specificity: float) -> go.Figure
 
 def head_to_head(found: HeadToHead) -> go.Figure:
     """Who flags what. Each bar is on its own scale, since false alarms can far outnumber the positives."""
-    own = found.a.sweep.counts(found.a.sweep.row_at(found.thresholds[0]))
+    own = found.a.counts_at(found.thresholds[0])
     only_a = np.array([found.positives.only_a, found.negatives.only_a], dtype=float)
     only_b = np.array([found.positives.only_b, found.negatives.only_b], dtype=float)
     both = np.array([own.tp, own.fp], dtype=float) - only_a

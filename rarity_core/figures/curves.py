@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from rarity_core.evaluation.curves import hull_rows, outline_rows
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.risks import net_benefit
-from rarity_core.evaluation.sweep import Floats, Sweep
+from rarity_core.evaluation.sweep import Counts, Floats, Sweep
 from rarity_core.figures import parts, queue, scores
 from rarity_core.figures.risks import calibration, risks_in
 from rarity_core.figures.scores import add_point, colour_of, on_same_rows, prevalence_of, prevalences, set_score_axis
@@ -59,23 +59,24 @@ def cost(result: Evaluation) -> go.Figure:
         costs = least_costs(ranking.sweep, shares)
         _add_line(figure, shares, costs, f"{ranking.name}, at its best", colour_of(ranking))
     first = rankings[0]
-    counts = first.sweep.counts(first.sweep.row_at(result.scores[0].threshold))
+    counts = first.counts_at(result.scores[0].cut)
     ends = np.array([METRICS[key](counts, assumptions) for key in ("fpr", "fnr")])
     _add_line(figure, np.array([0, 1]), ends, f"{result.scores[0].rule}, kept fixed", colour_of(first), dash="dash")
     return figure.update_xaxes(range=[0, 1]).update_yaxes(range=[0, 0.55])
 
 
 def _workload(result: Evaluation, figure: go.Figure, is_lift: bool) -> go.Figure:
+    def shares(counts: Counts) -> tuple[Floats, Floats]:
+        flagged = METRICS["flagged"](counts, result.request.assumptions) / sum(counts)
+        found = counts.tp / (counts.tp + counts.fn)
+        return flagged, found / np.where(flagged > 0, flagged, np.nan) if is_lift else found
+
     for ranking, score in result.ranked:
         sweep = ranking.sweep
-        row = sweep.row_at(score.threshold)
-        rows = np.union1d(outline_rows(sweep), row)
-        share = METRICS["flagged"](sweep.counts(rows), result.request.assumptions) / (sweep.positives + sweep.negatives)
-        found = sweep.tp[rows] / sweep.positives
-        if is_lift:
-            found = found / np.where(rows > 0, share, np.nan)
-        _add_line(figure, share, found, score.name, colour_of(ranking))
-        add_point(figure, share[rows == row][0], found[rows == row][0], ranking, score)
+        rows = np.union1d(outline_rows(sweep), sweep.row_at(score.single_threshold))
+        _add_line(figure, *shares(sweep.counts(rows)), score.name, colour_of(ranking))
+        x, y = shares(ranking.counts_at(score.cut))
+        add_point(figure, float(x), float(y), ranking, score)
     return figure
 
 

@@ -27,7 +27,7 @@ def _alert_limit(result: Evaluation) -> tuple[float, str] | None:
     limits = [each.value for each in rule.constraints if each.key == "flagged" and not each.at_least]
     if limits and not rule.capacity:
         return min(limits), f"Capacity: {min(limits):,.0f} in all"
-    if score.capacity is None:
+    if score.capacity is None or score.point.is_by_segment:
         return None
     allowed = score.capacity.allowed
     within = rule.within_capacity or "always"
@@ -42,7 +42,9 @@ def saving(result: Evaluation) -> go.Figure:
     highest = 0.0
     for ranking, score in zip(on_same_rows(figure, result.analysis.rankings), result.scores, strict=False):
         sweep = ranking.sweep
-        marked = np.array([sweep.row_at(score.threshold), ranking.optima(Criterion("net_saving"), assumptions)[0]])
+        marked = np.array(
+            [sweep.row_at(score.single_threshold), ranking.optima(Criterion("net_saving"), assumptions)[0]]
+        )
         steps = np.geomspace(1, len(sweep) - 1, 400).round().astype(int)
         rows = np.unique(np.concatenate((outline_rows(sweep), steps, marked)))
         alerts, saved = (METRICS[key](sweep.counts(rows), assumptions) for key in ("flagged", "net_saving"))
@@ -53,11 +55,15 @@ def saving(result: Evaluation) -> go.Figure:
             x=alerts[1:], y=saved[1:], name=literal(score.name), mode="lines", line=line, hovertemplate=hover
         )
         here, best = np.searchsorted(rows, marked)
-        if here:
+        if score.point.is_by_segment:
+            x, y = (float(METRICS[key](ranking.counts_at(score.cut), assumptions)) for key in ("flagged", "net_saving"))
+            add_point(figure, x, y, ranking, score)
+            highest = max(highest, y)
+        elif here:
             add_point(figure, alerts[here], saved[here], ranking, score)
         if best and best != here:
             marker = {"color": colour_of(ranking), "symbol": "star", "size": 14}
-            name = f"{literal(score.name)}: the optimum"
+            name = f"{literal(score.name)}: the optimum{' of one threshold' if score.point.is_by_segment else ''}"
             figure.add_scatter(
                 x=[alerts[best]], y=[saved[best]], name=name, mode="markers", marker=marker, hovertemplate=hover
             )

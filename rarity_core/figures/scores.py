@@ -71,8 +71,8 @@ def _add_curves(figure: go.Figure, result: Evaluation, rankings: Sequence[Rankin
     up = METRICS["sensitivity" if in_roc_space else "ppv"]
     for ranking, score in zip(rankings, result.scores, strict=False):
         sweep = ranking.sweep
-        row = sweep.row_at(score.threshold)
-        rows = np.union1d(outline_rows(sweep), row)
+        rows = np.union1d(outline_rows(sweep), sweep.row_at(score.single_threshold))
+        x, y = (float(metric(ranking.counts_at(score.cut), assumptions)) for metric in (across, up))
         xs = across(sweep.counts(rows), assumptions)
         ys = up(sweep.counts(rows), assumptions)
         area = f"AUC {sweep.auc:.3f}" if in_roc_space else f"AP {sweep.average_precision(assumptions.prevalence):.3f}"
@@ -80,7 +80,7 @@ def _add_curves(figure: go.Figure, result: Evaluation, rankings: Sequence[Rankin
             area += f", corrected {score.auc_corrected:.3f}"
         if in_roc_space and sweep.of_readers:
             _add_mean_curve(figure, ranking, f"{literal(score.name)} (mean {area})")
-            add_point(figure, xs[rows == row][0], ys[rows == row][0], ranking, score)
+            add_point(figure, x, y, ranking, score)
             continue
         figure.add_scatter(
             x=xs,
@@ -95,7 +95,7 @@ def _add_curves(figure: go.Figure, result: Evaluation, rankings: Sequence[Rankin
                 "width": 2.5 if score is result.scores[0] else 1.5,
             },
         )
-        add_point(figure, xs[rows == row][0], ys[rows == row][0], ranking, score)
+        add_point(figure, x, y, ranking, score)
 
 
 def _own_rows(ranking: Ranking, drawn: Sequence[Ranking]) -> str:

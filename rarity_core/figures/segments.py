@@ -39,7 +39,9 @@ def segment_curves(result: Evaluation) -> go.Figure:
             hovertemplate="%{customdata}<extra></extra>",
         )
     x, y = ([score.metrics[key].value] for key in ("fpr", "sensitivity"))
-    figure.add_scatter(x=x, y=y, name="The total", mode="markers", marker={"color": GUIDE, "symbol": "star", "size": 14})
+    figure.add_scatter(
+        x=x, y=y, name="The total", mode="markers", marker={"color": GUIDE, "symbol": "star", "size": 14}
+    )
     if len(drawn) <= _MOST_INSIDE:
         figure.update_layout(legend={"x": 0.98, "xanchor": "right", "y": 0.04, "yanchor": "bottom"})
     return figure.update_layout(height=380)

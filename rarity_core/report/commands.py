@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rarity_core.comparison.judge import FIELDS_OF, Judge
+from rarity_core.data.segments import OTHERS, SegmentThresholds
 from rarity_core.data.table import Table
 from rarity_core.data.terms import calibrated_name, times_amount_name
 from rarity_core.evaluation.rules import Criterion
@@ -82,18 +83,26 @@ def _as_reported(project: Project, result: Evaluation) -> Project:
     )
 
 
-def _threshold(score: ScoreResult) -> float | str | None:
-    if score.point.origin == "rule":
-        return "rule"
-    if score.threshold is None or not score.scale.is_ordinal:
-        return score.threshold
-    word = str(score.threshold_label)
+def _typed(score: ScoreResult, threshold: float | None) -> float | str | None:
+    if threshold is None or not score.scale.is_ordinal:
+        return threshold
+    word = score.scale.text(threshold)
     return word.upper() if word in ("none", "rule") else word  # a rating is found in any case
+
+
+def _thresholds(score: ScoreResult) -> list[float | str | None]:
+    cut = score.cut
+    if score.point.origin == "rule":
+        return ["rule"]
+    if not isinstance(cut, SegmentThresholds):
+        return [_typed(score, cut)]
+    pairs = (("*" if any(each.name.casefold() == OTHERS for each in score.segments) else OTHERS, cut.shared), *cut.own)
+    return [f"{name}={'none' if each is None else _typed(score, each)}" for name, each in pairs]
 
 
 def _report_options(project: Project, result: Evaluation) -> dict[str, Any]:
     given = given_for(_as_reported(project, result), "report")
-    thresholds = tuple(map(_threshold, result.scores))
+    thresholds = tuple(each for score in result.scores for each in _thresholds(score))
     if "rule" in thresholds:
         given["optimize"] = project.decision.rule.objective  # its default depends on the data
     if set(thresholds) != {"rule"}:

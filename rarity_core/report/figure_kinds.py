@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from rarity_core.evaluation.risks import is_probability
 from rarity_core.figures.follow_up import auc_over_time_figure, incidence_figure
 from rarity_core.figures.risks import risks_in
+from rarity_core.figures.segments import MOST_CURVES, segment_curves
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.report.prose.follow_up import curve_method
 from rarity_core.report.sections.queue import has_money
@@ -64,6 +65,18 @@ KINDS = {
         "The ROC curve of {} in each subgroup",
         "The symbols mark the one threshold, and the bars the intervals of its sensitivity and specificity.",
     ),
+    "segments": FigureKind(
+        "Segments",
+        "The ROC curve of {} in each segment",
+        "The symbols mark each segment's threshold, and the star their total.",
+        draw=segment_curves,
+        applies=lambda result: bool(result.scores[0].segments),
+        explain=lambda result: (
+            f"Only the {MOST_CURVES} segments with most positives have a curve."
+            if len(result.scores[0].segments) > MOST_CURVES
+            else ""
+        ),
+    ),
     "runs": FigureKind("Folds or seeds", "The ROC curve of {} in each run, and in all runs together"),
     "alerts_by_period": FigureKind("Alerts over time", "The alerts of {} in each period"),
     "shares_by_period": FigureKind("Precision and recall over time", "The precision and recall of {} in each period"),
@@ -90,6 +103,12 @@ KINDS = {
 FLOWS = ("flow", "test_flow")
 OF_THE_TEST = ("test_roc", "test_flow")
 ON_SHARED_ROWS = ("hull", "cost", "decision", "saving")
+OF_ONE_THRESHOLD = ("distributions", "by_threshold")
+WITH_A_POINT = ("roc", "test_roc", "log_roc", "precision_recall", "hull", "gain", "lift", "saving", "test")
+OFF_THE_CURVE = (
+    "A curve is that of one threshold for all segments. The point is the total of their own thresholds, so it need "
+    "not lie on the curve."
+)
 OF_RISKS = ("calibration", "decision")
 
 
@@ -102,6 +121,7 @@ def available_kinds(result: Evaluation) -> list[str]:
         **dict.fromkeys(("alerts_by_period", "shares_by_period"), first.periods is not None),
         "saving": has_money(result),
         "saving_by_period": has_money(result) and first.periods is not None,
+        **dict.fromkeys(OF_ONE_THRESHOLD, not first.point.is_by_segment),
         "stability": first.stability is not None,
         "hull": not result.analysis.roles.reader,
         "runs": first.runs is not None and bool(first.runs.sweeps),

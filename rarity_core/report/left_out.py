@@ -40,6 +40,8 @@ def _not_possible(result: Evaluation, project: Project) -> list[str]:
     sentences = []
     if settings.with_stability and not first.stability:
         cause = "a class has a single row or group" if first.point.origin == "rule" else "no rule chose its threshold"
+        if first.segment_choice:
+            cause = "its segments' thresholds are cross-validated instead"
         if first.readers:
             cause = "it would draw no new readers"
         sentences.append(f"The bootstrap of the choice is left out for {first.name}, because {cause}.")
@@ -93,8 +95,8 @@ def _other_scores(result: Evaluation, project: Project) -> list[str]:
     parts = {
         "the bootstrap of the choice": first.stability,
         "the results over time": first.periods,
-        "the guarantee": settings.with_guarantee,
-        "ruling out and in": settings.with_zones,
+        "the guarantee": settings.with_guarantee and not first.point.is_by_segment,
+        "ruling out and in": settings.with_zones and not first.point.is_by_segment,
         "the table of cut-offs": first.cutoffs,
         "the size of the next study": settings.with_sample_size,
     }

@@ -20,7 +20,16 @@ from rarity_core.inference.shared_rows import has_both_classes, have_same_rows, 
 from rarity_core.messages import joined
 from rarity_core.project.description import Checks
 from rarity_core.project.figure_style import FigureStyle
-from rarity_core.report.figure_kinds import FLOWS, KINDS, OF_RISKS, OF_THE_TEST, ON_SHARED_ROWS, curve_columns
+from rarity_core.report.figure_kinds import (
+    FLOWS,
+    KINDS,
+    OF_RISKS,
+    OF_THE_TEST,
+    OFF_THE_CURVE,
+    ON_SHARED_ROWS,
+    WITH_A_POINT,
+    curve_columns,
+)
 from rarity_core.report.manuscript.vocabulary import Vocabulary
 from rarity_core.report.sections.flow import flow_boxes
 from rarity_core.report.sections.section import Drawing
@@ -171,6 +180,11 @@ class Picture:
         """What the short legend does not list."""
         if self.kind in FLOWS:
             return self._flow_marks()
+        if self.kind in WITH_A_POINT and any(score.point.is_by_segment for score in self._shown.scores):
+            return [*self._curve_marks(), OFF_THE_CURVE]
+        return self._curve_marks()
+
+    def _curve_marks(self) -> list[str]:
         traces = self.figure.data
         shown = self._shown
         sentences = []

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rarity_core.data.scale import plain_number
+from rarity_core.data.segments import one_threshold
 from rarity_core.data.table import Table, unused_name
 from rarity_core.evaluation.analysis import CELLS
 from rarity_core.evaluation.metrics import METRICS
@@ -73,7 +74,7 @@ def _threshold_rows(result: Evaluation, with_text: bool, places: Places) -> pd.D
 
 
 def threshold_file(result: Evaluation) -> CsvFile:
-    """The first score at every threshold."""
+    """The first score at every threshold, each applied to all the rows."""
     sweep = result.analysis.rankings[0].sweep
     return CsvFile.in_parts(len(sweep) - 1, partial(_threshold_rows, result, _has_close_scores(sweep)))
 
@@ -83,7 +84,7 @@ def _decided_rows(result: Evaluation, rows: Places) -> CsvFile:
     scores = result.analysis.rankings[0].scores
     table = result.analysis.data.table
     cells = np.full(len(table.frame), -1, dtype=np.int8)
-    cells[scores.rows] = cells_of(scores, result.scores[0].threshold)
+    cells[scores.rows] = cells_of(scores, result.scores[0].cut)
     decisions = cells // 2
     if scores.followed:  # a row that was censored before the horizon has a decision, and no outcome
         cohort = scores.followed.cohort
@@ -107,11 +108,15 @@ def decision_file(result: Evaluation) -> CsvFile:
 def flagged_file(result: Evaluation) -> CsvFile:
     """The review queue: the first score's flagged rows, the most suspect first."""
     scores = result.analysis.rankings[0].scores
-    threshold = result.scores[0].threshold
+    threshold = result.scores[0].cut
     rows, values, flagged = scores.rows, scores.values, scores.flagged(threshold)
     if scores.followed:
         cohort = scores.followed.cohort
-        rows, values, flagged = np.flatnonzero(cohort.covered), cohort.values, cohort.flagged(threshold, scores.lower)
+        rows, values, flagged = (
+            np.flatnonzero(cohort.covered),
+            cohort.values,
+            cohort.flagged(one_threshold(threshold), scores.lower),
+        )
     keys = values[flagged] if scores.lower else -values[flagged]
     return _decided_rows(result, rows[flagged][keys.argsort(kind="stable")])
 
@@ -121,7 +126,7 @@ def file_of_rows(table: Table, rows: Places) -> CsvFile:
 
 
 def _cell_file(cell: str, result: Evaluation) -> CsvFile:
-    rows = result.analysis.rankings[0].cell_rows(result.scores[0].threshold, cell)
+    rows = result.analysis.rankings[0].cell_rows(result.scores[0].cut, cell)
     return file_of_rows(result.analysis.data.table, rows)
 
 
@@ -131,11 +136,16 @@ def _disagreement_file(result: Evaluation) -> CsvFile:
     return CsvFile.of(disagreement_frame(result, result.head_to_head))
 
 
+def _segment_file(result: Evaluation) -> CsvFile:
+    return CsvFile.of(result.segments())
+
+
 FILES: dict[str, Callable[[Evaluation], CsvFile]] = {
     "thresholds": threshold_file,
     "decisions": decision_file,
     "flagged": flagged_file,
     **{cell: partial(_cell_file, cell) for cell in CELLS},
+    "segments": _segment_file,
     "disagreements": _disagreement_file,
 }
 

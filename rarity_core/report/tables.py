@@ -145,7 +145,7 @@ def estimate_table(result: Evaluation, keys: tuple[str, ...] | None = None) -> p
     shown = [key for key in keys if key in available] if keys else list(available)
     headings = [f"Estimate ({result.request.intervals.percent} interval)"]
     for score in result.scores:
-        headings.append(f"{score.name}: {score.rule}" if score.threshold is None else score.rule)
+        headings.append(f"{score.name}: {score.rule}" if score.cut is None else score.rule)
     return pd.DataFrame(_estimate_rows(result, _figure_rows(result.scores, shown)), columns=headings)
 
 
@@ -177,7 +177,7 @@ def expected_text(result: Evaluation, score: ScoreResult) -> str:
         for key in keys
         if score.expected[key].is_defined
     ]
-    rule = f"{score.name}, with no threshold," if score.threshold is None else score.rule
+    rule = f"{score.name}, with no threshold," if score.cut is None else score.rule
     if score.expected_auc:
         auc = f"{score.name} is expected to have an AUC of {score.expected_auc.text()} in new cases"
         return f"Corrected for optimism, {auc}, and {rule} to have {joined(figures)}."

@@ -80,7 +80,7 @@ class Vocabulary:
             if result.test and score.column in result.tested:
                 tested = result.test.analysis.rankings[result.tested.index(score.column)]
                 values = np.concatenate((values, tested.scores.values))
-            if value == score.threshold or (values == value).any():
+            if value == score.single_threshold or (values == value).any():
                 return plain_number(Computed(values, ranking.scores.lower).shortened(value))
         return text
 

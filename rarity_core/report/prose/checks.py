@@ -115,8 +115,9 @@ _SHARE_TESTS: dict[ShareTest, str] = {
 def _subgroups(result: Evaluation, checks: Checks) -> str:
     found = result.scores[0].subgroups
     assert found
+    kept = "its segments' thresholds" if result.scores[0].point.is_by_segment else "its one threshold"
     text = (
-        f"In the subgroups of {found.column}, a score kept its one threshold. Its AUCs were compared by an F test, "
+        f"In the subgroups of {found.column}, a score kept {kept}. Its AUCs were compared by an F test, "
         f"with Newcombe's variance at their common value{cite('Newcombe 2006')}, scaled to each subgroup's own."
     )
     used = {test for score in result.scores if score.subgroups for test in score.subgroups.share_tests.values()}

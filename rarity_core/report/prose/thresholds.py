@@ -9,6 +9,7 @@ from rarity_core.inference.thresholds.operating_point import OperatingPoint
 from rarity_core.inference.thresholds.optimism import MULTIPLES, RESAMPLES
 from rarity_core.messages import joined
 from rarity_core.report.prose.citations import cite
+from rarity_core.report.prose.segments import segment_optimism_text
 from rarity_core.report.prose.statistics import guarantee_method
 from rarity_core.results.evaluation import Evaluation
 
@@ -25,10 +26,14 @@ def _is_fitted(ranking: Ranking) -> bool:
 def _how_chosen(ranking: Ranking, point: OperatingPoint, result: Evaluation) -> str:
     """The rest of a sentence that begins "The threshold"."""
     rule = result.request.rule
+    if point.origin == "rule" and point.is_by_segment:
+        return f"was chosen on these data for each segment, so that the total had {rule.text}."
     if point.origin == "rule":
         return f"was chosen on these data, as the one with {rule.text}."
     if point.origin == "unmet":
         unmet = f"the rule asked for {rule.text}, and no threshold meets it"
+        if point.is_by_segment:
+            return f"was set for each segment, and does not follow the rule, because {unmet}."
         if _is_youdens(ranking, point.threshold, result):
             return f"is the one with {Criterion().text} in these data, because {unmet}."
         return f"was kept from an earlier choice on these data, because {unmet}."
@@ -66,8 +71,9 @@ def origin_text(result: Evaluation) -> str:
 def optimism_text(result: Evaluation) -> str:
     """How the figures that are expected in new cases were found, if there are any."""
     corrected = [score for score in result.scores if score.expected and not score.scale.picked]
+    corrected = [score for score in corrected if not score.point.is_by_segment]
     if not corrected:
-        return ""
+        return segment_optimism_text(result)
     sentences = [
         f"The figures expected in new cases were corrected for optimism{cite('Leeflang et al. 2008')} by the "
         f"bootstrap{cite('Harrell et al. 1996')}: whatever was chosen or fitted on these data was done again in each "
@@ -88,17 +94,17 @@ def optimism_text(result: Evaluation) -> str:
         f"so each interval spans those corrected by {MULTIPLES[0]:g} and by {MULTIPLES[1]:g} times that estimate. "
         "These multiples are Rarity Lab's own, and were tuned on simulated studies."
     )
-    return " ".join(sentences)
+    return " ".join(filter(None, (*sentences, segment_optimism_text(result))))
 
 
 def _flagging_text(result: Evaluation) -> str:
     first, *others = result.scores
-    if result.request.job != "queue" and all(score.threshold is not None for score in result.scores):
+    if result.request.job != "queue" and all(score.cut is not None for score in result.scores):
         rules = joined([score.rule for score in result.scores], 99)
         return f"The positive results were {rules}." if others else f"A positive result was {rules}."
     if not others:
-        return "No case was flagged." if first.threshold is None else f"A case was flagged when {first.rule}."
-    rules = [f"{score.name} flagging nothing" if score.threshold is None else score.rule for score in result.scores]
+        return "No case was flagged." if first.cut is None else f"A case was flagged when {first.rule}."
+    rules = [f"{score.name} flagging nothing" if score.cut is None else score.rule for score in result.scores]
     return f"Each score flagged cases by its own rule: {joined(rules, 99)}."
 
 

@@ -8,12 +8,15 @@ from rarity_core.report.sections.readers import reader_section
 from rarity_core.report.sections.risks import risk_sections
 from rarity_core.report.sections.screen import ranked_section, screen_section
 from rarity_core.report.sections.section import Section
+from rarity_core.report.sections.segments import segment_section
 from rarity_core.results.evaluation import Evaluation
 
 
 def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) -> list[Section]:
     first = result.scores[0]
     sections = []
+    if first.segments:
+        sections.append(segment_section(result, settings))
     if result.margins:
         sections.append(margin_section(result))
     if any(score.readers for score in result.scores):
@@ -44,9 +47,9 @@ def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) ->
         sections.append(queue.period_section(result))
     if first.subgroups:
         sections.append(validation.subgroup_section(result))
-    if settings.with_guarantee:
+    if settings.with_guarantee and not first.point.is_by_segment:
         sections.append(validation.guarantee_section(result, checks.guarantee))
-    if settings.with_zones:
+    if settings.with_zones and not first.point.is_by_segment:
         sections.append(validation.zones_section(result, checks.rule_out_sensitivity, checks.rule_in_specificity))
     if any(score.levels for score in result.scores):
         sections.append(markers.level_section(result))

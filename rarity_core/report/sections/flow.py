@@ -120,9 +120,9 @@ def flow_boxes(result: Evaluation) -> Flow:
     ranking, score = result.ranked[0]
     scores = ranking.scores
     values = scores.followed.cohort.values if scores.followed else scores.values
-    is_flagged = replace(scores, values=values).flagged(score.threshold)
+    is_flagged = replace(scores, values=values).flagged(score.cut)
     names = ("Flagged", "Not flagged") if result.request.job == "queue" else ("Positive result", "Negative result")
-    rule = () if score.threshold is None else (score.rule,)
+    rule = () if score.cut is None else (score.rule,)
     results = (
         (names[0], *rule, f"n = {size_of(scores, is_flagged):,}"),
         (names[1], f"n = {size_of(scores, ~is_flagged):,}"),

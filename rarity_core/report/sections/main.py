@@ -12,7 +12,7 @@ from rarity_core.results.leader import auc_answer
 def _counts_sentence(result: Evaluation, verb: str, nouns: tuple[str, str]) -> str:
     score = result.scores[0]
     tp, fp, fn, tn = score.counts.values()
-    rule = f"{score.name}, with no threshold," if score.threshold is None else score.rule
+    rule = f"{score.name}, with no threshold," if score.cut is None else score.rule
     weighted = "By the weights, " if result.analysis.roles.weight else ""
     if score.follow_up:
         nouns = (f"cases with the event{result.by}", "without it")

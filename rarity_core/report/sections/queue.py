@@ -28,10 +28,9 @@ def has_money(result: Evaluation) -> bool:
 def money_section(result: Evaluation) -> Section:
     ranking, score = result.ranked[0]
     assumptions = result.request.assumptions
-    best = int(ranking.optima(Criterion("net_saving"), assumptions)[0])
-    most, alerts = (
-        total_text(float(METRICS[key](ranking.sweep.counts(best), assumptions))) for key in ("net_saving", "flagged")
-    )
+    best = ranking.sweep.threshold(ranking.optima(Criterion("net_saving"), assumptions)[0])
+    counts = ranking.sweep.counts(ranking.sweep.row_at(best))
+    most, alerts = (total_text(float(METRICS[key](counts, assumptions))) for key in ("net_saving", "flagged"))
     saving = score.metrics["net_saving"]
     alerts_here = f"with {total_text(score.metrics['flagged'].value)} alerts"
     headline = f"{score.rule} saves {saving.text(total_text)}, {alerts_here}."
@@ -40,8 +39,10 @@ def money_section(result: Evaluation) -> Section:
     elif saving.value < 0:
         headline = f"{score.rule}, {alerts_here}, has a net loss: its saving is {saving.text(total_text)}."
     detail = "No threshold saves more in these data."
-    if best != ranking.sweep.row_at(score.threshold):
-        detail = f"The most is {most}, with {alerts} alerts: {ranking.rule(ranking.sweep.threshold(best))}."
+    if score.point.is_by_segment:
+        detail = f"One threshold for all segments saves at most {most}, with {alerts} alerts: {ranking.rule(best)}."
+    elif ranking.sweep.row_at(best) != ranking.sweep.row_at(score.threshold):
+        detail = f"The most is {most}, with {alerts} alerts: {ranking.rule(best)}."
     amount = result.analysis.roles.amount
     miss = f"{assumptions.cost_fn:g}"
     if amount:
@@ -168,7 +169,8 @@ def _capacity_answer(result: Evaluation, capacity: CapacityResult) -> Conclusion
         )
     else:
         headline = f"{score.rule} stays within {allowed} in all {worked}."
-    if ranking.sweep.row_at(score.threshold) > ranking.sweep.row_at(capacity.safe_threshold):
+    row_at = ranking.sweep.row_at
+    if not score.point.is_by_segment and row_at(score.threshold) > row_at(capacity.safe_threshold):
         if capacity.safe_threshold is None:
             detail += f" No fixed threshold that flags anything stays within the capacity every {period}."
         else:

@@ -50,7 +50,7 @@ def _spread_table(result: Evaluation, score: ScoreResult, runs: AcrossRuns) -> p
         spread = runs.spread(key)
         figures = (*_mean_and_sd(key, spread, score, result), _range_text(key, spread, score, result))
         rows.append((_title(key, result), *figures, f"{spread.runs:,}"))
-    heading = score.name if score.threshold is None else score.rule
+    heading = score.name if score.cut is None else score.rule
     return pd.DataFrame(rows, columns=[heading, "Mean", "SD", "Range", "Runs"])
 
 

@@ -192,14 +192,15 @@ def subgroup_table(result: Evaluation, score: ScoreResult) -> pd.DataFrame:
         counts = " / ".join(total_text(float(count)) for count in group.counts)
         rows.append((f"{found.column}: {group.name}", counts, *estimates))
     rows.append(("p for a difference", "", *(p_text(found.p[key]) if key in found.p else "" for key in keys)))
-    heading = score.name if score.threshold is None else score.rule
+    heading = score.name if score.cut is None else score.rule
     return pd.DataFrame(rows, columns=[heading, "TP / FP / FN / TN", *(tables.title_of(key, result) for key in keys)])
 
 
 def subgroup_section(result: Evaluation) -> Section:
     found = [score.subgroups for score in result.scores if score.subgroups]
+    cut = "its segments' thresholds" if result.scores[0].point.is_by_segment else "the score's one threshold"
     caption = (
-        f"Every subgroup is at the score's one threshold and at its own prevalence, with "
+        f"Every subgroup is at {cut} and at its own prevalence, with "
         f"{result.request.intervals.percent} intervals. The p-values in the tables are not adjusted."
     )
     if result.models:

@@ -6,11 +6,13 @@ from rarity_core.evaluation.metrics import METRICS
 from rarity_core.figures import curves as figures
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
+from rarity_core.report.figure_kinds import OFF_THE_CURVE
 from rarity_core.report.prose.statistics import pair_test_text
 from rarity_core.report.sections.follow_up import incidence_section, over_time_section
 from rarity_core.report.sections.queue import has_money, money_section
 from rarity_core.report.sections.readers import auc_table, reader_section
 from rarity_core.report.sections.screen import ranked_section
+from rarity_core.report.sections.segments import segment_section
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.curves.classes import show_classes
 from rarity_core.ui.curves.margin import show_margin
@@ -105,6 +107,7 @@ def show_curves(opened: OpenProject, result: Evaluation) -> None:
         "AUC over time": lambda: show_section(result, over_time_section(result)),
         "Risk over time": lambda: show_section(result, incidence_section(result)),
         "Readers": lambda: show_section(result, reader_section(result), beside=1),
+        "Segments": lambda: show_section(result, segment_section(result, opened.project.report), beside=0),
         "Precision-recall": lambda: show_precision(result),
         "By threshold": lambda: show_by_threshold(opened, result),
         "Net saving": lambda: show_section(result, money_section(result)),
@@ -121,7 +124,15 @@ def show_curves(opened: OpenProject, result: Evaluation) -> None:
         del views["Net saving"]
     if len(result.analysis.data.labels.classes.names) == 2 or result.analysis.data.follow_up:
         del views["All classes"]
+    is_by_segment = result.scores[0].point.is_by_segment
+    if is_by_segment:
+        del views["By threshold"]
+    if not result.scores[0].segments:
+        del views["Segments"]
     first = "ROC"
     if result.request.job == "queue":
         first = "Net saving" if has_money(result) else "Precision-recall"
-    views[widgets.segments("curve", list(views), first)]()
+    view = widgets.segments("curve", list(views), first)
+    views[view]()
+    if is_by_segment and view in ("ROC", "Precision-recall", "Net saving", "Gain and lift", "Hull"):
+        text.caption(OFF_THE_CURVE)

@@ -26,9 +26,9 @@ def show_head_to_head(opened: OpenProject) -> None:
         st.selectbox("Score, at its threshold", list(names), format_func=names.__getitem__, width=240, **keywords)
         keywords = widgets.bound(f"rival-{opened.key}", rival, lambda new: opened.set("checks.rival", new))
         st.selectbox("Against", others, format_func=names.__getitem__, width=240, **keywords)
-        st.selectbox(
-            "At", list(MATCHES), format_func=MATCHES.__getitem__, width=220, **widgets.editing(opened, "checks.match")
-        )
+        if not opened.point().is_by_segment:  # several thresholds cannot be moved to match
+            keywords = widgets.editing(opened, "checks.match")
+            st.selectbox("At", list(MATCHES), format_func=MATCHES.__getitem__, width=220, **keywords)
         offer_for_report(opened, "with_head_to_head")
     result = opened.evaluation(rival=rival, match=checks.match)
     found = result.head_to_head

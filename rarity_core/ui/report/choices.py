@@ -30,7 +30,7 @@ def choose_project(space: Workspace) -> OpenProject:
 
 def _state_prespecified(opened: OpenProject) -> None:
     def state(is_prespecified: bool) -> None:
-        opened.set_cutoff(Cutoff(opened.point().threshold, "prespecified" if is_prespecified else "direct"))
+        opened.set_cutoff(Cutoff(None, "prespecified" if is_prespecified else "direct").at(opened.point().cut))
 
     keywords = widgets.bound(f"prespecified-{opened.key}", opened.point().origin == "prespecified", state)
     st.checkbox("This threshold was fixed before I saw these data", **keywords)
@@ -61,13 +61,18 @@ def _further_parts(opened: OpenProject) -> None:
     """Each is offered only where it applies, or while it is ticked."""
     project = opened.project
     test = "The result on the test rows" if project.rows.test_where else "The test on the second file"
+    is_single = not opened.point().is_by_segment
     parts = (
         ("with_second_file", test, opened.has_test),
-        ("with_stability", "Whether the cut-off will hold, by bootstrap", opened.point().origin == "rule"),
-        ("with_guarantee", "A guaranteed sensitivity", True),
-        ("with_zones", "Thresholds to rule out and rule in", True),
+        (
+            "with_stability",
+            "Whether the cut-off will hold, by bootstrap",
+            opened.point().origin == "rule" and is_single,
+        ),
+        ("with_guarantee", "A guaranteed sensitivity", is_single),
+        ("with_zones", "Thresholds to rule out and rule in", is_single),
         ("with_head_to_head", "Two scores head to head", len(opened.roles().scores) > 1),
-        ("with_cutoffs", "The table of every cut-off", True),
+        ("with_cutoffs", "The table of every cut-off", is_single),
         ("with_sample_size", "The size of the next study", True),
     )
     for setting, label, applies in parts:

@@ -49,12 +49,15 @@ def show_reports(opened: OpenProject, report: Report) -> None:
 
 
 def show_csv_files(result: Evaluation) -> None:
+    as_one = ", as one threshold for all segments" if result.scores[0].point.is_by_segment else ""
     with st.container(horizontal=True):
         downloads.offer_csv("Estimates", "estimates.csv", tables.estimate_table(result))
+        if result.scores[0].segments:
+            downloads.offer_csv("Segments", "segments.csv", result.segments())
         downloads.offer_rows("Every threshold", "thresholds", row_files.threshold_file(result))
         downloads.offer_rows("Flagged rows", "flagged", row_files.flagged_file(result))
         downloads.offer_rows("Rows and decisions", "decisions", row_files.decision_file(result))
     text.caption(
-        '"Every threshold" holds every value of the score. The two files of rows hold all of your columns, '
+        f'"Every threshold" holds every value of the score{as_one}. The two files of rows hold all of your columns, '
         "including any names and IDs."
     )

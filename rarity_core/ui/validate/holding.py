@@ -9,6 +9,7 @@ from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
 from rarity_core.report.sections import runs, validation
 from rarity_core.report.sections.screen import pick_sentences
+from rarity_core.report.sections.segments import segment_section
 from rarity_core.ui import shell
 from rarity_core.ui.other_data.export import offer_export
 from rarity_core.ui.parts import text, widgets
@@ -98,14 +99,32 @@ def _runs(opened: OpenProject) -> None:
     show_section(result, runs.runs_section(result), beside=1)
 
 
+def _segments(opened: OpenProject) -> None:
+    with st.spinner("Choosing the thresholds again in each fold…"):
+        result = opened.evaluation_of_first()
+    section = segment_section(result, opened.project.report)
+    score = result.scores[0]
+    assert section.answer
+    text.answer(section.answer.headline, section.answer.detail)
+    text.notes(note for note in result.notes if note.code in ("segments_shared", "limits_unmet"))
+    if score.expected:
+        text.plain(f"{tables.expected_text(result, score)} {tables.shortfall_text(result, score)}".strip())
+    text.results(section.tables[0])
+    text.caption(f"{section.caption} The bootstrap, a guaranteed sensitivity and zones need one threshold for all.")
+
+
 def show_holding(opened: OpenProject) -> None:
     views = {"Bootstrap the choice": _stability, "Guarantee a sensitivity": _guarantee, "Rule out and rule in": _zones}
+    if opened.point().is_by_segment:
+        views = {"Against one threshold": _segments}
     if (found := opened.analysis().data.runs) and len(found) > 1:
         views = {"Across the runs": _runs, **views}
-    views[widgets.segments("holding", list(views))](opened)
+    views[widgets.segments("holding", list(views)) if len(views) > 1 else next(iter(views))](opened)
 
 
 def _how_expected(point: OperatingPoint, is_corrected: bool) -> str:
+    if point.is_by_segment and point.is_chosen_here and not is_corrected:
+        return "Too few folds could meet the rule, so these data cannot show what to expect in new cases."
     if point.is_chosen_here and not is_corrected:
         return "A class has a single row or group, so these data cannot show what to expect in new cases."
     if not is_corrected:
@@ -122,7 +141,7 @@ def show_expectation(opened: OpenProject) -> None:
     """For the Threshold page: one line, and the way to the Validate page."""
     point = opened.point()
     line = ""
-    if point.threshold is not None and opened.has_test:
+    if point.cut is not None and opened.has_test:
         line = validation.tested_line(opened.with_any_test(opened.evaluation_of_first()))
     line = line or _how_expected(point, is_corrected=opened.expected() is not None)
     with st.container(horizontal=True, vertical_alignment="center", key="expectation"):
