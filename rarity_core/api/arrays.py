@@ -32,7 +32,7 @@ def _name(values: Any, otherwise: str) -> str:
     return heading_text(name) or otherwise
 
 
-def _true_classes(y_true: Any, score_columns: list[Any]) -> pd.Series:
+def true_classes(y_true: Any, score_columns: list[Any]) -> pd.Series:
     """With its own index or, if it has none, that of the first score that has one."""
     frame = as_frame(y_true, "y_true")
     if frame.empty:
@@ -51,10 +51,10 @@ def _true_classes(y_true: Any, score_columns: list[Any]) -> pd.Series:
     return classes
 
 
-def _as_in_classes(positive: Any, classes: pd.Series) -> object:
+def as_in_classes(positive: Any, classes: pd.Series) -> object:
     """In Python 1 and True are one value, so either names the other."""
     if pd.api.types.is_list_like(positive):
-        return tuple(_as_in_classes(each, classes) for each in positive)
+        return tuple(as_in_classes(each, classes) for each in positive)
     if isinstance(positive, int | np.integer | np.bool_):
         for value in classes.dropna().unique().tolist():
             if value == positive:
@@ -125,8 +125,8 @@ def _named_scores(y_score: Any, classes: pd.Series) -> dict[str, Any]:
 
 def array_table(y_true: Any, y_score: Any, positive: object) -> ArrayTable:
     y_score = as_pandas(y_score)
-    classes = _true_classes(y_true, list(y_score.values()) if isinstance(y_score, Mapping) else [y_score])
-    positive = _as_in_classes(positive, classes)
+    classes = true_classes(y_true, list(y_score.values()) if isinstance(y_score, Mapping) else [y_score])
+    positive = as_in_classes(positive, classes)
     rows = classes.to_frame()
     columns = {}
     notes = []

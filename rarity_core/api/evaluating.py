@@ -8,6 +8,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from rarity_core.api.arrays import array_table, with_column
+from rarity_core.api.class_arrays import class_table
 from rarity_core.api.frames import require_one_order
 from rarity_core.api.keywords import EvaluateKeywords
 from rarity_core.api.signatures import given_to, table_or_path, with_keywords_of
@@ -48,13 +49,20 @@ def _named_scores(keyword: str, named: object, scores: object) -> object:
 
 @with_keywords_of("evaluate")
 def evaluate(
-    data: Any, y_score: Any = None, *, reading: ReadOptions | None = None, **keywords: Unpack[EvaluateKeywords]
+    data: Any,
+    y_score: Any = None,
+    *,
+    classes: Any = None,
+    reading: ReadOptions | None = None,
+    **keywords: Unpack[EvaluateKeywords],
 ) -> Evaluation:
     """Evaluate scores at a threshold: the one given, or the best for `optimize`.
 
     In `evaluate(y_true, y_score)`, both are arrays, lists or Series, and `y_score` may be a dict or DataFrame of
     several scores. In `evaluate(data, label=..., scores=...)`, `data` is a pandas or polars DataFrame, or the path of
     a file or a saved project.
+
+    With `classes=model.classes_`, `y_score` is what `predict_proba` returns, and all the classes are decided at once.
 
     The keywords mean what the flags of `rarity evaluate` mean. One that is left out has the project's value, or else
     its default.
@@ -64,7 +72,13 @@ def evaluate(
     arguments = {"data": data} if y_score is None else {"y_true": data, "y_score": y_score}
     require_one_order(arguments | {role: values.get(role) for role in roles})
     notes: tuple[Note, ...] = ()
-    if y_score is None:
+    if classes is not None and y_score is None:
+        raise InputError("classes names the columns of y_score. A table's are named by class_scores or all_classes.")
+    if y_score is not None and (classes is not None or values.get("all_classes")):
+        _check_arrays(data, y_score, values.get("label"), values.get("scores"), values.get("class_scores"))
+        data, named = class_table(data, y_score, classes)
+        values |= named
+    elif y_score is None:
         data = table_or_path(data)
         _check_names(values.get("label"), values.get("scores"))
     else:

@@ -216,7 +216,16 @@ class OpenProject:
         check_class_study(self.project)
         table = self.table()
         roles = self._as_analysed(roles)
-        return self.cache("analysis", (table, roles), lambda: analyse(table, roles), keep=2)
+        return self.cache("analysis", (table, roles), lambda: self._analysed(table, roles), keep=2)
+
+    def _analysed(self, table: Table, roles: Roles) -> Analysis:
+        """Another class in view leaves the classes' rows, and all that was found in them, as they were."""
+        analysis = analyse(table, roles)
+        for earlier in self.cache.values("analysis") if roles.class_scores else ():
+            in_same_view = replace(earlier.roles, positive=analysis.roles.positive, scores=analysis.roles.scores)
+            if earlier.data.table is table and in_same_view == analysis.roles:
+                return replace(analysis, classes=earlier.classes)
+        return analysis
 
     def _as_analysed(self, roles: Roles) -> Roles:
         """Once each group is one row, there are no groups."""
@@ -324,6 +333,7 @@ class OpenProject:
             intervals=decision.intervals,
             max_fpr=decision.max_fpr,
             margins=decision.margins,
+            classes=decision.classes,
             models=self.prepared().models,
             mappings=self.prepared().mappings,
             screen=self.prepared().screen,

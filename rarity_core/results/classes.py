@@ -82,7 +82,8 @@ class ClassResult:
     def of_classes(self) -> tuple[Estimates, ...]:
         """A stage's `auc` is against the stage before it."""
         return tuple(
-            self._decided.of_class(code, self.counts) | {"auc": auc.estimate(self.intervals) if auc else Estimate(np.nan)}
+            self._decided.of_class(code, self.counts)
+            | {"auc": auc.estimate(self.intervals) if auc else Estimate(np.nan)}
             for code, auc in enumerate(areas_of(self.rows_used).of_classes)
         )
 
@@ -158,10 +159,14 @@ class ClassResult:
         aucs = [each["auc"].value for each in self.of_classes if each["auc"].is_defined]
         if aucs and np.mean(aucs) < 0.5 and self.rows_used.are_stages:
             side = "higher" if self.rows_used.design.lower else "lower"
-            text = f"Here {side} values go with the later stages. Flip the score's direction, or check the stages' order."
+            text = (
+                f"Here {side} values go with the later stages. Flip the score's direction, or check the stages' order."
+            )
             notes.append(Note("auc_below_half", text))
         elif low := [name for name, each in zip(self.names, self.of_classes, strict=True) if each["auc"].high < 0.5]:
-            way_out = "Check the stages' order." if self.rows_used.are_stages else "Check which column is for which class."
+            way_out = (
+                "Check the stages' order." if self.rows_used.are_stages else "Check which column is for which class."
+            )
             notes.append(Note("auc_below_half", f"The AUC of {listed(low)} is under 0.5. {way_out}"))
         return tuple(notes)
 
@@ -248,7 +253,10 @@ class ClassResult:
 
     def _repr_html_(self) -> str:
         frame = self.confusion()
-        cells = ([name, *(f"{each:,.6g}" if each % 1 else f"{each:,.0f}" for each in row)] for name, *row in frame.itertuples())
+        cells = (
+            [name, *(f"{each:,.6g}" if each % 1 else f"{each:,.0f}" for each in row)]
+            for name, *row in frame.itertuples()
+        )
         return html_block(
             html_paragraph(self.origin_text, lead=self.rule_text),
             html_table(["True, by decided class", *frame.columns], cells),
@@ -260,5 +268,8 @@ def class_result(rows: ClassRows, choice: ClassChoice, intervals: Intervals, sou
     """`source` is the table that the rows lie in."""
     choice = acting(rows, choice)
     return rows.cache(
-        "result", (choice, intervals), lambda: ClassResult(rows, choice, decider_of(rows, choice), intervals, source), keep=2
+        "result",
+        (choice, intervals),
+        lambda: ClassResult(rows, choice, decider_of(rows, choice), intervals, source),
+        keep=2,
     )

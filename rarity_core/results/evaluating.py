@@ -43,6 +43,7 @@ from rarity_core.inference.thresholds.stability import stability_of
 from rarity_core.interruption import report_step
 from rarity_core.messages import InputError, Note, quoted
 from rarity_core.results.cautions import beaten_notes, counts_at, own_cautions
+from rarity_core.results.classes import class_result
 from rarity_core.results.evaluation import Evaluation, Request, ScoreResult
 from rarity_core.results.follow_up import FollowUpResult
 from rarity_core.results.named import MetricEstimates, ScoreResults
@@ -333,6 +334,9 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
     notes += withheld_notes(analysis, request.stability)
     if analysis.calendars:
         notes += analysis.calendars.notes
+    if analysis.classes:  # what was noted of the one class in view is no part of that decision
+        notes = [note for note in analysis.data.notes if note.code != "one_against_rest"]
+        notes += class_result(analysis.classes, request.classes, request.intervals, analysis.data.table).notes
     return Evaluation(
         positive=analysis.data.labels.positive,
         scores=ScoreResults(scores),

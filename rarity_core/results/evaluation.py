@@ -11,6 +11,7 @@ from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.segments import Cut, SegmentThresholds
 from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking
+from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.job import Curve, Job
 from rarity_core.evaluation.metric import Assumptions, number_text
 from rarity_core.evaluation.rules import Criterion, rule_text
@@ -33,6 +34,7 @@ from rarity_core.inference.thresholds.periods import Periods
 from rarity_core.inference.thresholds.stability import Stability
 from rarity_core.messages import Note
 from rarity_core.results import frames, showing
+from rarity_core.results.classes import ClassResult, class_result
 from rarity_core.results.follow_up import FollowUpResult
 from rarity_core.results.mappings import MappingResult, mapping_result
 from rarity_core.results.margins import MarginTest, margin_tests
@@ -70,6 +72,7 @@ class Request:
     rival: str | None = None  # the score to set against the first, head to head
     match: Match | None = None  # None asks for no such comparison
     margins: tuple[tuple[str, float], ...] = ()  # of non-inferiority, by metric
+    classes: ClassChoice = field(default_factory=ClassChoice)  # it acts if the analysis decides among all its classes
     lists_cutoffs: bool = False
     saves_memory: bool = False  # for a result that is printed once, and never drawn
     job: Job = "diagnostic"  # this and the next are for the words alone
@@ -230,6 +233,15 @@ class Evaluation:
     project: "Project | None" = field(default=None, repr=False)  # the choices that made it, if the API returned it
     resampling: "ReportedFits | None" = field(default=None, repr=False)  # what that project had fitted
 
+    @cached_property
+    def classes(self) -> ClassResult | None:
+        """The decision among all the classes, if that is the study. `scores` is then of one class against the rest."""
+        rows = self.analysis.classes
+        if rows is None:
+            return None
+        found = class_result(rows, self.request.classes, self.request.intervals, self.analysis.data.table)
+        return found if self.input_index is None else replace(found, input_index=self.input_index)
+
     @property
     def seen_by(self) -> dict[str, Exposure]:
         """The scores for which the test rows are no independent test, by their columns."""
@@ -299,6 +311,8 @@ class Evaluation:
             "scores": [score.to_dict() for score in self.scores],
             "comparisons": [comparison.to_dict() for comparison in self.comparisons],
         }
+        if self.classes:
+            found["classes"] = self.classes.to_dict()
         if self.ranking:
             found["ranking"] = [row.to_dict() for row in self.ranking]
         if self.models:
@@ -316,7 +330,9 @@ class Evaluation:
         return found
 
     def table(self) -> pd.DataFrame:
-        """One row for each score and metric."""
+        """One row for each score and metric, or for each class and metric."""
+        if self.classes:
+            return self.classes.table()
         return pd.DataFrame(
             {"score": score.name, "metric": key, **asdict(estimate)}
             for score in self.scores
@@ -341,6 +357,8 @@ class Evaluation:
 
     def decisions(self, score: str | int | None = None) -> pd.DataFrame:
         """What the threshold does with each row of the input, under the input's index: for one score, or for each."""
+        if self.classes and score is None:
+            return self.classes.decisions()
         return frames.decisions_frame(self, score)
 
     def rule(self, score: str | int | None = None) -> "RuleClassifier":
@@ -350,7 +368,7 @@ class Evaluation:
         return classifier_of(self, score)
 
     def __repr__(self) -> str:
-        return showing.evaluation_text(self)
+        return repr(self.classes) if self.classes else showing.evaluation_text(self)
 
     def _repr_html_(self) -> str:
-        return showing.evaluation_html(self)
+        return self.classes._repr_html_() if self.classes else showing.evaluation_html(self)

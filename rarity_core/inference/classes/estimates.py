@@ -10,7 +10,8 @@ from rarity_core.data.units import Floats, Mask, Units
 from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.classes.deciders import ABSTAINED
 from rarity_core.evaluation.classes.table import cells_of, class_figures, share, table_of, total_figures
-from rarity_core.evaluation.metric import Assumptions, Counts
+from rarity_core.evaluation.metric import Assumptions
+from rarity_core.evaluation.sweep import Counts
 from rarity_core.inference.classes.bounded import Bounded
 from rarity_core.inference.intervals.cells import Cells
 from rarity_core.inference.intervals.estimate import Estimate
@@ -79,13 +80,17 @@ class Decided:
     def _macro(self, key: str, value: float) -> Estimate:
         slopes = _macro_slopes(self.table, _MACRO[key])
         wrong = (slopes.sum(axis=1) - np.diag(slopes)) / (len(slopes) - 1)
-        observed = self._bounded(self.figures(self.table)[key], np.pad(slopes, ((0, 0), (0, 1))), np.diag(slopes) - wrong)
+        observed = self._bounded(
+            self.figures(self.table)[key], np.pad(slopes, ((0, 0), (0, 1))), np.diag(slopes) - wrong
+        )
         return observed.estimate(self.intervals, value)
 
     def _cost(self, value: float) -> Estimate:
         """As a share of the highest cost."""
         counts_abstained = self.choice.abstain_cost is not None
-        costs = np.pad(self.choice.cost_table(self.rows), ((0, 0), (0, 1)), constant_values=self.choice.abstain_cost or 0)
+        costs = np.pad(
+            self.choice.cost_table(self.rows), ((0, 0), (0, 1)), constant_values=self.choice.abstain_cost or 0
+        )
         highest = costs.max()
         observed = self.figures(self.table)["cost"]
         if not highest or np.isnan(observed):
