@@ -129,7 +129,8 @@ class ClassResult:
         if decider.abstain_below is None:
             return f"{text}."
         unweighted = ", before the weights," if decider.has_weights else ""
-        return f"{text}. There is no decision if the highest score{unweighted} is under {plain_number(decider.abstain_below)}."
+        level = plain_number(decider.abstain_below)
+        return f"{text}. There is no decision if the highest score{unweighted} is under {level}."
 
     @property
     def origin_text(self) -> str:
@@ -149,7 +150,7 @@ class ClassResult:
         notes = list(self.rows_used.notes)
         given = self.counts[:, :-1].sum(axis=0)
         if given.any() and (never := [name for name, cases in zip(self.names, given, strict=True) if not cases]):
-            text = f"No case is decided as {listed(never)}, which leaves no precision there. Macro precision is the mean of the others."
+            text = f"No case is decided as {listed(never)}. Macro precision is the mean over the other classes."
             notes.append(Note("class_never_decided", text))
         is_lost = (self.counts[:, :-1].sum(axis=1) == 0) & (self.rows_used.sizes > 0)
         if given.any() and is_lost.any():
