@@ -8,7 +8,7 @@ from rarity_core.messages import InputError
 from rarity_core.palette import GUIDE
 from rarity_core.results.evaluation import Evaluation
 
-MOST_CURVES = 8
+_MOST_CURVES = 8
 _MOST_INSIDE = 4  # segments whose legend fits under the curves
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
@@ -19,7 +19,9 @@ def segment_curves(result: Evaluation) -> go.Figure:
     if not score.segments:
         raise InputError("This figure needs segments.", "segment")
     possible = [each for each in score.segments if each.sweep.positives and each.sweep.negatives]
-    largest = sorted(possible, key=lambda each: -each.sweep.positives)[:MOST_CURVES]
+    fewest = result.analysis.roles.min_segment
+    largest = sorted(possible, key=lambda each: -each.sweep.positives)[:_MOST_CURVES]
+    largest = [each for each in largest if each.sweep.positives >= fewest] or largest
     drawn = [each for each in possible if each in largest]
     figure = roc_curves({each.name: each.sweep for each in drawn})
     for place, (each, curve) in enumerate(zip(drawn, figure.data[1:], strict=True)):
@@ -32,7 +34,7 @@ def segment_curves(result: Evaluation) -> go.Figure:
         figure.add_scatter(
             x=x,
             y=y,
-            name="Smaller segments",
+            name="A smaller segment",
             mode="markers",
             marker={"color": GUIDE, "size": 6},
             customdata=[literal(each.name) for each in others],

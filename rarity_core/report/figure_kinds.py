@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from rarity_core.evaluation.risks import is_probability
 from rarity_core.figures.follow_up import auc_over_time_figure, incidence_figure
 from rarity_core.figures.risks import risks_in
-from rarity_core.figures.segments import MOST_CURVES, segment_curves
+from rarity_core.figures.segments import segment_curves
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.report.prose.follow_up import curve_method
 from rarity_core.report.sections.queue import has_money
@@ -71,11 +71,6 @@ KINDS = {
         "The symbols mark each segment's threshold, and the star their total.",
         draw=segment_curves,
         applies=lambda result: bool(result.scores[0].segments),
-        explain=lambda result: (
-            f"Only the {MOST_CURVES} segments with most positives have a curve."
-            if len(result.scores[0].segments) > MOST_CURVES
-            else ""
-        ),
     ),
     "runs": FigureKind("Folds or seeds", "The ROC curve of {} in each run, and in all runs together"),
     "alerts_by_period": FigureKind("Alerts over time", "The alerts of {} in each period"),

@@ -193,6 +193,8 @@ def best_rows(problem: Problem, work: float = FULL, also: Sequence[Rows] = ()) -
         heapq.heappush(waiting, (tuple(-each for each in hope), next(serials), starts, found))
 
     open_range(tuple((0.0, 1.0) for _ in search.limits))
+    if math.isnan(problem.gains(np.zeros((3, 1)))[0]):  # flagging nothing has hidden those with only a false alarm
+        also = [*also, *np.eye(len(problem.sweeps), dtype=np.intp)]
     for rows in also:
         offer(search.judged(rows))
     while waiting and search.spent < _FOR_A_GAP * work:
