@@ -68,7 +68,7 @@ def _rows(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: b
     return np.unique(np.concatenate(parts).clip(0, len(sweep) - 1))
 
 
-def _bounds(estimates: dict[str, Estimate]) -> dict[str, list[float | str | None]]:
+def bounds_of(estimates: dict[str, Estimate]) -> dict[str, list[float | str | None]]:
     return {
         key: [json_number(item.low), json_number(item.high)] if item.has_interval else []
         for key, item in estimates.items()
@@ -89,7 +89,7 @@ def _point(analysis: Analysis, decision: Decision) -> dict[str, Any]:
     notes += beaten_notes(analysis, ranking, point.threshold, decision.intervals)
     return {
         "row": row,
-        "bounds": _bounds(estimates),
+        "bounds": bounds_of(estimates),
         "notes": [asdict(note) for note in notes],
         "problem": point.problem,
         **load_at(analysis, decision, ranking, point.threshold),
@@ -121,17 +121,43 @@ def _readers(sweep: Sweep) -> dict[str, Any]:
     }
 
 
-def _shortened(ranking: Ranking, decision: Decision, rows: Rows) -> list[tuple[float, float]]:
+def _shortened(sweep: Sweep, rows: Rows, marked: list[float | None]) -> list[tuple[float, float]]:
     """The long thresholds of a computed score, each with the short number that flags the same rows."""
-    computed = ranking.sweep.scale.computed
+    computed = sweep.scale.computed
     if computed is None:
         return []
-    thresholds = [*ranking.sweep.thresholds[rows[1:]].tolist(), *_marked_thresholds(ranking, decision)]
+    thresholds = [*sweep.thresholds[rows[1:]].tolist(), *marked]
     return [
         (threshold, computed.shortened(threshold))
         for threshold in thresholds
         if threshold is not None and len(plain_number(threshold)) > _LONGEST_TYPED
     ]
+
+
+def score_words(ranking: Ranking) -> dict[str, Any]:
+    """How a score, its thresholds and its cases are written."""
+    scale = ranking.sweep.scale
+    return {
+        "name": ranking.name,
+        "colour": series_colour(ranking.place),
+        "lower": ranking.sweep.lower,
+        "unit": scale.unit,
+        "words": [[json_number(value), word] for value, word in sorted(scale.words.items())],
+        "is_ordinal": scale.is_ordinal,
+        "decimals": case_decimals(ranking),
+    }
+
+
+def series_of(sweep: Sweep, rows: Rows, scores: Scores, marked: list[float | None]) -> dict[str, Any]:
+    """These rows, for shared/series.js. The `marked` thresholds are shown too, and need not be among them."""
+    return {
+        "row": rows.tolist(),
+        "threshold": [json_number(value) for value in sweep.thresholds[rows].tolist()],
+        "shortened": _shortened(sweep, rows, marked),
+        "tp": _cases(sweep.tp[rows], scores),
+        "fp": _cases(sweep.fp[rows], scores),
+        **_amounts(sweep, rows),
+    }
 
 
 def _score(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool) -> dict[str, Any]:
@@ -145,19 +171,8 @@ def _score(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: 
         curve |= areas_of(ranking, decision.assumptions.prevalence, None, decision.intervals)
     notes = [*ranking.notes, *auc_notes(ranking, curve["auc"]), *decision.hidden_pin_notes(ranking)]
     return {
-        "name": ranking.name,
-        "colour": series_colour(ranking.place),
-        "lower": sweep.lower,
-        "row": rows.tolist(),
-        "threshold": [json_number(value) for value in sweep.thresholds[rows].tolist()],
-        "shortened": _shortened(ranking, decision, rows),
-        "unit": sweep.scale.unit,
-        "words": [[json_number(value), word] for value, word in sorted(sweep.scale.words.items())],
-        "is_ordinal": sweep.scale.is_ordinal,
-        "tp": _cases(sweep.tp[rows], ranking.scores),
-        "fp": _cases(sweep.fp[rows], ranking.scores),
-        "decimals": case_decimals(ranking),
-        **_amounts(sweep, rows),
+        **score_words(ranking),
+        **series_of(sweep, rows, ranking.scores, _marked_thresholds(ranking, decision)),
         **_readers(sweep),
         "at": at.round(5).tolist(),
         "axis": {"scale": bars.axis.scale, "ticks": bars.axis.ticks()},
@@ -169,7 +184,7 @@ def _score(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: 
         },
         "corrected_auc": None if sweep.lower else json_number(sweep.scale.corrected_auc),
         "capacity_rows": capacity_rows(analysis, decision, ranking),
-        "bounds": _bounds(curve),
+        "bounds": bounds_of(curve),
         "notes": [asdict(note) for note in notes],
     }
 
@@ -200,7 +215,7 @@ def _metric(metric: Metric, scores: Scores) -> dict[str, Any]:
 
 
 def _expected(estimates: dict[str, Estimate]) -> dict[str, dict[str, Any]]:
-    bounds = _bounds(estimates)
+    bounds = bounds_of(estimates)
     flagged = estimates["flagged"]
     estimates = estimates | {"flagged": replace(flagged, value=round(flagged.value, 0))}  # rows are whole
     return {key: {"text": item.text(number_format(key)), "bounds": bounds[key]} for key, item in estimates.items()}
@@ -212,6 +227,30 @@ def _jobs(analysis: Analysis) -> dict[str, dict[str, Any]]:
     return {
         job: {"name": name, "headline": HEADLINE_KEYS[job], "metric_names": names[job], "curve": curves[job]}
         for job, name in JOBS.items()
+    }
+
+
+def common_part(analysis: Analysis, decision: Decision, expected: dict[str, Estimate] | None) -> dict[str, Any]:
+    """What the table, the metrics and the settings need, whatever decides which rows are flagged."""
+    labels = analysis.data.labels
+    table = analysis.data.table
+    amount = analysis.roles.amount
+    active = decision.active_ranking(analysis)
+    return {
+        "label": table.title(analysis.roles.label),
+        "positive": labels.positive,
+        "negative": f"not {labels.positive}" if analysis.data.follow_up else labels.negative,  # and not "censored"
+        "amount": {"name": table.title(amount), "unit": table.scale(amount).unit} if amount else None,
+        "is_weighted": active.scores.weights is not None,
+        "has_readers": bool(active.sweep.of_readers),
+        "design": active.scores.units.text,
+        "periods": periods_on_offer(analysis),
+        "jobs": _jobs(analysis),
+        "view": view_of(analysis, decision),
+        "metrics": [_metric(metric, active.scores) for metric in METRICS.values()],
+        "recipe": _recipe(active.scores, decision.intervals),
+        "expected": _expected(expected) if expected else None,
+        "lost": [sentence for ranking in analysis.rankings for sentence in decision.lost_ratings(ranking)],
     }
 
 
@@ -227,10 +266,6 @@ def payload(
     `expected` has the figures for new cases, at the threshold in view. To move the horizon, the page gets each row's
     follow-up time.
     """
-    labels = analysis.data.labels
-    table = analysis.data.table
-    label = table.title(analysis.roles.label)
-    amount = analysis.roles.amount
     active = decision.active_ranking(analysis)
     moves_horizon = moves_horizon and analysis.data.follow_up is not None
     with_patients = moves_horizon and not follow_up.why_not_dragged(analysis)
@@ -243,26 +278,12 @@ def payload(
         | {"follow_up": follow_up.score_part(ranking, with_patients)}
         for ranking in analysis.rankings
     ]
-    return {
-        "label": label,
-        "positive": labels.positive,
-        "negative": f"not {labels.positive}" if analysis.data.follow_up else labels.negative,  # and not "censored"
-        "amount": {"name": table.title(amount), "unit": table.scale(amount).unit} if amount else None,
-        "is_weighted": active.scores.weights is not None,
-        "has_readers": bool(active.sweep.of_readers),
-        "design": active.scores.units.text,
+    return common_part(analysis, decision, expected) | {
         "follow_up": follow_up.study_part(analysis, moves_horizon),
-        "periods": periods_on_offer(analysis),
-        "jobs": _jobs(analysis),
-        "view": view_of(analysis, decision),
         "scores": scores,
-        "metrics": [_metric(metric, active.scores) for metric in METRICS.values()],
-        "recipe": _recipe(active.scores, decision.intervals),
         "point": point,
-        "expected": _expected(expected) if expected else None,
         "summaries": [asdict(summary) for summary in SUMMARIES],
         "notes": [asdict(note) for note in analysis.data.notes],
-        "lost": [sentence for ranking in analysis.rankings for sentence in decision.lost_ratings(ranking)],
         "have_same_rows": have_same_rows(analysis.rankings),
         "max_pins": MAX_PINS,
     }

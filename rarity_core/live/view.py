@@ -11,6 +11,7 @@ from rarity_core.evaluation.capacity import WITHIN
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.job import JOBS, Curve
 from rarity_core.evaluation.metric import Assumptions
+from rarity_core.evaluation.parity import Parity
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.intervals.estimate import json_number
 from rarity_core.inference.thresholds.operating_point import Cutoff
@@ -26,7 +27,7 @@ def view_of(analysis: Analysis, decision: Decision) -> dict[str, Any]:
     names = analysis.roles.scores
     return {
         "score": decision.active_place(analysis),
-        "thresholds": [json_number(point.threshold) for point in points],
+        "thresholds": [None if point.is_by_segment else json_number(point.threshold) for point in points],
         "follows": [point.follows_rule for point in points],
         "horizon": analysis.roles.horizon,
         "rule": asdict(decision.rule),
@@ -40,17 +41,22 @@ def view_of(analysis: Analysis, decision: Decision) -> dict[str, Any]:
     }
 
 
-def _threshold(value: Any) -> float | None:
+def threshold_in(value: Any) -> float | None:
     return Cutoff(None if value is None else float(value)).threshold
 
 
-def _rule(state: dict[str, Any]) -> Criterion:
+def rule_in(state: dict[str, Any]) -> Criterion:
     limits = state["constraints"][:_MOST_LIMITS]
     constraints = [Constraint(limit["key"], bool(limit["at_least"]), float(limit["value"])) for limit in limits]
     within = state.get("within_capacity")
     if within not in (None, *WITHIN):
         raise ValueError("there is no such way to keep within a capacity")
-    return Criterion(state["objective"], tuple(constraints), within)
+    parity = tuple(Parity(limit["key"], float(limit["gap"])) for limit in state.get("parity", ())[:_MOST_LIMITS])
+    return Criterion(state["objective"], tuple(constraints), within, parity=parity)
+
+
+def assumptions_in(view: dict[str, Any]) -> Assumptions:
+    return Assumptions(**{key: float(value) for key, value in view["assumptions"].items() if value is not None})
 
 
 def _with_thresholds(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> Decision:
@@ -60,13 +66,12 @@ def _with_thresholds(decision: Decision, analysis: Analysis, view: dict[str, Any
             following.append(ranking)
             continue
         before = decision.point_of(ranking)
-        if before.follows_rule or before.threshold != _threshold(given):  # or else it keeps its origin
-            decision = decision.with_cutoff(ranking, Cutoff(_threshold(given)))
-    assumptions = Assumptions(**{key: float(value) for key, value in view["assumptions"].items() if value is not None})
-    return decision.with_rule(analysis, _rule(view["rule"]), assumptions, also=tuple(following))
+        if before.follows_rule or before.threshold != threshold_in(given):  # or else it keeps its origin
+            decision = decision.with_cutoff(ranking, Cutoff(threshold_in(given)))
+    return decision.with_rule(analysis, rule_in(view["rule"]), assumptions_in(view), also=tuple(following))
 
 
-def _with_job(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> Decision:
+def with_job(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> Decision:
     """The job and the period stay those that the data suggest, until the user changes them."""
     if view["job"] != decision.job_of(analysis):
         if view["job"] not in JOBS:
@@ -90,8 +95,8 @@ def with_view(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> D
     chosen = view["intervals"]
     intervals = replace(decision.intervals, method=chosen["method"], level=float(chosen["level"]), auc=chosen["auc"])
     decision = replace(decision, curve=view["curve"], intervals=intervals)
-    decision = _with_job(decision, analysis, view)
-    pins = [Pin(Direction.of(rankings[place]), _threshold(threshold)) for place, threshold in view["pins"]]
+    decision = with_job(decision, analysis, view)
+    pins = [Pin(Direction.of(rankings[place]), threshold_in(threshold)) for place, threshold in view["pins"]]
     return _with_thresholds(decision, analysis, view).with_pins(analysis, pins)
 
 
@@ -102,7 +107,7 @@ def with_request(decision: Decision, analysis: Analysis, request: dict[str, Any]
     ranking = analysis.rankings[request["score"]]
     sweep = ranking.sweep
     if "threshold" in request:
-        decision = decision.with_cutoff(ranking, Cutoff(_threshold(request["threshold"])))
+        decision = decision.with_cutoff(ranking, Cutoff(threshold_in(request["threshold"])))
     elif "row" in request:
         row = min(max(int(request["row"]), 0), len(sweep) - 1)
         decision = decision.with_cutoff(ranking, Cutoff(sweep.threshold(row)))

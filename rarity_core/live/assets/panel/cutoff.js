@@ -16,14 +16,14 @@ function typedScore(score, text) {
 }
 
 /** As `Table.number_for` reads it. NaN if it is no value of this score. */
-function typedThreshold(score, text) {
+export function typedThreshold(score, text) {
   const number = typedScore(score, text);
   if (!score.is_ordinal && !Number.isNaN(number)) return number;
   const found = score.words.find(([, word]) => foldedText(word) === foldedText(text) || typedNumber(word) === number);
   return found ? decoded(found[0]) : NaN;
 }
 
-function cutoffRefusal(score, text) {
+export function cutoffRefusal(score, text) {
   if (!score.is_ordinal) return `"${text}" is not a clear number. Type one such as 0.5 or 1234.`;
   const words = score.words.map(([, word]) => word).join(", ");
   return `"${text}" is not a value of ${score.name}. From low to high they are ${words}.`;

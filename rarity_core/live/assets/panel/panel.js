@@ -15,7 +15,7 @@ import { survivalBeside } from "../follow_up/survival.js";
 import { contingencyTable } from "../shared/table.js";
 import { notes, remark, sentence } from "./words.js";
 
-function sentenceAndJob(store) {
+export function sentenceAndJob(store) {
   const children = [sentence(store), jobSwitch(store)];
   const element = html(
     "div",
@@ -30,12 +30,18 @@ function middleChart(store) {
   return store.data.follow_up?.can_move ? survivalBeside(store, scores) : scores;
 }
 
-const aboveFor = (data) => [controls, ...(data.follow_up ? [horizonControls] : []), settings, remark];
-const VIEWS = [curveChart, middleChart, contingencyTable];
-const BELOW = [headline, sentenceAndJob, notes, pinTable, otherMetrics];
-
 export function mountPanel(parent, data, send) {
   const store = new Store(data, send);
+  return mountParts(parent, store, {
+    above: [controls, ...(data.follow_up ? [horizonControls] : []), settings, remark],
+    views: [curveChart, middleChart, contingencyTable],
+    below: [headline, sentenceAndJob, notes, pinTable, otherMetrics],
+    builtFrom: () => store.job,
+  });
+}
+
+/** The parts are made again whenever `builtFrom()` changes, and `kind()` is then a further class for the whole. */
+export function mountParts(parent, store, layout) {
   const root = html("div", { class: "rl" });
   const sizes = new ResizeObserver(() => store.draw());
   const add = (part) => {
@@ -48,12 +54,14 @@ export function mountPanel(parent, data, send) {
   // A part takes its words from the job when it is made, so another job gets new parts.
   let builtFor = null;
   store.beforeDraw = () => {
-    if (builtFor === store.job) return;
-    builtFor = store.job;
+    const wanted = JSON.stringify(layout.builtFrom());
+    if (builtFor === wanted) return;
+    builtFor = wanted;
+    if (layout.kind) root.className = `rl ${layout.kind()}`;
     const hadFocus = root.querySelector(".job :focus");
     sizes.disconnect();
     store.parts = [{ update: () => root.setAttribute("aria-busy", String(store.waiting || store.awaitsHorizon)) }];
-    const [above, views, below] = [aboveFor(store.data), VIEWS, BELOW].map((parts) =>
+    const [above, views, below] = [layout.above, layout.views, layout.below].map((parts) =>
       parts.map((part) => add(part(store))),
     );
     root.replaceChildren(...above, html("div", { class: "views" }, views), ...below);

@@ -31,12 +31,17 @@ function verdict(store) {
 
 function notes(store) {
   const element = html("div", { class: "notes" });
-  const back = () => (store.send ? store.applyRule(store.view.rule) : store.receive({ ...store.data, serial: store.serial }));
+  const back = () =>
+    store.send ? store.applyRule(store.view.rule) : store.receive({ ...store.data, serial: store.serial });
   const byHand = html(
     "p",
     { class: "note" },
     "You set a threshold by hand, so the rule and its limits no longer act.",
-    html("button", { type: "button", onclick: back }, store.send ? "Let the rule pick again" : "Back to the reported ones"),
+    html(
+      "button",
+      { type: "button", onclick: back },
+      store.send ? "Let the rule pick again" : "Back to the reported ones",
+    ),
   );
   let lines = [];
   return {

@@ -42,7 +42,8 @@ function dragChart(store, { label, control, indexAt, plan, marks }) {
       const [low, high] = [up[0][0], up.at(-1)[0]];
       bottom = height - MARGIN.bottom;
       x = (share) => MARGIN.left + share * (width - MARGIN.left - MARGIN.right);
-      y = (value) => (value >= low && value <= high ? bottom - ((value - low) / (high - low)) * (bottom - MARGIN.top) : NaN);
+      y = (value) =>
+        value >= low && value <= high ? bottom - ((value - low) / (high - low)) * (bottom - MARGIN.top) : NaN;
       let taken = -Infinity;
       const across = ticks.filter(([share]) => x(share) - taken >= LABEL_WIDTH && (taken = x(share)));
       const path = (points) =>

@@ -89,7 +89,7 @@ export function contingencyTable(store) {
         );
       for (const node of byWhen) setText(node, `by ${horizonText(store.data.follow_up, store.view.horizon)}`);
       if (!amount) return;
-      const amounts = score.amounts(store.index);
+      const amounts = store.amounts ?? score.amounts(store.index);
       for (const [key, node] of money) setText(node, moneyText(fixedText(amounts[key], score.amount_decimals), amount));
     },
   };
