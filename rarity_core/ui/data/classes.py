@@ -1,0 +1,144 @@
+"""A label with three or more classes: one against the rest, a score for each, or ordered stages."""
+
+from functools import partial
+
+import streamlit as st
+
+from rarity_core.data.classes.matching import MAX_CLASSES, MAX_STAGES, plain_class_scores
+from rarity_core.data.labels import classes_of
+from rarity_core.data.orders import ratings_of
+from rarity_core.messages import InputError, joined, quoted
+from rarity_core.project.classes import proposed_class_scores, with_class_scores, with_one_threshold, with_stages
+from rarity_core.ui.data.draft import Draft
+from rarity_core.ui.parts import text, widgets
+from rarity_core.ui.session.browser_tab import workspace
+
+_ONE = "One class against the rest"
+_ALL = "A score for each class"
+_STAGES = "Ordered stages"
+_BOXES_ACROSS = 3
+_OPEN_UP_TO = 6  # classes whose columns are shown without being asked for
+
+Columns = dict[str, str | None]
+
+
+def _unfinished_key(draft: Draft) -> str:
+    return f"class columns-{draft.opened.key}-{draft.columns.label}"
+
+
+def _unfinished(draft: Draft) -> Columns | None:
+    """The classes' columns while some are lacking or taken twice. The project gets them only once they are whole."""
+    columns: Columns | None = workspace().views.get(_unfinished_key(draft))
+    return columns
+
+
+def is_about_all_classes(draft: Draft) -> bool:
+    return draft.columns.decides_classes or _unfinished(draft) is not None
+
+
+def plain_columns(draft: Draft) -> list[str]:
+    """Those that plainly hold each class's probability."""
+    table = draft.kept_rows()
+    label = draft.columns.label
+    return [column for _, column in draft.opened.cache("plain", (table, label), lambda: plain_class_scores(table, label))]
+
+
+def _use_columns(draft: Draft, columns: Columns) -> None:
+    views = workspace().views
+    pairs = tuple((name, column) for name, column in columns.items() if column)
+    if len(set(dict(pairs).values())) < len(columns):
+        views[_unfinished_key(draft)] = columns
+        return
+    draft.opened.project = with_class_scores(draft.opened.project, draft.kept_rows(), pairs)
+    views.pop(_unfinished_key(draft), None)
+
+
+def _use_stages(draft: Draft, stages: tuple[str, ...]) -> None:
+    draft.opened.project = with_stages(draft.opened.project, draft.kept_rows(), stages)
+    draft.set_scores(draft.columns.scores[:1])
+
+
+def _set_kind(draft: Draft, kind: str) -> None:
+    workspace().views.pop(_unfinished_key(draft), None)
+    draft.opened.project = with_one_threshold(draft.opened.project)
+    if kind == _ALL:
+        _use_columns(draft, proposed_class_scores(draft.opened.project, draft.kept_rows()))
+    elif kind == _STAGES:
+        _use_stages(draft, ratings_of(draft.kept_rows(), draft.columns.label) or ())
+
+
+def choose_kind(draft: Draft) -> None:
+    """A label of two classes, or of outcomes over time, has nothing to choose."""
+    roles = draft.columns
+    size = len(classes_of(draft.kept_rows(), roles.label).names)
+    is_chosen = is_about_all_classes(draft)
+    if not is_chosen and (not 2 < size <= MAX_CLASSES or roles.time or roles.reader or draft.source.classes):
+        return
+    kinds = [_ONE, _ALL, _STAGES] if size <= MAX_STAGES or roles.stages else [_ONE, _ALL]
+    kind = _STAGES if roles.stages else _ALL if is_chosen else _ONE
+    keywords = widgets.bound(f"kind-{draft.opened.key}-{len(kinds)}", kind, partial(_set_kind, draft))
+    st.segmented_control("What to decide", kinds, required=True, label_visibility="collapsed", **keywords)
+    if not is_chosen and (columns := plain_columns(draft)):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            text.caption(f"{joined(list(map(quoted, columns)), 2)} look like each class's probability.")
+            st.button(f"Use all {len(columns)} classes", on_click=widgets.attempt, args=(_set_kind, draft, _ALL))
+
+
+def choose_class_columns(draft: Draft) -> None:
+    """It raises InputError while they cannot be used."""
+    table = draft.opened.all_rows()
+    unfinished = _unfinished(draft)
+    columns: Columns = unfinished or dict(draft.columns.class_scores)
+    numeric = [name for name in table.frame.columns if name != draft.columns.label and table.looks_numeric(name)]
+
+    def change(name: str, column: str | None) -> None:
+        _use_columns(draft, columns | {name: column})
+
+    def boxes() -> None:
+        for place, (name, column) in enumerate(columns.items()):
+            if place % _BOXES_ACROSS == 0:
+                across = st.columns(_BOXES_ACROSS)
+            key = f"class-{place}-{draft.opened.key}"
+            keywords = widgets.bound(key, column if column in numeric else None, partial(change, name))
+            across[place % _BOXES_ACROSS].selectbox(
+                text.label(f"Score of {name}"), numeric, None, placeholder="Choose a column", **keywords
+            )
+
+    if len(columns) <= _OPEN_UP_TO:
+        boxes()
+    else:
+        widgets.folded(f"The columns of the {len(columns)} classes", boxes, is_open=unfinished is not None)
+    if unfinished is None:
+        return
+    if lacking := [quoted(name) for name, column in columns.items() if column is None]:
+        raise InputError(f"Choose the column of scores for {joined(lacking, 5)}.")
+    twice = next(column for column in columns.values() if list(columns.values()).count(column) > 1)
+    raise InputError(f"{quoted(str(twice))} is chosen for two classes. Each class needs its own column.")
+
+
+def choose_stages(draft: Draft) -> None:
+    """A stage that is put in another's place swaps with it, so that the order is always whole."""
+    stages = draft.columns.stages
+    key = draft.opened.key
+
+    def swap(place: int, stage: str) -> None:
+        swapped = {stage: stages[place], stages[place]: stage}
+        _use_stages(draft, tuple(swapped.get(each, each) for each in stages))
+
+    for place, stage in enumerate(stages):
+        if place % _BOXES_ACROSS == 0:
+            across = st.columns(_BOXES_ACROSS)
+        title = {0: "First stage", len(stages) - 1: "Last stage"}.get(place, f"Stage {place + 1}")
+        keywords = widgets.bound(f"stage-{place}-{key}", stage, partial(swap, place))
+        across[place % _BOXES_ACROSS].selectbox(title, sorted(stages), **keywords)
+    options = draft.score_options()
+    score = next((name for name in draft.columns.scores if name in options), None)
+    left, right = st.columns(2, vertical_alignment="bottom")
+    keywords = widgets.bound(f"staged-score-{key}", score, lambda new: draft.set_scores([new] if new else []))
+    left.selectbox("Score", options, None, help="The one marker that is cut into stages.", **keywords)
+
+    def set_lower(is_lower: bool) -> None:
+        draft.opened.set("columns.lower", draft.columns.scores if is_lower else ())
+
+    keywords = widgets.bound(f"staged-lower-{key}", score in draft.columns.lower, set_lower)
+    right.checkbox("Lower values mean a later stage", **keywords)
