@@ -4,6 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from rarity_core.evaluation.analysis import Analysis
+from rarity_core.evaluation.classes.choice import ClassChoice
+from rarity_core.inference.intervals.settings import Intervals
+from rarity_core.messages import Note
+from rarity_core.results.classes import class_result
+from rarity_core.ui.data.joined_file import JOIN_NOTES
 from rarity_core.data.classes.matching import MAX_CLASSES, MAX_STAGES, plain_class_scores
 from rarity_core.data.labels import classes_of
 from rarity_core.data.orders import ratings_of
@@ -142,3 +148,12 @@ def choose_stages(draft: Draft) -> None:
 
     keywords = widgets.bound(f"staged-lower-{key}", score in draft.columns.lower, set_lower)
     right.checkbox("Lower values mean a later stage", **keywords)
+
+
+def notes_on(analysis: Analysis) -> list[Note]:
+    """On the rows, and on stages or columns that seem to be the wrong way round."""
+    rows = analysis.classes
+    assert rows
+    notes = [note for note in (*analysis.data.notes, *rows.notes) if note.code not in JOIN_NOTES]
+    found = class_result(rows, ClassChoice(), Intervals(), analysis.data.table)
+    return [*notes, *(note for note in found.notes if note.code == "auc_below_half")]
