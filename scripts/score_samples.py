@@ -42,6 +42,17 @@ def scored(source: str, label: str, positive: str, context: list[str]) -> pd.Dat
     return result
 
 
+def scored_glass() -> pd.DataFrame:
+    """A probability for each class. The rarest has nine rows, which allows nine folds."""
+    data = pd.read_csv(FOLDER / "glass.csv")
+    forest = RandomForestClassifier(300, min_samples_leaf=3, random_state=0)
+    folds = StratifiedKFold(9, shuffle=True, random_state=0)
+    chances = cross_val_predict(forest, data.drop(columns="type"), data["type"], cv=folds, method="predict_proba")
+    columns = [f"p_{name.replace(' ', '_').replace('-', '_')}" for name in sorted(data["type"].unique())]
+    return data[["type"]].join(pd.DataFrame(chances.round(4), columns=columns))
+
+
 if __name__ == "__main__":
+    scored_glass().to_csv(FOLDER / "glass_scored.csv", index=False, lineterminator="\n")
     for key, recipe in SAMPLES.items():
         scored(*recipe).to_csv(FOLDER / f"{key}.csv", index=False, lineterminator="\n")

@@ -49,6 +49,8 @@ def samples() -> dict[str, Sample]:
                 time=entry.get("time"),
                 horizon=entry.get("horizon"),
                 censored=entry.get("censored"),
+                class_scores=tuple(entry.get("class_scores", {}).items()),
+                stages=tuple(entry.get("stages", ())),
             ),
             entry.get("features", False),
         )
