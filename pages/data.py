@@ -9,7 +9,7 @@ from rarity_core.data.table import NotNumbersError, Table
 from rarity_core.evaluation.proposal import looks_like_features
 from rarity_core.messages import InputError, counted
 from rarity_core.ui import shell
-from rarity_core.ui.data import labels_elsewhere, more_options, ratings, scores
+from rarity_core.ui.data import classes, labels_elsewhere, more_options, ratings, scores
 from rarity_core.ui.data.confirming import confirm_features, confirm_scores
 from rarity_core.ui.data.joined_file import show_join
 from rarity_core.ui.data.label import choose_label
@@ -49,9 +49,10 @@ def as_scores() -> None:
     if analysis is None:
         return
     is_for_lesson = st.session_state.get("back-to-lesson", False)
-    offer_screen(space, draft)
+    if not analysis.classes:
+        offer_screen(space, draft)
     label = "Use in the lesson" if is_for_lesson else "Explore thresholds"
-    if st.button(label, type="secondary" if has_many_markers(draft) else "primary"):
+    if st.button(label, type="secondary" if has_many_markers(draft) and not analysis.classes else "primary"):
         confirm_scores(space)
         st.session_state.pop("back-to-lesson", None)
         shell.go_to("learn" if is_for_lesson else "threshold")
@@ -81,6 +82,8 @@ def first_tab(table: Table) -> str:
         return FEATURES if has_comparison(draft.base) and not has_scores(draft.base) else SCORES
     if draft.source.sample:
         return SCORES if sample(draft.source.sample).roles.scores else FEATURES
+    if classes.plain_columns(draft):
+        return SCORES
     if has_many_markers(draft) and table.frame.shape[1] > min(len(table.frame), PREVIEW_COLUMNS) / 2:
         return SCORES
     return FEATURES if looks_like_features(table, draft.columns) else SCORES
@@ -90,7 +93,7 @@ def check_columns() -> None:
     if draft.source.classes:
         labels_elsewhere.choose_class_columns(draft)
     else:
-        choose_label(draft)
+        choose_label(draft, space.views.get(tab_key) == FEATURES or not classes.is_about_all_classes(draft))
     if not draft.columns.label:
         labels_elsewhere.ask_for_labels(draft, has_rule=project_to_apply(space) is not None)
         return

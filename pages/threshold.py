@@ -9,6 +9,7 @@ from rarity_core.ui.parts.doubts import require_answers
 from rarity_core.ui.parts.heading import show_scored_heading
 from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.threshold.cell_rows import show_cell_rows
+from rarity_core.ui.threshold.classes import show_classes
 from rarity_core.ui.threshold.panel import follow_address, show_panel
 from rarity_core.ui.threshold.picked import show_pick
 from rarity_core.ui.threshold.study import show_study
@@ -26,7 +27,9 @@ with st.container():
     show_frozen_state(opened)
     show_pick(opened)
 view = study_view(opened.analysis())
-if view:
+if view and opened.analysis().classes:
+    show_classes(space, opened, view)
+elif view:
     show_study(space, opened, view)
 else:
     show_panel(space, opened)

@@ -1,9 +1,10 @@
 """Which live view a study gets. The dashboard, the notebook and the report all ask here."""
 
 from rarity_core.evaluation.analysis import Analysis
+from rarity_core.live.classes.view import CLASSES
 from rarity_core.live.study_view import StudyView
 
-VIEWS: tuple[StudyView, ...] = ()
+VIEWS: tuple[StudyView, ...] = (CLASSES,)
 
 
 def study_view(analysis: Analysis) -> StudyView | None:

@@ -4,18 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from rarity_core.evaluation.analysis import Analysis
-from rarity_core.evaluation.classes.choice import ClassChoice
-from rarity_core.inference.intervals.settings import Intervals
-from rarity_core.messages import Note
-from rarity_core.results.classes import class_result
-from rarity_core.ui.data.joined_file import JOIN_NOTES
 from rarity_core.data.classes.matching import MAX_CLASSES, MAX_STAGES, plain_class_scores
 from rarity_core.data.labels import classes_of
 from rarity_core.data.orders import ratings_of
-from rarity_core.messages import InputError, joined, quoted
+from rarity_core.evaluation.analysis import Analysis
+from rarity_core.evaluation.classes.choice import ClassChoice
+from rarity_core.inference.intervals.settings import Intervals
+from rarity_core.messages import InputError, Note, joined, quoted
 from rarity_core.project.classes import proposed_class_scores, with_class_scores, with_one_threshold, with_stages
+from rarity_core.results.classes import class_result
 from rarity_core.ui.data.draft import Draft
+from rarity_core.ui.data.joined_file import JOIN_NOTES
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.session.browser_tab import workspace
 
@@ -46,7 +45,9 @@ def plain_columns(draft: Draft) -> list[str]:
     """Those that plainly hold each class's probability."""
     table = draft.kept_rows()
     label = draft.columns.label
-    return [column for _, column in draft.opened.cache("plain", (table, label), lambda: plain_class_scores(table, label))]
+    return [
+        column for _, column in draft.opened.cache("plain", (table, label), lambda: plain_class_scores(table, label))
+    ]
 
 
 def _use_columns(draft: Draft, columns: Columns) -> None:

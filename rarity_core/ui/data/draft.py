@@ -14,6 +14,7 @@ from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.messages import InputError
 from rarity_core.project import doubts, tables
+from rarity_core.project.classes import with_one_threshold
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Features, Project, ReportSettings, Source
 from rarity_core.project.edits import with_both_edits, with_class_columns, with_comparison, with_times_amount
@@ -166,6 +167,8 @@ class Draft:
         self._proposer.propose(self.opened, self.columns)
 
     def set_label(self, label: str) -> None:
+        if self.columns.decides_classes:  # the classes were those of the earlier label
+            self.opened.project = with_one_threshold(self.opened.project)
         self._proposer.use_label(self.opened, label)
 
     def set_positive(self, positive: Positive) -> None:

@@ -52,7 +52,8 @@ def _choose_positive(draft: Draft, classes: Classes, positive: Positive) -> None
     )
 
 
-def choose_label(draft: Draft) -> None:
+def choose_label(draft: Draft, has_positive: bool = True) -> None:
+    """A decision among all the classes has no positive one to choose."""
     table = draft.opened.file_table()
     label = draft.columns.label
     left, right = st.columns(2)
@@ -69,6 +70,8 @@ def choose_label(draft: Draft) -> None:
     if doubts := list(unmatched_rows(InUse(table, draft.columns))) if draft.source.join else []:
         raise OpenDoubtsError(doubts)
     classes = require_two(classes_of(table, label))
+    if not has_positive and draft.columns.positive:
+        return
     is_emptied = draft.columns.positive == () and len(classes.names) > 2
     positive = () if is_emptied else present_positive(classes, draft.columns.positive) or classes.proposed_positive()
     if len(classes.names) == 2 and isinstance(positive, tuple):

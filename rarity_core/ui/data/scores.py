@@ -10,7 +10,7 @@ from rarity_core.inference.shared_rows import case_count, have_same_rows
 from rarity_core.messages import InputError, Note
 from rarity_core.project.description import MAX_SCORES
 from rarity_core.project.edits import flipped
-from rarity_core.ui.data import ratings
+from rarity_core.ui.data import classes, ratings
 from rarity_core.ui.data.answers import open_questions, show_answers
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.data.filters import conditions_text
@@ -95,8 +95,23 @@ def _offer_flips(draft: Draft, analysis: Analysis) -> None:
             st.button("Flip direction", key=f"flip-{place}", on_click=_flip, args=(draft, column))
 
 
+def _choose_among_classes(draft: Draft) -> Analysis | None:
+    if draft.columns.stages:
+        classes.choose_stages(draft)
+    else:
+        classes.choose_class_columns(draft)
+    questions = open_questions(draft, for_training=False)
+    if choices := _choices_caption(draft):
+        text.caption(choices)
+    show_answers(draft, questions)
+    return None if questions else draft.opened.analysis()
+
+
 def choose_scores(draft: Draft) -> Analysis | None:
     """None while the choices cannot be used, or a question is open. The page then says why."""
+    classes.choose_kind(draft)
+    if classes.is_about_all_classes(draft):
+        return _choose_among_classes(draft)
     boxes = st.container()
     analysis = None
     try:
@@ -124,5 +139,8 @@ def choose_scores(draft: Draft) -> Analysis | None:
 
 
 def show_notes(analysis: Analysis) -> None:
+    if analysis.classes:
+        text.notes(classes.notes_on(analysis))
+        return
     with_cure = _reversed_scores(analysis)
     text.notes(note for note in analysis.notes if note.code not in JOIN_NOTES and note not in with_cure)

@@ -77,23 +77,29 @@ def _counted_rows(opened: OpenProject) -> str:
     return by + "".join(f", {remark}" for remark in remarks) + _chosen_rows(project.rows, table)
 
 
-def show_scored_heading(opened: OpenProject, offers_saving: bool = True) -> None:
-    st.session_state.pop("back-to-lesson", None)
+def _title_of_classes(opened: OpenProject) -> None:
+    rows = opened.class_rows()
+    label = opened.table().title(opened.analysis().roles.label)
+    about = f"{len(rows.names)} {'stages' if rows.are_stages else 'classes'} of {label}"
+    text.study_title(opened.project.source, f"{about} ({rows.sizes.sum():,.0f} cases{_counted_rows(opened)})")
+
+
+def _title_of_one_class(opened: OpenProject) -> None:
     data = opened.analysis().data
     ranking = opened.ranking()
     positives, size = ranking.sweep.positives, ranking.sweep.positives + ranking.sweep.negatives
     if followed := ranking.scores.followed:  # the events that were seen, without censoring weights
         mass = followed.cohort.mass
         positives, size = float(mass[followed.cohort.is_case].sum()), float(mass.sum())
+    label = data.table.title(data.roles.label)
+    text.data_title(opened.project.source, data.labels, positives, size, _counted_rows(opened), label)
+
+
+def show_scored_heading(opened: OpenProject, offers_saving: bool = True) -> None:
+    st.session_state.pop("back-to-lesson", None)
+    show_title = _title_of_classes if opened.analysis().classes else _title_of_one_class
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.data_title(
-            opened.project.source,
-            data.labels,
-            positives,
-            size,
-            _counted_rows(opened),
-            data.table.title(data.roles.label),
-        )
+        show_title(opened)
         _buttons(opened, has_scores, offers_saving)
     text.notes(unconfirmed(workspace(), opened))
 

@@ -33,19 +33,26 @@ def title(text: str, detail: str = "") -> None:
     st.html(f'<h1 class="say say-title">{escape(text)} <span>{escape(detail)}</span></h1>')
 
 
-def data_title(
-    source: Source, labels: Labels, positives: float, rows: float, remark: str = "", label: str = ""
-) -> None:
-    """What a page is about. The positive class is always visible. `remark` says which rows are counted."""
+def _source_parts(source: Source) -> list[str]:
     parts = []
     if source.sample:
         parts.append("a sample")
     if source.reading.sheet:
         parts.append(f"sheet {source.reading.sheet}")
-    parts.append(
-        f"positive: {label or labels.classes.column} = {labels.positive} ({positives:,.0f} of {rows:,.0f}{remark})"
-    )
-    title(source.name, "· " + " · ".join(parts))
+    return parts
+
+
+def study_title(source: Source, about: str) -> None:
+    """What a page is about."""
+    title(source.name, "· " + " · ".join((*_source_parts(source), about)))
+
+
+def data_title(
+    source: Source, labels: Labels, positives: float, rows: float, remark: str = "", label: str = ""
+) -> None:
+    """The positive class is always visible. `remark` says which rows are counted."""
+    positive = f"positive: {label or labels.classes.column} = {labels.positive}"
+    study_title(source, f"{positive} ({positives:,.0f} of {rows:,.0f}{remark})")
 
 
 def subject(name: str, detail: str = "") -> None:

@@ -1,5 +1,7 @@
 """The live view of a study with several thresholds, on a Streamlit page."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from rarity_core.live import bundle
@@ -22,6 +24,8 @@ def _apply(opened: OpenProject, view: StudyView, message: Message) -> None:
 
 def show_study(space: Workspace, opened: OpenProject, view: StudyView) -> Message:
     """Returns the message that has just been taken, if any, for what it asks of the page, such as a cell's rows."""
+    if st.query_params:  # a link cannot describe these choices, and a reload must not go back to its own
+        st.query_params.clear()
     name = view.module.partition("/")[0]
     key = f"{name}-{opened.key}"
 
@@ -34,7 +38,7 @@ def show_study(space: Workspace, opened: OpenProject, view: StudyView) -> Messag
         st.session_state["study message"] = message
         return True
 
-    data = view.payload(opened.evaluation(), False) | {
+    data = view.payload(replace(opened.evaluation(), project=opened.project), False) | {
         "serial": space.views.get(f"serial-{key}", 0),
         "message": st.session_state.pop("panel refusal", ""),
         "lists_rows": True,

@@ -24,7 +24,9 @@ function tradeText(store) {
   const changes = names.map((_, each) => Math.abs(store.figures.classes[each].right - before[each * (store.size + 2)]));
   const others = names.map((_, each) => each).filter((each) => each !== code && changes[each] > 1e-9);
   others.sort((a, b) => changes[b] - changes[a]);
-  const listed = others.slice(0, MOST_PAYERS).map((each) => `${abridged(names[each], 24)} ${store.cases(changes[each])}`);
+  const listed = others
+    .slice(0, MOST_PAYERS)
+    .map((each) => `${abridged(names[each], 24)} ${store.cases(changes[each])}`);
   if (others.length > MOST_PAYERS) {
     const rest = others.slice(MOST_PAYERS).reduce((total, each) => total + changes[each], 0);
     listed.push(`the rest ${store.cases(rest)}`);

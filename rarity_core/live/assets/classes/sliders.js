@@ -58,7 +58,12 @@ export function weightControl(store) {
   );
   if (store.data.why_no_weights)
     return {
-      element: html("div", { class: "controls" }, html("label", { class: "group" }, "Class", names), html("small", {}, store.data.why_no_weights)),
+      element: html(
+        "div",
+        { class: "controls" },
+        html("label", { class: "group" }, "Class", names),
+        html("small", {}, store.data.why_no_weights),
+      ),
       draw: () => (names.selectedIndex = code()),
     };
   const slider = sliderOf(store, "Weight of the class", code);

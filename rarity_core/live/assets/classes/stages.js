@@ -10,8 +10,7 @@ const BARS = 48;
 
 /** The place after the last stop, which no score reaches, lies at the end of the axis. */
 const placeOf = ({ at, lower }, stop) => at[stop] ?? (lower ? 0 : 1);
-const stopNear = (stages, share) =>
-  nearest(stages.at.length + 1, (stop) => Math.abs(placeOf(stages, stop) - share));
+const stopNear = (stages, share) => nearest(stages.at.length + 1, (stop) => Math.abs(placeOf(stages, stop) - share));
 const cutText = (stages, stop) => stages.texts[stop] ?? "never";
 
 function typeCutoff(store, place, text) {
@@ -134,7 +133,9 @@ export function stageChart(store) {
         chartLine(across(at), TOP, across(at), bottom, "grid"),
         chartText(across(at), bottom + 15, text, anchor(at)),
       ]),
-      ...names.map((_, stage) => chartLine(SIDE, TOP + (stage + 1) * lane, across(1), TOP + (stage + 1) * lane, "base")),
+      ...names.map((_, stage) =>
+        chartLine(SIDE, TOP + (stage + 1) * lane, across(1), TOP + (stage + 1) * lane, "base"),
+      ),
       chartText(across(0.5), bottom + 33, title, { class: "title" }),
     );
     headings.forEach((heading, stage) => setAttributes(heading, { x: SIDE, y: TOP + stage * lane + 14 }));
@@ -184,7 +185,11 @@ export function stageChart(store) {
     drawBars();
   }
 
-  const key = html("p", { class: "reading quiet" }, "Each stage has its own height scale. Hollow bars are staged wrongly.");
+  const key = html(
+    "p",
+    { class: "reading quiet" },
+    "Each stage has its own height scale. Hollow bars are staged wrongly.",
+  );
   const element = html("section", { class: "classes-stages", style: `--stages: ${names.length}` }, surface, key);
   return { surface, element, draw, update };
 }

@@ -1,18 +1,23 @@
-"""The rows behind one cell of the table of classes."""
+"""The Threshold page for many classes or for stages: the live table, and the rows behind one of its cells."""
 
 import streamlit as st
 
 from rarity_core.evaluation.classes.deciders import ABSTAINED
 from rarity_core.evaluation.classes.table import rows_in_cell
 from rarity_core.evaluation.metric import total_text
+from rarity_core.live.study_view import StudyView
 from rarity_core.messages import counted, quoted
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.row_files import file_of_rows
+from rarity_core.ui import shell
+from rarity_core.ui.other_data.export import offer_export
 from rarity_core.ui.parts import downloads, text
+from rarity_core.ui.session.workspace import Workspace
 from rarity_core.ui.threshold.cell_rows import MOST_LISTED
+from rarity_core.ui.threshold.study import show_study
 
 
-def show_class_rows(opened: OpenProject, true: int, decided: int) -> None:
+def _show_rows(opened: OpenProject, true: int, decided: int) -> None:
     """The column after the last class is that of no decision."""
     analysis = opened.analysis()
     used = opened.class_rows()
@@ -38,3 +43,16 @@ def show_class_rows(opened: OpenProject, true: int, decided: int) -> None:
         downloads.offer_rows("These rows", "cell", file_of_rows(analysis.data.table, rows))
 
     dialog()
+
+
+def show_classes(space: Workspace, opened: OpenProject, view: StudyView) -> None:
+    message = show_study(space, opened, view)
+    classes = opened.evaluation().classes
+    assert classes
+    with st.container(horizontal=True, vertical_alignment="center", key="expectation"):
+        text.plain(classes.rule_text)
+        offer_export(opened)
+        if st.button("Validate it", icon=":material/arrow_forward:", icon_position="right"):
+            shell.go_to("validate")
+    if "cell" in message:
+        _show_rows(opened, *message["cell"])
