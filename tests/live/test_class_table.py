@@ -53,7 +53,7 @@ def decided_again(frame, view, weight):
 def page(browser):
     page = browser.new_page()
     page.add_script_tag(content=bundle.script("classes/store.js") + "window.Store = Store;", type="module")
-    page.wait_for_function("window.Store")
+    page.wait_for_function("'Store' in window")
     yield page
     page.close()
 
@@ -84,7 +84,7 @@ def test_cutoffs_push_each_other_and_count_exactly_on_a_long_score(page, lower):
     data = payload(result, False)
     stops = len(data["stages"]["stops"])
     assert stops < frame.x.nunique()
-    moves = [[0, 0], [0, stops], [1, 5], *zip(rng.integers(0, 2, 10).tolist(), rng.integers(0, stops, 10).tolist())]
+    moves = [[0, 0], [0, stops], [1, 5], *rng.integers(0, [2, stops], (10, 2)).tolist()]
     for each in page.evaluate(AFTER_MOVES, [json.dumps(data, allow_nan=False), moves]):
         reached = [np.inf if cutoff is None else sign * cutoff for cutoff in each["cutoffs"]]
         decided = np.digitize(sign * frame.x, reached)

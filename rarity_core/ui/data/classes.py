@@ -45,9 +45,8 @@ def plain_columns(draft: Draft) -> list[str]:
     """Those that plainly hold each class's probability."""
     table = draft.kept_rows()
     label = draft.columns.label
-    return [
-        column for _, column in draft.opened.cache("plain", (table, label), lambda: plain_class_scores(table, label))
-    ]
+    pairs = draft.opened.cache("plain class scores", (table, label), lambda: plain_class_scores(table, label))
+    return [column for _, column in pairs]
 
 
 def _use_columns(draft: Draft, columns: Columns) -> None:
