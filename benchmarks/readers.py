@@ -120,6 +120,6 @@ def main() -> None:
         rng = np.random.default_rng(0)
         rates = np.mean([_one_study(model, rng) for _ in range(STUDIES)], axis=0)
         print(f"| {name} | {model.auc:.2f} | {' | '.join(f'{rate:.1%}' for rate in rates)} |", flush=True)
-    for plan in ((0.85, 0.8, 0.5, 0), (0.9, 0.8, 0.3, 0), (0.85, 0.85, 0.6, 0.05), (0.8, 0.75, 0, 0.05)):
+    for plan in ((0.85, 0.8, 0.5, 0.0), (0.9, 0.8, 0.3, 0.0), (0.85, 0.85, 0.6, 0.05), (0.8, 0.75, 0.0, 0.05)):
         total, power = power_at_size(*plan, STUDIES)
         print(f"| {' | '.join(map(str, plan))} | {total} | {power:.1%} |", flush=True)

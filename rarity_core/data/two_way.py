@@ -50,4 +50,4 @@ def two_way(terms: Floats, cases: Codes, readers: Codes) -> TwoWay:
     correction = count / (count - 1) if count > 1 else math.nan
     shared = np.nan_to_num(correction * (by_case.T @ by_case - terms.T @ terms))
     spreads, axes = np.linalg.eigh(shared)  # a negative covariance between readers is taken to be 0
-    return TwoWay(by_reader * math.sqrt(correction), (axes * np.sqrt(spreads.clip(0))).T)
+    return TwoWay(np.asarray(by_reader * math.sqrt(correction), float), (axes * np.sqrt(spreads.clip(0))).T)

@@ -79,7 +79,7 @@ def panel_figure(figures: Sequence[go.Figure], style: FigureStyle, as_percent: b
             slant_crowded_ticks(axes)
             add_panel_legend(axes, entries, data, style, grid.margin, grid.overhang(axes)[1])
             offset = (-(grid.margin - 0.5 * grid.em) * POINTS_AN_INCH, 0.5 * style.type_size)
-            look = {"weight": "bold", "size": 1.25 * style.type_size}
-            axes.annotate(letter, (0, 1), offset, xycoords="axes fraction", textcoords="offset points", **look)
+            title = axes.annotate(letter, (0, 1), offset, xycoords="axes fraction", textcoords="offset points")
+            title.set(weight="bold", size=1.25 * style.type_size)
         grid.arrange()
         return saved(canvas, style)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rarity_core.data.follow_up.cohort import Cohort
 from rarity_core.data.follow_up.outcomes import horizon_limits
@@ -85,7 +86,12 @@ def score_part(ranking: Ranking, with_patients: bool) -> dict[str, Any] | None:
     keys, levels = np.unique(sign * cohort.values, return_inverse=True)
     thresholds = sign * keys + 0.0
     order = np.lexsort((levels, cohort.times))  # which leaves no trace of the rows' order in the file
-    lists = {"time": cohort.times, "status": cohort.endings, "level": levels, "size": cohort.mass}
+    lists: dict[str, NDArray[Any]] = {
+        "time": cohort.times,
+        "status": cohort.endings,
+        "level": levels,
+        "size": cohort.mass,
+    }
     return part | {
         "patients": {name: values[order].tolist() for name, values in lists.items()},
         "levels": {

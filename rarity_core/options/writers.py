@@ -131,9 +131,13 @@ def combine(opened: OpenProject, formulas: tuple[str, ...], given: Given) -> Non
     opened.set("columns.scores", project.columns.scores or tuple(dict.fromkeys(each.name for each in new)))
 
 
+def _model_names(project: Project) -> list[str]:
+    return [each.name for each in project.combined] + [each.name for each in project.equations]
+
+
 def calibrate(opened: OpenProject, pairs: tuple[Pair, ...], given: Given) -> None:
     table = opened.all_rows()
-    known = [*table.frame.columns, *(each.name for each in (*opened.project.combined, *opened.project.equations))]
+    known = [*table.frame.columns, *_model_names(opened.project)]
     for name, method in pairs:
         opened.project = with_calibrated_score(opened.project, name_among(name, known, table.unavailable), method)
 
@@ -142,7 +146,7 @@ def times_amount(opened: OpenProject, names: tuple[str, ...], given: Given) -> N
     project = opened.project
     table = opened.all_rows()
     calibrated = map(calibrated_name, dict(project.calibrated))
-    known = [*table.frame.columns, *(each.name for each in (*project.combined, *project.equations)), *calibrated]
+    known = [*table.frame.columns, *_model_names(project), *calibrated]
     multiplied = [name_among(name, known, table.unavailable) for name in names]
     opened.set("times_amount", tuple(dict.fromkeys((*project.times_amount, *multiplied))))
     opened.set("columns.scores", tuple(dict.fromkeys((*project.columns.scores, *map(times_amount_name, multiplied)))))

@@ -28,7 +28,8 @@ def with_stated_risks(project: Project, names: Iterable[str]) -> Project:
 def with_equation(project: Project, equation: Equation) -> Project:
     """It takes the place of an earlier one with its name, and of the rules that were frozen with that one."""
     name = equation.name
-    if folded(name) in (folded(each.name) for each in (*project.combined, *project.held_out)):
+    taken = [each.name for each in project.combined] + [each.name for each in project.held_out]
+    if folded(name) in map(folded, taken):
         raise InputError(f"There is already a score {quoted(name)}. Give the equation another name.")
     equations = {each.name: each for each in project.equations} | {name: equation}
     frozen = (rule for rule in project.frozen if all(each.heading != name or each == equation for each in rule.scores))

@@ -96,7 +96,7 @@ def frozen_formulas(project: Project) -> dict[str, Score]:
     """
     terms = {each.name: each.terms for each in project.combined}
     methods = dict(project.calibrated)
-    formulas = {}
+    formulas: dict[str, Score] = {}
     for rule in project.frozen_now:
         models = (each for each in rule.scores if isinstance(each, Logistic))
         risks = (each for each in rule.scores if isinstance(each, CalibratedRisk))
@@ -316,7 +316,7 @@ def _checked_formulas(project: Project, table: Table, test: Table | None) -> dic
             if name in table.frame.columns:
                 raise InputError(f"The table already has a column {quoted(name)}. Give the equation another name.")
             for part in filter(None, (table, test)):
-                require_risks(cast(Equation, formula), part)
+                require_risks(formula, part)
     return {name: each for name, each in frozen_formulas(project).items() if name in in_use or each.is_fitted}
 
 

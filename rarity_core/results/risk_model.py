@@ -83,7 +83,7 @@ class RiskValidation(Calibration):
         for key, (suffix, intercept, slope) in lines.items():
             if not math.isnan(intercept):
                 name = f"{self.ranking.column.replace('=', ' ')} {suffix}"
-                equation = self.log_odds and f"{name} = {text_of(rescaled(self.log_odds, intercept, slope))}"
+                equation = f"{name} = {text_of(rescaled(self.log_odds, intercept, slope))}" if self.log_odds else None
                 found[key] = Update(intercept, slope, equation)
         return found
 

@@ -65,7 +65,7 @@ def _families(table: Table, label: str, names: Sequence[str]) -> dict[Pattern, d
 def _best_families(table: Table, label: str, names: Sequence[str]) -> list[dict[str, str]]:
     """Several are as good as each other if the file holds two models."""
     families = _families(table, label, names)
-    of_scores = {}
+    of_scores: dict[str, list[str]] = {}
     for pattern, family in families.items():  # "p_cat" can stand beside "prob_Dog"
         if _names_scores(pattern):
             for name, column in family.items():

@@ -81,7 +81,7 @@ class Cohort:
 
     @property
     def has_enough_at_risk(self) -> bool:
-        return not self.is_censored.any() or np.count_nonzero(self.is_event_free) >= FEWEST_AT_RISK
+        return not self.is_censored.any() or int(np.count_nonzero(self.is_event_free)) >= FEWEST_AT_RISK
 
     @cached_property
     def _censoring_times(self) -> Floats:

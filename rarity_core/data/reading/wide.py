@@ -32,7 +32,7 @@ def with_plain_numbers(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFram
     if width < _FEWEST_COLUMNS or not rows or stand_ins & {gap.lower() for gap in _GAPS}:
         return frame
     inner = frame.iloc[:, _AT_THE_EDGES:-_AT_THE_EDGES]
-    chunks = [chunk for _, column in inner.items() for chunk in column.array.__arrow_array__().chunks]  # type: ignore[attr-defined]
+    chunks = [chunk for _, column in inner.items() for chunk in column.array.__arrow_array__().chunks]
     cells = pa.chunked_array([pa.concat_arrays(chunks[start : start + 500]) for start in range(0, len(chunks), 500)])
     mark = _decimal_mark(cells, options.decimal)
     is_number = matching(cells, _PLAIN.replace("MARK", f"[{mark}]") if mark else r"^-?(?:0|[1-9][0-9]{0,14})$")
@@ -44,6 +44,6 @@ def with_plain_numbers(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFram
         numerals = pc.replace_substring(numerals, ",", ".")
     values = np.full(len(cells), np.nan)
     values[is_number] = numerals.cast(pa.float64()).to_numpy()
-    plain = is_plain.reshape(-1, rows).all(axis=1)
+    plain = np.flatnonzero(is_plain.reshape(-1, rows).all(axis=1))
     numbers = pd.DataFrame(values.reshape(-1, rows)[plain].T, frame.index, inner.columns[plain], copy=False)
     return pd.concat([numbers, frame.drop(columns=numbers.columns)], axis="columns")[frame.columns]

@@ -93,4 +93,4 @@ def round_times(last: float, most: int = 6) -> Floats:
     """From 0 to at most `last` in round steps, for an axis with numbers at risk."""
     power = 10.0 ** math.floor(math.log10(last / most))
     step = next(each * power for each in (1, 2, 5, 10, 20) if last / (each * power) <= most)
-    return np.round(step * np.arange(int(last / step + 1e-9) + 1, dtype=float), 10)
+    return np.round(step * np.arange(int(last / step + 1e-9) + 1, dtype=float), 10).astype(np.float64)

@@ -71,7 +71,7 @@ def _fold(screen: Screen, held: Floats) -> Fold:
     positives, negatives = screen.wins.positives - own.positives, screen.wins.negatives - own.negatives
     has_both = (positives > 1e-9 * screen.wins.positives) & (negatives > 1e-9 * screen.wins.negatives)
     aucs = wins / np.where(has_both, positives * negatives, np.nan)
-    return Fold(held, best_first(aucs, screen.is_sparse).astype(np.int32), aucs < 0.5)  # type: ignore[arg-type]
+    return Fold(held, best_first(aucs, screen.is_sparse).astype(np.int32), aucs < 0.5)
 
 
 def folds_of(screen: Screen, seed: int) -> list[Fold]:

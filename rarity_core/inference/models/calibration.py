@@ -87,7 +87,7 @@ def _fit(rows: Scores, x: Floats, offset: Floats | float = 0.0) -> _Fit | None:
         covariance = np.linalg.pinv(fit.information)
     else:
         covariance = sandwich(fit, x, risks_of(x @ fit.coefficients + offset), units)
-    return _Fit(fit.coefficients, covariance, residual_df(units, x.shape[1]))
+    return _Fit(fit.coefficients, np.asarray(covariance, float), residual_df(units, x.shape[1]))
 
 
 def _classes_overlap(rows: Scores) -> bool:
@@ -183,7 +183,9 @@ def smooth_curve(sweep: Sweep, intervals: Intervals) -> SmoothCurve | None:
         return np.unique(np.quantile(logits, shares, weights=rows.units.mass, method="inverted_cdf"))
 
     ends = quantiles(_DRAWN)[[0, -1]]
-    risks = np.union1d(np.linspace(*risks_of(ends), _POINTS), risks_of(np.linspace(*ends, _POINTS // 2)[1:-1]))
+    lowest, highest = risks_of(ends)
+    even_in_log_odds = risks_of(np.linspace(ends[0], ends[1], _POINTS // 2)[1:-1])
+    risks = np.union1d(np.linspace(lowest, highest, _POINTS), even_in_log_odds)
     for count in (*_KNOTS, 0):
         knots = quantiles(_KNOTS[count]) if count else np.empty(0)
         if len(knots) < count or min(rows.units.in_classes) < _CASES_FOR_A_KNOT * count:

@@ -111,7 +111,8 @@ class ScorePair:
 
     def to_dict(self) -> dict[str, Any]:
         figures = {key: json_number(getattr(self, key)) for key in ("auc_a", "auc_b", "z", "p", "holm_p")}
-        found = {"a": self.a, "b": self.b, "rows": self.rows, "difference": self.difference.to_dict(), **figures}
+        found: dict[str, Any] = {"a": self.a, "b": self.b, "rows": self.rows, "difference": self.difference.to_dict()}
+        found |= figures
         if gap := self.concordance:
             found["concordance"] = {"difference": gap.estimate.to_dict(), "p": json_number(gap.p)}
         if self.readers:

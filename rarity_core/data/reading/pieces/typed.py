@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import IO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -59,6 +60,6 @@ def whole_piece(parsed: Parsed) -> Piece:
 
 def frame_columns(frame: pd.DataFrame) -> list[OwnColumn]:
     return [
-        (str(heading), column.to_numpy(na_value=None) if column.dtype == object else pa.array(column))
+        (str(heading), np.where(column.isna(), np.array(None), column) if column.dtype == object else pa.array(column))
         for heading, column in frame.items()
     ]
