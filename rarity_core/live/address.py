@@ -53,7 +53,7 @@ def _threshold_keys(analysis: Analysis, decision: Decision) -> dict[str, object]
 
 def _fits_a_link(project: Project) -> bool:
     reads_plainly = project.source == sample_file(str(project.source.sample))[0]
-    changes_rows = project.rows != RowChoices() or project.per_group
+    changes_rows = project.rows != RowChoices() or project.per_group or project.columns.segment
     return reads_plainly and not (project.held_out or project.names or derived_names(project) or changes_rows)
 
 

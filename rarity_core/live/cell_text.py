@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from rarity_core.data.scores import OPTIONAL_ROLES
+from rarity_core.data.segments import Cut
 from rarity_core.evaluation.analysis import CELLS, Analysis, Ranking
 from rarity_core.evaluation.metric import fixed_text
 from rarity_core.evaluation.sweep import Sweep, money_of
@@ -37,12 +38,12 @@ def amount_decimals(sweep: Sweep) -> int:
     return 0 if sweep.caught[-1] >= _LARGE_SUM else 2
 
 
-def cell_text(analysis: Analysis, ranking: Ranking, threshold: float | None, cell: str) -> str:
+def cell_text(analysis: Analysis, ranking: Ranking, cut: Cut, cell: str) -> str:
     data = analysis.data
     scores = ranking.scores
-    inside = cells_of(scores, threshold) == list(CELLS).index(cell)
+    inside = cells_of(scores, cut) == list(CELLS).index(cell)
     rows = counted(np.count_nonzero(inside), "row")
-    cases = float(getattr(ranking.sweep.counts(ranking.sweep.row_at(threshold)), cell))
+    cases = float(getattr(ranking.counts_at(cut), cell))
     if scores.readers:
         readings = counted(np.count_nonzero(inside), "reading")
         size = f"{readings}, or {fixed_text(cases, case_decimals(ranking))} cases for the mean reader"
@@ -59,9 +60,7 @@ def cell_text(analysis: Analysis, ranking: Ranking, threshold: float | None, cel
     if data.follow_up:
         actual = f"{'' if cell in ('tp', 'fn') else 'not '}{data.follow_up.event} {data.follow_up.by}"
     decided = "flagged" if cell in ("tp", "fp") else "not flagged"
-    return (
-        f"{size}: {data.table.title(data.roles.label)} = {actual}, and {decided} by the rule {ranking.rule(threshold)}."
-    )
+    return f"{size}: {data.table.title(data.roles.label)} = {actual}, and {decided} by the rule {ranking.rule(cut)}."
 
 
 def leading_columns(analysis: Analysis, ranking: Ranking) -> list[str]:

@@ -34,7 +34,9 @@ def _with_amounts(ranking: Ranking, tile: Tile) -> Sweep:
     if ranking.scores.amounts is None:
         return part.sweep
     keep = 2 * len(ranking.parts.members)
-    return ranking.cache("tile", part.members, lambda: replace(part.sweep, design=ranking.scores.at(part.rows)), keep=keep)
+    return ranking.cache(
+        "tile", part.members, lambda: replace(part.sweep, design=ranking.scores.at(part.rows)), keep=keep
+    )
 
 
 def _segment(ranking: Ranking, tile: Tile, cut: Cut, used: Rows, detail: int) -> tuple[dict[str, Any], Rows]:
@@ -69,7 +71,11 @@ def _verdict(ranking: Ranking, score: ScoreResult, column: str) -> Conclusion:
             f"Every {column} has the same threshold.",
             f"To differ, two segments must each have {ranking.parts.segments.fewest:,} positives and as many negatives.",
         )
-    fixed = "These thresholds were set by hand." if point.is_by_segment else f"Every {column} has the threshold that was set before."
+    fixed = (
+        "These thresholds were set by hand."
+        if point.is_by_segment
+        else f"Every {column} has the threshold that was set before."
+    )
     return Conclusion(fixed, "The rule and its limits do not act, and nothing is said of what beats one threshold.")
 
 
@@ -101,7 +107,9 @@ def payload(result: Evaluation, offline: bool) -> dict[str, Any]:
         *(_segment(ranking, tile, cut, rows, detail) for tile, rows in zip(tiles, used, strict=True)), strict=True
     )
     present, *listed = np.column_stack(indices).tolist()
-    alerts = np.sum([tile.part.sweep.tp[rows] + tile.part.sweep.fp[rows] for tile, rows in zip(tiles, used, strict=True)], axis=0)
+    alerts = np.sum(
+        [tile.part.sweep.tp[rows] + tile.part.sweep.fp[rows] for tile, rows in zip(tiles, used, strict=True)], axis=0
+    )
     of_budgets, of_gaps = listed[: len(budgets.choices)], listed[len(budgets.choices) :]
 
     column = analysis.data.table.title(ranking.parts.segments.column)

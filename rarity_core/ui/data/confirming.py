@@ -73,6 +73,8 @@ def _confirm(space: Workspace, draft: Draft) -> OpenProject:
     else:
         confirmed = edited
         confirmed.set("comparison", draft.unedited.comparison)  # the features are confirmed on their own tab
+    if not confirmed.project.columns.segment:
+        confirmed.set("decision.rule.parity", ())  # a gap is between segments
     space.end_draft(confirmed)
     return confirmed
 

@@ -52,7 +52,7 @@ def show_options(draft: Draft, is_for_scores: bool) -> None:
         workspace().views.setdefault(f"options-{key}", True)
     topics = "risk models and filters"
     if is_for_scores:
-        topics = f"groups, amounts, dates, follow-up, {topics}"
+        topics = f"groups, amounts, dates, follow-up, segments, {topics}"
     fold = st.expander(f"More options: {topics}", **widgets.remembered(f"options-{key}", False))
     if not fold.open:
         return

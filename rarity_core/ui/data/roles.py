@@ -1,4 +1,4 @@
-"""The optional roles: group, count, sampling weight, amount, date, follow-up time, and fold or seed."""
+"""The optional roles: group, count, sampling weight, amount, date, follow-up time, segment, and fold or seed."""
 
 from functools import partial
 
@@ -10,6 +10,7 @@ from rarity_core.data.terms import times_amount_name
 from rarity_core.messages import InputError
 from rarity_core.project.edits import with_times_amount
 from rarity_core.ui.data.draft import Draft
+from rarity_core.ui.data.segments import choose_bands, choose_smallest
 from rarity_core.ui.parts import text, widgets
 
 ROLE_NAMES = {
@@ -32,6 +33,8 @@ _HINTS = {
     "Unlike counts, weights do not narrow the intervals.",
     "amount": "What a miss loses, such as a payment's value. Costs and savings are then in money.",
     "date": "When each row occurred. The Validate page then shows the results by day, week or month.",
+    "segment": "Such as a country, a channel or an age band. Each gets its own threshold, and the rule and its limits "
+    "apply to the total.",
     "time": "How long each patient was followed until the event or the last contact, or the date of that. "
     "The results are then those at a horizon, such as five years.",
 }
@@ -44,8 +47,12 @@ def _is_barred(draft: Draft, role: str) -> bool:
         return False
     if columns.time and role in ("count", "date"):
         return True
+    if role == "segment":
+        return bool(columns.time or columns.reader or columns.audit or columns.decides_classes)
+    if role == "reader":
+        return bool(columns.segment)
     if role == "time":
-        return bool(columns.count or columns.audit)
+        return bool(columns.count or columns.audit or columns.segment)
     if role == "count":
         return bool(columns.weight or columns.amount or columns.audit)
     if role == "weight" and columns.audit:
@@ -61,7 +68,7 @@ def _choose_role(draft: Draft, role: str) -> None:
         names.sort(key=lambda name: not is_date(table, name))
     elif role == "time":
         names = [name for name in names if name == chosen or table.looks_numeric(name) or is_date(table, name)]
-    elif role not in ("group", "reader"):
+    elif role not in ("group", "reader", "segment"):
         names = [name for name in names if name == chosen or table.looks_numeric(name)]
     is_fixed = role == "count" and draft.source.classes is not None
     st.selectbox(
@@ -164,7 +171,11 @@ def choose_roles(draft: Draft) -> None:
     if columns.group or columns.reader:
         boxes.append(partial(_choose_role, draft, "reader"))
     boxes += [partial(_choose_role, draft, role) for role in ("time", "amount", "date", "weight", "count")]
-    boxes.append(partial(_choose_run, draft))
+    boxes += [partial(_choose_run, draft), partial(_choose_role, draft, "segment")]
+    if columns.segment:
+        if draft.opened.file_table().looks_numeric(columns.segment):
+            boxes.append(partial(choose_bands, draft))
+        boxes.append(partial(choose_smallest, draft))
     if columns.audit or draft.opened.file_table().column(columns.label).isna().any():
         boxes.append(partial(_choose_audit, draft))
     if columns.amount:

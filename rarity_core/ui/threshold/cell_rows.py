@@ -14,12 +14,12 @@ MOST_LISTED = 5_000
 def show_cell_rows(opened: OpenProject, cell: str) -> None:
     analysis = opened.analysis()
     ranking = opened.ranking()
-    threshold = opened.point().threshold
+    cut = opened.point().cut
 
     @st.dialog(CELLS[cell].capitalize(), width="large")
     def dialog() -> None:
-        rows = ranking.cell_rows(threshold, cell)
-        text.plain(cell_text(analysis, ranking, threshold, cell))
+        rows = ranking.cell_rows(cut, cell)
+        text.plain(cell_text(analysis, ranking, cut, cell))
         if len(rows):
             first = leading_columns(analysis, ranking)
             listed = analysis.frame.iloc[rows[:MOST_LISTED]]

@@ -43,7 +43,8 @@ function budgetBox(store) {
     if (!text && store.send) {
       const constraints = rule.constraints.filter(({ key }) => key !== "flagged");
       const flagsAll = rule.objective === "sensitivity" && !constraints.length;
-      return store.applyRule({ ...rule, constraints, objective: flagsAll ? store.data.usual : rule.objective });
+      const usual = store.job === "queue" ? "f1" : "youden";
+      return store.applyRule({ ...rule, constraints, objective: flagsAll ? usual : rule.objective });
     }
     const budget = typedCount(text);
     if (!(budget <= 1e15)) return store.say(`"${text}" is not a whole number of alerts.`);
@@ -63,6 +64,8 @@ export function budgetLine(store) {
   );
   const toggle = () => store.openSettings(!store.showsSettings);
   const more = html("button", { type: "button", class: "link", onclick: toggle }, "Limits and costs");
+  const restore = () => store.receive({ ...store.data, serial: store.serial });
+  const back = html("button", { type: "button", class: "link", onclick: restore }, "Back to the reported thresholds");
   const children = store.send ? [picker(store)] : [];
   return {
     children,
@@ -74,6 +77,7 @@ export function budgetLine(store) {
       slider.element,
       children.map((child) => child.element),
       store.send && !store.leadsWithCosts && more,
+      !store.send && back,
     ),
     draw() {
       scores.value = store.view.active;
@@ -83,6 +87,7 @@ export function budgetLine(store) {
       const { budget, counts, score } = store;
       const { stops } = store.data.frontier;
       const now = budgetOrAlerts(store);
+      back.style.visibility = store.isAtPoint ? "hidden" : "";
       box.show(budget === null ? "" : totalText(budget));
       const text = `${totalText(now)} alerts: ${casesText(score, counts.tp)} ${jobWords(store).found}`;
       slider.show(budgetShare(store, now), { now: Math.min(now, stops.at(-1)), min: 0, max: stops.at(-1), text });

@@ -16,12 +16,14 @@ const MANY = 6; // with more segments, the curves take the room of two columns
 /** Only Python can cross-validate, so the answer is dimmed until it has done so for what is on the screen. */
 function verdict(store) {
   const [answer, detail] = [html("b"), html("span")];
-  const element = html("p", { class: "note verdict", role: "status" }, answer, " ", detail);
+  const again = html("button", { type: "button", onclick: () => store.applyRule(store.view.rule) }, "Let the rule pick");
+  const element = html("p", { class: "note verdict", role: "status" }, answer, " ", detail, again);
   return {
     element,
     update() {
       const { verdict } = store.data;
       element.hidden = !verdict;
+      again.hidden = store.data.view.follows[0];
       element.classList.toggle("stale", store.waiting || !store.isAtPoint);
       setText(answer, verdict?.headline ?? "");
       setText(detail, verdict?.detail ?? "");
@@ -31,29 +33,10 @@ function verdict(store) {
 
 function notes(store) {
   const element = html("div", { class: "notes" });
-  const back = () =>
-    store.send ? store.applyRule(store.view.rule) : store.receive({ ...store.data, serial: store.serial });
-  const byHand = html(
-    "p",
-    { class: "note" },
-    "You set a threshold by hand, so the rule and its limits no longer act.",
-    html(
-      "button",
-      { type: "button", onclick: back },
-      store.send ? "Let the rule pick again" : "Back to the reported ones",
-    ),
-  );
-  let lines = [];
   return {
     element,
-    draw() {
-      lines = store.data.point.notes.map(({ text }) => html("p", { class: "note" }, text));
-      element.replaceChildren(byHand, ...lines);
-    },
-    update() {
-      byHand.hidden = store.followsRule || (!store.send && store.isAtPoint);
-      for (const line of lines) line.classList.toggle("stale", !store.isAtPoint);
-    },
+    draw: () => element.replaceChildren(...store.data.point.notes.map(({ text }) => html("p", { class: "note" }, text))),
+    update: () => element.classList.toggle("stale", !store.isAtPoint),
   };
 }
 

@@ -91,7 +91,8 @@ export class SegmentStore extends Store {
 
   follow(rule, choice) {
     Object.assign(this.view, { rule, own: null, follows: [true] });
-    this.show(choice);
+    const { view, choice: sent } = this.data;
+    this.show(this.isAsSent && view.follows[0] && same(rule, view.rule) ? sent : choice);
   }
 
   /** Whether Python's choices were made for what is now set, apart from the rule. Without it, they are all there is. */
