@@ -12,6 +12,7 @@ from rarity_core.ui.threshold.cell_rows import show_cell_rows
 from rarity_core.ui.threshold.classes import show_classes
 from rarity_core.ui.threshold.panel import follow_address, show_panel
 from rarity_core.ui.threshold.picked import show_pick
+from rarity_core.ui.threshold.segments import show_segments
 from rarity_core.ui.threshold.study import show_study
 from rarity_core.ui.validate.holding import show_expectation
 
@@ -29,6 +30,8 @@ with st.container():
 view = study_view(opened.analysis())
 if view and opened.analysis().classes:
     show_classes(space, opened, view)
+elif view and opened.analysis().roles.segment:
+    show_segments(space, opened)
 elif view:
     show_study(space, opened, view)
 else:

@@ -49,6 +49,7 @@ def samples() -> dict[str, Sample]:
                 time=entry.get("time"),
                 horizon=entry.get("horizon"),
                 censored=entry.get("censored"),
+                segment=entry.get("segment"),
                 class_scores=tuple(entry.get("class_scores", {}).items()),
                 stages=tuple(entry.get("stages", ())),
             ),

@@ -2,9 +2,10 @@
 
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.live.classes.view import CLASSES
+from rarity_core.live.segments.view import SEGMENTS
 from rarity_core.live.study_view import StudyView
 
-VIEWS: tuple[StudyView, ...] = (CLASSES,)
+VIEWS: tuple[StudyView, ...] = (CLASSES, SEGMENTS)
 
 
 def study_view(analysis: Analysis) -> StudyView | None:

@@ -69,7 +69,7 @@ def _verdict(ranking: Ranking, score: ScoreResult, column: str) -> Conclusion:
     if not ranking.is_segmented:
         return Conclusion(
             f"Every {column} has the same threshold.",
-            f"To differ, two segments must each have {ranking.parts.segments.fewest:,} positives and as many negatives.",
+            f"To differ, two segments each need {ranking.parts.segments.fewest:,} positives and as many negatives.",
         )
     fixed = (
         "These thresholds were set by hand."

@@ -17,7 +17,7 @@ from rarity_core.results.evaluation import Request
 
 
 def _by_hand(ranking: Ranking, before: Cut, view: dict[str, Any]) -> Cut:
-    """`tiles` has the segment of each threshold, and None for the shared one. Segments that are not here keep theirs."""
+    """`tiles` has the segment of each threshold, and None for the shared one. Absent segments keep theirs."""
     given = dict(zip(view["tiles"], map(threshold_in, view["own"]), strict=True))
     if list(given.values()) == [tile.threshold(before) for tile in tiles_of(ranking, before)]:
         return before

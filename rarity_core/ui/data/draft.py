@@ -11,6 +11,7 @@ from rarity_core.data.labels import Positive
 from rarity_core.data.reshaping import ClassColumns
 from rarity_core.data.rows import filtered
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles
+from rarity_core.data.segments import FEWEST
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.messages import InputError
 from rarity_core.project import doubts, tables
@@ -198,6 +199,8 @@ class Draft:
                 self.set_role(other, None)
         if role == "time" and column != self.columns.time:
             self.opened.set("columns", without_follow_up(self.columns))
+        if role == "segment" and column != self.columns.segment:
+            self.opened.set("columns", replace(self.columns, bands=(), min_segment=FEWEST))
         if role == "time" and column:
             self.set_role("date", None)  # it may only have been proposed, and cannot go with follow-up
         self.opened.set(f"columns.{role}", column)

@@ -24,8 +24,8 @@ def show_cell_rows(opened: OpenProject, cell: str) -> None:
             first = leading_columns(analysis, ranking)
             listed = analysis.frame.iloc[rows[:MOST_LISTED]]
             text.table(listed[first + [name for name in listed.columns if name not in first]], numbered=True)
-            cut = f" The first {MOST_LISTED:,} are listed." if len(rows) > MOST_LISTED else ""
-            text.caption(f"Nearest the threshold first.{cut} The Report page has all flagged rows in one file.")
+            more = f" The first {MOST_LISTED:,} are listed." if len(rows) > MOST_LISTED else ""
+            text.caption(f"Nearest the threshold first.{more} The Report page has all flagged rows in one file.")
             downloads.offer_rows("These rows", cell, file_of_rows(analysis.data.table, rows))
 
     dialog()

@@ -16,7 +16,11 @@ const MANY = 6; // with more segments, the curves take the room of two columns
 /** Only Python can cross-validate, so the answer is dimmed until it has done so for what is on the screen. */
 function verdict(store) {
   const [answer, detail] = [html("b"), html("span")];
-  const again = html("button", { type: "button", onclick: () => store.applyRule(store.view.rule) }, "Let the rule pick");
+  const again = html(
+    "button",
+    { type: "button", onclick: () => store.applyRule(store.view.rule) },
+    "Let the rule pick",
+  );
   const element = html("p", { class: "note verdict", role: "status" }, answer, " ", detail, again);
   return {
     element,
@@ -35,7 +39,8 @@ function notes(store) {
   const element = html("div", { class: "notes" });
   return {
     element,
-    draw: () => element.replaceChildren(...store.data.point.notes.map(({ text }) => html("p", { class: "note" }, text))),
+    draw: () =>
+      element.replaceChildren(...store.data.point.notes.map(({ text }) => html("p", { class: "note" }, text))),
     update: () => element.classList.toggle("stale", !store.isAtPoint),
   };
 }

@@ -14,6 +14,7 @@ export function inStreamlit(mount) {
     const send = (message) => setStateValue("message", structuredClone(message));
     if (views.has(parentElement)) views.get(parentElement).receive(data);
     else views.set(parentElement, mount(parentElement, data, send));
+    history.replaceState(history.state, "", location.pathname); // a sample's link cannot hold a study's choices
     document.addEventListener("keydown", closeDialogOnEscape);
     return () => {
       document.removeEventListener("keydown", closeDialogOnEscape);
