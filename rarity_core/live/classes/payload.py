@@ -137,11 +137,15 @@ def _area(classes: ClassResult) -> dict[str, str]:
     return {"key": "auc", "name": "AUC", "meaning": "the mean over pairs of classes", **totals["auc"]}
 
 
-def _basis(classes: ClassResult) -> str:
+def _basis(classes: ClassResult, offline: bool) -> str:
     sentences = [f"Intervals are at {classes.intervals.percent}."]
     if not classes.rows_used.are_stages:
         sentences.append("The AUCs and the coverage are of all cases, and the other figures of those with a decision.")
-    return " ".join((*sentences, classes.origin_text)).strip()
+    if offline:
+        sentences.append("The intervals show only at the reported decision.")
+    else:
+        sentences.append(classes.origin_text)
+    return " ".join(sentences).strip()
 
 
 def payload(result: Evaluation, offline: bool) -> dict[str, Any]:
@@ -165,7 +169,7 @@ def payload(result: Evaluation, offline: bool) -> dict[str, Any]:
         "of_classes": list(map(_texts, classes.of_classes)),
         "expected": {key: estimate.text() for key, estimate in (classes.expected or {}).items()},
         "area": _area(classes),
-        "basis": _basis(classes),
+        "basis": _basis(classes, offline),
         "notes": [note.text for note in classes.notes],
         **controls,
     }

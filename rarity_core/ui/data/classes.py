@@ -154,6 +154,7 @@ def notes_on(analysis: Analysis) -> list[Note]:
     """On the rows, and on stages or columns that seem to be the wrong way round."""
     rows = analysis.classes
     assert rows
-    notes = [note for note in (*analysis.data.notes, *rows.notes) if note.code not in JOIN_NOTES]
+    idle = (*JOIN_NOTES, "one_against_rest")
+    notes = [note for note in (*analysis.data.notes, *rows.notes) if note.code not in idle]
     found = class_result(rows, ClassChoice(), Intervals(), analysis.data.table)
     return [*notes, *(note for note in found.notes if note.code == "auc_below_half")]

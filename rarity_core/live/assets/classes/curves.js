@@ -32,9 +32,9 @@ function tradeText(store) {
     listed.push(`the rest ${store.cases(rest)}`);
   }
   const [own, theirs] = store.view.weights[code] > 1 ? ["gains", "lose"] : ["loses", "gain"];
-  const right = `${store.cases(changes[code])} right ${changes[code] === 1 ? "decision" : "decisions"}`;
+  const right = `${changes[code] > 1e-9 ? store.cases(changes[code]) : "no"} right ${changes[code] === 1 ? "decision" : "decisions"}`;
   const paid = listed.length ? `Others ${theirs}: ${listed.join(", ")}.` : `No other class ${theirs}s any.`;
-  return `Beside a weight of 1, ${abridged(names[code], 24)} ${own} ${right}. ${paid}`;
+  return `Compared with a weight of 1, ${abridged(names[code], 24)} ${own} ${right}. ${paid}`;
 }
 
 function coverageText(store) {

@@ -51,9 +51,10 @@ export function headline(store) {
     update() {
       const { totals, expected } = store.data;
       for (const each of cards) {
-        const inNewCases = atRest(store, expected[each.key]);
+        const isCertain = each.key === "coverage" && store.view.abstain_below === null;
+        const inNewCases = isCertain ? "" : atRest(store, expected[each.key]);
         setText(each.value, numberText(store.figures.totals[each.key]));
-        setText(each.interval, atRest(store, totals[each.key]?.interval));
+        setText(each.interval, isCertain ? "" : atRest(store, totals[each.key]?.interval));
         setText(each.expected, inNewCases && `In new cases ${inNewCases}`);
       }
     },

@@ -45,6 +45,7 @@ export function matrix(store) {
     return html("div", { role: "rowheader", title: name }, stages ? words : button);
   });
   const recalls = names.map(() => html("div", { role: "gridcell", class: "margin" }));
+  const recallHead = html("div", { role: "columnheader", class: "margin" }, stages ? "recall" : "recall, if decided");
   const line = (...parts) => html("div", { role: "row" }, ...parts);
   const grid = html(
     "div",
@@ -52,7 +53,7 @@ export function matrix(store) {
     line(
       html("div", { role: "columnheader", class: "corner" }, html("span", {}, "Decided →"), html("span", {}, "True ↓")),
       columnHeads,
-      html("div", { role: "columnheader", class: "margin" }, "recall"),
+      recallHead,
     ),
     names.map((_, row) =>
       line(
@@ -116,7 +117,7 @@ export function matrix(store) {
   const digits = decisions.slice(0, width).map(() => 2);
   function makeRoom() {
     const columns = digits.map((count) => `minmax(calc(${count}ch + ${isDense ? 3 : 16}px), 1fr)`).join(" ");
-    grid.style.gridTemplateColumns = `auto ${columns} ${isDense ? 5.5 : 6}ch`;
+    grid.style.gridTemplateColumns = `auto ${columns} 7.5ch`;
   }
 
   function update() {

@@ -86,7 +86,7 @@ export function stageChart(store) {
   const still = svg("g");
   const [right, wrong] = [svg("path", { class: "bars tp" }), svg("path", { class: "bars fn hollow" })];
   const zones = names.map(() => chartText(0, TOP - 10, "", { class: "title" }));
-  const headings = names.map(() => chartText(0, 0, "", { class: "remarked", "text-anchor": "start" }));
+  const headings = names.map(() => chartText(0, 0, "", { class: "remarked" }));
   const grips = store.cuts.map(grip);
   const layers = [still, right, wrong, ...zones, ...grips.map((each) => each.element), ...headings];
   const canvas = svg("svg", { role: "img", "aria-label": "Scores by stage, with a line at each cut-off" }, layers);
@@ -138,7 +138,12 @@ export function stageChart(store) {
       ),
       chartText(across(0.5), bottom + 33, title, { class: "title" }),
     );
-    headings.forEach((heading, stage) => setAttributes(heading, { x: SIDE, y: TOP + stage * lane + 14 }));
+    // The headings stand at the end that is farther from Python's cut-offs, whose lines would cross them.
+    const places = stages.cuts.map((stop) => placeOf(stages, stop));
+    const side = Math.min(...places) > 1 - Math.max(...places) ? 0 : 1;
+    headings.forEach((heading, stage) =>
+      setAttributes(heading, { x: across(side), y: TOP + stage * lane + 14, ...anchor(side) }),
+    );
     for (const { line } of grips) setAttributes(line, { y2: bottom });
   }
 
