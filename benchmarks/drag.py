@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from playwright.sync_api import Page
+from scipy.special import softmax
 from sklearn.datasets import make_classification
 from sklearn.metrics import confusion_matrix
 
@@ -113,6 +114,49 @@ def _threshold_panel() -> None:
     print(_measure(with_payments(simulated(*TEN_MILLION))))
 
 
+def _thirty_classes(rows: int) -> pd.DataFrame:
+    rng = np.random.default_rng(0)
+    truth = rng.integers(0, 30, rows)
+    logits = 1.5 * rng.normal(size=(rows, 30))
+    logits[np.arange(rows), truth] += 4
+    columns = [f"p_{code}" for code in range(30)]
+    return pd.DataFrame(softmax(logits, axis=1), columns=columns).assign(label=truth)
+
+
+def _many_classes(rows: int = 1_000_000) -> None:
+    """Both sliders, and the curve of each."""
+    print("| Rows | Classes | Script: median, p95 | With layout: median, p95 | Settles | confusion_matrix |")
+    frame = _thirty_classes(rows)
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        path = Path(folder) / "classes.parquet"
+        frame.to_parquet(path)
+        with server(str(path), "--label", "label", "--all-classes") as address:
+            page = visit(browser, address)
+            page.wait_for_selector(".matrix")
+            page.evaluate(_MOVE_TIMER)
+            page.evaluate(_WAIT_TIMER.replace("youden", "macro_f1"))
+            for slider, share in (("[aria-label^=Threshold]", 0.5), (".slider[aria-label^=Weight]", 0.7)):
+                for surface in (".classes-curve .surface", slider):
+                    _drag(page, surface, share)
+                    settle(page)
+            moves, waits = page.evaluate("[moves, waits]")
+            weights = np.ones(30)
+            weights[int(page.get_by_label("Class", exact=True).input_value())] = float(
+                page.get_by_label("Weight", exact=True).input_value()
+            )
+            level = float(page.get_by_label("Abstain below").input_value())
+            shown = [int(text.replace(",", "")) for text in page.locator("[data-cell]").all_text_contents()]
+    scores = frame.drop(columns="label").to_numpy()
+
+    def recount() -> np.ndarray:
+        decided = np.where(scores.max(axis=1) < level, 30, (scores * weights).argmax(axis=1))
+        return confusion_matrix(frame.label, decided, labels=range(31))[:30]
+
+    peer_time, peer = timed(recount)
+    assert shown == peer.ravel().tolist()
+    print(f"| {rows:,} | 30 | {_quantiles(moves)} | {np.median(waits):.0f} ms | {1000 * peer_time:.0f} ms |")
+
+
 def _twenty_methods() -> FittedMethods:
     x, y = make_classification(1_500, n_features=8, weights=[0.96], random_state=0)
     dataset = dataset_of(from_frame(pd.DataFrame(x).add_prefix("x").assign(y=y)), FeatureRoles("y"))
@@ -143,5 +187,7 @@ def _roc_space() -> None:
 
 def main() -> None:
     _threshold_panel()
+    print()
+    _many_classes()
     print()
     _roc_space()
