@@ -1,6 +1,6 @@
 """Script time for one pointer move and the wait after release, beside recounting with scikit-learn.
 
-The second table is for ROC space, whose moves never reach the server.
+The last table is for ROC space, whose moves never reach the server.
 """
 
 import json
@@ -17,6 +17,7 @@ from sklearn.datasets import make_classification
 from sklearn.metrics import confusion_matrix
 
 from benchmarks.common import MEDICARE, PUBCHEM, SKULLS, TEN_MILLION, simulated, timed, with_payments
+from rarity_core import evaluate
 from rarity_core.comparison.fitted_methods import FittedMethods
 from rarity_core.comparison.folds import protocol_of
 from rarity_core.comparison.protocol import Plan
@@ -27,6 +28,7 @@ from rarity_core.data.scores import Roles
 from rarity_core.evaluation.analysis import analyse
 from rarity_core.live import bundle
 from rarity_core.live.payload import payload
+from rarity_core.live.segments.view import SEGMENTS
 from rarity_core.live.space_payload import space_payload
 from rarity_core.methods.choice import choices_of
 from rarity_core.parallel.pool import InProcess
@@ -157,6 +159,34 @@ def _many_classes(rows: int = 1_000_000) -> None:
     print(f"| {rows:,} | 30 | {_quantiles(moves)} | {np.median(waits):.0f} ms | {1000 * peer_time:.0f} ms |")
 
 
+def _segments(rows: int = 1_000_000, count: int = 30) -> None:
+    """The peer counts one table at given thresholds. The view also finds the best thresholds for the budget."""
+    print("| Rows | Segments | Data | Script: median, p95 | With layout: median, p95 | confusion_matrix |")
+    rng = np.random.default_rng(0)
+    places = rng.integers(count, size=rows)
+    label = rng.random(rows) < np.linspace(0.002, 0.008, count)[places] * max(1, 200_000 / rows)
+    score = rng.normal(size=rows) + 2 * label + rng.normal(0, 0.5, count)[places]
+    frame = pd.DataFrame({"label": label.astype(int), "score": score, "segment": [f"s{place}" for place in places]})
+    size = len(json.dumps(SEGMENTS.payload(evaluate(frame, label="label", scores="score", segment="segment"), False)))
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        path = Path(folder) / "scores.parquet"
+        frame.to_parquet(path)
+        with server(str(path), "--label", "label", "--score", "score", "--segment", "segment") as address:
+            page = visit(browser, address)
+            page.evaluate(_MOVE_TIMER)
+            for surface, share in (("[aria-label=Budget]", 0.6), (".trade-off .surface:visible", 0.45)):
+                page.locator(surface).scroll_into_view_if_needed()
+                _drag(page, surface, share)
+                settle(page)
+            moves = page.evaluate("moves")
+            typed = {name: page.get_by_label(f"Cut-off for {name}", exact=True) for name in set(frame.segment)}
+            thresholds = {name: float(box.input_value() or "inf") for name, box in typed.items()}
+            shown = page.locator("[data-cell=fp]").inner_text()
+    peer_time, peer = timed(partial(confusion_matrix, frame.label, frame.score >= frame.segment.map(thresholds)))
+    assert shown == f"{peer[0, 1]:,}"
+    print(f"| {rows:,} | {count} | {size / 1000:.0f} KB | {_quantiles(moves)} | {1000 * peer_time:.0f} ms |")
+
+
 def _twenty_methods() -> FittedMethods:
     x, y = make_classification(1_500, n_features=8, weights=[0.96], random_state=0)
     dataset = dataset_of(from_frame(pd.DataFrame(x).add_prefix("x").assign(y=y)), FeatureRoles("y"))
@@ -189,5 +219,7 @@ def main() -> None:
     _threshold_panel()
     print()
     _many_classes()
+    print()
+    _segments()
     print()
     _roc_space()

@@ -74,9 +74,10 @@ def budgets_of(ranking: Ranking, rule: Criterion, assumptions: Assumptions) -> B
 
 
 def _gap_stops(widest: float) -> list[float]:
-    """Round limits, from 0 to the first that binds nothing."""
+    """From 0 to the first limit that binds nothing. The cost changes fastest near 0, so there they are closer."""
     step = next(step for step in _GAP_STEPS if widest <= step * _MOST_GAPS)
-    return [round(step * place, 3) for place in range(max(math.ceil(widest / step), 1) + 1)]
+    even = [round(step * place, 3) for place in range(max(math.ceil(widest / step), 1) + 1)]
+    return sorted({*even, *(gap for gap in (0.01, 0.02, 0.03) if gap < widest)})
 
 
 def gaps_of(ranking: Ranking, rule: Criterion, assumptions: Assumptions) -> Gaps | None:

@@ -19,7 +19,7 @@ class Tile:
     @property
     def title(self) -> str:
         members = self.part.members
-        return members[0] if len(members) == 1 else f"{len(members)} together: {self.part.name}"
+        return self.part.name if len(members) <= 2 else f"{len(members)} together: {self.part.name}"
 
     def threshold(self, cut: Cut) -> float | None:
         return cut.of(self.part.members[0]) if isinstance(cut, SegmentThresholds) else cut

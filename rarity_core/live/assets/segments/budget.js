@@ -64,7 +64,10 @@ export function budgetLine(store) {
   );
   const toggle = () => store.openSettings(!store.showsSettings);
   const more = html("button", { type: "button", class: "link", onclick: toggle }, "Limits and costs");
-  const restore = () => store.receive({ ...store.data, serial: store.serial });
+  const restore = () => {
+    store.adopt(store.data);
+    store.draw();
+  };
   const back = html("button", { type: "button", class: "link", onclick: restore }, "Back to the reported thresholds");
   const children = store.send ? [picker(store)] : [];
   return {

@@ -45,10 +45,11 @@ function notes(store) {
   };
 }
 
+/** A report has no settings, since it could not find the best thresholds for other costs. */
 export function mount(parent, data, send) {
   const store = new SegmentStore(data, send);
   const panel = mountParts(parent, store, {
-    above: [verdict, budgetLine, gapLine, settings, remark, besideOne],
+    above: [verdict, budgetLine, gapLine, ...(send ? [settings] : []), remark, besideOne],
     views: [segmentCurves, tradeOff, contingencyTable],
     below: [headline, notes, sentenceAndJob],
     kind: () => (store.segments.length > MANY ? "segments many" : "segments"),

@@ -23,7 +23,7 @@ export class SegmentStore extends Store {
   }
 
   receive(data) {
-    if (this.dragging || this.unreported || data.serial < this.serial) return;
+    if (this.unreported || data.serial < this.serial) return;
     this.serial = data.serial;
     this.adopt(data);
     this.draw();
@@ -63,8 +63,9 @@ export class SegmentStore extends Store {
 
   /** The budget has its own box, so it alone does not unfold the settings. */
   get showsSettings() {
+    if (!this.send) return true; // a report has no settings, and so needs no link to them
     const { assumptions, rule } = this.view;
-    const hasOthers = Boolean(this.send) && !rule.constraints.every(isBudget);
+    const hasOthers = !rule.constraints.every(isBudget);
     const acts = assumptions.prevalence !== null || hasOthers || (this.hasCosts && !this.leadsWithCosts);
     return Boolean((this.wantsSettings ||= acts));
   }
@@ -153,6 +154,11 @@ export class SegmentStore extends Store {
   /** What `moves` and `stopSlider` need, to drag something of which `move(index)` sets the value. */
   control({ count, index, move }) {
     const store = this;
+    function stop(report) {
+      store.dragging = false;
+      store.update();
+      if (store.unreported) report();
+    }
     return {
       get count() {
         return count();
@@ -162,11 +168,11 @@ export class SegmentStore extends Store {
       },
       moveTo(to) {
         clearTimeout(store.timer);
-        store.timer = null;
+        Object.assign(store, { timer: null, dragging: true });
         move(to);
       },
-      release: () => this.unreported && this.commit(),
-      releaseSoon: () => this.unreported && this.commitSoon(),
+      release: () => stop(() => this.commit()),
+      releaseSoon: () => stop(() => this.commitSoon()),
     };
   }
 }

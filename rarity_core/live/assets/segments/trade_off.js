@@ -102,8 +102,8 @@ function budgetChart(store) {
       const powers = stops.filter((stop) => /^(0|10+)$/.test(stop));
       return {
         lines: [
-          { kind: "own", name: "One for each", points: own },
-          { kind: "one", name: "One for all", points: one },
+          { kind: "own", name: "Separate thresholds", points: own },
+          { kind: "one", name: "One threshold", points: one },
         ],
         ticks: powers.map((stop) => [budgetShare(store, stop), countText(stop)]),
         title: "Budget of alerts",
