@@ -171,10 +171,11 @@ def propose_scores(
     if not candidates:
         predictions = [name for name in others if "pred" in words(name)]
         return tuple(predictions[:1])
-    if len(candidates) == 1:
-        return tuple(candidates)
+    # The best of many would look good by chance. Only a screen allows for that, so the label has no say here.
+    if len(candidates) == 1 or len(candidates) > _MOST_STUDY_COLUMNS:
+        return (next((name for name in candidates if table.column(name).nunique() > 2), candidates[0]),)
     strength: dict[str, float] = {}
-    for name in candidates[:_MOST_TRIED]:
+    for name in candidates:
         try:
             sweep = analyse(table, Roles(label, (name,), positive, count=count)).rankings[0].sweep
         except InputError:

@@ -7,7 +7,8 @@ from scipy.stats import false_discovery_control, fisher_exact, mannwhitneyu
 from sklearn.metrics import roc_auc_score
 
 import rarity_core as rl
-from rarity_core.data.reading import read_table
+from rarity_core.data.reading import from_frame, read_table
+from rarity_core.evaluation.proposal import propose_roles
 from rarity_core.inference.markers.picked import folds_of
 
 
@@ -133,3 +134,19 @@ def test_a_wide_file_reads_as_its_values(separator, decimal):
     read = read_table(text.encode(), "wide.csv").frame
     np.testing.assert_array_equal(read.drop(columns="m600").to_numpy(float), frame.drop(columns="m600").to_numpy())
     assert list(read["m600"]) == list("abababab")
+
+
+def test_a_wide_table_with_a_title_row_names_a_mean_and_words_at_its_end():
+    frame = study(1_100, 12).assign(**{f"note {place}": "seen" for place in range(25)})
+    rows = frame.set_axis([f"p{row}" for row in range(12)]).to_csv(index_label=False)
+    table = read_table(f"Study\n\n{rows}Mean{',0.5' * 1_101}{',' * 25}\n".encode(), "wide.csv")
+    assert {"title_rows", "row_names", "footer_rows"} <= {note.code for note in table.notes}
+    assert list(table.frame.index) == list(range(4, 16))
+    assert np.array_equal(table.frame.iloc[:, 1:1_101], frame.iloc[:, :1_100])
+
+
+def test_the_score_proposed_for_a_wide_table_is_not_picked_by_the_label():
+    frame = study(30)
+    frame["m7"] += 2 * frame.ill
+    assert propose_roles(from_frame(frame), "ill").scores == ("m0",)
+    assert propose_roles(from_frame(frame.iloc[:, 5:10].assign(ill=frame.ill)), "ill").scores[0] == "m7"

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
 
 import rarity_core as rl
@@ -66,7 +67,10 @@ def test_aucs_and_their_difference(missing):
     table = study(missing)
     result = rl.evaluate(table, scores=["a", "b"], **ROLES)
     mean, low, high, _ = by_brute_force(table, auc("a"))
-    assert figures(result.scores[0].auc) == pytest.approx((mean, low, min(high, 1)))
+    limits = expit(logit(mean) + (np.array([low, high]) - mean) / (mean * (1 - mean)))
+    assert figures(result.scores[0].auc) == pytest.approx((mean, *limits))
+    symmetric = rl.evaluate(table, scores="a", auc_interval="delong", **ROLES).scores[0].auc
+    assert figures(symmetric) == pytest.approx((mean, low, min(high, 1)))
     pair = result.comparisons[0]
     expected = by_brute_force(table, lambda *rows: auc("a")(*rows) - auc("b")(*rows))
     assert (*figures(pair.difference), pair.p) == pytest.approx(expected)

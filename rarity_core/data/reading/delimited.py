@@ -1,4 +1,4 @@
-"""Splits delimited text into cells. Every cell stays text here."""
+"""Splits delimited text into cells. Every cell stays text here, except a wide table's plain numbers."""
 
 import csv
 import re
@@ -14,10 +14,11 @@ from pyarrow import csv as arrow_csv
 from rarity_core.data import limits
 from rarity_core.data.columns import is_named_as_id
 from rarity_core.data.reading import dialect, layout
+from rarity_core.data.reading.cells import as_text
 from rarity_core.data.reading.extra_rows import without_extra_rows
 from rarity_core.data.reading.finishing import Parsed
 from rarity_core.data.reading.spellings import MISSING_TEXT, is_number
-from rarity_core.data.reading.wide import with_plain_numbers
+from rarity_core.data.reading.wide import is_wide, with_plain_numbers
 from rarity_core.data.table import FileFormat, ReadOptions
 from rarity_core.messages import InputError, Note, counted, quoted
 
@@ -77,7 +78,8 @@ def _read(text: bytes, separator: str, options: ReadOptions, line_count: int) ->
     limits.check_shape(line_count - 1, max(usual, len(headings)))
 
     quotes_na = _quotes_na_as_text(text, separator)
-    frame, widths = _cells(text, separator, header_row, usual, quotes_na)
+    fits_header = not headings or usual - len(headings) in (0, 1)  # R gives its row names no heading
+    frame, widths = _cells(text, separator, header_row, usual, quotes_na, options if fits_header else None)
     if header_row + len(frame) < line_count:
         # Some cell spans lines. Arrow would let an unclosed quotation mark swallow the rest of the file.
         deque(csv.reader(dialect.lines(text), delimiter=separator, strict=True), maxlen=0)
@@ -86,8 +88,6 @@ def _read(text: bytes, separator: str, options: ReadOptions, line_count: int) ->
         notes += (Note("row_names", "The rows have one cell more than the header. The first is read as a row name."),)
     expected = len(headings) or usual
     named = max((place for place, heading in enumerate(headings, 1) if heading), default=usual)
-    if not len(widths) and usual == expected:
-        frame = with_plain_numbers(frame, options)
     frame, left_out = without_extra_rows(frame, headings, options.missing, list(widths.index[widths < named][-100:]))
 
     if len(widths) or usual != expected:
@@ -95,8 +95,10 @@ def _read(text: bytes, separator: str, options: ReadOptions, line_count: int) ->
         short = layout.filled_rows(frame[row_widths < named]) if row_widths.min() < named else frame.index[:0]
         if len(uneven := short.union(layout.filled_rows(frame.iloc[:, expected:]))):
             row = int(uneven.min())
-            cells = frame.loc[row:].iloc[0].head(row_widths[row]).fillna("")
-            raise _uneven_row(row, list(cells), expected, separator)
+            cells = frame.loc[row:].iloc[0].head(row_widths[row]).astype(object).fillna("")
+            raise _uneven_row(
+                row, [each if isinstance(each, str) else as_text(each) for each in cells], expected, separator
+            )
     frame = frame.iloc[:, :expected]
     frame = frame.set_axis((headings or [""] * expected)[: frame.shape[1]], axis="columns")
     reading = FileFormat("Delimited text", separator=separator, header_row=header_row)
@@ -114,16 +116,19 @@ def _quotes_na_as_text(text: bytes, separator: str) -> bool:
 
 
 def _cells(
-    text: bytes, separator: str, skip: int, usual: int, quotes_na: bool
+    text: bytes, separator: str, skip: int, usual: int, quotes_na: bool, options: ReadOptions | None
 ) -> tuple[pd.DataFrame, "pd.Series[int]"]:
-    """The rows after the first `skip`, and the width of each row that does not have the usual one."""
+    """The rows after the first `skip`, and the width of each row that does not have the usual one.
+
+    With `options`, a wide table whose rows are all alike has its plain numbers read already.
+    """
     odd: defaultdict[int, dict[int, str]] = defaultdict(dict)
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
         odd[row.actual_columns][row.number] = row.text
         return "skip"
 
-    def split(source: bytes, width: int) -> pd.DataFrame:
+    def split(source: bytes, width: int) -> pa.Table:
         names = [str(place) for place in range(width)]
         return arrow_csv.read_csv(
             pa.BufferReader(source),
@@ -138,9 +143,18 @@ def _cells(
                 null_values=["", "NA"] if quotes_na else [""],
                 quoted_strings_can_be_null=not quotes_na,
             ),
-        ).to_pandas(types_mapper=pd.ArrowDtype)
+        )
 
-    frame = split(text, usual)
+    def frame_of(table: pa.Table) -> pd.DataFrame:
+        return table.to_pandas(types_mapper=pd.ArrowDtype)
+
+    table = split(text, usual)
+    odd_rows = [number for rows in odd.values() for number in rows]
+    if options and max(odd_rows, default=0) <= skip and is_wide(body := table.slice(skip - len(odd_rows)), options):
+        frame = with_plain_numbers(body, options)
+        return frame.set_axis(pd.RangeIndex(skip + 1, skip + 1 + len(frame))), pd.Series(dtype=np.int64)
+    frame = frame_of(table)
+    del table
     widths = pd.Series({number: width for width, rows in odd.items() for number in rows}, dtype=np.int64)
     numbers = pd.RangeIndex(1, len(frame) + len(widths) + 1)
     frame.index = numbers.difference(list(widths.index)) if len(widths) else numbers
@@ -149,7 +163,7 @@ def _cells(
     if len(widths):
         limits.check_shape(len(numbers), int(widths.max()))
         parts = [
-            split("\n".join(["", *odd[width].values()]).encode(), width).iloc[1:].set_axis(list(odd[width]))
+            frame_of(split("\n".join(["", *odd[width].values()]).encode(), width)).iloc[1:].set_axis(list(odd[width]))
             for width in widths.unique()
         ]
         frame = pd.concat([frame, *parts]).sort_index().loc[skip + 1 :]

@@ -6,6 +6,7 @@ Such rows stand at the top (units, types, a ruler), at the bottom (totals, means
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from rarity_core.data.reading.cells import as_text
@@ -18,6 +19,7 @@ Row = list[str]
 _ROWS_AT_THE_TOP = 3  # that can describe the columns
 _ROWS_EXAMINED = 200  # to learn what data look like
 _ROWS_AT_THE_BOTTOM = 30
+_PLAIN_COLUMNS_EXAMINED = 100  # those that are numbers already hold no word that marks such a row
 
 _RULER = re.compile(r"[-=_+|:\s]*[-=_]{3}[-=_+|:\s]*")
 _ROW_COUNT = re.compile(r"[(\[]?[0-9][0-9,.]* (rows?|records?|row\(s\))( (affected|selected|returned|in set|x ).*)?\W*")
@@ -36,6 +38,18 @@ def without_extra_rows(
     frame: pd.DataFrame, headings: Sequence[str], declared_missing: Sequence[str], short_rows: Sequence[int] = ()
 ) -> tuple[pd.DataFrame, tuple[Note, ...]]:
     """`frame` holds the cells under the header. `short_rows` are the numbers of rows with too few cells."""
+    is_plain = (frame.dtypes == np.float64).to_numpy()
+    places = np.flatnonzero(~is_plain | (is_plain.cumsum() <= _PLAIN_COLUMNS_EXAMINED))
+    if len(places) == frame.shape[1]:
+        return _without_extra_rows(frame, headings, declared_missing, short_rows)
+    own_headings = [headings[place] for place in places if place < len(headings)]
+    part, notes = _without_extra_rows(frame.iloc[:, places], own_headings, declared_missing, short_rows)
+    return frame if len(part) == len(frame) else frame.loc[part.index], notes
+
+
+def _without_extra_rows(
+    frame: pd.DataFrame, headings: Sequence[str], declared_missing: Sequence[str], short_rows: Sequence[int]
+) -> tuple[pd.DataFrame, tuple[Note, ...]]:
     notes = []
     first = _rows(frame.iloc[: rows_to_examine(_ROWS_EXAMINED, frame.shape[1])])
     numeric = numeric_columns([row for row in first.values() if any(row)][_ROWS_AT_THE_TOP:] or list(first.values()))
@@ -111,6 +125,8 @@ def _repeated_headers(frame: pd.DataFrame, headings: Sequence[str], numeric: lis
         return []
     measured = sorted(set(worded) & set(numeric))
     column = frame.iloc[:, (measured or worded)[-1]]
+    if column.dtype == np.float64:
+        return []
     if column.dtype != object:
         column = column.str.strip()
     is_heading = column.isin([headings[place] for place in worded]).to_numpy(dtype=bool)

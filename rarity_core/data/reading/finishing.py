@@ -56,7 +56,7 @@ class Cells:
 def cells_of(parsed: Parsed) -> Cells:
     limits.check_shape(*parsed.frame.shape)
     notes = (*parsed.notes, *_notes_on_nested(parsed))
-    raw = [numbers_or_text(column) for _, column in parsed.frame.items()]
+    raw = _columns_of(parsed.frame)
     keep = _filled_rows(raw, len(parsed.frame))
     rows = parsed.frame.index
     if not keep.all():
@@ -81,6 +81,14 @@ def cells_of(parsed: Parsed) -> Cells:
         parsed.gaps,
         {name: found[keep] for name, found in decimals.items() if found is not None},
     )
+
+
+def _columns_of(frame: pd.DataFrame) -> list[Column]:
+    """Floats are taken all at once, since pandas is slow to hand out thousands of columns."""
+    is_float = (frame.dtypes == np.float64).to_numpy()
+    floats = iter(frame.loc[:, is_float].to_numpy().T)
+    others = (numbers_or_text(column) for _, column in frame.loc[:, ~is_float].items())
+    return [next(floats).copy() if each else next(others) for each in is_float]
 
 
 def _untidy_headings(parsed: Parsed) -> dict[str, str]:

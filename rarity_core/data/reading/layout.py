@@ -13,6 +13,7 @@ from rarity_core.messages import InputError, Note, counted, listed
 Rows = Sequence[Sequence[str]]
 
 _PROBABILITY = re.compile("0?[.,]0*[1-9]|[0-9.,]+[eE]-")
+_COLUMNS_EXAMINED = 1_000
 
 
 def rows_to_examine(most: int, width: int) -> int:
@@ -39,9 +40,11 @@ def find_header(head: Rows, options: ReadOptions) -> tuple[int, tuple[Note, ...]
         return options.header_row, ()
 
     head = head[: rows_to_examine(len(head), len(head[-1]))] if len(head) > 100 else head
-    place = _likeliest_header(head)
+    start = [row[:_COLUMNS_EXAMINED] for row in head]
+    start = start if any(map(any, start)) else list(head)
+    place = _likeliest_header(start)
     header = head[place]
-    if _is_data(header, head[place + 1 :]):
+    if _is_data(start[place], start[place + 1 :]):
         raise InputError(
             f"Row {place + 1} holds data ({listed(filter(None, header), 4)}) where column names are expected. "
             "Add a header row, or choose it; header row 0 reads a table that has none.",

@@ -63,6 +63,8 @@ def _written(cells: Column, differs: Mask) -> pa.Array | None:
 
 def from_numbers(cells: NDArray[Any], codes: list[float]) -> ColumnValues:
     """`codes` are the numbers that mean missing."""
+    if cells.dtype.kind == "f" and not codes:
+        return ColumnValues(cells)
     is_code = np.isin(cells, codes)
     differs = is_code
     if cells.dtype.kind != "f":

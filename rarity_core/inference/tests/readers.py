@@ -84,7 +84,15 @@ class MeanAuc(Auc):
     df: float
 
     def estimate(self, intervals: Intervals) -> Estimate:
-        return intervals.normal(self.value, self.variance, (0, 1), self.df)
+        """On the logit scale, since a symmetric interval covers too little near 1. "delong" asks for that one."""
+        from scipy.special import expit, logit
+
+        symmetric = intervals.normal(self.value, self.variance, (0, 1), self.df)
+        if intervals.auc == "delong" or math.isnan(symmetric.low) or not 0 < self.value < 1:
+            return symmetric
+        half = intervals.t(self.df) * math.sqrt(self.variance) / (self.value * (1 - self.value))
+        centre = logit(self.value)
+        return Estimate(self.value, float(expit(centre - half)), float(expit(centre + half)))
 
 
 def _shifts_of_mean(values: Floats) -> Floats:

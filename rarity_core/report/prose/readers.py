@@ -28,7 +28,8 @@ def interval_sentences(result: Evaluation) -> list[str]:
         "The AUC, the sensitivity and the specificity of a modality are the means of the readers' own, and its counts "
         "are those of the mean reader.",
         f"The interval of a mean AUC came from the Obuchowski–Rockette model{cite('Obuchowski and Rockette 1995')}, "
-        f"with jackknife covariances and Hillis's degrees of freedom{cite('Hillis 2007')}.",
+        f"with jackknife covariances and Hillis's degrees of freedom{cite('Hillis 2007')}"
+        + (", on the logit scale." if result.request.intervals.auc == "newcombe" else "."),
         "The mean ROC curve was averaged at right angles to the line of chance, so that its area is the mean AUC"
         f"{cite('Chen and Samuelson 2014')}.",
         "The interval of a single reader's AUC, or of a stand-alone score's, allows for the cases alone, with DeLong's "
