@@ -41,7 +41,7 @@ from rarity_core.inference.thresholds.overload import capacity_result
 from rarity_core.inference.thresholds.periods import periods_of
 from rarity_core.inference.thresholds.stability import stability_of
 from rarity_core.interruption import report_step
-from rarity_core.messages import InputError, Note, quoted
+from rarity_core.messages import Note, quoted
 from rarity_core.results.cautions import beaten_notes, counts_at, own_cautions
 from rarity_core.results.classes import class_result
 from rarity_core.results.evaluation import Evaluation, Request, ScoreResult
@@ -49,7 +49,12 @@ from rarity_core.results.follow_up import FollowUpResult
 from rarity_core.results.named import MetricEstimates, ScoreResults
 from rarity_core.results.readers import reader_results, withheld_notes
 from rarity_core.results.risk_model import is_validated, validation_of
-from rarity_core.results.segments import cross_validation, segment_choice, segment_notes, segment_results
+from rarity_core.results.segments import (
+    expected_by_segment,
+    segment_choice,
+    segment_notes,
+    segment_results,
+)
 
 
 def areas_of(
@@ -86,28 +91,6 @@ def _total_metrics(ranking: Ranking, cut: Cut, assumptions: Assumptions, interva
     return ranking.cache("metrics", key, lambda: estimates_at(*ranking.decided(cut), assumptions, intervals))
 
 
-def _expected_by_segment(
-    ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals, models: Iterable[Fit]
-) -> MetricEstimates | None:
-    """The thresholds' optimism comes from cross-validation. A model's is that at one threshold with as many alerts."""
-    if picked_of(ranking):
-        raise InputError(
-            "A panel of picked markers cannot have a threshold for each segment. Leave out one of the two."
-        )
-    fitted = fitted_score(models, ranking.column, ranking.scores.lower)
-    folds = cross_validation(ranking, point, choice, intervals) if point.is_chosen_here else None
-    if not folds and (point.is_chosen_here or not fitted):
-        return None
-    sweep, row = ranking.decided(point.cut)
-    optimism = folds.optimism if folds else np.zeros(3)
-    auc = {}
-    if fitted:
-        like = ranking.sweep.row_flagging(float(sweep.tp[row] + sweep.fp[row]))
-        optimism = optimism + optimism_of(ranking.sweep, like, None, fitted, intervals)
-        auc = {"auc": expected_auc(fitted, auc_of(ranking, intervals))}
-    return MetricEstimates(auc | expected_estimates(sweep, row, optimism, choice.assumptions, intervals))
-
-
 def expected_at(
     ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals, models: Iterable[Fit]
 ) -> MetricEstimates | None:
@@ -117,7 +100,7 @@ def expected_at(
     """
     if point.is_by_segment:
         asked = (point, choice, intervals, tuple(models))
-        return ranking.cache("expected", asked, lambda: _expected_by_segment(ranking, *asked))
+        return ranking.cache("expected", asked, lambda: expected_by_segment(ranking, *asked))
     if picked_of(ranking):
         return ranking.cache("expected", (point, choice, intervals), lambda: _picked(ranking, point, choice, intervals))
     sweep = ranking.sweep

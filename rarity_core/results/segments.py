@@ -1,8 +1,11 @@
 """One score in each of its segments, and whether their separate thresholds are worth having."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from rarity_core.data.segments import Cut, SegmentThresholds
 from rarity_core.evaluation.analysis import CELLS, Ranking
@@ -14,10 +17,15 @@ from rarity_core.evaluation.sweep import Counts, Sweep, sweep_of
 from rarity_core.inference.intervals.estimate import Estimate, json_number
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.intervals.table import estimates_at
+from rarity_core.inference.markers.expected import picked_of
+from rarity_core.inference.models.combined import fitted_score
+from rarity_core.inference.models.refits import Fit
+from rarity_core.inference.tests.delong import cached_auc
 from rarity_core.inference.thresholds.operating_point import OperatingPoint
-from rarity_core.inference.thresholds.optimism import Choice
+from rarity_core.inference.thresholds.optimism import Choice, expected_auc, expected_estimates, optimism_of
 from rarity_core.inference.thresholds.segment_folds import FOLDS, HeldOut, held_out
-from rarity_core.messages import Conclusion, Note, quoted
+from rarity_core.messages import Conclusion, InputError, Note, quoted
+from rarity_core.results.named import MetricEstimates
 
 SEGMENT_KEYS = ("sensitivity", "specificity", "ppv", "npv", "fpr")
 
@@ -78,6 +86,28 @@ def cross_validation(ranking: Ranking, point: OperatingPoint, choice: Choice, in
     return ranking.cache("segment folds", asked, lambda: held_out(ranking.parts, ranking.sweep, *asked), keep=2)
 
 
+def expected_by_segment(
+    ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals, models: Iterable[Fit]
+) -> MetricEstimates | None:
+    """The thresholds' optimism comes from cross-validation. A model's is that at one threshold with as many alerts."""
+    if picked_of(ranking):
+        raise InputError(
+            "A panel of picked markers cannot have a threshold for each segment. Leave out one of the two."
+        )
+    fitted = fitted_score(models, ranking.column, ranking.scores.lower)
+    folds = cross_validation(ranking, point, choice, intervals) if point.is_chosen_here else None
+    if not folds and (point.is_chosen_here or not fitted):
+        return None
+    sweep, row = ranking.decided(point.cut)
+    optimism = folds.optimism if folds else np.zeros(3)
+    auc = {}
+    if fitted:
+        like = ranking.sweep.row_flagging(float(sweep.tp[row] + sweep.fp[row]))
+        optimism = optimism + optimism_of(ranking.sweep, like, None, fitted, intervals)
+        auc = {"auc": expected_auc(fitted, cached_auc(ranking).estimate(intervals))}
+    return MetricEstimates(auc | expected_estimates(sweep, row, optimism, choice.assumptions, intervals))
+
+
 @dataclass(frozen=True, eq=False)
 class SegmentChoice:
     """How a rule's separate thresholds compare with the one that it would pick for all rows."""
@@ -131,7 +161,7 @@ class SegmentChoice:
             f"against {number_text(found.single)}: a difference of {found.gain.text()}. {self.in_sample}"
         )
         if self.has_parity:
-            detail += " The one threshold is not held to the limit on the gap."
+            detail += " The limit on the gap holds on these rows only, and the one threshold is not held to it."
         return Conclusion(f"{subject} {verb} one threshold in new cases.", detail)
 
     def to_dict(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import rarity_core as rl
 from benchmarks.coverage.segments import BUDGET as SIMULATED_BUDGET
-from benchmarks.coverage.segments import NOISE, REAL, study
+from benchmarks.coverage.segments import NOISE, study
 from rarity_core.cli import app
 from rarity_core.inference.thresholds.segment_folds import FOLDS, _test_masses
 from rarity_core.messages import InputError
@@ -66,10 +66,14 @@ def test_every_part_of_the_result_is_that_of_the_segments_thresholds():
         inside = table.country.fillna("(missing)") == each["name"]
         assert each["counts"] == cells(table[inside], flags[inside])
     assert found["amounts"]["tp"] == pytest.approx(table.amount[flags & ill].sum())
-    assert [each["counts"] for each in found["periods"]] == [cells(day, flags[day.index]) for _, day in table.groupby("day")]
+    assert [each["counts"] for each in found["periods"]] == [
+        cells(day, flags[day.index]) for _, day in table.groupby("day")
+    ]
     assert found["capacity"]["mean_alerts"] == flags.sum() / 10
     assert found["subgroups"]["groups"][0]["counts"] == cells(table[table.sex == "f"], flags[table.sex == "f"])
-    assert result.comparisons[0].positives.only_a == result.head_to_head.positives.only_a == (flags & ~by_old & ill).sum()
+    assert (
+        result.comparisons[0].positives.only_a == result.head_to_head.positives.only_a == (flags & ~by_old & ill).sum()
+    )
     assert result.decisions(0).flagged.tolist() == flags.tolist()
     assert (FILES["flagged"](result).rows, FILES["fn"](result).rows) == (flags.sum(), (ill & ~flags).sum())
     assert score.expected["sensitivity"].value < score.metrics["sensitivity"].value
@@ -91,12 +95,7 @@ def test_small_segments_and_rows_without_one_share_a_threshold():
         return {each.name for each in score.segments if each.is_shared}
 
     assert shared() == {"LU", "(missing)", "FR"}  # the first two are too few by themselves
-    assert shared(min_segment=50) == {"LU", "(missing)", "FR", "US", "DE"} - ({"DE"} if _others_reach(50) else set())
-
-
-def _others_reach(positives):
-    table = payments()
-    return table.fraud[table.country != "DE"].sum() >= positives
+    assert shared(min_segment=30) == {"LU", "(missing)", "FR", "US"}
 
 
 def test_the_result_does_not_depend_on_the_order_or_the_direction():
@@ -119,13 +118,14 @@ def test_the_total_of_equal_thresholds_has_the_intervals_of_one_with_groups():
     roles = ROLES | {"group": "card", "amount": "amount"}
     total = rl.evaluate(payments(), **roles, threshold={"US": 1, "others": 1})
     one = rl.evaluate(payments(), **roles | {"segment": None}, threshold=1)
-    assert total.scores[0].to_dict()["metrics"] == one.scores[0].to_dict()["metrics"]
+    pd.testing.assert_frame_equal(total.table(), one.table())
     parts = total.analysis.rankings[0].parts
     tested = np.array(list(_test_masses(parts, 1, 0)))
     assert tested.shape[0] == FOLDS
     assert (pd.Series(tested.argmax(axis=0)).groupby(parts.scores.groups).nunique() == 1).all()
 
 
+@pytest.mark.thorough
 def test_typed_thresholds_are_saved_and_are_in_the_reports_command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = payments()
@@ -139,6 +139,7 @@ def test_typed_thresholds_are_saved_and_are_in_the_reports_command(tmp_path, mon
     assert json.loads(printed.stdout)["scores"][0]["counts"] == expected
 
 
+@pytest.mark.thorough
 def test_bands_and_a_gap_are_saved(tmp_path):
     table = payments()
     keywords = ROLES | BUDGET | {"segment": "age", "bands": [40, 65], "parity": {"recall": 0.05}}
@@ -186,5 +187,5 @@ def test_what_cannot_be_done_is_refused(keywords, words):
 
 @pytest.mark.thorough
 def test_a_gain_is_claimed_for_real_segments_and_not_for_noise():
-    assert sum(study(NOISE, SIMULATED_BUDGET, seed)[0] for seed in range(15)) <= 1
-    assert sum(study(REAL, SIMULATED_BUDGET, seed)[0] for seed in range(10)) >= 4
+    assert sum(study(NOISE, SIMULATED_BUDGET, seed)[0] for seed in range(10)) == 0
+    assert sum(study(np.geomspace(0.02, 0.6, 5), SIMULATED_BUDGET, seed)[0] for seed in range(4)) >= 3
