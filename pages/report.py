@@ -9,6 +9,7 @@ from rarity_core.messages import InputError, Note, joined, quoted
 from rarity_core.project.doubts import give_answer
 from rarity_core.report.contents import Report, report_of
 from rarity_core.report.prose.thresholds import origin_text
+from rarity_core.report.sections.classes import class_answer
 from rarity_core.report.sections.validation import test_answer
 from rarity_core.ui import shell
 from rarity_core.ui.other_data.export import offer_export
@@ -56,7 +57,9 @@ def show_report(report: Report) -> None:
 
     if result := report.evaluation:
         with heading:
-            if result.test:
+            if result.classes:
+                text.answer(class_answer(result).headline, result.classes.rule_text)
+            elif result.test:
                 text.answer(test_answer(result).headline, test_answer(result).detail)
             else:
                 text.answer(f"Rule: {result.scores[0].rule}.", origin_text(result))
@@ -89,13 +92,14 @@ def show_report(report: Report) -> None:
         _, accuracy, *further = report.sections
         assert accuracy.answer
         text.plain(accuracy.answer.text)
-        for column, table in zip(st.columns([1, 2], gap="large"), accuracy.tables[:2], strict=True):
+        side_by_side = () if result.classes else accuracy.tables[:2]
+        for column, table in zip(st.columns([1, 2], gap="large"), side_by_side, strict=False):
             with column:
                 text.results(table)
-        for place, table in enumerate(accuracy.tables[2:], 2):
+        for place, table in list(enumerate(accuracy.tables))[len(side_by_side) :]:
             text.subject(accuracy.table_title(place))
             text.results(table, is_snug=True)
-        if result.request.job != "queue" or report.checks.characteristics:
+        if not result.classes and (result.request.job != "queue" or report.checks.characteristics):
             widgets.folded("Patients' characteristics", partial(show_characteristics, opened, report))
         if further:
             text.plain(f"The report also holds {joined([quoted(section.title, 200) for section in further], 99)}.")

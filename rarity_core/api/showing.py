@@ -16,6 +16,7 @@ from rarity_core.data.samples import sample
 from rarity_core.files import check_outputs, write_file
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.options.applying import apply_step
+from rarity_core.options.class_options import refuse_idle
 from rarity_core.options.option import Step
 from rarity_core.project.description import Project, Source
 from rarity_core.project.fits.reported import ReportedFits
@@ -40,6 +41,8 @@ def _report(
     from rarity_core.report import contents, outputs  # slow to import
 
     given = given_to("html_report", keywords)
+    if isinstance(result, Evaluation) and result.classes:
+        refuse_idle(given)
     is_prespecified = given.pop("prespecified", False)
     if not isinstance(result, Evaluation):
         if given:
@@ -112,6 +115,12 @@ def save_figure(
 
 def plot(result: "Evaluation | ComparisonResult", kind: str = "roc") -> "go.Figure":
     """A Plotly figure of a result."""
+    if isinstance(result, Evaluation) and result.classes:
+        from rarity_core.figures.classes import CLASS_FIGURES  # slow to import
+        from rarity_core.report.figure_kinds import require_kind
+
+        require_kind(result, kind)
+        return CLASS_FIGURES[kind](result.classes)
     module = "curves" if isinstance(result, Evaluation) else "comparison"
     figures = import_module(f"rarity_core.figures.{module}").FIGURES  # slow to import
     if kind not in figures:

@@ -1,5 +1,6 @@
 """`rarity evaluate`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from rarity_core.options.option import Given
 from rarity_core.report import tables
 from rarity_core.report.row_files import FILES
 from rarity_core.report.sections.chosen import sections_of
+from rarity_core.report.sections.classes import class_answer, class_sections
 from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.leader import auc_answer
@@ -63,6 +65,23 @@ def _print_evaluation(result: Evaluation, sections: list[Section]) -> None:
         _print_section(section, result.notes)
 
 
+def _print_classes(result: Evaluation) -> None:
+    answer = class_answer(result)
+    print(f"{answer.headline}\n\n{answer.detail}")
+    _, decision, *further = class_sections(result)
+    for section in (replace(decision, answer=None), *further):
+        print(f"\n{section.title}")
+        if section.answer:
+            print(f"\n{section.answer.text}")
+        for place, table in enumerate(section.tables):
+            if len(section.tables) > 1:
+                print(f"\n{section.table_title(place)}:")
+            print_frame(table)
+        print(section.caption)
+        print_notes(note for note in section.notes if note not in result.notes)
+    print_notes(result.notes)
+
+
 def _csv_paths(texts: list[str]) -> list[tuple[str, Path]]:
     paths = []
     for text in texts:
@@ -94,6 +113,8 @@ def evaluate(
     with opened_with(file, "evaluate", given) as opened:
         apply_options(opened, "evaluate", given)
         result = opened.reported_evaluation(saves_memory=not paths)
+    if result.classes and any(kind != "decisions" for kind, _ in paths):
+        raise InputError("Among several classes the one table is that of the decisions.", {"csv": "decisions=rows.csv"})
     for kind, path in paths:
         checks = opened.project.checks
         written = opened.evaluation(rival=checks.rival, match=checks.match) if kind == "disagreements" else result
@@ -103,5 +124,7 @@ def evaluate(
         return
     if as_json:
         print_json(result.to_dict())
-        return
-    _print_evaluation(result, sections_of(result, opened.project.checks, opened.project.report))
+    elif result.classes:
+        _print_classes(result)
+    else:
+        _print_evaluation(result, sections_of(result, opened.project.checks, opened.project.report))

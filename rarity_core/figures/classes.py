@@ -9,6 +9,7 @@ from rarity_core.evaluation.classes.stage_search import mass_by_value
 from rarity_core.evaluation.curves import outline_rows
 from rarity_core.evaluation.sweep import Rows, sweep_of
 from rarity_core.figures.theme import POINT, ROC_AXES, add_guide, literal, new_figure, unit_square
+from rarity_core.inference.classes.areas import against_earlier
 from rarity_core.palette import GUIDE, series_colour
 from rarity_core.results.classes import ClassResult
 
@@ -33,7 +34,7 @@ def class_roc(found: ClassResult) -> go.Figure:
     add_guide(figure, [0, 1], [0, 1], "Chance")
     for place, code in enumerate(drawn_classes(found)):
         name = f"{rows.names[code]} against {rows.names[code - 1]}" if rows.are_stages else rows.names[code]
-        sweep = sweep_of(rows.against_earlier(code) if rows.are_stages else rows.against_rest(code))
+        sweep = sweep_of(against_earlier(rows, code) if rows.are_stages else rows.against_rest(code))
         outline = outline_rows(sweep)
         figure.add_scatter(
             x=sweep.fp[outline] / sweep.negatives,

@@ -22,9 +22,10 @@ _SEE_STAGES = "thresholds.md#ordered-stages"
 _SCORES = Need("columns.class_scores", "Weights for the classes, and abstaining, need a score for each class.")
 _STAGES = Need("columns.stages", "Several cut-offs on one score need the label's stages, in their order.")
 # They are about one threshold, or about several scores, and would do nothing here.
-_IDLE = (
-    "at_least at_most within_capacity capacity prevalence cost_fp cost_fn f_lambda stability max_fpr margins "
-    "guarantee zones subgroup cutoffs rival match risk risk_in_percent calibrate combine"
+FOR_ONE_THRESHOLD = (
+    *("at_least", "at_most", "within_capacity", "capacity", "capacity_period", "period", "prevalence", "cost_fp"),
+    *("cost_fn", "f_lambda", "stability", "max_fpr", "margins", "guarantee", "confidence", "zones", "subgroup"),
+    *("cutoffs", "rival", "match", "risk", "risk_in_percent", "calibrate", "combine", "prespecified", "sample_size"),
 )
 _OTHER_NAMES = {
     "f1": "macro_f1",
@@ -170,6 +171,13 @@ def _cutoffs(opened: OpenProject, typed: tuple[float | str | None, ...], given: 
     opened.set("decision.classes", opened.project.decision.classes.with_cutoffs(rows, cutoffs, chosen_here=False))
 
 
+def refuse_idle(given: Given) -> None:
+    for name in FOR_ONE_THRESHOLD:
+        if given.get(name):
+            text = f"{quoted(name)} is for one threshold, and does not act on a decision among several classes."
+            raise InputError(f"{text} Leave it out, or set one class against the rest.")
+
+
 def for_classes(opened: OpenProject, given: Given) -> Given:
     """Among several classes, `optimize`, `threshold` and `chosen_here` are about that decision."""
     roles = opened.project.columns
@@ -178,10 +186,7 @@ def for_classes(opened: OpenProject, given: Given) -> Given:
     if given.get("scores") and not (given.get("stages") or (roles.stages and not given.get("class_scores"))):
         raise InputError("With a score for each class there is no other score. Leave it out.")
     changed = dict(given)
-    for name in _IDLE.split():
-        if given.get(name):
-            text = f"{quoted(name)} is for one threshold, and does not act on a decision among several classes."
-            raise InputError(f"{text} Leave it out, or set one class against the rest.")
+    refuse_idle(given)
     if objective := changed.pop("optimize", None):
         key = objective.casefold().replace("-", "_").replace(" ", "_")
         changed["class_rule"] = _OTHER_NAMES.get(key, key)

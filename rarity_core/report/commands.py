@@ -10,8 +10,10 @@ from rarity_core.comparison.judge import FIELDS_OF, Judge
 from rarity_core.data.segments import OTHERS, SegmentThresholds
 from rarity_core.data.table import Table
 from rarity_core.data.terms import calibrated_name, times_amount_name
+from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.frozen.mapping import with_columns_renamed
+from rarity_core.options.class_options import FOR_ONE_THRESHOLD
 from rarity_core.options.spelling import flags_for, given_for, keywords_for, python_literal, shell_word
 from rarity_core.options.table import options_of
 from rarity_core.project.description import Checks, Project, ReportSettings
@@ -70,6 +72,7 @@ def _as_reported(project: Project, result: Evaluation) -> Project:
         decision=replace(
             project.decision,
             rule=project.decision.rule if follows_rule else Criterion(),
+            classes=result.classes.choice if result.classes else ClassChoice(),
             test_seen=any(seen != "unknown" for seen in result.seen_by.values()),
         ),
         checks=replace(project.checks, rival=None if rival in scores[:2] else rival),
@@ -100,8 +103,20 @@ def _thresholds(score: ScoreResult) -> list[float | str | None]:
     return [f"{name}={'none' if each is None else _typed(score, each)}" for name, each in pairs]
 
 
+def _for_classes(given: dict[str, Any], result: Evaluation) -> dict[str, Any]:
+    assert result.classes
+    choice = result.classes.choice
+    idle = (*FOR_ONE_THRESHOLD, "optimize", "positive", *([] if "stages" in given else ["scores"]))
+    given = {name: value for name, value in given.items() if name not in idle}
+    if choice.cutoffs:
+        given["stage_cutoffs"] = tuple(_typed(result.scores[0], each) for each in choice.cutoffs)
+    return given | ({"chosen_here": True} if choice.chosen_here else {})
+
+
 def _report_options(project: Project, result: Evaluation) -> dict[str, Any]:
     given = given_for(_as_reported(project, result), "report")
+    if result.classes:
+        return _for_classes(given, result)
     thresholds = tuple(each for score in result.scores for each in _thresholds(score))
     if "rule" in thresholds:
         given["optimize"] = project.decision.rule.objective  # its default depends on the data

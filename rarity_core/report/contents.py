@@ -20,9 +20,11 @@ from rarity_core.report.prose import cases, resampling, statistics, thresholds
 from rarity_core.report.prose.calibrated import calibrated_text
 from rarity_core.report.prose.checks import check_paragraphs
 from rarity_core.report.prose.citations import cite, references_in
+from rarity_core.report.prose.classes import class_methods
 from rarity_core.report.prose.curve_intervals import ShownOfCurves
 from rarity_core.report.sections import main
 from rarity_core.report.sections.chosen import sections_of
+from rarity_core.report.sections.classes import class_sections
 from rarity_core.report.sections.flow import flow_section
 from rarity_core.report.sections.risks import unstated_section
 from rarity_core.report.sections.section import Section
@@ -103,6 +105,8 @@ class Report:
         result = self.evaluation
         if result is None:
             return []
+        if result.classes:
+            return self._drawn_once(class_sections(result, self.figure))
         further = [main.pair_section(result)] if result.comparisons else []
         further += sections_of(result, self.checks, self.settings)
         is_asked_for = bool({self.figure, *self.panels} & set(OF_RISKS))
@@ -115,13 +119,13 @@ class Report:
             ]
         further += self._characteristics(result)
         is_placed = self.figure in FLOWS or any(self.figure in section.figures for section in further)
+        accuracy = main.accuracy_section(result, "roc" if is_placed else self.figure)
+        return self._drawn_once([flow_section(result), accuracy, *further])
+
+    def _drawn_once(self, given: list[Section]) -> list[Section]:
         sections = []
         drawn: set[str] = set()
-        for section in (
-            flow_section(result),
-            main.accuracy_section(result, "roc" if is_placed else self.figure),
-            *further,
-        ):
+        for section in given:
             new = tuple(kind for kind in section.figures if kind not in drawn)
             earlier = tuple(kind for kind in section.figures if kind in drawn)
             sections.append(replace(section, figures=new, drawn_before=earlier))
@@ -142,6 +146,8 @@ class Report:
         result = self.evaluation
         if result is None:
             return []
+        if result.classes:
+            return class_methods(result)
         paragraphs = [
             cases.cases_text(result),
             statistics.model_text(result) if result.request.models else "",

@@ -72,6 +72,8 @@ KINDS = {
         draw=segment_curves,
         applies=lambda result: bool(result.scores[0].segments),
     ),
+    "coverage": FigureKind("Accuracy against coverage", "", applies=lambda result: False),  # see `available_kinds`
+    "stages": FigureKind("Scores by stage", "", applies=lambda result: False),
     "runs": FigureKind("Folds or seeds", "The ROC curve of {} in each run, and in all runs together"),
     "alerts_by_period": FigureKind("Alerts over time", "The alerts of {} in each period"),
     "shares_by_period": FigureKind("Precision and recall over time", "The precision and recall of {} in each period"),
@@ -108,6 +110,8 @@ OF_RISKS = ("calibration", "decision")
 
 
 def available_kinds(result: Evaluation) -> list[str]:
+    if rows := result.analysis.classes:  # `figures/classes.py` draws these
+        return ["roc", "stages" if rows.are_stages else "coverage"]
     first = result.scores[0]
     has_risks = any(is_probability(ranking.sweep) for ranking in result.analysis.rankings)
     needs = {

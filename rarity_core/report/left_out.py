@@ -82,7 +82,6 @@ def _not_chosen(result: Evaluation, project: Project) -> list[str]:
     views = {
         "the pinned thresholds": project.decision.shown_pins(result.analysis),
         "the published results": checks.published,
-        "the curves of every class": checks.class_columns,
     }
     if names := [name for name, given in views.items() if given]:
         sentences.append(f"Only the dashboard shows {joined(names)}.")
@@ -104,6 +103,27 @@ def _other_scores(result: Evaluation, project: Project) -> list[str]:
     return [f"Of the scores, only {first.name} has {joined(names, 99)}."] if others and names else []
 
 
+def _of_one_threshold(result: Evaluation, project: Project) -> list[str]:
+    """In a decision among several classes."""
+    settings = project.report
+    parts = {
+        "the results over time": result.analysis.roles.date,
+        "the results of each run": result.analysis.roles.run,
+        "the subgroups": settings.with_subgroups,
+        "the bootstrap of the choice": settings.with_stability,
+        "the guarantee": settings.with_guarantee,
+        "ruling out and in": settings.with_zones,
+        "the table of cut-offs": settings.with_cutoffs,
+        "the size of the next study": settings.with_sample_size,
+        "the assumed prevalence": project.decision.assumptions.prevalence,
+        "the patients' characteristics": project.checks.characteristics,
+    }
+    names = [name for name, is_asked_for in parts.items() if is_asked_for]
+    return [f"Only a report on one threshold has {joined(names, 99)}."] if names else []
+
+
 def left_out_of(result: Evaluation, project: Project) -> tuple[str, ...]:
+    if result.classes:
+        return (*_tests(result, project), *_of_one_threshold(result, project))
     parts = (_tests, _not_possible, _not_chosen, _other_scores)
     return tuple(sentence for part in parts for sentence in part(result, project))

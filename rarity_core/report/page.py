@@ -1,6 +1,7 @@
 """The report: one HTML file that needs nothing else."""
 
 import base64
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,7 @@ from rarity_core.report import tables
 from rarity_core.report.contents import Report
 from rarity_core.report.pictures import AnyPicture
 from rarity_core.report.prose.thresholds import origin_text
+from rarity_core.report.sections.classes import class_answer
 from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.validation import test_answer
 from rarity_core.results.evaluation import CURVE_KEYS
@@ -51,9 +53,11 @@ def _in_parts(frame: pd.DataFrame) -> list[pd.DataFrame]:
 
 
 def _section_part(report: Report, section: Section) -> dict[str, Any]:
+    assert report.evaluation
     titled = []
     for place, frame in enumerate(section.shown_tables):
-        parts = [frame] if section.key == "cutoffs" or len(frame.columns) <= _MOST_COLUMNS else _in_parts(frame)
+        is_whole = section.key == "cutoffs" or len(frame.columns) <= _MOST_COLUMNS or report.evaluation.classes
+        parts = [frame] if is_whole else _in_parts(frame)
         titled.append((section.table_title(place) if len(section.tables) > 1 else "", parts))
     return {
         "section": section,
@@ -68,6 +72,15 @@ def _evaluation_part(report: Report) -> dict[str, Any]:
     assert result
     flow, accuracy, *further = report.sections
     further.sort(key=lambda section: section.key != "test")
+    if result.classes:
+        return {
+            "name": result.analysis.data.table.name,
+            "answer": class_answer(result),
+            "opening": _section_part(report, replace(accuracy, answer=None)),
+            "notes": result.notes,
+            "sections": [_section_part(report, section) for section in (*further, flow)],
+            "others": [],
+        }
     return {
         "name": result.analysis.data.table.name,
         "positive": f"{result.analysis.data.table.title(result.analysis.roles.label)} = {result.positive}{result.by}",

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.risks import is_risk
+from rarity_core.figures.classes import CLASS_FIGURES
 from rarity_core.figures.curves import FIGURES, by_threshold
 from rarity_core.figures.flow import Flow, flow_diagram
 from rarity_core.figures.marks import is_band
@@ -31,6 +32,7 @@ from rarity_core.report.figure_kinds import (
     curve_columns,
 )
 from rarity_core.report.manuscript.vocabulary import Vocabulary
+from rarity_core.report.prose.classes import class_caption
 from rarity_core.report.sections.flow import flow_boxes
 from rarity_core.report.sections.section import Drawing
 from rarity_core.report.sizes import set_names, sizes_text
@@ -108,7 +110,9 @@ class Picture:
 
     @cached_property
     def figure(self) -> go.Figure:
-        if self.kind == "by_threshold":
+        if self.result.classes:
+            figure = CLASS_FIGURES[self.kind](self.result.classes)
+        elif self.kind == "by_threshold":
             figure = by_threshold(self._shown, tuple(key for key in self.checks.plotted_metrics if key in METRICS))
         elif draw := KINDS[self.kind].draw:
             figure = draw(self._shown)
@@ -209,6 +213,8 @@ class Picture:
 
     @property
     def caption(self) -> str:
+        if self.result.classes:
+            return class_caption(self.result, self.kind, self.style.points)
         sentences = [self._subject(), KINDS[self.kind].remark, KINDS[self.kind].explain(self._shown), *self._marks()]
         fitted = [score for score in self._shown.scores if score.auc_corrected is not None]
         if fitted and self.kind not in (*FLOWS, "stability", "test"):

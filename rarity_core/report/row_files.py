@@ -101,7 +101,31 @@ def _decided_rows(result: Evaluation, rows: Places) -> CsvFile:
     return CsvFile.in_parts(len(rows), part)
 
 
+def _decided_classes(result: Evaluation) -> CsvFile:
+    """`decided` is empty for a row that was left out or that has no decision, and `outcome` says which."""
+    found = result.classes
+    assert found
+    table = result.analysis.data.table
+    decided = np.full(len(table.frame), -1)
+    outcomes = np.zeros(len(table.frame), dtype=np.int8)
+    decided[found.rows_used.places] = found.decided
+    outcomes[found.rows_used.places] = np.select([found.decided < 0, found.decided == found.rows_used.truth], [1, 2], 3)
+
+    def part(places: Places) -> pd.DataFrame:
+        added = {
+            "decided": pd.Categorical.from_codes(decided[places], pd.Index(found.names)),
+            "outcome": pd.Categorical.from_codes(
+                outcomes[places], pd.Index(["left out", "no decision", "right", "wrong"])
+            ),
+        }
+        return table.cells(places).assign(**{unused_name(name, table.frame.columns): added[name] for name in added})
+
+    return CsvFile.in_parts(len(table.frame), part)
+
+
 def decision_file(result: Evaluation) -> CsvFile:
+    if result.classes:
+        return _decided_classes(result)
     return _decided_rows(result, np.arange(len(result.analysis.frame)))
 
 

@@ -23,6 +23,7 @@ from rarity_core.report.contents import Report
 from rarity_core.report.manuscript.checklist import checklist_table, guideline_for
 from rarity_core.report.manuscript.text import manuscript_methods, manuscript_sections, manuscript_summary
 from rarity_core.report.pictures import AnyPicture, DrawnPicture
+from rarity_core.report.prose.classes import class_title
 from rarity_core.report.sections.section import Section
 from rarity_core.report.word_tables import CELL_STYLE, TEXT_WIDTH, add_table, add_text_table, with_minus_signs
 from rarity_core.results.evaluation import Evaluation
@@ -222,6 +223,8 @@ def _add_checklist(manuscript: _Manuscript, report: Report, places: dict[str, li
 def _title(result: Evaluation | None) -> str:
     if result is None:
         return "A comparison of remedies for a rare class"
+    if result.classes:
+        return class_title(result)
     data = result.analysis.data
     names = joined([score.name for score in result.scores])
     by = f" {data.follow_up.by}" if data.follow_up else ""
@@ -249,6 +252,7 @@ def word_bytes(report: Report) -> bytes:
     if result:
         _add_checklist(manuscript, report, places)
         notes = [*_notes_on_scores(report, result), *notes]
+    if result and not result.classes:
         left_out.append("The further metrics, such as the accuracy and F1, are in the workbook and the HTML report.")
     manuscript.part("Notes for the authors", dict.fromkeys(filter(None, notes)), "List Bullet")
     manuscript.part("Not in this file", left_out, "List Bullet")

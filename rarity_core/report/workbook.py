@@ -19,6 +19,8 @@ _NAMES = {
     "cutoffs": "Every cut-off",
 }
 _OF_A_TEST = ("", ", contingency", ", every score", ", comparison")
+_OF_CLASSES = ("Contingency", "Main estimates", "Costs")
+_OF_A_TEST_OF_CLASSES = (", contingency", "", ", per class")
 
 
 def _accuracy_sheets(result: Evaluation) -> dict[str, pd.DataFrame]:
@@ -32,7 +34,10 @@ def _sheet_name(result: Evaluation, section: Section, place: int, taken: dict[st
     """Never a user's words, which a sheet's name may not be able to hold."""
     name = _NAMES.get(section.key, section.key.replace("_", " ").capitalize())
     if section.key == "test":
-        name = result.side_names[0] + (_OF_A_TEST[place] if place < len(_OF_A_TEST) else "")
+        parts = _OF_A_TEST_OF_CLASSES if result.classes else _OF_A_TEST
+        name = result.side_names[0] + (parts[place] if place < len(parts) else "")
+    elif section.key == "accuracy":
+        name = _OF_CLASSES[place]
     numbered = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
     return next(each for each in numbered if each not in taken)
 
@@ -41,11 +46,11 @@ def manuscript_tables(report: Report) -> dict[str, pd.DataFrame]:
     report = report.of_scores_alone("workbook")
     result = report.evaluation
     assert result
-    sheets = _accuracy_sheets(result)
+    sheets = {} if result.classes else _accuracy_sheets(result)
     findings = []
     for section in report.sections:
         names = []
-        if section.key == "accuracy":
+        if section.key == "accuracy" and not result.classes:
             names = ["Main estimates", "Contingency"]
         else:
             for place, table in enumerate(section.tables):
@@ -57,7 +62,7 @@ def manuscript_tables(report: Report) -> dict[str, pd.DataFrame]:
     notes = [note.text for note in result.notes]
     if result.test:
         notes += [f"{result.side_names[0]}: {note.text}" for note in result.test.notes]
-    sheets["All estimates"] = tables.estimate_table(result)
+    sheets["All estimates"] = result.table() if result.classes else tables.estimate_table(result)
     sheets["Results"] = pd.DataFrame(findings, columns=["Section", "Results", "Sheets"])
     sheets["Methods"] = pd.DataFrame({"Methods": report.methods})
     sheets["References"] = pd.DataFrame({"References": report.references})

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rarity_core.data.classes.rows import ClassRows
+from rarity_core.data.classes.rows import ClassRows, Codes
 from rarity_core.data.scale import plain_number
 from rarity_core.data.table import Table
 from rarity_core.data.units import Floats
@@ -68,6 +68,11 @@ class ClassResult:
     def counts(self) -> Floats:
         """A row for each true class, and a column for each decided class and then for no decision."""
         return self._decided.table
+
+    @property
+    def decided(self) -> Codes:
+        """The class of each row that was used, or -1 for no decision."""
+        return self._decided.decided
 
     @property
     def can_abstain(self) -> bool:
@@ -194,7 +199,7 @@ class ClassResult:
             raise InputError("Cut-offs for stages decide every case, so they have no curve of coverage.")
         return pd.DataFrame(coverage_curve(self.rows_used, self.decider.weights)._asdict())
 
-    def _indexed(self, frame: pd.DataFrame, places: Any) -> pd.DataFrame:
+    def _indexed(self, frame: pd.DataFrame, places: Codes) -> pd.DataFrame:
         index = self.source.frame.index[places]
         return frame.set_axis(index if self.input_index is None else self.input_index[index - 1])
 
@@ -202,18 +207,12 @@ class ClassResult:
         """The rows of one cell, with the highest score first. `decided=None` gives those with no decision."""
         used = self.rows_used
         given = ABSTAINED if decided is None else used.code_of(str(decided))
-        places = rows_in_cell(used, self._decided.decided, used.code_of(str(true)), given)
+        places = rows_in_cell(used, self.decided, used.code_of(str(true)), given)
         return self._indexed(self.source.cells(places), places)
-
-    def decided_codes(self) -> Any:
-        """For each row of the table: its decided class, the number of classes for no decision, or -1 if left out."""
-        codes = np.full(len(self.source.frame), -1)
-        codes[self.rows_used.places] = self._decided.decided % (len(self.names) + 1)
-        return codes
 
     def decisions(self) -> pd.DataFrame:
         """Each row that was used, with its true class and its decided one, which is missing where there is none."""
-        codes = {"true": self.rows_used.truth, "decided": self._decided.decided}
+        codes = {"true": self.rows_used.truth, "decided": self.decided}
         columns = {key: pd.Categorical.from_codes(each, pd.Index(self.names)) for key, each in codes.items()}
         return self._indexed(pd.DataFrame(columns), self.rows_used.places)
 

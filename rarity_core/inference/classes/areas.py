@@ -6,6 +6,7 @@ from math import factorial
 import numpy as np
 
 from rarity_core.data.classes.rows import ClassRows
+from rarity_core.data.scores import Scores
 from rarity_core.data.units import Floats, sums_by
 from rarity_core.evaluation.classes.table import share
 from rarity_core.evaluation.sweep import sweep_of
@@ -96,13 +97,17 @@ def volume_and_slopes(shares: Floats) -> tuple[float, Floats]:
     return float(before[size][-1]), slopes
 
 
+def against_earlier(rows: ClassRows, stage: int) -> Scores:
+    """The one score in this stage and the one before it, with this one as positive."""
+    in_pair = (rows.truth == stage) | (rows.truth == stage - 1)
+    return replace(rows.design, labels=rows.truth == stage).part(in_pair)
+
+
 def _of_stages(rows: ClassRows) -> Areas:
     size = len(rows.names)
     neighbours: list[Auc | None] = [None] * size
     for stage in np.flatnonzero(rows.sizes[1:] * rows.sizes[:-1]) + 1:
-        in_pair = (rows.truth == stage) | (rows.truth == stage - 1)
-        pair = replace(rows.design, labels=rows.truth == stage).part(in_pair)
-        neighbours[stage] = auc_of_sweep(sweep_of(pair))
+        neighbours[stage] = auc_of_sweep(sweep_of(against_earlier(rows, stage)))
     if not rows.sizes.all():
         return Areas({"vus": Bounded(np.nan, 0)}, tuple(neighbours))
     values, places = np.unique(rows.values[:, 0] * (-1 if rows.design.lower else 1), return_inverse=True)

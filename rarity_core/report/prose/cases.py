@@ -56,7 +56,8 @@ def _scale_sentences(result: Evaluation) -> list[str]:
             order = ", ".join(words[rank] for rank in sorted(words))
             sentences.append(f"The ratings of {score.name} were ranked from low to high as {order}.")
     if lower := [score.name for score in result.scores if score.direction == "lower"]:
-        sentences.append(f"For {joined(lower, 99)}, lower values were taken to indicate a positive case.")
+        meaning = "a later stage" if result.classes else "a positive case"
+        sentences.append(f"For {joined(lower, 99)}, lower values were taken to indicate {meaning}.")
     options = table.options
     for ends, side in ((options.lowest, "below"), (options.highest, "above")):
         if ends:
@@ -139,10 +140,14 @@ def _unit_sentences(result: Evaluation) -> list[str]:
     return sentences
 
 
-def _missing_sentences(result: Evaluation) -> list[str]:
+def _code_sentences(result: Evaluation) -> list[str]:
     options = result.analysis.data.table.options
     codes = [*map(quoted, options.missing), *(f"{quoted(value)} in {column}" for column, value in options.missing_in)]
-    sentences = [f"{joined(codes, 99)} counted as missing."] if codes else []
+    return [f"{joined(codes, 99)} counted as missing."] if codes else []
+
+
+def _missing_sentences(result: Evaluation) -> list[str]:
+    sentences = []
     if not any(score.rows_dropped for score in result.scores):
         sentences.append("No row had to be excluded for a missing label or score.")
     elif result.analysis.roles.audit:
@@ -156,9 +161,13 @@ def _missing_sentences(result: Evaluation) -> list[str]:
     return sentences
 
 
+def reading_sentences(result: Evaluation) -> list[str]:
+    """What holds for any kind of study: how the values were read, which rows were used, and what is a unit."""
+    return [*_scale_sentences(result), *_row_sentences(result), *_unit_sentences(result), *_code_sentences(result)]
+
+
 def cases_text(result: Evaluation) -> str:
-    parts = (_scale_sentences, _row_sentences, _unit_sentences, _missing_sentences)
-    return " ".join([_label_text(result), *(sentence for part in parts for sentence in part(result))])
+    return " ".join([_label_text(result), *reading_sentences(result), *_missing_sentences(result)])
 
 
 def test_text(result: Evaluation) -> str:

@@ -34,6 +34,8 @@ WORKS = {
     "IRE Trans Commun Syst. 1960;8:57–67.",
     "Fay and Feuer 1997": "Fay MP, Feuer EJ. Confidence intervals for directly standardized rates: a method based on "
     "the gamma distribution. Stat Med. 1997;16:791–801.",
+    "Hand and Till 2001": "Hand DJ, Till RJ. A simple generalisation of the area under the ROC curve for multiple "
+    "class classification problems. Mach Learn. 2001;45:171–186.",
     "Harrell et al. 1996": "Harrell FE, Lee KL, Mark DB. Multivariable prognostic models: issues in developing models, "
     "evaluating assumptions and adequacy, and measuring and reducing errors. Stat Med. 1996;15:361–387.",
     "Heagerty et al. 2000": "Heagerty PJ, Lumley T, Pepe MS. Time-dependent ROC curves for censored survival data and "
@@ -60,6 +62,8 @@ WORKS = {
     "Noma et al. 2021": "Noma H, Shinozaki T, Iba K, Teramukai S, Furukawa TA. Confidence intervals of prediction "
     "accuracy measures for multivariable prediction models based on the bootstrap-based optimism correction methods. "
     "Stat Med. 2021;40:5691–5701.",
+    "Nakas and Yiannoutsos 2004": "Nakas CT, Yiannoutsos CT. Ordered multiple-class ROC analysis with continuous "
+    "measurements. Stat Med. 2004;23:3437–3449.",
     "Newcombe 2006": "Newcombe RG. Confidence intervals for an effect size measure based on the Mann-Whitney "
     "statistic. Part 2: asymptotic methods and evaluation. Stat Med. 2006;25:559–573.",
     "Newcombe 2011": "Newcombe RG. Propagating imprecision: combining confidence intervals from independent sources. "

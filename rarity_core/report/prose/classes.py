@@ -28,7 +28,8 @@ def _cases_text(result: Evaluation, found: ClassResult) -> str:
     table = result.analysis.data.table
     label = table.title(result.analysis.roles.label)
     if rows.are_stages:
-        opening = f"{rows.design.name} was evaluated against {label}, with its stages in the order {', '.join(rows.names)}."
+        order = ", ".join(rows.names)
+        opening = f"{rows.design.name} was evaluated against {label}, with its stages in the order {order}."
     else:
         pairs = [f"{table.title(column)} for {name}" for name, column in zip(rows.names, rows.columns, strict=True)]
         opening = f"A score for each class was evaluated against {label}: {joined(pairs, 99)}."
@@ -142,7 +143,7 @@ def class_caption(result: Evaluation, kind: str, has_point: bool) -> str:
     size = counted(rows.design.cases(), "case") + (f" of the {set_names(result)[1]}" if result.test else "")
     if kind == "coverage":
         point = " The symbol marks the reported decision." if has_point else ""
-        return f"The accuracy among the decided cases, as those with the lowest top score are left undecided ({size}).{point}"
+        return f"The accuracy among the decided cases, as the least sure ones are left undecided ({size}).{point}"
     if kind == "stages":
         return f"The values of {rows.design.name} in each stage ({size}). The vertical lines are the cut-offs."
     subject = "each class's score, for that class against the rest"

@@ -75,11 +75,13 @@ def _further_parts(opened: OpenProject) -> None:
         ("with_cutoffs", "The table of every cut-off", is_single),
         ("with_sample_size", "The size of the next study", True),
     )
-    for setting, label, applies in parts:
+    is_of_classes = project.columns.decides_classes
+    for setting, label, applies in parts[:1] if is_of_classes else parts:
         if applies or (getattr(project.report, setting) and setting != "with_second_file"):
             st.checkbox(label, **widgets.editing(opened, f"report.{setting}"))
-    _choose_subgroups(opened)
-    text.caption("Their settings are on the Validate and Curves pages.")
+    if not is_of_classes:
+        _choose_subgroups(opened)
+        text.caption("Their settings are on the Validate and Curves pages.")
     st.selectbox(
         "Checklist in the Word file",
         list(CHECKLISTS),
@@ -89,7 +91,7 @@ def _further_parts(opened: OpenProject) -> None:
 
 
 def _threshold_choices(opened: OpenProject) -> None:
-    if opened.point().origin in ("direct", "prespecified"):
+    if not opened.project.columns.decides_classes and opened.point().origin in ("direct", "prespecified"):
         _state_prespecified(opened)
     st.radio(
         "Give sensitivity and the like as",

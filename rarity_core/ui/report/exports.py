@@ -49,6 +49,12 @@ def show_reports(opened: OpenProject, report: Report) -> None:
 
 
 def show_csv_files(result: Evaluation) -> None:
+    if result.classes:
+        with st.container(horizontal=True):
+            downloads.offer_csv("Estimates", "estimates.csv", result.table())
+            downloads.offer_rows("Rows and decisions", "decisions", row_files.decision_file(result))
+        text.caption("The file of rows holds all of your columns, including any names and IDs.")
+        return
     as_one = ", as one threshold for all segments" if result.scores[0].point.is_by_segment else ""
     with st.container(horizontal=True):
         downloads.offer_csv("Estimates", "estimates.csv", tables.estimate_table(result))

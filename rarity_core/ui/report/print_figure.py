@@ -56,15 +56,16 @@ def _type_label(opened: OpenProject, picture: Picture, column: str, number: int)
 
 
 def _more_options(opened: OpenProject, picture: Picture) -> None:
-    for number, column in enumerate(picture.columns, 1):
+    is_of_classes = picture.result.classes is not None
+    for number, column in enumerate([] if is_of_classes else picture.columns, 1):
         _type_label(opened, picture, column, number)
     if picture.kind not in FLOWS:
         st.text_input("Title of the horizontal axis", placeholder="The usual one", **_styling(opened, "x_label"))
         st.text_input("Title of the vertical axis", placeholder="The usual one", **_styling(opened, "y_label"))
         st.selectbox("Legend", list(LEGENDS), format_func=LEGENDS.__getitem__, **_styling(opened, "legend"))
-    if picture.kind in _WITH_A_BAND:
+    if picture.kind in _WITH_A_BAND and not is_of_classes:
         st.checkbox("Confidence band of the first curve", **_styling(opened, "band"))
-    if picture.kind in _WITH_POINTS:
+    if picture.kind in _WITH_POINTS and not is_of_classes:
         st.checkbox("Mark each threshold", **_styling(opened, "points"))
     resolutions = sorted({*_RESOLUTIONS, picture.style.dpi})
     st.selectbox("Resolution of a PNG or TIFF", resolutions, format_func="{} dpi".format, **_styling(opened, "dpi"))
