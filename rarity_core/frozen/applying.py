@@ -9,6 +9,7 @@ from rarity_core.data.conditions import Condition
 from rarity_core.data.row_extras import group_codes
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import times_of
+from rarity_core.frozen.decisions import EachLabel
 from rarity_core.frozen.mapping import require_columns
 from rarity_core.frozen.reading import Floats, Mask
 from rarity_core.frozen.rule import DecisionRule
@@ -20,10 +21,15 @@ from rarity_core.messages import InputError, Note, counted, joined, quoted
 class Applied:
     """One value for each row of the table. NaN stands for no score, and for no decision."""
 
-    scores: Floats
-    flagged: Floats  # 1 or 0
+    values: Floats  # with a column for each score that the decision reads
+    decided: Floats  # 1 or 0, or the place of the class among the decision's `answers`
     is_covered: Mask  # whether the row meets the rule's filter
     notes: tuple[Note, ...]
+
+    @property
+    def scores(self) -> Floats:
+        """The one score, or the highest of the classes' scores."""
+        return self.values.max(axis=1)
 
 
 def meeting(conditions: tuple[Condition, ...], table: Table) -> Mask:
@@ -75,23 +81,31 @@ def _group_values(rule: DecisionRule, table: Table) -> tuple[Floats, list[Note]]
     return values[groups], notes
 
 
-def apply_rule(rule: DecisionRule, table: Table) -> Applied:
-    """`table` is read with `rule.read_options`. It may be a part of a file, unless the rule merges groups."""
+def _decided(rule: DecisionRule, table: Table, is_covered: Mask, covered: Table) -> Applied:
+    assert not isinstance(rule.decision, EachLabel)
+    values = np.full((len(is_covered), len(rule.deciding)), np.nan, order="F")
+    notes: list[Note] = []
+    for place, score in enumerate(rule.deciding if is_covered.any() else ()):
+        values[is_covered, place], its_notes = _group_values(rule, covered) if rule.per_group else score.values(covered)
+        notes += its_notes
+    if outside := np.count_nonzero(~is_covered):
+        conditions = " and ".join(condition.text(table) for condition in rule.where)
+        text = f"The rule is for rows with {conditions}, which leaves {counted(outside, 'row')} without a decision."
+        notes.append(Note("outside_filter", text))
+    return Applied(values, rule.decision.decide(values, table), is_covered, tuple(notes))
+
+
+def apply_rule(rule: DecisionRule, table: Table) -> tuple[Applied, ...]:
+    """For each of the rule's `parts`.
+
+    `table` is read with `rule.read_options`. It may be a piece of a file, unless the rule merges groups.
+    """
     require_columns(rule.columns, table.frame.columns, table.name)
     columns = [rule.reading.column(name) for name in rule.columns]
     for column in columns:
         table = column.on_first_scale(column.without_missing_codes(table))
     for column in columns:
         table = column.as_probability(table)
-
     is_covered = meeting(rule.where, table)
-    scores = np.full(len(is_covered), np.nan)
-    notes: list[Note] = []
-    if is_covered.any():
-        part = table if is_covered.all() else table.rows(np.flatnonzero(is_covered), "covered")
-        scores[is_covered], notes = _group_values(rule, part) if rule.per_group else rule.score.values(part)
-    if outside := np.count_nonzero(~is_covered):
-        conditions = " and ".join(condition.text(table) for condition in rule.where)
-        text = f"The rule is for rows with {conditions}, which leaves {counted(outside, 'row')} without a decision."
-        notes.append(Note("outside_filter", text))
-    return Applied(scores, rule.decision.flagged(scores, table), is_covered, tuple(notes))
+    covered = table.rows(np.flatnonzero(is_covered), "covered") if is_covered.any() and not is_covered.all() else table
+    return tuple(_decided(part, table, is_covered, covered) for part in rule.parts)

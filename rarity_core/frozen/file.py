@@ -12,7 +12,7 @@ from rarity_core.messages import InputError, quoted
 from rarity_core.version import VERSION
 
 FORMAT = "Rarity Lab rule"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MOST_BYTES = 5_000_000
 _WIDTH = 120
 _HEAD = ("format", "version", "made_with")
@@ -46,7 +46,9 @@ def _laid_out(value: Any, indent: str = "") -> str:
 
 
 def rule_json(rule: DecisionRule) -> str:
-    return _laid_out({"format": FORMAT, "version": FORMAT_VERSION, "made_with": VERSION, **_plain(rule)}) + "\n"
+    """In the oldest version that can hold it, so that an older reader opens it, or else says that it cannot."""
+    version = 1 if rule.decision.kind == "threshold" else 2
+    return _laid_out({"format": FORMAT, "version": version, "made_with": VERSION, **_plain(rule)}) + "\n"
 
 
 @cache
@@ -94,6 +96,7 @@ def read_rule(content: bytes | str, name: str = "The rule") -> DecisionRule:
         body = json.dumps({key: value for key, value in parsed.items() if key not in _HEAD})
         rule: DecisionRule = _adapter().validate_json(body)
         rule.read_options(rule.columns)  # checks the words and the orders
+        _ = rule.parts  # and each label's threshold
     except InputError:
         raise
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""How another file differs from the rule's own: renamed columns, another positive class, and new rating words."""
+"""How another file differs from the rule's own: renamed columns and classes, and new rating words."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, is_dataclass, replace
@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 from rarity_core.data.labels import Positive, identity
 from rarity_core.data.scores import OPTIONAL_ROLES
-from rarity_core.data.table import folded, name_among
-from rarity_core.frozen.rule import DecisionRule, Outcome
+from rarity_core.data.table import folded, name_among, unknown_name
+from rarity_core.frozen.decisions import EachLabel, Threshold
+from rarity_core.frozen.rule import DecisionRule, with_labels
 from rarity_core.frozen.scores import Rated
 from rarity_core.messages import InputError, listed, quoted
 
@@ -47,6 +48,16 @@ class FileMapping:
     positive: Positive | None = None  # this file's positive class, if it has another name
     orders: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a rating's words from low to high, with the new ones
     all_rows: bool = False  # without the rule's filter
+    classes: tuple[tuple[str, str], ...] = ()  # a class, stage or segment of the rule, and what this file calls it
+
+    def class_name(self, name: str) -> str:
+        return next((new for old, new in self.classes if identity(old) == identity(name)), name)
+
+    def positive_of(self, own: Positive) -> Positive:
+        """What this file calls the rule's positive class."""
+        if self.positive is not None:
+            return self.positive
+        return self.class_name(own) if isinstance(own, str) else tuple(map(self.class_name, own))
 
     def heading(self, name: str, headings: Iterable[str] = ()) -> str:
         """What the file calls a column of the rule. With its headings, a difference of case needs no mapping."""
@@ -55,8 +66,14 @@ class FileMapping:
         return alike[0] if len(alike) == 1 else wanted
 
 
+def _of_labels(rule: DecisionRule, change: Callable[[DecisionRule], DecisionRule]) -> DecisionRule:
+    return with_labels(rule, [change(part) for part in rule.parts])
+
+
 def _with_order(rule: DecisionRule, column: str, words: tuple[str, ...]) -> DecisionRule:
     """The threshold and the quantiles stay at their words."""
+    if isinstance(rule.decision, EachLabel):
+        return _of_labels(rule, lambda part: _with_order(part, column, words))
     score = rule.score
     if not isinstance(score, Rated) or folded(score.column) != folded(column):
         return rule
@@ -67,18 +84,24 @@ def _with_order(rule: DecisionRule, column: str, words: tuple[str, ...]) -> Deci
             f"The order of {quoted(column)} must keep the rule's own words in their order: {listed(score.words, 30)}. "
             "Put the new words among them."
         )
-    decision = rule.decision
-    if decision.threshold is not None:
-        place = moved[decision.threshold]
-        decision = replace(decision, threshold=place, word=words[int(place) - 1])
+    decision = rule.decision.moved(lambda cutoff: None if cutoff is None else moved[cutoff])
+    if isinstance(decision, Threshold) and decision.threshold is not None:
+        decision = replace(decision, word=words[int(decision.threshold) - 1])
     quantiles = tuple((moved.get(value, value), share) for value, share in rule.profile.quantiles)
     profile = replace(rule.profile, quantiles=quantiles)
     return replace(rule, score=replace(score, words=words), decision=decision, profile=profile)
 
 
-def _with_positive(outcome: Outcome, positive: Positive) -> Outcome:
-    """Under another name for the positive class, that of the negative one is not known."""
-    return outcome if positive == outcome.positive else replace(outcome, positive=positive, negative=None)
+def _with_classes(rule: DecisionRule, mapping: FileMapping) -> DecisionRule:
+    if isinstance(rule.decision, EachLabel):
+        return _of_labels(rule, lambda part: _with_classes(part, mapping))
+    own = rule.outcome
+    positive = mapping.positive_of(own.positive)
+    negative = own.negative and mapping.class_name(own.negative)
+    if positive != own.positive and negative == own.negative:  # then its name here is not known
+        negative = None
+    outcome = replace(own, positive=positive, negative=negative)
+    return replace(rule, outcome=outcome, decision=rule.decision.renamed(mapping.class_name))
 
 
 def mapped(rule: DecisionRule, mapping: FileMapping, headings: Iterable[str] = ()) -> DecisionRule:
@@ -89,8 +112,7 @@ def mapped(rule: DecisionRule, mapping: FileMapping, headings: Iterable[str] = (
     rule = with_columns_renamed(rule, lambda name: mapping.heading(name, headings))
     for column, words in mapping.orders:  # an order may go by either name
         rule = _with_order(rule, column, words)
-    if mapping.positive is not None:
-        rule = replace(rule, outcome=_with_positive(rule.outcome, mapping.positive))
+    rule = _with_classes(rule, mapping)
     return replace(rule, where=()) if mapping.all_rows else rule
 
 
@@ -100,6 +122,18 @@ def check_mapping(mapping: FileMapping, known: Iterable[str], headings: Iterable
     for old, new in mapping.columns:
         name_among(old, known, {})
         name_among(new, headings, {})
+
+
+def check_classes(mapping: FileMapping, rule: DecisionRule) -> None:
+    """The same for the renamed classes."""
+    known = list(rule.decision.names)
+    known += [name for stage in rule.decision.answers for name in stage.split("+")]
+    for outcome in (part.outcome for part in rule.parts):
+        known += [outcome.positive] if isinstance(outcome.positive, str) else outcome.positive
+        known += filter(None, [outcome.negative])
+    for old, _ in mapping.classes:
+        if identity(old) not in map(identity, known):
+            raise unknown_name("class or segment", old, list(dict.fromkeys(known)))
 
 
 def lacking_columns(rule: DecisionRule, headings: Iterable[str]) -> list[str]:

@@ -14,6 +14,7 @@ from rarity_core.messages import InputError, Note, quoted
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+ERROR_OF_32_BITS = 6e-8  # the most by which they change a number, as a share
 
 
 def has_percent_signs(table: Table, column: str) -> bool:
@@ -63,6 +64,7 @@ class Column:
     has_codelike_values: bool = False  # such as 999, which the user has called measurements
     read_as: tuple[tuple[float, float], ...] = ()  # a bound as 32 bits hold it, and the number that this stands for
     heading: str | None = None  # as the file writes it, if that has a line break or spare spaces
+    decimals: int | None = None  # a 32-bit copy of a number with so many decimals is read as that number
 
     def on_first_scale(self, table: Table) -> Table:
         """With its percentages, limits and 32-bit copies as the numbers that they were in the rule's own data."""
@@ -80,6 +82,8 @@ class Column:
         for held, meant in self.read_as:
             if (rows := table.numbers(name) == held).any():
                 table = _with_values(table, name, np.where(rows, meant, table.numbers(name)))
+        if self.decimals is not None:
+            table = _with_values(table, name, _as_rounded(table.numbers(name), self.decimals))
         limits = limit_rows(table, name)
         if limits is None or (self.below_limit is None and self.above_limit is None):
             return table
@@ -111,6 +115,12 @@ class Column:
             return table
         values = table.numbers(name)
         return _with_values(table, name, np.where(np.isin(values, codes), np.nan, values))
+
+
+def _as_rounded(values: Floats, decimals: int) -> Floats:
+    with np.errstate(invalid="ignore", over="ignore"):
+        rounded = np.rint(values * 10.0**decimals) / 10.0**decimals
+        return np.where(np.abs(values - rounded) < ERROR_OF_32_BITS * np.abs(values), rounded, values)
 
 
 def _with_values(table: Table, name: str, values: Floats) -> Table:

@@ -5,7 +5,7 @@ The product reads a 32-bit float as its shortest decimal, 0.7. A database, or `a
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
@@ -15,11 +15,13 @@ import numpy as np
 from rarity_core.data.reading.cells import as_typed
 from rarity_core.data.scores import Scores
 from rarity_core.data.table import Table
+from rarity_core.frozen.decisions import BySegment, HighestClass
 from rarity_core.frozen.reading import Column, Floats
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.frozen.scores import Measured, Score
 from rarity_core.messages import InputError
 
+Pairs = tuple[tuple[float, float], ...]
 _TOO_LONG_TO_TYPE = 12  # significant digits
 _ROUND = 5  # a number with so few digits is a value of its own, and no rounded copy of a long one
 _SAMPLE = 10_000
@@ -43,7 +45,7 @@ def _fits_32_bits(values: Floats) -> bool:
     return any(np.array_equal(reading, sample) for reading in in_32_bits(sample))
 
 
-def _copies(bound: float, decides: Callable[[float], object], own: Floats) -> tuple[tuple[float, float], ...]:
+def _copies(bound: float, decides: Callable[[float], object], own: Floats) -> Pairs:
     """Pairs of a cell and what it must be read as, for the bound's 32-bit copy to get one decision under both readings.
 
     A cell that may be a value of its own is left alone, and so is one that the rule's `own` data hold.
@@ -64,28 +66,57 @@ def _own_numbers(table: Table, column: str) -> Floats:
     return (table.whole if table.whole and table.whole.has(column) else table).numbers(column)
 
 
-def _of_threshold(threshold: float, lower: bool, own: Floats) -> tuple[tuple[float, float], ...]:
+def _of_threshold(threshold: float, lower: bool, own: Floats) -> Pairs:
     return _copies(threshold, lambda value: value <= threshold if lower else value >= threshold, own)
 
 
+def _copies_by_column(rule: DecisionRule, table: Table) -> Iterator[tuple[str, Pairs]]:
+    """Of every bound in a rule that has one part."""
+    decision = rule.decision
+    if isinstance(decision, HighestClass) and decision.abstain_below is not None:
+        own = np.concatenate([_own_numbers(table, name) for name in rule.score_columns])
+        pairs = _of_threshold(decision.abstain_below, False, own)  # the same for all, so that a tie stays one
+        yield from ((each.column, pairs) for each in decision.scores if isinstance(each, Measured))
+    if isinstance(decision, BySegment):
+        for edge in decision.bands:
+            yield decision.column, _of_threshold(edge, False, _own_numbers(table, decision.column))
+    if isinstance(rule.score, Measured):
+        name = rule.score.column
+        own = _own_numbers(table, name)
+        for threshold in dict.fromkeys(each for each in decision.cutoffs if each is not None):
+            yield name, _of_threshold(threshold, decision.lower, own)
+            if sure := rule.reading.column(name).confidence:
+                mirrored = round(sure.whole - threshold, 12)
+                yield name, _of_threshold(mirrored, not decision.lower, (sure.whole - own).round(12))
+
+
+def _decimals(rule: DecisionRule, table: Table) -> int | None:
+    """Of the classes' scores, if they are rounded and have weights. 3 × 0.1 and 0.3 change places with the width."""
+    if not (isinstance(rule.decision, HighestClass) and rule.decision.decider.has_weights):
+        return None
+    own = np.concatenate([_own_numbers(table, name) for name in rule.score_columns])
+    own = own[np.isfinite(own)]
+    for decimals in range(7):
+        whole = np.rint(own * 10.0**decimals)
+        if np.abs(whole).max(initial=0) <= 1e6 and np.array_equal(whole / 10.0**decimals, own):
+            return decimals
+    return None
+
+
 def with_32_bit_copies(rule: DecisionRule, table: Table) -> DecisionRule:
-    """With `read_as` for the threshold on a column, and for the bounds of its filter. `table` has its own data."""
-    found: dict[str, tuple[tuple[float, float], ...]] = {}
+    """With `read_as` for the thresholds on a column, and for the bounds of its filter. `table` has its own data."""
+    found: dict[str, Pairs] = {}
     for condition in (each for each in rule.where if not table.scale(each.column).is_ordinal):
         with suppress(InputError):  # words and dates have no copies
             bound = table.number_for(condition.column, condition.value)
             own = _own_numbers(table, condition.column)
             pairs = _copies(bound, lambda value, bound=bound: np.sign(value - bound), own)  # type: ignore[misc]
             found[condition.column] = (*found.get(condition.column, ()), *pairs)
-    threshold, lower = rule.decision.threshold, rule.decision.lower
-    if isinstance(rule.score, Measured) and threshold is not None:
-        name = rule.score.column
-        own = _own_numbers(table, name)
-        pairs = _of_threshold(threshold, lower, own)
-        if sure := rule.reading.column(name).confidence:
-            pairs += _of_threshold(round(sure.whole - threshold, 12), not lower, (sure.whole - own).round(12))
-        found[name] = (*found.get(name, ()), *pairs)
+    for name, pairs in (each for part in rule.parts for each in _copies_by_column(part, table)):
+        found[name] = tuple(dict.fromkeys((*found.get(name, ()), *pairs)))
     columns = {each.column: each for each in rule.reading.columns}
+    if (decimals := _decimals(rule, table)) is not None:
+        columns |= {name: replace(rule.reading.column(name), decimals=decimals) for name in rule.score_columns}
     columns |= {name: replace(columns.get(name, Column(name)), read_as=pairs) for name, pairs in found.items() if pairs}
     return replace(rule, reading=replace(rule.reading, columns=tuple(columns.values())))
 

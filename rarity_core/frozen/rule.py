@@ -5,6 +5,7 @@ A file of any earlier release must open: give a new field a default, and never r
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 from rarity_core.data.conditions import Condition
 from rarity_core.data.doubts.missing_codes import MISSING_CODE
@@ -13,7 +14,7 @@ from rarity_core.data.labels import Positive
 from rarity_core.data.rows import PerGroup
 from rarity_core.data.table import ReadOptions
 from rarity_core.evaluation.metric import Assumptions
-from rarity_core.frozen.decisions import Decision
+from rarity_core.frozen.decisions import Decision, EachLabel, Label, Threshold
 from rarity_core.frozen.reading import Reading
 from rarity_core.frozen.scores import Rated, Score
 from rarity_core.frozen.stored import Unbounded
@@ -89,13 +90,16 @@ class Expected:
 class Profile:
     """The scores of the rule's own data, to tell drift by. Shares allow for counts and weights."""
 
-    flagged: float  # of the rows that have a score
+    flagged: float  # of the rows that have a score. Among several classes, it is the share that gets one
     undecided: float  # the share of the rows without a score
     quantiles: tuple[tuple[Unbounded, float], ...]  # rising scores, each with the share that is at or below it
     size: float  # how many independent and equal cases the data are worth
+    shares: tuple[float, ...] = ()  # that each class gets, of the rows that have a score
+    of_labels: tuple["Profile", ...] = ()
 
     def __post_init__(self) -> None:
-        if not all(0 <= share <= 1 for share in (self.flagged, self.undecided, *dict(self.quantiles).values())):
+        shares = (self.flagged, self.undecided, *dict(self.quantiles).values(), *self.shares)
+        if not all(0 <= share <= 1 for share in shares):
             raise InputError("A share must be from 0 to 1.")
         if not self.size > 0:
             raise InputError("The size must be above 0.")
@@ -105,6 +109,8 @@ class Profile:
 
 @dataclass(frozen=True, kw_only=True)
 class DecisionRule:
+    """If each class or label has a score of its own, `score` and `outcome` are those of the first."""
+
     score: Score
     decision: Decision
     title: str = ""  # the score's display name
@@ -118,10 +124,40 @@ class DecisionRule:
     profile: Profile
 
     def __post_init__(self) -> None:
-        threshold = self.decision.threshold
-        is_placed = (threshold, self.decision.word) in list(enumerate(getattr(self.score, "words", ()), 1))
-        if isinstance(self.score, Rated) and threshold is not None and not is_placed:
-            raise InputError(f"The threshold of {quoted(self.name)} must be a word of its order, with its place there.")
+        decision = self.decision
+        if isinstance(self.score, Rated):
+            words = dict(enumerate(self.score.words, 1))
+            for cutoff in (each for each in decision.cutoffs if each is not None):
+                if cutoff not in words or (isinstance(decision, Threshold) and decision.word != words[int(cutoff)]):
+                    name = quoted(self.name)
+                    raise InputError(f"The threshold of {name} must be a word of its order, with its place there.")
+        labels = decision.labels if isinstance(decision, EachLabel) else ()
+        if (len(self.profile.shares), len(self.profile.of_labels)) != (len(decision.answers), len(labels)):
+            raise InputError("A rule's profile must have a part for each of its classes or labels.")
+
+    @property
+    def parts(self) -> tuple["DecisionRule", ...]:
+        """A rule for each decision that a row gets: one for each label, or else only this one."""
+        if not isinstance(self.decision, EachLabel):
+            return (self,)
+        return tuple(
+            replace(
+                self,
+                score=each.score,
+                decision=each.decision,
+                outcome=replace(self.outcome, label=each.label, positive=each.positive, negative=None),
+                profile=profile,
+                expected=None,
+            )
+            for each, profile in zip(self.decision.labels, self.profile.of_labels, strict=True)
+        )
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """What a table calls the decision of each of its `parts`."""
+        if isinstance(self.decision, EachLabel):
+            return tuple(f"flagged_{each.label}" for each in self.decision.labels)
+        return ("predicted",) if self.decision.answers else ("flagged",)
 
     @property
     def name(self) -> str:
@@ -133,15 +169,31 @@ class DecisionRule:
         return self.decision.text(self.name, self.unit)
 
     @property
+    def deciding(self) -> tuple[Score, ...]:
+        """The scores that its decision reads."""
+        return self.decision.scores or (self.score,)
+
+    @property
     def scores(self) -> tuple[Score, ...]:
-        """Its score, after those inside it."""
-        return (*self.score.parts, self.score)
+        """The same, each after those inside it."""
+        return tuple(each for score in self.deciding for each in (*score.parts, score))
+
+    @property
+    def score_columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for score in self.deciding for name in score.columns))
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        """Those that a test of it needs."""
+        if isinstance(self.decision, EachLabel):
+            return tuple(each.label for each in self.decision.labels)
+        return (self.outcome.label,)
 
     @property
     def columns(self) -> tuple[str, ...]:
         """Those that a file needs for its rows to get a decision."""
-        sure = (self.reading.column(name).confidence for name in self.score.columns)
-        names = [*self.score.columns, *(each.predicted for each in sure if each), *self.decision.columns]
+        sure = (self.reading.column(name).confidence for name in self.score_columns)
+        names = [*self.score_columns, *(each.predicted for each in sure if each), *self.decision.columns]
         names += [condition.column for condition in self.where]
         return tuple(dict.fromkeys((*names, *([self.per_group.group] if self.per_group else ()))))
 
@@ -154,3 +206,13 @@ class DecisionRule:
         """How to read a file with these headings. `own` is what the user says of that file, such as its sheet."""
         orders = tuple((each.column, each.words) for each in self.scores if isinstance(each, Rated))
         return self.reading.options(headings, replace(own, order=(*orders, *own.order)))
+
+
+def with_labels(rule: DecisionRule, parts: list[DecisionRule]) -> DecisionRule:
+    """The rule whose `parts` are these, each of which has one threshold."""
+    labels = (
+        Label(each.outcome.label, each.outcome.positive, each.score, cast(Threshold, each.decision)) for each in parts
+    )
+    first = parts[0]
+    profile = replace(first.profile, of_labels=tuple(each.profile for each in parts))
+    return replace(rule, score=first.score, decision=EachLabel(tuple(labels)), outcome=first.outcome, profile=profile)

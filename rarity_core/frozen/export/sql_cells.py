@@ -9,7 +9,7 @@ from rarity_core.data.labels import NO, YES, identity
 from rarity_core.data.reading.missing import numeric_codes
 from rarity_core.data.reading.spellings import is_number
 from rarity_core.data.table import folded
-from rarity_core.frozen.reading import Reading
+from rarity_core.frozen.reading import ERROR_OF_32_BITS, Reading
 from rarity_core.frozen.rounding import widened
 from rarity_core.messages import InputError, quoted
 
@@ -136,6 +136,9 @@ def numeric(column: str, reading: Reading) -> Value:
         (f"{read} = {number(held)}", f"{number(meant)} /* the same, in 32 bits */") for held, meant in own.read_as
     ]
     read = case(copies, read)
+    if own.decimals is not None:
+        rounded = f"ROUND({read} * 1e{own.decimals}) / 1e{own.decimals}"
+        read = case([(f"ABS({read} - {rounded}) < {number(ERROR_OF_32_BITS)} * ABS({read})", rounded)], read)
     if sure := own.confidence:
         side = worded(sure.predicted, dict.fromkeys(sure.negative, 0.0) | {sure.positive: 1.0})
         return Value(case([(f"{side.text} = 1", read)], f"ROUND({sure.whole} - {read}, 12)"), (*gaps, *side.gaps))
