@@ -22,17 +22,17 @@ from rarity_core.data.row_extras import group_codes
 from rarity_core.data.scores import Roles, counts_of
 from rarity_core.data.table import ReadOptions, Table, folded, name_among
 from rarity_core.data.units import Units
-from rarity_core.deployment.drift import Drift, Tally
+from rarity_core.deployment.decisions import Counting, Decisions
+from rarity_core.deployment.drift import Tally, drift_of
 from rarity_core.deployment.writing import Added, writer_for
 from rarity_core.evaluation.metric import percent_text
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.frozen.applying import Applied, apply_rule, outside_filter_refusal
-from rarity_core.frozen.mapping import FileMapping, check_mapping, mapped, require_columns
+from rarity_core.frozen.decisions import BySegment
+from rarity_core.frozen.mapping import FileMapping, check_classes, check_mapping, mapped, require_columns
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.interruption import report_step
 from rarity_core.messages import Conclusion, InputError, Note, counted, quoted
-
-FLAGGED = "flagged"
 
 
 @dataclass(frozen=True)
@@ -42,36 +42,6 @@ class FileChoices:
     reading: ReadOptions = field(default_factory=ReadOptions)
     mapping: FileMapping = field(default_factory=FileMapping)
     as_is: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Decisions:
-    """What came of applying a rule. docs/api.md says which members are public."""
-
-    rule: str
-    rows: int
-    flagged: int
-    undecided: int
-    column: str  # the heading of the decisions
-    score_column: str | None  # and of the score, if it was computed
-    drift: Drift
-    notes: tuple[Note, ...]
-    table: pd.DataFrame | None = field(default=None, repr=False, compare=False)
-
-    @property
-    def answer(self) -> Conclusion:
-        share = percent_text(self.flagged / self.rows)
-        headline = f"{self.rule} flags {self.flagged:,} of {counted(self.rows, 'row')} ({share})."
-        if self.undecided:
-            headline += f" {counted(self.undecided, 'row')} got no decision."
-        return Conclusion(headline, self.drift.text)
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `rarity apply --json` prints."""
-        plain = {
-            name: getattr(self, name) for name in ("rule", "rows", "flagged", "undecided", "column", "score_column")
-        }
-        return plain | {"drift": self.drift.to_dict(), "notes": [asdict(note) for note in self.notes]}
 
 
 def _new_heading(name: str, taken: list[str]) -> str:
@@ -87,9 +57,11 @@ def _decimal_mark(cells: Cells, name: str) -> str | None:
 
 def _doubts(table: Table, rule: DecisionRule) -> list[Doubt]:
     """Those that need no label."""
-    score = rule.score
-    names = table.real_names(name for name in score.columns if name not in score.categories)
-    used = InUse(table, Roles("", names), terms=names if score.is_risk or score.parts else ())
+    measured = {name: score for score in rule.deciding for name in score.columns if name not in score.categories}
+    terms = [name for name, score in measured.items() if score.is_risk or score.parts]
+    if isinstance(rule.decision, BySegment) and rule.decision.bands:
+        terms.append(rule.decision.column)
+    used = InUse(table, Roles("", table.real_names(measured)), terms=table.real_names(terms))
     return [*workbooks.which_sheet(table, rule.columns), *workbooks.hidden_rows(table), *doubts_about_cells(used)]
 
 
@@ -121,7 +93,8 @@ class Applying:
         self._only_piece = start[0] if len(start) == 1 else None
         first = start[0].cells
         headings = list(first.columns)
-        check_mapping(self._choices.mapping, (*rule.columns, *self._roles(rule), rule.outcome.label), headings)
+        check_mapping(self._choices.mapping, (*rule.columns, *self._roles(rule), *rule.label_columns), headings)
+        check_classes(self._choices.mapping, rule)
         self._rule = mapped(rule, self._choices.mapping, headings)
         own = self._choices.reading
         self._mark = own.decimal or _decimal_mark(first, name)
@@ -131,14 +104,17 @@ class Applying:
         self._options = self._rule.read_options(self._in_use(start[0]).columns, own)
 
         taken = [*headings, *first.unavailable]
-        self._column = _new_heading(FLAGGED, taken)
+        self._columns: list[str] = []
+        for heading in self._rule.headings:
+            self._columns.append(_new_heading(heading, [*taken, *self._columns]))
         score = self._rule.score
         is_computed = score.columns != (score.heading,) or self._rule.per_group is not None
-        self._score_column = _new_heading(score.heading, [*taken, self._column]) if is_computed else None
+        has_column = is_computed and not self._rule.decision.scores
+        self._score_column = _new_heading(score.heading, [*taken, *self._columns]) if has_column else None
         self._notes: dict[object, Note] = {}
-        self._tally = Tally(self._rule)
+        self._tallies = [Tally(part) for part in self._rule.parts]
         self._covers_a_row = False
-        self._counts = {"rows": 0, "flagged": 0, "undecided": 0}
+        self._counting = Counting(self._rule)
 
     @staticmethod
     def _roles(rule: DecisionRule) -> list[str]:
@@ -183,26 +159,29 @@ class Applying:
             raise OpenDoubtsError(asked.values())
         return table
 
-    def _decided(self, cells: Cells, rows: int, where: str = "") -> Applied:
+    def _decided(self, cells: Cells, rows: int, where: str = "") -> tuple[Floats, Floats]:
+        """The scores and the decisions, each with a column for each of the rule's parts."""
         table = self._table(cells, rows, where)
-        applied = apply_rule(self._rule, table)
+        parts = apply_rule(self._rule, table)
         if not where:
             self._notes |= {
                 note: note for note in (*table.notes, *table.notes_on(table.real_names(self._rule.columns)))
             }
-        for note in applied.notes:  # a long file gets the first of each kind
+        for note in (note for part in parts for note in part.notes):  # a long file gets the first of each kind
             self._notes.setdefault(note.code if where else note, replace(note, text=f"{where}{note.text}"))
 
-        self._covers_a_row |= bool(applied.is_covered.any())
-        tallied = applied.is_covered
+        self._counting.strangers.update(parts[0].strangers)
+        tallied = parts[0].is_covered
+        self._covers_a_row |= bool(tallied.any())
         units = _units(table, self._rule)
         if self._rule.per_group and units.groups is not None:
             tallied = tallied & ~pd.Series(np.where(tallied, units.groups, -1)).duplicated().to_numpy()
         counts, weights = (None if each is None else each[tallied] for each in (units.counts, units.weights))
         groups = None if units.groups is None else units.groups[tallied]
         units = Units(units.labels[tallied], counts, weights, groups)
-        self._tally.add(applied.scores[tallied], applied.flagged[tallied], units)
-        return applied
+        for tally, part in zip(self._tallies, parts, strict=True):
+            tally.add(part.scores[tallied], part.decided[tallied], units)
+        return np.column_stack([part.scores for part in parts]), np.column_stack([part.decided for part in parts])
 
     def _piece_by_piece(self) -> Iterator[tuple[Piece, Floats, Floats]]:
         examples = Examples()
@@ -211,32 +190,36 @@ class Applying:
         for place, piece in enumerate(self._pieces()):
             rows = piece.cells.rows
             if rows.empty:
-                yield piece, np.empty(0), np.empty(0)
+                nothing = np.empty((0, len(self._columns)))
+                yield piece, nothing, nothing
                 continue
             part = f" of {quoted(piece.part)}" if piece.part else ""
             where = "" if self._only_piece else f"In rows {rows[0]:,} to {rows[-1]:,}{part}: "
-            applied = self._decided(examples.after(place, self._in_use(piece)), len(rows), where)
-            yield piece, applied.scores, applied.flagged
+            yield piece, *self._decided(examples.after(place, self._in_use(piece)), len(rows), where)
 
     def _group_by_group(self) -> Iterator[tuple[Piece, Floats, Floats]]:
         """A group's rows can lie anywhere, so the rule's own columns are held whole."""
         cells = one_after_another([self._in_use(piece) for piece in self._pieces()])
-        applied = self._decided(cells, len(cells.rows))
+        scores, decided = self._decided(cells, len(cells.rows))
         start = 0
         for piece in self._pieces():
             inside = slice(start, start + len(piece.cells.rows))
             start = inside.stop
-            yield piece, applied.scores[inside], applied.flagged[inside]
+            yield piece, scores[inside], decided[inside]
+
+    def _written(self, decided: Floats) -> pa.Array:
+        codes = pa.array(decided, from_pandas=True).cast(pa.int8())
+        answers = self._rule.decision.answers
+        return pa.array(answers, pa.string()).take(codes) if answers else codes
 
     def added(self) -> Iterator[tuple[Piece, Added]]:
-        for piece, scores, flagged in self._group_by_group() if self._rule.per_group else self._piece_by_piece():
+        for piece, scores, decided in self._group_by_group() if self._rule.per_group else self._piece_by_piece():
             places = piece.cells.rows.get_indexer(piece.rows)  # an empty row is not among the cells
-            scores, flagged = (np.append(each, np.nan)[places] for each in (scores, flagged))
-            self._counts["rows"] += len(flagged)
-            self._counts["flagged"] += int(np.count_nonzero(flagged == 1))
-            self._counts["undecided"] += int(np.count_nonzero(np.isnan(flagged)))
-            added = {self._score_column: pa.array(scores, from_pandas=True)} if self._score_column else {}
-            added[self._column] = pa.array(flagged, from_pandas=True).cast(pa.int8())
+            nothing = np.full((1, len(self._columns)), np.nan)
+            scores, decided = (np.vstack((each, nothing))[places] for each in (scores, decided))
+            self._counting.add(scores, decided)
+            added = {self._score_column: pa.array(scores[:, 0], from_pandas=True)} if self._score_column else {}
+            added |= {name: self._written(each) for name, each in zip(self._columns, decided.T, strict=True)}
             yield replace(piece, cells=replace(piece.cells, common_mark=self._mark)), added
         if self._rule.where and not self._covers_a_row:
             raise outside_filter_refusal(self._rule, self._name)
@@ -248,16 +231,9 @@ class Applying:
     @property
     def result(self) -> Decisions:
         notes = list(self._notes.values())
-        if self._column != FLAGGED:
-            text = f"The file has a column {quoted(FLAGGED)} already, so the decisions are in {quoted(self._column)}."
-            notes.append(Note("column_renamed", text))
-        return Decisions(
-            rule=self._rule.text,
-            rows=self._counts["rows"],
-            flagged=self._counts["flagged"],
-            undecided=self._counts["undecided"],
-            column=self._column,
-            score_column=self._score_column,
-            drift=self._tally.drift(),
-            notes=tuple(notes),
-        )
+        for wanted, column in zip(self._rule.headings, self._columns, strict=True):
+            if column != wanted:
+                text = f"The file has a column {quoted(wanted)} already, so the decisions are in {quoted(column)}."
+                notes.append(Note("column_renamed", text))
+        drift = drift_of(self._rule, self._tallies)
+        return self._counting.result(tuple(self._columns), self._score_column, drift, tuple(notes))

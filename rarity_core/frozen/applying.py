@@ -1,6 +1,7 @@
 """A rule's scores and decisions for the rows of a table, which need no label."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from rarity_core.data.conditions import Condition
 from rarity_core.data.row_extras import group_codes
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import times_of
-from rarity_core.frozen.decisions import EachLabel
+from rarity_core.frozen.decisions import BySegment, EachLabel
 from rarity_core.frozen.mapping import require_columns
 from rarity_core.frozen.reading import Floats, Mask
 from rarity_core.frozen.rule import DecisionRule
@@ -25,6 +26,7 @@ class Applied:
     decided: Floats  # 1 or 0, or the place of the class among the decision's `answers`
     is_covered: Mask  # whether the row meets the rule's filter
     notes: tuple[Note, ...]
+    strangers: Counter[str | None] = field(default_factory=Counter)  # as in `BySegment`
 
     @property
     def scores(self) -> Floats:
@@ -81,6 +83,15 @@ def _group_values(rule: DecisionRule, table: Table) -> tuple[Floats, list[Note]]
     return values[groups], notes
 
 
+def _require_one_decision_each(rule: DecisionRule, table: Table, decided: Floats) -> None:
+    assert rule.per_group
+    if pd.Series(decided).groupby(group_codes(table, rule.per_group.group)[0]).nunique().max() > 1:
+        raise InputError(
+            f"The rule gives one decision for each {quoted(rule.per_group.group)}, but the rows of one differ in "
+            f"{quoted(rule.decision.columns[0])}, and so in their threshold. Give each one value of that column."
+        )
+
+
 def _decided(rule: DecisionRule, table: Table, is_covered: Mask, covered: Table) -> Applied:
     assert not isinstance(rule.decision, EachLabel)
     values = np.full((len(is_covered), len(rule.deciding)), np.nan, order="F")
@@ -92,7 +103,12 @@ def _decided(rule: DecisionRule, table: Table, is_covered: Mask, covered: Table)
         conditions = " and ".join(condition.text(table) for condition in rule.where)
         text = f"The rule is for rows with {conditions}, which leaves {counted(outside, 'row')} without a decision."
         notes.append(Note("outside_filter", text))
-    return Applied(values, rule.decision.decide(values, table), is_covered, tuple(notes))
+    decided = rule.decision.decide(values, table)
+    if not isinstance(rule.decision, BySegment):
+        return Applied(values, decided, is_covered, tuple(notes))
+    if rule.per_group and is_covered.any():
+        _require_one_decision_each(rule, covered, decided[is_covered])
+    return Applied(values, decided, is_covered, tuple(notes), rule.decision.strangers(table, ~np.isnan(decided)))
 
 
 def apply_rule(rule: DecisionRule, table: Table) -> tuple[Applied, ...]:

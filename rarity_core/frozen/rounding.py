@@ -70,11 +70,15 @@ def _of_threshold(threshold: float, lower: bool, own: Floats) -> Pairs:
     return _copies(threshold, lambda value: value <= threshold if lower else value >= threshold, own)
 
 
+def _of_classes(decision: HighestClass, table: Table) -> Floats:
+    return np.concatenate([_own_numbers(table, score.heading) for score in decision.scores])
+
+
 def _copies_by_column(rule: DecisionRule, table: Table) -> Iterator[tuple[str, Pairs]]:
     """Of every bound in a rule that has one part."""
     decision = rule.decision
     if isinstance(decision, HighestClass) and decision.abstain_below is not None:
-        own = np.concatenate([_own_numbers(table, name) for name in rule.score_columns])
+        own = _of_classes(decision, table)
         pairs = _of_threshold(decision.abstain_below, False, own)  # the same for all, so that a tie stays one
         yield from ((each.column, pairs) for each in decision.scores if isinstance(each, Measured))
     if isinstance(decision, BySegment):
@@ -94,7 +98,9 @@ def _decimals(rule: DecisionRule, table: Table) -> int | None:
     """Of the classes' scores, if they are rounded and have weights. 3 × 0.1 and 0.3 change places with the width."""
     if not (isinstance(rule.decision, HighestClass) and rule.decision.decider.has_weights):
         return None
-    own = np.concatenate([_own_numbers(table, name) for name in rule.score_columns])
+    if not all(isinstance(score, Measured) for score in rule.deciding):
+        return None
+    own = _of_classes(rule.decision, table)
     own = own[np.isfinite(own)]
     for decimals in range(7):
         whole = np.rint(own * 10.0**decimals)

@@ -109,7 +109,7 @@ class Profile:
 
 @dataclass(frozen=True, kw_only=True)
 class DecisionRule:
-    """If each class or label has a score of its own, `score` and `outcome` are those of the first."""
+    """If each class or label has a score of its own, `score` and `outcome` are those of one of them."""
 
     score: Score
     decision: Decision

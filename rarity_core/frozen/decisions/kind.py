@@ -37,6 +37,11 @@ class DecisionKind(ABC):
         return ()
 
     @property
+    def has_one_outcome(self) -> bool:
+        """Whether it flags one positive class, so that its test is one table of four cells."""
+        return not (self.answers or self.scores)
+
+    @property
     def names(self) -> tuple[str, ...]:
         """The classes or segments that it knows by name."""
         return self.answers

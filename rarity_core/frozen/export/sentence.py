@@ -1,4 +1,4 @@
-"""A rule in words for a protocol, complete enough to apply by hand. A new kind of score registers with `defined`."""
+"""A rule in words for a protocol, complete enough to apply by hand."""
 
 import math
 from collections.abc import Iterable
@@ -23,125 +23,29 @@ from rarity_core.frozen.scores import (
 )
 from rarity_core.messages import counted, joined
 
+from rarity_core.frozen.decisions import BySegment, EachLabel, Threshold
+from rarity_core.frozen.export.sentence_decisions import stated
+from rarity_core.frozen.export.sentence_scores import any_of, defined, either, number
+
 _FIGURES = {
     "sensitivity": "sensitivity",
     "specificity": "specificity",
     "ppv": "positive predictive value",
     "npv": "negative predictive value",
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "macro_f1": "macro F1",
+    "micro_f1": "micro F1",
+    "coverage": "coverage",
     "auc": "AUC",
 }
-
-
-def _either(names: Iterable[str]) -> str:
-    return positive_text(tuple(names))
-
-
-def _any_of(words: Iterable[str]) -> str:
-    return _either(f'"{word}"' for word in words)
-
-
-def _signed(coefficient: float) -> str:
-    return f"{'−' if coefficient < 0 else '+'} {plain_number(abs(coefficient))}"
-
-
-def _number(value: float) -> str:
-    return "−" * (value < 0) + plain_number(abs(value)).replace("inf", "infinity")
-
-
-@singledispatch
-def defined(score: object) -> list[str]:
-    """Sentences that say how the score is worked out, and when it cannot be. A plain column needs none."""
-    return []
-
-
-@defined.register
-def _rated(score: Rated) -> list[str]:
-    ratings = ", ".join(f'"{word}" ({place})' for place, word in enumerate(score.words, 1))
-    return [f"From low to high, the ratings of {score.column} are {ratings}. Any other gets no decision."]
-
-
-@defined.register
-def _logistic(score: Logistic) -> list[str]:
-    parts = [_number(score.intercept)]
-    others = []
-    for term in score.terms:
-        if isinstance(term, CategoryTerm):
-            parts += [f'{_signed(size)} (if {term.column} is "{level}")' for level, size in term.levels if size]
-            others.append(f"{term.column} must be {_any_of(level for level, _ in term.levels)}")
-        elif term.kind == "log":
-            parts.append(f"{_signed(term.coefficient)} × ln({term.column})")
-            others.append(f"{term.column} must be above 0")
-        else:
-            parts.append(f"{_signed(term.coefficient)} × {term.column}")
-    equation = f"Here {score.name} = 1 / (1 + exp(−x)), where x = {' '.join(parts)}."
-    return [equation, *([f"For a decision, {'; '.join(others)}."] if others else [])]
-
-
-@defined.register
-def _equation(score: Equation) -> list[str]:
-    kinds = {node.kind for node in score.tree.nodes()}
-    meanings = {
-        "ln is the natural logarithm.": "ln" in kinds,
-        "logit(p) is ln(p / (1 − p)).": "logit" in kinds,
-        "A condition in brackets is 1 if it holds, and 0 if not.": bool(kinds & {"is", "is not", *COMPARISONS}),
-    }
-    return [
-        f"Here {score.name} = 1 / (1 + exp(−x)), where x = {score.text}.",
-        *(sentence for sentence, is_needed in meanings.items() if is_needed),
-        *(f"For a decision, {each.column} must be {_any_of(each.levels)}." for each in score.variables if each.levels),
-        "A case for which x has no value gets no decision.",
-    ]
-
-
-@defined.register
-def _platt(score: PlattRisk) -> list[str]:
-    x = "ln(s / (1 − s))" if score.on_log_odds else "s"
-    ends = [
-        f"{side} {_number(end)}"
-        for side, end in (("at least", score.low), ("at most", score.high))
-        if math.isfinite(end)
-    ]
-    held = f", taken as {' and '.join(ends)}" if ends else ""
-    line = f"{_number(score.intercept)} {_signed(score.slope)} × {x}"
-    return [f"Here {score.heading} = 1 / (1 + exp(−({line}))), where s is {score.score.heading}{held}."]
-
-
-@defined.register
-def _isotonic(score: IsotonicRisk) -> list[str]:
-    points = "; ".join(f"{_number(x)} gives {_number(risk)}" for x, risk in score.points)
-    return [
-        f"Here {score.heading} is read from {score.score.heading} along straight lines between these points, and is "
-        f"level beyond them: {points}."
-    ]
-
-
-@defined.register
-def _times_amount(score: TimesAmount) -> list[str]:
-    return [f"Here {score.heading} is {score.score.heading} multiplied by {score.amount}."]
-
-
-def _decision(rule: DecisionRule) -> str:
-    score, decision = rule.score, rule.decision
-    threshold = decision.threshold
-    name = score.heading if rule.name == score.heading else f"{rule.name} ({score.heading})"
-    if threshold is None:
-        return f"No case is flagged, whatever its {name}."
-    if isinstance(score, Rated | Predicted):
-        if isinstance(score, Rated):
-            values = {word: place for place, word in enumerate(score.words, 1)}
-        else:
-            values = dict.fromkeys(score.negative, 0) | {score.positive: 1}
-        words = [word for word, at in values.items() if (at <= threshold if decision.lower else at >= threshold)]
-        if not words:
-            return f"No case is flagged, whatever its {name}."
-        condition = _any_of(words)
-    else:
-        value = f'"{decision.word}"' if decision.word else f"{_number(threshold)} {rule.unit}".strip()
-        condition = f"{value} or {'lower' if decision.lower else 'higher'}"
-    positive = f'{rule.outcome.label} = "{positive_text(rule.outcome.positive)}"'
-    if rule.outcome.horizon is not None:
-        positive += f" by {time_text(rule.outcome.horizon, rule.outcome.time_unit)}"
-    return f"A case is flagged as positive ({positive}) if its {name} is {condition}."
+_CHOSEN = {
+    "threshold": "The threshold was",
+    "segments": "The thresholds were",
+    "labels": "The thresholds were",
+    "stages": "The cut-offs were",
+    "classes": "The decision was",
+}
 
 
 def _conditions(conditions: Iterable[Condition]) -> str:
@@ -158,6 +62,15 @@ def _scope(rule: DecisionRule) -> list[str]:
     return sentences
 
 
+def _without_values(rule: DecisionRule) -> str:
+    decision = rule.decision
+    if isinstance(decision, EachLabel):
+        return "A case without a label's score gets no decision for that label, and does not count as negative."
+    optional = set(decision.columns) - {*rule.score_columns, *(each.column for each in rule.where)}
+    needed = either(name for name in rule.columns if name not in optional)
+    return f"A case with no {needed} gets no decision{'' if decision.answers else ', and does not count as negative'}."
+
+
 def _readings(rule: DecisionRule) -> list[str]:
     reading = rule.reading
     meanings = (
@@ -165,12 +78,12 @@ def _readings(rule: DecisionRule) -> list[str]:
         (reading.highest, "ranks above every number"),
         (reading.zero, "counts as 0"),
     )
-    sentences = [f"A result of {_any_of(words)} {meaning}." for words, meaning in meanings if words]
+    sentences = [f"A result of {any_of(words)} {meaning}." for words, meaning in meanings if words]
     columns = [reading.column(name) for name in rule.columns]
     for own in columns:
         for sign, limit in (("<", own.below_limit), (">", own.above_limit)):
             if limit is not None:
-                sentences.append(f'In {own.column}, a result with "{sign}" counts as {_number(limit)}.')
+                sentences.append(f'In {own.column}, a result with "{sign}" counts as {number(limit)}.')
         if own.percent == "signs":
             sentences.append(f"In {own.column}, 50% is read as 0.5.")
         if own.first_of_pair:
@@ -179,8 +92,8 @@ def _readings(rule: DecisionRule) -> list[str]:
             sentences.append(
                 f'Where {sure.predicted} is not "{sure.positive}", {own.column} is first taken from {sure.whole}.'
             )
-    sentences.append(f"A case with no {_either(rule.columns)} gets no decision, and does not count as negative.")
-    return sentences + [f"In {own.column}, {_any_of(own.missing)} means missing." for own in columns if own.missing]
+    sentences.append(_without_values(rule))
+    return sentences + [f"In {own.column}, {any_of(own.missing)} means missing." for own in columns if own.missing]
 
 
 def _origin(rule: DecisionRule) -> str:
@@ -188,14 +101,15 @@ def _origin(rule: DecisionRule) -> str:
     apart = f", leaving out the test rows ({_conditions(on.held_out)})" if on.held_out else ""
     source = on.file if on.digest else f'the table "{on.file}"'
     fitted = " The score was fitted on them." if any(score.is_fitted for score in rule.scores) else ""
+    positives = f", {on.positives:,} of them positive" if rule.decision.has_one_outcome else ""
     return (
-        f"The rule's data were {counted(on.rows, 'case')} from {source}, {on.positives:,} of them positive{apart}."
-        f"{fitted} The threshold was {on.how}."
+        f"The rule's data were {counted(on.rows, 'case')} from {source}{positives}{apart}."
+        f"{fitted} {_CHOSEN[rule.decision.kind]} {on.how}."
     )
 
 
 def _figure(figure: Figure) -> str:
-    shown = number_text if figure.metric == "auc" else percent_text
+    shown = number_text if figure.metric in ("auc", "macro_f1", "micro_f1") else percent_text
     interval = "" if figure.low is None or figure.high is None else f" ({shown(figure.low)} to {shown(figure.high)})"
     return f"{_FIGURES[figure.metric]} {shown(figure.value)}{interval}"
 
@@ -210,12 +124,14 @@ def _expectation(rule: DecisionRule) -> list[str]:
     return [
         f"In similar new cases, expect {joined(list(map(_figure, figures)), len(figures))}.",
         f"These figures are {expected.basis}, with {100 * expected.level:g}% confidence intervals.",
-        f"Predictive values are for {at}.",
+        *([f"Predictive values are for {at}."] if rule.decision.has_one_outcome else []),
     ]
 
 
 def rule_sentence(rule: DecisionRule) -> str:
     """Two paragraphs: the rule, and the evidence for it."""
     definitions = [sentence for score in reversed(rule.scores) for sentence in defined(score)]
-    itself = (_decision(rule), *definitions, *_scope(rule), *_readings(rule))
-    return f"{' '.join(itself)}\n\n{' '.join((_origin(rule), *_expectation(rule)))}\n"
+    decision = stated(rule.decision, rule)
+    details = " ".join((*dict.fromkeys(definitions), *_scope(rule), *_readings(rule)))
+    space = "" if decision.endswith("\n") else " "
+    return f"{decision}{space}{details}\n\n{' '.join((_origin(rule), *_expectation(rule)))}\n"

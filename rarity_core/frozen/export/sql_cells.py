@@ -79,6 +79,14 @@ def word_key(column: str, words: Sequence[str]) -> str:
     return key if any(identity(word).endswith(".") for word in words) else f"RTRIM({key}, '.')"
 
 
+def with_zeros(key: str) -> list[str]:
+    """The key and, if it is a number, its forms with more decimals."""
+    if not (is_number(key) and key.lstrip("-").replace(".", "").isdigit()):
+        return [key]
+    start = key if "." in key else f"{key}."
+    return [key, *(start + "0" * zeros for zeros in range(1, 4))]
+
+
 def spellings(word: str, among: Iterable[str]) -> list[str]:
     """What `word_key` makes of it. A database may hold a code as a float or a DECIMAL, and yes as a BOOLEAN."""
     key = identity(word)
@@ -86,10 +94,7 @@ def spellings(word: str, among: Iterable[str]) -> list[str]:
     found = [key]
     if keys <= YES | NO and len(keys & YES) <= 1 and len(keys & NO) <= 1:
         found += sorted(YES if key in YES else NO)
-    if is_number(key) and key.lstrip("-").replace(".", "").isdigit():
-        start = key if "." in key else f"{key}."
-        found += [start + "0" * zeros for zeros in range(1, 4)]
-    return found
+    return found + with_zeros(key)[1:]
 
 
 def worded(column: str, values: Mapping[str, float]) -> Value:

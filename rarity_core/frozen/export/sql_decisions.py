@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import singledispatch
 
-from rarity_core.data.labels import NO, YES
+from rarity_core.data.labels import NO, YES, identity
 from rarity_core.data.segments import band_names
 from rarity_core.frozen.decisions import BySegment, HighestClass, Stages, Threshold
-from rarity_core.frozen.export.sql_cells import BREAK, case, no_sql, number, numeric, spellings, texts, word_key
+from rarity_core.frozen.export.sql_cells import BREAK, case, no_sql, number, numeric, texts, with_zeros, word_key
 from rarity_core.frozen.export.sql_scores import reaches, value_of
 from rarity_core.frozen.rule import DecisionRule
 
@@ -72,7 +72,7 @@ def _in_segments(decision: BySegment, rule: DecisionRule) -> Iterator[tuple[str,
     key = word_key(decision.column, words)
     for place, (_, threshold) in enumerate(decision.own):
         own = (word for word in words if decision.place_of(word) == place)
-        yield f"{key} IN ({texts(*(each for word in own for each in spellings(word, [''])))})", threshold
+        yield f"{key} IN ({texts(*(each for word in own for each in with_zeros(identity(word))))})", threshold
 
 
 @decision_sql.register
