@@ -1,9 +1,8 @@
 """Adding a rule's decisions to rows that need no label, piece by piece."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,14 +24,13 @@ from rarity_core.data.units import Units
 from rarity_core.deployment.decisions import Counting, Decisions
 from rarity_core.deployment.drift import Tally, drift_of
 from rarity_core.deployment.writing import Added, writer_for
-from rarity_core.evaluation.metric import percent_text
 from rarity_core.evaluation.sweep import Floats
-from rarity_core.frozen.applying import Applied, apply_rule, outside_filter_refusal
+from rarity_core.frozen.applying import apply_rule, outside_filter_refusal
 from rarity_core.frozen.decisions import BySegment
 from rarity_core.frozen.mapping import FileMapping, check_classes, check_mapping, mapped, require_columns
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.interruption import report_step
-from rarity_core.messages import Conclusion, InputError, Note, counted, quoted
+from rarity_core.messages import InputError, Note, quoted
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from rarity_core.data.doubts.doubt import ALL, OpenDoubtsError
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.data.table import ReadOptions, folded, unknown_name
 from rarity_core.deployment.applying import Applying, FileChoices
-from rarity_core.deployment.decisions import Decisions
 from rarity_core.deployment.checking import Check, Rival, require_demands, verdict_on
+from rarity_core.deployment.decisions import Decisions
 from rarity_core.deployment.doubts import lacking_columns
 from rarity_core.deployment.limits import Limit, figure_key
 from rarity_core.deployment.rival import Margin, on_same_cases, rule_of_column
@@ -60,7 +60,11 @@ def _choices(rule: DecisionRule, given: Given) -> FileChoices:
             raise unknown_name("doubt", entry.partition("=")[0], (ALL, *CODES))
     label = ((rule.outcome.label, given["label"]),) if "label" in given else ()
     mapping = FileMapping(
-        (*given.get("renamed", ()), *label), given.get("positive"), given.get("order", ()), bool(given.get("all_rows")), given.get("renamed_classes", ())
+        (*given.get("renamed", ()), *label),
+        given.get("positive"),
+        given.get("order", ()),
+        bool(given.get("all_rows")),
+        given.get("renamed_classes", ()),
     )
     reading = ReadOptions(**{name: given[name] for name in _READING if name in given})
     return FileChoices(reading, mapping, given.get("as_is", ()))

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from rarity_core.data.labels import Positive, identity
 from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.data.table import folded, name_among, unknown_name
-from rarity_core.frozen.decisions import EachLabel, Threshold
+from rarity_core.frozen.decisions import EachLabel, Stages, Threshold
 from rarity_core.frozen.rule import DecisionRule, with_labels
 from rarity_core.frozen.scores import Rated
 from rarity_core.messages import InputError, listed, quoted
@@ -17,10 +17,11 @@ Value = TypeVar("Value")
 _OF_COLUMNS = {
     *("label", "scores", "lower", *OPTIONAL_ROLES, "audit", "run", "confidence_in", "predicted", "times_amount"),
     *("column", "score", "active", "rival", "subgroup", "characteristics", "cases", "controls"),
-    *("risks", "risks_in_percent"),
+    *("risks", "risks_in_percent", "label_scores", "cutoffs_on"),
     *("drop", "numeric", "categorical", "rises", "falls"),
 }
 _BY_COLUMN = ("missing_in", "order", "calibrated")  # pairs that start with such a name
+_BY_CLASS = ("class_scores", "class_columns")  # pairs that end with one
 
 
 def with_columns_renamed(value: Value, rename: Callable[[str], str]) -> Value:
@@ -31,6 +32,8 @@ def with_columns_renamed(value: Value, rename: Callable[[str], str]) -> Value:
             return rename(held) if field in _OF_COLUMNS else held
         if isinstance(held, tuple) and field in _BY_COLUMN:
             return tuple((rename(each[0]), each[1]) if isinstance(each, tuple) else each for each in held)
+        if isinstance(held, tuple) and field in _BY_CLASS:
+            return tuple((name, rename(column)) for name, column in held)
         if isinstance(held, tuple):
             return tuple(renamed(each, field) for each in held)
         if not is_dataclass(held) or isinstance(held, type) or field == "second_file":
@@ -52,6 +55,11 @@ class FileMapping:
 
     def class_name(self, name: str) -> str:
         return next((new for old, new in self.classes if identity(old) == identity(name)), name)
+
+    def stage_name(self, stage: str) -> str:
+        """A stage may join several classes, as "F0+F1" does."""
+        whole = self.class_name(stage)
+        return whole if whole != stage else "+".join(map(self.class_name, stage.split("+")))
 
     def positive_of(self, own: Positive) -> Positive:
         """What this file calls the rule's positive class."""
@@ -101,7 +109,11 @@ def _with_classes(rule: DecisionRule, mapping: FileMapping) -> DecisionRule:
     if positive != own.positive and negative == own.negative:  # then its name here is not known
         negative = None
     outcome = replace(own, positive=positive, negative=negative)
-    return replace(rule, outcome=outcome, decision=rule.decision.renamed(mapping.class_name))
+    asked = rule.chosen_on.among_classes
+    costs = tuple((mapping.stage_name(true), mapping.stage_name(given), cost) for true, given, cost in asked.costs)
+    chosen_on = replace(rule.chosen_on, among_classes=replace(asked, costs=costs))
+    rename = mapping.stage_name if isinstance(rule.decision, Stages) else mapping.class_name
+    return replace(rule, outcome=outcome, decision=rule.decision.renamed(rename), chosen_on=chosen_on)
 
 
 def mapped(rule: DecisionRule, mapping: FileMapping, headings: Iterable[str] = ()) -> DecisionRule:

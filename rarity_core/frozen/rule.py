@@ -13,6 +13,7 @@ from rarity_core.data.follow_up.clock import TimeUnit
 from rarity_core.data.labels import Positive
 from rarity_core.data.rows import PerGroup
 from rarity_core.data.table import ReadOptions
+from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.frozen.decisions import Decision, EachLabel, Label, Threshold
 from rarity_core.frozen.reading import Reading
@@ -64,6 +65,7 @@ class ChosenOn:
     how: str  # it continues "The threshold was …"
     held_out: tuple[Condition, ...] = ()  # the test rows, which had no part in it
     assumptions: Assumptions = field(default_factory=Assumptions)
+    among_classes: ClassChoice = field(default_factory=ClassChoice)  # only its objective, its costs and its limit
 
 
 @dataclass(frozen=True)

@@ -105,15 +105,10 @@ class Stages(DecisionKind):
         return replace(self, starts=tuple(map(move, self.starts)))
 
     def renamed(self, rename: Callable[[str], str]) -> Self:
-        return replace(self, stages=tuple(renamed_stage(stage, rename) for stage in self.stages))
+        return replace(self, stages=tuple(map(rename, self.stages)))
 
     def decide(self, values: Floats, table: Table) -> Floats:
         return _places(self.decider, values)
 
     def text(self, name: str, unit: str = "") -> str:
         return f"{name} in {len(self.stages)} stages"
-
-
-def renamed_stage(stage: str, rename: Callable[[str], str]) -> str:
-    """A stage may join several classes, as "F0+F1" does."""
-    return rename(stage) if rename(stage) != stage else "+".join(map(rename, stage.split("+")))

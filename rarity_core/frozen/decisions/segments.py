@@ -1,7 +1,7 @@
 """A threshold for each segment."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal, Self
@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rarity_core.data.labels import Classes, spelling
-from rarity_core.data.segments import band_names
+from rarity_core.data.segments import SegmentThresholds, band_names
 from rarity_core.data.table import Table
 from rarity_core.frozen.decisions.kind import Cutoff, DecisionKind, require_names
 from rarity_core.frozen.decisions.threshold import Direction, Threshold, flags
@@ -75,6 +75,12 @@ class BySegment(DecisionKind):
     def threshold_of(self, value: object) -> Cutoff:
         place = self.place_of(value)
         return self.shared if place is None or place >= len(self.own) else self.own[place][1]
+
+    def cut_for(self, present: Iterable[str] = ()) -> SegmentThresholds:
+        """As an analysis takes it. The `present` segments keep their spelling, such as "1" for "yes"."""
+        spelled = {self.place_of(name): name for name in present}
+        own = tuple((spelled.get(place, name), threshold) for place, (name, threshold) in enumerate(self.own))
+        return SegmentThresholds(self.column, own, self.shared, self.bands)
 
     def _values(self, table: Table) -> tuple[NDArray[np.intp], list[object]]:
         """Each row's place among the column's distinct values or bands, or -1 for a gap; and those values."""

@@ -1,31 +1,14 @@
 """A rule in words for a protocol, complete enough to apply by hand."""
 
-import math
 from collections.abc import Iterable
-from functools import singledispatch
 
 from rarity_core.data.conditions import SIGNS, Condition
-from rarity_core.data.equations.tree import COMPARISONS
-from rarity_core.data.follow_up.clock import time_text
-from rarity_core.data.labels import positive_text
-from rarity_core.data.scale import plain_number
 from rarity_core.evaluation.metric import number_text, percent_text
-from rarity_core.frozen.rule import DecisionRule, Figure
-from rarity_core.frozen.scores import (
-    CategoryTerm,
-    Equation,
-    IsotonicRisk,
-    Logistic,
-    PlattRisk,
-    Predicted,
-    Rated,
-    TimesAmount,
-)
-from rarity_core.messages import counted, joined
-
-from rarity_core.frozen.decisions import BySegment, EachLabel, Threshold
+from rarity_core.frozen.decisions import EachLabel
 from rarity_core.frozen.export.sentence_decisions import stated
 from rarity_core.frozen.export.sentence_scores import any_of, defined, either, number
+from rarity_core.frozen.rule import DecisionRule, Figure
+from rarity_core.messages import counted, joined
 
 _FIGURES = {
     "sensitivity": "sensitivity",

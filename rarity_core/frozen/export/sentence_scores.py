@@ -4,24 +4,18 @@ import math
 from collections.abc import Iterable
 from functools import singledispatch
 
-from rarity_core.data.conditions import SIGNS, Condition
 from rarity_core.data.equations.tree import COMPARISONS
-from rarity_core.data.follow_up.clock import time_text
 from rarity_core.data.labels import positive_text
 from rarity_core.data.scale import plain_number
-from rarity_core.evaluation.metric import number_text, percent_text
-from rarity_core.frozen.rule import DecisionRule, Figure
 from rarity_core.frozen.scores import (
     CategoryTerm,
     Equation,
     IsotonicRisk,
     Logistic,
     PlattRisk,
-    Predicted,
     Rated,
     TimesAmount,
 )
-from rarity_core.messages import counted, joined
 
 
 def either(names: Iterable[str]) -> str:
@@ -110,5 +104,3 @@ def _isotonic(score: IsotonicRisk) -> list[str]:
 @defined.register
 def _times_amount(score: TimesAmount) -> list[str]:
     return [f"Here {score.heading} is {score.score.heading} multiplied by {score.amount}."]
-
-
