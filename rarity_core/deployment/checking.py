@@ -1,18 +1,24 @@
 """The verdict on a frozen rule that was tested on labelled rows."""
 
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rarity_core.data.scores import Scores
 from rarity_core.data.table import Table
-from rarity_core.deployment.drift import Drift, drift_of_labelled
-from rarity_core.deployment.limits import UNDECIDED, Finding, JudgedBy, Limit, backwards_findings, gap_findings, judged
+from rarity_core.deployment.decisions import stranger_notes
+from rarity_core.deployment.drift import Drift, Tally, drift_of, tally_of_labelled
+from rarity_core.deployment.findings import Finding, backwards_findings, gap_findings, judged
+from rarity_core.deployment.limits import UNDECIDED, JudgedBy, Limit
 from rarity_core.deployment.rival import Margin, rival_findings
+from rarity_core.evaluation.metric import percent_text
 from rarity_core.frozen.applying import meeting
+from rarity_core.frozen.decisions import BySegment
 from rarity_core.frozen.rule import DecisionRule
+from rarity_core.inference.shared_rows import case_count
 from rarity_core.inference.tests.head_to_head import Match
 from rarity_core.messages import Conclusion, InputError, Note, counted, quoted
 from rarity_core.results.evaluation import Evaluation
@@ -46,6 +52,7 @@ class Check:
     evaluation: Evaluation = field(repr=False)
     drift: Drift = field(repr=False)
     pairing: str = ""
+    on_segments: tuple[Note, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -58,7 +65,7 @@ class Check:
     @property
     def notes(self) -> tuple[Note, ...]:
         drift = [Note("drift", self.drift.text)] if self.drift.drifted else []
-        return (*drift, *(note for note in self.evaluation.notes if note.code not in _OTHER_NOTES))
+        return (*drift, *self.on_segments, *(note for note in self.evaluation.notes if note.code not in _OTHER_NOTES))
 
     def _judging(self) -> str:
         intervals = self.evaluation.request.intervals
@@ -69,9 +76,30 @@ class Check:
             )
         return text
 
+    def _cases(self) -> str:
+        result = self.evaluation
+        score = result.scores[0]
+        noun = "case" if result.analysis.roles.weight is None else "row"
+        if result.labels:
+            most = max(each.positives + each.negatives for each in result.scores)
+            return f"It was tested on {counted(len(result.scores), 'label')}, in up to {counted(most, noun)} each."
+        dropped = score.rows_dropped
+        text = (
+            f"Of {counted(score.positives + score.negatives, noun)}, {score.positives:,} are in the positive class, "
+            f"{quoted(result.positive)}{result.by}."
+        )
+        if result.classes:
+            dropped = result.classes.rows_used.rows_dropped
+            text = f"It was tested on {counted(case_count(result.classes.rows_used.design), noun)}."
+            if result.classes.can_abstain:
+                share = percent_text(result.classes.totals["coverage"].value)
+                text += f" It decides {share} of them, and the figures are of those."
+        if score.follow_up and score.follow_up.censored:
+            text += f" Another {score.follow_up.censored:,} were censored before then, so figures are weighted."
+        return f"{text} Another {dropped:,} lack a label or a score." if dropped else text
+
     @property
     def answer(self) -> Conclusion:
-        score = self.evaluation.scores[0]
         file = quoted(self.evaluation.analysis.data.table.name)
         failed = sum(not finding.passed for finding in self.findings)
         total = len(self.findings)
@@ -82,16 +110,7 @@ class Check:
         headline += f" {limits} on {file}."
         if self.is_own_data:
             headline += " The rule was chosen on some or all of these rows, so this is no test on new data."
-        noun = "case" if self.evaluation.analysis.roles.weight is None else "row"
-        detail = (
-            f"Of {counted(score.positives + score.negatives, noun)}, {score.positives:,} are in the positive class, "
-            f"{quoted(self.evaluation.positive)}{self.evaluation.by}."
-        )
-        if score.follow_up and score.follow_up.censored:
-            detail += f" Another {score.follow_up.censored:,} were censored before then, so figures are weighted."
-        if score.rows_dropped:
-            detail += f" Another {score.rows_dropped:,} lack a label or a score."
-        return Conclusion(headline, " ".join(filter(None, (detail, self.pairing, self._judging()))))
+        return Conclusion(headline, " ".join(filter(None, (self._cases(), self.pairing, self._judging()))))
 
     def table(self) -> pd.DataFrame:
         """A line of text for each limit."""
@@ -108,7 +127,8 @@ class Check:
 
     def to_dict(self) -> dict[str, Any]:
         """What `rarity check --json` prints."""
-        score = self.evaluation.scores[0]
+        result = self.evaluation
+        study = {key: part.to_dict() for key in ("classes", "labels") if (part := getattr(result, key))}
         return {
             "passed": self.passed,
             "verdict": self.answer.text,
@@ -118,7 +138,8 @@ class Check:
             "group": self.evaluation.analysis.roles.group,
             "level": self.evaluation.request.intervals.level,
             "limits": [finding.to_dict() for finding in self.findings],
-            "scores": [score.to_dict()],
+            "scores": [score.to_dict() for score in (result.scores if result.labels else [result.scores[0]])],
+            **study,
             "notes": [asdict(note) for note in self.notes],
         }
 
@@ -134,22 +155,55 @@ def _has_own_rows(rule: DecisionRule, table: Table) -> bool:
     return bool(is_own.any())
 
 
+def _rule_scores(result: Evaluation) -> Scores:
+    """Those that a rule's profile is of."""
+    rows = result.analysis.classes
+    return replace(rows.design, values=rows.highest) if rows else result.analysis.rankings[0].scores
+
+
 def _is_own_data(rule: DecisionRule, result: Evaluation, digest: str | None) -> bool:
     """By the file's bytes, or by its cases and scores, which stay when it is sorted or saved in another format."""
     if digest is not None and digest == rule.chosen_on.digest:
         return _has_own_rows(rule, result.analysis.data.table)
-    score = result.scores[0]
-    if (score.positives, score.positives + score.negatives) != (rule.chosen_on.positives, rule.chosen_on.rows):
+    scores = _rule_scores(result)
+    if (scores.cases(scores.labels), case_count(scores)) != (rule.chosen_on.positives, rule.chosen_on.rows):
         return False
     cuts = np.array([cut for cut, _ in rule.profile.quantiles])
-    values = np.unique(result.analysis.rankings[0].scores.values)
+    values = np.unique(scores.values)
     if not all(np.isclose(values, cut, rtol=1e-6, atol=0).any() for cut in cuts):
         return False
     if len(values) > 10 * len(cuts) or rule.chosen_on.assumptions.prevalence:
         return True
-    scores = result.analysis.rankings[0].scores  # ratings, whose values any file has
+    # They are ratings, whose values any file has.
     shares = [np.average(scores.values <= cut + 1e-9 * abs(cut), weights=scores.mass) for cut in cuts]
     return np.allclose(shares, [share for _, share in rule.profile.quantiles], rtol=1e-5, atol=0)
+
+
+def _tally(part: DecisionRule, result: Evaluation | None) -> Tally:
+    if result is None:
+        return Tally(part)
+    scores = _rule_scores(result)
+    if result.classes:
+        codes = result.classes.decider.decide(result.classes.rows_used.values)
+        return tally_of_labelled(part, scores, np.where(codes < 0, np.nan, codes), None)
+    decided = scores.flagged(result.scores[0].cut).astype(float)
+    return tally_of_labelled(part, scores, decided, result.request.assumptions.prevalence)
+
+
+def _results_of_parts(rule: DecisionRule, result: Evaluation) -> list[Evaluation | None]:
+    """None for a label that the file cannot judge."""
+    if not result.labels:
+        return [result]
+    by_label = {each.analysis.roles.label: each for each in result.labels.evaluations}
+    return [by_label.get(label) for label in rule.label_columns]
+
+
+def _on_segments(rule: DecisionRule, result: Evaluation) -> tuple[Note, ...]:
+    if not isinstance(rule.decision, BySegment):
+        return ()
+    kept = result.analysis.rankings[0].scores.kept
+    assert kept is not None
+    return tuple(stranger_notes(rule.decision.column, rule.decision.strangers(result.analysis.data.table, kept)))
 
 
 def require_demands(limits: tuple[Limit, ...], margins: tuple[Margin, ...] = ()) -> None:
@@ -165,22 +219,28 @@ def verdict_on(
     rival: Rival | None = None,
     digest: str | None = None,
 ) -> Check:
-    """The first score of `result` is the rule's, at its frozen threshold. `digest` is that of the file."""
+    """The first score of `result` is the rule's, at its frozen threshold. `digest` is that of the file.
+
+    `rule` has that file's names for its columns and classes.
+    """
     margins = rival.margins if rival else ()
     require_demands(limits, margins)
     has_money = any(each.key in ("cost", "net_saving") for each in (*limits, *margins))  # type: ignore[attr-defined]
     if has_money and rule.outcome.amount and not result.analysis.roles.amount:
         message = f"The rule counts money by {quoted(rule.outcome.amount)}, and the file has no such column."
         raise InputError(message, "amount")
-    on_gaps = [limit for limit in limits if limit.key == UNDECIDED]
-    findings = [judged(limit, result, by) for limit in limits if limit.key != UNDECIDED]
-    findings += gap_findings(result, rule.profile, on_gaps)
-    findings += backwards_findings(result)
+    on_gaps = [limit for limit in limits if limit.typed == UNDECIDED]
+    findings = [each for limit in limits if limit not in on_gaps for each in judged(limit, rule, result, by)]
+    parts = list(zip(rule.parts, _results_of_parts(rule, result), strict=True))
+    for part, own in ((part, own) for part, own in parts if own):
+        title = f"a score for {part.outcome.label}" if result.labels else "a score"
+        findings += gap_findings(own, part.profile, on_gaps, title)
+    findings += backwards_findings(rule, result)
     pairing = ""
     if rival:
         paired, pairing = rival_findings(result, rival.result, rival.name, margins, rival.match)
         findings += [*paired, *gap_findings(rival.result, rival.rule.profile, on_gaps, rival.name)]
-    score = result.scores[0]
-    prevalence = result.request.assumptions.prevalence
-    drift = drift_of_labelled(rule, result.analysis.rankings[0].scores, score.threshold, prevalence)
-    return Check(score.rule, tuple(findings), _is_own_data(rule, result, digest), result, drift, pairing)
+    drift = drift_of(rule, [_tally(part, own) for part, own in parts])
+    text = result.scores[0].rule if rule.decision.has_one_outcome else rule.text
+    is_own_data = _is_own_data(rule, result, digest)
+    return Check(text, tuple(findings), is_own_data, result, drift, pairing, _on_segments(rule, result))

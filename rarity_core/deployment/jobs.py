@@ -4,19 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from rarity_core.data.doubts.checks import CODES
 from rarity_core.data.doubts.doubt import ALL, OpenDoubtsError
-from rarity_core.data.scores import OPTIONAL_ROLES, Roles
+from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions, folded, unknown_name
 from rarity_core.deployment.applying import Applying, FileChoices
 from rarity_core.deployment.checking import Check, Rival, require_demands, verdict_on
 from rarity_core.deployment.decisions import Decisions
 from rarity_core.deployment.doubts import lacking_columns
-from rarity_core.deployment.limits import Limit, figure_key
+from rarity_core.deployment.limits import Limit
 from rarity_core.deployment.rival import Margin, on_same_cases, rule_of_column
 from rarity_core.files import check_outputs, write_file
 from rarity_core.frozen.mapping import FileMapping, mapped
@@ -28,6 +27,7 @@ from rarity_core.options.option import Given, Step
 from rarity_core.options.table import options_of
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project, Source
+from rarity_core.project.other_data.frozen_choices import NONE_ALONE
 from rarity_core.project.other_data.next_file import headings_of, open_rule_on
 from rarity_core.project.rules import evaluate_rule, load_rule
 from rarity_core.project.storage.file import SUFFIX
@@ -108,6 +108,8 @@ def _tested(rule: DecisionRule, name: str, file: DataFile, choices: FileChoices,
     others = {key: value for key, value in given.items() if key not in (*_READING, "label", "positive")}
     for step in (Step.OPEN, Step.CHOOSE):
         apply_step(opened, "check", others, step)
+    if opened.project.columns.segment:
+        opened.set("columns.min_segment", NONE_ALONE)
     opened.set("rows.where", tuple(dict.fromkeys((*own_filter, *opened.project.rows.where))))
     if doubts := lacking_columns(rule.outcome, opened.project.columns, opened.file_table(), opened.project.as_is):
         raise OpenDoubtsError(doubts)
@@ -129,15 +131,19 @@ def _rival_rule(rule: DecisionRule, headings: list[str], given: Given) -> tuple[
 
 def _for_one(choices: FileChoices, rule: DecisionRule, other: DecisionRule) -> FileChoices:
     """Without the new names of columns that only the other rule has."""
-    roles: list[Any] = [getattr(rule.outcome, role) or "" for role in ("label", *OPTIONAL_ROLES)]
-    foreign = set(map(folded, other.columns)) - set(map(folded, (*rule.columns, *roles)))
+    foreign = set(map(folded, other.columns)) - set(map(folded, rule.columns_to_test))
     columns = tuple(pair for pair in choices.mapping.columns if folded(pair[0]) not in foreign)
-    return replace(choices, mapping=replace(choices.mapping, columns=columns))
+    classes = tuple(
+        pair
+        for pair in choices.mapping.classes
+        if pair[0] in rule.decision.names or pair[0] not in other.decision.names
+    )
+    return replace(choices, mapping=replace(choices.mapping, columns=columns, classes=classes))
 
 
 def _demands(given: Given) -> tuple[tuple[Limit, ...], tuple[Margin, ...]]:
     limits = tuple(
-        Limit(figure_key(name), side == "at_least", value)
+        Limit.named(name, side == "at_least", value)
         for side in ("at_least", "at_most")
         for name, value in given.get(side, ())
     )
@@ -179,4 +185,5 @@ def checked_rule(rule: Path | DecisionRule, data: Data, given: Given, in_python:
             match = given.get("match", "own" if has_threshold else "alerts")
             rival = Rival(title, other, _tested(other, name, file, its_choices, given), margins, match)
     digest = file.digest if isinstance(data, Path) else None
-    return verdict_on(frozen, result, limits, given.get("judge_by", "estimate"), rival, digest)
+    here = mapped(frozen, choices.mapping, result.analysis.frame.columns)
+    return verdict_on(here, result, limits, given.get("judge_by", "estimate"), rival, digest)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from rarity_core.deployment.limits import Finding, figure_key
+from rarity_core.deployment.findings import Finding
+from rarity_core.deployment.limits import figure_key
 from rarity_core.evaluation.metric import number_text, total_text
 from rarity_core.frozen.decisions import Threshold
 from rarity_core.frozen.rule import DecisionRule
@@ -45,14 +46,25 @@ class Margin:
         return cls(key, value)
 
 
+def _require_one_outcome(*rules: DecisionRule) -> None:
+    if not all(rule.decision.has_one_outcome for rule in rules):
+        raise InputError(
+            "A paired test is for rules that flag one class, and not for many classes, stages or labels. "
+            "Check each against limits.",
+            {"at_least": {"macro_f1": 0.7}},
+        )
+
+
 def rule_of_column(rule: DecisionRule, column: str, lower: bool) -> DecisionRule:
     """A column as a rival. It has no threshold of its own."""
+    _require_one_outcome(rule)
     decision = Threshold("lower" if lower else "higher", None)
     return replace(rule, score=Measured(column), decision=decision, title="", unit="")
 
 
 def on_same_cases(rival: DecisionRule, rule: DecisionRule) -> DecisionRule:
     """With the rule's own label, groups and weights."""
+    _require_one_outcome(rule, rival)
     merging = [each.per_group and each.per_group.summary for each in (rival, rule)]
     if not set(rival.where) <= set(rule.where) or merging[0] != merging[1]:
         raise InputError("The two rules filter or merge their rows in different ways, so they cannot be paired.")
@@ -92,7 +104,7 @@ def rival_findings(
         )
     rankings = (result.analysis.rankings[0], rival.analysis.rankings[0])
     request = result.request
-    pair = head_to_head(rankings, (score.threshold, other.threshold), match, request.assumptions, request.intervals)
+    pair = head_to_head(rankings, (score.cut, other.cut), match, request.assumptions, request.intervals)
     findings = []
     for margin in margins:
         source, is_same_way = _PAIRED[margin.key]

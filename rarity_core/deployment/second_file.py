@@ -4,13 +4,13 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from rarity_core.data.doubts.doubt import OpenDoubtsError
-from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.deployment.applying import FileChoices
 from rarity_core.deployment.checking import Check, Rival, verdict_on
 from rarity_core.deployment.doubts import lacking_columns
 from rarity_core.deployment.jobs import column_as_rival
 from rarity_core.deployment.limits import JudgedBy, Limit
+from rarity_core.frozen.mapping import mapped
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.messages import InputError, quoted
 from rarity_core.options.option import Given
@@ -42,7 +42,7 @@ def without_waived_filters(rule: DecisionRule, project: Project) -> DecisionRule
 def choices_for(rule: DecisionRule, project: Project, table: Table) -> FileChoices:
     """Those that concern this rule. `table` is the second file's."""
     mapping = _checked(project).mapping(project.columns)
-    known = {*rule.columns, *(getattr(rule.outcome, role) for role in ("label", *OPTIONAL_ROLES))}
+    known = rule.columns_to_test
     columns = tuple((name, heading) for name, heading in mapping.columns if name in known and table.has(heading))
     reading = replace(table.options, order=tuple(pair for pair in table.options.order if table.has(pair[0])))
     as_is = _answered(project, CELLS) if project.second_file else project.as_is
@@ -53,6 +53,11 @@ def _own_reading(rule: DecisionRule, table: Table) -> dict[str, Any]:
     """What the rule file does not say already."""
     known = asdict(rule.read_options(table.frame.columns, ReadOptions()))
     return {name: value for name, value in asdict(table.options).items() if value != known[name] and name != "order"}
+
+
+def limits_of(checks: Checks) -> tuple[Limit, ...]:
+    on_metrics = (Limit(each.key, each.at_least, each.value) for each in checks.limits)
+    return (*on_metrics, *(Limit.named(*each) for each in checks.named_limits))
 
 
 def _rival_options(checks: Checks) -> dict[str, Any]:
@@ -66,16 +71,18 @@ def _check_options(rule: DecisionRule, project: Project, test: Evaluation) -> Gi
     table = test.analysis.data.table
     roles = test.analysis.roles
     choices = choices_for(rule, project, table)
-    limits = project.checks.limits
+    limits = limits_of(project.checks)
     kept = without_waived_filters(rule, project).where if project.second_file else project.rows.where
     intervals = project.decision.intervals
+    is_other_positive = rule.decision.has_one_outcome and roles.positive != rule.outcome.positive
     given: dict[str, Any] = {
-        "at_least": tuple((each.key, each.value) for each in limits if each.at_least),
-        "at_most": tuple((each.key, each.value) for each in limits if not each.at_least),
+        "at_least": tuple((each.typed, each.value) for each in limits if each.at_least),
+        "at_most": tuple((each.typed, each.value) for each in limits if not each.at_least),
         "judge_by": "bound" if project.checks.by_bound else None,
         **_rival_options(project.checks),
         "renamed": choices.mapping.columns,
-        "positive": roles.positive if roles.positive != rule.outcome.positive else None,
+        "renamed_classes": choices.mapping.classes,
+        "positive": roles.positive if is_other_positive else None,
         "count": roles.count if roles.count != rule.outcome.count else None,
         "group": roles.group if roles.group and not rule.outcome.group else None,
         "all_rows": kept != rule.where or None,
@@ -122,6 +129,8 @@ def project_verdict(opened: OpenProject, rule: DecisionRule, test: Evaluation) -
     own = rule.outcome if project.second_file else project.frozen[0].outcome
     if doubts := lacking_columns(own, test.analysis.roles, table, choices_for(rule, project, table).as_is):
         raise OpenDoubtsError(doubts)
-    limits = tuple(Limit(each.key, each.at_least, each.value) for each in project.checks.limits)
+    here = mapped(rule, _checked(project).mapping(project.columns), table.frame.columns)
     by: JudgedBy = "bound" if project.checks.by_bound else "estimate"
-    return verdict_on(rule, test, limits, by, _rival(opened, rule, test), _checked(project).source.digest)
+    return verdict_on(
+        here, test, limits_of(project.checks), by, _rival(opened, rule, test), _checked(project).source.digest
+    )

@@ -12,6 +12,7 @@ from rarity_core.data.doubts.missing_codes import MISSING_CODE
 from rarity_core.data.follow_up.clock import TimeUnit
 from rarity_core.data.labels import Positive
 from rarity_core.data.rows import PerGroup
+from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.data.table import ReadOptions
 from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.metric import Assumptions
@@ -198,6 +199,12 @@ class DecisionRule:
         names = [*self.score_columns, *(each.predicted for each in sure if each), *self.decision.columns]
         names += [condition.column for condition in self.where]
         return tuple(dict.fromkeys((*names, *([self.per_group.group] if self.per_group else ()))))
+
+    @property
+    def columns_to_test(self) -> tuple[str, ...]:
+        """All that a test of it can use."""
+        roles = filter(None, (getattr(self.outcome, role, None) for role in OPTIONAL_ROLES))
+        return tuple(dict.fromkeys((*self.columns, *self.label_columns, *roles, *self.outcome.run)))
 
     @property
     def as_is(self) -> tuple[str, ...]:

@@ -21,9 +21,11 @@ _OWN = (
         "Limits", ("check",), Step.OPEN,
         Option("at_least", kinds.Limits("METRIC=V", at_least=True), "",
                "A floor on a metric, `auc`, `average_precision`, or a count: `tp`, `fp`, `fn`, `tn`, `positives` or "
-               "`negatives`.", {"sensitivity": 0.6}),
+               "`negatives`. Also on a total such as `macro_f1` or `coverage`, and as `recall:NAME` on one class, "
+               "label or segment, or with `recall:*` on each.", {"sensitivity": 0.6}),
         Option("at_most", kinds.Limits("METRIC=V", at_least=False), "",
-               "A ceiling on one of those, or on `undecided`, the share of rows without a score.", {"fpr": 0.6}),
+               "A ceiling on one of those, on a gap between segments such as `recall_gap`, or on `undecided`, the "
+               "share of rows without a score.", {"fpr": 0.6}),
         Option("judge_by", Choice(("estimate", "bound")), "",
                "What must meet a limit: the `estimate`, which is the default, or its whole interval.", "bound"),
         Option("against", Text("COL|RULE"), "", "Another score, or another rule file, to be no worse than.", "wbc"),
@@ -39,6 +41,8 @@ _OWN = (
         Option("score", Text("COL"), "", "Whose rule to use, if a project has several scores.", "crp"),
         Option("renamed", kinds.Pairs("COL=NAME"), "", "What the file calls a column of the rule.",
                {"crp": "CRP_mg_l"}),
+        Option("renamed_classes", kinds.Pairs("OLD=NEW"), "", "What the file calls a class, stage or segment of it.",
+               {"yes": "ill"}, flag="--renamed-class"),
         Option("all_rows", Switch(), "", "Use the rule on every row, without the filter that it was made with.", True),
     ),
 )

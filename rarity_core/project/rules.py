@@ -5,7 +5,8 @@ from pathlib import Path
 from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.frozen.applying import meeting, outside_filter_refusal
 from rarity_core.frozen.file import FORMAT, read_rule
-from rarity_core.frozen.freezing import held_out_refusal, place_of_score
+from rarity_core.frozen.freezing import place_of_score
+from rarity_core.frozen.own_data import held_out_refusal
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.data_file import DataFile
@@ -19,6 +20,8 @@ _OTHER_ENDINGS = (".csv", ".tsv", ".gz", ".parquet", ".xlsx", ".sql", ".txt")
 
 
 def _among(rules: tuple[DecisionRule, ...], score: str | None) -> DecisionRule:
+    if rules[0].decision.scores:  # the one rule of all the classes or labels
+        return rules[0]
     return rules[place_of_score([(rule.score.heading, rule.name) for rule in rules], score)]
 
 
@@ -61,4 +64,4 @@ def evaluate_rule(opened: OpenProject) -> Evaluation:
         raise OpenDoubtsError(doubts)
     opened.settle_columns()
     opened.project.decision.require_ratings(opened.rankings_in_view())
-    return opened.evaluation()
+    return opened.whole_evaluation()

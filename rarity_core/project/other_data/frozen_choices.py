@@ -13,6 +13,9 @@ from rarity_core.project.description import Project
 from rarity_core.project.other_data.seen import Seen
 from rarity_core.project.saved_cutoffs import Direction, ScoreCutoff
 
+# As `min_segment`, where thresholds are only tested. The limit on how many a search can choose then does not act.
+NONE_ALONE = 10**12
+
 
 def with_study_of(roles: Roles, rule: DecisionRule) -> Roles:
     """With the roles that the rule's kind of decision needs."""

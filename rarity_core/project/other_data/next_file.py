@@ -4,24 +4,23 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rarity_core.data.labels import classes_of
-from rarity_core.data.ratings import Rating
 from rarity_core.data.rows import RowChoices, split
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.data.table import ReadOptions, folded
-from rarity_core.frozen.mapping import FileMapping, check_mapping, mapped, require_columns
+from rarity_core.frozen.decisions import BySegment
+from rarity_core.frozen.mapping import FileMapping, check_classes, check_mapping, mapped, require_columns
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.frozen.scores import Rated, TimesAmount
-from rarity_core.inference.thresholds.operating_point import Cutoff
 from rarity_core.messages import InputError, Note, listed, quoted
 from rarity_core.project import tables
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.decision import Decision
 from rarity_core.project.description import ColumnName, Project, Source
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.frozen_choices import thawed, with_rules, with_study_of
 from rarity_core.project.other_data.overlap import SAME_ROWS
-from rarity_core.project.other_data.second_file import lacking_notes, present_positive
-from rarity_core.project.other_data.seen import Seen
-from rarity_core.project.saved_cutoffs import Direction, ScoreCutoff
+from rarity_core.project.other_data.second_file import lacking_notes, present_positive, with_present_class
+from rarity_core.project.saved_cutoffs import Direction
 
 DATA_DIFFER = "data_differ"
 NO_MAPPING = FileMapping()
@@ -34,43 +33,16 @@ class CannotFreezeError(InputError):
     is_of_a_model = False  # and not only of thresholds
 
 
-def _frozen_cutoff(rule: DecisionRule, earlier: ScoreCutoff | None) -> ScoreCutoff:
-    """It keeps its origin, which acts again if the user chooses again."""
-    decision = rule.decision
-    cutoff = earlier.cutoff if earlier else Cutoff(None, "kept")
-    return ScoreCutoff(
-        Direction(rule.score.heading, decision.lower),
-        replace(cutoff, threshold=decision.threshold, frozen_on=rule.chosen_on.file),
-        Rating(decision.word, isinstance(rule.score, Rated)) if decision.word else None,
-        (earlier and earlier.seen) or (Seen(rule.chosen_on.file),),
-    )
-
-
-def with_rules(project: Project, rules: tuple[DecisionRule, ...]) -> Project:
-    """With the thresholds and the models of these rules in force."""
-    cutoffs = {each.on: each for each in project.decision.cutoffs}
-    for rule in rules:
-        on = Direction(rule.score.heading, rule.decision.lower)
-        cutoffs[on] = _frozen_cutoff(rule, cutoffs.get(on))
-    decision = replace(project.decision, cutoffs=tuple(cutoffs.values()))
-    return replace(project, frozen=rules, chooses_again=False, decision=decision)
-
-
-def _thawed(project: Project) -> Project:
-    """A typed threshold stays, and a rule or a guarantee finds its own."""
-    cutoffs = tuple(
-        replace(each, cutoff=replace(each.cutoff, frozen_on=""))
-        for each in project.decision.cutoffs
-        if not (each.cutoff.frozen_on and each.cutoff.origin == "kept")
-    )
-    return replace(project, chooses_again=True, decision=replace(project.decision, cutoffs=cutoffs))
-
-
 def _with_typed_thresholds(project: Project, rules: tuple[DecisionRule, ...]) -> Project:
     """A score without a rule can still be frozen, if nothing of it was fitted and its threshold was typed."""
-    known = {*(rule.score.heading for rule in rules), *(each.name for each in project.held_out)}
+    known = {*(score.heading for rule in rules for score in rule.deciding), *(each.name for each in project.held_out)}
     cutoffs = {each.on: each for each in project.decision.cutoffs}
     unknown = []
+    classes = project.decision.classes
+    if project.columns.decides_classes:
+        is_typed = not classes.objective and (classes.cutoffs or not project.columns.stages)
+        unknown = [] if rules or is_typed else [project.columns.label]
+        known |= set(project.columns.scores)
     for name in (name for name in project.columns.scores if name not in known):
         saved = cutoffs.get(Direction(name, name in project.columns.lower))
         if saved and saved.cutoff.origin != "kept" and not tables.is_fitted(project, name):
@@ -92,7 +64,7 @@ def _with_typed_thresholds(project: Project, rules: tuple[DecisionRule, ...]) ->
 def with_frozen_choices(project: Project, rules: tuple[DecisionRule, ...], choose_again: bool) -> Project:
     """`project` still has its own source, and `rules` were frozen there."""
     if choose_again:
-        return _thawed(with_rules(project, rules))
+        return thawed(with_rules(project, rules))
     return with_rules(_with_typed_thresholds(project, rules), rules)
 
 
@@ -108,7 +80,7 @@ def other_data_note(project: Project, own_name: str, had_results: bool) -> Note:
 def set_choosing_again(opened: OpenProject, choose_again: bool) -> None:
     """Of a project on other data: let the rule pick anew and fit the models again, or go back to the frozen ones."""
     project = opened.project
-    opened.project = _thawed(project) if choose_again else with_rules(project, project.frozen)
+    opened.project = thawed(project) if choose_again else _in_force(project, opened.file)
     if opened.has_other_data and project.frozen:
         opened.notices = tuple(note for note in opened.notices if note.code != DATA_DIFFER)
         opened.add_notice(other_data_note(opened.project, project.frozen[0].chosen_on.file, had_results=False))
@@ -124,9 +96,36 @@ def _with_positive_here(project: Project, file: DataFile) -> Project:
     columns = project.columns
     with suppress(InputError):  # the refusal comes again when the file is used
         classes = classes_of(tables.own_part(file, project.source, project.source.reading), columns.label)
+        if columns.decides_classes:
+            return replace(project, columns=with_present_class(columns, classes))
         positive = present_positive(classes, columns.positive) or columns.positive
         return replace(project, columns=replace(columns, positive=positive))
     return project
+
+
+def _in_force(project: Project, file: DataFile) -> Project:
+    """With its frozen rules acting on this file, however that spells their segments."""
+    segments: tuple[str, ...] = ()
+    for decision in (rule.decision for rule in project.frozen):
+        if isinstance(decision, BySegment) and not decision.bands:
+            with suppress(InputError):  # the refusal comes again when the file is used
+                segments = classes_of(
+                    tables.own_part(file, project.source, project.source.reading), decision.column
+                ).names
+    return with_rules(project, project.frozen, segments)
+
+
+def _with_classes_renamed(project: Project, mapping: FileMapping) -> Project:
+    if not mapping.classes:
+        return project
+    if not project.frozen:
+        raise InputError("The project holds no rule whose classes could be renamed. Save it again with its data.")
+    check_classes(mapping, project.frozen[0])
+    renaming = FileMapping(classes=mapping.classes)
+    positive = project.columns.positive
+    roles = replace(project.columns, positive=positive and renaming.positive_of(positive))
+    here = with_rules(replace(project, columns=roles), tuple(mapped(rule, renaming) for rule in project.frozen))
+    return thawed(here) if project.chooses_again else here
 
 
 def for_other_file(project: Project, file: DataFile, mapping: FileMapping = NO_MAPPING) -> Project:
@@ -143,6 +142,9 @@ def for_other_file(project: Project, file: DataFile, mapping: FileMapping = NO_M
     project = replace(project, source=replace(project.source, reading=reading))
 
     project = tables.with_headings(project, lambda name: mapping.heading(name, headings))
+    project = _with_classes_renamed(project, mapping)
+    if project.frozen_now and project.columns.segment:
+        project = _in_force(project, file)
 
     if mapping.all_rows:
         project = replace(project, rows=replace(project.rows, where=()))
@@ -197,12 +199,13 @@ def on_other_data(
 def _roles(rule: DecisionRule) -> Roles:
     score = rule.score.heading
     columns = map(rule.reading.column, rule.score.columns)
-    return Roles(
+    roles = Roles(
         **{role: value for role, value in vars(rule.outcome).items() if role != "negative"},
         scores=(score,),
         lower=(score,) if rule.decision.lower else (),
         confidence_in=tuple((each.column, each.confidence.predicted) for each in columns if each.confidence),
     )
+    return with_study_of(roles, rule)
 
 
 def open_rule_on(
@@ -210,12 +213,11 @@ def open_rule_on(
 ) -> OpenProject:
     """A project that tests this rule on a file with labels. `own` is what the user says of that file's reading."""
     headings = headings_of(file, Source(name, file.digest, own))
-    first = _roles(rule)
-    roles_named = filter(None, (getattr(first, role) for role in OPTIONAL_ROLES))
-    check_mapping(mapping, {*rule.columns, first.label, *roles_named, *first.run}, headings)
+    check_mapping(mapping, rule.columns_to_test, headings)
+    check_classes(mapping, rule)
     rule = mapped(rule, mapping, headings)
     first = _roles(rule)
-    require_columns((*rule.columns, first.label), headings, name)
+    require_columns((*rule.columns, *rule.label_columns), headings, name)
     present = set(map(folded, headings))
     lacking = [role for role in (*OPTIONAL_ROLES, "audit") if folded(getattr(first, role) or "") not in present]
     run = tuple(name for name in first.run if folded(name) in present)
@@ -229,7 +231,9 @@ def open_rule_on(
         times_amount=tuple(each.score.heading for each in rule.scores if isinstance(each, TimesAmount)),
         decision=Decision(assumptions=rule.chosen_on.assumptions),
         as_is=rule.as_is,
+        frozen=(rule,),
     )
+    project = _in_force(project, file)
     if mapping.positive is None:
         project = _with_positive_here(project, file)
-    return OpenProject(with_rules(project, (rule,)), [file], tuple(lacking_notes(first, roles)))
+    return OpenProject(project, [file], tuple(lacking_notes(first, roles)))
