@@ -131,9 +131,14 @@ def threshold_among(tested: Scores, table: Table, first: Scores, threshold: floa
     """The threshold that flags in another file what the rule does, if that file holds its 32-bit copy."""
     if threshold is None or first.scale.computed or first.scale.is_ordinal or not table.looks_numeric(first.column):
         return threshold
-    for held, meant in _of_threshold(threshold, first.lower, _own_numbers(table, first.column)):
-        if (tested.values == held).any():
-            return held if meant == threshold else math.nextafter(held, -math.inf if first.lower else math.inf)
+    return threshold_for_all(tested.values, _own_numbers(table, first.column), threshold, first.lower)
+
+
+def threshold_for_all(tested: Floats, own: Floats, threshold: float | None, lower: bool = False) -> float | None:
+    """The same for numbers, which may be those of several columns."""
+    for held, meant in () if threshold is None else _of_threshold(threshold, lower, own.ravel()):
+        if (tested == held).any():
+            return held if meant == threshold else math.nextafter(held, -math.inf if lower else math.inf)
     return threshold
 
 
