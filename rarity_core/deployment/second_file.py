@@ -55,6 +55,11 @@ def _own_reading(rule: DecisionRule, table: Table) -> dict[str, Any]:
     return {name: value for name, value in asdict(table.options).items() if value != known[name] and name != "order"}
 
 
+def acting_checks(checks: Checks, rule: DecisionRule) -> Checks:
+    """Limits and margins for one positive class wait while the rule is for many classes or labels."""
+    return checks if rule.decision.has_one_outcome else replace(checks, limits=(), against=None)
+
+
 def limits_of(checks: Checks) -> tuple[Limit, ...]:
     on_metrics = (Limit(each.key, each.at_least, each.value) for each in checks.limits)
     return (*on_metrics, *(Limit.named(*each) for each in checks.named_limits))
@@ -71,7 +76,8 @@ def _check_options(rule: DecisionRule, project: Project, test: Evaluation) -> Gi
     table = test.analysis.data.table
     roles = test.analysis.roles
     choices = choices_for(rule, project, table)
-    limits = limits_of(project.checks)
+    checks = acting_checks(project.checks, rule)
+    limits = limits_of(checks)
     kept = without_waived_filters(rule, project).where if project.second_file else project.rows.where
     intervals = project.decision.intervals
     is_other_positive = rule.decision.has_one_outcome and roles.positive != rule.outcome.positive
@@ -79,7 +85,7 @@ def _check_options(rule: DecisionRule, project: Project, test: Evaluation) -> Gi
         "at_least": tuple((each.typed, each.value) for each in limits if each.at_least),
         "at_most": tuple((each.typed, each.value) for each in limits if not each.at_least),
         "judge_by": "bound" if project.checks.by_bound else None,
-        **_rival_options(project.checks),
+        **_rival_options(checks),
         "renamed": choices.mapping.columns,
         "renamed_classes": choices.mapping.classes,
         "positive": roles.positive if is_other_positive else None,
@@ -131,6 +137,7 @@ def project_verdict(opened: OpenProject, rule: DecisionRule, test: Evaluation) -
         raise OpenDoubtsError(doubts)
     here = mapped(rule, _checked(project).mapping(project.columns), table.frame.columns)
     by: JudgedBy = "bound" if project.checks.by_bound else "estimate"
+    limits = limits_of(acting_checks(project.checks, rule))
     return verdict_on(
-        here, test, limits_of(project.checks), by, _rival(opened, rule, test), _checked(project).source.digest
+        here, test, limits, by, _rival(opened, rule, test), _checked(project).source.digest
     )

@@ -39,11 +39,11 @@ def rule_of(frame, **keywords):
 
 
 def applied(rule, frame):
-    return apply_rule(rule, read_table(csv_of(frame).content, "new.csv", rule.read_options(frame.columns)))
+    return apply_rule(rule, read_table(csv_of(frame).content, "new.csv", rule.read_options(frame.columns)))[0]
 
 
 def decisions(rule, **columns):
-    flagged = applied(rule, pd.DataFrame(columns).assign(filler="x")).flagged
+    flagged = applied(rule, pd.DataFrame(columns).assign(filler="x")).decided
     return [None if np.isnan(each) else int(each) for each in flagged]
 
 

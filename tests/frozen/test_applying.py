@@ -40,7 +40,7 @@ def test_on_its_own_rows_a_rule_gives_the_evaluation_s_table(keywords):
     frame = with_confidence(patients())
     result = rl.evaluate(frame, label="ill", **keywords)
     rule = read_rule(rule_json(freeze(result)))
-    flagged = applied(rule, frame.drop(columns="ill")).flagged
+    flagged = applied(rule, frame.drop(columns="ill")).decided
     known = ~np.isnan(flagged)
     assert counts_of(flagged[known], frame.ill[known] == "yes") == result.scores[0].counts
     assert evaluate_rule(open_rule_on(rule, "own.csv", csv_of(frame))).scores[0].counts == result.scores[0].counts

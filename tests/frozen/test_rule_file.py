@@ -60,5 +60,5 @@ def test_a_project_stands_for_its_rule(tmp_path, without_data):
     scores = {"scores": ["crp", "albumin"], "lower": "albumin"}
     result = rl.evaluate(patients(), label="ill", **scores, save=path, without_data=without_data)
     later = patients(1)
-    assert list(applied(load_rule(path), later).flagged) == list(later.crp >= result.scores[0].threshold)
-    assert list(applied(load_rule(path, "albumin"), later).flagged) == list(later.albumin <= result.scores[1].threshold)
+    assert list(applied(load_rule(path), later).decided) == list(later.crp >= result.scores[0].threshold)
+    assert list(applied(load_rule(path, "albumin"), later).decided) == list(later.albumin <= result.scores[1].threshold)

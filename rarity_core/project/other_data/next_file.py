@@ -8,6 +8,7 @@ from rarity_core.data.rows import RowChoices, split
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.data.table import ReadOptions, folded
 from rarity_core.frozen.decisions import BySegment
+from rarity_core.frozen.freezing import kept_class_rule
 from rarity_core.frozen.mapping import FileMapping, check_classes, check_mapping, mapped, require_columns
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.frozen.scores import Rated, TimesAmount
@@ -84,6 +85,15 @@ def set_choosing_again(opened: OpenProject, choose_again: bool) -> None:
     if opened.has_other_data and project.frozen:
         opened.notices = tuple(note for note in opened.notices if note.code != DATA_DIFFER)
         opened.add_notice(other_data_note(opened.project, project.frozen[0].chosen_on.file, had_results=False))
+
+
+def frozen_on(opened: OpenProject) -> str:
+    """The other file that the decision in force was chosen on, if there is one."""
+    project = opened.project
+    if not opened.analysis().classes:
+        return opened.point().frozen_on
+    kept = kept_class_rule(opened.analysis(), project.decision.classes, project.frozen_now)
+    return kept.chosen_on.file if kept else ""
 
 
 def headings_of(file: DataFile, source: Source) -> list[str]:

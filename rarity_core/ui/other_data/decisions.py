@@ -5,7 +5,8 @@ from pathlib import PurePath
 import streamlit as st
 
 from rarity_core.cache import Cache
-from rarity_core.deployment.applying import Applying, Decisions, FileChoices
+from rarity_core.deployment.applying import Applying, FileChoices
+from rarity_core.deployment.decisions import Decisions
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.messages import Note
 from rarity_core.project.data_file import DataFile
@@ -49,6 +50,6 @@ def show_decisions(
             primary=is_answer,
         )
         if is_answer:
-            text.caption(f'Your cells are unchanged. The new column "{result.column}" holds 1 or 0.')
+            text.caption(f"Your cells are unchanged. {result.legend}")
         else:
             text.caption(answer.headline if has_drifted else answer.text)

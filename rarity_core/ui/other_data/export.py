@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from rarity_core.frozen.decisions import EachLabel
 from rarity_core.frozen.export.sentence import rule_sentence
 from rarity_core.frozen.export.sql import rule_sql
 from rarity_core.frozen.file import rule_json
@@ -12,7 +13,7 @@ from rarity_core.messages import InputError
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui.parts import text, widgets
 
-_PYTHON = 'from rarity_core import load_rule\n\nflagged = load_rule("rule.json").predict(rows)'
+_PYTHON = 'from rarity_core import load_rule\n\n{} = load_rule("rule.json").predict(rows)'
 _MOST_LINES = 9
 
 
@@ -27,7 +28,12 @@ def _offer_text(name: str, content: str, language: str | None) -> None:
 
 
 def _sql(rule: DecisionRule) -> None:
-    text.caption("One expression for a SELECT or a WHERE. It gives 1 or 0, and NULL for a row without a score.")
+    if isinstance(rule.decision, EachLabel):
+        text.caption("A column for each label, for a SELECT. Each gives 1 or 0, and NULL for a row without its score.")
+    elif rule.decision.answers:
+        text.caption("One expression for a SELECT or a WHERE. It gives the class, and NULL for no decision.")
+    else:
+        text.caption("One expression for a SELECT or a WHERE. It gives 1 or 0, and NULL for a row without a score.")
     _offer_text("rule.sql", rule_sql(rule), "sql")
 
 
@@ -42,7 +48,7 @@ def _file(rule: DecisionRule) -> None:
 
 def _python(rule: DecisionRule) -> None:
     text.caption("A scikit-learn classifier. Give it a DataFrame of rows as they stand in your file.")
-    st.code(_PYTHON, "python")
+    st.code(_PYTHON.format("predicted" if rule.decision.answers else "flagged"), "python")
     widgets.download("Download rule.json", "rule.json", lambda: rule_json(rule).encode(), key="export-python")
 
 

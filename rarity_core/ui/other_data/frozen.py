@@ -4,7 +4,7 @@ import streamlit as st
 
 from rarity_core.messages import quoted
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.other_data.next_file import set_choosing_again
+from rarity_core.project.other_data.next_file import frozen_on, set_choosing_again
 from rarity_core.ui.parts import text, widgets
 
 
@@ -19,11 +19,11 @@ def _switch(opened: OpenProject, choose_again: bool) -> None:
 def show_frozen_state(opened: OpenProject) -> None:
     project = opened.project
     column = opened.ranking().column
-    rule = next((each for each in project.frozen if each.score.heading == column), None)
+    rule = next((each for each in project.frozen if column in (score.heading for score in each.deciding)), None)
     if rule is None:
         return
     origin = quoted(rule.chosen_on.file)
-    is_frozen = bool(opened.point().frozen_on)
+    is_frozen = bool(frozen_on(opened))
     with st.container(horizontal=True, vertical_alignment="center", key="frozen"):
         if is_frozen:
             text.subject("Frozen:", f"{rule.text}, as it was chosen on {origin}. These data test it.")

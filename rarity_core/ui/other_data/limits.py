@@ -7,7 +7,7 @@ import streamlit as st
 from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.deployment.rival import Margin
-from rarity_core.deployment.second_file import RULE_FILE, check_command, project_verdict
+from rarity_core.deployment.second_file import RULE_FILE, acting_checks, check_command, limits_of, project_verdict
 from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.frozen.file import rule_json
@@ -20,6 +20,7 @@ from rarity_core.project.other_data.overlap import NEW_ONLY
 from rarity_core.project.other_data.second_doubts import for_second
 from rarity_core.report import tables
 from rarity_core.results.evaluation import Evaluation
+from rarity_core.ui.other_data.named_limits import choose_named_limits
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import ask
 from rarity_core.ui.session.browser_tab import workspace
@@ -39,25 +40,31 @@ def _set_limit(opened: OpenProject, key: str, value: float | None) -> None:
     opened.set("checks.limits", tuple(limits.values()))
 
 
-def _choose_limits(opened: OpenProject, test: Evaluation) -> None:
+def _choose_metrics(opened: OpenProject, test: Evaluation) -> None:
     values = {each.key: each.value for each in opened.project.checks.limits}
     added: list[str] = workspace().views.setdefault("more limits", [])
     keys = list(dict.fromkeys((*_USUAL.get(test.request.job, _OF_A_TEST), *added, *values)))
+    for key in keys:
+        side = "at least" if METRICS[key].better == "higher" else "at most"
+        keywords = widgets.bound(f"limit-{key}-{opened.key}", values.get(key), partial(_set_limit, opened, key))
+        label = f"{tables.title_of(key, test)}, {side}"
+        st.number_input(label, value=None, step=0.01, format="%g", placeholder="No limit", width=200, **keywords)
+    st.selectbox(
+        "Another metric",
+        [key for key in METRICS if key not in keys and key in test.scores[0].metrics],
+        None,
+        format_func=lambda key: tables.title_of(key, test),
+        placeholder="Add one",
+        width=200,
+        **widgets.bound(f"another limit-{len(keys)}", None, added.append),
+    )
+
+
+def _choose_limits(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for key in keys:
-            side = "at least" if METRICS[key].better == "higher" else "at most"
-            keywords = widgets.bound(f"limit-{key}-{opened.key}", values.get(key), partial(_set_limit, opened, key))
-            label = f"{tables.title_of(key, test)}, {side}"
-            st.number_input(label, value=None, step=0.01, format="%g", placeholder="No limit", width=200, **keywords)
-        st.selectbox(
-            "Another metric",
-            [key for key in METRICS if key not in keys and key in test.scores[0].metrics],
-            None,
-            format_func=lambda key: tables.title_of(key, test),
-            placeholder="Add one",
-            width=200,
-            **widgets.bound(f"another limit-{len(keys)}", None, added.append),
-        )
+        if rule.decision.has_one_outcome:
+            _choose_metrics(opened, test)
+        choose_named_limits(opened, test)
         by_bound = widgets.editing(opened, "checks.by_bound")
         st.selectbox("What must meet them", list(_JUDGED_BY), format_func=_JUDGED_BY.__getitem__, width=200, **by_bound)
 
@@ -103,18 +110,20 @@ def _choose_rival(opened: OpenProject, test: Evaluation) -> None:
         st.checkbox("Its low values mean positive", **widgets.editing(opened, "checks.against_is_lower"))
 
 
-def has_demands(checks: Checks) -> bool:
-    return bool(checks.limits or (checks.against and checks.margins))
+def has_demands(checks: Checks, rule: DecisionRule) -> bool:
+    checks = acting_checks(checks, rule)
+    return bool(limits_of(checks) or (checks.against and checks.margins))
 
 
 def show_limits(opened: OpenProject, rule: DecisionRule, test: Evaluation) -> None:
-    _choose_limits(opened, test)
-    _choose_rival(opened, test)
+    _choose_limits(opened, rule, test)
+    if rule.decision.has_one_outcome:
+        _choose_rival(opened, test)
     project = opened.project
-    if project.checks.against and not project.checks.margins:
+    if rule.decision.has_one_outcome and project.checks.against and not project.checks.margins:
         text.plain(f"Type by how much the rule may be worse than {quoted(project.checks.against)}, such as 0.02.")
         return
-    if not has_demands(project.checks):
+    if not has_demands(project.checks, rule):
         text.caption("Type the limits that the rule must meet in this file, such as 0.8. They stay for the next file.")
         return
     try:

@@ -70,7 +70,7 @@ def show_rule_file(space: Workspace, rule: DecisionRule) -> None:
     if draft.source.sample and mapping.lacking(rule.columns, headings, FileMapping()):
         text.answer("Now upload the rows to apply it to.", f"They need {listed(rule.columns)}, and no label.")
         return
-    chosen, absent = match_table(space, draft, (*rule.columns, rule.outcome.label))
+    chosen, absent = match_table(space, draft, (*rule.columns, *rule.label_columns))
     if needed := [name for name in absent if name in rule.columns]:
         text.answer(f"The rule needs {listed(needed)}.", "Choose the column above, or upload another file.")
         return

@@ -7,6 +7,10 @@ from functools import partial
 import streamlit as st
 
 from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.data.classes.rows import MAX_CLASSES
+from rarity_core.data.segments import MAX_VALUES
+from rarity_core.frozen.decisions import BySegment, Stages
+from rarity_core.frozen.rule import DecisionRule
 from rarity_core.data.labels import classes_of
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.messages import InputError, listed, quoted
@@ -93,7 +97,7 @@ def match_classes(opened: OpenProject, table: Table) -> None:
     classes = classes_of(table, label)
     positive = second_file.second_positive(second, first, table)
     differs = second.positive or not second_file.present_positive(classes, first.positive)
-    if (shows_all or differs) and not isinstance(positive, tuple):
+    if (shows_all or differs) and not (isinstance(positive, tuple) or first.decides_classes):
         change = partial(opened.set, "second_file.positive")
         mapping.pick("Its positive class", key, classes.names, positive, change, "Choose one")
 
@@ -107,6 +111,32 @@ def match_classes(opened: OpenProject, table: Table) -> None:
     if date := second_file.heading_for(second, first, table, first.date):
         controls = _controls(opened)
         ask_date_format(controls.key, table, date, lambda new: controls.set(date_format=new), opened.cache)
+
+
+def match_names(opened: OpenProject, table: Table, rule: DecisionRule) -> None:
+    """A box for each class or segment of the file that the rule does not know, if the file lacks some that it does."""
+    second = second_of(opened)
+    decision = rule.decision
+    is_by_segment = isinstance(decision, BySegment) and not decision.bands
+    own = decision.columns[0] if is_by_segment else rule.outcome.label
+    column = second_file.heading_for(second, opened.project.columns, table, own)
+    if not (column and (is_by_segment or decision.answers)) or table.column(column).nunique() > MAX_VALUES:
+        return
+    here = classes_of(table, column)
+    known = [part for name in decision.names for part in (name.split("+") if isinstance(decision, Stages) else [name])]
+    absent = [name for name in known if here.find(name) is None]
+    taken = {here.find(name) for name in (*known, *decision.names)}
+    new = [name for place, name in enumerate(here.names) if place not in taken]
+    earlier = {name: old for old, name in second.classes}
+
+    def change(name: str, old: str | None) -> None:
+        others = tuple(pair for pair in second_of(opened).classes if pair[1] != name and pair[0] != old)
+        opened.set("second_file.classes", (*others, (old, name)) if old else others)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for name in new[:MAX_CLASSES] if absent else ():
+            label = f'What "{text.label(name)}" was called'
+            mapping.pick(label, second.source.digest, absent, earlier.get(name), partial(change, name), "It is new")
 
 
 def _by_hand_key(opened: OpenProject) -> str:

@@ -12,6 +12,7 @@ from rarity_core.messages import InputError, quoted
 from rarity_core.project.data_file import ExtractedFile
 from rarity_core.project.doubts import give_answer
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.next_file import frozen_on
 from rarity_core.project.other_data.second_doubts import for_second, require_answers_to_apply
 from rarity_core.project.tables import columns_in_use
 from rarity_core.ui import shell
@@ -49,8 +50,9 @@ def _show_unlabelled(opened: OpenProject, table: Table) -> None:
     rule = rule_in_view(opened)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         second_file.match_columns(opened, table, rule.columns)
-    second_file.require_columns(opened, table, rule.score.columns)
-    require_answers_to_apply(opened.project, table, opened.file_table(), rule.score.columns)
+    second_file.require_columns(opened, table, (*rule.score_columns, *rule.decision.columns))
+    second_file.match_names(opened, table, rule)
+    require_answers_to_apply(opened.project, table, opened.file_table(), rule.score_columns)
     _show_decisions(opened, table, is_answer=True)
     text.plain("No labels were found, so the rule is not tested. If the file has them under another name, choose it.")
     second_file.match_columns(opened, table, [opened.project.columns.label])
@@ -64,10 +66,11 @@ def _show_labelled(opened: OpenProject, table: Table) -> None:
     boxes = st.container(horizontal=True, vertical_alignment="bottom")
     with boxes:
         second_file.match_columns(opened, table, [project.columns.label, *rule.columns, *others])
-    second_file.require_columns(opened, table, rule.score.columns)
+    second_file.require_columns(opened, table, (*rule.score_columns, *rule.decision.columns))
     try:
         with boxes:
             second_file.match_classes(opened, table)
+        second_file.match_names(opened, table, rule)
         result = opened.with_second_file(opened.evaluation())
     except OpenDoubtsError:
         raise
@@ -84,7 +87,7 @@ def _show_labelled(opened: OpenProject, table: Table) -> None:
         except InputError as error:
             text.caption(f"Its rows cannot be given decisions. {error}")
         show = partial(show_limits, opened, rule, result.test)
-        widgets.folded(_LIMITS, show, is_open=has_demands(project.checks))
+        widgets.folded(_LIMITS, show, is_open=has_demands(project.checks, rule))
 
     show_tested(opened, result, at_work)
 
@@ -106,7 +109,7 @@ def _show_rows(opened: OpenProject, table: Table) -> None:
 def _offer_own_check(opened: OpenProject) -> None:
     """Where the rule came frozen from other data, the project's own file is a test of it."""
     project = opened.project
-    origin = opened.point().frozen_on
+    origin = frozen_on(opened)
     if not (origin and project.frozen) or project.rows.test_where or project.source.join or project.source.classes:
         return
     text.subject(project.source.name, f"is already a test of the rule, which is frozen from {quoted(origin)}.")

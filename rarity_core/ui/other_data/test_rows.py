@@ -7,6 +7,7 @@ import streamlit as st
 
 from rarity_core.data.conditions import Condition
 from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.evaluation.classes.choice import OBJECTIVES
 from rarity_core.project.doubts import give_answer
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.second_doubts import without_answers_on_test
@@ -15,6 +16,8 @@ from rarity_core.ui.other_data.tested import show_tested
 from rarity_core.ui.parts import text
 from rarity_core.ui.parts.conditions import edit_conditions
 from rarity_core.ui.parts.doubts import ask
+
+_CLASS_RULE = "balanced_accuracy"
 
 
 def _hold_out(opened: OpenProject, conditions: tuple[Condition, ...]) -> None:
@@ -30,6 +33,10 @@ def _hold_out(opened: OpenProject, conditions: tuple[Condition, ...]) -> None:
 
 
 def _choose_again(opened: OpenProject, result: Evaluation) -> None:
+    if result.classes:
+        choice = opened.project.decision.classes
+        opened.set("decision.classes", choice.with_objective(_CLASS_RULE))
+        return
     for ranking, score in result.ranked:
         if score.column in result.seen_by:
             opened.set("decision", opened.project.decision.with_cutoff(ranking, None))
@@ -61,5 +68,6 @@ def show_test_rows(opened: OpenProject) -> None:
     if result.seen_by:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Choose again on the other rows", on_click=_choose_again, args=(opened, result))
-            text.caption(f"The rule then looks for {result.request.rule.text}.")
+            aim = OBJECTIVES[_CLASS_RULE] if result.classes else result.request.rule.text
+            text.caption(f"The rule then looks for {aim}.")
     show_tested(opened, result)
