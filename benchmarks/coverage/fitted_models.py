@@ -15,7 +15,7 @@ from rarity_core.data.scores import Roles, Scores
 from rarity_core.data.table import Table
 from rarity_core.data.terms import Combination, Term
 from rarity_core.evaluation.sweep import sweep_of
-from rarity_core.frozen.freezing import frozen_model
+from rarity_core.frozen.own_data import frozen_model
 from rarity_core.inference.models.combined import Model, fit_model, likelihood_ratio
 from rarity_core.inference.tests.p_values import two_sided_p
 from rarity_core.inference.thresholds.guarantee import confident_row

@@ -38,6 +38,7 @@ class _DataKeywords(TypedDict, total=False):
     with_data: Any
     choose_again: bool | None
     renamed: Mapping[str, str] | None
+    renamed_classes: Mapping[str, str] | None
 
 
 class EvaluateKeywords(_DataKeywords, total=False):
@@ -197,6 +198,7 @@ class MarkerKeywords(TypedDict, total=False):
 class ApplyKeywords(TypedDict, total=False):
     score: str | None
     renamed: Mapping[str, str] | None
+    renamed_classes: Mapping[str, str] | None
     all_rows: bool | None
     sheet: str | None
     visible_rows: bool | None

@@ -6,8 +6,8 @@ from typing import Any, Unpack
 
 from rarity_core.api.keywords import ApplyKeywords, CheckKeywords
 from rarity_core.api.signatures import given_to, table_or_path, with_keywords_of
-from rarity_core.deployment.decisions import Decisions
 from rarity_core.deployment.checking import Check
+from rarity_core.deployment.decisions import Decisions
 from rarity_core.deployment.jobs import applied, checked_rule
 from rarity_core.frozen.freezing import freeze
 from rarity_core.frozen.rule import DecisionRule

@@ -17,7 +17,7 @@ from rarity_core.deployment.rival import Margin, rival_findings
 from rarity_core.evaluation.metric import percent_text
 from rarity_core.frozen.applying import meeting
 from rarity_core.frozen.decisions import BySegment
-from rarity_core.frozen.rule import DecisionRule
+from rarity_core.frozen.rule import DecisionRule, labels_in
 from rarity_core.inference.shared_rows import case_count
 from rarity_core.inference.tests.head_to_head import Match
 from rarity_core.messages import Conclusion, InputError, Note, counted, quoted
@@ -80,7 +80,7 @@ class Check:
         result = self.evaluation
         score = result.scores[0]
         noun = "case" if result.analysis.roles.weight is None else "row"
-        if result.labels:
+        if labels_in(result):
             most = max(each.positives + each.negatives for each in result.scores)
             return f"It was tested on {counted(len(result.scores), 'label')}, in up to {counted(most, noun)} each."
         dropped = score.rows_dropped
@@ -128,7 +128,7 @@ class Check:
     def to_dict(self) -> dict[str, Any]:
         """What `rarity check --json` prints."""
         result = self.evaluation
-        study = {key: part.to_dict() for key in ("classes", "labels") if (part := getattr(result, key))}
+        study = {key: part.to_dict() for key in ("classes", "labels") if (part := getattr(result, key, None))}
         return {
             "passed": self.passed,
             "verdict": self.answer.text,
@@ -138,7 +138,7 @@ class Check:
             "group": self.evaluation.analysis.roles.group,
             "level": self.evaluation.request.intervals.level,
             "limits": [finding.to_dict() for finding in self.findings],
-            "scores": [score.to_dict() for score in (result.scores if result.labels else [result.scores[0]])],
+            "scores": [score.to_dict() for score in (result.scores if labels_in(result) else [result.scores[0]])],
             **study,
             "notes": [asdict(note) for note in self.notes],
         }
@@ -192,9 +192,9 @@ def _tally(part: DecisionRule, result: Evaluation | None) -> Tally:
 
 def _results_of_parts(rule: DecisionRule, result: Evaluation) -> list[Evaluation | None]:
     """None for a label that the file cannot judge."""
-    if not result.labels:
+    if not labels_in(result):
         return [result]
-    by_label = {each.analysis.roles.label: each for each in result.labels.evaluations}
+    by_label = {each.analysis.roles.label: each for each in labels_in(result).evaluations}
     return [by_label.get(label) for label in rule.label_columns]
 
 
@@ -233,7 +233,7 @@ def verdict_on(
     findings = [each for limit in limits if limit not in on_gaps for each in judged(limit, rule, result, by)]
     parts = list(zip(rule.parts, _results_of_parts(rule, result), strict=True))
     for part, own in ((part, own) for part, own in parts if own):
-        title = f"a score for {part.outcome.label}" if result.labels else "a score"
+        title = f"a score for {part.outcome.label}" if labels_in(result) else "a score"
         findings += gap_findings(own, part.profile, on_gaps, title)
     findings += backwards_findings(rule, result)
     pairing = ""

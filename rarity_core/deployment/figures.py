@@ -14,6 +14,7 @@ from rarity_core.evaluation.metric import Assumptions, number_text, total_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.parity import Parity
 from rarity_core.evaluation.sweep import Counts
+from rarity_core.frozen.rule import labels_in
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.report import tables
@@ -61,7 +62,7 @@ def parts_of(result: Evaluation) -> tuple[str, dict[str, Estimates]]:
     """What the parts of the decision are called, and the figures of each."""
     if result.classes:
         return "class", _of_classes(result)
-    if result.labels:
+    if labels_in(result):
         return "label", {score.label: _of_score(score) for score in result.scores}
     found = {}
     for segment in result.scores[0].segments:
@@ -74,7 +75,7 @@ def totals_of(result: Evaluation) -> Estimates:
     if result.classes:
         totals = result.classes.totals
         return totals | {key: totals[same] for key, same in _SAME_AMONG_CLASSES.items()}
-    return dict(result.labels.totals) if result.labels else _of_score(result.scores[0])
+    return dict(labels_in(result).totals) if labels_in(result) else _of_score(result.scores[0])
 
 
 def title_of(key: str, result: Evaluation) -> str:
@@ -130,7 +131,7 @@ def measures(limit: Limit, result: Evaluation, known: tuple[str, ...] = ()) -> l
     totals = totals_of(result)
     if limit.key in totals:
         return [_measure(limit.key, totals[limit.key], result)]
-    if not (result.classes or result.labels):
+    if not (result.classes or labels_in(result)):
         raise InputError(f"This rule has no {quoted(limit.key)}, which is a figure of many classes or labels.")
     noun, parts = parts_of(result)
     example = f"{limit.key if limit.key in next(iter(parts.values())) else 'sensitivity'}:{next(iter(parts))}"

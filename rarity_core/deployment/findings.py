@@ -10,7 +10,7 @@ from rarity_core.data.scores import counts_of
 from rarity_core.deployment.figures import measures, parts_of
 from rarity_core.deployment.limits import UNDECIDED, JudgedBy, Limit
 from rarity_core.evaluation.metric import number_text
-from rarity_core.frozen.rule import DecisionRule, Profile
+from rarity_core.frozen.rule import DecisionRule, Profile, labels_in
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.messages import quoted
 from rarity_core.results.evaluation import Evaluation
@@ -71,7 +71,7 @@ def _looks_met(limit: Limit, rounded: str) -> bool:
 
 def judged(limit: Limit, rule: DecisionRule, result: Evaluation, by: JudgedBy) -> list[Finding]:
     """A limit on each class, label or segment has a finding for each."""
-    known = rule.label_columns if result.labels else rule.decision.names
+    known = rule.label_columns if labels_in(result) else rule.decision.names
     return [
         replace(_finding(limit, each.name, each.estimate, each.shown, "estimate" if each.is_count else by), of=each.of)
         for each in measures(limit, result, known)
@@ -79,7 +79,7 @@ def judged(limit: Limit, rule: DecisionRule, result: Evaluation, by: JudgedBy) -
 
 
 def backwards_findings(rule: DecisionRule, result: Evaluation) -> list[Finding]:
-    """A failure for each score that clearly runs the wrong way. With its classes swapped, a file has a fine precision."""
+    """Failures for scores that clearly run the wrong way. With its classes swapped, a file has a fine precision."""
     aucs: dict[str | None, Estimate] = {None: result.scores[0].auc}
     if not rule.decision.has_one_outcome:
         aucs = {name: figures["auc"] for name, figures in parts_of(result)[1].items()}

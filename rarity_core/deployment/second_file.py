@@ -138,6 +138,4 @@ def project_verdict(opened: OpenProject, rule: DecisionRule, test: Evaluation) -
     here = mapped(rule, _checked(project).mapping(project.columns), table.frame.columns)
     by: JudgedBy = "bound" if project.checks.by_bound else "estimate"
     limits = limits_of(acting_checks(project.checks, rule))
-    return verdict_on(
-        here, test, limits, by, _rival(opened, rule, test), _checked(project).source.digest
-    )
+    return verdict_on(here, test, limits, by, _rival(opened, rule, test), _checked(project).source.digest)

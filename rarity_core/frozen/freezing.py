@@ -19,7 +19,7 @@ from rarity_core.frozen.decisions.threshold import Direction
 from rarity_core.frozen.mapping import FileMapping, mapped
 from rarity_core.frozen.own_data import profile_of, rounded, rule_on, score_of, without_score
 from rarity_core.frozen.rounding import frozen_threshold
-from rarity_core.frozen.rule import ChosenOn, DecisionRule, Expected, Figure
+from rarity_core.frozen.rule import ChosenOn, DecisionRule, Expected, Figure, labels_in
 from rarity_core.frozen.scores import (
     Rated,
 )
@@ -48,7 +48,7 @@ def _direction(scores: Scores) -> Direction:
     return "lower" if scores.lower else "higher"
 
 
-def _by_segment(scores: Scores, cut: SegmentThresholds) -> BySegment:
+def by_segment(scores: Scores, cut: SegmentThresholds) -> BySegment:
     assert scores.segments
     own = tuple((name, threshold) for name, threshold in cut.own if name != NO_SEGMENT)
     sharing = tuple(name for name in scores.segments.names if not cut.has_own(name))
@@ -59,7 +59,7 @@ def _cutting(analysis: Analysis, ranking: Ranking, cut: Cut) -> Threshold | BySe
     scores = ranking.scores
     exact = partial(frozen_threshold, score_of(analysis, ranking.column), analysis.data.table, scores)
     if isinstance(cut, SegmentThresholds):
-        return _by_segment(scores, cut).moved(exact)
+        return by_segment(scores, cut).moved(exact)
     threshold = exact(cut)
     return Threshold(_direction(scores), threshold, None if threshold is None else scores.scale.words.get(threshold))
 
@@ -158,12 +158,12 @@ def _expected(result: Evaluation, score: ScoreResult) -> Expected:
 
 def _expected_in_all(result: Evaluation) -> Expected:
     """The totals of many classes or labels."""
-    own = result.classes or result.labels
+    own = result.classes or labels_in(result)
     assert own
-    keys = ("macro_f1", "micro_f1") if result.labels else ("accuracy", "balanced_accuracy", "macro_f1")
+    keys = ("macro_f1", "micro_f1") if labels_in(result) else ("accuracy", "balanced_accuracy", "macro_f1")
     if result.classes and result.classes.can_abstain:
         keys = (*keys, "coverage")
-    if result.test and not result.seen_by and (tested := result.test.classes or result.test.labels):
+    if result.test and not result.seen_by and (tested := result.test.classes or labels_in(result.test)):
         return _figures(result, tested.totals, keys, _from_test(result.test))
     basis = "corrected for optimism" if own.expected else "as observed in these data"
     return _figures(result, own.expected or own.totals, keys, basis)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from rarity_core.data.labels import Positive, identity
 from rarity_core.data.scores import OPTIONAL_ROLES
-from rarity_core.data.table import folded, name_among, unknown_name
+from rarity_core.data.table import Table, folded, name_among, unknown_name
 from rarity_core.frozen.decisions import EachLabel, Stages, Threshold
 from rarity_core.frozen.rule import DecisionRule, with_labels
 from rarity_core.frozen.scores import Rated
@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 # The fields, anywhere in a rule or a project, whose texts are the names of columns.
 _OF_COLUMNS = {
     *("label", "scores", "lower", *OPTIONAL_ROLES, "audit", "run", "confidence_in", "predicted", "times_amount"),
-    *("column", "score", "active", "rival", "subgroup", "characteristics", "cases", "controls"),
+    *("column", "score", "active", "rival", "subgroup", "crossed_with", "characteristics", "cases", "controls"),
     *("risks", "risks_in_percent", "label_scores", "cutoffs_on"),
     *("drop", "numeric", "categorical", "rises", "falls"),
 }
@@ -72,6 +72,9 @@ class FileMapping:
         wanted = next((new for old, new in self.columns if folded(old) == folded(name)), name)
         alike = [each for each in headings if folded(each) == folded(wanted)]
         return alike[0] if len(alike) == 1 else wanted
+
+
+NO_MAPPING = FileMapping()
 
 
 def _of_labels(rule: DecisionRule, change: Callable[[DecisionRule], DecisionRule]) -> DecisionRule:
@@ -163,3 +166,16 @@ def require_columns(needed: Iterable[str], headings: Iterable[str], file: str) -
             f"Its columns are {listed(headings, 20)}. If it has another name there, say which.",
             {"renamed": {lacking[0]: "NAME"}},
         )
+
+
+def require_its_ratings(rule: DecisionRule, table: Table) -> None:
+    """A project holds several cut-offs as places in an order of words, so they cannot follow a new order."""
+    score = rule.score
+    if isinstance(score, Rated) and len(rule.decision.cutoffs) > 1 and table.has(score.column):
+        words = [word for _, word in sorted(table.scale(score.column).words.items())]
+        if list(map(identity, words)) != list(map(identity, score.words)):
+            raise InputError(
+                f"The frozen cut-offs are for the ratings {listed(score.words, 30)} of {quoted(score.column)}, and "
+                "this file has others. Choose again, or export the rule and check that with the new order.",
+                {"choose_again": True},
+            )

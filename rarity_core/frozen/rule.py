@@ -225,3 +225,7 @@ def with_labels(rule: DecisionRule, parts: list[DecisionRule]) -> DecisionRule:
     first = parts[0]
     profile = replace(first.profile, of_labels=tuple(each.profile for each in parts))
     return replace(rule, score=first.score, decision=EachLabel(tuple(labels)), outcome=first.outcome, profile=profile)
+
+
+def labels_in(result: object) -> object:
+    return getattr(result, "labels", None)

@@ -78,7 +78,7 @@ def check_files(data: Data, given: Given, *outputs: Path | None) -> None:
 
 
 def _opened(data: Data, command: str, given: Given) -> OpenProject:
-    mapping = FileMapping(given.get("renamed", ()))
+    mapping = FileMapping(given.get("renamed", ()), classes=given.get("renamed_classes", ()))
     opening = partial(open_input, data, given.get("with_data"), "save" in given, mapping)
     try:
         return opening(choose_again=bool(given.get("choose_again")))

@@ -1,6 +1,6 @@
 """The options for a project on other data than its own."""
 
-from rarity_core.frozen.mapping import FileMapping, check_mapping
+from rarity_core.frozen.mapping import FileMapping, check_classes, check_mapping
 from rarity_core.messages import InputError
 from rarity_core.options.kinds import Pair
 from rarity_core.options.option import Given
@@ -26,3 +26,14 @@ def renamed(opened: OpenProject, pairs: tuple[Pair, ...], given: Given) -> None:
     headings = headings_of(opened.second_data_file(), second.source)
     check_mapping(FileMapping(pairs), columns_in_use(opened.project), headings)
     opened.set("second_file.scores", tuple(dict((*second.scores, *pairs)).items()))
+
+
+def renamed_classes(opened: OpenProject, pairs: tuple[Pair, ...], given: Given) -> None:
+    if "with_data" in given or not pairs:
+        return
+    second = opened.project.second_file
+    if second is None:
+        raise InputError("Renamed classes are for a project on a newer file, or with a second file.", "with_data")
+    for rule in opened.rules()[:1]:
+        check_classes(FileMapping(classes=pairs), rule)
+    opened.set("second_file.classes", tuple(dict((*second.classes, *pairs)).items()))

@@ -398,6 +398,8 @@ _OPTIONS = (
         Option("renamed", kinds.Pairs("COL=NAME"), "",
                "What the newer file, or else the project's second file, calls a column.", {"crp": "CRP_mg_l"},
                write=other_file.renamed),
+        Option("renamed_classes", kinds.Pairs("OLD=NEW"), "", "What that file calls a class, a stage or a segment.",
+               {"yes": "ill"}, flag="--renamed-class", write=other_file.renamed_classes),
     ),
     *panel(
         "Workers", (*TRAINING, "serve"), Step.OPEN,

@@ -86,12 +86,13 @@ class SecondFile:
     group: str | None = None  # its own, where the first file has none or calls it otherwise
     audit: str | None = None  # the same
     censored: Positive | None = None  # its own values for censoring, if they differ
+    classes: tuple[tuple[str, str], ...] = ()  # a class, stage or segment of the first file, and its name here
 
     def mapping(self, first: Roles) -> FileMapping:
         """New rating words are not in it, since both files always have the same order."""
         label = ((first.label, self.label),) if self.label else ()
         group = ((first.group, self.group),) if first.group and self.group else ()
-        return FileMapping((*label, *group, *self.scores), self.positive)
+        return FileMapping((*label, *group, *self.scores), self.positive, classes=self.classes)
 
 
 @dataclass(frozen=True)
@@ -190,6 +191,7 @@ class Checks:
     next_study: NextStudy = field(default_factory=NextStudy)
     characteristics: tuple[str, ...] | None = None  # of the patients, for a report. None stands for the analysis's own
     limits: tuple[Constraint, ...] = ()  # that the rule must meet in the second file
+    named_limits: tuple[tuple[str, bool, float], ...] = ()  # the same, on such as "macro_f1"; True is for a floor
     by_bound: bool = False  # a whole interval must meet them, and not only the estimate
     against: str | None = None  # a column of the second file that the rule must be no worse than
     against_is_lower: bool = False  # its low values mean positive

@@ -22,7 +22,7 @@ from rarity_core.evaluation.classes.deciders import Decider
 from rarity_core.evaluation.classes.picking import decider_of
 from rarity_core.evaluation.job import proposed_job
 from rarity_core.evaluation.rules import Criterion
-from rarity_core.frozen.freezing import freeze, rule_at
+from rarity_core.frozen.freezing import class_rule, freeze, rule_at
 from rarity_core.frozen.mapping import mapped
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.inference.intervals.estimate import Estimate
@@ -386,6 +386,8 @@ class OpenProject:
         rules = []
         with suppress(InputError):  # choices that do not fit the data yet have no rules
             analysis = self.analysis()
+            if analysis.classes:
+                return (class_rule(analysis, decision.classes, project.source.digest, project.frozen),)
             for ranking in analysis.rankings:
                 point = decision.point_of(ranking)
                 with suppress(InputError):
@@ -450,6 +452,8 @@ class OpenProject:
         key = (prepared, roles, project.new_groups_only, project.as_is)
         tested = self.cache("test", key, lambda: testing.of_test_rows(project, prepared, roles), keep=2)
         exposures = [(score.column, self._exposure(ranking, score.point)) for ranking, score in result.ranked]
+        if result.classes:  # it is not recorded which rows were in view when they were set by hand
+            exposures = [(result.scores[0].column, "unknown" if result.classes.choice.chosen_here else None)]
         return seen.with_exposures(testing.with_test(result, tested), exposures)
 
     def _exposure(self, ranking: Ranking, point: OperatingPoint) -> Exposure | None:
@@ -483,4 +487,6 @@ class OpenProject:
         return self.cache("second analysis", key, tested, keep=2)
 
     def with_second_file(self, result: Evaluation) -> Evaluation:
-        return testing.with_test(result, self.second_analysis(result.analysis.roles))
+        assert self.project.second_file
+        mapping = self.project.second_file.mapping(self.project.columns)
+        return testing.with_test(result, self.second_analysis(result.analysis.roles), mapping)

@@ -23,8 +23,8 @@ from rarity_core.data.scores import OPTIONAL_ROLES, Roles, with_real_names
 from rarity_core.data.table import ReadOptions, Table, folded
 from rarity_core.data.terms import Combination, MappingMethod, calibrated_name, is_categorical, times_amount_name
 from rarity_core.frozen.equations import require_risks
-from rarity_core.frozen.freezing import formula_of, frozen_mapping, frozen_model
-from rarity_core.frozen.mapping import require_columns, with_columns_renamed
+from rarity_core.frozen.mapping import require_columns, require_its_ratings, with_columns_renamed
+from rarity_core.frozen.own_data import formula_of, frozen_mapping, frozen_model
 from rarity_core.frozen.scores import CalibratedRisk, Equation, Logistic, Score, TimesAmount
 from rarity_core.inference.markers.screen import Screen
 from rarity_core.inference.models.calibrated import Calibrated, calibrate
@@ -168,6 +168,7 @@ def columns_in_use(project: Project) -> list[str]:
     """Those of a file that its scores are made from and judged by."""
     columns = project.columns
     names = [columns.label, *columns.scores, *(getattr(columns, role) for role in OPTIONAL_ROLES)]
+    names += dict(columns.class_scores).values()
     names += [*columns.run, *sources_in_use(project), *terms_in_use(project), *dict(columns.confidence_in).values()]
     names += [condition.column for condition in (*project.rows.where, *project.rows.test_where)]
     if classes := project.source.classes:
@@ -238,6 +239,8 @@ def _on_frozen_scales(table: Table, project: Project) -> Table:
     columns = {each.column: each for rule in project.frozen_now for each in rule.reading.columns}
     for column in (each for name, each in columns.items() if name in used and table.has(name)):
         table = column.on_first_scale(table)
+    for rule in project.frozen_now:
+        require_its_ratings(rule, table)
     return table
 
 

@@ -27,7 +27,7 @@ def test_version_1_opens_and_decides_as_it_did():
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('"version": 1', '"version": 2', "newer Rarity Lab"),
+        ('"version": 1', '"version": 3', "newer Rarity Lab"),
         ('"version": 1', '"version": true', "version"),
         ('"Rarity Lab rule"', '"other"', "not a Rarity Lab rule"),
         ('"threshold": 100.0', '"threshold": "100"', "decision.threshold"),

@@ -9,7 +9,7 @@ from tests.laws.study import with_needs
 NOT_TRIED = (
     *("screen", "skip", "pick"),  # they change what every other column means; tests/markers has their laws
     *("jobs", "scheduler"),  # they choose the processes, and tests/parallel shows that no result depends on that
-    *("choose_again", "renamed"),  # they need a project that was made on another file, as in tests/frozen
+    *("choose_again", "renamed", "renamed_classes"),  # they need a project from another file, as in tests/frozen
     *("reader", "modality", "rating", "readings"),  # they need a table of readings, as in tests/readers
     # A decision among several classes goes with few other options. tests/classes has its laws.
     *("class_scores", "stages", "class_costs", "class_rule", "class_weights", "stage_cutoffs"),

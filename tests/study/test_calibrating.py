@@ -41,7 +41,7 @@ def peer(method, scores, y, weights=None, increasing=True):
 
 def risks_of(result, frame):
     """By the rule's file."""
-    return apply_rule(read_rule(rule_json(freeze(result))), from_frame(frame)).scores
+    return apply_rule(read_rule(rule_json(freeze(result))), from_frame(frame))[0].scores
 
 
 @pytest.mark.parametrize("method", METHODS)

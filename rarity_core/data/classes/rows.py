@@ -165,8 +165,6 @@ def class_rows(data: ScoredTable) -> ClassRows:
         notes.append(Note("rows_dropped", f"{counted(dropped, 'row')} left out for a missing label or score."))
     rows = ClassRows(tuple(members), columns, truth[places], values, places, design, bool(roles.stages), dropped)
     if empty := [name for name, size in zip(rows.names, rows.sizes, strict=True) if not size]:
-        if roles.stages and not table.part:
-            raise InputError(f"No row with a score has the stage {listed(empty)}. Leave it out of the stages.")
         text = f"No row has the class {listed(empty)}. It can be decided, but it has no recall and no AUC."
         notes.append(Note("class_without_cases", text))
     return replace(rows, notes=tuple(notes))

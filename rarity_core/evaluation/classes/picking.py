@@ -12,7 +12,7 @@ from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.classes.deciders import Decider, HighestScore, StageCutoffs
 from rarity_core.evaluation.classes.stage_search import best_cutoffs, mass_by_value
 from rarity_core.evaluation.classes.weight_search import best_level, best_weights
-from rarity_core.messages import InputError
+from rarity_core.messages import InputError, listed
 
 
 def acting(rows: ClassRows, choice: ClassChoice) -> ClassChoice:
@@ -63,6 +63,9 @@ def _decider(rows: ClassRows, choice: ClassChoice) -> Decider:
             "A class's weight multiplies its score, so the scores must be from 0 up, as probabilities are. "
             "These have negative values. Give probabilities, or leave out the weights and the rule."
         )
+    if choice.objective and rows.are_stages and not rows.sizes.all():
+        empty = [name for name, size in zip(rows.names, rows.sizes, strict=True) if not size]
+        raise InputError(f"No row with a score has the stage {listed(empty)}. Leave it out of the stages.")
     if choice.objective:
         return picked(rows, choice)
     if rows.are_stages:

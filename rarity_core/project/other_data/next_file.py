@@ -9,7 +9,7 @@ from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.data.table import ReadOptions, folded
 from rarity_core.frozen.decisions import BySegment
 from rarity_core.frozen.freezing import kept_class_rule
-from rarity_core.frozen.mapping import FileMapping, check_classes, check_mapping, mapped, require_columns
+from rarity_core.frozen.mapping import NO_MAPPING, FileMapping, check_classes, check_mapping, mapped, require_columns
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.frozen.scores import Rated, TimesAmount
 from rarity_core.messages import InputError, Note, listed, quoted
@@ -24,7 +24,6 @@ from rarity_core.project.other_data.second_file import lacking_notes, present_po
 from rarity_core.project.saved_cutoffs import Direction
 
 DATA_DIFFER = "data_differ"
-NO_MAPPING = FileMapping()
 _NO_OVERRIDES = ReadOptions()
 
 

@@ -113,7 +113,9 @@ def _doubts(table: Table, project: Project, roles: Roles, file: DataFile) -> lis
     here = tables.with_headings(project, project.second_file.mapping(project.columns).heading)
     columns = tables.terms_in_use(here)
     terms = [name for name in table.real_names(filter(table.has, columns)) if not is_categorical(table, name)]
-    scores = table.real_names(filter(table.has, (*roles.scores, *tables.sources_in_use(here))))
+    scores = table.real_names(
+        filter(table.has, (*roles.scores, *dict(roles.class_scores).values(), *tables.sources_in_use(here)))
+    )
     used = InUse(table, replace(roles, scores=scores), tuple(terms))
     doubts = [*workbooks.hidden_rows(table), *doubts_about_cells(used)]
     doubts += _new_ratings(table, project, used.measured)

@@ -114,11 +114,23 @@ def present_positive(classes: Classes, wanted: Positive | None) -> Positive | No
     return names[0] if len(names) == 1 else names or None
 
 
+def with_present_class(roles: Roles, classes: Classes) -> Roles:
+    """Among several classes the positive one is only the one in view, so another can stand in for it."""
+    positive = present_positive(classes, roles.positive)
+    if positive is None or (isinstance(positive, tuple) and len(positive) == len(classes.names)):
+        positive = classes.proposed_positive()
+    own = [column for name, column in roles.class_scores if classes.find(name) == classes.find(positive)]
+    return replace(roles, positive=positive, scores=tuple(own) or roles.scores)
+
+
 def second_positive(second: SecondFile, first: Roles, table: Table) -> Positive | None:
     classes = require_two(classes_of(table, column_for(second, first, first.label)))
     if cases := table.made_by("cases"):
         return cases[0]
-    chosen = present_positive(classes, second.positive) or present_positive(classes, first.positive)
+    wanted = first.positive and second.mapping(first).positive_of(first.positive)
+    if first.decides_classes:
+        return with_present_class(replace(first, positive=wanted), classes).positive
+    chosen = present_positive(classes, wanted) or present_positive(classes, first.positive)
     return chosen or classes.known_positive
 
 
@@ -156,12 +168,13 @@ def second_roles(
     def heading(name: str | None) -> str | None:
         return name if name in derived else heading_for(second, first, table, name)
 
-    def needed(name: str | None) -> str | None:
+    def needed(name: str | None, by: str = "the follow-up time") -> str | None:
         if name and not heading(name):
-            text = f"It has no column {quoted(name)}, which the follow-up time needs. Say what it is called."
+            text = f"It has no column {quoted(name)}, which {by} needs. Say what it is called."
             raise InputError(text, {"renamed": {name: "NAME"}})
         return heading(name)
 
+    mapping = second.mapping(first)
     label = heading(first.label)
     if label is None:
         raise InputError(f"It has no column {quoted(column_for(second, first, first.label))}. Choose its label.")
@@ -187,6 +200,11 @@ def second_roles(
         censored=second_censored(second, first, table),
         time=needed(first.time),
         time_start=needed(first.time_start),
+        segment=needed(first.segment, "a threshold for each segment"),
+        class_scores=tuple(
+            (mapping.class_name(name), needed(column, "the decision") or column) for name, column in first.class_scores
+        ),
+        stages=tuple(map(mapping.stage_name, first.stages)),
         run=tuple(filter(None, map(heading, first.run))),
         confidence_in=tuple(
             (column, column_for(second, first, predicted))
@@ -194,6 +212,8 @@ def second_roles(
             if (column := heading(name))
         ),
     )
+    if roles.class_scores:
+        roles = with_present_class(roles, classes_of(table, label))
     return roles, tuple(tested.values())
 
 

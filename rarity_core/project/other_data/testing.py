@@ -1,6 +1,5 @@
 """The thresholds, frozen, on cases that had no part in choosing them: test rows, or a second file."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,29 +7,32 @@ import pandas as pd
 
 from rarity_core.data.labels import classes_of
 from rarity_core.data.probabilities import with_probabilities
-from rarity_core.data.ratings import rating_at, threshold_on
 from rarity_core.data.risks import with_scale_of_first
 from rarity_core.data.rows import split
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
 from rarity_core.data.terms import is_categorical
-from rarity_core.evaluation.analysis import Analysis, Ranking, analyse
-from rarity_core.frozen.freezing import formula_of, frozen_column
-from rarity_core.frozen.mapping import with_columns_renamed
-from rarity_core.frozen.rounding import frozen_threshold, threshold_among
+from rarity_core.evaluation.analysis import Analysis, analyse
+from rarity_core.frozen.mapping import NO_MAPPING, FileMapping, with_columns_renamed
+from rarity_core.frozen.own_data import frozen_column
 from rarity_core.inference.tests.head_to_head import Match
-from rarity_core.inference.thresholds.operating_point import Cutoff
 from rarity_core.messages import InputError, Note, listed, quoted
 from rarity_core.project import tables
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project
 from rarity_core.project.other_data import overlap, second_file
+from rarity_core.project.other_data.frozen_choices import NONE_ALONE
+from rarity_core.project.other_data.frozen_cuts import frozen_classes, frozen_cutoff
 from rarity_core.project.other_data.second_doubts import settled_rows
 from rarity_core.project.tables import Prepared
 from rarity_core.results.evaluating import evaluate_analysis
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
 
 Tested = tuple[Analysis, tuple[str, ...]]  # with the first table's column for each of its scores
+
+
+def _analysed(table: Table, roles: Roles) -> Analysis:
+    return analyse(table, replace(roles, min_segment=NONE_ALONE) if roles.segment else roles)
 
 
 def of_test_rows(project: Project, prepared: Prepared, roles: Roles) -> Tested:
@@ -38,6 +40,9 @@ def of_test_rows(project: Project, prepared: Prepared, roles: Roles) -> Tested:
     assert prepared.test
     test = overlap.with_new_groups(prepared.test, prepared.table, project)
     classes = classes_of(test, roles.label)
+    in_view = roles.scores
+    if roles.decides_classes:
+        roles = second_file.with_present_class(roles, classes)
     positive = second_file.present_positive(classes, roles.positive)
     if positive is None or len(classes.names) < 2:
         raise InputError(f"The test rows ({test.part}) do not hold both classes. Hold out other rows, or more.")
@@ -49,7 +54,8 @@ def of_test_rows(project: Project, prepared: Prepared, roles: Roles) -> Tested:
         test = replace(test, notes=(*test.notes, note))
     lower = tuple(name for name in roles.lower if name in scores)
     weight = None if roles.audit else roles.weight  # the test rows get their own audit's weights
-    return analyse(test, replace(roles, scores=scores, lower=lower, positive=positive, weight=weight)), scores
+    analysis = _analysed(test, replace(roles, scores=scores, lower=lower, positive=positive, weight=weight))
+    return analysis, in_view if roles.class_scores else scores
 
 
 def _repeated_rows(project: Project, file: DataFile, first: Table, second: Table) -> pd.Series:
@@ -88,6 +94,7 @@ def rows_in_both(project: Project, file: DataFile, first: Table, second: Table) 
 def _on_first_scales(table: Table, first: Table, project: Project, heading: Callable[[str], str]) -> Table:
     """Its limits and percentages count as those of the first file do."""
     measured = (*project.columns.scores, *tables.sources_in_use(project), *tables.terms_in_use(project))
+    measured += tuple(dict(project.columns.class_scores).values())
     for name in first.real_names(filter(first.has, measured)):
         if table.has(heading(name)) and not (is_categorical(first, name) or first.scale(name).formula):
             column = frozen_column(first, name, is_measured=True)
@@ -127,26 +134,14 @@ def of_second_file(project: Project, file: DataFile, whole: Table, prepared: Pre
     here = tables.with_headings(project, heading)
     table = tables.with_names(tables.with_computed(tables.merged(table, here, roles), formulas), project.names)
     table = replace(table, notes=(*second_file.lacking_notes(first, roles), *table.notes))
-    return analyse(table, replace(roles, group=None) if project.per_group else roles), tested
+    return _analysed(table, replace(roles, group=None) if project.per_group else roles), tested
 
 
-def _frozen(table: Table, first: Ranking, score: ScoreResult, tested: Ranking) -> Cutoff:
-    """A threshold on ratings goes by its word, whatever number that has in the test."""
-    threshold = score.threshold
-    if not tested.scores.scale.computed:  # test rows have had their part in how many digits it needs
-        threshold = frozen_threshold(formula_of(table, first.column), table, first.scores, threshold)
-        threshold = threshold_among(tested.scores, table, first.scores, threshold)
-    threshold = threshold_on(tested.scores.scale, threshold, rating_at(score.scale, threshold))
-    if threshold is not None and math.isnan(threshold):
-        raise InputError(f"Its {quoted(tested.column)} has no value at which to apply {score.rule}.")
-    return Cutoff(threshold, "prespecified")
-
-
-def with_test(result: Evaluation, tested: Tested) -> Evaluation:
+def with_test(result: Evaluation, tested: Tested, mapping: FileMapping = NO_MAPPING) -> Evaluation:
     analysis, columns = tested
     scores = {score.column: (ranking, score) for ranking, score in result.ranked}
     cutoffs = tuple(
-        _frozen(result.analysis.data.table, *scores[column], ranking)
+        frozen_cutoff(result.analysis.data.table, *scores[column], ranking, mapping)
         for column, ranking in zip(columns, analysis.rankings, strict=True)
     )
     subgroup = result.request.subgroup if result.request.subgroup in analysis.frame else None
@@ -154,6 +149,7 @@ def with_test(result: Evaluation, tested: Tested) -> Evaluation:
     request = replace(
         result.request,
         cutoffs=cutoffs,
+        classes=frozen_classes(result, analysis),
         stability=False,
         models=(),
         mappings=(),

@@ -7,6 +7,7 @@ import streamlit as st
 from rarity_core.deployment.figures import parts_of, title_of, totals_of
 from rarity_core.deployment.limits import EACH, GAP, Limit
 from rarity_core.evaluation.parity import Parity
+from rarity_core.frozen.rule import labels_in
 from rarity_core.project.open_project import OpenProject
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.parts import text, widgets
@@ -19,7 +20,7 @@ _GAPS = ("sensitivity", "fpr", "ppv", "flagged")
 def _titles(test: Evaluation) -> dict[str, str]:
     """Of the figures on offer, by the names that `--at-least` takes."""
     noun, parts = parts_of(test)
-    if test.classes or test.labels:
+    if test.classes or labels_in(test):
         titles = {key: title_of(key, test) for key in totals_of(test)}
     else:
         titles = {key + GAP: f"Gap in {Parity(key, 0).phrase}" for key in _GAPS}
@@ -29,7 +30,7 @@ def _titles(test: Evaluation) -> dict[str, str]:
 
 
 def _usual(test: Evaluation) -> list[str]:
-    if not (test.classes or test.labels):
+    if not (test.classes or labels_in(test)):
         return [f"sensitivity{GAP}", f"sensitivity:{EACH}"]
     abstains = bool(test.classes and test.classes.can_abstain)
     return ["macro_f1", "coverage" if abstains else "accuracy" if test.classes else "micro_f1", f"sensitivity:{EACH}"]
@@ -61,7 +62,7 @@ def choose_named_limits(opened: OpenProject, test: Evaluation) -> None:
         st.number_input(label, value=None, step=0.01, format="%g", placeholder="No limit", width=200, **keywords)
     if has_parts:
         st.selectbox(
-            "Another figure" if test.classes or test.labels else "Another, by segment",
+            "Another figure" if test.classes or labels_in(test) else "Another, by segment",
             [name for name in titles if name not in names],
             None,
             format_func=titles.__getitem__,

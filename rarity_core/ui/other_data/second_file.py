@@ -6,13 +6,13 @@ from functools import partial
 
 import streamlit as st
 
-from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.classes.rows import MAX_CLASSES
+from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.data.labels import classes_of
 from rarity_core.data.segments import MAX_VALUES
+from rarity_core.data.table import ReadOptions, Table
 from rarity_core.frozen.decisions import BySegment, Stages
 from rarity_core.frozen.rule import DecisionRule
-from rarity_core.data.labels import classes_of
-from rarity_core.data.table import ReadOptions, Table
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.project.data_file import DataFile, ExtractedFile
 from rarity_core.project.description import SecondFile, Source
