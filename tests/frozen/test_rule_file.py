@@ -35,7 +35,7 @@ def test_version_1_opens_and_decides_as_it_did():
         ('"threshold": 100.0', '"threshold": 1' + "0" * 400, "damaged"),
         ('"threshold": 100.0', '"threshold": 100.0, "threshold": 5', "given twice"),
         (', "threshold": 100.0', "", "decision.threshold"),
-        ('"direction": "higher", ', "", "decision.direction"),
+        ('"direction": "higher", ', "", "decision.threshold.direction"),
         ('"missing"', '"mising"', "mising"),
         ('"intercept": -4.0', '"intercept": 1e999', "intercept"),
         ('"kind": "logistic"', '"kind": "forest"', "forest"),
