@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from rarity_core.evaluation.rules import BREAK_EVEN, Criterion, NoThresholdError
 from rarity_core.evaluation.segments.problem import Problem, sums_at
-from rarity_core.evaluation.sweep import Floats, Rows
+from rarity_core.evaluation.sweep import Counts, Floats, Rows
 
 # Work is counted in sums tried, and not in seconds, so that every machine gives the same result.
 FULL = 2e8
@@ -137,8 +137,8 @@ class Search:
 
     def spans(self, rows: Rows) -> Floats:
         """For each limit on a gap, the lowest and the highest value among the parts."""
-        counts = [sweep.counts(row) for sweep, row in zip(self.problem.sweeps, rows, strict=True)]
-        values = np.array([[limit.values(each) for each in counts] for limit in self.limits]).reshape(-1, len(rows))
+        cells = np.array([sweep.counts(row) for sweep, row in zip(self.problem.sweeps, rows, strict=True)])
+        values = np.reshape([limit.values(Counts(*cells.T)) for limit in self.limits], (-1, len(rows)))
         return np.column_stack((values.min(axis=1), values.max(axis=1)))
 
     def excess(self, rows: Rows) -> Floats:

@@ -24,7 +24,7 @@ from rarity_core.inference.tests.fold_means import corrected_error
 from rarity_core.interruption import report_step
 
 FOLDS = 5
-_LARGE = 100_000  # rows, above which the folds are drawn twice and not five times
+_LARGE = 100_000  # rows, above which the folds are drawn twice and not five times, as they are with a limit on a gap
 
 Finding = Literal["better", "worse", "unclear"]
 
@@ -126,7 +126,7 @@ def held_out(
 ) -> HeldOut | None:
     """None if too few folds can meet the rule. `whole` is the sweep of all the rows."""
     mass = parts.scores.units.mass
-    repeats = 2 if len(mass) > _LARGE else 5
+    repeats = 2 if len(mass) > _LARGE or rule.parity else 5
     of_parts = [_Recount(part.sweep, parts, part.rows) for part in parts.parts]
     of_whole = _Recount(whole, parts, slice(None))
     found = []
