@@ -4,18 +4,23 @@ from rarity_core.inference.markers.ranked import has_picks
 from rarity_core.results.leader import auc_answer
 from rarity_core.ui import shell
 from rarity_core.ui.curves import charts, markers
+from rarity_core.ui.curves.classes import show_class_curves
 from rarity_core.ui.curves.cutoffs import show_cutoffs
 from rarity_core.ui.curves.head_to_head import show_head_to_head
 from rarity_core.ui.curves.risks import show_risks
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import require_answers
 from rarity_core.ui.parts.heading import show_scored_heading
+from rarity_core.ui.parts.working import PageEnded
 from rarity_core.ui.session.browser_tab import workspace
 
 shell.guard()
 opened = workspace().scored()
 require_answers(opened)
 show_scored_heading(opened)
+if opened.analysis().classes:
+    show_class_curves(opened)
+    raise PageEnded
 result = opened.evaluation()
 answer = auc_answer(result)
 text.answer(answer.headline, answer.detail)

@@ -5,7 +5,9 @@ from rarity_core.ui.other_data.tab import TITLE, show_other_data
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import require_answers
 from rarity_core.ui.parts.heading import show_scored_heading
+from rarity_core.ui.parts.working import PageEnded
 from rarity_core.ui.session.browser_tab import workspace
+from rarity_core.ui.validate.classes import show_class_validation
 from rarity_core.ui.validate.holding import show_holding
 from rarity_core.ui.validate.next_study import show_next_study
 from rarity_core.ui.validate.over_time import has_dates, show_over_time
@@ -15,6 +17,9 @@ shell.guard()
 opened = workspace().scored()
 require_answers(opened)
 show_scored_heading(opened)
+if opened.analysis().classes:
+    show_class_validation(opened)
+    raise PageEnded
 text.notes(note for note in opened.ranking().notes if note.code == "auc_below_half")
 views = {
     "Will it hold?": lambda: show_holding(opened),

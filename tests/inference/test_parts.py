@@ -3,10 +3,9 @@
 import math
 
 import numpy as np
-import pandas as pd
 import pytest
 import statsmodels.api as sm
-from scipy.special import logit, softmax
+from scipy.special import logit
 from sklearn.metrics import brier_score_loss, recall_score, roc_auc_score
 
 import rarity_core as rl
@@ -19,7 +18,6 @@ from rarity_core.evaluation.risks import information, net_benefit, reliability
 from rarity_core.figures.curves import least_costs
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.models.calibration import calibration_of
-from rarity_core.inference.models.multiclass import multiclass, propose_class_columns
 from rarity_core.inference.tests.subgroups import subgroups_of
 from tests.helpers import rare_scores, sweep
 
@@ -64,17 +62,6 @@ def test_subgroups_agree_with_scikit_learn():
         assert group.estimates["auc"].value == pytest.approx(roc_auc_score(truth, rows.logistic_model))
         assert group.estimates["sensitivity"].value == pytest.approx(recall_score(truth, rows.logistic_model >= 0.4))
     assert not missing.estimates["sensitivity"].is_defined and missing.estimates["specificity"].has_interval
-
-
-def test_several_classes_agree_with_scikit_learn():
-    rng = np.random.default_rng(0)
-    codes = rng.choice(3, 300, p=[0.7, 0.2, 0.1])
-    risks = softmax(rng.normal(size=(300, 3)) + np.eye(3)[codes], axis=1)
-    frame = pd.DataFrame(risks, columns=["p_cat", "p_dog", "p_emu"]).assign(kind=np.array(["cat", "dog", "emu"])[codes])
-    data = scored_table(from_frame(frame), Roles("kind", ("p_emu",), "emu"))
-    found = multiclass(data, propose_class_columns(data))
-    assert found.macro == pytest.approx(roc_auc_score(codes, risks, multi_class="ovr"))
-    assert found.hand_till == pytest.approx(roc_auc_score(codes, risks, multi_class="ovo"))
 
 
 def test_typed_classifiers_by_hand():

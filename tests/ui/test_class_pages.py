@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from rarity_core.data.samples import FOLDER
+from rarity_core.project.open_project import OpenProject
 
 GLASS = pd.read_csv(FOLDER / "glass_scored.csv")
 FIBROSIS = pd.read_csv(FOLDER / "fibrosis.csv")
@@ -43,3 +44,13 @@ def test_stages_are_ordered_by_their_words_and_can_be_swapped(dashboard):
     assert "Flip the score" in visitor.text
     visitor.enter("True class (the label)", "sex")
     assert not draft.columns.stages and not visitor.errors
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(("key", "area"), [("glass_scored", "Hand and Till"), ("fibrosis", "olume under the surface")])
+def test_the_pages_speak_of_the_whole_study(dashboard, key, area):
+    visitor = dashboard(OpenProject.of_sample(key))
+    visitor.go_to("curves")
+    assert area in visitor.text and "positive:" not in visitor.text
+    visitor.go_to("validate")
+    assert "Balanced accuracy" in visitor.text and "ensitivity" not in visitor.text and not visitor.errors

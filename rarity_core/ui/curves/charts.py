@@ -14,7 +14,6 @@ from rarity_core.report.sections.readers import auc_table, reader_section
 from rarity_core.report.sections.screen import ranked_section
 from rarity_core.report.sections.segments import segment_section
 from rarity_core.results.evaluation import Evaluation
-from rarity_core.ui.curves.classes import show_classes
 from rarity_core.ui.curves.margin import show_margin
 from rarity_core.ui.curves.published import show_published
 from rarity_core.ui.parts import text, widgets
@@ -114,7 +113,6 @@ def show_curves(opened: OpenProject, result: Evaluation) -> None:
         "Cost": lambda: show_cost(result),
         "Gain and lift": lambda: show_gain(result),
         "Hull": lambda: show_hull(result),
-        "All classes": lambda: show_classes(opened),
         PUBLISHED: lambda: show_published(opened),
     }
     if result.analysis.data.follow_up is None:
@@ -122,8 +120,6 @@ def show_curves(opened: OpenProject, result: Evaluation) -> None:
     del views["Hull" if any(score.readers for score in result.scores) else "Readers"]
     if not has_money(result):
         del views["Net saving"]
-    if len(result.analysis.data.labels.classes.names) == 2 or result.analysis.data.follow_up:
-        del views["All classes"]
     is_by_segment = result.scores[0].point.is_by_segment
     if is_by_segment:
         del views["By threshold"]

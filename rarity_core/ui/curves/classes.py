@@ -1,59 +1,68 @@
-"""The Curves page's view of several classes."""
-
-from functools import partial
+"""The Curves page for many classes or for stages."""
 
 import pandas as pd
-import streamlit as st
 
-from rarity_core.evaluation.metric import number_text
-from rarity_core.figures import parts as figures
-from rarity_core.inference.models.multiclass import multiclass, propose_class_columns
-from rarity_core.inference.tests.delong import auc_estimate
-from rarity_core.inference.tests.subgroups import MAX_GROUPS
+from rarity_core.figures.classes import class_roc, coverage_figure, drawn_classes, stage_figure
 from rarity_core.project.open_project import OpenProject
+from rarity_core.report.sections.classes import class_sections
+from rarity_core.results.classes import ClassResult
+from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.parts import text, widgets
 
 
-def _set_class_column(opened: OpenProject, name: str, column: str | None) -> None:
-    chosen = dict(opened.project.checks.class_columns) | {name: column or ""}
-    opened.set("checks.class_columns", tuple(chosen.items()))
+def _show_answer(found: ClassResult) -> None:
+    totals = found.totals
+    if not found.rows_used.are_stages:
+        text.answer(
+            f"Hand and Till's AUC is {totals['auc'].text()}.",
+            "It is the mean over all pairs of classes, whatever their sizes. The mean of each class's AUC against "
+            f"the rest is {totals['macro_auc'].text()}.",
+        )
+    elif totals["vus"].is_defined:
+        text.answer(
+            f"The volume under the surface is {totals['vus'].text()}.",
+            "It is the chance that the score puts one case from each stage in the right order.",
+        )
+    else:
+        text.answer("The volume under the surface needs cases of every stage.")
 
 
-def _class_columns(opened: OpenProject) -> dict[str, str | None]:
-    data = opened.analysis().data
-    numeric = [name for name in data.table.frame.columns if name != data.roles.label and data.table.looks_numeric(name)]
-    proposed = propose_class_columns(data)
-    chosen = dict(opened.project.checks.class_columns)
-    columns = {}
-    with st.expander("Each class's column of probabilities", expanded=None in proposed.values()):
-        for number, name in enumerate(proposed, 1):
-            column = chosen.get(name, proposed[name])
-            columns[name] = column if column in numeric else None
-            keywords = widgets.bound(
-                f"class-{number}-{opened.key}", columns[name], partial(_set_class_column, opened, name)
-            )
-            with st.container(horizontal=True, vertical_alignment="center", width=560):
-                text.plain(name)
-                st.selectbox(
-                    f"Column of class {number}", numeric, None, label_visibility="collapsed", width=300, **keywords
-                )
-    return columns
+def _show_roc(found: ClassResult) -> None:
+    names = found.names
+    aucs = [each["auc"] for each in found.of_classes]
+    if found.rows_used.are_stages:
+        title = "Each stage against the one before"
+        lines = [(f"{names[code]} against {names[code - 1]}", aucs[code].text()) for code in range(1, len(names))]
+    else:
+        title = "Each class against the rest"
+        lines = [(name, auc.text()) for name, auc in zip(names, aucs, strict=True)]
+    with widgets.chart_beside(class_roc(found), "classes", title):
+        text.results(pd.DataFrame(lines, columns=[title, "AUC"]))
+        if (drawn := len(drawn_classes(found))) < sum(auc.is_defined for auc in aucs):
+            text.caption(f"The {drawn} with the lowest AUCs are drawn. The Threshold page shows any class's curve.")
 
 
-def show_classes(opened: OpenProject) -> None:
-    analysis = opened.analysis()
-    if len(analysis.data.labels.classes.names) > MAX_GROUPS:
-        text.plain(f"This view takes at most {MAX_GROUPS} classes.")
-        return
-    chosen = _class_columns(opened)
-    columns = {name: column for name, column in chosen.items() if column}
-    if len(columns) < len(chosen):
-        text.caption("This is for a model that gives a probability for every class. Choose each class's column.")
-        return
-    found = analysis.cache("classes", columns, lambda: multiclass(analysis.data, columns))
-    intervals = opened.project.decision.intervals
-    rows = [(name, auc_estimate(sweep, intervals).text()) for name, sweep in found.sweeps.items()]
-    rows += [("Macro average", number_text(found.macro)), ("Hand and Till's AUC", number_text(found.hand_till))]
-    with widgets.chart_beside(figures.roc_curves(found.sweeps), "classes", "Each class against the rest"):
-        text.results(pd.DataFrame(rows, columns=["Class, against the rest", "AUC"]))
-        text.caption(f"On {found.rows:,} rows. Hand and Till average over all pairs of classes, whatever their sizes.")
+def _show_coverage(result: Evaluation, found: ClassResult) -> None:
+    section = next(each for each in class_sections(result) if each.key == "coverage")
+    with widgets.chart_beside(coverage_figure(found), "coverage", section.title):
+        text.results(section.tables[0])
+        text.caption(section.caption)
+
+
+def show_class_curves(opened: OpenProject) -> None:
+    result = opened.evaluation()
+    found = result.classes
+    assert found
+    _show_answer(found)
+    text.notes((note for note in result.notes if note.code in ("auc_below_half", "data_differ")), most=2)
+    views = {"ROC": lambda: _show_roc(found)}
+    if found.rows_used.are_stages:
+        about = "The share of each stage that reaches each value"
+        views["By cut-off"] = lambda: widgets.chart(stage_figure(found), "stages", about)
+    else:
+        views["Accuracy against coverage"] = lambda: _show_coverage(result, found)
+    widgets.tabs("class curves", views)
+    text.caption(
+        f"Intervals are at {found.intervals.percent}. For calibration, precision-recall and the other curves, choose "
+        '"One class against the rest" on the Data page.'
+    )
