@@ -65,6 +65,8 @@ def _opening(opened: OpenProject, given: Given) -> startup.Opening:
     is_saved = bool(columns.scores or opened.project.comparison)
     if not is_saved:
         opened.set("report.with_stability", True)
+    if "class_scores" in given or given.get("all_classes"):
+        return _named(opened, given)
     if "cases" in given or "controls" in given:
         return _named(opened, given)
     if columns.label and ("scores" in given or "combine" in given or opened.roles().scores):

@@ -53,4 +53,4 @@ def test_the_pages_speak_of_the_whole_study(dashboard, key, area):
     visitor.go_to("curves")
     assert area in visitor.text and "positive:" not in visitor.text
     visitor.go_to("validate")
-    assert "Balanced accuracy" in visitor.text and "ensitivity" not in visitor.text and not visitor.errors
+    assert "accuracy 0.7" in visitor.answers[0] and "ensitivity" not in visitor.text and not visitor.errors

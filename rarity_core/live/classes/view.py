@@ -69,6 +69,6 @@ CLASSES = StudyView(
     payload=payload,
     with_message=with_message,
     request=lambda request, decision, _: replace(request, classes=decision.classes),
-    invitation="Drag a slider or the chart. For this the file holds counts by class at each stop, and no rows of the "
-    "table. With a score for each class, one control moves at a time.",
+    invitation="Drag a slider or the chart. For this the file holds the counts at each stop. It lists no rows, but a "
+    "count of 1 is a single case.",
 )

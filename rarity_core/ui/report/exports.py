@@ -15,6 +15,8 @@ from rarity_core.ui.parts import downloads, text, widgets
 
 def _held_text(result: Evaluation, with_times: bool) -> str:
     """What the HTML report holds of the user's rows."""
+    if result.analysis.roles.class_scores:
+        return "For dragging, the report holds the counts at each stop of a slider. A count of 1 is a single case."
     known = "class and amount" if result.analysis.roles.amount else "class"
     if with_times and can_move_horizon(result):
         known = "follow-up time and outcome"
