@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rarity_core.data.scale import Computed
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import Table
 from rarity_core.messages import InputError, quoted
@@ -41,6 +42,16 @@ def with_risks(table: Table, kept: Table, roles: Roles) -> Table:
         scale = with_risk_scale(kept, column, 100 if is_percent else 1).scale(column)
         table = replace(table, scales={**table.scales, column: scale})
     return table
+
+
+def with_short_thresholds(table: Table, roles: Roles) -> Table:
+    """A stated risk's long thresholds are then shown with the fewest digits that flag the same rows of this table."""
+    lower = table.real_names(filter(table.has, roles.lower))
+    scales = {
+        name: replace(table.scale(name), long_risks=Computed(table.numbers(name), name in lower))
+        for name in stated_risks(table, roles)
+    }
+    return replace(table, scales={**table.scales, **scales})
 
 
 def with_scale_of_first(table: Table, column: str, first: Table, first_column: str) -> Table:

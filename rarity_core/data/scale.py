@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rarity_core.data.units import Units
 
 _FEWEST_DIGITS = 4
+LONGEST_OWN = 12  # characters; a file's own number with no more than these is shown as it is
 
 
 def plain_number(value: float) -> str:
@@ -59,6 +60,7 @@ class Scale:
     is_ordinal: bool = False  # its numbers are only the ranks of its words
     corrected_auc: float | None = None  # for the risks of a model that was fitted on these same rows
     computed: Computed | None = None
+    long_risks: Computed | None = None  # for a file's own risks. Only what is shown is shortened, and no rule
     formula: object = None  # for a computed score: the frozen `Score` that works it out from a file's columns
     is_held_out: bool = False  # scores from a comparison
     is_held_out_risk: bool = False  # the same, and probabilities
@@ -72,6 +74,8 @@ class Scale:
             return self.words[value]
         if self.computed:
             value = self.computed.shortened(value)
+        elif self.long_risks and len(plain_number(value)) > LONGEST_OWN:
+            value = self.long_risks.shortened(value)
         return f"{plain_number(value)} {self.unit}".strip()
 
 

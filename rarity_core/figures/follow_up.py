@@ -8,7 +8,7 @@ from rarity_core.figures.scores import colour_of
 from rarity_core.figures.theme import UNDER_AXIS, add_band, add_guide, literal, new_figure
 from rarity_core.inference.follow_up.incidence import Incidence
 from rarity_core.messages import InputError
-from rarity_core.palette import GUIDE, OUTCOMES
+from rarity_core.palette import GUIDE
 from rarity_core.results.evaluation import Evaluation, ScoreResult
 from rarity_core.results.follow_up import FollowUpResult
 
@@ -53,11 +53,12 @@ def incidence_figure(result: Evaluation) -> go.Figure:
     height = "Probability of being event-free" if is_survival else "Cumulative incidence"
     figure = new_figure(_with_unit("Follow-up time", found), height, 470)
     marks = found.marks
-    sides = zip(side_names(score), (found.flagged, found.others), (OUTCOMES["tp"], OUTCOMES["tn"]), strict=True)
-    for place, (name, side, colour) in enumerate(each for each in sides if each[1].rows):
+    lines = ({"color": colour_of(result.analysis.rankings[0]), "width": 2.5}, {"color": GUIDE, "width": 1.5})
+    sides = zip(side_names(score), (found.flagged, found.others), lines, strict=True)
+    for place, (name, side, look) in enumerate(each for each in sides if each[1].rows):
         times = _steps(side.curve)
         risks = np.append(0, side.curve.at(times))
-        line = {"color": colour, "width": 2.5, "shape": "hv"}
+        line = look | {"shape": "hv"}
         heights = 1 - risks if is_survival else risks
         figure.add_scatter(x=np.append(0, times), y=heights, name=literal(name), mode="lines", line=line)
         _write_under_axis(figure, 2 * place, f"Number at risk, {literal(name)}")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rarity_core.data.scale import plain_number
+from rarity_core.data.scale import LONGEST_OWN, plain_number
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.curves import outline_rows, upper_hull
@@ -122,15 +122,16 @@ def _readers(sweep: Sweep) -> dict[str, Any]:
 
 
 def _shortened(sweep: Sweep, rows: Rows, marked: list[float | None]) -> list[tuple[float, float]]:
-    """The long thresholds of a computed score, each with the short number that flags the same rows."""
-    computed = sweep.scale.computed
+    """The long thresholds of a computed score or a risk, each with the short number that flags the same rows."""
+    computed = sweep.scale.computed or sweep.scale.long_risks
     if computed is None:
         return []
+    longest = _LONGEST_TYPED if sweep.scale.computed else LONGEST_OWN
     thresholds = [*sweep.thresholds[rows[1:]].tolist(), *marked]
     return [
         (threshold, computed.shortened(threshold))
         for threshold in thresholds
-        if threshold is not None and len(plain_number(threshold)) > _LONGEST_TYPED
+        if threshold is not None and len(plain_number(threshold)) > longest
     ]
 
 

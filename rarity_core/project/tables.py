@@ -16,7 +16,7 @@ from rarity_core.data.joining import joined_table
 from rarity_core.data.probabilities import with_probabilities
 from rarity_core.data.reader_layouts import Readings, by_reader_and_case
 from rarity_core.data.reshaping import stacked
-from rarity_core.data.risks import stated_risks, with_risks
+from rarity_core.data.risks import stated_risks, with_risks, with_short_thresholds
 from rarity_core.data.rows import filtered, one_row_each, split
 from rarity_core.data.scale import PLAIN, Computed
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles, with_real_names
@@ -257,9 +257,15 @@ class Prepared:
         return (*self.models, *self.mappings)
 
 
+def _has_all_its_values(project: Project) -> bool:
+    """Whether its thresholds meet no other values than the cells of its one table."""
+    return not (project.second_file or project.frozen_now or project.per_group)
+
+
 def choices_that_prepare(project: Project) -> tuple[object, ...]:
     """All that `prepared` depends on, besides its table."""
     columns = project.columns
+    shown = columns.risks + columns.risks_in_percent and (columns.lower, _has_all_its_values(project))
     if not (
         project.screen.is_on
         or project.rows.test_where
@@ -268,7 +274,7 @@ def choices_that_prepare(project: Project) -> tuple[object, ...]:
         or derived_names(project)
     ):
         risks = columns.risks + columns.risks_in_percent and (columns.scores, columns.risks, columns.risks_in_percent)
-        return project.names, project.rows, columns.label, columns.positive, columns.confidence_in, risks
+        return project.names, project.rows, columns.label, columns.positive, columns.confidence_in, risks, shown
     derived = (
         project.combined,
         project.equations,
@@ -278,7 +284,7 @@ def choices_that_prepare(project: Project) -> tuple[object, ...]:
         project.screen,
     )
     merging = project.per_group and (project.per_group, project.checks.subgroup)
-    return project.names, project.rows, merging, project.columns, derived, project.decision.intervals.seed
+    return project.names, project.rows, merging, project.columns, derived, project.decision.intervals.seed, shown
 
 
 def _mappings(
@@ -335,6 +341,8 @@ def prepared(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prep
     if stated := stated_risks(named, roles):
         asked = (named, stated, roles.risks_in_percent, project.rows.where)
         named = cache("risks", asked, partial(with_risks, named, filtered(named, project.rows.where), roles))
+        if _has_all_its_values(project):
+            named = cache("short thresholds", (named, roles.lower), partial(with_short_thresholds, named, roles))
     table, test = cache("split", (named, project.rows), lambda: split(named, project.rows))
     screen = screen_of(table, project, cache) if is_screened(project) else None
     if not (screen or test or project.per_group or derived_names(project)):

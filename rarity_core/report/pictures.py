@@ -197,7 +197,7 @@ class Picture:
             sentences.append(f"The {'symbols mark' if len(shown.scores) > 1 else 'symbol marks'} {rules}.")
         if self.style.band and self.kind == "calibration" and any(map(is_band, traces)):
             sentences.append(f"A band is a curve's pointwise {shown.request.intervals.percent} confidence interval.")
-        elif self.style.band and self.kind in ("roc", "test_roc") and any(map(is_band, traces)):
+        elif self.style.band and self.kind in ("roc", "test_roc", "auc_over_time") and any(map(is_band, traces)):
             sentences.append(
                 f"The band is a pointwise {shown.request.intervals.percent} confidence interval for the "
                 f"{'AUC' if self.kind == 'auc_over_time' else 'sensitivity'} of {shown.scores[0].name}."

@@ -4,9 +4,12 @@ import pytest
 
 import rarity_core as rl
 from rarity_core.figures.follow_up import incidence_figure
+from rarity_core.figures.scores import colour_of
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.storage.inputs import open_input
+from rarity_core.report.contents import report_of
 from tests.follow_up.cohorts import cohort_table, evaluated
+from tests.report.manuscripts import parts_of
 
 
 def test_a_saved_project_keeps_its_times_and_tests_a_file_that_is_coded_otherwise(tmp_path):
@@ -42,3 +45,17 @@ def test_a_report_names_the_horizon_and_the_methods():
     page = rl.html_report(result)
     for words in ("Risk by 24 months", "weighted for censoring", "Aalen OO", "Discrimination over time"):
         assert words in page
+
+
+def test_the_flagged_have_the_colour_of_their_score():
+    result = evaluated(cohort_table(), threshold=0)
+    assert incidence_figure(result).data[0].line.color == colour_of(result.analysis.rankings[0])
+
+
+@pytest.mark.thorough
+def test_a_manuscript_explains_its_band_and_asks_how_the_horizon_was_chosen(tmp_path):
+    evaluated(cohort_table(), threshold=0, save=tmp_path / "study.rarity")
+    parts = parts_of(report_of(open_input(tmp_path / "study.rarity", None, will_be_saved=False)))
+    lines = [line for part in parts.values() for line in part]
+    assert any(line.startswith("8a |") and "how the horizon was chosen" in line for line in lines)
+    assert any("The band is a pointwise 95% confidence interval for the AUC of a" in line for line in lines)

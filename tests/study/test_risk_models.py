@@ -120,3 +120,15 @@ def test_at_a_horizon_the_observed_risk_is_kaplan_and_meiers():
     observed = 1 - survival.surv_prob[survival.surv_times <= 5][-1]
     assert found.observed_expected.value == pytest.approx(observed / frame.p.mean())
     assert found.slope.low < 1 < found.slope.high and "by 5 years" in found.conclusion.detail
+
+
+def test_a_files_long_risks_are_shown_short_unless_other_values_will_meet_the_threshold():
+    frame = cohort(200).assign(late=np.arange(200) % 2)
+    result = rl.evaluate(frame, label="y", risk="p", test_where="late=1")
+    score = result.scores[0]
+    assert score.threshold in set(frame.p) and len(score.threshold_label) < 9
+    assert (frame.p >= float(score.threshold_label)).equals(frame.p >= score.threshold)
+    assert result.test.scores[0].rule == score.rule
+    assert rl.evaluate(frame, label="y", risk="p", threshold=0.2345678).scores[0].threshold_label == "0.2345678"
+    external = rl.evaluate(frame, label="y", risk="p", with_data=cohort(200, seed=1))
+    assert external.scores[0].rule == external.test.scores[0].rule == f"p ≥ {external.scores[0].threshold!r}"

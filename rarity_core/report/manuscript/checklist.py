@@ -54,6 +54,8 @@ def _row(item: Item, places: Places) -> tuple[str, str, str, str]:
     rest = item.rest
     if "calibration" in item.places and "calibration" not in places:
         rest = "Calibration"
+    if item.with_horizon and "follow_up" in places:
+        rest = f"{rest}; {item.with_horizon}"
     return item.number, item.topic, "; ".join(where), rest
 
 

@@ -15,6 +15,10 @@ class Item:
     places: tuple[str, ...] = ()
     rest: str = ""
     only_with: str = ""  # without this place, the item does not apply
+    with_horizon: str = ""  # what the authors must also add in a study with follow-up time
+
+
+_HORIZON = "how the horizon was chosen, and whether that was before any results were seen"
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,13 @@ STARD = Guideline(
         Item("10b", "How the reference standard was done"),
         Item("11", "Why that reference standard"),
         Item("12a", "The index test's cut-offs, and whether they were set beforehand", ("methods",), "The reasons"),
-        Item("12b", "What counted as a positive reference standard", ("methods",), "The reasons, and when it was set"),
+        Item(
+            "12b",
+            "What counted as a positive reference standard",
+            ("methods",),
+            "The reasons, and when it was set",
+            with_horizon=_HORIZON,
+        ),
         Item("13a", "What readers of the index test knew"),
         Item("13b", "What assessors of the reference standard knew"),
         Item("14", "How accuracy was estimated and compared", ("methods",)),
@@ -81,7 +91,13 @@ TRIPOD = Guideline(
         Item("6b", "Who was eligible", ("filters",), "The clinical criteria"),
         Item("6c", "Treatments given"),
         Item("7", "Cleaning and checking of the data", ("methods",), "What was done before this analysis"),
-        Item("8a", "The outcome and its horizon", ("methods", "follow_up"), "How and when it was assessed"),
+        Item(
+            "8a",
+            "The outcome and its horizon",
+            ("methods", "follow_up"),
+            "How and when it was assessed",
+            with_horizon=_HORIZON,
+        ),
         Item("8b", "Who judged the outcome"),
         Item("8c", "Blinding of that judgement"),
         Item("9a", "How candidate predictors were chosen", ("predictor_selection",), "The reasons", "developed"),

@@ -1,5 +1,7 @@
 """A study with follow-up time: the risk on each side of the threshold, and discrimination over time."""
 
+import math
+
 import pandas as pd
 
 from rarity_core.evaluation.metric import p_text, percent_text
@@ -85,6 +87,8 @@ def over_time_section(result: Evaluation) -> Section:
     if any(each.expected_auc for each in result.scores):
         remarks.append("A model's figures are not corrected for optimism here.")
     meaning = "The concordance is how often, of two cases, the one with the earlier event has the more suspect score."
+    if all(not math.isnan(each.auc.low) for each in points):
+        meaning += f" The band is the {result.request.intervals.percent} interval of {score.name} at each horizon."
     return Section(
         "over_time",
         "Discrimination over time",
