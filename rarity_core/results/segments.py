@@ -130,7 +130,7 @@ class SegmentChoice:
     @property
     def exactness(self) -> str:
         if self.is_exact:
-            return "No other thresholds do better under the rule on these rows."
+            return "No other values of these thresholds do better under the rule on these rows."
         text = "The search could not try every combination of thresholds."
         if math.isinf(self.bound):
             return f"{text} It has no bound on what others could gain."

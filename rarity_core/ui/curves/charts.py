@@ -4,6 +4,7 @@ import streamlit as st
 
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.figures import curves as figures
+from rarity_core.figures.segments import segment_curves
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
 from rarity_core.report.figure_kinds import OFF_THE_CURVE
@@ -12,7 +13,7 @@ from rarity_core.report.sections.follow_up import incidence_section, over_time_s
 from rarity_core.report.sections.queue import has_money, money_section
 from rarity_core.report.sections.readers import auc_table, reader_section
 from rarity_core.report.sections.screen import ranked_section
-from rarity_core.report.sections.segments import segment_section
+from rarity_core.report.sections.segments import segment_table
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.curves.margin import show_margin
 from rarity_core.ui.curves.published import show_published
@@ -93,6 +94,12 @@ def show_cost(result: Evaluation) -> None:
         text.caption("Costs and prevalence are set on the Threshold page. After Drummond and Holte (2006).")
 
 
+def show_segments(result: Evaluation) -> None:
+    with widgets.chart_beside(segment_curves(result), "segments", "The ROC curve of each segment, with its threshold"):
+        text.results(segment_table(result, result.scores[0]).iloc[:, :3])
+        text.caption("Each symbol is a segment at its threshold. The Validate page tests them against one threshold.")
+
+
 def show_gain(result: Evaluation) -> None:
     for column, name in zip(st.columns(2), ("gain", "lift"), strict=True):
         with column:
@@ -106,7 +113,7 @@ def show_curves(opened: OpenProject, result: Evaluation) -> None:
         "AUC over time": lambda: show_section(result, over_time_section(result)),
         "Risk over time": lambda: show_section(result, incidence_section(result)),
         "Readers": lambda: show_section(result, reader_section(result), beside=1),
-        "Segments": lambda: show_section(result, segment_section(result, opened.project.report), beside=0),
+        "Segments": lambda: show_segments(result),
         "Precision-recall": lambda: show_precision(result),
         "By threshold": lambda: show_by_threshold(opened, result),
         "Net saving": lambda: show_section(result, money_section(result)),
