@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from rarity_core.data.classes.matching import MAX_CLASSES
+from rarity_core.data.classes.matching import MAX_CLASSES, plain_class_scores
 from rarity_core.data.classes.rows import ClassRows
 from rarity_core.data.rows import split
 from rarity_core.data.table import Table, folded
@@ -27,6 +27,7 @@ FOR_ONE_THRESHOLD = (
     *("cost_fn", "f_lambda", "stability", "max_fpr", "margins", "guarantee", "confidence", "zones", "subgroup"),
     *("cutoffs", "rival", "match", "risk", "risk_in_percent", "calibrate", "combine", "prespecified", "sample_size"),
 )
+_MAKE_SCORES = {"scores", "cases", "combine", "equation", "calibrate", "screen", "pick", "readings", "label_scores"}
 _OTHER_NAMES = {
     "f1": "macro_f1",
     "youden": "balanced_accuracy",
@@ -122,6 +123,8 @@ def _weights(opened: OpenProject, pairs: tuple[Pair, ...], given: Given) -> None
 
 def _abstain_below(opened: OpenProject, level: float, given: Given) -> None:
     choice = replace(opened.project.decision.classes, abstain_below=level)
+    if "min_coverage" not in given:  # a project's limit gives way
+        choice = replace(choice, min_coverage=None)
     if choice.picks_abstention:
         raise InputError("Give the score below which to abstain, or a cost or a limit to find it by, not both.")
     opened.set("decision.classes", choice)
@@ -178,10 +181,26 @@ def refuse_idle(given: Given) -> None:
             raise InputError(f"{text} Leave it out, or set one class against the rest.")
 
 
+def _offer_classes(opened: OpenProject, given: Given) -> None:
+    """In place of the bare request for a score, if the file plainly has one for each class."""
+    project = opened.project
+    has_scores = project.columns.scores or project.screen.is_on or given.keys() & _MAKE_SCORES
+    if has_scores or not project.columns.label:
+        return
+    if pairs := plain_class_scores(opened.file_table(), project.columns.label):
+        raise InputError(
+            f"The file has a probability for each of its {len(pairs)} classes: {listed(dict(pairs).values())}. "
+            "Decide among all of them, or choose one score and its positive class.",
+            "all_classes",
+            {"scores": [pairs[-1][1]], "positive": pairs[-1][0]},
+        )
+
+
 def for_classes(opened: OpenProject, given: Given) -> Given:
     """Among several classes, `optimize`, `threshold` and `chosen_here` are about that decision."""
     roles = opened.project.columns
     if not (roles.decides_classes or given.keys() & {"class_scores", "stages"} or given.get("all_classes")):
+        _offer_classes(opened, given)
         return given
     if given.get("scores") and not (given.get("stages") or (roles.stages and not given.get("class_scores"))):
         raise InputError("With a score for each class there is no other score. Leave it out.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import ROUND_FLOOR, Context
 
 import numpy as np
 import pandas as pd
@@ -56,7 +57,7 @@ def _finding(result: Evaluation, found: ClassResult) -> str:
         return f"the decision had {_main_figures(result, found, totals)}"
     share = 100 * totals["coverage"].value
     percent = f"{share:.1f}" if 0.05 <= share < 99.95 or share == 100 else f"{share:.6g}"
-    return f"{percent}% were decided, with {_main_figures(result, found, totals)} among them"
+    return f"{percent}% were decided, with {_main_figures(result, found, totals)}"
 
 
 def _area_sentence(result: Evaluation, found: ClassResult) -> str:
@@ -202,6 +203,12 @@ def _per_class_section(result: Evaluation) -> Section:
     )
 
 
+def _short_level(level: float, next_lower: float) -> str:
+    """With few digits, and so that it leaves the very same cases undecided."""
+    shortened = (float(Context(digits, ROUND_FLOOR).create_decimal(repr(level))) for digits in range(3, 16))
+    return plain_number(next((each for each in shortened if each > next_lower), level))
+
+
 def _coverage_section(result: Evaluation) -> Section:
     found = classes_of(result)
     assert isinstance(found.decider, HighestScore)
@@ -209,7 +216,7 @@ def _coverage_section(result: Evaluation) -> Section:
     places = dict.fromkeys(np.searchsorted(curve.coverage, np.array(_COVERAGES) - 1e-12).tolist())
     lines = [
         (
-            plain_number(float(curve.abstain_below[at])) if at < len(curve.coverage) - 1 else "Never",
+            _short_level(*curve.abstain_below[at : at + 2].tolist()) if at < len(curve.coverage) - 1 else "Never",
             *(_text(result, "coverage", Estimate(float(each[at]))) for each in curve[1:]),
         )
         for at in places
