@@ -76,7 +76,7 @@ def _verdict(ranking: Ranking, score: ScoreResult, column: str) -> Conclusion:
         if point.is_by_segment
         else f"Every {column} has the threshold that was set before."
     )
-    return Conclusion(fixed, "The rule and its limits do not act, and nothing is said of what beats one threshold.")
+    return Conclusion(fixed, "The rule and its limits do not act until you let the rule pick again.")
 
 
 def _notes(result: Evaluation, ranking: Ranking, drags: list[Budgets | Gaps], offline: bool) -> list[Note]:
@@ -112,7 +112,7 @@ def payload(result: Evaluation, offline: bool) -> dict[str, Any]:
     )
     of_budgets, of_gaps = listed[: len(budgets.choices)], listed[len(budgets.choices) :]
 
-    column = analysis.data.table.title(ranking.parts.segments.column)
+    column = analysis.data.table.title(ranking.parts.segments.column) + (" band" if analysis.roles.bands else "")
     common = common_part(analysis, decision, score.expected)
     follows = score.point.follows_rule
     view = {

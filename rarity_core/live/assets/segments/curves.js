@@ -8,10 +8,13 @@ import { gapPhrase, segmentValues } from "./gap.js";
 
 const RARE = 0.1; // below this prevalence, the low false-positive rates are stretched
 const FEW = 9; // segments, up to which every curve has room for its axes
+const LINE = 18; // letters of a name that fit on a line of the smallest tile
 const percent = (share) => `${100 * share}%`;
-const shareText = (share) =>
-  Number.isNaN(share) ? "–" : `${fixedText(100 * share, Math.max(0, decimalsOf(share) - 3))}%`;
+const shareText = (share) => (Number.isNaN(share) ? "–" : `${fixedText(100 * share, decimalsOf(share) - 2)}%`);
 const isStretched = ({ score }) => score.positives / (score.positives + score.negatives) < RARE;
+
+/** Long names often differ only at their end, so it is the middle that goes. */
+const fitted = (name) => (name.length > 2 * LINE ? `${name.slice(0, LINE - 2)}…${name.slice(2 - LINE)}` : name);
 
 function frame(store, across, hasAxes) {
   const ticks = isStretched(store) ? [0.01, 0.1, 0.5] : [0.25, 0.5, 0.75];
@@ -64,7 +67,7 @@ function tile(store, place) {
   const element = html(
     "div",
     { class: "tile", "data-segment": title },
-    html("b", { class: "name", title: members.join(", ") }, title),
+    html("b", { class: "name", title: members.join(", ") }, store.segments.length > 2 ? fitted(title) : title),
     plot,
     html("div", { class: "cut-off" }, store.score.lower ? "≤" : "≥", box.input, figure),
   );
@@ -112,11 +115,12 @@ export function segmentCurves(store) {
   const { sensitivity, found } = jobWords(store);
   const key = html("small");
   const columns = Math.min(Math.ceil(Math.sqrt(tiles.length)), 6);
+  const lines = store.segments.some(({ title }) => title.length > LINE + 5) ? 2 : 1;
   const stretched = isStretched(store) ? ", stretched near 0" : "";
   return {
     element: html(
       "section",
-      { class: "segment-curves", style: `--columns: ${columns}; --series: ${store.score.colour}` },
+      { class: "segment-curves", style: `--columns: ${columns}; --lines: ${lines}; --series: ${store.score.colour}` },
       html(
         "div",
         { class: "heading" },

@@ -8,6 +8,7 @@ import { budgetControl, budgetOrAlerts, budgetShare, stopAt } from "./budget.js"
 import { gapAt, gapControl, gapPhrase, gapShare, pointsText } from "./gap.js";
 
 const MARGIN = { left: 48, right: 14, top: 10, bottom: 40 };
+const LEAST_SPAN = 0.1; // of the best value, so that a slight cost does not fill the chart
 const LABEL_WIDTH = 46; // in pixels, roughly
 
 /** Round values that span `low` to `high`. */
@@ -38,7 +39,8 @@ function dragChart(store, { label, control, indexAt, plan, marks }) {
       if (!width) return;
       const { lines, ticks, title } = plan();
       const values = lines[0].points.map(([, value]) => value).filter(Number.isFinite);
-      const up = values.length ? ticksOver(Math.min(...values), Math.max(...values)) : ticksOver(0, 1);
+      const most = values.length ? Math.max(...values) : 1;
+      const up = ticksOver(Math.min(...values, most - LEAST_SPAN * Math.abs(most)), most);
       const [low, high] = [up[0][0], up.at(-1)[0]];
       bottom = height - MARGIN.bottom;
       x = (share) => MARGIN.left + share * (width - MARGIN.left - MARGIN.right);
