@@ -11,7 +11,7 @@ from rarity_core.data.classes.rows import ClassRows, Codes
 from rarity_core.data.units import Floats, sums_by
 from rarity_core.evaluation.classes.deciders import HighestScore, StageCutoffs
 
-_FEWEST_STOPS = 21
+_FEWEST_STOPS = 31
 _MOST_LEVELS = 1_000
 _MOST_WEIGHTS = 241
 _DECADES = 6  # a weight's slider reaches from a millionth to a million

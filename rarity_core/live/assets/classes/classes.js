@@ -2,13 +2,11 @@
 import { html } from "../shared/dom.js";
 import { curveChart } from "./curves.js";
 import { classFigures, headline, notes } from "./figures.js";
-import { matrix } from "./matrix.js";
+import { PAINTED_FROM, matrix } from "./matrix.js";
 import { ruleControl } from "./rule.js";
 import { abstentionControl, remark, weightControl } from "./sliders.js";
 import { cutoffControls, stageChart } from "./stages.js";
 import { Store } from "./store.js";
-
-const WIDE_FROM = 13; // classes
 
 export function mount(parent, data, send) {
   const store = new Store(data, send);
@@ -18,7 +16,7 @@ export function mount(parent, data, send) {
   const views = data.stages ? [chart, matrix(store)] : [matrix(store), chart];
   const below = [headline(store), notes(store), classFigures(store)];
   const elements = (parts) => parts.map((part) => part.element);
-  const layout = data.stages ? "of-stages" : store.size >= WIDE_FROM ? "of-many" : "of-few";
+  const layout = data.stages ? "of-stages" : store.size >= PAINTED_FROM ? "of-many" : "of-few";
   const root = html(
     "div",
     { class: "rl classes" },
@@ -31,6 +29,7 @@ export function mount(parent, data, send) {
   store.parts = [busy, ...sliders, ...settings, ...views, ...below];
   const sizes = new ResizeObserver(() => store.draw());
   sizes.observe(chart.surface);
+  sizes.observe(root.querySelector(".matrix"));
   // A key press is reported after a short wait. Leaving the view, as for another page, must not lose it.
   root.addEventListener("focusout", () => store.exchange.flush());
   parent.append(root);

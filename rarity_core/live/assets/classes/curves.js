@@ -5,7 +5,7 @@ import { moves } from "../shared/slider.js";
 import { figuresOf } from "./counting.js";
 import { tableAtOne } from "./matrix.js";
 import { ABSTENTION } from "./store.js";
-import { abridged, caseText, percentText } from "./words.js";
+import { caseText, className, percentText } from "./words.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [54, 14, 10, 40];
 const MOST_PAYERS = 4;
@@ -26,15 +26,15 @@ function tradeText(store) {
   others.sort((a, b) => changes[b] - changes[a]);
   const listed = others
     .slice(0, MOST_PAYERS)
-    .map((each) => `${abridged(names[each], 24)} ${store.cases(changes[each])}`);
+    .map((each) => `${className(store, each, 24)} (${store.cases(changes[each])})`);
   if (others.length > MOST_PAYERS) {
     const rest = others.slice(MOST_PAYERS).reduce((total, each) => total + changes[each], 0);
-    listed.push(`the rest ${store.cases(rest)}`);
+    listed.push(`the rest (${store.cases(rest)})`);
   }
   const [own, theirs] = store.view.weights[code] > 1 ? ["gains", "lose"] : ["loses", "gain"];
   const right = `${changes[code] > 1e-9 ? store.cases(changes[code]) : "no"} right ${changes[code] === 1 ? "decision" : "decisions"}`;
   const paid = listed.length ? `Others ${theirs}: ${listed.join(", ")}.` : `No other class ${theirs}s any.`;
-  return `Compared with a weight of 1, ${abridged(names[code], 24)} ${own} ${right}. ${paid}`;
+  return `Compared with a weight of 1, ${className(store, code, 24)} ${own} ${right}. ${paid}`;
 }
 
 function coverageText(store) {
@@ -105,7 +105,7 @@ export function curveChart(store) {
       chartLine(across(0), up(0), across(1), up(1), "guess"),
       ...(own ? [svg("path", { class: "trace alone", d: path(own) })] : []),
       ...(own ? key(0, "trace alone", `its score alone, AUC ${area.value}`) : []),
-      ...(points.length ? key(1, "trace active", "the decision, as its weight changes") : []),
+      ...(points.length ? key(1, "trace active", "the decision, by its weight") : []),
     ];
   }
 
@@ -121,7 +121,7 @@ export function curveChart(store) {
     const layers = showsClass ? classLayers(charted) : axes("Coverage: cases decided", "Accuracy among them");
     still.replaceChildren(...layers, svg("path", { class: "trace active", d: path(points) }));
     setAttributes(canvas, { "aria-label": showsClass ? `ROC curve of ${name}` : "Accuracy against coverage" });
-    ["Accuracy and coverage", `ROC of ${abridged(name, 18)}`].forEach((words, place) => {
+    ["Accuracy and coverage", `ROC of ${className(store, store.view.in_view, 18)}`].forEach((words, place) => {
       setText(tabs[place], words);
       tabs[place].setAttribute("aria-pressed", String(showsClass === Boolean(place)));
     });

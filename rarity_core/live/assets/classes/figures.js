@@ -1,7 +1,7 @@
 // The totals and each class's figures. The values follow a drag, and Python's intervals arrive after it.
 import { html, setText } from "../shared/dom.js";
 import { numberText } from "../shared/format.js";
-import { abridged } from "./words.js";
+import { ROOMY_UP_TO, className } from "./words.js";
 
 const TOTALS = {
   accuracy: ["Accuracy", "decisions that are right"],
@@ -90,7 +90,7 @@ export function classFigures(store) {
     html(
       "tr",
       {},
-      html("th", { scope: "row", title: name }, abridged(name, 40)),
+      html("th", { scope: "row", title: name }, className(store, code, 40)),
       plain(() => store.cases(whole(code))),
       !stages && plain(() => String(store.view.weights[code])),
       keys.map((key) =>
@@ -127,11 +127,18 @@ export function classFigures(store) {
   const table = html("table", {}, html("thead", {}, head), html("tbody", {}, rows, averages));
   const basis = html("p", { class: "quiet" });
   const heading = html("div", { class: "heading" }, `Each ${stages ? "stage" : "class"} against the rest`);
-  return {
-    element: html("section", { class: "class-figures" }, heading, html("div", { class: "scrolls" }, table), basis),
-    draw: () => setText(basis, store.data.basis),
-    update: () => updates.forEach((update) => update()),
-  };
+  const element = html("section", { class: "class-figures" }, heading, html("div", { class: "scrolls" }, table), basis);
+
+  // A long table waits while it is off the screen, so that it does not slow a drag.
+  let isSeen = false;
+  function update() {
+    if (isSeen || store.isAtAnswer || store.size <= ROOMY_UP_TO) updates.forEach((each) => each());
+  }
+  new IntersectionObserver((entries) => {
+    isSeen = entries.at(-1).isIntersecting;
+    update();
+  }).observe(table);
+  return { element, draw: () => setText(basis, store.data.basis), update };
 }
 
 export function notes(store) {

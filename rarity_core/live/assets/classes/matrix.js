@@ -1,10 +1,12 @@
 // The table of true against decided classes. A right decision has a frame and bold type, as well as its colour.
 import { html, setAttributes, setText } from "../shared/dom.js";
 import { share } from "./counting.js";
-import { abridged, caseText, changeText, percentText } from "./words.js";
+import { painting } from "./painting.js";
+import { ROOMY_UP_TO, caseText, changeText, className, percentText } from "./words.js";
 
-const ROOMY_UP_TO = 8; // classes; beyond, the type is small and the columns' names stand upright
+export const PAINTED_FROM = 13; // classes
 const SHADES = 12;
+const DEEPEST = 0.55; // the shade of a cell that holds its whole class
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 /** The table with the weight of the class in view at 1, which the changes are counted from. Null if there are none. */
@@ -18,6 +20,7 @@ export function matrix(store) {
   const { names, stages, lists_rows } = store.data;
   const { size } = store;
   const isDense = size > ROOMY_UP_TO;
+  const isPainted = size >= PAINTED_FROM;
   const width = stages ? size : size + 1;
   const decisions = [...names, "no decision"];
   const noun = stages ? "stage" : "class";
@@ -35,12 +38,17 @@ export function matrix(store) {
   const cellOf = (event) => byElement.get(event.target.closest(".cell"));
   cells[0].element.tabIndex = 0;
 
-  const numbered = (code, most) => `${isDense && code < size ? `${code + 1} ` : ""}${abridged(decisions[code], most)}`;
   const columnHeads = decisions
     .slice(0, width)
-    .map((name, code) => html("div", { role: "columnheader", title: name }, numbered(code, isDense ? 14 : 24)));
+    .map((name, code) =>
+      html(
+        "div",
+        { role: "columnheader", title: name },
+        code < size ? className(store, code, isDense ? 14 : 24) : name,
+      ),
+    );
   const rowHeads = names.map((name, code) => {
-    const words = numbered(code, isDense ? 22 : 30);
+    const words = className(store, code, isDense ? 20 : 30);
     const button = html("button", { type: "button", tabindex: -1, onclick: () => store.chart(code) }, words);
     return html("div", { role: "rowheader", title: name }, stages ? words : button);
   });
@@ -65,6 +73,7 @@ export function matrix(store) {
   );
   const reading = html("p", { class: "reading quiet" });
   grid.classList.toggle("lists", lists_rows);
+  grid.classList.toggle("painted", isPainted);
 
   function list(cell) {
     if (cell && lists_rows) store.exchange.report({ cell: [cell.row, cell.column] });
@@ -105,42 +114,59 @@ export function matrix(store) {
     onkeydown: press,
     onpointerover: (event) => point(cellOf(event)),
     onpointerleave: () => point(null),
+    onfocusout: (event) => event.target.removeAttribute("aria-label"),
     onfocusin(event) {
       if (!cellOf(event)) return;
       grid.querySelector('.cell[tabindex="0"]').tabIndex = -1;
       event.target.tabIndex = 0;
       point(cellOf(event));
+      if (isPainted) event.target.setAttribute("aria-label", reading.textContent);
     },
   });
 
-  /** Each column has room for its largest count, and keeps it during a drag. */
+  const painter = isPainted ? painting(grid, cells, recalls) : null;
+
+  /** Each column has room for its largest count, and keeps it during a drag. Painted digits can be squeezed. */
   const digits = decisions.slice(0, width).map(() => 2);
   function makeRoom() {
-    const columns = digits.map((count) => `minmax(calc(${count}ch + ${isDense ? 3 : 16}px), 1fr)`).join(" ");
+    const least = (count) => (isPainted ? `${Math.max(1.3, 0.4 * count)}em` : `calc(${count}ch + 6px)`);
+    const columns = digits.map((count) => `minmax(${least(count)}, 1fr)`).join(" ");
     grid.style.gridTemplateColumns = `auto ${columns} 7.5ch`;
   }
 
-  function update() {
-    const { table, figures } = store;
-    const before = isDense ? null : tableAtOne(store);
-    let isTight = false;
-    for (const cell of cells) {
-      const cases = table[cell.place];
-      const { actual, abstained } = figures.classes[cell.row];
-      if (cell.change) setText(cell.change, before ? changeText(store, cases - before[cell.place]) : "");
-      if (cases === cell.cases) continue;
-      cell.cases = cases;
-      const text = store.cases(cases);
-      setText(cell.count, text);
-      if (text.length > digits[cell.column]) [digits[cell.column], isTight] = [text.length, true];
-      const shade = cases ? Math.ceil(SHADES * Math.sqrt(cases / (actual + abstained))) : 0;
-      if (shade === cell.shade) continue;
-      cell.shade = shade;
-      cell.element.style.setProperty("--shade", `${(55 * shade) / SHADES}%`);
+  /** Whether the cell's count has outgrown its column. */
+  function fill(cell) {
+    const cases = store.table[cell.place];
+    if (cases === cell.cases) return false;
+    const { actual, abstained } = store.figures.classes[cell.row];
+    const shade = (DEEPEST * Math.ceil(SHADES * Math.sqrt(cases / (actual + abstained) || 0))) / SHADES;
+    const text = isPainted && !store.data.decimals ? String(Math.round(cases)) : store.cases(cases);
+    setText(cell.count, text);
+    if (!isPainted && shade !== cell.shade) {
+      cell.element.style.setProperty("--shade", `${100 * shade}%`);
       cell.element.classList.toggle("empty", !shade);
     }
-    if (isTight) makeRoom();
-    figures.classes.forEach((own, code) => setText(recalls[code], percentText(own.recall)));
+    Object.assign(cell, { cases, shade, text });
+    const isTight = text.length > digits[cell.column];
+    if (isTight) digits[cell.column] = text.length;
+    return isTight;
+  }
+
+  let isMeasured = false;
+  function update() {
+    if (cells.map(fill).includes(true)) {
+      makeRoom();
+      isMeasured = false;
+    }
+    if (!isDense) {
+      const before = tableAtOne(store);
+      for (const cell of cells) setText(cell.change, before ? changeText(store, cell.cases - before[cell.place]) : "");
+    }
+    const found = store.figures.classes.map((own) => own.recall);
+    if (!isMeasured) painter?.measure();
+    isMeasured = true;
+    if (painter) painter.paint(found);
+    else found.forEach((recall, code) => setText(recalls[code], percentText(recall)));
     read();
   }
 
@@ -149,6 +175,7 @@ export function matrix(store) {
     element: html("section", { class: "classes-table" }, html("div", { class: "scrolls" }, grid), reading),
     draw() {
       for (const cell of cells) cell.cases = null;
+      isMeasured = false;
       names.forEach((_, code) => {
         const isInView = store.showsClass && code === store.view.in_view;
         for (const head of [rowHeads[code], columnHeads[code]]) head.classList.toggle("in-view", isInView);

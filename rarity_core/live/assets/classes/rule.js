@@ -1,7 +1,7 @@
 // The rule that picks the weights or the cut-offs, and its table of costs. Only Python can follow a rule.
 import { field, html, setText } from "../shared/dom.js";
 import { hundredths, typedNumber } from "../shared/format.js";
-import { abridged } from "./words.js";
+import { className } from "./words.js";
 
 const [BY_HAND, EQUAL] = ["hand", "equal"];
 
@@ -24,15 +24,15 @@ function costTable(store) {
       }),
     ),
   );
-  const heading = (name, scope) => html("th", { scope, title: name }, html("span", {}, abridged(name, 20)));
+  const heading = (code, scope) => html("th", { scope, title: names[code] }, className(store, code, 20));
   const line = (first, cells) => html("tr", {}, first, cells);
   const head = line(
     html("td", { class: "quiet" }, "True ↓  Decided →"),
-    names.map((name) => heading(name, "col")),
+    names.map((_, code) => heading(code, "col")),
   );
   const rows = boxes.map((own, row) =>
     line(
-      heading(names[row], "row"),
+      heading(row, "row"),
       own.map((box) => html("td", {}, box.input)),
     ),
   );

@@ -3,7 +3,7 @@ import { field, html, nearest, setText } from "../shared/dom.js";
 import { hundredths, typedNumber } from "../shared/format.js";
 import { stopSlider } from "../shared/slider.js";
 import { ABSTENTION } from "./store.js";
-import { abridged, percentText } from "./words.js";
+import { className, percentText } from "./words.js";
 
 function sliderOf(store, label, control) {
   return stopSlider(label, store.handleOf(control), (share) => {
@@ -54,7 +54,7 @@ export function weightControl(store) {
   const names = html(
     "select",
     { "aria-label": "Class", onchange: () => store.chart(names.selectedIndex) },
-    store.data.names.map((name) => html("option", { title: name }, abridged(name, 60))),
+    store.data.names.map((name, each) => html("option", { title: name }, className(store, each, 80))),
   );
   if (store.data.why_no_weights)
     return {

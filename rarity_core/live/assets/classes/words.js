@@ -1,6 +1,8 @@
 // Names and shares as they are written in this view.
 import { fixedText } from "../shared/format.js";
 
+export const ROOMY_UP_TO = 8; // classes; beyond, they are numbered, and the table has small type
+
 /** Long names often differ only at their ends, so the middle gives way. */
 export function abridged(name, most) {
   const letters = [...name];
@@ -8,6 +10,9 @@ export function abridged(name, most) {
   const tail = Math.floor((most - 1) / 2);
   return `${letters.slice(0, most - 1 - tail).join("")}…${letters.slice(letters.length - tail).join("")}`;
 }
+
+export const className = (store, code, most) =>
+  `${store.size > ROOMY_UP_TO ? `#${code + 1} ` : ""}${abridged(store.data.names[code], most)}`;
 
 /** Only all is 100%, and only none is 0%. */
 export function percentText(share) {
