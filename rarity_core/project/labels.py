@@ -15,6 +15,7 @@ from rarity_core.messages import InputError
 from rarity_core.project.description import Project
 from rarity_core.project.edits import value_at
 
+NO_PREVALENCE = "an assumed prevalence, since each label has its own"
 # The places that must be empty, and what each stands for.
 _NOT_WITH_LABELS = {
     "columns.decides_classes": "a decision among several classes",
@@ -36,7 +37,7 @@ _NOT_WITH_LABELS = {
     "held_out": "a comparison's held-out scores",
     "screen.is_on": "a screen of markers",
     "decision.margins": "a margin of non-inferiority",
-    "decision.assumptions.prevalence": "an assumed prevalence, since each label has its own",
+    "decision.assumptions.prevalence": NO_PREVALENCE,
 }
 # These would be answered with a role that many labels cannot have.
 _NOT_ASKED = ("columns.confidence_in", "columns.time", "columns.reader", "columns.run", "columns.audit", "columns.risks")

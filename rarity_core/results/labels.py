@@ -125,13 +125,7 @@ class LabelResults:
     @property
     def notes(self) -> list[Note]:
         """On the labels that are not in a total, or not as the rule asks."""
-        notes = []
-        if self.unjudged:
-            reasons = "; ".join(each.text for each in self.unjudged[:_MOST_NAMED])
-            if rest := self.unjudged[_MOST_NAMED:]:
-                reasons += f"; and also {listed([each.label for each in rest], len(rest))}"
-            text = f"Not judged, and in no total: {reasons}."
-            notes.append(Note("labels_unjudged", text))
+        notes = unjudged_notes(self.unjudged)
         if unmet := [score for score in self.scores if score.point.origin == "unmet"]:
             stays = "flag nothing" if all(score.threshold is None for score in unmet) else "stay where they were"
             text = f"No threshold meets the rule for {_names(unmet)}. Such labels {stays}, and count so in the totals."
@@ -193,6 +187,16 @@ class LabelResults:
         )
 
 
+def unjudged_notes(unjudged: tuple[Unjudged, ...]) -> list[Note]:
+    """Every such label is named, and the first few with their reasons."""
+    if not unjudged:
+        return []
+    reasons = "; ".join(each.text for each in unjudged[:_MOST_NAMED])
+    if rest := unjudged[_MOST_NAMED:]:
+        reasons += f"; and also {listed([each.label for each in rest], len(rest))}"
+    return [Note("labels_unjudged", f"Not judged, and in no total: {reasons}.")]
+
+
 def _names(scores: list["ScoreResult"]) -> str:
     return listed([score.label for score in scores], _MOST_NAMED)
 
@@ -226,7 +230,7 @@ def fewer_notes(notes: Iterable[Note], most: int = 3) -> list[Note]:
         seen[note.code] += 1
         if seen[note.code] == most and sizes[note.code] > most:
             more = counted(sizes[note.code] - most, "more such note")
-            kept.append(replace(note, text=f"{note.text} (The JSON and the workbook have {more}.)"))
+            kept.append(replace(note, text=f"{note.text} ({more}, on other labels, not shown.)"))
         elif seen[note.code] <= most:
             kept.append(note)
     return kept
