@@ -77,6 +77,7 @@ class EvaluateKeywords(_DataKeywords, total=False):
     censored: object
     time_start: str | ArrayLike | None
     time_unit: str | None
+    label_scores: Mapping[str, str] | None
     segment: str | ArrayLike | None
     bands: float | Sequence[float] | None
     min_segment: int | None

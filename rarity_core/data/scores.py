@@ -52,6 +52,7 @@ class Roles:
     min_segment: int = FEWEST  # a segment with fewer positives or negatives shares a threshold
     class_scores: tuple[tuple[str, str], ...] = ()  # each class with its column; `scores` then has that of `positive`
     stages: tuple[str, ...] = ()  # the label's classes from first to last, for several cut-offs on the one score
+    label_scores: tuple[tuple[str, str], ...] = ()  # many labels, each with its score. `label` is then the first
 
     @property
     def decides_classes(self) -> bool:
@@ -85,6 +86,7 @@ class Scores:
     readers: tuple[str, ...] = ()  # in a reader study, `repeats` are places among these
     stands_alone: bool = False  # there, every reader of a case has the same value
     segments: Segments | None = None
+    label: str = ""  # what its label is called, if that is one of many
 
     @property
     def mass(self) -> NDArray[np.float64] | None:

@@ -19,7 +19,7 @@ from rarity_core.data.units import Audited
 from rarity_core.messages import InputError, listed, quoted
 
 
-def _scores(
+def usable_scores(
     table: Table, name: str, labels: Labels, lower: bool, extras: RowExtras, follow_up: FollowUp | None
 ) -> Scores:
     values = score_values(table, name, labels)
@@ -71,7 +71,7 @@ def _scores(
     )
 
 
-def _check_roles(table: Table, roles: Roles) -> None:
+def check_roles(table: Table, roles: Roles) -> None:
     others = [name for role in OPTIONAL_ROLES if (name := getattr(roles, role)) is not None]
     taken = [roles.label, *others, *roles.run, *(name for name in roles.scores if name != roles.amount)]
     if twice := [name for name in taken if taken.count(name) > 1]:
@@ -102,13 +102,13 @@ def scored_table(table: Table, roles: Roles) -> ScoredTable:
     roles = replace(
         with_real_names(table, roles), scores=table.real_names(roles.scores), lower=table.real_names(roles.lower)
     )
-    _check_roles(table, roles)
+    check_roles(table, roles)
     labels = labels_of(table, roles.label, roles.positive)
     follow_up = follow_up_of(table, roles, labels)
     table, roles = with_audit_weights(table, roles, labels)
     counts = counts_of(table, roles.count)
     extras, notes = row_extras(table, labels, counts, roles.group, roles.weight, roles.amount, roles.empty_amount)
-    scores = tuple(_scores(table, name, labels, name in roles.lower, extras, follow_up) for name in roles.scores)
+    scores = tuple(usable_scores(table, name, labels, name in roles.lower, extras, follow_up) for name in roles.scores)
     if follow_up:
         notes = (*notes, *follow_up.notes)
     if roles.audit and extras.weights is not None:

@@ -9,6 +9,7 @@ import pandas as pd
 from rarity_core.cache import Cache
 from rarity_core.data import limits
 from rarity_core.data.classes.rows import ClassRows, check_class_roles, class_rows
+from rarity_core.data.multilabel.rows import LabelRows, Unjudged, label_rows
 from rarity_core.data.scores import Roles, ScoredTable, Scores
 from rarity_core.data.scoring import scored_table
 from rarity_core.data.segments import Cut, SegmentThresholds
@@ -212,7 +213,18 @@ class Analysis:
     data: ScoredTable
     rankings: tuple[Ranking, ...]
     classes: ClassRows | None = None  # if all the classes are decided at once
+    label_rows: LabelRows | None = None  # with many labels, each ranking is of another label
     cache: Cache = field(default_factory=Cache)
+
+    @cached_property
+    def of_labels(self) -> tuple["Analysis", ...]:
+        """With many labels: the ordinary analysis of each that can be judged."""
+        judged = self.label_rows.judged if self.label_rows else ()
+        return tuple(Analysis(data, (ranking,)) for data, ranking in zip(judged, self.rankings, strict=False))
+
+    @property
+    def unjudged(self) -> tuple[Unjudged, ...]:
+        return self.label_rows.unjudged if self.label_rows else ()
 
     @property
     def roles(self) -> Roles:
@@ -248,11 +260,19 @@ class Analysis:
         return analyse(self.data.table, replace(self.roles, lower=tuple(set(self.roles.lower) ^ {name})))
 
 
+def _analyse_labels(table: Table, roles: Roles) -> Analysis:
+    rows = label_rows(table, roles)
+    data = replace(rows.judged[0], roles=rows.roles, scores=tuple(each.scores[0] for each in rows.judged))
+    return Analysis(data, tuple(Ranking(scores, 0, table) for scores in data.scores), label_rows=rows)
+
+
 def analyse(table: Table, roles: Roles) -> Analysis:
     if roles.decides_classes:
         check_class_roles(roles)
     columns = len(roles.scores) + len(roles.class_scores) // 3  # the classes' scores are sorted one at a time
     limits.check_memory(len(table.frame) * columns * limits.MEMORY_FOR_A_SCORE, "Sorting the scores")
+    if roles.label_scores:
+        return _analyse_labels(table, roles)
     data = scored_table(table, roles)
     calendars = Calendars(data.times) if data.times else None
     rankings = (Ranking(scores, place, table, calendars) for place, scores in enumerate(data.scores))

@@ -27,6 +27,7 @@ from rarity_core.messages import InputError, joined, quoted
 from rarity_core.options.asking import questions
 from rarity_core.options.class_options import for_classes, settle_classes
 from rarity_core.options.kinds import WrongValueError
+from rarity_core.options.label_options import refuse_options_of_one_label
 from rarity_core.options.marker_options import open_best
 from rarity_core.options.option import Given, Option, Step
 from rarity_core.options.table import TRAINING, options_of
@@ -127,6 +128,7 @@ def apply_options(opened: OpenProject, command: str, given: Given) -> None:
     else:
         given = for_classes(opened, given)
     apply_step(opened, command, given, Step.CHOOSE)
+    refuse_options_of_one_label(opened, given)
     _require_label(opened)
     if is_training:
         _check_training(opened, given)

@@ -15,6 +15,7 @@ from rarity_core.inference.tests.head_to_head import MATCHES
 from rarity_core.options import kinds, other_file, risk_models, second_file, writers
 from rarity_core.options.class_options import CLASS_OPTIONS
 from rarity_core.options.kinds import Choice, Number, Switch, Text, Texts, Whole
+from rarity_core.options.label_options import LABEL_OPTIONS
 from rarity_core.options.marker_options import MARKER_OPTIONS, with_marker_command
 from rarity_core.options.option import Need, Option, Step, panel
 from rarity_core.options.reader_options import READER_OPTIONS
@@ -71,8 +72,8 @@ _OPTIONS = (
                "State that a given threshold was chosen by looking at these data, so that it is corrected for "
                "optimism.", True, write=writers.chosen_here, step=Step.CUT),
         Option("optimize", Text("METRIC"), "decision.rule.objective",
-               "Pick the best threshold for this metric, or for `break_even`. The default is `youden`; in a queue it "
-               "is `f1`, or `cost` if costs are given.", "mcc", write=writers.objective),
+               "Pick the best threshold for this metric, or for `break_even`. The default is `youden`; in a queue or "
+               "with many labels it is `f1`, or `cost` if costs are given.", "mcc", write=writers.objective),
         Option("at_least", kinds.Limits("METRIC=V", at_least=True), "decision.rule.constraints",
                "A floor on that choice, such as `sensitivity=0.9`.", {"sensitivity": 0.6},
                write=writers.limits(at_least=True), read=writers.limits_on(at_least=True)),
@@ -222,6 +223,7 @@ _OPTIONS = (
                "The unit of the time and the horizon. Between two dates, the default is `days`.", "months",
                needs=_TIME),
     ),
+    *panel("Many labels", EVALUATING, Step.CHOOSE, *LABEL_OPTIONS),
     *panel("Segments", EVALUATING, Step.CHOOSE, *SEGMENT_OPTIONS),
     *panel("Readers and non-inferiority", EVALUATING, Step.CHOOSE, *READER_OPTIONS),
     *MARKER_OPTIONS,

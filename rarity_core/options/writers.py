@@ -210,9 +210,14 @@ def thresholds(opened: OpenProject, typed: tuple[float | str | None, ...], given
     values = typed_by_segment(opened, typed)
     if len(values) == 1:
         values *= len(rankings)
+    every = opened.project.columns.scores
+    if opened.project.columns.label_scores and len(values) == len(every):  # some of the labels may not be judged
+        values = tuple(values[every.index(ranking.column)] for ranking in rankings)
     if values and len(values) != len(rankings):
         raise InputError(f"Give one threshold, or one for each of the {len(rankings)} scores.", "threshold")
     decision = opened.project.decision
+    problems = (each.problem(decision.rule, decision.assumptions) for each in rankings)
+    some_label_meets_rule = opened.project.columns.label_scores and "rule" in values and not all(problems)
     for ranking, threshold in zip(rankings, values, strict=False):
         if isinstance(threshold, dict):
             cut = segment_thresholds(
@@ -221,7 +226,7 @@ def thresholds(opened: OpenProject, typed: tuple[float | str | None, ...], given
             decision = decision.with_cutoff(ranking, Cutoff(None, is_given=True).at(cut))
         elif threshold != "rule":
             decision = decision.with_cutoff(ranking, Cutoff(_number_for(opened, ranking, threshold), is_given=True))
-        elif problem := ranking.problem(decision.rule, decision.assumptions):
+        elif (problem := ranking.problem(decision.rule, decision.assumptions)) and not some_label_meets_rule:
             raise InputError(problem)
         else:
             decision = decision.with_cutoff(ranking, None)

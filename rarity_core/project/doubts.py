@@ -20,6 +20,7 @@ from rarity_core.messages import InputError, Note
 from rarity_core.project import tables
 from rarity_core.project.description import Features, Project
 from rarity_core.project.edits import value_at, with_class_columns, with_value
+from rarity_core.project.labels import label_doubts
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.reader_study import with_modality_column
 from rarity_core.project.screen_doubts import screen_doubts
@@ -135,6 +136,8 @@ def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     if features:
         used = _features_in_use(table, opened, features)
         return [*doubts, *time_among_features(used, project.columns.time), *doubts_about(used)]
+    if project.columns.label_scores:
+        return [*doubts, *label_doubts(table, project)]
     used = scores_in_use(table, project, project.columns)
     if opened.has_other_data or project.frozen:  # an order that was given for another file may lack a word
         doubts += filter(None, (new_rating_doubt(table, name, name) for name in used.roles.scores))

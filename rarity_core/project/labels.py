@@ -40,7 +40,14 @@ _NOT_WITH_LABELS = {
     "decision.assumptions.prevalence": NO_PREVALENCE,
 }
 # These would be answered with a role that many labels cannot have.
-_NOT_ASKED = ("columns.confidence_in", "columns.time", "columns.reader", "columns.run", "columns.audit", "columns.risks")
+_NOT_ASKED = (
+    "columns.confidence_in",
+    "columns.time",
+    "columns.reader",
+    "columns.run",
+    "columns.audit",
+    "columns.risks",
+)
 
 
 def refusal(what: str) -> InputError:

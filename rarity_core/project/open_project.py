@@ -11,6 +11,7 @@ from rarity_core.data.dataset import Dataset
 from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.labels import labels_of
 from rarity_core.data.limits import MEMORY_FOR_A_SCORE
+from rarity_core.data.multilabel.rows import with_pairs
 from rarity_core.data.rows import split
 from rarity_core.data.samples import sample
 from rarity_core.data.scores import Roles
@@ -36,6 +37,7 @@ from rarity_core.project.data_file import DataFile, sample_file
 from rarity_core.project.description import MAX_SCORES, Join, Project
 from rarity_core.project.edits import with_value
 from rarity_core.project.fits.recipe import Recipe, comparison_recipe
+from rarity_core.project.labels import check_label_study
 from rarity_core.project.other_data import second_file, seen, testing
 from rarity_core.project.other_data.second_doubts import without_answers_on_test
 from rarity_core.project.screening import screen_of
@@ -210,9 +212,16 @@ class OpenProject:
         return table
 
     def analysis(self) -> Analysis:
+        """With many labels, the ordinary one of the label in view."""
+        whole = self.whole_analysis()
+        return whole.of_labels[self.project.decision.active_place(whole)] if whole.of_labels else whole
+
+    def whole_analysis(self) -> Analysis:
+        """With many labels, of them all."""
         return self._analysis(self.roles())
 
     def _analysis(self, roles: Roles) -> Analysis:
+        check_label_study(self.project)
         check_class_study(self.project)
         table = self.table()
         roles = self._as_analysed(roles)
@@ -243,6 +252,10 @@ class OpenProject:
         if check_lower:
             roles = replace(roles, lower=self.project.columns.lower)
         analysis = self._analysis(roles)
+        if pairs := analysis.roles.label_scores:
+            self.set("columns", with_pairs(analysis.roles, pairs))
+            self.cache("analysis", (self.table(), self.roles()), lambda: analysis, keep=2)
+            return
         idle = tuple(name for name in self.project.columns.lower if name not in roles.lower)
         prepared = self.prepared()
         group = self.project.columns.group and prepared.table.real_name(self.project.columns.group)
@@ -253,7 +266,9 @@ class OpenProject:
         self.set("decision", self.project.decision.with_settled_capacity(analysis))
 
     def rankings_in_view(self) -> tuple[Ranking, ...]:
-        return self._analysis_in_view().rankings
+        """With many labels, those of them all, in their own order."""
+        whole = self.whole_analysis()
+        return whole.rankings if whole.of_labels else self._analysis_in_view().rankings
 
     def _analysis_in_view(self) -> Analysis:
         """With the score in view first."""
@@ -300,7 +315,8 @@ class OpenProject:
         So does the lowest cost, until the cost of a review is known. The view changes no number, so it has no say.
         """
         decision = self.project.decision
-        if decision.rule == Criterion() and not decision.cutoffs and proposed_job(self.analysis()) == "queue":
+        suits_f1 = self.project.columns.label_scores or proposed_job(self.analysis()) == "queue"
+        if decision.rule == Criterion() and not decision.cutoffs and suits_f1:
             self.set("decision.rule", Criterion("cost" if decision.assumptions.has_costs else "f1"))
 
     def set_cutoff(self, cutoff: Cutoff | None) -> None:
@@ -310,6 +326,11 @@ class OpenProject:
     def evaluation(self, **parts: Any) -> Evaluation:
         """Every score at its threshold, with the score in view first. `parts` are further fields of a `Request`."""
         return self._evaluation(self._analysis_in_view(), parts)
+
+    def whole_evaluation(self, **parts: Any) -> Evaluation:
+        """With many labels, of them all, with their totals."""
+        whole = self.whole_analysis()
+        return self._evaluation(whole, parts) if whole.of_labels else self.evaluation(**parts)
 
     def evaluation_of_first(self, **parts: Any) -> Evaluation:
         """Of the score in view alone, which is quicker."""
@@ -340,7 +361,7 @@ class OpenProject:
             period=decision.period,
             capacity=decision.capacity,
             capacity_period=decision.capacity_period,
-            job=decision.job_of(self.analysis()),
+            job=decision.job_of(analysis if analysis.of_labels else self.analysis()),
             as_percent=self.project.report.as_percent,
             **parts,
         )
@@ -351,7 +372,7 @@ class OpenProject:
         settings = self.project.report
         checks = self.project.checks
         has_subgroups = settings.with_subgroups and checks.subgroup in self.table().frame
-        result = self.evaluation(
+        result = self.whole_evaluation(
             stability=settings.with_stability,
             subgroup=checks.subgroup if has_subgroups else None,
             rival=checks.rival,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,7 @@ from rarity_core.results.cautions import beaten_notes, counts_at, own_cautions
 from rarity_core.results.classes import class_result
 from rarity_core.results.evaluation import Evaluation, Request, ScoreResult
 from rarity_core.results.follow_up import FollowUpResult
+from rarity_core.results.labels import LabelResults, label_notes
 from rarity_core.results.named import MetricEstimates, ScoreResults
 from rarity_core.results.readers import reader_results, withheld_notes
 from rarity_core.results.risk_model import is_validated, validation_of
@@ -198,6 +200,7 @@ def _evaluate_score(
         auc=auc,
         **areas,
         column=ranking.column,
+        label=scores.label,
         scale=scores.scale,
         levels=ranking.cache("levels", request.intervals, lambda: levels_of(ranking, request.intervals)),
     )
@@ -288,7 +291,21 @@ def _free_sweep(ranking: Ranking, threshold: float | None) -> None:
     ranking.free_sweep()
 
 
+def _evaluate_labels(analysis: Analysis, request: Request) -> Evaluation:
+    """Each label is evaluated by itself, and only again if its own threshold or the request has changed."""
+    evaluations = []
+    for own, cutoff in zip(analysis.of_labels, request.cutoffs, strict=True):
+        report_step(f"Label {len(evaluations) + 1} of {len(analysis.rankings)}")
+        asked = replace(request, cutoffs=(cutoff,), stability=False, subgroup=None, curve=None)
+        evaluations.append(own.cache("evaluation", asked, partial(evaluate_analysis, own, asked), keep=4))
+    labels = LabelResults(tuple(evaluations), analysis, request)
+    positive = " or ".join(dict.fromkeys(each.positive for each in evaluations))
+    return Evaluation(positive, ScoreResults(labels.scores), (), label_notes(labels), analysis, request, labels=labels)
+
+
 def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
+    if analysis.of_labels:
+        return _evaluate_labels(analysis, request)
     scores: list[ScoreResult] = []
     own_notes = []
     frees_sweeps = request.saves_memory and len(analysis.rankings) > 2 and have_same_rows(analysis.rankings)

@@ -36,6 +36,7 @@ from rarity_core.messages import Note
 from rarity_core.results import frames, showing
 from rarity_core.results.classes import ClassResult, class_result
 from rarity_core.results.follow_up import FollowUpResult
+from rarity_core.results.labels import LabelResults
 from rarity_core.results.mappings import MappingResult, mapping_result
 from rarity_core.results.margins import MarginTest, margin_tests
 from rarity_core.results.named import MetricEstimates, ScoreResults
@@ -128,6 +129,8 @@ class ScoreResult:
         """One threshold, or those of the segments."""
         return self.point.cut
 
+    label: str = ""  # what its label is called, if that is one of many
+
     @property
     def threshold(self) -> float | None:
         """It refuses if each segment has its own."""
@@ -187,6 +190,8 @@ class ScoreResult:
             "counts": self.counts,
             "metrics": {key: estimate.to_dict() for key, estimate in self.metrics.items()},
         }
+        if self.label:
+            found = {"label": self.label} | found
         if self.expected:
             found["expected"] = {key: estimate.to_dict() for key, estimate in self.expected.items()}
         if self.auc_corrected is not None:
@@ -229,6 +234,7 @@ class Evaluation:
     models: tuple[ModelResult, ...] = ()
     head_to_head: HeadToHead | None = None
     ranking: tuple[RankedScore, ...] = ()  # in place of `comparisons`, for many scores or picked ones
+    labels: LabelResults | None = None  # with many labels, each of `scores` is of another
     input_index: "pd.Index[Any] | None" = None  # of the DataFrame or Series that the rows came in
     project: "Project | None" = field(default=None, repr=False)  # the choices that made it, if the API returned it
     resampling: "ReportedFits | None" = field(default=None, repr=False)  # what that project had fitted
@@ -313,6 +319,8 @@ class Evaluation:
         }
         if self.classes:
             found["classes"] = self.classes.to_dict()
+        if self.labels:
+            found["labels"] = self.labels.to_dict()
         if self.ranking:
             found["ranking"] = [row.to_dict() for row in self.ranking]
         if self.models:
@@ -368,7 +376,9 @@ class Evaluation:
         return classifier_of(self, score)
 
     def __repr__(self) -> str:
-        return repr(self.classes) if self.classes else showing.evaluation_text(self)
+        whole = self.classes or self.labels
+        return repr(whole) if whole else showing.evaluation_text(self)
 
     def _repr_html_(self) -> str:
-        return self.classes._repr_html_() if self.classes else showing.evaluation_html(self)
+        whole = self.classes or self.labels
+        return whole._repr_html_() if whole else showing.evaluation_html(self)

@@ -45,14 +45,15 @@ class ScoreResults(tuple["ScoreResult", ...]):
     def __getitem__(self, key: SupportsIndex | str | slice, /) -> "ScoreResult | tuple[ScoreResult, ...]":
         if not isinstance(key, str):
             return super().__getitem__(key)
-        by_name = {score.column: score for score in self} | {score.name: score for score in self}
+        by_name = {name: score for score in self for name in (score.label, score.column) if name}
+        by_name |= {score.name: score for score in self}
         try:
             return by_name[name_among(key, by_name, {})]
         except InputError:
             raise KeyError(f"There is no score {quoted(key)}. The scores are {listed(by_name, 20)}.") from None
 
     def __contains__(self, wanted: object) -> bool:
-        return any(wanted in (score, score.name, score.column) for score in self)
+        return any(wanted in (score, score.name, score.column, score.label or score.name) for score in self)
 
     def __repr__(self) -> str:
         return showing.scores_text(self)

@@ -7,6 +7,7 @@ from rarity_core.options.table import options_of
 from tests.laws.study import with_needs
 
 NOT_TRIED = (
+    "label_scores",  # it takes the place of the label and the scores; tests/labels has its laws
     *("screen", "skip", "pick"),  # they change what every other column means; tests/markers has their laws
     *("jobs", "scheduler"),  # they choose the processes, and tests/parallel shows that no result depends on that
     *("choose_again", "renamed", "renamed_classes"),  # they need a project from another file, as in tests/frozen

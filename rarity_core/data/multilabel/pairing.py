@@ -1,4 +1,4 @@
-"""Which columns are labels with scores of their own, going by their names: `sport` and `p_sport`, or `y_3` and `s_3`."""
+"""Which columns are labels and their scores, going by their names: `sport` and `p_sport`, or `y_3` and `s_3`."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,8 +12,7 @@ from rarity_core.data.table import Table
 _OF_LABELS = frozenset(("y", "true", "truth", "label", "labels", "is", "has", "actual", "target", "gt", "gold", "tag"))
 _OF_SCORES = frozenset(
     ("s", "p", "y", "score", "scores", "pr", "prob", "probs", "proba", "probability", "pred", "predicted")
-    + ("prediction", "hat", "yhat", "logit", "logits", "conf", "confidence", "risk", "model", "output")
-)
+) | {"prediction", "hat", "yhat", "logit", "logits", "conf", "confidence", "risk", "model", "output"}
 _YES_OR_NO = YES | NO | {"-1"}
 _ROWS_SEEN = 2_000
 _MOST_SPELLINGS = 8

@@ -87,6 +87,8 @@ def operating_point(
         problem = ranking.problem(rule, assumptions)
         if not problem:
             return OperatingPoint(ranking.picked(rule, assumptions), "rule")
+        if ranking.scores.label and cutoff is None:  # among many labels, a stand-in would break the limits unseen
+            return OperatingPoint(None, "unmet", problem=problem)
         threshold = cutoff.cut if cutoff else ranking.picked(Criterion(), assumptions)
         return OperatingPoint(threshold, "unmet", problem=problem)
 

@@ -84,13 +84,13 @@ def _methods(result: Evaluation, labels: LabelResults) -> tuple[str, ...]:
         "Macro totals are unweighted means over the labels, and micro totals come from the labels' counts added up. "
         f"Their variances were found by linearisation, with all labels {together} taken together. Their "
         f"{intervals.percent} intervals are {kind} for the effective sample size that gives this variance, in the "
-        f"manner of {cite('Korn and Graubard 1998')}. Each label's own intervals are not adjusted for the number of "
-        "labels.",
+        f"manner of a survey's proportion{cite('Korn and Graubard 1998')}. Each label's own intervals are not "
+        "adjusted for the number of labels.",
     ]
     if labels.expected:
         paragraphs.append(
             "Each threshold that was chosen on these data was corrected for optimism by repeating its choice in "
-            f"{RESAMPLES} bootstrap resamples {cite('Harrell et al. 1996')}, and the totals expected in new cases come "
+            f"{RESAMPLES} bootstrap resamples{cite('Harrell et al. 1996')}, and the totals expected in new cases come "
             f"from the corrected counts. Their intervals span those for {MULTIPLES[0]:g} to {MULTIPLES[1]:g} times "
             "the correction."
         )

@@ -63,7 +63,9 @@ def offer_many_labels(draft: Draft) -> bool:
 
 def _set_pair(draft: Draft, label: str, score: str) -> None:
     pairs = dict(draft.columns.label_scores or ()) | {label: score}
-    _use(draft, tuple((name, each) for name, each in pairs.items() if name == label or not {name, each} & {label, score}))
+    _use(
+        draft, tuple((name, each) for name, each in pairs.items() if name == label or not {name, each} & {label, score})
+    )
 
 
 def add_pair(draft: Draft) -> None:
