@@ -11,6 +11,7 @@ from rarity_core.api.arrays import array_table, with_column
 from rarity_core.api.class_arrays import class_table
 from rarity_core.api.frames import require_one_order
 from rarity_core.api.keywords import EvaluateKeywords
+from rarity_core.api.label_arrays import has_many_labels, label_table
 from rarity_core.api.signatures import given_to, table_or_path, with_keywords_of
 from rarity_core.data.table import ReadOptions
 from rarity_core.messages import InputError, Note
@@ -64,6 +65,8 @@ def evaluate(
 
     With `classes=model.classes_`, `y_score` is what `predict_proba` returns, and all the classes are decided at once.
 
+    If `y_true` is a matrix of yes-or-no labels and `y_score` one of their scores, each label gets its own threshold.
+
     The keywords mean what the flags of `rarity evaluate` mean. One that is left out has the project's value, or else
     its default.
     """
@@ -78,6 +81,9 @@ def evaluate(
         _check_arrays(data, y_score, values.get("label"), values.get("scores"), values.get("class_scores"))
         data, named = class_table(data, y_score, classes)
         values |= named
+    elif y_score is not None and has_many_labels(data, y_score):
+        _check_arrays(data, y_score, values.get("label"), values.get("scores"), values.get("label_scores"))
+        data, values["label_scores"] = label_table(data, y_score)
     elif y_score is None:
         data = table_or_path(data)
         _check_names(values.get("label"), values.get("scores"))
@@ -92,8 +98,11 @@ def evaluate(
             if not isinstance(data, pd.DataFrame):
                 raise InputError(f"With a file or a project, {role} takes the name of a column.")
             data, values[role] = with_column(data, role, values[role])
+    scores = values.get("scores")
+    if isinstance(values.get("label_scores"), Mapping):
+        scores = tuple(values["label_scores"].values())
     for keyword in ("lower", "risk"):
-        values[keyword] = _named_scores(keyword, values.get(keyword), values.get("scores"))
+        values[keyword] = _named_scores(keyword, values.get(keyword), scores)
 
     given = given_to("evaluate", values, reading)
     check_files(data, given)

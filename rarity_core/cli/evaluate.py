@@ -16,8 +16,10 @@ from rarity_core.report import tables
 from rarity_core.report.row_files import FILES
 from rarity_core.report.sections.chosen import sections_of
 from rarity_core.report.sections.classes import class_answer, class_sections
+from rarity_core.report.sections.labels import label_sections
 from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.labels import fewer_notes
 from rarity_core.results.leader import auc_answer
 
 
@@ -82,6 +84,18 @@ def _print_classes(result: Evaluation) -> None:
     print_notes(result.notes)
 
 
+def _print_labels(result: Evaluation) -> None:
+    totals, each, *further = label_sections(result)
+    for section in (totals, each):
+        assert section.answer
+        print(section.answer.text)
+        print_frame(section.tables[0])
+    print(f"The positive class is {result.positive}. {totals.caption} {each.caption}".strip())
+    print_notes(fewer_notes(result.notes))
+    for section in further:
+        _print_section(section, result.notes)
+
+
 def _csv_paths(texts: list[str]) -> list[tuple[str, Path]]:
     paths = []
     for text in texts:
@@ -115,6 +129,10 @@ def evaluate(
         result = opened.reported_evaluation(saves_memory=not paths)
     if result.classes and any(kind != "decisions" for kind, _ in paths):
         raise InputError("Among several classes the one table is that of the decisions.", {"csv": "decisions=rows.csv"})
+    if result.labels and paths:
+        raise InputError(
+            "With many labels, `rarity report --tables` writes the figures, and `rarity apply` each row's decisions."
+        )
     for kind, path in paths:
         checks = opened.project.checks
         written = opened.evaluation(rival=checks.rival, match=checks.match) if kind == "disagreements" else result
@@ -124,6 +142,8 @@ def evaluate(
         return
     if as_json:
         print_json(result.to_dict())
+    elif result.labels:
+        _print_labels(result)
     elif result.classes:
         _print_classes(result)
     else:

@@ -150,7 +150,7 @@ def _second_file_commands(project: Project, result: Evaluation) -> list[str]:
     """There are none for a model's risks or for the new rows or groups alone, since both need the first file too."""
     test = result.test
     second = project.second_file
-    if not (test and second) or test.analysis.data.table.part or result.request.fits:
+    if not (test and second) or result.labels or test.analysis.data.table.part or result.request.fits:
         return []
     if second.source.classes or project.source.classes or any(note.code == NEW_ONLY for note in test.notes):
         return []

@@ -26,6 +26,7 @@ from rarity_core.report.sections import main
 from rarity_core.report.sections.chosen import sections_of
 from rarity_core.report.sections.classes import class_sections
 from rarity_core.report.sections.flow import flow_section
+from rarity_core.report.sections.labels import curves_drawing, label_sections
 from rarity_core.report.sections.risks import unstated_section
 from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluating import expected_at
@@ -74,7 +75,9 @@ class Report:
         possible = panel_kinds(self.evaluation, self.figure)
         return [kind for kind in self.settings.panels if kind in possible]
 
-    def main_picture(self) -> Picture | Panels:
+    def main_picture(self) -> AnyPicture:
+        if self.evaluation and self.evaluation.labels:
+            return DrawnPicture(curves_drawing(self.evaluation), self.settings.style, self.evaluation)
         main = self.picture()
         further = [replace(main, kind=kind, is_further_panel=True) for kind in self.panels]
         return Panels((main, *further)) if further else main
@@ -105,6 +108,8 @@ class Report:
         result = self.evaluation
         if result is None:
             return []
+        if result.labels:
+            return label_sections(result)
         if result.classes:
             return self._drawn_once(class_sections(result, self.figure))
         further = [main.pair_section(result)] if result.comparisons else []
@@ -146,6 +151,8 @@ class Report:
         result = self.evaluation
         if result is None:
             return []
+        if result.labels:
+            return [*self.sections[0].methods, f"The analysis was made with Rarity Lab {VERSION}."]
         if result.classes:
             return class_methods(result)
         paragraphs = [

@@ -125,5 +125,7 @@ def _of_one_threshold(result: Evaluation, project: Project) -> list[str]:
 def left_out_of(result: Evaluation, project: Project) -> tuple[str, ...]:
     if result.classes:
         return (*_tests(result, project), *_of_one_threshold(result, project))
+    if result.labels:
+        return (*_tests(result, project), "The dashboard's further checks of a single label are not in this report.")
     parts = (_tests, _not_possible, _not_chosen, _other_scores)
     return tuple(sentence for part in parts for sentence in part(result, project))

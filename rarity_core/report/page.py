@@ -20,9 +20,11 @@ from rarity_core.report.contents import Report
 from rarity_core.report.pictures import AnyPicture
 from rarity_core.report.prose.thresholds import origin_text
 from rarity_core.report.sections.classes import class_answer
+from rarity_core.report.sections.labels import label_answer
 from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.validation import test_answer
 from rarity_core.results.evaluation import CURVE_KEYS
+from rarity_core.results.labels import fewer_notes
 from rarity_core.version import VERSION
 
 if TYPE_CHECKING:
@@ -57,6 +59,7 @@ def _section_part(report: Report, section: Section) -> dict[str, Any]:
     titled = []
     for place, frame in enumerate(section.shown_tables):
         is_whole = section.key == "cutoffs" or len(frame.columns) <= _MOST_COLUMNS or report.evaluation.classes
+        is_whole = is_whole or report.evaluation.labels
         parts = [frame] if is_whole else _in_parts(frame)
         titled.append((section.table_title(place) if len(section.tables) > 1 else "", parts))
     return {
@@ -70,6 +73,16 @@ def _evaluation_part(report: Report) -> dict[str, Any]:
     """The page opens with the accuracy, and then gives any test. The flow of rows comes last."""
     result = report.evaluation
     assert result
+    if result.labels:
+        totals, *others = report.sections
+        return {
+            "name": result.analysis.data.table.name,
+            "answer": label_answer(result),
+            "opening": _section_part(report, totals if result.test else replace(totals, answer=None)),
+            "notes": fewer_notes(result.notes),
+            "sections": [_section_part(report, section) for section in others],
+            "others": [],
+        }
     flow, accuracy, *further = report.sections
     further.sort(key=lambda section: section.key != "test")
     if result.classes:

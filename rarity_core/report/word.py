@@ -18,7 +18,7 @@ from docx.text.paragraph import Paragraph
 from PIL import Image
 
 from rarity_core.figures.canvas import MM_AN_INCH, printable
-from rarity_core.messages import joined
+from rarity_core.messages import counted, joined
 from rarity_core.report.contents import Report
 from rarity_core.report.manuscript.checklist import checklist_table, guideline_for
 from rarity_core.report.manuscript.text import manuscript_methods, manuscript_sections, manuscript_summary
@@ -27,6 +27,7 @@ from rarity_core.report.prose.classes import class_title
 from rarity_core.report.sections.section import Section
 from rarity_core.report.word_tables import CELL_STYLE, TEXT_WIDTH, add_table, add_text_table, with_minus_signs
 from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.labels import fewer_notes
 
 _PAGE = (210, 297)  # A4, in millimetres
 _TALLEST_FIGURE = 220
@@ -209,7 +210,7 @@ def _add_remedies(manuscript: _Manuscript, report: Report, places: dict[str, lis
 def _add_checklist(manuscript: _Manuscript, report: Report, places: dict[str, list[str]]) -> None:
     assert report.evaluation
     guideline = guideline_for(report.evaluation, report.sections, report.settings.checklist)
-    if guideline is None:
+    if guideline is None or report.evaluation.labels:  # each checklist is for one outcome
         return
     manuscript.paragraph(f"{guideline.name} checklist", "Heading 1").paragraph_format.page_break_before = True
     manuscript.paragraph(
@@ -223,6 +224,8 @@ def _add_checklist(manuscript: _Manuscript, report: Report, places: dict[str, li
 def _title(result: Evaluation | None) -> str:
     if result is None:
         return "A comparison of remedies for a rare class"
+    if result.labels:
+        return f"A threshold for each of {counted(len(result.scores), 'label')}"
     if result.classes:
         return class_title(result)
     data = result.analysis.data
@@ -233,7 +236,7 @@ def _title(result: Evaluation | None) -> str:
 
 def _notes_on_scores(report: Report, result: Evaluation) -> list[str]:
     notes = [section.paper.for_authors for section in report.sections]
-    notes += [note.text for note in result.notes]
+    notes += [note.text for note in (fewer_notes(result.notes) if result.labels else result.notes)]
     return notes + [f"In the test: {note.text}" for note in (result.test.notes if result.test else ())]
 
 
@@ -252,7 +255,7 @@ def word_bytes(report: Report) -> bytes:
     if result:
         _add_checklist(manuscript, report, places)
         notes = [*_notes_on_scores(report, result), *notes]
-    if result and not result.classes:
+    if result and not (result.classes or result.labels):
         left_out.append("The further metrics, such as the accuracy and F1, are in the workbook and the HTML report.")
     manuscript.part("Notes for the authors", dict.fromkeys(filter(None, notes)), "List Bullet")
     manuscript.part("Not in this file", left_out, "List Bullet")

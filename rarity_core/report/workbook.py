@@ -4,6 +4,7 @@ import pandas as pd
 
 from rarity_core.report import tables
 from rarity_core.report.contents import Report
+from rarity_core.report.sections.labels import full_table
 from rarity_core.report.sections.section import Section
 from rarity_core.report.spreadsheet import xlsx_bytes
 from rarity_core.results.evaluation import CURVE_KEYS, Evaluation
@@ -35,6 +36,7 @@ def _sheet_name(result: Evaluation, section: Section, place: int, taken: dict[st
     name = _NAMES.get(section.key, section.key.replace("_", " ").capitalize())
     if section.key == "test":
         parts = _OF_A_TEST_OF_CLASSES if result.classes else _OF_A_TEST
+        parts = ("", ", per label") if result.labels else parts
         name = result.side_names[0] + (parts[place] if place < len(parts) else "")
     elif section.key == "accuracy":
         name = _OF_CLASSES[place]
@@ -46,7 +48,7 @@ def manuscript_tables(report: Report) -> dict[str, pd.DataFrame]:
     report = report.of_scores_alone("workbook")
     result = report.evaluation
     assert result
-    sheets = {} if result.classes else _accuracy_sheets(result)
+    sheets = {} if result.classes or result.labels else _accuracy_sheets(result)
     findings = []
     for section in report.sections:
         names = []
@@ -62,7 +64,10 @@ def manuscript_tables(report: Report) -> dict[str, pd.DataFrame]:
     notes = [note.text for note in result.notes]
     if result.test:
         notes += [f"{result.side_names[0]}: {note.text}" for note in result.test.notes]
-    sheets["All estimates"] = result.table() if result.classes else tables.estimate_table(result)
+    if result.labels:
+        sheets["All estimates"] = full_table(result.labels)
+    else:
+        sheets["All estimates"] = result.table() if result.classes else tables.estimate_table(result)
     sheets["Results"] = pd.DataFrame(findings, columns=["Section", "Results", "Sheets"])
     sheets["Methods"] = pd.DataFrame({"Methods": report.methods})
     sheets["References"] = pd.DataFrame({"References": report.references})

@@ -6,6 +6,7 @@ from rarity_core.messages import Conclusion
 from rarity_core.report.contents import Report
 from rarity_core.report.manuscript.vocabulary import Vocabulary
 from rarity_core.report.sections.classes import class_answer
+from rarity_core.report.sections.labels import label_answer
 from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.validation import test_finding
 from rarity_core.report.tables import expected_text
@@ -17,6 +18,8 @@ _OF_PARTICIPANTS = ("flow", "characteristics")  # they come first, and are writt
 def manuscript_summary(report: Report) -> str:
     result = report.evaluation
     assert result
+    if result.labels:
+        return Vocabulary(result).text(label_answer(result).text)
     if result.classes:
         return Vocabulary(result).text(class_answer(result).headline)
     if result.analysis.roles.reader and not result.test:

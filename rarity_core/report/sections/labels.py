@@ -104,16 +104,24 @@ def curves_drawing(result: Evaluation) -> Drawing:
     return Drawing(partial(label_curves, result), caption)
 
 
+def label_answer(result: Evaluation) -> Conclusion:
+    """The totals to trust: those of the test, if there is one."""
+    assert result.labels
+    if not (result.test and result.test.labels):
+        return result.labels.conclusion
+    headline = result.test.labels.conclusion.headline.removeprefix("Over ")
+    caution = "This is no independent test: see the notes." if result.seen_by else ""
+    return Conclusion(f"In the {result.side_names[0].lower()}, over {headline}", caution)
+
+
 def _test_section(result: Evaluation) -> Section:
     assert result.test and result.test.labels
     tested = result.test.labels
     side = result.side_names[0]
-    caution = "They are no independent test: see the notes." if result.seen_by else ""
-    headline = tested.conclusion.headline.replace("Over ", f"In the {side.lower()}, over ", 1)
     return Section(
         "test",
         side,
-        Conclusion(headline, caution),
+        label_answer(result),
         (tested.totals_table(), label_table(tested)),
         notes=tuple(fewer_notes(result.test.notes)),
         table_titles=(f"Totals in the {side.lower()}", f"Each label in the {side.lower()}"),

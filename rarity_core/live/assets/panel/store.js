@@ -136,6 +136,7 @@ export class Store {
 
   update() {
     for (const part of this.parts) part.update?.();
+    this.onUpdate?.();
   }
 
   openSettings(open = true) {
