@@ -12,7 +12,7 @@ from rarity_core.evaluation.metrics import METRICS
 from rarity_core.figures.readers import add_reader_curves
 from rarity_core.figures.theme import POINT, ROC_AXES, SYMBOLS, add_band, add_guide, literal, new_figure, unit_square
 from rarity_core.inference.intervals.band import roc_band
-from rarity_core.inference.shared_rows import case_count, has_both_classes, have_same_rows, on_shared_rows
+from rarity_core.inference.shared_rows import has_both_classes, have_same_rows, on_shared_rows, sample_size
 from rarity_core.palette import GUIDE, OUTCOMES, series_colour
 from rarity_core.results.evaluation import Evaluation, ScoreResult
 
@@ -35,7 +35,7 @@ def prevalences(result: Evaluation) -> dict[str, float]:
     if result.request.assumptions.prevalence or have_same_rows(rankings):
         return {"": prevalence_of(rankings[0], result)}
     return {
-        f" for {literal(ranking.name)}, on {case_count(ranking.scores):,} rows": ranking.sweep.prevalence
+        f" for {literal(ranking.name)}, on {sample_size(ranking.scores):,} rows": ranking.sweep.prevalence
         for ranking in rankings
     }
 
@@ -46,7 +46,7 @@ def on_same_rows(figure: go.Figure, rankings: Sequence[Ranking]) -> list[Ranking
         return list(rankings)
     shared = on_shared_rows(rankings)
     if has_both_classes(shared[0].scores):
-        figure.update_layout(legend_title_text=f"On the {case_count(shared[0].scores):,} rows that the scores share")
+        figure.update_layout(legend_title_text=f"On the {sample_size(shared[0].scores):,} rows that the scores share")
         return shared
     figure.update_layout(legend_title_text="The first score only: the scores share too few rows")
     return [rankings[0]]
@@ -102,7 +102,7 @@ def _own_rows(ranking: Ranking, drawn: Sequence[Ranking]) -> str:
     """For a legend whose curves are not all from the same rows."""
     if have_same_rows(drawn):
         return ""
-    return f", {case_count(ranking.scores):,} {'cases' if ranking.scores.readers else 'rows'}"
+    return f", {sample_size(ranking.scores):,} {'cases' if ranking.scores.readers else 'rows'}"
 
 
 def roc(result: Evaluation) -> go.Figure:

@@ -40,4 +40,5 @@ def volcano(screen: Screen, intervals: Intervals) -> go.Figure:
     reach = min(0.52, float(np.abs(screen.aucs - 0.5).max()) + 0.04)
     figure.update_xaxes(range=[0.5 - reach, 0.5 + reach])
     figure.update_yaxes(range=[0, 1.08 * max([1.0, *table["y"]])])
-    return figure.update_layout(showlegend=True, legend={"x": 0.5, "xanchor": "center", "y": 1, "yanchor": "top"})
+    legend = {"orientation": "h", "x": 0.5, "xanchor": "center", "y": 1, "yanchor": "bottom"}  # clear of the dots
+    return figure.update_layout(showlegend=True, legend=legend)

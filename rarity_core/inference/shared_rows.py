@@ -25,6 +25,11 @@ def case_count(scores: Scores) -> int:
     return scores.cases()
 
 
+def sample_size(scores: Scores) -> int:
+    """The n that a score's figures rest on. With follow-up, it includes those who were censored before the horizon."""
+    return len(scores.followed.cohort) if scores.followed else case_count(scores)
+
+
 def has_both_classes(scores: Scores) -> bool:
     """With follow-up, the negatives are known only if someone was followed up to the horizon."""
     if scores.followed and not scores.followed.cohort.reaches_horizon:

@@ -10,7 +10,7 @@ from rarity_core.evaluation.metric import number_text, p_text, percent_text, tot
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.summaries import SUMMARIES
 from rarity_core.inference.intervals.estimate import Estimate
-from rarity_core.inference.shared_rows import have_same_rows
+from rarity_core.inference.shared_rows import have_same_rows, sample_size
 from rarity_core.inference.thresholds.stability import Stability
 from rarity_core.messages import Conclusion, joined
 from rarity_core.report.numbers import column_of, common_decimals, fixed_estimate, total_column
@@ -189,7 +189,7 @@ def curve_table(result: Evaluation, keys: tuple[str, ...]) -> pd.DataFrame:
     columns = {"Score": [score.name for score in result.scores]}
     if not have_same_rows(result.analysis.rankings):
         columns["Its own cases" if result.analysis.roles.reader else "Its own rows"] = [
-            f"{score.positives + score.negatives:,}" for score in result.scores
+            f"{sample_size(ranking.scores):,}" for ranking, _ in result.ranked
         ]
     available = [key for key in keys if key in result.scores[0].estimates()]
     for name, *cells in _estimate_rows(result, _figure_rows(result.scores, available)):

@@ -15,7 +15,7 @@ from rarity_core.evaluation.rules import Criterion
 from rarity_core.evaluation.sweep import Counts, Sweep, money_of
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.intervals.settings import Intervals
-from rarity_core.inference.shared_rows import case_count, has_both_classes, have_same_rows, on_shared_rows
+from rarity_core.inference.shared_rows import has_both_classes, have_same_rows, on_shared_rows, sample_size
 from rarity_core.inference.tests.head_to_head import clearly_flags_more
 from rarity_core.messages import Note, counted, listed, quoted
 
@@ -101,7 +101,7 @@ def _better_point(
         specificity_gain=fewer_alarms / sweep.negatives,
         name=rival.name,
         rule=rival.rule(sweep.threshold(best)),
-        rows=case_count(own.scores),
+        rows=sample_size(own.scores),
         sensitivity=sweep.tp[best] / sweep.positives,
         specificity=1 - sweep.fp[best] / sweep.negatives,
     )
@@ -171,5 +171,5 @@ def not_probability_notes(rankings: Sequence[Ranking]) -> list[Note]:
     text = f"Only predicted risks are shown here, which leaves out {listed(others)}."
     if not have_same_rows(rankings):
         for ranking in risks:
-            text += f" {quoted(ranking.name)} has {counted(case_count(ranking.scores), 'row')}."
+            text += f" {quoted(ranking.name)} has {counted(sample_size(ranking.scores), 'row')}."
     return [Note("not_probability", text)]

@@ -8,6 +8,7 @@ from rarity_core.figures.scores import colour_of
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.storage.inputs import open_input
 from rarity_core.report.contents import report_of
+from rarity_core.report.tables import curve_table
 from tests.follow_up.cohorts import cohort_table, evaluated
 from tests.report.manuscripts import parts_of
 
@@ -59,3 +60,10 @@ def test_a_manuscript_explains_its_band_and_asks_how_the_horizon_was_chosen(tmp_
     lines = [line for part in parts.values() for line in part]
     assert any(line.startswith("8a |") and "how the horizon was chosen" in line for line in lines)
     assert any("The band is a pointwise 95% confidence interval for the AUC of a" in line for line in lines)
+
+
+def test_a_scores_own_rows_include_the_censored_as_the_shared_rows_do():
+    frame = cohort_table()
+    result = evaluated(frame.assign(b=frame.b.mask(frame.index < 5)), scores=["a", "b"])
+    assert list(curve_table(result, ("auc",))["Its own rows"]) == [str(len(frame)), str(len(frame) - 5)]
+    assert result.comparisons[0].rows == len(frame) - 5

@@ -10,6 +10,8 @@ from scipy.special import expit, logit
 
 import rarity_core as rl
 from rarity_core.messages import InputError
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.storage.inputs import open_input
 
 EQUATION = 'm = −6.1 + 0.05 × age + 0.7 ln(crp) + 0.4 (sex = "male")'
 KEYS = ("intercept", "slope", "observed_expected", "brier", "scaled_brier")
@@ -122,7 +124,7 @@ def test_at_a_horizon_the_observed_risk_is_kaplan_and_meiers():
     assert found.slope.low < 1 < found.slope.high and "by 5 years" in found.conclusion.detail
 
 
-def test_a_files_long_risks_are_shown_short_unless_other_values_will_meet_the_threshold():
+def test_a_files_long_risks_are_shown_short_unless_other_values_will_meet_the_threshold(tmp_path):
     frame = cohort(200).assign(late=np.arange(200) % 2)
     result = rl.evaluate(frame, label="y", risk="p", test_where="late=1")
     score = result.scores[0]
@@ -130,5 +132,9 @@ def test_a_files_long_risks_are_shown_short_unless_other_values_will_meet_the_th
     assert (frame.p >= float(score.threshold_label)).equals(frame.p >= score.threshold)
     assert result.test.scores[0].rule == score.rule
     assert rl.evaluate(frame, label="y", risk="p", threshold=0.2345678).scores[0].threshold_label == "0.2345678"
-    external = rl.evaluate(frame, label="y", risk="p", with_data=cohort(200, seed=1))
+    rl.evaluate(frame, label="y", risk="p", save=tmp_path / "study.rarity")
+    opened = open_input(tmp_path / "study.rarity", None, will_be_saved=False)
+    assert len(opened.evaluation().scores[0].threshold_label) < 9
+    opened.set_second_file("later.csv", DataFile(cohort(200, seed=1).to_csv(index=False).encode()))
+    external = opened.with_second_file(opened.evaluation())
     assert external.scores[0].rule == external.test.scores[0].rule == f"p ≥ {external.scores[0].threshold!r}"

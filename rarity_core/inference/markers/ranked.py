@@ -8,7 +8,7 @@ from rarity_core.evaluation.analysis import Analysis
 from rarity_core.inference.intervals.estimate import Estimate, json_number
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.markers.expected import picked_of
-from rarity_core.inference.shared_rows import case_count
+from rarity_core.inference.shared_rows import sample_size
 from rarity_core.inference.tests.delong import cached_auc, compare_scores
 
 MOST_PAIRED = 10  # scores, which make 45 pairs
@@ -50,5 +50,5 @@ def ranked_scores(analysis: Analysis, intervals: Intervals) -> tuple[RankedScore
         p = math.nan
         if ranking is not order[0] and not has_picks(analysis):
             p = min(pairs * compare_scores((order[0], ranking), intervals)[0].p, 1.0)
-        rows.append(RankedScore(ranking.name, aucs[ranking], case_count(ranking.scores), bool(picked_of(ranking)), p))
+        rows.append(RankedScore(ranking.name, aucs[ranking], sample_size(ranking.scores), bool(picked_of(ranking)), p))
     return tuple(rows)

@@ -17,7 +17,7 @@ from rarity_core.inference.intervals.estimate import Estimate, json_number
 from rarity_core.inference.intervals.influence import Influence, row_places
 from rarity_core.inference.intervals.score_intervals import Auc, class_sizes
 from rarity_core.inference.intervals.settings import Intervals
-from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
+from rarity_core.inference.shared_rows import has_both_classes, on_shared_rows, sample_size
 from rarity_core.inference.tests.findings import Disagreement, LikelihoodRatio
 from rarity_core.inference.tests.fold_means import holm
 from rarity_core.inference.tests.readers import MeanAuc, auc_gap, by_reader
@@ -173,16 +173,16 @@ def _of_readers(a: Scores, b: Scores, intervals: Intervals) -> ScorePair:
     """Its `z` is Student's t."""
     found = auc_gap(a, b)
     if found is None:
-        return ScorePair(a.name, b.name, case_count(a), Estimate(math.nan))
+        return ScorePair(a.name, b.name, sample_size(a), Estimate(math.nan))
     auc_a, auc_b, gap = found
-    pair = ScorePair(a.name, b.name, case_count(a), gap.estimate(intervals), gap.t, gap.p, auc_a=auc_a, auc_b=auc_b)
+    pair = ScorePair(a.name, b.name, sample_size(a), gap.estimate(intervals), gap.t, gap.p, auc_a=auc_a, auc_b=auc_b)
     return replace(pair, df=gap.df, readers=len(gap.values))
 
 
 def _paired(a: Ranking, b: Ranking, intervals: Intervals) -> ScorePair:
     report_step("Comparing the scores")
     first, second = on_shared_rows((a, b))
-    rows = len(first.scores.followed.cohort) if first.scores.followed else case_count(first.scores)
+    rows = sample_size(first.scores)
     if not has_both_classes(first.scores):
         return ScorePair(a.name, b.name, rows, Estimate(math.nan))
     if first.scores.are_readers_random or second.scores.are_readers_random:

@@ -15,7 +15,7 @@ from rarity_core.evaluation.sweep import Floats, Rows, money_of
 from rarity_core.inference.intervals.estimate import Estimate, json_number
 from rarity_core.inference.intervals.money import saving_difference
 from rarity_core.inference.intervals.settings import Intervals
-from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
+from rarity_core.inference.shared_rows import has_both_classes, on_shared_rows, sample_size
 from rarity_core.inference.tests.findings import Disagreement
 from rarity_core.inference.tests.p_values import f_p, sign_test_p
 from rarity_core.inference.tests.readers import share_gap
@@ -122,7 +122,7 @@ class HeadToHead:
 
     @property
     def rows(self) -> int:
-        return case_count(self.a.scores)
+        return sample_size(self.a.scores)
 
     def differing_rows(self) -> tuple[Rows, Mask]:
         """Where the rows on which they disagree lie in the table, and whether it is `a` that flags each."""

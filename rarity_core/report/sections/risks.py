@@ -8,7 +8,7 @@ from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import number_text, percent_text
 from rarity_core.evaluation.risks import is_probability, is_risk
 from rarity_core.inference.intervals.estimate import Estimate
-from rarity_core.inference.shared_rows import case_count, has_both_classes, on_shared_rows
+from rarity_core.inference.shared_rows import has_both_classes, on_shared_rows, sample_size
 from rarity_core.messages import Conclusion, counted
 from rarity_core.report.prose import risks as prose
 from rarity_core.report.sections.section import Section, Wording
@@ -23,9 +23,7 @@ def known_risks(result: Evaluation) -> list[Ranking]:
 
 
 def _cases(found: RiskValidation) -> int:
-    """With follow-up, the censored count too."""
-    scores = found.ranking.scores
-    return len(scores.followed.cohort) if scores.followed else case_count(scores)
+    return sample_size(found.ranking.scores)
 
 
 def calibration_table(result: Evaluation, found: Sequence[RiskValidation]) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.data.table import NotNumbersError
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.evaluation.metric import number_text
-from rarity_core.inference.shared_rows import case_count, have_same_rows
+from rarity_core.inference.shared_rows import have_same_rows, sample_size
 from rarity_core.messages import InputError, Note
 from rarity_core.project.description import MAX_SCORES
 from rarity_core.project.edits import flipped
@@ -49,7 +49,7 @@ def _score_boxes(draft: Draft) -> None:
 def _auc_caption(analysis: Analysis) -> str:
     parts = []
     for ranking in analysis.rankings:
-        rows = "" if have_same_rows(analysis.rankings) else f" on {case_count(ranking.scores):,} rows"
+        rows = "" if have_same_rows(analysis.rankings) else f" on {sample_size(ranking.scores):,} rows"
         if ranking.scores.readers:
             rows = rows.replace("rows", "cases")
         parts.append(

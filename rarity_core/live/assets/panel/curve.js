@@ -28,7 +28,7 @@ function legendName({ name }, scores) {
 }
 
 function legendText(store, plane, score) {
-  const size = casesText(score, score.positives + score.negatives);
+  const size = casesText(score, score.positives + score.negatives).replace(/\.0+$/, "");
   const rows = store.data.have_same_rows ? "" : ` on ${size} ${caseNoun(store.data)}`;
   if (plane.bestText) return plane.bestText(score) + rows;
   const [name, key] = plane.stepped ? ["AP", "average_precision"] : ["AUC", "auc"];
