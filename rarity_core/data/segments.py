@@ -67,7 +67,7 @@ class SegmentThresholds:
         return np.array([*by_code, self.shared], dtype=float)[segments.codes]
 
     def text(self, name: str, lower: bool) -> str:
-        return f"{name} {'≤' if lower else '≥'} the threshold for its {self.column}"
+        return f"{name} {'≤' if lower else '≥'} the threshold for its {segment_noun(self.column, self.bands)}"
 
 
 Cut = float | SegmentThresholds | None  # what decides which rows are flagged
@@ -81,6 +81,10 @@ def one_threshold(cut: Cut) -> float | None:
             "Leave out the segment column, or keep one segment with a filter."
         )
     return cut
+
+
+def segment_noun(column: str, bands: tuple[float, ...]) -> str:
+    return f"{column} band" if bands else column
 
 
 def band_names(bands: tuple[float, ...]) -> tuple[str, ...]:

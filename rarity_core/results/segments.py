@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from rarity_core.data.segments import Cut, SegmentThresholds
+from rarity_core.data.segments import Cut, SegmentThresholds, segment_noun
 from rarity_core.evaluation.analysis import CELLS, Ranking
 from rarity_core.evaluation.constraint import Constraint
-from rarity_core.evaluation.metric import Assumptions, Metric, number_text
+from rarity_core.evaluation.job import QUEUE_NAMES, Job
+from rarity_core.evaluation.metric import Assumptions, Metric, decimals_of, fixed_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.evaluation.sweep import Counts, Sweep, sweep_of
@@ -122,6 +123,15 @@ class SegmentChoice:
     single_value: float
     held_out: HeldOut | None
     has_parity: bool
+    noun: str  # what one segment is, such as "country" or "age band"
+    job: Job
+
+    def _phrase(self, metric: Metric) -> str:
+        return (
+            QUEUE_NAMES[metric.key].lower()
+            if self.job == "queue" and metric.key in ("sensitivity", "ppv")
+            else metric.phrase
+        )
 
     @property
     def is_exact(self) -> bool:
@@ -134,7 +144,7 @@ class SegmentChoice:
         text = "The search could not try every combination of thresholds."
         if math.isinf(self.bound):
             return f"{text} It has no bound on what others could gain."
-        most = f"{self.objective.text(self.bound)} in {self.objective.phrase}"
+        most = f"{self.objective.text(self.bound)} in {self._phrase(self.objective)}"
         return f"{text} None is better on these rows by more than {most}."
 
     @property
@@ -143,22 +153,29 @@ class SegmentChoice:
         if self.single_rule is None:
             return "On these rows, no single threshold meets the limits."
         return (
-            f"On the rows that they were chosen on, the {metric.phrase} is {metric.text(self.value)}, against "
-            f"{metric.text(self.single_value)} with one threshold ({self.single_rule})."
+            f"On these rows, the thresholds give {metric.text(self.value)} for the {self._phrase(metric)}, "
+            f"against {metric.text(self.single_value)} with one threshold ({self.single_rule})."
         )
 
     @property
     def conclusion(self) -> Conclusion:
-        subject = f"A threshold for each {self.column}"
+        subject = f"A threshold for each {self.noun}"
         found = self.held_out
         if found is None:
             detail = f"Too few of the {FOLDS} folds could meet the rule to cross-validate it. {self.in_sample}"
             return Conclusion(f"{subject} could not be tested in new cases.", detail)
         verb = {"better": "beats", "worse": "does worse than", "unclear": "does not clearly beat"}[found.finding]
-        measure = "sensitivity" if found.measure == "sensitivity" else "share of the amounts caught"
+        measure = "share of the amounts caught"
+        if found.measure == "sensitivity":
+            measure = self._phrase(METRICS["sensitivity"])
+        gain = found.gain
+        decimals = 3 if found.finding == "unclear" else decimals_of(min(abs(gain.low), abs(gain.high)))
+        figures = (found.separate, found.single, gain.value, gain.low, gain.high)
+        separate, single, difference, low, high = (fixed_text(each, decimals) for each in figures)
+        interval = f" ({low} to {high})" if gain.has_interval else ""
         detail = (
-            f"Cross-validated, and at the same number of alerts, the {measure} is {number_text(found.separate)} "
-            f"against {number_text(found.single)}: a difference of {found.gain.text()}. {self.in_sample}"
+            f"Cross-validated, and at the same number of alerts, the {measure} is {separate} "
+            f"against {single}: a difference of {difference}{interval}. {self.in_sample}"
         )
         if self.has_parity:
             detail += " The limit on the gap holds on these rows only, and the one threshold is not held to it."
@@ -182,15 +199,17 @@ class SegmentChoice:
         }
 
 
-def segment_choice(ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals) -> SegmentChoice:
+def segment_choice(
+    ranking: Ranking, point: OperatingPoint, choice: Choice, intervals: Intervals, job: Job = "diagnostic"
+) -> SegmentChoice:
     rule, assumptions = choice
     chosen = ranking.by_segment(rule, assumptions)
     row = ranking.single_row(rule, assumptions)
     threshold = None if row is None else ranking.sweep.threshold(row)
     counts = None if row is None else ranking.sweep.counts(row)
-    column = chosen.thresholds.column
+    column = ranking.table.title(chosen.thresholds.column) if ranking.table else chosen.thresholds.column
     return SegmentChoice(
-        column=ranking.table.title(column) if ranking.table else column,
+        column=column,
         objective=rule.metric,
         value=chosen.optimum.value,
         bound=chosen.optimum.bound,
@@ -200,6 +219,8 @@ def segment_choice(ranking: Ranking, point: OperatingPoint, choice: Choice, inte
         single_value=math.nan if counts is None else float(rule.metric(counts, assumptions)),
         held_out=cross_validation(ranking, point, choice, intervals),
         has_parity=bool(rule.parity),
+        noun=segment_noun(column, chosen.thresholds.bands),
+        job=job,
     )
 
 

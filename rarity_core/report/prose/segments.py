@@ -44,8 +44,8 @@ def _folds_text(result: Evaluation, choices: list[SegmentChoice]) -> str:
         f"Separate thresholds were compared with one by {found.repeats} repeats of {FOLDS}-fold cross-validation "
         f"{how}. They were chosen again on the training folds, with any limit on a total scaled to the training cases "
         "and with a coarser search on large data. In each test fold they were compared with the single threshold that "
-        f"flagged as many cases there. The difference in the {measure} has the interval of the corrected resampled "
-        f"t{cite('Nadeau and Bengio 2003')}."
+        f"flagged as many cases there, taking a tie in part. The difference in the {measure} has the "
+        f"interval of the corrected resampled t{cite('Nadeau and Bengio 2003')}."
     )
     if lost := FOLDS * found.repeats - found.folds:
         text += f" Of the folds, {lost} could not meet the rule and were left out."

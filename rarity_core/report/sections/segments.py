@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from rarity_core.data.segments import SegmentThresholds
+from rarity_core.data.segments import SegmentThresholds, segment_noun
 from rarity_core.evaluation.metric import total_text
-from rarity_core.messages import Conclusion, Note, counted, joined
+from rarity_core.messages import Conclusion, Note, joined
 from rarity_core.project.description import ReportSettings
 from rarity_core.report import tables
 from rarity_core.report.prose.segments import segment_methods
@@ -13,8 +13,9 @@ from rarity_core.results.evaluation import Evaluation, ScoreResult
 
 
 def _column(result: Evaluation) -> str:
-    assert result.analysis.roles.segment
-    return result.analysis.data.table.title(result.analysis.roles.segment)
+    roles = result.analysis.roles
+    assert roles.segment
+    return segment_noun(result.analysis.data.table.title(roles.segment), roles.bands)
 
 
 def _threshold_text(score: ScoreResult, threshold: float | None) -> str:
@@ -51,8 +52,8 @@ def _answer(result: Evaluation) -> Conclusion:
     if not score.point.is_by_segment:
         return Conclusion(f"Every {_column(result)} has the same threshold: {score.rule}.")
     return Conclusion(
-        f"The {counted(len(score.segments), 'segment')} of {_column(result)} have thresholds that no rule picked here.",
-        "So they are not tested against one threshold.",
+        f"Each {_column(result)} has a threshold that no rule picked here.",
+        "So these are not tested against one threshold.",
     )
 
 
