@@ -13,11 +13,13 @@ from rarity_core.ui.parts.doubts import require_answers
 from rarity_core.ui.parts.heading import show_scored_heading
 from rarity_core.ui.parts.working import PageEnded
 from rarity_core.ui.session.browser_tab import workspace
+from rarity_core.ui.threshold.labels import choose_label_in_view
 
 shell.guard()
 opened = workspace().scored()
 require_answers(opened)
 show_scored_heading(opened)
+choose_label_in_view(opened)
 if opened.analysis().classes:
     show_class_curves(opened)
     raise PageEnded
@@ -33,6 +35,8 @@ if not result.scores[0].point.is_by_segment:
 views["Calibration and net benefit"] = lambda: show_risks(opened, result)
 if len(opened.file_table().frame.columns) > 2 or opened.project.combined:
     views[markers.TITLE] = lambda: markers.show_markers(opened)
+if opened.project.columns.label_scores:  # a combined or screened score would be no label's own
+    views.pop(markers.TITLE, None)
 widgets.tabs("curves tab", views)
 
 text.notes(note for note in result.notes if note.code in ("different_rows", "limits_unmet", "test_rows"))

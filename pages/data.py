@@ -9,7 +9,7 @@ from rarity_core.data.table import NotNumbersError, Table
 from rarity_core.evaluation.proposal import looks_like_features
 from rarity_core.messages import InputError, counted
 from rarity_core.ui import shell
-from rarity_core.ui.data import classes, labels_elsewhere, more_options, ratings, scores
+from rarity_core.ui.data import classes, labels_elsewhere, many_labels, more_options, ratings, scores
 from rarity_core.ui.data.confirming import confirm_features, confirm_scores
 from rarity_core.ui.data.joined_file import show_join
 from rarity_core.ui.data.label import choose_label
@@ -59,6 +59,17 @@ def as_scores() -> None:
     scores.show_notes(analysis)
 
 
+def as_many_labels() -> None:
+    space.views[tab_key] = SCORES
+    analysis = many_labels.show_pairs(draft)
+    if analysis is None:
+        return
+    if st.button("Explore thresholds", type="primary"):
+        confirm_scores(space)
+        shell.go_to("threshold")
+    text.notes(many_labels.pair_notes(analysis), most=3)
+
+
 def as_features() -> None:
     from rarity_core.ui.data import features  # loads scikit-learn
 
@@ -90,6 +101,9 @@ def first_tab(table: Table) -> str:
 
 
 def check_columns() -> None:
+    if many_labels.offer_many_labels(draft):
+        as_many_labels()
+        return
     if draft.source.classes:
         labels_elsewhere.choose_class_columns(draft)
     else:

@@ -19,6 +19,7 @@ from rarity_core.ui.parts.heading import show_compared_heading, show_scored_head
 from rarity_core.ui.report import exports
 from rarity_core.ui.report.characteristics import show_characteristics
 from rarity_core.ui.report.choices import choose_parts, choose_project, show_saving
+from rarity_core.ui.report.labels import show_label_report
 from rarity_core.ui.report.print_figure import show_figure
 from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.session.workspace import has_scores
@@ -38,7 +39,7 @@ with left:
 
 with heading:
     if has_scores(opened):
-        show_scored_heading(opened, offers_saving=False)
+        show_scored_heading(opened, offers_saving=False, of_all_labels=True)
     else:
         show_compared_heading(opened, offers_saving=False)
     report = None
@@ -55,7 +56,12 @@ def show_report(report: Report) -> None:
         with downloads:
             exports.show_reports(opened, report)
 
-    if result := report.evaluation:
+    result = report.evaluation
+    if result and result.labels:
+        show_label_report(report, heading, right)
+        with rows:
+            offer_export(opened)
+    elif result:
         with heading:
             if result.classes:
                 text.answer(class_answer(result).headline, result.classes.rule_text)
@@ -87,7 +93,7 @@ def show_report(report: Report) -> None:
         with heading:
             text.answer("There is nothing to report yet.", "Choose a part below, or let a comparison finish.")
 
-    if result:
+    if result and not result.labels:
         st.subheader("Results", anchor=False)
         _, accuracy, *further = report.sections
         assert accuracy.answer

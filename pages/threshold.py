@@ -10,6 +10,7 @@ from rarity_core.ui.parts.heading import show_scored_heading
 from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.threshold.cell_rows import show_cell_rows
 from rarity_core.ui.threshold.classes import show_classes
+from rarity_core.ui.threshold.labels import show_labels
 from rarity_core.ui.threshold.panel import follow_address, show_panel
 from rarity_core.ui.threshold.picked import show_pick
 from rarity_core.ui.threshold.segments import show_segments
@@ -24,11 +25,13 @@ if space.views.pop("confirm first", False):
 opened = space.scored()
 require_answers(opened)
 with st.container():
-    show_scored_heading(opened)
+    show_scored_heading(opened, of_all_labels=True)
     show_frozen_state(opened)
     show_pick(opened)
 view = study_view(opened.analysis())
-if view and opened.analysis().classes:
+if opened.project.columns.label_scores:
+    show_labels(space, opened)
+elif view and opened.analysis().classes:
     show_classes(space, opened, view)
 elif view and opened.analysis().roles.segment:
     show_segments(space, opened)

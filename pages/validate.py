@@ -7,6 +7,7 @@ from rarity_core.ui.parts.doubts import require_answers
 from rarity_core.ui.parts.heading import show_scored_heading
 from rarity_core.ui.parts.working import PageEnded
 from rarity_core.ui.session.browser_tab import workspace
+from rarity_core.ui.threshold.labels import choose_label_in_view
 from rarity_core.ui.validate.classes import show_class_validation
 from rarity_core.ui.validate.holding import show_holding
 from rarity_core.ui.validate.next_study import show_next_study
@@ -17,6 +18,7 @@ shell.guard()
 opened = workspace().scored()
 require_answers(opened)
 show_scored_heading(opened)
+choose_label_in_view(opened)
 if opened.analysis().classes:
     show_class_validation(opened)
     raise PageEnded

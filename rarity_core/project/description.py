@@ -279,4 +279,5 @@ class Project:
     def subject(self) -> tuple[object, ...]:
         """The table and the class that is looked for in it. Thresholds and comparisons do not carry over to another."""
         source = self.source
-        return (source.name, source.digest, source.reading.sheet, self.columns.label, self.columns.positive)
+        label = None if self.columns.label_scores else self.columns.label  # many labels stay one study as they change
+        return (source.name, source.digest, source.reading.sheet, label, self.columns.positive)

@@ -13,7 +13,7 @@ from rarity_core.data.scores import with_real_names
 from rarity_core.data.table import Table, folded
 from rarity_core.messages import InputError
 from rarity_core.project.description import Project
-from rarity_core.project.edits import value_at
+from rarity_core.project.edits import value_at, with_values
 
 NO_PREVALENCE = "an assumed prevalence, since each label has its own"
 # The places that must be empty, and what each stands for.
@@ -65,6 +65,12 @@ def check_label_study(project: Project) -> None:
     labels, scores = (list(map(folded, names)) for names in zip(*columns.label_scores, strict=True))
     if folded(columns.label) not in labels or list(map(folded, columns.scores)) != scores:
         raise refusal("another label or score")
+
+
+def without_derived_scores(project: Project) -> Project:
+    """For a draft that turns from one label to many."""
+    project = with_values(project, {"per_group": None, "screen.is_on": False, "decision.assumptions.prevalence": None})
+    return replace(project, combined=(), calibrated=(), equations=(), held_out=(), times_amount=())
 
 
 def _can_be_asked(doubt: Doubt) -> bool:

@@ -115,6 +115,8 @@ def _for_classes(given: dict[str, Any], result: Evaluation) -> dict[str, Any]:
 
 def _report_options(project: Project, result: Evaluation) -> dict[str, Any]:
     given = given_for(_as_reported(project, result), "report")
+    if result.labels:  # the pairs name them
+        del given["label"], given["scores"]
     if result.classes:
         return _for_classes(given, result)
     thresholds = tuple(each for score in result.scores for each in _thresholds(score))

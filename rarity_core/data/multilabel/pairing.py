@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import pandas as pd
 
 from rarity_core.data.labels import NO, YES, identity
-from rarity_core.data.multilabel.rows import Pairs
+from rarity_core.data.multilabel.rows import MAX_LABELS, Pairs
 from rarity_core.data.table import Table
 
 _OF_LABELS = frozenset(("y", "true", "truth", "label", "labels", "is", "has", "actual", "target", "gt", "gold", "tag"))
@@ -44,6 +44,12 @@ def _is_yes_or_no(values: pd.Series) -> bool:
         return False
     known = sum(size for value, size in sizes.items() if identity(value) in _YES_OR_NO)
     return bool(known >= 0.9 * sizes.sum())
+
+
+def yes_or_no_columns(table: Table) -> list[str]:
+    """Going by the first rows of the first columns."""
+    top = table.frame.iloc[:_ROWS_SEEN, : 2 * MAX_LABELS]
+    return [name for name in top.columns if _is_yes_or_no(top[name])]
 
 
 def proposed_pairs(table: Table) -> Pairs:

@@ -27,7 +27,7 @@ def _state_risk(opened: OpenProject, column: str) -> None:
 def _offer_risks(opened: OpenProject, result: Evaluation) -> None:
     """For the scores whose values could be risks, and that are not stated to be."""
     columns = [name for name in possible_risks(result.analysis) if name not in opened.project.columns.risks]
-    if not columns:
+    if not columns or opened.project.columns.label_scores:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         column = st.selectbox(
@@ -76,6 +76,10 @@ def _show_updates(opened: OpenProject, result: Evaluation) -> None:
 
 
 def show_risks(opened: OpenProject, result: Evaluation) -> None:
+    has_many_labels = bool(opened.project.columns.label_scores)
+    if has_many_labels and not risks.known_risks(result):
+        text.plain("This score is no risk from 0 to 1. To turn it into one, study its label by itself.")
+        return
     if not risks.known_risks(result):
         _offer_risks(opened, result)
         show_calibrating(opened, result)
@@ -84,7 +88,8 @@ def show_risks(opened: OpenProject, result: Evaluation) -> None:
         "Calibration": lambda: _show_calibration(opened, result),
         "Net benefit (decision curve)": lambda: _show_benefit(result),
     }
-    if risks.updatable(result):
+    if risks.updatable(result) and not has_many_labels:
         views["Update the equation"] = lambda: _show_updates(opened, result)
-    views[CALIBRATE] = lambda: show_calibrating(opened, result)
+    if not has_many_labels:
+        views[CALIBRATE] = lambda: show_calibrating(opened, result)
     views[widgets.segments("risks", list(views), CALIBRATE if result.mappings else None)]()

@@ -1,19 +1,22 @@
 """Many labels on the Data page: pairs of a label and its score, proposed by their names."""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from rarity_core.data.multilabel.pairing import proposed_pairs
+from rarity_core.data.multilabel.pairing import proposed_pairs, yes_or_no_columns
 from rarity_core.data.multilabel.rows import Pairs, with_pairs
 from rarity_core.data.scores import Roles
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.evaluation.metric import number_text
 from rarity_core.messages import InputError, Note, counted
+from rarity_core.project.labels import without_derived_scores
 from rarity_core.results.labels import fewer_notes, unjudged_notes
 from rarity_core.ui.data.answers import open_questions, show_answers
 from rarity_core.ui.data.draft import Draft
+from rarity_core.ui.data.roles import ROLE_NAMES
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.session.browser_tab import workspace
 
@@ -29,14 +32,14 @@ def _use(draft: Draft, pairs: Pairs) -> None:
     """Only the roles that many labels can have are kept. Without pairs, the first label stays as the only one."""
     old = draft.columns
     if not pairs:
-        draft.opened.set("columns", replace(old, label_scores=(), scores=old.scores[:1], lower=()))
+        draft.opened.set("columns", replace(old, label_scores=(), scores=old.scores[:1]))
         return
     paired = {name for pair in pairs for name in pair}
     kept = {role: name for role in ("group", "count", "weight") if (name := getattr(old, role)) not in paired}
     lower = tuple(name for name in old.lower if name in dict(pairs).values())
     roles = Roles("", (), old.positive if old.label_scores else None, lower)
     draft.opened.set("columns", with_pairs(replace(roles, **kept), pairs))
-    draft.opened.set("per_group", None)
+    draft.opened.project = without_derived_scores(draft.opened.project)
 
 
 def offer_many_labels(draft: Draft) -> bool:
@@ -111,6 +114,24 @@ def change_pairs(draft: Draft) -> None:
         placeholder="None: high means positive",
         **widgets.editing_several(draft.opened, "columns.lower", draft.columns.scores),
     )
+
+
+def may_have_many_labels(draft: Draft) -> bool:
+    """Whether there is a further yes-or-no column, and a further one for its score."""
+    table = draft.opened.file_table()
+    found = draft.opened.cache("yes or no", draft.source, lambda: yes_or_no_columns(table))
+    return bool(set(found) - {draft.columns.label}) and table.frame.shape[1] >= 4 and not draft.source.classes
+
+
+def choose_label_roles(draft: Draft) -> None:
+    """The further columns that many labels can have."""
+    paired = {name for pair in draft.columns.label_scores for name in pair}
+    names = [name for name in draft.opened.file_table().frame.columns if name not in paired]
+    for place, role in zip(st.columns(3), ("group", "count", "weight"), strict=True):
+        keywords = widgets.bound(
+            f"labels-{role}-{draft.opened.key}", getattr(draft.columns, role), partial(draft.set_role, role)
+        )
+        place.selectbox(ROLE_NAMES[role], names, None, placeholder="None", **keywords)
 
 
 def _pairs_table(analysis: Analysis) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from rarity_core.messages import InputError
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.data.filters import choose_filters
 from rarity_core.ui.data.labels_elsewhere import offer_layouts
+from rarity_core.ui.data.many_labels import change_pairs, choose_label_roles, may_have_many_labels
 from rarity_core.ui.data.names import choose_names
 from rarity_core.ui.data.ratings import choose_orders
 from rarity_core.ui.data.readers import choose_layout, may_have_readers
@@ -19,6 +20,7 @@ from rarity_core.ui.session.browser_tab import workspace
 
 _ROLES = "More columns"
 _FILTERS = "Filter rows"
+_LABELS = "Many labels"
 
 
 def open_roles(draft: Draft) -> None:
@@ -29,6 +31,13 @@ def open_roles(draft: Draft) -> None:
 
 def _parts(draft: Draft, is_for_scores: bool) -> dict[str, Callable[[Draft], None]]:
     source = draft.source
+    if draft.columns.label_scores:
+        return {
+            _LABELS: change_pairs,
+            _ROLES: choose_label_roles,
+            _FILTERS: choose_filters,
+            "Names and units": choose_names,
+        }
     parts: dict[str, Callable[[Draft], None]] = {}
     if draft.table() is not None:
         if is_for_scores:
@@ -37,6 +46,8 @@ def _parts(draft: Draft, is_for_scores: bool) -> dict[str, Callable[[Draft], Non
         parts[_FILTERS] = choose_filters
         if is_for_scores:
             parts["Names and units"] = choose_names
+        if is_for_scores and may_have_many_labels(draft):
+            parts[_LABELS] = change_pairs
         if is_for_scores and may_have_readers(draft):
             parts["Readers"] = choose_layout
     parts["Ratings in words"] = choose_orders
@@ -53,6 +64,8 @@ def show_options(draft: Draft, is_for_scores: bool) -> None:
     topics = "risk models and filters"
     if is_for_scores:
         topics = f"groups, amounts, dates, follow-up, segments, {topics}"
+    if draft.columns.label_scores:
+        topics = "the labels, groups, weights and filters"
     fold = st.expander(f"More options: {topics}", **widgets.remembered(f"options-{key}", False))
     if not fold.open:
         return

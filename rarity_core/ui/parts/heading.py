@@ -8,6 +8,7 @@ import streamlit as st
 
 from rarity_core.data.rows import RowChoices
 from rarity_core.data.table import Table
+from rarity_core.messages import counted
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.storage.file import SUFFIX, project_bytes
 from rarity_core.project.storage.held_data import held_text
@@ -95,9 +96,18 @@ def _title_of_one_class(opened: OpenProject) -> None:
     text.data_title(opened.project.source, data.labels, positives, size, _counted_rows(opened), label)
 
 
-def show_scored_heading(opened: OpenProject, offers_saving: bool = True) -> None:
+def _title_of_labels(opened: OpenProject) -> None:
+    whole = opened.whole_analysis()
+    positive = " or ".join(dict.fromkeys(each.data.labels.positive for each in whole.of_labels))
+    about = f"{counted(len(whole.roles.label_scores), 'label')}, positive: {positive}"
+    text.study_title(opened.project.source, f"{about} ({counted(len(whole.frame), 'row')}{_counted_rows(opened)})")
+
+
+def show_scored_heading(opened: OpenProject, offers_saving: bool = True, of_all_labels: bool = False) -> None:
     st.session_state.pop("back-to-lesson", None)
     show_title = _title_of_classes if opened.analysis().classes else _title_of_one_class
+    if of_all_labels and opened.project.columns.label_scores:
+        show_title = _title_of_labels
     with st.container(horizontal=True, vertical_alignment="center"):
         show_title(opened)
         _buttons(opened, has_scores, offers_saving)

@@ -110,7 +110,7 @@ def choose_parts(opened: OpenProject) -> None:
         with st.container(horizontal=True):
             st.checkbox("The threshold", **widgets.editing(opened, "report.with_threshold"))
             st.checkbox("The resampling comparison", **widgets.editing(opened, "report.with_comparison"))
-    if has_scores(opened) and settings.with_threshold:
+    if has_scores(opened) and settings.with_threshold and not opened.project.columns.label_scores:
         _threshold_choices(opened)
 
 

@@ -15,8 +15,8 @@ def _apply(opened: OpenProject, view: StudyView, message: Message) -> None:
     """A change that is refused leaves the project as it was."""
     before = opened.project
     try:
-        opened.set("decision", view.with_message(before.decision, opened.analysis(), message))
-        opened.evaluation()
+        opened.set("decision", view.with_message(before.decision, opened.whole_analysis(), message))
+        opened.whole_evaluation()
     except InputError as error:
         opened.project = before
         st.session_state["panel refusal"] = str(error)
@@ -38,7 +38,7 @@ def show_study(space: Workspace, opened: OpenProject, view: StudyView) -> Messag
         st.session_state["study message"] = message
         return True
 
-    data = view.payload(replace(opened.evaluation(), project=opened.project), False) | {
+    data = view.payload(replace(opened.whole_evaluation(), project=opened.project), False) | {
         "serial": space.views.get(f"serial-{key}", 0),
         "message": st.session_state.pop("panel refusal", ""),
         "lists_rows": True,
