@@ -206,7 +206,9 @@ def _evaluate_score(
     )
     if scores.segments:
         found = (
-            segment_choice(ranking, point, request.choice, request.intervals) if rule and point.is_by_segment else None
+            segment_choice(ranking, point, request.choice, request.intervals, request.job)
+            if rule and point.is_by_segment
+            else None
         )
         result = replace(result, segments=segment_results(ranking, point.cut, request.intervals), segment_choice=found)
         notes += segment_notes(ranking, found) if rule else []
