@@ -32,4 +32,6 @@ _KEYS = {
 
 def metric_key(name: str) -> str:
     """The key of the metric with this name or synonym, in any case. Any other name is returned as it is."""
+    if ":" in str(name):  # such as "recall:*", for each class
+        return name
     return _KEYS.get(_plain(str(name)), name)

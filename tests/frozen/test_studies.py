@@ -119,7 +119,7 @@ def test_a_new_or_missing_segment_gets_the_shared_threshold_and_is_counted(tmp_p
     done = rl.apply_rule(path, tmp_path / "new.csv", tmp_path / "out.csv")
     assert cells(pd.read_csv(tmp_path / "out.csv")["flagged"]) == expected == in_sqlite(result.rule().sql(), new)
     assert (done.new_segment, done.no_segment) == (1500, 500)
-    assert '"Mars" and "Venus" in "the place", so 1,500 rows got the shared' in done.notes[0].text
+    assert '"Mars", "Venus" in "the place", so 1,500 rows got the shared' in done.notes[0].text
 
 
 def test_limits_on_classes_agree_with_scikit_learn(tmp_path):
@@ -184,6 +184,6 @@ def test_drift_is_found_only_where_there_is_some(study, column, tmp_path):
 
 def test_the_words_give_each_class_its_weight():
     assert evaluated("weights", rows(0)).rule().sentence().splitlines()[1:3] == [
-        '- "o\'k": p "0"',
+        '- "o\'k": p "0" × 1',
         '- "sp"am": p "1" × 3',
     ]
