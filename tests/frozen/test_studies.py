@@ -14,7 +14,18 @@ from sklearn.metrics import f1_score, recall_score
 import rarity_core as rl
 from rarity_core.data.reading.pieces import text
 from rarity_core.project.storage.inputs import read_input
-from tests.frozen.studies import CLASS_SCORES, LABEL_SCORES, NAMES, STAGES, STUDIES, cells, decided_by, evaluated, rows, table_of
+from tests.frozen.studies import (
+    CLASS_SCORES,
+    LABEL_SCORES,
+    NAMES,
+    STAGES,
+    STUDIES,
+    cells,
+    decided_by,
+    evaluated,
+    rows,
+    table_of,
+)
 from tests.frozen.test_sql import quoted, widths
 
 KINDS = ["weights", "stages", "segments", "labels"]
@@ -46,7 +57,11 @@ def frozen(study, folder, seed=0, **keywords):
 
 @pytest.mark.parametrize(
     ("study", "seed"),
-    [pytest.param(study, seed, marks=[thorough] * bool(seed or study not in KINDS)) for study in STUDIES for seed in (0, 1)],
+    [
+        pytest.param(study, seed, marks=[thorough] * bool(seed or study not in KINDS))
+        for study in STUDIES
+        for seed in (0, 1)
+    ],
 )
 def test_every_form_decides_as_the_analysis_does(study, seed, tmp_path):
     result, path = frozen(study, tmp_path, seed)
@@ -72,7 +87,9 @@ def counted_by_hand(study, result, frame):
     found = []
     for place, label in enumerate(LABEL_SCORES if study == "labels" else ["ill"]):
         pairs = list(zip(decided[place], frame[label], strict=True))
-        found.append({key: pairs.count(pair) for key, pair in {"tp": (1, 1), "fp": (1, 0), "fn": (0, 1), "tn": (0, 0)}.items()})
+        found.append(
+            {key: pairs.count(pair) for key, pair in {"tp": (1, 1), "fp": (1, 0), "fn": (0, 1), "tn": (0, 0)}.items()}
+        )
     return found
 
 
@@ -165,14 +182,18 @@ def test_labels_are_a_multilabel_classifier_with_limits_on_their_totals(tmp_path
     rule = result.rule()
     true, given = april[rule.classes_], rule.predict(april)
     check = rl.check_rule(path, april, at_least={"macro_f1": 0.1, "micro_f1": 0.1, "f1:art": 0.99})
-    expected = [f1_score(true, given, average=mean) for mean in ("macro", "micro")] + [f1_score(true["art"], given[:, 2])]
+    expected = [f1_score(true, given, average=mean) for mean in ("macro", "micro")] + [
+        f1_score(true["art"], given[:, 2])
+    ]
     assert [each.estimate.value for each in check.findings] == pytest.approx(expected)
     assert not check.passed
     assert rl.apply_rule(path, april).labels == dict(zip(LABEL_SCORES, given.sum(axis=0), strict=True))
 
 
 @thorough
-@pytest.mark.parametrize(("study", "column"), [("classes", CLASS_SCORES[NAMES[1]]), ("stages", "marker"), ("labels", "s 1")])
+@pytest.mark.parametrize(
+    ("study", "column"), [("classes", CLASS_SCORES[NAMES[1]]), ("stages", "marker"), ("labels", "s 1")]
+)
 def test_drift_is_found_only_where_there_is_some(study, column, tmp_path):
     _, path = frozen(study, tmp_path)
     april = rows(5, 2000)
