@@ -11,13 +11,13 @@ from rarity_core.data.scores import Scores
 from rarity_core.data.table import Table
 from rarity_core.deployment.decisions import stranger_notes
 from rarity_core.deployment.drift import Drift, Tally, drift_of, tally_of_labelled
-from rarity_core.deployment.findings import Finding, backwards_findings, gap_findings, judged
+from rarity_core.deployment.findings import Finding, backwards_findings, gap_findings, judged, unjudged_findings
 from rarity_core.deployment.limits import UNDECIDED, JudgedBy, Limit
 from rarity_core.deployment.rival import Margin, rival_findings
 from rarity_core.evaluation.metric import percent_text
 from rarity_core.frozen.applying import meeting
 from rarity_core.frozen.decisions import BySegment
-from rarity_core.frozen.rule import DecisionRule, labels_in
+from rarity_core.frozen.rule import DecisionRule
 from rarity_core.inference.shared_rows import case_count
 from rarity_core.inference.tests.head_to_head import Match
 from rarity_core.messages import Conclusion, InputError, Note, counted, quoted
@@ -80,7 +80,7 @@ class Check:
         result = self.evaluation
         score = result.scores[0]
         noun = "case" if result.analysis.roles.weight is None else "row"
-        if labels_in(result):
+        if result.labels:
             most = max(each.positives + each.negatives for each in result.scores)
             return f"It was tested on {counted(len(result.scores), 'label')}, in up to {counted(most, noun)} each."
         dropped = score.rows_dropped
@@ -128,7 +128,7 @@ class Check:
     def to_dict(self) -> dict[str, Any]:
         """What `rarity check --json` prints."""
         result = self.evaluation
-        study = {key: part.to_dict() for key in ("classes", "labels") if (part := getattr(result, key, None))}
+        study = {key: part.to_dict() for key in ("classes", "labels") if (part := getattr(result, key))}
         return {
             "passed": self.passed,
             "verdict": self.answer.text,
@@ -138,7 +138,7 @@ class Check:
             "group": self.evaluation.analysis.roles.group,
             "level": self.evaluation.request.intervals.level,
             "limits": [finding.to_dict() for finding in self.findings],
-            "scores": [score.to_dict() for score in (result.scores if labels_in(result) else [result.scores[0]])],
+            "scores": [score.to_dict() for score in (result.scores if result.labels else [result.scores[0]])],
             **study,
             "notes": [asdict(note) for note in self.notes],
         }
@@ -192,9 +192,9 @@ def _tally(part: DecisionRule, result: Evaluation | None) -> Tally:
 
 def _results_of_parts(rule: DecisionRule, result: Evaluation) -> list[Evaluation | None]:
     """None for a label that the file cannot judge."""
-    if not labels_in(result):
+    if not result.labels:
         return [result]
-    by_label = {each.analysis.roles.label: each for each in labels_in(result).evaluations}
+    by_label = {each.analysis.roles.label: each for each in result.labels.evaluations}
     return [by_label.get(label) for label in rule.label_columns]
 
 
@@ -233,8 +233,9 @@ def verdict_on(
     findings = [each for limit in limits if limit not in on_gaps for each in judged(limit, rule, result, by)]
     parts = list(zip(rule.parts, _results_of_parts(rule, result), strict=True))
     for part, own in ((part, own) for part, own in parts if own):
-        title = f"a score for {part.outcome.label}" if labels_in(result) else "a score"
+        title = f"a score for {part.outcome.label}" if result.labels else "a score"
         findings += gap_findings(own, part.profile, on_gaps, title)
+    findings += unjudged_findings(result)
     findings += backwards_findings(rule, result)
     pairing = ""
     if rival:

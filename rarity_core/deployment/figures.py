@@ -14,7 +14,6 @@ from rarity_core.evaluation.metric import Assumptions, number_text, total_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.parity import Parity
 from rarity_core.evaluation.sweep import Counts
-from rarity_core.frozen.rule import labels_in
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.report import tables
@@ -22,6 +21,7 @@ from rarity_core.results.classes import NAMES
 from rarity_core.results.evaluation import Evaluation, ScoreResult
 
 Estimates = dict[str, Estimate]
+OF_PARTS = {"sensitivity": "Recall", "ppv": "Precision", "specificity": "Specificity", "f1": "F1"}
 _SAME_AMONG_CLASSES = {"macro_recall": "balanced_accuracy", "micro_precision": "micro_f1", "micro_recall": "micro_f1"}
 
 
@@ -62,7 +62,7 @@ def parts_of(result: Evaluation) -> tuple[str, dict[str, Estimates]]:
     """What the parts of the decision are called, and the figures of each."""
     if result.classes:
         return "class", _of_classes(result)
-    if labels_in(result):
+    if result.labels:
         return "label", {score.label: _of_score(score) for score in result.scores}
     found = {}
     for segment in result.scores[0].segments:
@@ -75,7 +75,7 @@ def totals_of(result: Evaluation) -> Estimates:
     if result.classes:
         totals = result.classes.totals
         return totals | {key: totals[same] for key, same in _SAME_AMONG_CLASSES.items()}
-    return dict(labels_in(result).totals) if labels_in(result) else _of_score(result.scores[0])
+    return dict(result.labels.totals) if result.labels else _of_score(result.scores[0])
 
 
 def title_of(key: str, result: Evaluation) -> str:
@@ -85,7 +85,9 @@ def title_of(key: str, result: Evaluation) -> str:
 
 
 def _measure(key: str, estimate: Estimate, result: Evaluation, of: str | None = None) -> Measure:
-    name = title_of(key, result) if of is None else f"{COUNTS.get(key) or tables.name_of(key, result)}, {of}"
+    name = title_of(key, result)
+    if of is not None:
+        name = f"{COUNTS.get(key) or OF_PARTS.get(key) or tables.name_of(key, result)}, {of}"
     if key in COUNTS or (key == "flagged" and not estimate.has_interval):
         return Measure(name, estimate, total_text(estimate.value), of, is_count=True)
     is_plain = key in TOTALS or (result.classes and of is None)
@@ -131,7 +133,7 @@ def measures(limit: Limit, result: Evaluation, known: tuple[str, ...] = ()) -> l
     totals = totals_of(result)
     if limit.key in totals:
         return [_measure(limit.key, totals[limit.key], result)]
-    if not (result.classes or labels_in(result)):
+    if not (result.classes or result.labels):
         raise InputError(f"This rule has no {quoted(limit.key)}, which is a figure of many classes or labels.")
     noun, parts = parts_of(result)
     example = f"{limit.key if limit.key in next(iter(parts.values())) else 'sensitivity'}:{next(iter(parts))}"

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from rarity_core.data.labels import classes_of
 from rarity_core.data.scores import counts_of
 from rarity_core.deployment.figures import measures, parts_of
 from rarity_core.deployment.limits import UNDECIDED, JudgedBy, Limit
 from rarity_core.evaluation.metric import number_text
-from rarity_core.frozen.rule import DecisionRule, Profile, labels_in
+from rarity_core.frozen.rule import DecisionRule, Profile
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.messages import quoted
 from rarity_core.results.evaluation import Evaluation
@@ -71,7 +72,7 @@ def _looks_met(limit: Limit, rounded: str) -> bool:
 
 def judged(limit: Limit, rule: DecisionRule, result: Evaluation, by: JudgedBy) -> list[Finding]:
     """A limit on each class, label or segment has a finding for each."""
-    known = rule.label_columns if labels_in(result) else rule.decision.names
+    known = rule.label_columns if result.labels else rule.decision.names
     return [
         replace(_finding(limit, each.name, each.estimate, each.shown, "estimate" if each.is_count else by), of=each.of)
         for each in measures(limit, result, known)
@@ -88,6 +89,21 @@ def backwards_findings(rule: DecisionRule, result: Evaluation) -> list[Finding]:
         for name, auc in aucs.items()
         if auc.high < 0.5
         for finding in judged(Limit("auc", True, 0.5, name), rule, result, "estimate")
+    ]
+
+
+def unjudged_findings(result: Evaluation) -> list[Finding]:
+    """Such a label is in no total. That is a failure, unless it has its scores and only lacks one of its classes."""
+    table = result.analysis.data.table
+    return [
+        replace(
+            _finding(Limit(UNDECIDED, False, 0), f"Not judged: {each.label}", Estimate(1.0), "–"),
+            demand="–",
+            reason=f"it {each.reason}",
+            of=each.label,
+        )
+        for each in result.analysis.unjudged
+        if len(classes_of(table, each.label).names) != 1 or table.column(each.score).isna().all()
     ]
 
 

@@ -19,7 +19,7 @@ from rarity_core.frozen.decisions.threshold import Direction
 from rarity_core.frozen.mapping import FileMapping, mapped
 from rarity_core.frozen.own_data import profile_of, rounded, rule_on, score_of, without_score
 from rarity_core.frozen.rounding import frozen_threshold
-from rarity_core.frozen.rule import ChosenOn, DecisionRule, Expected, Figure, labels_in
+from rarity_core.frozen.rule import ChosenOn, DecisionRule, Expected, Figure
 from rarity_core.frozen.scores import (
     Rated,
 )
@@ -134,6 +134,24 @@ def class_rule(analysis: Analysis, choice: ClassChoice, digest: str | None = Non
     return rule_on(analysis, analysis.rankings[0].column, _among_classes(analysis, decider), chosen_on, profile)
 
 
+def label_rule(analysis: Analysis, parts: list[DecisionRule], earlier: Rules = ()) -> DecisionRule:
+    """From the rule of each of the analysis's labels. If none has changed, it is the one of the `earlier` rules."""
+    if kept := next((rule for rule in earlier if set(parts) <= set(rule.parts)), None):
+        return kept
+    columns = {each.column: each for part in parts for each in part.reading.columns}
+    hows = list(dict.fromkeys(part.chosen_on.how for part in parts))
+    first = parts[0]
+    rule = replace(
+        first,
+        title="",
+        unit="",
+        reading=replace(first.reading, columns=tuple(columns.values())),
+        outcome=replace(first.outcome, positive=analysis.roles.positive or "yes"),
+        chosen_on=replace(first.chosen_on, how=", or ".join(hows)),
+    )
+    return with_labels(rule, parts)
+
+
 def _figures(result: Evaluation, estimates: Mapping[str, Estimate], keys: tuple[str, ...], basis: str) -> Expected:
     figures = []
     for key in (key for key in keys if key in estimates and estimates[key].is_defined):
@@ -158,12 +176,12 @@ def _expected(result: Evaluation, score: ScoreResult) -> Expected:
 
 def _expected_in_all(result: Evaluation) -> Expected:
     """The totals of many classes or labels."""
-    own = result.classes or labels_in(result)
+    own = result.classes or result.labels
     assert own
-    keys = ("macro_f1", "micro_f1") if labels_in(result) else ("accuracy", "balanced_accuracy", "macro_f1")
+    keys = ("macro_f1", "micro_f1") if result.labels else ("accuracy", "balanced_accuracy", "macro_f1")
     if result.classes and result.classes.can_abstain:
         keys = (*keys, "coverage")
-    if result.test and not result.seen_by and (tested := result.test.classes or labels_in(result.test)):
+    if result.test and not result.seen_by and (tested := result.test.classes or result.test.labels):
         return _figures(result, tested.totals, keys, _from_test(result.test))
     basis = "corrected for optimism" if own.expected else "as observed in these data"
     return _figures(result, own.expected or own.totals, keys, basis)
@@ -187,6 +205,13 @@ def freeze(result: Evaluation, score: str | int | None = None) -> DecisionRule:
     earlier = project.frozen if project else ()
     if result.classes:
         rule = class_rule(result.analysis, result.classes.choice, digest, earlier)
+        return rule if rule in earlier else replace(rule, expected=_expected_in_all(result))
+    if result.labels:
+        parts = [
+            rule_at(each.analysis, each.analysis.rankings[0], each.scores[0].point, each.request.choice, digest, earlier)
+            for each in result.labels.evaluations
+        ]
+        rule = label_rule(result.analysis, parts, earlier)
         return rule if rule in earlier else replace(rule, expected=_expected_in_all(result))
     ranking, chosen = result.ranked[place_of_score([(each.column, each.name) for each in result.scores], score)]
     rule = rule_at(result.analysis, ranking, chosen.point, result.request.choice, digest, earlier)

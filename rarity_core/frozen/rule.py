@@ -223,9 +223,6 @@ def with_labels(rule: DecisionRule, parts: list[DecisionRule]) -> DecisionRule:
         Label(each.outcome.label, each.outcome.positive, each.score, cast(Threshold, each.decision)) for each in parts
     )
     first = parts[0]
+    outcome = replace(rule.outcome, label=first.outcome.label, negative=None)
     profile = replace(first.profile, of_labels=tuple(each.profile for each in parts))
-    return replace(rule, score=first.score, decision=EachLabel(tuple(labels)), outcome=first.outcome, profile=profile)
-
-
-def labels_in(result: object) -> object:
-    return getattr(result, "labels", None)
+    return replace(rule, score=first.score, decision=EachLabel(tuple(labels)), outcome=outcome, profile=profile)

@@ -64,4 +64,4 @@ def evaluate_rule(opened: OpenProject) -> Evaluation:
         raise OpenDoubtsError(doubts)
     opened.settle_columns()
     opened.project.decision.require_ratings(opened.rankings_in_view())
-    return opened.evaluation()
+    return opened.whole_evaluation()

@@ -60,12 +60,12 @@ def _by_segment(decision: BySegment, rule: DecisionRule) -> str:
         return f"{who}: {_reached(rule, threshold) or 'never flagged'}"
 
     others = [f'"{name}"' for name in decision.sharing]
-    others += ["a missing value"] if decision.bands else ["any new value", "a missing one"]
+    others.append("A missing value" if decision.bands else "Any other value, or none")
     lines = [line(f'"{name}"', threshold) for name, threshold in decision.own]
-    rest = joined(others, len(others))
+    lines += [line(who, decision.shared) for who in others]
     return (
         f"A case is flagged as positive ({_positive(rule)}) if its {_name(rule)} reaches the threshold for its "
-        f"{decision.column}:{_listed([*lines, line(rest[0].upper() + rest[1:], decision.shared)])}"
+        f"{decision.column}:{_listed(lines)}"
     )
 
 
@@ -76,7 +76,7 @@ def _stages(decision: Stages, rule: DecisionRule) -> str:
         f'"{stage}": {_reached(rule, cutoff) or "never"}' for stage, cutoff in zip(later, decision.starts, strict=True)
     ]
     return (
-        f"A case gets the last of these stages of {rule.outcome.label} that its {_name(rule)} reaches, and "
+        f"A case gets the last of these stages that its {_name(rule)} reaches, and "
         f'"{first}" if it reaches none:{_listed(lines)}'
     )
 
@@ -87,7 +87,7 @@ def _highest(decision: HighestClass, rule: DecisionRule) -> str:
     lines = [
         f'"{each.name}": {each.score.heading}' + f" × {number(each.weight)}" * has_weights for each in decision.classes
     ]
-    text = f"A case gets the class of {rule.outcome.label} that has the highest of these values:{_listed(lines)}"
+    text = f"A case gets the class that has the highest of these values:{_listed(lines)}"
     text += "Of classes that tie, it gets the one that is listed first."
     if decision.abstain_below is not None:
         scores = "scores, before their weights," if has_weights else "scores"

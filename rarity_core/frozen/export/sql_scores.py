@@ -1,11 +1,13 @@
 """A score in SQL, and whether it reaches a threshold. A new kind of score registers with `value_of`."""
 
 import math
+from dataclasses import replace
 from functools import singledispatch
 from itertools import pairwise
 
 import numpy as np
 
+from rarity_core.frozen.decisions.threshold import flags
 from rarity_core.frozen.export.sql_cells import (
     BREAK,
     INFINITY,
@@ -144,10 +146,21 @@ def _uncalibrated(score: CalibratedRisk, threshold: float, lower: bool) -> tuple
     return (at(inside) if inside <= last else None), is_lower
 
 
+def _for_threshold(reading: Reading, column: str, threshold: float, lower: bool) -> Reading:
+    """Without the 32-bit copies of the column's other thresholds, which would only lengthen the SQL."""
+    own = reading.column(column)
+    if own.confidence:
+        return reading
+    pairs = tuple(pair for pair in own.read_as if np.ptp(flags(np.array(pair), threshold, lower)))
+    return replace(reading, columns=(replace(own, read_as=pairs),))
+
+
 def reaches(score: Score, threshold: float | None, lower: bool, reading: Reading) -> Value:
     """The condition that the score is at the threshold or beyond it."""
     if isinstance(score, CalibratedRisk) and threshold is not None:
         return reaches(score.score, *_uncalibrated(score, threshold, lower), reading)
+    if isinstance(score, Measured) and threshold is not None:
+        reading = _for_threshold(reading, score.column, threshold, lower)
     value = value_of(score, reading)
     if threshold is None:
         return Value("1 = 0", value.gaps)

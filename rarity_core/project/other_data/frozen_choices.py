@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rarity_core.data.multilabel.rows import with_pairs
 from rarity_core.data.ratings import Rating
 from rarity_core.data.scores import Roles
 from rarity_core.evaluation.classes.choice import ClassChoice
@@ -30,7 +31,7 @@ def with_study_of(roles: Roles, rule: DecisionRule) -> Roles:
     if isinstance(decision, EachLabel):
         pairs = tuple((each.label, each.score.heading) for each in decision.labels)
         lower = tuple(each.score.heading for each in decision.labels if each.decision.lower)
-        return replace(roles, label_scores=pairs, scores=tuple(dict(pairs).values()), lower=lower)
+        return replace(with_pairs(roles, pairs), lower=lower)
     return roles
 
 

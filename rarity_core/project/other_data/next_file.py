@@ -103,6 +103,8 @@ def headings_of(file: DataFile, source: Source) -> list[str]:
 def _with_positive_here(project: Project, file: DataFile) -> Project:
     """As this file spells it, such as 1 for yes. If it has no such class, the user is asked."""
     columns = project.columns
+    if columns.label_scores:  # each label finds its own
+        return project
     with suppress(InputError):  # the refusal comes again when the file is used
         classes = classes_of(tables.own_part(file, project.source, project.source.reading), columns.label)
         if columns.decides_classes:

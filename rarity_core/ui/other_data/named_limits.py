@@ -4,33 +4,31 @@ from functools import partial
 
 import streamlit as st
 
-from rarity_core.deployment.figures import parts_of, title_of, totals_of
+from rarity_core.deployment.figures import OF_PARTS, parts_of, title_of, totals_of
 from rarity_core.deployment.limits import EACH, GAP, Limit
 from rarity_core.evaluation.parity import Parity
-from rarity_core.frozen.rule import labels_in
 from rarity_core.project.open_project import OpenProject
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.session.browser_tab import workspace
 
-_OF_PARTS = {"sensitivity": "Recall", "ppv": "Precision", "specificity": "Specificity", "f1": "F1"}
 _GAPS = ("sensitivity", "fpr", "ppv", "flagged")
 
 
 def _titles(test: Evaluation) -> dict[str, str]:
     """Of the figures on offer, by the names that `--at-least` takes."""
     noun, parts = parts_of(test)
-    if test.classes or labels_in(test):
+    if test.classes or test.labels:
         titles = {key: title_of(key, test) for key in totals_of(test)}
     else:
         titles = {key + GAP: f"Gap in {Parity(key, 0).phrase}" for key in _GAPS}
     for name, who in ((EACH, f"each {noun}"), *((name, name) for name in parts)):
-        titles |= {f"{key}:{name}": f"{title} of {who}" for key, title in _OF_PARTS.items()}
+        titles |= {f"{key}:{name}": f"{title} of {who}" for key, title in OF_PARTS.items()}
     return titles
 
 
 def _usual(test: Evaluation) -> list[str]:
-    if not (test.classes or labels_in(test)):
+    if not (test.classes or test.labels):
         return [f"sensitivity{GAP}", f"sensitivity:{EACH}"]
     abstains = bool(test.classes and test.classes.can_abstain)
     return ["macro_f1", "coverage" if abstains else "accuracy" if test.classes else "micro_f1", f"sensitivity:{EACH}"]
@@ -62,7 +60,7 @@ def choose_named_limits(opened: OpenProject, test: Evaluation) -> None:
         st.number_input(label, value=None, step=0.01, format="%g", placeholder="No limit", width=200, **keywords)
     if has_parts:
         st.selectbox(
-            "Another figure" if test.classes or labels_in(test) else "Another, by segment",
+            "Another figure" if test.classes or test.labels else "Another, by segment",
             [name for name in titles if name not in names],
             None,
             format_func=titles.__getitem__,
