@@ -19,7 +19,7 @@ from rarity_core.frozen.decisions.threshold import Direction
 from rarity_core.frozen.mapping import FileMapping, mapped
 from rarity_core.frozen.own_data import profile_of, rounded, rule_on, score_of, without_score
 from rarity_core.frozen.rounding import frozen_threshold
-from rarity_core.frozen.rule import ChosenOn, DecisionRule, Expected, Figure
+from rarity_core.frozen.rule import ChosenOn, DecisionRule, Expected, Figure, with_labels
 from rarity_core.frozen.scores import (
     Rated,
 )
@@ -208,7 +208,9 @@ def freeze(result: Evaluation, score: str | int | None = None) -> DecisionRule:
         return rule if rule in earlier else replace(rule, expected=_expected_in_all(result))
     if result.labels:
         parts = [
-            rule_at(each.analysis, each.analysis.rankings[0], each.scores[0].point, each.request.choice, digest, earlier)
+            rule_at(
+                each.analysis, each.analysis.rankings[0], each.scores[0].point, each.request.choice, digest, earlier
+            )
             for each in result.labels.evaluations
         ]
         rule = label_rule(result.analysis, parts, earlier)

@@ -17,7 +17,7 @@ Value = TypeVar("Value")
 _OF_COLUMNS = {
     *("label", "scores", "lower", *OPTIONAL_ROLES, "audit", "run", "confidence_in", "predicted", "times_amount"),
     *("column", "score", "active", "rival", "subgroup", "crossed_with", "characteristics", "cases", "controls"),
-    *("label_scores", "risks", "risks_in_percent", "label_scores", "cutoffs_on"),
+    *("risks", "risks_in_percent", "label_scores", "cutoffs_on"),
     *("drop", "numeric", "categorical", "rises", "falls"),
 }
 _BY_COLUMN = ("missing_in", "order", "calibrated")  # pairs that start with such a name

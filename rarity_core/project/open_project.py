@@ -23,7 +23,7 @@ from rarity_core.evaluation.classes.deciders import Decider
 from rarity_core.evaluation.classes.picking import decider_of
 from rarity_core.evaluation.job import proposed_job
 from rarity_core.evaluation.rules import Criterion
-from rarity_core.frozen.freezing import class_rule, freeze, rule_at
+from rarity_core.frozen.freezing import class_rule, freeze, label_rule, rule_at
 from rarity_core.frozen.mapping import mapped
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.inference.intervals.estimate import Estimate
@@ -396,7 +396,8 @@ class OpenProject:
 
     def rule(self, score: str | None = None) -> DecisionRule:
         """The frozen rule of the score in view, or of this one, with what to expect of it."""
-        result = self.with_any_test(self.evaluation() if score else self.evaluation_of_first())
+        is_whole = score or self.project.columns.label_scores
+        result = self.with_any_test(self.whole_evaluation() if is_whole else self.evaluation_of_first())
         return freeze(replace(result, project=self.project), score)
 
     def rules(self) -> tuple[DecisionRule, ...]:
@@ -406,7 +407,11 @@ class OpenProject:
         choice = Choice(decision.rule, decision.assumptions)
         rules = []
         with suppress(InputError):  # choices that do not fit the data yet have no rules
-            analysis = self.analysis()
+            analysis = self.whole_analysis()
+            if analysis.of_labels:
+                at = ((each, each.rankings[0], decision.point_of(each.rankings[0])) for each in analysis.of_labels)
+                parts = [rule_at(*each, choice, project.source.digest, project.frozen) for each in at]
+                return (label_rule(analysis, parts, project.frozen),)
             if analysis.classes:
                 return (class_rule(analysis, decision.classes, project.source.digest, project.frozen),)
             for ranking in analysis.rankings:

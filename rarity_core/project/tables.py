@@ -169,6 +169,7 @@ def columns_in_use(project: Project) -> list[str]:
     columns = project.columns
     names = [columns.label, *columns.scores, *(getattr(columns, role) for role in OPTIONAL_ROLES)]
     names += dict(columns.class_scores).values()
+    names += dict(columns.label_scores)
     names += [*columns.run, *sources_in_use(project), *terms_in_use(project), *dict(columns.confidence_in).values()]
     names += [condition.column for condition in (*project.rows.where, *project.rows.test_where)]
     if classes := project.source.classes:

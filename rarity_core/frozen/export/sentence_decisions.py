@@ -8,7 +8,6 @@ from rarity_core.frozen.decisions import BySegment, EachLabel, HighestClass, Sta
 from rarity_core.frozen.export.sentence_scores import any_of, number
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.frozen.scores import Predicted, Rated
-from rarity_core.messages import joined
 
 
 def _name(rule: DecisionRule) -> str:

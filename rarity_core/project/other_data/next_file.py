@@ -43,6 +43,8 @@ def _with_typed_thresholds(project: Project, rules: tuple[DecisionRule, ...]) ->
         is_typed = not classes.objective and (classes.cutoffs or not project.columns.stages)
         unknown = [] if rules or is_typed else [project.columns.label]
         known |= set(project.columns.scores)
+    if project.columns.label_scores and rules:  # a label that had no threshold is left out
+        known |= set(project.columns.scores)
     for name in (name for name in project.columns.scores if name not in known):
         saved = cutoffs.get(Direction(name, name in project.columns.lower))
         if saved and saved.cutoff.origin != "kept" and not tables.is_fitted(project, name):
@@ -64,7 +66,7 @@ def _with_typed_thresholds(project: Project, rules: tuple[DecisionRule, ...]) ->
 def with_frozen_choices(project: Project, rules: tuple[DecisionRule, ...], choose_again: bool) -> Project:
     """`project` still has its own source, and `rules` were frozen there."""
     if choose_again:
-        return thawed(with_rules(project, rules))
+        return replace(thawed(with_rules(project, rules)), columns=project.columns)
     return with_rules(_with_typed_thresholds(project, rules), rules)
 
 

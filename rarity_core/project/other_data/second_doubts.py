@@ -7,6 +7,8 @@ from rarity_core.data.doubts import amounts, classes, repeats, weights, workbook
 from rarity_core.data.doubts.checks import doubts_about_cells
 from rarity_core.data.doubts.doubt import Answer, Doubt, Edit, OpenDoubtsError
 from rarity_core.data.doubts.in_use import InUse
+from rarity_core.data.labels import classes_of
+from rarity_core.data.multilabel.rows import positive_among, roles_of_label
 from rarity_core.data.orders import new_rating_doubt
 from rarity_core.data.rows import filtered
 from rarity_core.data.scores import Roles
@@ -119,7 +121,11 @@ def _doubts(table: Table, project: Project, roles: Roles, file: DataFile) -> lis
     used = InUse(table, replace(roles, scores=scores), tuple(terms))
     doubts = [*workbooks.hidden_rows(table), *doubts_about_cells(used)]
     doubts += _new_ratings(table, project, used.measured)
-    if roles.positive:
+    if roles.label_scores:
+        for label, score in roles.label_scores:
+            if positive := positive_among(classes_of(table, label), roles.positive):
+                doubts += classes.unsure_labels(InUse(table, roles_of_label(roles, label, score, positive)))
+    elif roles.positive:
         doubts += [*classes.unsure_labels(used), *amounts.empty_amounts(used), *repeats.repeated_ids(used)]
         doubts += weights.partly_labelled(used)
     else:

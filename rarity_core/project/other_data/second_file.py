@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from rarity_core.data.labels import Classes, Positive, classes_of, require_two
+from rarity_core.data.multilabel.rows import with_pairs
 from rarity_core.data.reshaping import ClassColumns, stacked, stacked_names
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import ReadOptions, Table
@@ -123,11 +124,18 @@ def with_present_class(roles: Roles, classes: Classes) -> Roles:
     return replace(roles, positive=positive, scores=tuple(own) or roles.scores)
 
 
+def with_judged_labels(roles: Roles) -> Roles:
+    """`roles` are an analysis's. A label that it could not judge has no threshold to test."""
+    return with_pairs(roles, tuple(pair for pair in roles.label_scores if pair[1] in roles.scores))
+
+
 def second_positive(second: SecondFile, first: Roles, table: Table) -> Positive | None:
+    wanted = first.positive and second.mapping(first).positive_of(first.positive)
+    if first.label_scores:  # each label finds its own
+        return second.positive or wanted
     classes = require_two(classes_of(table, column_for(second, first, first.label)))
     if cases := table.made_by("cases"):
         return cases[0]
-    wanted = first.positive and second.mapping(first).positive_of(first.positive)
     if first.decides_classes:
         return with_present_class(replace(first, positive=wanted), classes).positive
     chosen = present_positive(classes, wanted) or present_positive(classes, first.positive)
@@ -204,6 +212,12 @@ def second_roles(
         class_scores=tuple(
             (mapping.class_name(name), needed(column, "the decision") or column) for name, column in first.class_scores
         ),
+        label_scores=tuple(
+            (needed(name, "the test") or name, needed(column, "the rule") or column)
+            for name, column in with_judged_labels(first).label_scores
+        )
+        if first.label_scores
+        else (),
         stages=tuple(map(mapping.stage_name, first.stages)),
         run=tuple(filter(None, map(heading, first.run))),
         confidence_in=tuple(

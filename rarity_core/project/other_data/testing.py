@@ -39,6 +39,9 @@ def of_test_rows(project: Project, prepared: Prepared, roles: Roles) -> Tested:
     """A comparison's held-out scores have no value in the test rows, and are left out."""
     assert prepared.test
     test = overlap.with_new_groups(prepared.test, prepared.table, project)
+    if roles.label_scores:
+        analysis = analyse(test, second_file.with_judged_labels(roles))
+        return analysis, analysis.roles.scores
     classes = classes_of(test, roles.label)
     in_view = roles.scores
     if roles.decides_classes:
@@ -109,6 +112,8 @@ def of_second_file(project: Project, file: DataFile, whole: Table, prepared: Pre
     """
     second = project.second_file
     assert second
+    if project.columns.label_scores and second.label:  # that is the first label's name, whichever one is tested
+        second = replace(second, label=None, scores=(*second.scores, (project.columns.label, second.label)))
     unfiltered = second_file.second_table(project, file)
     first = replace(first, group=project.columns.group, weight=None if first.audit else first.weight)
     heading = second.mapping(project.columns).heading
@@ -134,7 +139,10 @@ def of_second_file(project: Project, file: DataFile, whole: Table, prepared: Pre
     here = tables.with_headings(project, heading)
     table = tables.with_names(tables.with_computed(tables.merged(table, here, roles), formulas), project.names)
     table = replace(table, notes=(*second_file.lacking_notes(first, roles), *table.notes))
-    return _analysed(table, replace(roles, group=None) if project.per_group else roles), tested
+    analysis = _analysed(table, replace(roles, group=None) if project.per_group else roles)
+    if roles.label_scores:  # it may not judge them all
+        tested = tuple(name for name, own in zip(tested, roles.scores, strict=True) if own in analysis.roles.scores)
+    return analysis, tested
 
 
 def with_test(result: Evaluation, tested: Tested, mapping: FileMapping = NO_MAPPING) -> Evaluation:

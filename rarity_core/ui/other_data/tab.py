@@ -71,7 +71,7 @@ def _show_labelled(opened: OpenProject, table: Table) -> None:
         with boxes:
             second_file.match_classes(opened, table)
         second_file.match_names(opened, table, rule)
-        result = opened.with_second_file(opened.evaluation())
+        result = opened.with_second_file(opened.whole_evaluation())
     except OpenDoubtsError:
         raise
     except InputError as error:  # rows that cannot test the rule can still be given decisions
@@ -113,7 +113,7 @@ def _offer_own_check(opened: OpenProject) -> None:
     if not (origin and project.frozen) or project.rows.test_where or project.source.join or project.source.classes:
         return
     text.subject(project.source.name, f"is already a test of the rule, which is frozen from {quoted(origin)}.")
-    widgets.folded(_LIMITS, lambda: show_limits(opened, rule_in_view(opened), opened.evaluation()), is_open=True)
+    widgets.folded(_LIMITS, lambda: show_limits(opened, rule_in_view(opened), opened.whole_evaluation()), is_open=True)
 
 
 def show_other_data(opened: OpenProject) -> None:

@@ -61,7 +61,7 @@ def show_test_rows(opened: OpenProject) -> None:
     if not conditions:
         return
     try:
-        result = opened.with_test(opened.evaluation())
+        result = opened.with_test(opened.whole_evaluation())
     except OpenDoubtsError as error:
         ask(error.doubts, partial(give_answer, opened))
         return
