@@ -64,7 +64,9 @@ def seen_text(result: Evaluation) -> str:
     sentences = []
     for exposure, words in _WORDS.items():
         names = [score.name for score in result.scores if result.seen_by.get(score.column) == exposure]
-        if len(names) == 1:
+        if names and result.classes:
+            sentences.append(f"The decision among the classes was {words}")
+        elif len(names) == 1:
             sentences.append(f"The threshold of {names[0]} was {words}")
         elif names:
             sentences.append(f"The thresholds of {joined(names, 99)} were {words}")

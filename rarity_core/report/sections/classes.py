@@ -226,7 +226,7 @@ def _coverage_section(result: Evaluation) -> Section:
     return Section("coverage", "Accuracy against coverage", None, (table,), ("coverage",), caption)
 
 
-def _test_section(result: Evaluation) -> Section:
+def test_section(result: Evaluation) -> Section:
     test = result.test
     assert test
     found = classes_of(test)
@@ -288,4 +288,4 @@ def class_sections(result: Evaluation, figure: str = "roc") -> list[Section]:
         sections[-1] = replace(sections[-1], figures=("stages", "roc"))
     else:
         sections.append(_coverage_section(result))
-    return [*sections, _test_section(result)] if result.test else sections
+    return [*sections, test_section(result)] if result.test else sections

@@ -114,7 +114,7 @@ def label_answer(result: Evaluation) -> Conclusion:
     return Conclusion(f"In the {result.side_names[0].lower()}, over {headline}", caution)
 
 
-def _test_section(result: Evaluation) -> Section:
+def test_section(result: Evaluation) -> Section:
     assert result.test and result.test.labels
     tested = result.test.labels
     side = result.side_names[0]
@@ -150,4 +150,4 @@ def label_sections(result: Evaluation) -> list[Section]:
         caption="The expected F1 is that in new cases." if labels.expected else "",
         drawings=(curves_drawing(result),),
     )
-    return [totals, each, *([_test_section(result)] if result.test and result.test.labels else [])]
+    return [totals, each, *([test_section(result)] if result.test and result.test.labels else [])]

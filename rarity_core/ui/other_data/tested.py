@@ -8,7 +8,7 @@ import streamlit as st
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.overlap import NEW_ONLY, NOT_ALL_NEW
 from rarity_core.project.other_data.second_doubts import NOT_FILTERED, without_answers_on_test
-from rarity_core.report.sections.validation import test_section
+from rarity_core.report.sections import classes, labels, validation
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.parts import text
 from rarity_core.ui.parts.sections import show_section
@@ -22,10 +22,11 @@ def _take_back(opened: OpenProject) -> None:
 
 
 def show_tested(opened: OpenProject, result: Evaluation, below_answer: Callable[[], object] = lambda: None) -> None:
-    section = test_section(result)
-    # The tables show where an interval is lacking, and the sentence tells of cases that are not new.
-    notes = tuple(note for note in section.notes if note.code not in ("degenerate_interval", NOT_ALL_NEW))
+    section = (classes if result.classes else labels if result.labels else validation).test_section(result)
     assert section.answer
+    # The tables show where an interval is lacking, and the sentence may tell of cases that are not new.
+    told = section.answer.text
+    notes = tuple(note for note in section.notes if note.code != "degenerate_interval" and note.text not in told)
     text.answer(section.answer.headline, section.answer.detail)
     text.notes(notes, most=2)
     below_answer()
