@@ -82,6 +82,12 @@ def test_noise_is_expected_to_be_no_better_than_chance():
     assert by_eye["balanced_accuracy"].value == pytest.approx(found.expected["balanced_accuracy"].value)
 
 
+def test_a_rule_that_gives_every_case_one_stage_is_no_surer_for_that():
+    frame = staged()
+    expected = rl.evaluate(frame.stage, -frame.x, stages=STAGES).classes.expected["balanced_accuracy"]
+    assert expected.high - expected.low > 0.2
+
+
 def test_a_sample_for_the_search_keeps_small_classes_and_every_weight(monkeypatch):
     rows = rl.evaluate(animals(1000), label="kind", all_classes=True).classes.rows_used
     monkeypatch.setattr(cases, "MOST_SCORES", 2400)

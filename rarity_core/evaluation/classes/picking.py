@@ -11,7 +11,7 @@ from rarity_core.evaluation.classes.cases import cases_of
 from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.classes.deciders import Decider, HighestScore, StageCutoffs
 from rarity_core.evaluation.classes.stage_search import best_cutoffs, mass_by_value
-from rarity_core.evaluation.classes.weight_search import best_level, best_weights
+from rarity_core.evaluation.classes.weight_search import best_level, best_weights, better_than_equal
 from rarity_core.messages import InputError, listed
 
 
@@ -44,6 +44,8 @@ def picked(rows: ClassRows, choice: ClassChoice, counts: Floats | None = None) -
     weights = best_weights(
         sample.truth[used], sample.values[used], (counts[lines] * sample.weights)[used], choice, costs
     )
+    if sample is not cases:
+        weights = better_than_equal(cases.truth, cases.values, mass, choice, costs, weights)
     if not choice.picks_abstention:
         return HighestScore(weights, choice.abstain_below)
     used = counts > 0

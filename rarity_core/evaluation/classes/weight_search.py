@@ -167,6 +167,14 @@ def best_weights(truth: Codes, values: Floats, mass: Floats, choice: ClassChoice
     return max(tried, key=lambda weights: round(search.merit(HighestScore(weights, search.best_level(weights))), 11))
 
 
+def better_than_equal(
+    truth: Codes, values: Floats, mass: Floats, choice: ClassChoice, costs: Floats, weights: tuple[float, ...]
+) -> tuple[float, ...]:
+    """Weights that were found on a sample, unless equal ones do as well on all these cases."""
+    search = _Search(truth, values, mass, choice, costs)
+    return max((1.0,) * len(weights), weights, key=lambda each: search.merit(HighestScore(each, choice.abstain_below)))
+
+
 def best_level(
     truth: Codes, values: Floats, mass: Floats, choice: ClassChoice, costs: Floats, weights: tuple[float, ...]
 ) -> float | None:

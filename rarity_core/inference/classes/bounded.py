@@ -33,6 +33,7 @@ class Bounded:
     value: float
     size: float
     df: float = math.inf
+    even_size: float = math.inf  # the size that it would have if every class did equally well
 
     @classmethod
     def of(cls, rows: ClassRows, value: float, terms: Floats, steps: Floats) -> "Bounded":
@@ -51,7 +52,7 @@ class Bounded:
         variance = float(units.covariance(terms[:, None])[0, 0])
         added = _UNSEEN * float(steps @ steps)
         size = (value * (1 - value) + added / steps.mean()) / (variance + added)
-        return cls(value, size, math.inf if units.groups is None else units.df())
+        return cls(value, size, math.inf if units.groups is None else units.df(), float(1 / steps.mean()))
 
     def estimate(self, intervals: Intervals, value: float | None = None) -> Estimate:
         """Another `value`, such as a cross-validated one, gets the same size."""

@@ -1,6 +1,6 @@
 """The figures of a table of several classes, with intervals that take the decision as fixed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -83,6 +83,8 @@ class Decided:
         observed = self._bounded(
             self.figures(self.table)[key], np.pad(slopes, ((0, 0), (0, 1))), np.diag(slopes) - wrong
         )
+        if value != observed.value:  # a table in which one class takes every case hardly varies, but its choice does
+            observed = replace(observed, size=min(observed.size, observed.even_size))
         return observed.estimate(self.intervals, value)
 
     def _cost(self, value: float) -> Estimate:

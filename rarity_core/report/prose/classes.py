@@ -86,7 +86,7 @@ def _optimism_text(result: Evaluation, found: ClassResult) -> str:
             "A choice by eye cannot be repeated. So for new cases each figure was taken to lose what it loses under "
             f"a rule for {goal}, in {folds}."
         )
-    return f"{text} Their intervals have the effective sample sizes of the observed figures."
+    return f"{text} Their intervals have at most the effective sample sizes of the observed figures."
 
 
 def _statistics_text(result: Evaluation, found: ClassResult) -> str:

@@ -91,7 +91,10 @@ def _own_sentence(result: Evaluation, where: str = "") -> str:
 
 def _test_sentence(result: Evaluation) -> str:
     assert result.test
-    return _own_sentence(result.test, f"the {set_names(result)[0]} of ")
+    sentence = _own_sentence(result.test, f"the {set_names(result)[0]} of ")
+    if classes_of(result).is_set_by_eye and result.test.analysis.data.table.part:
+        sentence += " The decision was set by eye, so this is an independent test only if those cases were not in view."
+    return sentence
 
 
 def class_answer(result: Evaluation) -> Conclusion:
