@@ -35,13 +35,14 @@ function verdict(store) {
   };
 }
 
+/** They are dimmed while the thresholds move, except for the one that is about moving them. */
 function notes(store) {
   const element = html("div", { class: "notes" });
+  const line = ({ code, text }) => html("p", { class: code === "drag_near_best" ? "note" : "note of-point" }, text);
   return {
     element,
-    draw: () =>
-      element.replaceChildren(...store.data.point.notes.map(({ text }) => html("p", { class: "note" }, text))),
-    update: () => element.classList.toggle("stale", !store.isAtPoint),
+    draw: () => element.replaceChildren(...store.data.point.notes.map(line)),
+    update: () => element.classList.toggle("moved", !store.isAtPoint),
   };
 }
 

@@ -22,7 +22,7 @@ function ticksOver(low, high) {
   return Array.from({ length: count }, (_, at) => [(first + at) * step, fixedText((first + at) * step, decimals)]);
 }
 
-/** `plan` has the `lines` as pairs of a share of the width and a value, the `ticks` across, and their `title`. */
+/** `plan` has the `lines` as pairs of a share of the width and a value, the `ticks` across, their `title`, and `falls`. */
 function dragChart(store, { label, control, indexAt, plan, marks }) {
   const [still, moving] = [svg("g"), svg("g")];
   const canvas = svg("svg", { role: "img", "aria-label": label }, still, moving);
@@ -37,7 +37,7 @@ function dragChart(store, { label, control, indexAt, plan, marks }) {
     draw() {
       const { clientWidth: width, clientHeight: height } = surface;
       if (!width) return;
-      const { lines, ticks, title } = plan();
+      const { lines, ticks, title, falls } = plan();
       const values = lines[0].points.map(([, value]) => value).filter(Number.isFinite);
       const most = values.length ? Math.max(...values) : 1;
       const up = ticksOver(Math.min(...values, most - LEAST_SPAN * Math.abs(most)), most);
@@ -61,7 +61,9 @@ function dragChart(store, { label, control, indexAt, plan, marks }) {
         ...across.map(([share, text]) => chartText(x(share), bottom + 16, text)),
         chartText(x(0.5), height - 5, title, { class: "title" }),
         ...lines.map(({ kind, points }) => svg("path", { class: `line ${kind}`, d: path(points) })).reverse(),
-        ...lines.filter(({ name }) => name).map(({ kind, name }, at) => lineName(kind, name, at)),
+        ...lines
+          .filter(({ name }) => name)
+          .map(({ kind, name }, at) => lineName(kind, name, (falls ? MARGIN.top + 12 : bottom - 28) + 17 * at)),
       );
     },
     update() {
@@ -75,9 +77,8 @@ function dragChart(store, { label, control, indexAt, plan, marks }) {
     },
   };
 
-  /** The curves rise to the right, which leaves that lower corner free. */
-  function lineName(kind, name, at) {
-    const level = bottom - 28 + 17 * at;
+  /** At the right, in the corner that the curves leave free. */
+  function lineName(kind, name, level) {
     return svg(
       "g",
       {},
@@ -109,6 +110,7 @@ function budgetChart(store) {
         ],
         ticks: powers.map((stop) => [budgetShare(store, stop), countText(stop)]),
         title: "Budget of alerts",
+        falls: store.metric(store.data.frontier.rule.objective).better === "lower",
       };
     },
     marks: () => ({
