@@ -100,7 +100,7 @@ def _reaches(rates: list[Rate], level: float, are_plain: bool) -> tuple[Floats, 
 
 
 def _lower_limits(values: Floats, below: Floats, above: Floats, correlations: Floats) -> tuple[Floats, Floats]:
-    """Of each line's rate less each column's, and of the one over the other. The upper limits are their mirror images."""
+    """Of each line's rate less each column's, and of the one over the other. The upper limits mirror these."""
     first, second = values[:, None], values[None, :]
     down, up = below[:, None], above[None, :]
     together = correlations * down * up
@@ -145,7 +145,9 @@ def gap_of(
 
     differences, ratios = lower_limits(level)
     least, most = float(values.min()), float(values.max())
-    difference = Estimate(most - least, max(0.0, float(np.nanmax(differences))), min(1.0, -float(np.nanmin(differences))))
+    difference = Estimate(
+        most - least, max(0.0, float(np.nanmax(differences))), min(1.0, -float(np.nanmin(differences)))
+    )
     ratio = Estimate(math.nan)
     if most > 0:
         ratio = Estimate(least / most, float(np.nanmin(ratios)), 1 / max(1.0, float(np.nanmax(ratios))))

@@ -221,12 +221,16 @@ def limit_table(result: Evaluation, key: str) -> pd.DataFrame:
     others = [each for each in ("sensitivity", "fpr", "ppv") if each != rule.objective]
     rows = []
     for limit, row, gap in best_within(sweep, gaps_along(sweep, score.subgroups, key), rule, assumptions):
-        allowed = "No limit" if limit is None else f"{100 * limit:g} points" if result.request.as_percent else f"{limit:g}"
+        allowed = (
+            "No limit" if limit is None else f"{100 * limit:g} points" if result.request.as_percent else f"{limit:g}"
+        )
         if row is None:
             rows.append([allowed, "No threshold meets it", *[""] * (2 + len(others))])
             continue
         counts = sweep.counts(row)
-        figures = [tables.estimate_text(each, Estimate(float(METRICS[each](counts, assumptions))), result) for each in others]
+        figures = [
+            tables.estimate_text(each, Estimate(float(METRICS[each](counts, assumptions))), result) for each in others
+        ]
         best = rule.metric.text(float(rule.metric(counts, assumptions)))
         reached = _rate_text(gap, result).replace("%", " points")
         rows.append([allowed, ranking.rule(sweep.threshold(row)), reached, best, *figures])
