@@ -40,6 +40,10 @@ def _rate_text(value: float, result: Evaluation) -> str:
     return percent_text(value) if result.request.as_percent else number_text(value)
 
 
+def _size_text(gap: float, result: Evaluation) -> str:
+    return _rate_text(gap, result).replace("%", " points")
+
+
 def _gap_text(gap: Estimate, decimals: int, result: Evaluation) -> str:
     """A limit above 0 never looks like 0."""
     while 0 < gap.low < 0.5 * 10.0**-decimals:
@@ -105,7 +109,7 @@ def _finding(found: Subgroups, key: str, result: Evaluation) -> str:
 def _could_be(gaps: dict[str, Gap], result: Evaluation) -> str:
     """Finding no gap does not show that there is none."""
     reaches = [
-        f"{_rate_text(gap.difference.high, result).replace('%', ' points')} in {rate_phrase(key, result)}"
+        f"{_size_text(gap.difference.high, result)} in {rate_phrase(key, result)}"
         for key, gap in gaps.items()
     ]
     return f"The data allow gaps of up to {joined(reaches)}." if reaches else ""
@@ -151,8 +155,8 @@ def gap_caption(result: Evaluation) -> str:
     score = result.scores[0]
     assert score.subgroups
     sentences = [
-        f"Each subgroup is at its own prevalence. The {result.request.intervals.percent} intervals of a gap and a ratio "
-        "allow for picking the two subgroups that lie farthest apart.",
+        f"Each subgroup is at its own prevalence. The {result.request.intervals.percent} intervals of a gap and a "
+        "ratio allow for picking the two subgroups that lie farthest apart.",
         "Rows without a value are in no gap." if any(group.is_missing for group in score.subgroups.groups) else "",
         f"A rate that rests on fewer than {FEWEST} {'groups' if result.analysis.roles.group else 'cases'} is left out."
         if any(gap.left_out for gap in score.subgroups.gaps.values())
@@ -165,11 +169,11 @@ def gap_caption(result: Evaluation) -> str:
 
 def _methods(result: Evaluation) -> str:
     text = (
-        "For the share flagged, sensitivity, the false-positive rate and PPV, the gap between subgroups was the highest "
-        f"rate less the lowest, and the ratio was the lowest over the highest. A rate that rested on fewer than {FEWEST} "
-        "independent units was left out. The limits of each were the extremes of simultaneous intervals for all pairs "
-        f"of subgroups, at the quantile of the studentised range{cite('Agresti et al. 2008')}. Those were recovered from "
-        f"the rates' Clopper–Pearson limits{cite('Donner and Zou 2012')}"
+        "For the share flagged, sensitivity, the false-positive rate and PPV, the gap between subgroups was the "
+        "highest rate less the lowest, and the ratio was the lowest over the highest. A rate that rested on fewer "
+        f"than {FEWEST} independent units was left out. The limits of a gap or ratio were the extremes of simultaneous "
+        f"intervals for all pairs of subgroups, at the studentised range's quantile{cite('Agresti et al. 2008')}. "
+        f"Those were recovered from the rates' Clopper–Pearson limits{cite('Donner and Zou 2012')}"
     )
     if design := result.analysis.rankings[0].scores.units.text:
         text += f", at effective sample sizes that allow for {design}"
@@ -221,18 +225,13 @@ def limit_table(result: Evaluation, key: str) -> pd.DataFrame:
     others = [each for each in ("sensitivity", "fpr", "ppv") if each != rule.objective]
     rows = []
     for limit, row, gap in best_within(sweep, gaps_along(sweep, score.subgroups, key), rule, assumptions):
-        allowed = (
-            "No limit" if limit is None else f"{100 * limit:g} points" if result.request.as_percent else f"{limit:g}"
-        )
+        allowed = "No limit" if limit is None else _size_text(limit, result)
         if row is None:
             rows.append([allowed, "No threshold meets it", *[""] * (2 + len(others))])
             continue
         counts = sweep.counts(row)
-        figures = [
-            tables.estimate_text(each, Estimate(float(METRICS[each](counts, assumptions))), result) for each in others
-        ]
         best = rule.metric.text(float(rule.metric(counts, assumptions)))
-        reached = _rate_text(gap, result).replace("%", " points")
-        rows.append([allowed, ranking.rule(sweep.threshold(row)), reached, best, *figures])
+        figures = [tables.value_text(each, float(METRICS[each](counts, assumptions)), result) for each in others]
+        rows.append([allowed, ranking.rule(sweep.threshold(row)), _size_text(gap, result), best, *figures])
     headings = ["Limit", "Best threshold", "Gap", rule.metric.name, *(tables.name_of(each, result) for each in others)]
     return pd.DataFrame(rows, columns=headings)
