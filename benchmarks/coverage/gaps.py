@@ -45,7 +45,9 @@ def study(design: str, truth: np.ndarray, rng: np.random.Generator) -> tuple[Gap
     rates = {}
     for place in range(len(truth)):
         its, its_cells = units(places == place), cells[places == place]
-        rates[str(place)] = rates_of(Counts(*sums_by(its_cells, its.mass, 4)), its, its_cells, Intervals())["sensitivity"]
+        rates[str(place)] = rates_of(Counts(*sums_by(its_cells, its.mass, 4)), its, its_cells, Intervals())[
+            "sensitivity"
+        ]
     return gap_of("sensitivity", rates, units(places >= 0), places, cells, 0.95), rates
 
 
@@ -66,13 +68,20 @@ def coverage(design: str, subgroups: int, ends: tuple[float, float], studies: in
     for _ in range(studies):
         gap, rates = study(design, truth, rng)
         has_ratio = not gap.ratio.is_defined or gap.ratio.low <= ratio <= gap.ratio.high
-        held.append((gap.difference.low <= difference <= gap.difference.high, has_ratio, _plain_holds(gap, rates, difference)))
+        held.append(
+            (gap.difference.low <= difference <= gap.difference.high, has_ratio, _plain_holds(gap, rates, difference))
+        )
     return dict(zip(("gap", "ratio", "plain"), np.mean(held, axis=0).tolist(), strict=True))
 
 
 def rows(studies: int) -> Iterator[dict[str, object]]:
     for design, subgroups, name in product(DESIGNS, (2, 12), RATES):
-        yield {"design": design, "subgroups": subgroups, "rates": name, **coverage(design, subgroups, RATES[name], studies)}
+        yield {
+            "design": design,
+            "subgroups": subgroups,
+            "rates": name,
+            **coverage(design, subgroups, RATES[name], studies),
+        }
 
 
 if __name__ == "__main__":

@@ -108,10 +108,7 @@ def _finding(found: Subgroups, key: str, result: Evaluation) -> str:
 
 def _could_be(gaps: dict[str, Gap], result: Evaluation) -> str:
     """Finding no gap does not show that there is none."""
-    reaches = [
-        f"{_size_text(gap.difference.high, result)} in {rate_phrase(key, result)}"
-        for key, gap in gaps.items()
-    ]
+    reaches = [f"{_size_text(gap.difference.high, result)} in {rate_phrase(key, result)}" for key, gap in gaps.items()]
     return f"The data allow gaps of up to {joined(reaches)}." if reaches else ""
 
 
