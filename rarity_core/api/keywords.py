@@ -111,6 +111,7 @@ class EvaluateKeywords(_DataKeywords, total=False):
     max_fpr: float | None
     cutoffs: bool | None
     subgroup: str | ArrayLike | None
+    crossed_with: str | ArrayLike | None
     match: str | None
     rival: str | None
     interval: str | None

@@ -9,7 +9,7 @@ from rarity_core.evaluation.sweep import Sweep
 from rarity_core.figures.scores import colour_of, set_score_axis
 from rarity_core.figures.theme import ROC_AXES, SYMBOLS, add_guide, literal, new_figure, unit_square
 from rarity_core.messages import InputError
-from rarity_core.palette import GUIDE, series_colour
+from rarity_core.palette import GUIDE, MANY_SERIES, series_colour
 from rarity_core.results.evaluation import Evaluation
 
 _DASHES = ("solid", "dash", "dot")
@@ -36,9 +36,13 @@ def subgroups(result: Evaluation, of_score: int = 0) -> go.Figure:
         raise InputError("This figure needs subgroups.", "subgroup")
     groups = [group for group in found.groups if group.has_both_classes]
     figure = roc_curves({f"{found.column}: {group.name}": group.sweep for group in groups})
+    of_scores = {colour_of(ranking) for ranking in result.analysis.rankings}
+    free = [colour for colour in MANY_SERIES if colour not in of_scores]
     for place, (group, curve) in enumerate(zip(groups, figure.data[1:], strict=True)):
-        if len(groups) <= len(_DASHES):  # more can be told apart only by colours of their own
+        if len(groups) <= len(_DASHES):
             curve.update(line={"color": colour_of(result.analysis.rankings[of_score]), "dash": _DASHES[place]})
+        else:  # so many can be told apart only by colours of their own, which no score has
+            curve.update(line={"color": free[place % len(free)], "dash": _DASHES[place // len(free) % len(_DASHES)]})
         x = group.estimates["fpr"]
         y = group.estimates["sensitivity"]
         colour = curve.line.color

@@ -31,6 +31,7 @@ def words_of(figure: go.Figure) -> str:
     """Every text of the figure that can hold a user's words."""
     layout = figure.layout
     texts = [layout.xaxis.title.text, layout.yaxis.title.text, layout.legend.title.text, *(layout.xaxis.ticktext or ())]
+    texts += layout.yaxis.ticktext or ()
     return "".join(map(_plain, (*texts, *(trace.name for trace in figure.data))))
 
 

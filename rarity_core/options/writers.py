@@ -95,6 +95,13 @@ def subgroup(opened: OpenProject, name: str, given: Given) -> None:
     opened.set("checks.subgroup", opened.file_table().real_name(name))
 
 
+def crossed_with(opened: OpenProject, name: str, given: Given) -> None:
+    column = opened.file_table().real_name(name)
+    if column == opened.project.checks.subgroup:
+        raise InputError(f"{quoted(column)} cannot be crossed with itself. Choose another column.", "crossed_with")
+    opened.set("checks.crossed_with", column)
+
+
 def _captioned(name: str, text: str, known: Collection[str]) -> Pair:
     """A flag's COL=TEXT was split at its first "=", which may have been part of the column's name."""
     whole = f"{name}={text}"

@@ -184,6 +184,7 @@ class Checks:
     rule_in_specificity: float = 0.95
     plotted_metrics: tuple[str, ...] = ("sensitivity", "specificity", "ppv", "npv")
     subgroup: str | None = None
+    crossed_with: str | None = None  # a second column of subgroups
     class_columns: tuple[tuple[str, str], ...] = ()  # a class, and its column of probabilities
     published: tuple[PublishedResult, ...] = ()
     rival: str | None = None  # the score to set against the one in view; the next, unless one is named
@@ -196,6 +197,10 @@ class Checks:
     against: str | None = None  # a column of the second file that the rule must be no worse than
     against_is_lower: bool = False  # its low values mean positive
     margins: tuple[tuple[str, float], ...] = ()  # by how much the rule may be worse, in each metric
+
+    @property
+    def subgroup_columns(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.subgroup, self.crossed_with)))
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ def scores_in_use(table: Table, project: Project, roles: Roles) -> InUse:
     """`table` holds the rows that pass the filters."""
     terms = _present(table, tables.terms_in_use(project))
     scores = _present(table, (*roles.scores, *dict(roles.class_scores).values(), *tables.sources_in_use(project)))
-    subgroups = [project.checks.subgroup] if project.checks.subgroup else []
+    subgroups = project.checks.subgroup_columns
     return InUse(
         table,
         replace(with_real_names(table, roles), scores=scores),
@@ -152,7 +152,7 @@ def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
 def _all_doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     project = opened.project
     derived = (project.screen, project.combined, project.equations, project.calibrated, project.times_amount)
-    key = (project.source, replace(project.columns, lower=()), project.rows, derived, project.checks.subgroup)
+    key = (project.source, replace(project.columns, lower=()), project.rows, derived, project.checks.subgroup_columns)
     return opened.cache(
         "doubts", (key, project.per_group, project.as_is, features), lambda: _doubts(opened, features), keep=4
     )

@@ -371,10 +371,11 @@ class OpenProject:
         """With the further parts that the report's settings ask for, and with any test."""
         settings = self.project.report
         checks = self.project.checks
-        has_subgroups = settings.with_subgroups and checks.subgroup in self.table().frame
+        has_subgroups = settings.with_subgroups and all(name in self.table().frame for name in checks.subgroup_columns)
         result = self.whole_evaluation(
             stability=settings.with_stability,
             subgroup=checks.subgroup if has_subgroups else None,
+            crossed_with=checks.crossed_with if has_subgroups else None,
             rival=checks.rival,
             match=checks.match if settings.with_head_to_head else None,
             lists_cutoffs=settings.with_cutoffs,

@@ -198,7 +198,7 @@ def merged(table: Table, project: Project, roles: Roles) -> Table:
         name for name in (*roles.lower, *filter(table.has, frozen_lower)) if folded(name) not in derived
     )
     summarised = list(table.real_names((*scores, *measured)))
-    named = (roles.weight, *(name for name in terms if name not in measured), project.checks.subgroup)
+    named = (roles.weight, *(name for name in terms if name not in measured), *project.checks.subgroup_columns)
     others = [name for name in named if name and table.has(name)]
     return one_row_each(table, replace(roles, lower=lower), summarised, project.per_group, others)
 
@@ -284,7 +284,7 @@ def choices_that_prepare(project: Project) -> tuple[object, ...]:
         project.frozen_now,
         project.screen,
     )
-    merging = project.per_group and (project.per_group, project.checks.subgroup)
+    merging = project.per_group and (project.per_group, project.checks.subgroup_columns)
     return project.names, project.rows, merging, project.columns, derived, project.decision.intervals.seed, shown
 
 

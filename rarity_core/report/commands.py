@@ -75,7 +75,13 @@ def _as_reported(project: Project, result: Evaluation) -> Project:
             classes=result.classes.choice if result.classes else ClassChoice(),
             test_seen=any(seen != "unknown" for seen in result.seen_by.values()),
         ),
-        checks=replace(project.checks, rival=None if rival in scores[:2] else rival),
+        checks=replace(
+            project.checks,
+            rival=None if rival in scores[:2] else rival,
+            crossed_with=result.request.crossed_with
+            if result.scores[0].subgroups and result.scores[0].subgroups.alone
+            else None,
+        ),
         report=replace(
             project.report,
             with_stability=any(score.stability for score in result.scores),
@@ -165,7 +171,11 @@ def _second_file_commands(project: Project, result: Evaluation) -> list[str]:
         rows=Seen.of(table).rows,  # the filter, under this file's headings
         equations=with_columns_renamed(project.equations, second.mapping(project.columns).heading),
         new_groups_only=False,
-        checks=Checks(subgroup=test.request.subgroup, match="own"),
+        checks=Checks(
+            subgroup=test.request.subgroup,
+            crossed_with=test.request.subgroup and test.request.crossed_with,
+            match="own",
+        ),
         report=ReportSettings(as_percent=project.report.as_percent),
     )
     return _report_commands(alone, test, "second.html")

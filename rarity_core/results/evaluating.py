@@ -242,8 +242,8 @@ def _with_parts(result: ScoreResult, analysis: Analysis, ranking: Ranking, reque
     if column := request.subgroup:
         found = ranking.cache(
             "subgroups",
-            (threshold, column, request.intervals),
-            lambda: subgroups_of(analysis.data, scores, threshold, column, request.intervals),
+            (threshold, column, request.crossed_with, request.intervals),
+            lambda: subgroups_of(analysis.data, scores, threshold, column, request.intervals, request.crossed_with),
         )
         result = replace(result, subgroups=found)
     if (runs := analysis.data.runs) and len(runs) > 1:

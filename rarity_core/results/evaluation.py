@@ -70,6 +70,7 @@ class Request:
     capacity: int | None = None  # reviews in each `capacity_period`
     capacity_period: Period | None = None  # None stands for `period`
     subgroup: str | None = None
+    crossed_with: str | None = None
     rival: str | None = None  # the score to set against the first, head to head
     match: Match | None = None  # None asks for no such comparison
     margins: tuple[tuple[str, float], ...] = ()  # of non-inferiority, by metric

@@ -35,6 +35,7 @@ NEEDS = {
         **{name: ["date"] for name in ("period", "capacity", "date_order", "date_format")},
         **{name: ["capacity"] for name in ("capacity_period", "within_capacity")},
         "confidence": ["guarantee"],
+        "crossed_with": ["subgroup"],
         "time": ["horizon"],
         **{name: ["time"] for name in ("horizon", "censored", "time_unit", "with_times")},
         "time_start": ["time", "time_unit"],

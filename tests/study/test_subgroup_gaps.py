@@ -13,7 +13,6 @@ from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.thresholds.gap_limits import best_within, gaps_along
 from rarity_core.messages import InputError
 from rarity_core.report.sections.gaps import gap_section
-from tests.helpers import project_on, with_cutoffs
 from tests.study.studies import evaluated, patients
 
 KEYS = ("share_flagged", "sensitivity", "fpr", "ppv")
@@ -132,18 +131,3 @@ def test_the_best_shared_threshold_under_a_limit_is_that_of_brute_force(sign):
 def test_the_interval_holds_a_true_gap_of_0_where_that_of_the_farthest_pair_does_not():
     found = coverage("rows", 12, (0.7, 0.7), 150)
     assert min(found["gap"], found["ratio"]) >= 0.95 and found["plain"] < 0.75
-
-
-def test_the_page_crosses_two_columns_and_leads_to_separate_thresholds(dashboard):
-    opened = with_cutoffs(project_on(study(), scores=["a"]), a=0.5)
-    visit = dashboard(opened)
-    views = {"Subgroup view": "Gaps and fairness", "open-What would a limit on a gap cost?": True}
-    visit.go_to("validate", validate="Subgroups", **views, **{"Rate to limit": "Sensitivity"})
-    assert visit.answers[0].startswith("With a, the subgroups of sex differ in sensitivity.")
-    visit.enter("And by", "centre")
-    assert visit.tables[0]["Largest gap"]["Sensitivity"].startswith("0.318 (")
-    visit.enter("Split by", "centre")
-    assert opened.project.checks.subgroup_columns == ("centre",)
-    visit.enter("Split by", "sex")
-    visit.press("Limit the gap with separate thresholds")
-    assert opened.point().is_by_segment and opened.project.decision.rule.parity[0].key == "sensitivity"

@@ -188,10 +188,8 @@ def subgroups_of(
     if scores.readers:
         raise InputError("Subgroups cannot be compared in a reader study. Filter the rows to analyse one.", "where")
     first = _classes(data, scores, column)
-    if crossed_with is None:
+    if crossed_with is None or crossed_with == column:
         return _compared(scores, threshold, first, intervals)
-    if data.table.real_name(crossed_with) == data.table.real_name(column):
-        raise InputError(f"{quoted(column)} cannot be crossed with itself. Choose another column.", "crossed_with")
     second = _classes(data, scores, crossed_with)
     found = _compared(scores, threshold, _crossed(first, second), intervals)
     return replace(found, alone=tuple(_compared(scores, threshold, each, intervals) for each in (first, second)))

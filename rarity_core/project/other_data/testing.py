@@ -162,6 +162,7 @@ def with_test(result: Evaluation, tested: Tested, mapping: FileMapping = NO_MAPP
         models=(),
         mappings=(),
         subgroup=subgroup,
+        crossed_with=result.request.crossed_with if result.request.crossed_with in analysis.frame else None,
         match=match,
         lists_cutoffs=False,
     )

@@ -92,7 +92,7 @@ def usual_columns(result: Evaluation) -> list[str]:
     if result.request.job == "queue" or result.analysis.data.has_repeats:
         return []
     data = result.analysis.data
-    subgroup = [result.request.subgroup] if result.request.subgroup else []
+    subgroup = filter(None, (result.request.subgroup, result.request.crossed_with))
     analysed = analysed_columns(result)
     names = [name for name in (*subgroup, *analysed) if not why_not_listed(data, name, name in analysed)]
     return list(data.table.real_names(name for name in names if not is_named_as_id(name)))

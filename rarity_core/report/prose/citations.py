@@ -7,6 +7,8 @@ WORKS = {
     "based on censored observations. Scand J Stat. 1978;5:141–150.",
     "Agresti and Min 2005": "Agresti A, Min Y. Simple improved confidence intervals for comparing matched proportions. "
     "Stat Med. 2005;24:729–740.",
+    "Agresti et al. 2008": "Agresti A, Bini M, Bertaccini B, Ryu E. Simultaneous confidence intervals for comparing "
+    "binomial parameters. Biometrics. 2008;64:1270–1275.",
     "Ambroise and McLachlan 2002": "Ambroise C, McLachlan GJ. Selection bias in gene extraction on the basis of "
     "microarray gene-expression data. Proc Natl Acad Sci USA. 2002;99:6562–6566.",
     "Armitage 1955": "Armitage P. Tests for linear trends in proportions and frequencies. Biometrics. 1955;11:375–386.",
@@ -30,6 +32,8 @@ WORKS = {
     "receiver operating characteristic curves: a nonparametric approach. Biometrics. 1988;44:837–845.",
     "Demler et al. 2012": "Demler OV, Pencina MJ, D'Agostino RB. Misuse of DeLong test to compare AUCs for nested "
     "models. Stat Med. 2012;31:2577–2587.",
+    "Donner and Zou 2012": "Donner A, Zou GY. Closed-form confidence intervals for functions of the normal mean and "
+    "standard deviation. Stat Methods Med Res. 2012;21:347–359.",
     "Fenton 1960": "Fenton LF. The sum of log-normal probability distributions in scatter transmission systems. "
     "IRE Trans Commun Syst. 1960;8:57–67.",
     "Fay and Feuer 1997": "Fay MP, Feuer EJ. Confidence intervals for directly standardized rates: a method based on "

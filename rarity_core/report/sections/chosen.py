@@ -3,6 +3,7 @@
 from rarity_core.project.description import Checks, ReportSettings
 from rarity_core.report.sections import follow_up, markers, queue, runs, validation
 from rarity_core.report.sections.calibrated import calibrated_section
+from rarity_core.report.sections.gaps import gap_section
 from rarity_core.report.sections.margins import margin_section
 from rarity_core.report.sections.readers import reader_section
 from rarity_core.report.sections.risks import risk_sections
@@ -46,7 +47,7 @@ def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) ->
     if first.periods:
         sections.append(queue.period_section(result))
     if first.subgroups:
-        sections.append(validation.subgroup_section(result))
+        sections += [validation.subgroup_section(result), gap_section(result)]
     if settings.with_guarantee and not first.point.is_by_segment:
         sections.append(validation.guarantee_section(result, checks.guarantee))
     if settings.with_zones and not first.point.is_by_segment:

@@ -10,7 +10,7 @@ from rarity_core.ui.data.source import project_title
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.heading import all_columns_key, save_button
 from rarity_core.ui.session.workspace import Workspace, has_comparison, has_scores
-from rarity_core.ui.validate.subgroups import subgroup_columns
+from rarity_core.ui.validate.subgroups import choose_columns, subgroup_columns
 
 
 def choose_project(space: Workspace) -> OpenProject:
@@ -52,9 +52,7 @@ def _choose_subgroups(opened: OpenProject) -> None:
 
     st.checkbox("Subgroups", **widgets.bound(f"with-subgroups-{opened.key}", is_wanted, want))
     if is_wanted and chosen in columns:
-        st.selectbox(
-            "Split by", columns, format_func=opened.table().title, **widgets.editing(opened, "checks.subgroup")
-        )
+        choose_columns(opened, columns, str(chosen))
 
 
 def _further_parts(opened: OpenProject) -> None:
