@@ -59,7 +59,7 @@ def page(browser):
 
 
 @pytest.mark.parametrize("control", [None, 0, 2])
-@pytest.mark.parametrize("design", [{}, {"weight": "w"}], ids=str)
+@pytest.mark.parametrize("design", [{}, pytest.param({"weight": "w"}, marks=pytest.mark.thorough)], ids=str)
 def test_the_browser_has_the_exact_table_and_figures_at_every_stop(page, design, control):
     frame = animals()
     choices = {"class_weights": {"bee": 3, "cat": 0.7}, "abstain_below": 0.45, "class_costs": {"ant>dog": 5}}
@@ -91,6 +91,7 @@ def test_cutoffs_push_each_other_and_count_exactly_on_a_long_score(page, lower):
         assert each["table"] == confusion_matrix(truth, decided, labels=range(4))[:3].ravel().tolist()
 
 
+@pytest.mark.thorough
 def test_the_data_sent_do_not_grow_with_the_rows():
     sizes = []
     for size in (2_000, 20_000):

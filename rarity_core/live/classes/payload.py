@@ -143,6 +143,8 @@ def _basis(classes: ClassResult, offline: bool) -> str:
         sentences.append("The AUCs and the coverage are of all cases, and the other figures of those with a decision.")
     if offline:
         sentences.append("The intervals show only at the reported decision.")
+        if not classes.rows_used.are_stages:
+            sentences.append("Turning to another slider or class puts the last one back.")
     else:
         sentences.append(classes.origin_text)
     return " ".join(sentences).strip()

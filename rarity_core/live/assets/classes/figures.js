@@ -83,7 +83,7 @@ export function classFigures(store) {
       ),
     );
   const whole = (code) => store.figures.classes[code].actual + store.figures.classes[code].abstained;
-  const area = (code) => Object.values(store.data.of_classes[code].auc).join(" ");
+  const area = (code) => `${store.data.of_classes[code].auc.value} ${store.data.of_classes[code].auc.interval}`;
   const plain = (text) => html("td", {}, live(text));
 
   const rows = names.map((name, code) =>
