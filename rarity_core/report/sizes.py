@@ -81,6 +81,8 @@ def sizes_text(result: Evaluation, rankings: Sequence[Ranking]) -> str:
 
     if len(rankings) == 1 or have_same_rows(rankings):
         return size(rankings[0])
+    if len(set(map(size, rankings))) == 1:
+        return f"{size(rankings[0])} for each"
     return joined([f"{size(ranking)} for {ranking.name}" for ranking in rankings], 99)
 
 

@@ -210,7 +210,8 @@ def pair_table(result: Evaluation) -> pd.DataFrame:
         if any(each.readers for each in result.comparisons) and len(result.comparisons) > 1:
             row["df"] = df_text(pair.df)
         row["p"] = p_text(pair.p)
-        row["p (Holm)"] = p_text(pair.holm_p)
+        if len(result.comparisons) > 1:
+            row["p (Holm)"] = p_text(pair.holm_p)
         if any(each.likelihood_ratio for each in result.comparisons):
             row["Test"] = "Likelihood ratio" if pair.likelihood_ratio else "DeLong"
         rows.append(row)

@@ -41,7 +41,7 @@ def withheld_notes(analysis: Analysis, asks_for_stability: bool) -> list[Note]:
         return []
     text = "Average precision and the break-even point are of all readings together, and have no interval."
     if asks_for_stability:
-        text += " The choice of a threshold is not bootstrapped, since that would draw no new readers."
+        text += " The range of the threshold in resamples is not given, since they would draw no new readers."
     return [Note("withheld_for_readers", text)]
 
 

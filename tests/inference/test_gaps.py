@@ -59,7 +59,7 @@ def test_over_random_gaps_no_headline_contradicts_its_table():
         assert [float(printed[1]), float(printed[2])] == pytest.approx([ours, theirs], abs=5.1e-4)
 
         table = pair_table(result)
-        its_tests = table[table.Scores.str.contains(leaders[0])]["p (Holm)"]
+        its_tests = table[table.Scores.str.contains(leaders[0])]["p (Holm)" if len(table) > 1 else "p"]
         is_clear = all(float(text.removeprefix("< ")) <= 0.05 for text in its_tests)
         assert ("It is clearly ahead" in answer.detail) == is_clear
         misled_by_own_rows += max(result.scores, key=lambda score: score.auc.value).name != leaders[0]

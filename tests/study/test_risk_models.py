@@ -1,6 +1,7 @@
 """Validating a risk model, from a column or from its equation."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,9 @@ import rarity_core as rl
 from rarity_core.messages import InputError
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.storage.inputs import open_input
+from rarity_core.report.contents import report_of
+from rarity_core.report.manuscript.text import manuscript_summary
+from rarity_core.report.sections.risks import calibration_table
 
 EQUATION = 'm = −6.1 + 0.05 × age + 0.7 ln(crp) + 0.4 (sex = "male")'
 KEYS = ("intercept", "slope", "observed_expected", "brier", "scaled_brier")
@@ -138,3 +142,16 @@ def test_a_files_long_risks_are_shown_short_unless_other_values_will_meet_the_th
     opened.set_second_file("later.csv", DataFile(cohort(200, seed=1).to_csv(index=False).encode()))
     external = opened.with_second_file(opened.evaluation())
     assert external.scores[0].rule == external.test.scores[0].rule == f"p ≥ {external.scores[0].threshold!r}"
+
+
+def test_a_manuscript_opens_with_the_auc_and_the_calibration(tmp_path):
+    rl.evaluate(cohort(), label="y", risk="p", threshold=0.2, save=tmp_path / "study.rarity")
+    summary = manuscript_summary(report_of(open_input(tmp_path / "study.rarity", None, will_be_saved=False)))
+    assert summary.startswith("p has an AUC of") and summary.endswith("too high on average, and too extreme.")
+
+
+def test_the_intercept_of_a_model_on_its_own_cases_is_printed_as_zero():
+    result = rl.evaluate(cohort(200), label="y", combine="m = age + crp", scores="m", threshold=0.2)
+    found = result.validation(result.analysis.rankings[0])
+    found = replace(found, intercept=replace(found.intercept, value=-2.2e-12))
+    assert dict(calibration_table(result, [found]).to_numpy())["Intercept (ideal 0)"].startswith("0.000 (")

@@ -24,7 +24,10 @@ def manuscript_summary(report: Report) -> str:
         return Vocabulary(result).text(class_answer(result).headline)
     if result.analysis.roles.reader and not result.test:
         return Vocabulary(result).text(auc_answer(result).text)
-    return Vocabulary(result).text(test_finding(result) if result.test else expected_text(result, result.scores[0]))
+    score = result.scores[0]
+    if score.scale.risk_out_of and score.calibration and not score.calibration.is_apparent and not result.test:
+        return Vocabulary(result).text(f"{auc_answer(result).headline} {score.calibration.conclusion.headline}")
+    return Vocabulary(result).text(test_finding(result) if result.test else expected_text(result, score))
 
 
 def manuscript_methods(report: Report) -> list[str]:

@@ -107,7 +107,7 @@ def reader_section(result: Evaluation) -> Section:
         "The readers",
         _answer(result),
         (auc_table(result), threshold_table(result)),
-        caption=f"With {percent} intervals. A mean's allow for readers and cases, and a reader's for cases alone.",
+        caption=f"The {percent} interval of a mean allows for readers and cases, and a reader's for cases alone.",
         table_titles=(f"The AUC of each reader ({size})", "The sensitivity and specificity of each reader"),
         drawings=(Drawing(lambda: _figure(result), caption),),
         covers=("variability",),

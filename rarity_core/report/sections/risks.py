@@ -10,6 +10,7 @@ from rarity_core.evaluation.risks import is_probability, is_risk
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.shared_rows import has_both_classes, on_shared_rows, sample_size
 from rarity_core.messages import Conclusion, counted
+from rarity_core.report.numbers import column_of
 from rarity_core.report.prose import risks as prose
 from rarity_core.report.sections.section import Section, Wording
 from rarity_core.results.evaluation import Evaluation
@@ -33,7 +34,7 @@ def calibration_table(result: Evaluation, found: Sequence[RiskValidation]) -> pd
         f"Observed risk{found[0].by}": [share(each.observed) for each in found],
         "Mean predicted risk": [share(each.mean_risk) for each in found],
         "Observed over expected (ideal 1)": [each.observed_expected.text() for each in found],
-        "Intercept (ideal 0)": [each.intercept.text() for each in found],
+        "Intercept (ideal 0)": [column_of([each.intercept])[0] for each in found],
         "Slope (ideal 1)": [each.slope.text() for each in found],
         "Brier score": [each.brier.text() for each in found],
         "Scaled Brier score": [each.scaled_brier.text() for each in found],
