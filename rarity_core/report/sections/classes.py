@@ -153,6 +153,10 @@ def _basis(found: ClassResult) -> str:
     return " ".join(sentences)
 
 
+def _in_first_set(result: Evaluation) -> str:
+    return f" in the {set_names(result)[1]}" if result.test else ""
+
+
 def _accuracy_section(result: Evaluation, figure: str) -> Section:
     found = classes_of(result)
     noun = noun_of(found)
@@ -164,7 +168,7 @@ def _accuracy_section(result: Evaluation, figure: str) -> Section:
     sentences = (found.rule_text, own, expected, _area_sentence(result, found))
     return Section(
         "accuracy",
-        "The decision",
+        f"The decision{_in_first_set(result)}",
         Conclusion(" ".join(filter(None, sentences))),
         tuple(tables.values()),
         (figure,),
@@ -196,7 +200,7 @@ def _per_class_section(result: Evaluation) -> Section:
         tables[f"Each {noun}, as expected in new cases"] = class_table(result, found.expected_of_classes)
     return Section(
         "per_class",
-        f"Each {noun}",
+        f"Each {noun}{_in_first_set(result)}",
         answer,
         tuple(tables.values()),
         ("roc",),
@@ -226,7 +230,9 @@ def _coverage_section(result: Evaluation) -> Section:
     ]
     table = pd.DataFrame(lines, columns=["Abstain below", "Coverage", "Accuracy"])
     caption = "The accuracy is among those of these cases that would be decided."
-    return Section("coverage", "Accuracy against coverage", None, (table,), ("coverage",), caption)
+    return Section(
+        "coverage", f"Accuracy against coverage{_in_first_set(result)}", None, (table,), ("coverage",), caption
+    )
 
 
 def test_section(result: Evaluation) -> Section:
