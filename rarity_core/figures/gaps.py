@@ -69,7 +69,7 @@ def gap_figure(found: Subgroups, titles: dict[str, str], colour: str, as_percent
             figure.add_scatter(x=[*ends, *ends[::-1]], y=[-0.5, -0.5, last, last], mode="lines", **band)
         _add_panel(figure, start, top, rates, colour)
         heading = {"text": [title], "textposition": "bottom right", "marker": {"color": GUIDE}, "hoverinfo": "skip"}
-        figure.add_scatter(x=[start], y=[-1.4], mode="text", **heading)
+        figure.add_scatter(x=[start + 0.02], y=[-1.4], mode="text", textfont_size=14, **heading)
     figure.update_xaxes(range=[-0.08, max(ticks) + 0.08], tickvals=list(ticks), ticktext=list(ticks.values()))
     names = [literal(_shortened(group.name)) for group in groups]
     figure.update_yaxes(range=[last, -1.5], tickvals=list(range(len(groups))), ticktext=names, showgrid=False)

@@ -33,7 +33,8 @@ def rate_title(key: str, result: Evaluation) -> str:
 
 
 def rate_phrase(key: str, result: Evaluation) -> str:
-    return "the share flagged" if key == "share_flagged" else tables.phrase_of(key, result)
+    phrase = "share flagged" if key == "share_flagged" else tables.phrase_of(key, result)
+    return f"the {phrase}" if key in ("share_flagged", "fpr") else phrase
 
 
 def _rate_text(value: float, result: Evaluation) -> str:
@@ -113,6 +114,16 @@ def _could_be(gaps: dict[str, Gap], result: Evaluation) -> str:
 
 
 def gap_answer(result: Evaluation, found: Subgroups) -> Conclusion:
+    """Crossing makes the subgroups smaller, and can hide a gap that one column shows. So that is said too."""
+    answer = _own_answer(result, found)
+    sentences = [answer.detail]
+    for each in found.alone:
+        if clear := [rate_phrase(key, result) for key, gap in each.gaps.items() if gap.is_clear]:
+            sentences.insert(-1, f"By {each.column} alone, the subgroups differ in {joined(clear)}.")
+    return Conclusion(answer.headline, " ".join(sentences))
+
+
+def _own_answer(result: Evaluation, found: Subgroups) -> Conclusion:
     gaps = {key: gap for key, gap in found.gaps.items() if gap.difference.is_defined}
     if not gaps:
         units = "groups" if result.analysis.roles.group else "cases"
