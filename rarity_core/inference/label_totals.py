@@ -27,9 +27,10 @@ RATIOS = {
     "recall": (np.array([1.0, 0, 0]), np.array([1.0, 0, 1])),
 }
 TOTALS = tuple(f"{average}_{key}" for key in RATIOS for average in ("macro", "micro"))
-# The optimism of each label is underestimated when it has few positives, and unlike chance that error does not
-# average out over the labels. So an interval spans those for these multiples of it.
-MULTIPLES = (0.5, 2.5)
+# The bootstrap finds about two thirds of a threshold's optimism. In one label, chance hides the rest, but chance
+# averages out over many labels and that shortfall does not. So a total takes this multiple of each correction.
+MULTIPLE = 1.5
+MULTIPLES = (1.0, 2.0)  # its interval spans those for these
 
 
 class LabelCells(NamedTuple):
@@ -119,7 +120,7 @@ class Totals:
         counts = self.counts
         tables = [counts]
         if corrected is not None:
-            tables = [corrected, *(_moved(counts, corrected, multiple) for multiple in MULTIPLES)]
+            tables = [_moved(counts, corrected, multiple) for multiple in (MULTIPLE, *MULTIPLES)]
         found = {}
         for key in TOTALS:
             observed = total_of(key, counts)

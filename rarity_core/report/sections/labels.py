@@ -6,7 +6,7 @@ import pandas as pd
 
 from rarity_core.evaluation.metric import number_text, total_text
 from rarity_core.figures.labels import label_curves
-from rarity_core.inference.label_totals import MULTIPLES
+from rarity_core.inference.label_totals import MULTIPLE, MULTIPLES
 from rarity_core.inference.thresholds.optimism import RESAMPLES
 from rarity_core.messages import Conclusion, counted, joined, quoted
 from rarity_core.report.prose.citations import cite
@@ -15,6 +15,7 @@ from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.labels import FIGURES, LabelResults, fewer_notes
 
 AVERAGES = "Macro is the mean over the labels. Micro comes from their counts added up, so common labels count for more."
+_EXPECTED = "The expected F1 is that in new cases. The expected totals are corrected further, as errors add up."
 
 
 def label_table(labels: LabelResults) -> pd.DataFrame:
@@ -90,9 +91,9 @@ def _methods(result: Evaluation, labels: LabelResults) -> tuple[str, ...]:
     if labels.expected:
         paragraphs.append(
             "Each threshold that was chosen on these data was corrected for optimism by repeating its choice in "
-            f"{RESAMPLES} bootstrap resamples{cite('Harrell et al. 1996')}, and the totals expected in new cases come "
-            f"from the corrected counts. Their intervals span those for {MULTIPLES[0]:g} to {MULTIPLES[1]:g} times "
-            "the correction."
+            f"{RESAMPLES} bootstrap resamples{cite('Harrell et al. 1996')}. That finds only part of the optimism, "
+            f"so the totals expected in new cases take {MULTIPLE:g} times each correction, and their intervals span "
+            f"those for {MULTIPLES[0]:g} to {MULTIPLES[1]:g} times."
         )
     if result.test:
         paragraphs.append(f"The thresholds were then applied unchanged to the {result.side_names[0].lower()}.")
@@ -147,7 +148,7 @@ def label_sections(result: Evaluation) -> list[Section]:
         "Each label",
         Conclusion(labels.rule_text),
         (label_table(labels),),
-        caption="The expected F1 is that in new cases." if labels.expected else "",
+        caption=_EXPECTED if labels.expected else "",
         drawings=(curves_drawing(result),),
     )
     return [totals, each, *([test_section(result)] if result.test and result.test.labels else [])]

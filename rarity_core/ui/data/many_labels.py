@@ -83,7 +83,7 @@ def add_pair(draft: Draft) -> None:
 
         def add() -> None:
             if not columns.label_scores and columns.scores:
-                _use(draft, ((columns.label, columns.scores[0]),))
+                draft.opened.set("columns", with_pairs(columns, ((columns.label, columns.scores[0]),)))
             _set_pair(draft, str(label), str(score))
 
         st.button("Add the label", disabled=not (label and score), on_click=widgets.attempt, args=(add,))

@@ -66,7 +66,9 @@ export function labelList(choose) {
   function sortBy(column) {
     order = { column, sign: order?.column === column ? -order.sign : 1 };
     headings.forEach((heading, place) =>
-      setAttributes(heading, { "aria-sort": COLUMNS[place] === column && (order.sign > 0 ? "ascending" : "descending") }),
+      setAttributes(heading, {
+        "aria-sort": COLUMNS[place] === column && (order.sign > 0 ? "ascending" : "descending"),
+      }),
     );
     arrange();
     element.scrollTop = 0;
@@ -98,7 +100,8 @@ export function labelList(choose) {
   const update = (label, isChosen) => rows.get(label.column).update(label, isChosen);
   function reveal(column) {
     const row = rows.get(column).element;
-    if (row.offsetTop + row.offsetHeight > element.clientHeight) element.scrollTop = row.offsetTop - element.clientHeight / 2;
+    if (row.offsetTop + row.offsetHeight > element.clientHeight)
+      element.scrollTop = row.offsetTop - element.clientHeight / 2;
   }
   return { element, draw, update, reveal };
 }

@@ -23,20 +23,24 @@ export function totalsTable() {
         return html("td", {}, value, bounds);
       }),
     );
+  const count = html("th", { scope: "col" });
   const expectedRow = row("f1", true);
   const headings = Object.values(AVERAGES).map(([name, title]) => html("th", { scope: "col", title }, name));
   const element = html(
     "table",
     { class: "label-totals" },
-    html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "All labels"), headings)),
+    html("thead", {}, html("tr", {}, count, headings)),
     html("tbody", {}, row("f1", false), expectedRow, row("precision", false), row("recall", false)),
   );
 
   function update(data, tables, isAsSent) {
+    setText(count, `Over ${tables.length} label${tables.length === 1 ? "" : "s"}`);
     expectedRow.hidden = !data.expected;
     for (const { average, key, isExpected, value, bounds } of cells) {
       const sent = isAsSent && (isExpected ? data.expected : data.totals)?.[`${average}_${key}`];
-      const [shown, interval] = sent ? sent.split(" (") : [isExpected ? "–" : numberText(totalOf(average, key, tables))];
+      const [shown, interval] = sent
+        ? sent.split(" (")
+        : [isExpected ? "–" : numberText(totalOf(average, key, tables))];
       setText(value, shown);
       setText(bounds, interval ? interval.slice(0, -1) : "\u00a0");
     }
