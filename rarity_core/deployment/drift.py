@@ -68,10 +68,8 @@ class Drift:
     @property
     def text(self) -> str:
         text = self._sentences()
-        if not (self.label and text):
+        if not (self.label and self.drifted):
             return text
-        if not self.drifted:
-            return f"For {quoted(self.label)}, whose share flagged moved most: {text[0].lower()}{text[1:]}"
         others = [name for name in self.drifted_labels if name != self.label]
         also = f" Drift was also found for {listed(others)}." if others else ""
         return f"For {quoted(self.label)}: {text[0].lower()}{text[1:]}{also}"

@@ -2,19 +2,22 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rarity_core.data.labels import identity
+from rarity_core.data.segments import SegmentThresholds
 from rarity_core.data.table import unknown_name
 from rarity_core.deployment.limits import COUNTS, EACH, GAP, TOTALS, Limit
 from rarity_core.evaluation.analysis import CELLS
-from rarity_core.evaluation.metric import Assumptions, number_text, total_text
+from rarity_core.evaluation.metric import Assumptions, total_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.parity import Parity
 from rarity_core.evaluation.sweep import Counts
 from rarity_core.inference.intervals.estimate import Estimate
+from rarity_core.inference.intervals.table import cells_of
+from rarity_core.inference.tests.gaps import gap_of, rates_of
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.report import tables
 from rarity_core.results.classes import NAMES
@@ -22,6 +25,12 @@ from rarity_core.results.evaluation import Evaluation, ScoreResult
 
 Estimates = dict[str, Estimate]
 OF_PARTS = {"sensitivity": "Recall", "ppv": "Precision", "specificity": "Specificity", "f1": "F1"}
+_SAME_GAP = {  # the rate in `gap_of` whose gap is the same
+    **dict.fromkeys(("sensitivity", "fnr"), "sensitivity"),
+    **dict.fromkeys(("specificity", "fpr"), "fpr"),
+    "ppv": "ppv",
+    "flagged": "share_flagged",
+}
 _SAME_AMONG_CLASSES = {"macro_recall": "balanced_accuracy", "micro_precision": "micro_f1", "micro_recall": "micro_f1"}
 
 
@@ -109,19 +118,38 @@ def _of_parts(limit: Limit, result: Evaluation, known: tuple[str, ...]) -> list[
     return [_measure(limit.key, parts[name][limit.key] if name in parts else absent, result, name) for name in wanted]
 
 
+def _with_interval(gap: float, key: str, result: Evaluation) -> Estimate:
+    """It has none if a segment has too few cases for one, since leaving that out could hide the gap."""
+    scores, cut = result.analysis.rankings[0].scores, result.scores[0].cut
+    if key not in _SAME_GAP or not (scores.segments and isinstance(cut, SegmentThresholds)):
+        return Estimate(gap)
+    own = [code if cut.has_own(name) else -1 for code, name in enumerate(scores.segments.names)]
+    _, places = np.unique(np.array([*own, -1])[scores.segments.codes], return_inverse=True)
+    intervals = result.request.intervals
+    cells = cells_of(scores, cut)
+    rates = {}
+    for place in range(places.max() + 1):
+        inside = np.flatnonzero(places == place)
+        units = scores.at(inside).units
+        counts = Counts(*np.bincount(cells[inside], units.mass, 4))
+        rates[str(place)] = rates_of(counts, units, cells[inside], intervals)[_SAME_GAP[key]]
+    found = gap_of(_SAME_GAP[key], rates, scores.units, places, cells, intervals.level)
+    return Estimate(gap) if found.left_out else replace(found.difference, value=gap)
+
+
 def _gap(limit: Limit, result: Evaluation) -> Measure:
     """As in the rule's own limit on a gap, the segments that share a threshold count as one."""
     segments = result.scores[0].segments
     if not segments:
-        raise InputError("A gap is between segments, and this rule has one threshold for all rows.")
+        raise InputError("A gap is between segments, and this rule has none.")
     cells = [list(each.counts.values()) for each in segments if not each.is_shared]
     if shared := [list(each.counts.values()) for each in segments if each.is_shared]:
         cells.append(np.sum(shared, axis=0).tolist())
     parity = Parity(limit.key.removesuffix(GAP), limit.value)
     values = parity.values(Counts(*np.array(cells, dtype=float).T))
     values = values[~np.isnan(values)]
-    gap = float(np.ptp(values)) if len(values) > 1 else math.nan
-    return Measure(f"Gap between segments in {parity.phrase}", Estimate(gap), number_text(gap))
+    gap = _with_interval(float(np.ptp(values)), parity.key, result) if len(values) > 1 else Estimate(math.nan)
+    return Measure(f"Gap between segments in {parity.phrase}", gap, gap.text())
 
 
 def measures(limit: Limit, result: Evaluation, known: tuple[str, ...] = ()) -> list[Measure]:
