@@ -78,9 +78,9 @@ class Drift:
         def against(shift: Shift, what: str) -> str:
             return f"{percent_text(shift.now)} {what}, against {percent_text(shift.before)} in the rule's own data."
 
-        flagged = against(
-            self.flagged, f"of the cases get {self.answer}" if self.answer else "of the scores are flagged"
-        )
+        label = f" for {quoted(self.label)}" if self.label and not self.drifted else ""
+        what = f"of the cases get {self.answer}" if self.answer else f"of the scores are flagged{label}"
+        flagged = against(self.flagged, what)
         share = "The decisions have" if self.answer else "The share flagged has"
         if not self.drifted and abs(self.flagged.now - self.flagged.before) >= _WIDE_GAP:
             return f"The rows are too few to tell drift from chance: {flagged}"

@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
+from rarity_core.data.classes.rows import classes_in_stage
 from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.data.labels import classes_of
 from rarity_core.frozen.applying import meeting, outside_filter_refusal
 from rarity_core.frozen.file import FORMAT, read_rule
 from rarity_core.frozen.freezing import place_of_score
 from rarity_core.frozen.own_data import held_out_refusal
 from rarity_core.frozen.rule import DecisionRule
-from rarity_core.messages import InputError, quoted
+from rarity_core.messages import InputError, listed, quoted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.doubts import all_questions
 from rarity_core.project.open_project import OpenProject
@@ -54,6 +56,24 @@ def load_rule(path: Path, score: str | None = None) -> DecisionRule:
     return rule_of_project(found, score)
 
 
+def _require_known_classes(opened: OpenProject) -> None:
+    """The analysis refuses them too, but does not know that a class may have been renamed."""
+    roles = opened.project.columns
+    if not roles.decides_classes:
+        return
+    classes = classes_of(opened.table(), roles.label)
+    places = {name: classes_in_stage(classes, name) for name in roles.stages or dict(roles.class_scores)}
+    known = {place for each in places.values() for place in each}
+    new = [name for place, name in enumerate(classes.names) if place not in known]
+    absent = [name for name, each in places.items() if not each]
+    if new and absent:
+        raise InputError(
+            f"The rule does not know {listed(new)} in {quoted(classes.column)}, and no row has its {listed(absent)}. "
+            "If a class has another name here, say which.",
+            {"renamed_classes": {absent[0]: new[0]}},
+        )
+
+
 def evaluate_rule(opened: OpenProject) -> Evaluation:
     """`opened` comes from `open_rule_on`, with any further choices. Its open doubts are raised."""
     for rule in opened.project.frozen:
@@ -62,6 +82,7 @@ def evaluate_rule(opened: OpenProject) -> Evaluation:
             raise outside_filter_refusal(rule, opened.project.source.name)
     if doubts := all_questions(opened):
         raise OpenDoubtsError(doubts)
+    _require_known_classes(opened)
     opened.settle_columns()
     opened.project.decision.require_ratings(opened.rankings_in_view())
     return opened.whole_evaluation()

@@ -94,7 +94,7 @@ def counted_by_hand(study, result, frame):
 
 
 @thorough
-@pytest.mark.parametrize("study", ["picked weights", "weights", "stages", "parity", "bands", "labels"])
+@pytest.mark.parametrize("study", ["picked weights", "stages", "segments", "bands", "labels"])
 def test_it_stays_frozen_on_other_rows(study, tmp_path):
     rows(0).to_csv(tmp_path / "march.csv", index=False)
     project = tmp_path / "march.rarity"
@@ -153,6 +153,8 @@ def test_limits_on_classes_agree_with_scikit_learn(tmp_path):
     for name, words in (("recall", "For one class"), ("recall:eggs", "eggs"), ("recall_gap", "between segments")):
         with pytest.raises(rl.InputError, match=words):
             rl.check_rule(path, april, at_least={name: 0.5})
+    with pytest.raises(rl.InputError, match="another name here"):
+        rl.check_rule(path, april.replace({NAMES[0]: "fine"}), at_least=floors)
 
 
 @thorough
@@ -165,6 +167,7 @@ def test_a_class_that_the_file_lacks_meets_no_limit(tmp_path):
             assert [(each.of, each.reason) for each in check.findings if not each.passed] == [(name, "it is undefined")]
 
 
+@thorough
 def test_the_gap_between_segments_is_that_of_the_rules_own_limit(tmp_path):
     result, path = frozen("parity", tmp_path)
     frame = rows(0).assign(flagged=result.decisions(0)["flagged"].astype(float))
@@ -174,6 +177,9 @@ def test_the_gap_between_segments_is_that_of_the_rules_own_limit(tmp_path):
     assert [each.estimate.value for each in check.findings] == pytest.approx([recalls[NAMES[0]], np.ptp(recalls)])
     assert [each.passed for each in check.findings] == [False, True]
     assert check.is_own_data
+    gap = check.findings[1].estimate
+    assert gap.low <= gap.value <= 0.1 < gap.high
+    assert not rl.check_rule(path, rows(0), at_most={"recall_gap": 0.1}, judge_by="bound")
 
 
 def test_labels_are_a_multilabel_classifier_with_limits_on_their_totals(tmp_path):

@@ -15,6 +15,7 @@ from rarity_core.ui.parts import text, widgets
 
 _PYTHON = 'from rarity_core import load_rule\n\n{} = load_rule("rule.json").predict(rows)'
 _MOST_LINES = 9
+_MOST_SHOWN = 50_000  # characters
 
 
 def rule_in_view(opened: OpenProject) -> DecisionRule:
@@ -23,7 +24,10 @@ def rule_in_view(opened: OpenProject) -> DecisionRule:
 
 def _offer_text(name: str, content: str, language: str | None) -> None:
     is_long = content.count("\n") + len(content) // 80 > _MOST_LINES
-    st.code(content.strip(), language, wrap_lines=True, height=240 if is_long else "content")
+    if len(content) > _MOST_SHOWN:  # a part of it could be copied for the whole
+        text.plain(f"It has {len(content):,} characters, which is too many to show.")
+    else:
+        st.code(content.strip(), language, wrap_lines=True, height=240 if is_long else "content")
     widgets.download(f"Download {name}", name, content.encode, key=f"export-{name}")
 
 
