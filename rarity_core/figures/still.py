@@ -135,6 +135,8 @@ def reworded(figure: go.Figure, reword: Callable[[str], str]) -> go.Figure:
         title.text = title.text and literal(reword(_plain(title.text)))
     for trace in figure.data:
         trace.name = trace.name and literal(reword(_plain(trace.name)))
+        if trace.type == "scatter" and trace.mode == "text":  # a heading within the plot
+            trace.text = [literal(reword(_plain(text))) for text in trace.text]
     return figure
 
 

@@ -24,6 +24,10 @@ _OF_A_DIAGNOSIS = {
     "false alarms": "false positives",
     "false alarm": "false positive",
     "not flagged": "negative result",
+    "share flagged": "test-positive rate",
+    "shares flagged": "test-positive rates",
+    "flagged case": "positive result",
+    "flagged cases": "positive results",
     "cases flagged": "positive results",
     "rows flagged": "positive results",
     "risk from which you would act": "threshold probability",
@@ -46,7 +50,8 @@ def _own_words(result: Evaluation) -> Iterator[str]:
         yield from (scale.title, scale.unit, *scale.words.values())
     for score in result.scores:
         yield score.name
-        yield from (group.name for group in (score.subgroups.groups if score.subgroups else ()))
+        for found in (score.subgroups, *score.subgroups.alone) if score.subgroups else ():
+            yield from (group.name for group in found.groups)
     for model in result.request.models:
         yield from (level for levels in model.coding.levels.values() for level in levels)
     if result.test:

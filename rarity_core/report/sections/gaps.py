@@ -138,7 +138,8 @@ def _own_answer(result: Evaluation, found: Subgroups) -> Conclusion:
         )
     if not clear:
         detail = " ".join((*sentences, _could_be(gaps, result)))
-        return Conclusion(f"{found.score} shows no clear gap between the subgroups of {found.column}.", detail)
+        headline = f"With {found.score}, there is no clear gap between the subgroups of {found.column}."
+        return Conclusion(headline, detail)
     rates = joined([rate_phrase(key, result) for key in clear])
     return Conclusion(f"With {found.score}, the subgroups of {found.column} differ in {rates}.", " ".join(sentences))
 

@@ -31,7 +31,7 @@ def _offer_segments(opened: OpenProject, result: Evaluation, key: str) -> None:
     assert found and column
     if found.alone or roles.time or roles.audit or roles.decides_classes or result.scores[0].point.frozen_on:
         return
-    change = f"The rule picks a threshold for each value of {found.column}, in place of the present decision."
+    change = f"This button replaces the present decision with a threshold for each value of {found.column}."
     if roles.segment == column and result.scores[0].point.origin == "rule":
         change = ""
     text.plain(f"{change} On the Threshold page you can drag the limit on the gap, and see what it costs.".strip())
