@@ -134,6 +134,7 @@ def _many_classes(rows: int = 1_000_000) -> None:
         frame.to_parquet(path)
         with server(str(path), "--label", "label", "--all-classes") as address:
             page = visit(browser, address)
+            page.set_default_timeout(300_000)
             page.wait_for_selector(".matrix")
             page.evaluate(_MOVE_TIMER)
             page.evaluate(_WAIT_TIMER.replace("youden", "macro_f1"))
@@ -143,9 +144,8 @@ def _many_classes(rows: int = 1_000_000) -> None:
                     settle(page)
             moves, waits = page.evaluate("[moves, waits]")
             weights = np.ones(30)
-            weights[int(page.get_by_label("Class", exact=True).input_value())] = float(
-                page.get_by_label("Weight", exact=True).input_value()
-            )
+            in_view = page.get_by_label("Class", exact=True).evaluate("select => select.selectedIndex")
+            weights[in_view] = float(page.get_by_label("Weight", exact=True).input_value())
             level = float(page.get_by_label("Abstain below").input_value())
             shown = [int(text.replace(",", "")) for text in page.locator("[data-cell]").all_text_contents()]
     scores = frame.drop(columns="label").to_numpy()

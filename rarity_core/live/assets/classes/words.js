@@ -1,7 +1,8 @@
 // Names and shares as they are written in this view.
 import { fixedText } from "../shared/format.js";
 
-export const ROOMY_UP_TO = 8; // classes; beyond, they are numbered, and the table has small type
+export const ROOMY_UP_TO = 8; // classes; beyond, the table has small type
+const SHORT_UP_TO = 14; // letters, which no view abridges
 
 /** Long names often differ only at their ends, so the middle gives way. */
 export function abridged(name, most) {
@@ -11,8 +12,11 @@ export function abridged(name, most) {
   return `${letters.slice(0, most - 1 - tail).join("")}…${letters.slice(letters.length - tail).join("")}`;
 }
 
-export const className = (store, code, most) =>
-  `${store.size > ROOMY_UP_TO ? `#${code + 1} ` : ""}${abridged(store.data.names[code], most)}`;
+/** Among many long names, a number tells apart those that are abridged alike. */
+export function className({ size, data }, code, most) {
+  const isNumbered = size > ROOMY_UP_TO && data.names.some((name) => name.length > SHORT_UP_TO);
+  return `${isNumbered ? `#${code + 1} ` : ""}${abridged(data.names[code], most)}`;
+}
 
 /** Only all is 100%, and only none is 0%. */
 export function percentText(share) {
