@@ -185,5 +185,6 @@ def checked_rule(rule: Path | DecisionRule, data: Data, given: Given, in_python:
             match = given.get("match", "own" if has_threshold else "alerts")
             rival = Rival(title, other, _tested(other, name, file, its_choices, given), margins, match)
     digest = file.digest if isinstance(data, Path) else None
-    here = mapped(frozen, choices.mapping, result.analysis.frame.columns)
+    with_filter = replace(choices.mapping, all_rows=False)  # it tells which rows the rule was chosen on
+    here = mapped(frozen, with_filter, result.analysis.frame.columns)
     return verdict_on(here, result, limits, given.get("judge_by", "estimate"), rival, digest)
