@@ -22,8 +22,8 @@ def label_curves(result: Evaluation) -> go.Figure:
             y=sweep.tp[rows] / sweep.positives,
             name=literal(score.label),
             mode="lines",
-            line={"color": colour, "width": 2 if are_named else 0.6},
-            opacity=1 if are_named else 0.4,
+            line={"color": colour, "width": 2 if are_named else 1},
+            opacity=1 if are_named else 0.55,
             showlegend=are_named,
         )
     figure.add_scatter(

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from sklearn.metrics import f1_score
 
 from scripts.browser import settle
-from tests.browser.actions import go_to, reload, type_in, upload
+from tests.browser.actions import go_to, reload, upload
 from tests.labels.studies import NAMES, PAIRS, news
 
 pytestmark = pytest.mark.thorough
@@ -20,7 +20,9 @@ def test_a_labels_threshold_moves_the_totals(open_page, address):
     for name in NAMES:
         page.locator(f"[data-label={name}]").click()
         settle(page)
-        type_in(page, "Cut-off value", "1")
+        page.get_by_label("Cut-off value").fill("1")
+        page.get_by_label("Cut-off value").press("Enter")
+        settle(page)
     wanted = f1_score(table[list(NAMES)], table[list(PAIRS.values())] >= 1, average="macro")
     total = page.locator("[data-metric=macro_f1]")
     reload(page)
