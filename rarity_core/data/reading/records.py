@@ -34,6 +34,7 @@ def read_records(content: bytes, options: ReadOptions) -> Parsed:
     columns: dict[str, list[Any]] = {}
     nested: dict[str, None] = {}
     rows: list[int] = []
+    starts: dict[str, int] = {}  # the empty cells before a name's first value, which take no memory until the end
 
     def add(record: Record, prefix: str) -> None:
         for key, value in record:
@@ -46,8 +47,9 @@ def read_records(content: bytes, options: ReadOptions) -> Parsed:
                 if name not in columns:
                     limits.check_shape(len(rows), len(columns) + 1)
                     columns[name] = []
+                    starts[name] = len(rows) - 1
                 cells = columns[name]
-                if gap := len(rows) - 1 - len(cells):
+                if gap := len(rows) - 1 - starts[name] - len(cells):
                     if gap < 0:
                         raise InputError(f"Row {rows[-1]} has the name {quoted(name)} twice. Give each value its own.")
                     cells += [None] * gap
@@ -65,7 +67,8 @@ def read_records(content: bytes, options: ReadOptions) -> Parsed:
         raise InputError(f"The JSON holds {'a single object' if len(rows) == 1 else 'no values'}. {_WAY_OUT}")
     values = {}
     for name, cells in columns.items():
-        if name in nested or (column := _column(cells + [None] * (len(rows) - len(cells)))) is None:
+        after = len(rows) - starts[name] - len(cells)
+        if name in nested or (column := _column([None] * starts[name] + cells + [None] * after)) is None:
             nested[name] = None
         else:
             values[name] = column

@@ -65,7 +65,7 @@ def test_refusal_under_a_cap_on_memory_and_time(tmp_path):
         "parquet text": (parquet(pa.table({"x": long_text})), "1,000 MB"),
         "stata": (stata_stating(2_000_000_000), "25,000,000 rows"),
         "sparse arff": ((attributes + "@data\n" + "{}\n" * 100_000).encode(), "100,000,000 cells"),
-        "json keys": ("".join(f'{{"{key}": 1}}\n' for key in range(100_000)).encode(), "25,000 columns"),
+        "json keys": ("".join(f'{{"{key}": 1}}\n' for key in range(100_000)).encode(), "100,000,000 cells"),
         "text columns": (b"a," * 100_000 + b"a\n1\n", "25,000 columns"),
         "gzip": (gzip.compress(b"1,2\n" * 2_500_000) * 500, "100 MB"),
         "zip": (zip_stating("a.csv", 1_500_000_000), "1,000 MB"),
