@@ -42,7 +42,7 @@ def without_extra_rows(
     places = np.flatnonzero(~is_plain | (is_plain.cumsum() <= _PLAIN_COLUMNS_EXAMINED))
     if len(places) == frame.shape[1]:
         return _without_extra_rows(frame, headings, declared_missing, short_rows)
-    own_headings = [headings[place] for place in places if place < len(headings)]
+    own_headings = [headings[place] for place in places.tolist() if place < len(headings)]
     part, notes = _without_extra_rows(frame.iloc[:, places], own_headings, declared_missing, short_rows)
     return frame if len(part) == len(frame) else frame.loc[part.index], notes
 
