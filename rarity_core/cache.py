@@ -25,6 +25,9 @@ class Cache:
         self._entries[kind] = [entry, *others][:keep]
         return entry[1]
 
+    def has(self, kind: str, key: object) -> bool:
+        return any(each[0] == key for each in self._entries.get(kind, []))
+
     def values(self, kind: str) -> list[Any]:
         return [value for _, value in self._entries.get(kind, [])]
 

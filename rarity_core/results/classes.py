@@ -19,7 +19,7 @@ from rarity_core.evaluation.classes.table import rows_in_cell
 from rarity_core.evaluation.rules import rule_text
 from rarity_core.inference.classes.areas import areas_of
 from rarity_core.inference.classes.estimates import Decided
-from rarity_core.inference.classes.expected import figures_by_hand, held_out_table
+from rarity_core.inference.classes.expected import figures_by_hand, held_out_table, is_cross_validated
 from rarity_core.inference.intervals.estimate import Estimate, json_number
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.messages import InputError, Note, joined, listed
@@ -100,6 +100,12 @@ class ClassResult:
     def _held_out(self) -> Floats | None:
         return held_out_table(self.rows_used, self.choice, self.intervals.seed) if self.choice.objective else None
 
+    @property
+    def awaits_folds(self) -> bool:
+        """Whether `expected` has yet to cross-validate, which among many classes takes far longer than the rest."""
+        is_chosen = bool(self.choice.objective) or self.is_set_by_eye
+        return is_chosen and not is_cross_validated(self.rows_used, self.choice, self.intervals.seed)
+
     @cached_property
     def expected(self) -> Estimates | None:
         """The totals in new cases, if the weights or cut-offs were chosen on these rows."""
@@ -149,6 +155,15 @@ class ClassResult:
         limit = f", with at least {100 * choice.min_coverage:g}% decided" if choice.min_coverage else ""
         text = f"The {what} were chosen on these cases for {OBJECTIVES[choice.objective]}{limit}"
         return f"{text}." if self.rows_used.are_stages else f"{text}, by a local search that can miss better ones."
+
+    @property
+    def level_text(self) -> str:
+        """What is not corrected for, if the score below which to abstain was set by hand."""
+        if not self.can_abstain or self.choice.picks_abstention:
+            return ""
+        if self.choice.chosen_here and not self.is_set_by_eye:
+            return "Where to abstain was set by looking at these cases, and no figure is corrected for that."
+        return "If where to abstain was set by looking at these cases, no figure is corrected for that."
 
     @property
     def notes(self) -> tuple[Note, ...]:

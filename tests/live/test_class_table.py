@@ -131,3 +131,19 @@ def test_a_notebook_s_result_follows_the_drag():
     assert panel.result.classes.counts.tolist() == decided_again(frame, view, None).tolist()
     panel._receive(None, {"serial": 2, "view": view | {"weights": [1, 1, 1e20, 1]}}, [])
     assert "must be from" in panel._payload["message"] and panel._payload["view"] == view
+
+
+def test_a_drag_is_answered_before_the_folds_which_the_next_drag_shares():
+    study = {"label": "animal", "class_scores": SCORES, "chosen_here": True}
+    result = rl.evaluate(animals(), **study, class_weights={"bee": 2})
+    first = result.classes
+    assert payload(result, False, with_expected=False)["expected"] == {} and first.awaits_folds
+    assert payload(result, False)["expected"] and not first.awaits_folds
+    dragged = replace(first.choice, weights=(("cat", 3),), abstain_below=0.5)
+    assert not replace(first, choice=dragged).awaits_folds
+
+
+def test_a_level_that_was_set_by_eye_is_said_to_be_uncorrected():
+    result = rl.evaluate(animals(), label="animal", class_scores=SCORES, abstain_below=0.5, chosen_here=True)
+    data = payload(result, False)
+    assert not data["expected"] and "by looking at these cases, and no figure is corrected" in data["basis"]

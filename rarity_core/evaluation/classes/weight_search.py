@@ -12,6 +12,7 @@ from rarity_core.data.units import Floats, sums_by
 from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.classes.deciders import HighestScore
 from rarity_core.evaluation.classes.table import share, table_of, total_figures
+from rarity_core.interruption import report_step
 
 _MOST_ROUNDS = 12
 _TIE = 1e-11
@@ -98,6 +99,7 @@ class _Search:
         merit = self.merit(HighestScore(tuple(weights)))
         unmoved = 0
         for step in range(_MOST_ROUNDS * self.size):
+            report_step("Searching for the classes' weights")
             tried = weights.copy()
             tried[step % self.size] = self.best_weight(weights, step % self.size)
             unmoved += 1

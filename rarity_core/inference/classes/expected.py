@@ -1,6 +1,7 @@
 """What to expect in new cases of weights or cut-offs that were picked on these, by cross-validation."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,13 +41,16 @@ def _cross_validated(rows: ClassRows, choice: ClassChoice, seed: int) -> Floats 
     rng = np.random.default_rng(seed)
     repeats = repeats_for(rows)
     table = np.zeros((size, size + 1))
-    for _ in range(repeats):
+    for repeat in range(repeats):
         for fold, held in enumerate(_held_out(cases, rng), 1):
             report_step(f"Cross-validating the rule, fold {fold} of {FOLDS}")
             if (held == cases.counts).all():
                 return None
             if len(lines := np.flatnonzero(held)):
-                decided = picked(rows, choice, cases.counts - held).decide(cases.values[lines])
+                pick = partial(picked, rows, choice, cases.counts - held)
+                # Each fold is kept, since a drag can interrupt this.
+                decider = rows.cache("fold", (choice, seed, repeat, fold), pick, keep=FOLDS * _MOST_REPEATS)
+                decided = decider.decide(cases.values[lines])
                 table += table_of(cases.truth[lines], decided, (held * cases.weights)[lines], size)
     return table / repeats
 
@@ -54,6 +58,11 @@ def _cross_validated(rows: ClassRows, choice: ClassChoice, seed: int) -> Floats 
 def held_out_table(rows: ClassRows, choice: ClassChoice, seed: int) -> Floats | None:
     """Each case is decided by what the rule picks without its fold. None if there are too few units for folds."""
     return rows.cache("held out", (choice, seed), lambda: _cross_validated(rows, choice, seed), keep=6)
+
+
+def is_cross_validated(rows: ClassRows, choice: ClassChoice, seed: int) -> bool:
+    """Whether the slow part of the expected figures has been done, for this rule or this choice by hand."""
+    return rows.cache.has("held out", (choice if choice.objective else stand_in(rows, choice), seed))
 
 
 def stand_in(rows: ClassRows, choice: ClassChoice) -> ClassChoice:
@@ -66,10 +75,11 @@ def figures_by_hand(found: Decided) -> dict[str, float] | None:
     """Each figure loses what it loses under the stand-in, and none gains."""
     rows = found.rows
     rule = stand_in(rows, found.choice)
+    on_all_rows = decider_of(rows, rule)
     held_out = held_out_table(rows, rule, found.intervals.seed)
     if held_out is None:
         return None
-    before = found.figures(replace(found, decided=decider_of(rows, rule).decide(rows.values)).table)
+    before = found.figures(replace(found, decided=on_all_rows.decide(rows.values)).table)
     after = found.figures(held_out)
     figures = found.figures(found.table)
     for key, value in figures.items():

@@ -146,11 +146,11 @@ def _basis(classes: ClassResult, offline: bool) -> str:
         if not classes.rows_used.are_stages:
             sentences.append("Turning to another slider or class puts the last one back.")
     else:
-        sentences.append(classes.origin_text)
-    return " ".join(sentences).strip()
+        sentences += [classes.origin_text, classes.level_text]
+    return " ".join(filter(None, sentences))
 
 
-def payload(result: Evaluation, offline: bool) -> dict[str, Any]:
+def payload(result: Evaluation, offline: bool, with_expected: bool = True) -> dict[str, Any]:
     classes = result.classes
     assert classes
     rows = classes.rows_used
@@ -160,6 +160,7 @@ def payload(result: Evaluation, offline: bool) -> dict[str, Any]:
         controls = _of_stages(rows, classes.decider, ranking)
     else:
         controls = _of_scores(rows, classes.decider, in_view, offline)
+    expected = classes.expected if with_expected else None
     return {
         "names": list(rows.names),
         "decimals": case_decimals(ranking),
@@ -169,7 +170,8 @@ def payload(result: Evaluation, offline: bool) -> dict[str, Any]:
         "objectives": OBJECTIVES,
         "totals": _texts(classes.totals),
         "of_classes": list(map(_texts, classes.of_classes)),
-        "expected": {key: estimate.text() for key, estimate in (classes.expected or {}).items()},
+        "expected": {key: estimate.text() for key, estimate in (expected or {}).items()},
+        "awaits_expected": not with_expected,
         "area": _area(classes),
         "basis": _basis(classes, offline),
         "notes": [note.text for note in classes.notes],

@@ -47,8 +47,10 @@ def _with_view(before: ClassChoice, rows: ClassRows, view: dict[str, Any]) -> Cl
         return choice
     assert isinstance(decider, HighestScore)
     weights = tuple(map(float, view["weights"]))
-    chosen_here = before.chosen_here or bool(acts.objective) or weights != decider.weights
-    return choice.with_weights(rows, weights, _number(view["abstain_below"]), chosen_here)
+    level = _number(view["abstain_below"])
+    is_level_alone = level != decider.abstain_below and not decider.has_weights
+    chosen_here = before.chosen_here or bool(acts.objective) or weights != decider.weights or is_level_alone
+    return choice.with_weights(rows, weights, level, chosen_here)
 
 
 def with_message(decision: Decision, analysis: Analysis, message: Message) -> Decision:

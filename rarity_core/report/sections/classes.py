@@ -102,7 +102,8 @@ def class_answer(result: Evaluation) -> Conclusion:
     found = classes_of(result)
     own = _own_sentence(result, f"the {set_names(result)[1]} of " if result.test else "")
     first = _test_sentence(result) if result.test else _expected_sentence(result, found)
-    headline, *others = filter(None, (first, own, _area_sentence(result, found), found.rule_text, found.origin_text))
+    origin = (found.origin_text, "" if result.test else found.level_text)
+    headline, *others = filter(None, (first, own, _area_sentence(result, found), found.rule_text, *origin))
     return Conclusion(headline, " ".join(others))
 
 

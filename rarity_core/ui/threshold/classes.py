@@ -1,14 +1,19 @@
 """The Threshold page for many classes or for stages: the live table, and the rows behind one of its cells."""
 
+from dataclasses import replace
+from typing import Any
+
 import streamlit as st
 
 from rarity_core.evaluation.classes.deciders import ABSTAINED
 from rarity_core.evaluation.classes.table import rows_in_cell
 from rarity_core.evaluation.metric import total_text
+from rarity_core.live.classes.payload import payload
 from rarity_core.live.study_view import StudyView
 from rarity_core.messages import counted, quoted
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.row_files import file_of_rows
+from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui import shell
 from rarity_core.ui.other_data.export import offer_export
 from rarity_core.ui.parts import downloads, text
@@ -25,7 +30,7 @@ def _show_rows(opened: OpenProject, true: int, decided: int) -> None:
     assert classes
     is_decided = decided < len(used.names)
 
-    @st.dialog("The rows of this cell", width="large")
+    @st.dialog("The rows of this cell", width="large", on_dismiss="rerun")
     def dialog() -> None:
         rows = rows_in_cell(used, classes.decider.decide(used.values), true, decided if is_decided else ABSTAINED)
         size = counted(len(rows), "row")
@@ -45,8 +50,14 @@ def _show_rows(opened: OpenProject, true: int, decided: int) -> None:
     dialog()
 
 
+def _payload_at_once(result: Evaluation, offline: bool) -> dict[str, Any]:
+    assert result.classes
+    return payload(result, offline, with_expected=not result.classes.awaits_folds)
+
+
 def show_classes(space: Workspace, opened: OpenProject, view: StudyView) -> None:
-    message = show_study(space, opened, view)
+    """The view is answered first. The figures for new cases follow, while its sliders are free."""
+    message = show_study(space, opened, replace(view, payload=_payload_at_once))
     classes = opened.evaluation().classes
     assert classes
     with st.container(horizontal=True, vertical_alignment="center", key="expectation"):
@@ -56,3 +67,6 @@ def show_classes(space: Workspace, opened: OpenProject, view: StudyView) -> None
             shell.go_to("validate")
     if "cell" in message:
         _show_rows(opened, *message["cell"])
+    elif classes.awaits_folds:
+        _ = classes.expected
+        st.rerun()

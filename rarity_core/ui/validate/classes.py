@@ -19,7 +19,7 @@ def _show_expected(opened: OpenProject) -> None:
         text.caption("The rule chose again in each fold of a cross-validation. These are the held-out cases' figures.")
     elif found.expected:
         text.caption("What you set by eye is taken to lose as much in new cases as a rule's choice does.")
-    else:
+    elif not found.level_text:
         chosen = "cut-offs" if found.rows_used.are_stages else "weights"
         text.caption(f"No {chosen} were chosen on these cases, so there is no correction for new ones.")
 

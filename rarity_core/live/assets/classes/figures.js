@@ -49,10 +49,10 @@ export function headline(store) {
       cards.at(-1).element.hidden = !store.data.totals.cost;
     },
     update() {
-      const { totals, expected } = store.data;
+      const { totals, expected, awaits_expected: isAwaited } = store.data;
       for (const each of cards) {
         const isCertain = each.key === "coverage" && store.view.abstain_below === null;
-        const inNewCases = isCertain ? "" : atRest(store, expected[each.key]);
+        const inNewCases = isCertain ? "" : atRest(store, isAwaited ? "…" : expected[each.key]);
         setText(each.value, numberText(store.figures.totals[each.key]));
         setText(each.interval, isCertain ? "" : atRest(store, totals[each.key]?.interval));
         setText(each.expected, inNewCases && `In new cases ${inNewCases}`);
