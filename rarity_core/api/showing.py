@@ -16,8 +16,8 @@ from rarity_core.data.samples import sample
 from rarity_core.files import check_outputs, write_file
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.options.applying import apply_step
-from rarity_core.options.class_options import refuse_idle
 from rarity_core.options.option import Step
+from rarity_core.options.rows.classes import refuse_idle
 from rarity_core.project.description import Project, Source
 from rarity_core.project.fits.reported import ReportedFits
 from rarity_core.project.open_project import OpenProject

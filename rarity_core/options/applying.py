@@ -25,12 +25,13 @@ from rarity_core.frozen.export.forms import check_ending, export_rule
 from rarity_core.frozen.mapping import FileMapping
 from rarity_core.messages import InputError, joined, quoted
 from rarity_core.options.asking import questions
-from rarity_core.options.class_options import for_classes, settle_classes
 from rarity_core.options.kinds import WrongValueError
-from rarity_core.options.label_options import refuse_options_of_one_label
-from rarity_core.options.marker_options import open_best
 from rarity_core.options.option import Given, Option, Step
-from rarity_core.options.table import TRAINING, options_of
+from rarity_core.options.rows.classes import for_classes, settle_classes
+from rarity_core.options.rows.labels import refuse_options_of_one_label
+from rarity_core.options.rows.markers import open_best
+from rarity_core.options.rows.shared import TRAINING
+from rarity_core.options.table import options_of
 from rarity_core.project.doubts import all_questions
 from rarity_core.project.edits import value_at, with_comparison, with_values
 from rarity_core.project.fits.recipe import comparison_recipe

@@ -2,8 +2,8 @@
 
 from rarity_core.frozen.mapping import FileMapping, check_classes, check_mapping
 from rarity_core.messages import InputError
-from rarity_core.options.kinds import Pair
 from rarity_core.options.option import Given
+from rarity_core.options.pair_kinds import Pair
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.next_file import headings_of, set_choosing_again
 from rarity_core.project.tables import columns_in_use

@@ -7,8 +7,9 @@ from typing import Any
 from rarity_core.data.doubts.doubt import Answer
 from rarity_core.data.table import unknown_name
 from rarity_core.messages import InputError
-from rarity_core.options.kinds import Pair, Switch, WrongValueError
+from rarity_core.options.kinds import Switch, WrongValueError
 from rarity_core.options.option import Option
+from rarity_core.options.pair_kinds import Pair
 from rarity_core.project.description import Project
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.second_file import second_reading, with_class_columns

@@ -16,8 +16,8 @@ from rarity_core.evaluation.metric_names import metric_key
 from rarity_core.evaluation.metrics import metric_named
 from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPoint
 from rarity_core.messages import InputError, quoted
-from rarity_core.options.kinds import Pair
 from rarity_core.options.option import Given
+from rarity_core.options.pair_kinds import Pair
 from rarity_core.options.segment_thresholds import segment_thresholds, typed_by_segment
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import NextStudy, Project

@@ -13,7 +13,7 @@ from rarity_core.data.terms import calibrated_name, times_amount_name
 from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.frozen.mapping import with_columns_renamed
-from rarity_core.options.class_options import FOR_ONE_THRESHOLD
+from rarity_core.options.rows.classes import FOR_ONE_THRESHOLD
 from rarity_core.options.spelling import flags_for, given_for, keywords_for, python_literal, shell_word
 from rarity_core.options.table import options_of
 from rarity_core.project.description import Checks, Project, ReportSettings

@@ -12,8 +12,9 @@ from rarity_core.evaluation.classes.choice import ANY, OBJECTIVES
 from rarity_core.evaluation.classes.picking import check_cutoffs
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.options import kinds
-from rarity_core.options.kinds import Choice, Number, Pair, Switch, WrongValueError
+from rarity_core.options.kinds import Choice, Number, Switch, WrongValueError
 from rarity_core.options.option import Given, Need, Option, Step
+from rarity_core.options.pair_kinds import Numbers, Pair, Pairs
 from rarity_core.project.classes import proposed_class_scores, with_class_scores, with_stages
 from rarity_core.project.open_project import OpenProject
 
@@ -36,7 +37,7 @@ _OTHER_NAMES = {
 }
 
 
-class _ClassColumns(kinds.Pairs):
+class _ClassColumns(Pairs):
     def checked(self, value: Any) -> tuple[Pair, ...]:
         pairs = super().checked(value)
         if isinstance(value, list) and len(pairs) < len(value):
@@ -59,7 +60,7 @@ class _Stages(kinds.Texts):
         return [("|" if "," in "".join(value) else ",").join(value)]
 
 
-class _Costs(kinds.Numbers):
+class _Costs(Numbers):
     annotation = "Mapping[str, float] | Mapping[tuple[object, object], float]"
 
     def checked(self, value: Any) -> tuple[Pair, ...]:
@@ -241,7 +242,7 @@ CLASS_OPTIONS = (
     Option("class_rule", Choice(OBJECTIVES), "decision.classes.objective",
            "Pick the classes' weights, or the stages' cut-offs, for this. For stages the default is "
            "`balanced_accuracy`.", "macro_f1", write=_rule, step=Step.CUT),
-    Option("class_weights", kinds.Numbers("CLASS=W"), "decision.classes.weights",
+    Option("class_weights", Numbers("CLASS=W"), "decision.classes.weights",
            "Multiply this class's score by W before the highest decides.", {"yes": 2}, flag="--class-weight",
            write=_weights, needs=_SCORES, step=Step.CUT),
     Option("abstain_cost", Number("C"), "decision.classes.abstain_cost",

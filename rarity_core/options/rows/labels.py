@@ -5,7 +5,7 @@ from typing import Any
 from rarity_core.data.multilabel.rows import Pairs, check_pairs, with_pairs
 from rarity_core.data.table import folded
 from rarity_core.messages import InputError, quoted
-from rarity_core.options import kinds
+from rarity_core.options import pair_kinds
 from rarity_core.options.option import Given, Option
 from rarity_core.project.labels import refusal
 from rarity_core.project.open_project import OpenProject
@@ -17,7 +17,7 @@ _OF_ONE_LABEL = (
 )
 
 
-class _LabelPairs(kinds.Pairs):
+class _LabelPairs(pair_kinds.Pairs):
     def parsed(self, typed: list[str], flag: str) -> Any:
         """A dict would keep only the last score of a label that is named twice."""
         pairs = super().parsed(typed, flag)

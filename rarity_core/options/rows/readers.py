@@ -4,8 +4,9 @@ from rarity_core.data.reader_layouts import Wide
 from rarity_core.evaluation.metric_names import metric_key
 from rarity_core.messages import InputError
 from rarity_core.options import kinds
-from rarity_core.options.kinds import Pair, Text
+from rarity_core.options.kinds import Text
 from rarity_core.options.option import Given, Option
+from rarity_core.options.pair_kinds import Numbers, Orders, Pair
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.reader_study import with_modality_column, with_wide_readings
 from rarity_core.project.tables import unshaped_table
@@ -44,10 +45,10 @@ READER_OPTIONS = (
            "modality", write=_modality),
     Option("rating", Text("COL"), "source.readings.rating",
            "The ratings beside that column. The default is the first score.", "crp", write=_modality),
-    Option("readings", kinds.Orders("NAME=COL,COL"), "source.readings.columns",
+    Option("readings", Orders("NAME=COL,COL"), "source.readings.columns",
            "With a row for each case: a modality, and its column for each reader. It becomes the score NAME.",
            {"unaided": ["crp", "wbc"]}, write=_readings),
-    Option("margins", kinds.Numbers("METRIC=V"), "decision.margins",
+    Option("margins", Numbers("METRIC=V"), "decision.margins",
            "Test that the first score is worse than each other by less than this: in `auc`, `sensitivity` or "
            "`specificity`.", {"auc": 0.05}, flag="--margin", write=_margins, see=f"{_SEE}#non-inferiority"),
 )

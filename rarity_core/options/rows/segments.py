@@ -6,8 +6,9 @@ from rarity_core.data.segments import FEWEST
 from rarity_core.evaluation.metric_names import metric_key
 from rarity_core.evaluation.parity import Parity
 from rarity_core.options import kinds
-from rarity_core.options.kinds import Pair, Whole, WrongValueError
+from rarity_core.options.kinds import Whole, WrongValueError
 from rarity_core.options.option import Given, Need, Option
+from rarity_core.options.pair_kinds import Numbers, Pair
 from rarity_core.project.open_project import OpenProject
 
 _SEE = "thresholds.md#segments-under-one-budget"
@@ -57,7 +58,7 @@ SEGMENT_OPTIONS = (
     Option("min_segment", Whole("N"), "columns.min_segment",
            f"A segment with fewer positives or negatives shares a threshold. The default is {FEWEST}.", 30,
            needs=_SEGMENT),
-    Option("parity", kinds.Numbers("METRIC=GAP"), "decision.rule.parity",
+    Option("parity", Numbers("METRIC=GAP"), "decision.rule.parity",
            "No two segments differ by more than this in `sensitivity`, `specificity`, `fpr`, `fnr`, `ppv`, `npv` or "
            "the share `flagged`.", {"sensitivity": 0.05}, needs=_SEGMENT, write=_parity,
            read=lambda limits: tuple((each.key, each.gap) for each in limits)),

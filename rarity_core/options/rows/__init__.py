@@ -1,0 +1,1 @@
+"""The rows of the table of options, by topic. The examples fit the table in tests/options/examples.py."""
