@@ -75,11 +75,28 @@ def split(table: Table, choices: RowChoices) -> tuple[Table, Table | None]:
     return others, test
 
 
+def _differs_within(values: pd.Series, one_of_each: NDArray[np.intp], groups: NDArray[np.intp]) -> bool:
+    codes = pd.factorize(values)[0]
+    return bool((codes != codes[one_of_each][groups]).any())
+
+
+def require_one_value_each(table: Table, column: str, use: str) -> None:
+    """A merged group keeps the cell of a positive row if it has one, so a cell that varies would leak its class."""
+    if table.real_name(column) in table.mixed:
+        group = quoted(table.made_by("group")[0])
+        raise InputError(
+            f"The rows of one {group} differ in {quoted(column)}, so with one result for each {group} it cannot be "
+            f"{use}: the value of a positive row would give away the class. Fill in the same value in all the rows "
+            f"of each {group}, or keep the rows apart."
+        )
+
+
 def one_row_each(table: Table, roles: Roles, summarised: list[str], summary: PerGroup, others: list[str]) -> Table:
     """A group is positive if any of its rows is. Each `summarised` column gets the most suspect value, or the mean.
 
     Amounts are added up, and other columns keep the value of the group's earliest row with its class. Between rows of
     one date the `others`, which are the remaining columns in use, decide, so that the order of the rows does not.
+    Columns in which a group's rows differ are noted as `mixed`, and must not reach a threshold or a model.
     """
     assert roles.group
     if roles.time:
@@ -92,7 +109,8 @@ def one_row_each(table: Table, roles: Roles, summarised: list[str], summary: Per
     keys = [groups, standing, *([times_of(table, roles.date).values] if roles.date else [])]
     keys += [pd.factorize(table.column(name), sort=True)[0] for name in others]
     order = np.lexsort(keys[::-1])
-    merged = table.rows(order[np.flatnonzero(np.diff(groups[order], prepend=-1))], summary)
+    one_of_each = order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
+    merged = table.rows(one_of_each, summary)
 
     columns: dict[str, NDArray[Any]] = {}
     for name in summarised:
@@ -114,4 +132,7 @@ def one_row_each(table: Table, roles: Roles, summarised: list[str], summary: Per
     )
     fewer = Exclusion(f"merged with another row of the same {group}", len(table.frame) - len(merged.frame))
     merged = replace(merged, notes=(*merged.notes, Note("one_row_each", text)), exclusions=(*merged.exclusions, fewer))
+    kept = [name for name in table.frame.columns if name not in columns]
+    mixed = frozenset(name for name in kept if _differs_within(table.frame[name], one_of_each, groups))
+    merged = replace(merged, mixed=mixed)
     return merged.with_numbers(columns).made_with("group", roles.group).made_with("per-group", summary)

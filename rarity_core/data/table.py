@@ -178,6 +178,7 @@ class Table:
     # For a column whose values do not give back every cell, such as 1.10 or NA: those cells, and null in other rows.
     written: Mapping[str, pa.Array] = field(default_factory=dict, repr=False)
     left_out: LeftOut | None = None
+    mixed: frozenset[str] = frozenset()  # after groups are merged: the columns in which the rows of a group differed
 
     @property
     def headings(self) -> tuple[str, ...]:

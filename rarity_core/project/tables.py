@@ -17,7 +17,7 @@ from rarity_core.data.probabilities import with_probabilities
 from rarity_core.data.reader_layouts import Readings, by_reader_and_case
 from rarity_core.data.reshaping import stacked
 from rarity_core.data.risks import stated_risks, with_risks, with_short_thresholds
-from rarity_core.data.rows import filtered, one_row_each, split
+from rarity_core.data.rows import filtered, one_row_each, require_one_value_each, split
 from rarity_core.data.scale import PLAIN, Computed
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles, with_real_names
 from rarity_core.data.table import ReadOptions, Table, folded
@@ -198,9 +198,13 @@ def merged(table: Table, project: Project, roles: Roles) -> Table:
         name for name in (*roles.lower, *filter(table.has, frozen_lower)) if folded(name) not in derived
     )
     summarised = list(table.real_names((*scores, *measured)))
-    named = (roles.weight, *(name for name in terms if name not in measured), *project.checks.subgroup_columns)
-    others = [name for name in named if name and table.has(name)]
-    return one_row_each(table, replace(roles, lower=lower), summarised, project.per_group, others)
+    others = [roles.weight] if roles.weight and table.has(roles.weight) else []
+    table = one_row_each(table, replace(roles, lower=lower), summarised, project.per_group, others)
+    for name in terms:
+        require_one_value_each(table, name, "a term of a model")
+    if roles.segment and table.has(roles.segment):
+        require_one_value_each(table, roles.segment, "the segment column")
+    return table
 
 
 def formulas_in(table: Table) -> dict[str, Score]:
@@ -284,8 +288,8 @@ def choices_that_prepare(project: Project) -> tuple[object, ...]:
         project.frozen_now,
         project.screen,
     )
-    merging = project.per_group and (project.per_group, project.checks.subgroup_columns)
-    return project.names, project.rows, merging, project.columns, derived, project.decision.intervals.seed, shown
+    seed = project.decision.intervals.seed
+    return project.names, project.rows, project.per_group, project.columns, derived, seed, shown
 
 
 def _mappings(

@@ -148,6 +148,8 @@ def _table(command, names, keywords, seed):
     table = table.assign(ill=is_ill * table.n, well=~is_ill * table.n + (rows % 7 == 0), row_id=rows * 7 % len(rows))
     table["weight"] = (table.weight * 1.0137).round(6)  # so that no sum lies halfway between two printed figures
     table["site"] = table.groupby("patient").site.transform("first")
+    if "per_group" in names:
+        table["sex"] = table.groupby("patient").sex.transform("first")
     if "new_groups_only" in names:
         table.loc[:30:2, "site"] = "north"
     if "audit" in names:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rarity_core.data.labels import Classes, classes_of
+from rarity_core.data.rows import require_one_value_each
 from rarity_core.data.scores import ScoredTable, Scores
 from rarity_core.data.segments import Cut, SegmentThresholds, segments_of
 from rarity_core.evaluation.metric import Assumptions
@@ -92,6 +93,7 @@ def _classes(data: ScoredTable, scores: Scores, column: str) -> Classes:
         raise InputError(
             f"{quoted(column)} is the label, so each of its subgroups holds one class. Choose another column."
         )
+    require_one_value_each(table, column, "a column of subgroups")
     if scores.segments and scores.segments.bands and table.real_name(column) == scores.segments.column:
         bands = segments_of(table, scores.segments.column, scores.segments.bands)
         classes = Classes(bands.column, bands.names, bands.codes)

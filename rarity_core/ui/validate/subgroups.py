@@ -20,7 +20,8 @@ def subgroup_columns(opened: OpenProject) -> list[str]:
     """Any segment column first, and then those with the fewest values."""
     roles = opened.analysis().roles
     head = opened.analysis().frame.iloc[:10_000]
-    others = [name for name in head.columns if name not in (roles.label, roles.count, *roles.scores)]
+    unfit = (roles.label, roles.count, *roles.scores, *opened.analysis().data.table.mixed)
+    others = [name for name in head.columns if name not in unfit]
     sizes = {name: head[name].nunique() for name in others}
     if roles.segment and opened.project.columns.bands:
         sizes[roles.segment] = len(opened.project.columns.bands) + 1
