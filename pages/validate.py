@@ -1,5 +1,6 @@
 """Will the threshold hold?"""
 
+from rarity_core.project.other_data.trying import has_test
 from rarity_core.ui import shell
 from rarity_core.ui.other_data.tab import TITLE, show_other_data
 from rarity_core.ui.parts import text, widgets
@@ -33,7 +34,7 @@ views = {
 if not has_dates(opened):
     del views["Over time"]
 first = None
-if opened.has_test or opened.project.second_file:
+if has_test(opened) or opened.project.second_file:
     first = TITLE
 elif opened.roles().date:
     first = "Over time"

@@ -14,7 +14,8 @@ from rarity_core.data.table import ReadOptions
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.sample_size import sample_size
 from rarity_core.messages import InputError, Note
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
 from rarity_core.results.screened import MarkerScreen
 from rarity_core.version import VERSION
 

@@ -39,8 +39,8 @@ def study(design: str, truth: np.ndarray, rng: np.random.Generator) -> tuple[Gap
     cells = np.where(ndtr(noise) < truth[places], 0, 2)
 
     def units(rows: np.ndarray) -> Units:
-        parts = (None if each is None else each[rows] for each in (weights, groups))
-        return Units(np.ones(rows.sum(), dtype=bool), None, *parts)
+        own_weights, own_groups = (None if each is None else each[rows] for each in (weights, groups))
+        return Units(np.ones(rows.sum(), dtype=bool), None, own_weights, own_groups)
 
     rates = {}
     for place in range(len(truth)):

@@ -7,7 +7,8 @@ from rarity_core.live.follow_up import at_horizon
 from rarity_core.project.other_data.seen import with_exposures
 from rarity_core.project.other_data.testing import with_test
 from rarity_core.results.evaluating import evaluate_analysis
-from rarity_core.results.evaluation import Evaluation, Request
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.request import Request
 
 
 def revised(earlier: Evaluation, analysis: Analysis, request: Request) -> Evaluation:

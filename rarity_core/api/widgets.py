@@ -17,7 +17,7 @@ from rarity_core.live.study_view import StudyView
 from rarity_core.live.view import with_request, with_view
 from rarity_core.messages import InputError
 from rarity_core.project.decision import Decision
-from rarity_core.results.evaluating import expected_at
+from rarity_core.results.estimates import expected_at
 from rarity_core.results.evaluation import Evaluation
 
 if TYPE_CHECKING:

@@ -171,7 +171,7 @@ class Scores:
 
     def decided(self, cut: Cut) -> "Scores":
         """The same rows with a score of 1 where they are flagged, and 0 elsewhere."""
-        return replace(self, values=1.0 * self.flagged(cut), lower=False, scale=PLAIN)
+        return replace(self, values=self.flagged(cut).astype(np.float64), lower=False, scale=PLAIN)
 
     def among(self, chosen: NDArray[np.bool_]) -> "Scores":
         """The part that lies in these rows of the table, with censoring weights of its own.

@@ -21,7 +21,8 @@ from rarity_core.inference.tests.gaps import gap_of, rates_of
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.report import tables
 from rarity_core.results.classes import NAMES
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
 
 Estimates = dict[str, Estimate]
 OF_PARTS = {"sensitivity": "Recall", "ppv": "Precision", "specificity": "Specificity", "f1": "F1"}
@@ -75,7 +76,8 @@ def parts_of(result: Evaluation) -> tuple[str, dict[str, Estimates]]:
         return "label", {score.label: _of_score(score) for score in result.scores}
     found = {}
     for segment in result.scores[0].segments:
-        f1 = Estimate(float(METRICS["f1"](Counts(**segment.counts), Assumptions())))
+        counts = Counts(*np.array([segment.counts[cell] for cell in Counts._fields], dtype=float))
+        f1 = Estimate(float(METRICS["f1"](counts, Assumptions())))
         found[segment.name] = {"f1": f1} | segment.metrics | _counts(segment.counts)
     return "segment", found
 

@@ -9,8 +9,9 @@ from rarity_core.figures.theme import UNDER_AXIS, add_band, add_guide, literal, 
 from rarity_core.inference.follow_up.incidence import Incidence
 from rarity_core.messages import InputError
 from rarity_core.palette import GUIDE
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.follow_up import FollowUpResult
+from rarity_core.results.score_result import ScoreResult
 
 _MOST_STEPS = 1_500
 _FIRST_LINE, _LINE = 48, 16  # pixels under the axis
@@ -24,13 +25,6 @@ def _followed(score: ScoreResult) -> FollowUpResult:
 
 def _with_unit(title: str, found: FollowUpResult) -> str:
     return f"{title} ({found.study.unit})" if found.study.unit else title
-
-
-def side_names(score: ScoreResult) -> tuple[str, str]:
-    """The rule, and its opposite."""
-    if score.threshold is None:
-        return "Nobody", "Everyone"
-    return score.rule, f"{score.name} {'>' if score.direction == 'lower' else '<'} {score.threshold_label}"
 
 
 def _steps(curve: Incidence) -> Floats:
@@ -54,7 +48,7 @@ def incidence_figure(result: Evaluation) -> go.Figure:
     figure = new_figure(_with_unit("Follow-up time", found), height, 470)
     marks = found.marks
     lines = ({"color": colour_of(result.analysis.rankings[0]), "width": 2.5}, {"color": GUIDE, "width": 1.5})
-    sides = zip(side_names(score), (found.flagged, found.others), lines, strict=True)
+    sides = zip(score.rule_and_opposite, (found.flagged, found.others), lines, strict=True)
     for place, (name, side, look) in enumerate(each for each in sides if each[1].rows):
         times = _steps(side.curve)
         risks = np.append(0, side.curve.at(times))

@@ -14,7 +14,8 @@ from rarity_core.figures.theme import POINT, ROC_AXES, SYMBOLS, add_band, add_gu
 from rarity_core.inference.intervals.band import roc_band
 from rarity_core.inference.shared_rows import has_both_classes, have_same_rows, on_shared_rows, sample_size
 from rarity_core.palette import GUIDE, OUTCOMES, series_colour
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
 
 
 def colour_of(ranking: Ranking) -> str:

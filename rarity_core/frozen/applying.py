@@ -63,10 +63,10 @@ def _group_values(rule: DecisionRule, table: Table) -> tuple[Floats, list[Note]]
     def summary(values: Floats, name: str) -> Floats:
         by_group = pd.Series(values).groupby(groups)
         if name == rule.outcome.amount:
-            return by_group.sum(min_count=1).to_numpy(np.float64)
+            return np.asarray(by_group.sum(min_count=1), dtype=np.float64)
         if merging.summary == "mean":
             return np.array([float(f"{mean:.13g}") for mean in by_group.mean()])
-        return (by_group.min() if name in merging.lower else by_group.max()).to_numpy(np.float64)
+        return np.asarray(by_group.min() if name in merging.lower else by_group.max(), dtype=np.float64)
 
     score = rule.score
     if isinstance(score, Rated):

@@ -28,7 +28,8 @@ from rarity_core.inference.shared_rows import case_count
 from rarity_core.inference.thresholds.operating_point import OperatingPoint
 from rarity_core.inference.thresholds.optimism import Choice
 from rarity_core.messages import InputError
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
 
 _EXPECTED = ("auc", "sensitivity", "specificity", "ppv", "npv", "f1", "youden")
 Rules = tuple[DecisionRule, ...]
@@ -178,7 +179,7 @@ def _expected_in_all(result: Evaluation) -> Expected:
     """The totals of many classes or labels."""
     own = result.classes or result.labels
     assert own
-    keys = ("macro_f1", "micro_f1") if result.labels else ("accuracy", "balanced_accuracy", "macro_f1")
+    keys: tuple[str, ...] = ("macro_f1", "micro_f1") if result.labels else ("accuracy", "balanced_accuracy", "macro_f1")
     if result.classes and result.classes.can_abstain:
         keys = (*keys, "coverage")
     if result.test and not result.seen_by and (tested := result.test.classes or result.test.labels):

@@ -21,7 +21,7 @@ from rarity_core.project.decision import Decision
 from rarity_core.project.description import MAX_SCORES, Project
 from rarity_core.project.edits import updated
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.tables import derived_names
+from rarity_core.project.tables.in_use import derived_names
 
 Query = dict[str, list[str]]
 _NOTHING = "none"

@@ -13,7 +13,9 @@ from rarity_core.live.study_view import Message, StudyView
 from rarity_core.live.view import with_request, with_view
 from rarity_core.project.decision import Decision
 from rarity_core.project.labels import NO_PREVALENCE, refusal
-from rarity_core.results.evaluation import Evaluation, Request, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.request import Request
+from rarity_core.results.score_result import ScoreResult
 
 MOST_IN_A_REPORT = 30  # labels that can be opened without a server. Each adds its sweep to the file
 _CURVE_STEPS = 16

@@ -29,7 +29,7 @@ from rarity_core.live.workload import capacity_notes, capacity_rows, load_at, pe
 from rarity_core.palette import series_colour
 from rarity_core.project.decision import MAX_PINS, Decision
 from rarity_core.results.cautions import beaten_notes, own_cautions
-from rarity_core.results.evaluating import areas_of, auc_notes, auc_of, metrics_at
+from rarity_core.results.estimates import areas_of, auc_notes, auc_of, metrics_at
 from rarity_core.results.showing import number_format
 
 ALL_ROWS_UP_TO = 4_000

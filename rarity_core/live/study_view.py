@@ -6,7 +6,8 @@ from typing import Any
 
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.project.decision import Decision
-from rarity_core.results.evaluation import Evaluation, Request
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.request import Request
 
 Message = dict[str, Any]
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rarity_core.data.segments import Cut
 from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.capacity import WITHIN, Capacity, Within
@@ -36,7 +37,7 @@ def capacity_rows(analysis: Analysis, decision: Decision, ranking: Ranking) -> d
     return {within: ranking.workload(period).last_row(ranking.sweep, decision.capacity, within) for within in WITHIN}
 
 
-def load_at(analysis: Analysis, decision: Decision, ranking: Ranking, threshold: float | None) -> dict[str, Any]:
+def load_at(analysis: Analysis, decision: Decision, ranking: Ranking, threshold: Cut) -> dict[str, Any]:
     """The browser counts the periods over a capacity itself, unless weights make their number an estimate."""
     period = _period(analysis, decision)
     if period is None:

@@ -35,6 +35,7 @@ from rarity_core.options.table import options_of
 from rarity_core.project.doubts import all_questions
 from rarity_core.project.edits import value_at, with_comparison, with_values
 from rarity_core.project.fits.recipe import comparison_recipe
+from rarity_core.project.frozen_rules import frozen_rule
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.next_file import CannotFreezeError, require_columns_in_use
 from rarity_core.project.storage.file import SUFFIX, project_bytes
@@ -152,7 +153,7 @@ def save_project(opened: OpenProject, given: Given) -> str:
 def _export(opened: OpenProject, given: Given) -> str:
     if not (paths := given.get("export")):
         return ""
-    rule = opened.rule()
+    rule = frozen_rule(opened)
     export_rule(rule, *paths)
     text = f"Exported the rule {rule.text} to {joined([quoted(path, 200) for path in paths])}."
     return f"{text} It decides only on rows with {filter_text(rule)}." if rule.where else text

@@ -4,9 +4,10 @@ from rarity_core.frozen.mapping import FileMapping, check_classes, check_mapping
 from rarity_core.messages import InputError
 from rarity_core.options.option import Given
 from rarity_core.options.pair_kinds import Pair
+from rarity_core.project.frozen_rules import frozen_rules
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.next_file import headings_of, set_choosing_again
-from rarity_core.project.tables import columns_in_use
+from rarity_core.project.tables.in_use import columns_in_use
 
 
 def choose_again(opened: OpenProject, is_asked: bool, given: Given) -> None:
@@ -34,6 +35,6 @@ def renamed_classes(opened: OpenProject, pairs: tuple[Pair, ...], given: Given) 
     second = opened.project.second_file
     if second is None:
         raise InputError("Renamed classes are for a project on a newer file, or with a second file.", "with_data")
-    for rule in opened.rules()[:1]:
+    for rule in frozen_rules(opened)[:1]:
         check_classes(FileMapping(classes=pairs), rule)
     opened.set("second_file.classes", tuple(dict((*second.classes, *pairs)).items()))

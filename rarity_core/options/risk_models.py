@@ -6,7 +6,7 @@ from rarity_core.messages import InputError, listed
 from rarity_core.options.option import Given
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.risk_models import with_equation, with_stated_risks
-from rarity_core.project.tables import derived_names
+from rarity_core.project.tables.in_use import derived_names
 
 
 def _real_names(opened: OpenProject, names: tuple[str, ...]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from rarity_core.data.labels import labels_of
 from rarity_core.options.applying import answer_doubts, apply_options, apply_step
 from rarity_core.options.option import Given, Step
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.trying import with_any_test
 from rarity_core.project.screening import with_screen
 from rarity_core.results.screened import MarkerScreen
 
@@ -23,5 +24,5 @@ def screened(opened: OpenProject, given: Given) -> MarkerScreen:
     table = opened.chosen_rows()
     labels = labels_of(table, project.columns.label, project.columns.positive)
     notes = (*table.notes, *labels.notes, *screen.markers.notes)
-    evaluation = replace(opened.with_any_test(opened.evaluation()), project=project) if "pick" in given else None
+    evaluation = replace(with_any_test(opened, opened.evaluation()), project=project) if "pick" in given else None
     return MarkerScreen(labels.positive, notes, screen, project.decision.intervals, evaluation)

@@ -24,7 +24,7 @@ from rarity_core.project.description import NextStudy, Project
 from rarity_core.project.edits import updated, with_calibrated_score, with_class_columns, with_column_name
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.storage.inputs import Data, read_input
-from rarity_core.project.tables import derived_names
+from rarity_core.project.tables.in_use import derived_names
 
 Writer = Callable[[OpenProject, Any, Given], None]
 NO_JOIN = "A join needs both the other file and the column with the IDs."

@@ -17,13 +17,14 @@ from rarity_core.data.scores import Roles, with_real_names
 from rarity_core.data.table import Table, folded, unknown_name
 from rarity_core.data.terms import is_categorical
 from rarity_core.messages import InputError, Note
-from rarity_core.project import tables
 from rarity_core.project.description import Features, Project
 from rarity_core.project.edits import value_at, with_class_columns, with_value
 from rarity_core.project.labels import label_doubts
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.reader_study import with_modality_column
 from rarity_core.project.screen_doubts import screen_doubts
+from rarity_core.project.tables.in_use import columns_in_use, derived_names, sources_in_use, terms_in_use
+from rarity_core.project.tables.shaping import joined_part, own_part, shaped_table, unshaped_table
 
 
 def _present(table: Table, names: Iterable[str]) -> tuple[str, ...]:
@@ -39,8 +40,8 @@ def _known_negative(project: Project, roles: Roles) -> str | None:
 
 def scores_in_use(table: Table, project: Project, roles: Roles) -> InUse:
     """`table` holds the rows that pass the filters."""
-    terms = _present(table, tables.terms_in_use(project))
-    scores = _present(table, (*roles.scores, *dict(roles.class_scores).values(), *tables.sources_in_use(project)))
+    terms = _present(table, terms_in_use(project))
+    scores = _present(table, (*roles.scores, *dict(roles.class_scores).values(), *sources_in_use(project)))
     subgroups = project.checks.subgroup_columns
     return InUse(
         table,
@@ -65,7 +66,7 @@ def _features_in_use(table: Table, opened: OpenProject, features: Features) -> I
 def _workbook_doubts(opened: OpenProject) -> list[Doubt]:
     project = opened.project
     source = project.source
-    table = tables.own_part(opened.file, source, source.reading)
+    table = own_part(opened.file, source, source.reading)
     named = [project.columns.label, *project.columns.scores]
     if source.classes:
         named = [source.classes.cases, source.classes.controls]
@@ -73,13 +74,11 @@ def _workbook_doubts(opened: OpenProject) -> list[Doubt]:
         named = [project.columns.label, *source.readings.rating_columns]
     if source.join:
         named = [*source.join.columns, *_present(table, named)]
-    computed = {*tables.derived_names(project), *(score.name for score in project.held_out)}
+    computed = {*derived_names(project), *(score.name for score in project.held_out)}
     named = [name for name in named if name and name not in computed]
     hidden = list(workbooks.hidden_rows(table))
     if source.join and source.join.digest in opened.files and not hidden:
-        hidden += workbooks.hidden_rows(
-            tables.joined_part(opened.files[source.join.digest], source.join, source.reading)
-        )
+        hidden += workbooks.hidden_rows(joined_part(opened.files[source.join.digest], source.join, source.reading))
     return [*workbooks.which_sheet(table, named), *hidden]
 
 
@@ -88,7 +87,7 @@ def _doubts_about_class_columns(opened: OpenProject) -> list[Doubt]:
     project = opened.project
     classes = project.source.classes
     assert classes
-    table = tables.shaped_table(opened.files, replace(project.source, classes=None))
+    table = shaped_table(opened.files, replace(project.source, classes=None))
     measured = project.columns.scores if classes.are_counts else (classes.cases, classes.controls)
     count = classes.cases if classes.are_counts else None
     return doubts_about_cells(InUse(table, Roles("", _present(table, measured), count=count)))
@@ -101,7 +100,7 @@ def _of_readers(opened: OpenProject, doubts: list[Doubt]) -> list[Doubt]:
         doubts = [doubt for doubt in doubts if doubt.code not in (repeats.REPEATED_IDS, repeats.STACKED, runs.RUNS)]
     if not project.source.readings.rating_columns:
         return doubts
-    table = tables.unshaped_table(opened.files, project.source)
+    table = unshaped_table(opened.files, project.source)
     label = table.real_name(project.columns.label)
     ratings = table.real_names(project.source.readings.rating_columns)
     own = InUse(table, Roles(label, ratings, project.columns.positive))
@@ -141,7 +140,7 @@ def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     used = scores_in_use(table, project, project.columns)
     if opened.has_other_data or project.frozen:  # an order that was given for another file may lack a word
         doubts += filter(None, (new_rating_doubt(table, name, name) for name in used.roles.scores))
-    in_use = (*used.taken, *used.set_apart_by, *tables.columns_in_use(project), project.columns.audit)
+    in_use = (*used.taken, *used.set_apart_by, *columns_in_use(project), project.columns.audit)
     doubts += _of_readers(opened, doubts_about(replace(used, table=narrowed(table, in_use))))
     doubts += screen_doubts(opened.file_table(), table, project, used, opened.cache)
     if project.rows.test_where and not any(doubt.code == weights.AUDIT for doubt in doubts):
@@ -186,7 +185,7 @@ def give_answer(opened: OpenProject, answer: Answer) -> None:
         opened.project = with_value(opened.project, edit.place, value)
     layout = opened.project.source.readings
     if layout.modality and not layout.rating_columns:
-        table = tables.unshaped_table(opened.files, opened.project.source)
+        table = unshaped_table(opened.files, opened.project.source)
         opened.project = with_modality_column(opened.project, table, layout.modality, layout.rating)
 
 

@@ -1,6 +1,5 @@
 """A project with its data at hand. The dashboard, the command line and the API all read their results here."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -8,7 +7,6 @@ from uuid import uuid4
 from rarity_core.cache import Cache
 from rarity_core.data.classes.rows import ClassRows
 from rarity_core.data.dataset import Dataset
-from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.labels import labels_of
 from rarity_core.data.limits import MEMORY_FOR_A_SCORE
 from rarity_core.data.multilabel.rows import with_pairs
@@ -23,26 +21,27 @@ from rarity_core.evaluation.classes.deciders import Decider
 from rarity_core.evaluation.classes.picking import decider_of
 from rarity_core.evaluation.job import proposed_job
 from rarity_core.evaluation.rules import Criterion
-from rarity_core.frozen.freezing import class_rule, freeze, label_rule, rule_at
-from rarity_core.frozen.mapping import mapped
-from rarity_core.frozen.rule import DecisionRule
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.markers.screen import Screen
 from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPoint
 from rarity_core.inference.thresholds.optimism import Choice
-from rarity_core.messages import InputError, Note, listed, quoted
-from rarity_core.project import tables
+from rarity_core.messages import InputError, Note, listed
 from rarity_core.project.classes import check_class_study, in_view
 from rarity_core.project.data_file import DataFile, sample_file
 from rarity_core.project.description import MAX_SCORES, Join, Project
 from rarity_core.project.edits import with_value
 from rarity_core.project.fits.recipe import Recipe, comparison_recipe
 from rarity_core.project.labels import check_label_study
-from rarity_core.project.other_data import second_file, seen, testing
+from rarity_core.project.other_data import second_file
 from rarity_core.project.other_data.second_doubts import without_answers_on_test
+from rarity_core.project.other_data.trying import with_reported_test
 from rarity_core.project.screening import screen_of
-from rarity_core.results.evaluating import evaluate_analysis, expected_at
-from rarity_core.results.evaluation import Evaluation, Exposure, Request
+from rarity_core.project.tables.preparing import Prepared, choices_that_prepare, prepare
+from rarity_core.project.tables.shaping import shaped_table
+from rarity_core.results.estimates import expected_at
+from rarity_core.results.evaluating import evaluate_analysis
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.request import Request
 
 if TYPE_CHECKING:
     from rarity_core.comparison.method_result import MethodResult
@@ -150,7 +149,7 @@ class OpenProject:
 
     def file_table(self) -> Table:
         """With any joined columns, and with a column for each class stacked into one."""
-        return tables.shaped_table(self.files, self.project.source)
+        return shaped_table(self.files, self.project.source)
 
     def join(self, name: str, file: DataFile, on: str | tuple[str, ...]) -> None:
         self.files[file.digest] = file
@@ -181,12 +180,10 @@ class OpenProject:
         )
         return self.cache("table", key, self._table)
 
-    def prepared(self) -> tables.Prepared:
+    def prepared(self) -> Prepared:
         whole = self.all_rows()
-        key = (whole, tables.choices_that_prepare(self.project))
-        return self.cache(
-            "prepared", key, lambda: tables.prepared(whole, self.project, self.roles(), self.cache), keep=2
-        )
+        key = (whole, choices_that_prepare(self.project))
+        return self.cache("prepared", key, lambda: prepare(whole, self.project, self.roles(), self.cache), keep=2)
 
     def table(self) -> Table:
         """The rows that thresholds are chosen on, with every derived score."""
@@ -261,7 +258,7 @@ class OpenProject:
         group = self.project.columns.group and prepared.table.real_name(self.project.columns.group)
         weight = None if roles.audit else analysis.roles.weight  # an audit's weights are in no file
         self.set("columns", replace(analysis.roles, lower=(*analysis.roles.lower, *idle), group=group, weight=weight))
-        self.cache("prepared", (self.all_rows(), tables.choices_that_prepare(self.project)), lambda: prepared, keep=2)
+        self.cache("prepared", (self.all_rows(), choices_that_prepare(self.project)), lambda: prepared, keep=2)
         self.cache("analysis", (prepared.table, self._as_analysed(self.roles())), lambda: analysis, keep=2)
         self.set("decision", self.project.decision.with_settled_capacity(analysis))
 
@@ -382,73 +379,13 @@ class OpenProject:
             curve=self.project.decision.curve,
             saves_memory=saves_memory,
         )
-        if not (self.has_test and settings.with_second_file):
-            return result
-        if self.project.rows.test_where:
-            return self.with_test(result)
-        try:
-            return self.with_test(result)
-        except OpenDoubtsError:
-            raise
-        except InputError as error:
-            assert self.project.second_file
-            text = f"The test on {quoted(self.project.second_file.source.name)} is left out. {error}"
-            return replace(result, notes=(*result.notes, Note("test_left_out", text)))
-
-    def rule(self, score: str | None = None) -> DecisionRule:
-        """The frozen rule of the score in view, or of this one, with what to expect of it."""
-        is_whole = score or self.project.columns.label_scores
-        result = self.with_any_test(self.whole_evaluation() if is_whole else self.evaluation_of_first())
-        return freeze(replace(result, project=self.project), score)
-
-    def rules(self) -> tuple[DecisionRule, ...]:
-        """Of every score that can be frozen. They lack what to expect, which takes long to work out."""
-        project = self.project
-        decision = project.decision
-        choice = Choice(decision.rule, decision.assumptions)
-        rules = []
-        with suppress(InputError):  # choices that do not fit the data yet have no rules
-            analysis = self.whole_analysis()
-            if analysis.of_labels:
-                at = ((each, each.rankings[0], decision.point_of(each.rankings[0])) for each in analysis.of_labels)
-                parts = [rule_at(*each, choice, project.source.digest, project.frozen) for each in at]
-                return (label_rule(analysis, parts, project.frozen),)
-            if analysis.classes:
-                return (class_rule(analysis, decision.classes, project.source.digest, project.frozen),)
-            for ranking in analysis.rankings:
-                point = decision.point_of(ranking)
-                with suppress(InputError):
-                    rules.append(rule_at(analysis, ranking, point, choice, project.source.digest, project.frozen))
-        return tuple(rules)
+        return with_reported_test(self, result) if settings.with_second_file else result
 
     def dataset(self) -> Dataset:
         """The features and classes that a comparison trains on."""
         return self.comparisons.dataset(comparison_recipe(self.project))
 
-    # The test rows and the second file
-
-    @property
-    def has_test(self) -> bool:
-        return bool(self.project.rows.test_where or (self.project.second_file and not self.is_second_unlabelled))
-
-    @property
-    def is_second_unlabelled(self) -> bool:
-        """Whether the second file can only be given decisions, since its label is absent or empty."""
-        project = self.project
-        assert project.second_file
-        try:
-            table = second_file.second_table(project, self.second_data_file())
-        except InputError:
-            return False
-        label = second_file.heading_for(project.second_file, project.columns, table, project.columns.label)
-        return label is None or bool(table.column(label).isna().all())
-
-    def rule_for_second_file(self) -> tuple[DecisionRule, Table]:
-        """The rule of the score in view in the words of the second file, and that file, which needs no label."""
-        project = self.project
-        assert project.second_file
-        table = second_file.second_table(project, self.second_data_file())
-        return mapped(self.rule(), project.second_file.mapping(project.columns), table.frame.columns), table
+    # The second file. other_data/trying.py tests the thresholds on it.
 
     def set_second_file(self, name: str, file: DataFile) -> None:
         second = second_file.proposed_second_file(self.project, self.file_table(), name, file)
@@ -468,52 +405,3 @@ class OpenProject:
         if digest not in self.files:
             raise InputError("The project was saved without that file. Upload it again on the Validate page.")
         return self.files[digest]
-
-    def with_test(self, result: Evaluation) -> Evaluation:
-        """`result`, with its thresholds tried on the test rows or, if there are none, on the second file."""
-        project = self.project
-        prepared = self.prepared()
-        if prepared.test is None:
-            return self.with_second_file(result)
-        roles = result.analysis.roles
-        key = (prepared, roles, project.new_groups_only, project.as_is)
-        tested = self.cache("test", key, lambda: testing.of_test_rows(project, prepared, roles), keep=2)
-        exposures = [(score.column, self._exposure(ranking, score.point)) for ranking, score in result.ranked]
-        if result.classes:  # it is not recorded which rows were in view when they were set by hand
-            exposures = [(result.scores[0].column, "unknown" if result.classes.choice.chosen_here else None)]
-        return seen.with_exposures(testing.with_test(result, tested), exposures)
-
-    def _exposure(self, ranking: Ranking, point: OperatingPoint) -> Exposure | None:
-        """A rule or a guarantee finds its threshold anew, on the other rows alone."""
-        decision = self.project.decision
-        saved = decision.saved_cutoff(ranking)
-        if saved is None or point.origin not in ("direct", "unmet"):
-            return None
-        if decision.test_seen:
-            return "all"
-        asked = (self.all_rows(), self.project.rows, saved.seen or (seen.Seen(),))
-        return self.cache("exposure", asked, lambda: seen.exposure_of(*asked), keep=MAX_SCORES)
-
-    def with_any_test(self, result: Evaluation) -> Evaluation:
-        """With its test if there is one that works. The Validate page says why one does not."""
-        try:
-            return self.with_test(result) if self.has_test else result
-        except InputError:
-            return result
-
-    def second_analysis(self, roles: Roles) -> testing.Tested:
-        """`roles` are the first file's."""
-        project = self.project
-        file = self.second_data_file()
-        prepared = self.prepared()
-
-        def tested() -> testing.Tested:
-            return testing.of_second_file(project, file, self.file_table(), prepared, roles)
-
-        key = (prepared, project.second_file, roles, project.new_groups_only, project.as_is)
-        return self.cache("second analysis", key, tested, keep=2)
-
-    def with_second_file(self, result: Evaluation) -> Evaluation:
-        assert self.project.second_file
-        mapping = self.project.second_file.mapping(self.project.columns)
-        return testing.with_test(result, self.second_analysis(result.analysis.roles), mapping)

@@ -13,6 +13,7 @@ from rarity_core.frozen.rule import DecisionRule
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.doubts import all_questions
+from rarity_core.project.frozen_rules import frozen_rule
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.storage.file import SavedProject
 from rarity_core.project.storage.inputs import read_input
@@ -33,7 +34,7 @@ def rule_of_project(saved: SavedProject, score: str | None = None) -> DecisionRu
     if not columns.scores:
         raise InputError("The project has no score, and so no rule. Evaluate a score in it, and save it again.")
     if saved.has_data and not saved.lacks_joined_file:
-        return saved.open().rule(score)
+        return frozen_rule(saved.open(), score)
     if not saved.rules:
         raise InputError(
             f"The project holds neither its data nor a rule. Open it with {quoted(saved.project.source.name)}, and "

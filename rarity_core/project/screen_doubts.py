@@ -18,7 +18,7 @@ from rarity_core.data.table import Refusal, Table
 from rarity_core.messages import InputError, counted, joined, listed, quoted
 from rarity_core.project.description import Project
 from rarity_core.project.screening import is_screened, not_markers, screen_of
-from rarity_core.project.tables import combinations_in_use
+from rarity_core.project.tables.in_use import combinations_in_use
 
 _MOST_NAMED = 10  # columns in one answer; with more, it is for every column
 _SHARE_BY_CHANCE = 0.01  # of thousands of markers, some end at 99 or at -1

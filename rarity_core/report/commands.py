@@ -20,7 +20,8 @@ from rarity_core.project.description import Checks, Project, ReportSettings
 from rarity_core.project.other_data.overlap import NEW_ONLY
 from rarity_core.project.other_data.seen import Seen
 from rarity_core.project.storage.inputs import FRAME_NAME
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
 
 if TYPE_CHECKING:
     from rarity_core.comparison.fitted_methods import FittedMethods

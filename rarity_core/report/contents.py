@@ -29,7 +29,7 @@ from rarity_core.report.sections.flow import flow_section
 from rarity_core.report.sections.labels import curves_drawing, label_sections
 from rarity_core.report.sections.risks import unstated_section
 from rarity_core.report.sections.section import Section
-from rarity_core.results.evaluating import expected_at
+from rarity_core.results.estimates import expected_at
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.named import ScoreResults
 from rarity_core.version import VERSION

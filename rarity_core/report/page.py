@@ -23,8 +23,8 @@ from rarity_core.report.sections.classes import class_answer
 from rarity_core.report.sections.labels import label_answer
 from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.validation import test_answer
-from rarity_core.results.evaluation import CURVE_KEYS
 from rarity_core.results.labels import fewer_notes
+from rarity_core.results.score_result import CURVE_KEYS
 from rarity_core.version import VERSION
 
 if TYPE_CHECKING:
@@ -58,8 +58,8 @@ def _section_part(report: Report, section: Section) -> dict[str, Any]:
     assert report.evaluation
     titled = []
     for place, frame in enumerate(section.shown_tables):
-        is_whole = section.key == "cutoffs" or len(frame.columns) <= _MOST_COLUMNS or report.evaluation.classes
-        is_whole = is_whole or report.evaluation.labels
+        is_of_many = report.evaluation.classes or report.evaluation.labels
+        is_whole = is_of_many or section.key == "cutoffs" or len(frame.columns) <= _MOST_COLUMNS
         parts = [frame] if is_whole else _in_parts(frame)
         titled.append((section.table_title(place) if len(section.tables) > 1 else "", parts))
     return {

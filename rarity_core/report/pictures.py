@@ -272,8 +272,16 @@ class DrawnPicture:
     def caption(self) -> str:
         return self._reworded(self.drawing.caption)
 
+    @property
+    def figure(self) -> go.Figure:
+        return reworded(self.drawing.figure(), self._reworded)
+
+    @property
+    def words(self) -> str:
+        return words_of(self.figure)
+
     def file(self, format: str | None = None, dpi: int | None = None) -> bytes:
-        figure = reworded(self.drawing.figure(), self._reworded)
+        figure = self.figure
         style = replace(self.style, format=format or self.style.format, dpi=dpi or self.style.dpi)
         return still(figure, _further(style, figure), bool(self.result and self.result.request.as_percent))
 

@@ -12,7 +12,8 @@ from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import counted, joined
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
 
 _PERSON = re.compile(r"\b(patient|participant|subject|person)|^(pt|pat|pid|mrn)\b")
 

@@ -14,9 +14,10 @@ from rarity_core.inference.shared_rows import have_same_rows, sample_size
 from rarity_core.inference.thresholds.stability import Stability
 from rarity_core.messages import Conclusion, joined
 from rarity_core.report.numbers import column_of, common_decimals, fixed_estimate, total_column
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.named import ScoreResults
 from rarity_core.results.readers import df_text
+from rarity_core.results.score_result import ScoreResult
 
 MAIN_METRICS = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
 _CORRECTED = "AUC, corrected for optimism"

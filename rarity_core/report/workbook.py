@@ -7,7 +7,8 @@ from rarity_core.report.contents import Report
 from rarity_core.report.sections.labels import full_table
 from rarity_core.report.sections.section import Section
 from rarity_core.report.spreadsheet import xlsx_bytes
-from rarity_core.results.evaluation import CURVE_KEYS, Evaluation
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import CURVE_KEYS
 
 _NAMES = {
     "flow": "Flow of rows",
@@ -35,7 +36,7 @@ def _sheet_name(result: Evaluation, section: Section, place: int, taken: dict[st
     """Never a user's words, which a sheet's name may not be able to hold."""
     name = _NAMES.get(section.key, section.key.replace("_", " ").capitalize())
     if section.key == "test":
-        parts = _OF_A_TEST_OF_CLASSES if result.classes else _OF_A_TEST
+        parts: tuple[str, ...] = _OF_A_TEST_OF_CLASSES if result.classes else _OF_A_TEST
         parts = ("", ", per label") if result.labels else parts
         name = result.side_names[0] + (parts[place] if place < len(parts) else "")
     elif section.key == "accuracy":

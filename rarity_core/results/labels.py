@@ -17,7 +17,9 @@ from rarity_core.messages import Conclusion, Note, counted, listed
 from rarity_core.notebook_html import html_block, html_list, html_paragraph, html_table
 
 if TYPE_CHECKING:
-    from rarity_core.results.evaluation import Evaluation, Request, ScoreResult
+    from rarity_core.results.evaluation import Evaluation
+    from rarity_core.results.request import Request
+    from rarity_core.results.score_result import ScoreResult
 
 # The figures in the table of labels, by their keys, in the words of this field.
 FIGURES = {"ppv": "Precision", "sensitivity": "Recall", "f1": "F1"}

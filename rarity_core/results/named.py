@@ -9,7 +9,7 @@ from rarity_core.messages import InputError, listed, quoted
 from rarity_core.results import showing
 
 if TYPE_CHECKING:
-    from rarity_core.results.evaluation import ScoreResult
+    from rarity_core.results.score_result import ScoreResult
 
 
 class MetricEstimates(dict[str, Estimate]):

@@ -13,7 +13,8 @@ from rarity_core.notebook_html import html_block, html_list, html_paragraph, htm
 
 if TYPE_CHECKING:
     from rarity_core.inference.tests.delong import ScorePair
-    from rarity_core.results.evaluation import Evaluation, ScoreResult
+    from rarity_core.results.evaluation import Evaluation
+    from rarity_core.results.score_result import ScoreResult
 
 _WIDTH = 110
 _MOST_SCORES = 6  # in text

@@ -6,6 +6,7 @@ import rarity_core as rl
 from rarity_core.figures.follow_up import incidence_figure
 from rarity_core.figures.scores import colour_of
 from rarity_core.project.data_file import DataFile
+from rarity_core.project.other_data.trying import with_second_file
 from rarity_core.project.storage.inputs import open_input
 from rarity_core.report.contents import report_of
 from rarity_core.report.tables import curve_table
@@ -22,9 +23,9 @@ def test_a_saved_project_keeps_its_times_and_tests_a_file_that_is_coded_otherwis
     later = cohort_table(seed=1)
     opened.set_second_file("later.csv", DataFile(later.replace({"well": "alive"}).to_csv(index=False).encode()))
     with pytest.raises(rl.InputError, match="which of them is censoring"):
-        opened.with_second_file(opened.evaluation())
+        with_second_file(opened, opened.evaluation())
     opened.set("second_file.censored", "alive")
-    assert opened.with_second_file(opened.evaluation()).test.scores[0].auc == evaluated(later).scores[0].auc
+    assert with_second_file(opened, opened.evaluation()).test.scores[0].auc == evaluated(later).scores[0].auc
 
 
 def test_a_comparison_asks_before_it_learns_from_the_time(tmp_path):

@@ -8,8 +8,8 @@ from rarity_core import container, startup
 from rarity_core.data import limits
 from rarity_core.data.terms import Combination, Term
 from rarity_core.parallel.pool import InProcess, Workers
-from rarity_core.project import tables
 from rarity_core.project.description import ComparisonSettings
+from rarity_core.project.tables.shaping import joined_part
 from tests.helpers import blobs, csv_file, project_on
 
 GB = 10**9
@@ -58,7 +58,7 @@ def join(opened):
     opened.join("other.csv", other, "id")
     with pytest.MonkeyPatch.context() as patch:  # the other file has been read already
         patch.setattr(limits, "free_memory", lambda: math.inf)
-        tables.joined_part(other, opened.project.source.join, opened.project.source.reading)
+        joined_part(other, opened.project.source.join, opened.project.source.reading)
     opened.file_table()
 
 

@@ -12,6 +12,7 @@ from scipy.special import expit, logit
 import rarity_core as rl
 from rarity_core.messages import InputError
 from rarity_core.project.data_file import DataFile
+from rarity_core.project.other_data.trying import with_second_file
 from rarity_core.project.storage.inputs import open_input
 from rarity_core.report.contents import report_of
 from rarity_core.report.manuscript.text import manuscript_summary
@@ -140,7 +141,7 @@ def test_a_files_long_risks_are_shown_short_unless_other_values_will_meet_the_th
     opened = open_input(tmp_path / "study.rarity", None, will_be_saved=False)
     assert len(opened.evaluation().scores[0].threshold_label) < 9
     opened.set_second_file("later.csv", DataFile(cohort(200, seed=1).to_csv(index=False).encode()))
-    external = opened.with_second_file(opened.evaluation())
+    external = with_second_file(opened, opened.evaluation())
     assert external.scores[0].rule == external.test.scores[0].rule == f"p ≥ {external.scores[0].threshold!r}"
 
 

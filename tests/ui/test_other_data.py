@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from rarity_core.frozen.file import rule_json
+from rarity_core.project.frozen_rules import frozen_rule
 from rarity_core.project.storage.file import project_bytes
 
 EXPLORE = "Explore thresholds"
@@ -55,7 +56,7 @@ def test_a_renamed_file_is_matched_checked_and_its_command_agrees(visit, rarity,
 
     monkeypatch.chdir(tmp_path)
     (tmp_path / "april 2.csv").write_text(csv(theirs))
-    (tmp_path / "rule.json").write_text(rule_json(visit.workspace.scored().rule()))
+    (tmp_path / "rule.json").write_text(rule_json(frozen_rule(visit.workspace.scored())))
     visit.enter("Sensitivity, at least", round(recall - 0.01, 2))
     for by_bound, word in ((False, "Passed"), (True, "Failed")):
         visit.enter("What must meet them", by_bound)
@@ -70,7 +71,7 @@ def test_a_margin_on_another_score_is_judged_as_its_command_judges_it(visit, rar
     gap = roc_auc_score(april.disease, april.level) - roc_auc_score(april.disease, -april.old)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "april.csv").write_text(csv(april))
-    (tmp_path / "rule.json").write_text(rule_json(visit.workspace.scored().rule()))
+    (tmp_path / "rule.json").write_text(rule_json(frozen_rule(visit.workspace.scored())))
     visit.go_to("validate", validate=TAB, **{LIMITS: True})
     visit.upload("april.csv", csv(april))
     visit.enter('Its column for "marker"', "level")
@@ -142,7 +143,7 @@ def test_earlier_choices_stay_frozen_under_new_labels_until_they_are_chosen_agai
 
 @pytest.mark.thorough
 def test_a_rule_file_is_applied_to_the_table_at_hand_and_then_tested(visit, dashboard, rarity, tmp_path, monkeypatch):
-    content = rule_json(visit.workspace.scored().rule())
+    content = rule_json(frozen_rule(visit.workspace.scored()))
     april = month(2, shift=1)
     other = dashboard()
     other.go_to("data")
@@ -160,7 +161,7 @@ def test_a_rule_file_is_applied_to_the_table_at_hand_and_then_tested(visit, dash
     assert other.answers[0].startswith("Failed") and "no test on new data" not in other.answers[0]
     monkeypatch.chdir(tmp_path)
     (tmp_path / "april.csv").write_text(csv(april.rename(columns={"marker": "level"})))
-    (tmp_path / "rule.json").write_text(rule_json(other.workspace.scored().rule()))
+    (tmp_path / "rule.json").write_text(rule_json(frozen_rule(other.workspace.scored())))
     status, output, _ = rarity(*shlex.split(other.app.code[0].value)[1:])
     assert status == 1 and f"{(april.marker[april.disease == 'no'] < visit.cut).mean():.3f}" in output
 

@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 from rarity_core.frozen.file import rule_json
+from rarity_core.project.frozen_rules import frozen_rule
 from rarity_core.project.storage.inputs import read_input
 from tests.frozen.studies import NAMES, evaluated, rows
 from tests.ui.test_other_data import LIMITS, TAB, csv
@@ -25,7 +26,7 @@ def test_a_file_with_other_names_is_checked_as_its_command_checks_it(
     monkeypatch.chdir(tmp_path)
     evaluated(study, rows(0), save="march.rarity")
     opened = read_input(tmp_path / "march.rarity")[1].open()
-    (tmp_path / "rule.json").write_text(rule_json(opened.rule()))
+    (tmp_path / "rule.json").write_text(rule_json(frozen_rule(opened)))
     (tmp_path / "april.csv").write_text(csv(rows(5).replace({NAMES[0]: "fine"})))
     visit = dashboard(opened)
     visit.go_to("validate", validate=TAB, **{LIMITS: True})

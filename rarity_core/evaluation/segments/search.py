@@ -216,7 +216,7 @@ def best_rows(problem: Problem, work: float = FULL, also: Sequence[Rows] = ()) -
 
 
 def _unmet(rule: Criterion, is_certain: bool) -> NoThresholdError:
-    limits = " and ".join(item.text for item in (*rule.constraints, *rule.parity))
+    limits = " and ".join([each.text for each in rule.constraints] + [each.text for each in rule.parity])
     if not limits:
         return NoThresholdError(f"No thresholds give a {rule.metric.phrase}, because {rule.metric.undefined}.")
     if is_certain:

@@ -54,7 +54,7 @@ def _of_class_scores(rows: ClassRows) -> Areas:
                 slopes += np.where(is_own, beats, beaten_by / (count - 1)) / count
             else:
                 macro_terms += np.where(is_own, (beats - auc) / rows.sizes[code], (beaten_by - auc) / rest) / count
-        of_classes[code] = auc_of_sweep(sweep_of(rows.against_rest(code)))
+        of_classes[code] = auc_of_sweep(sweep_of(rows.against_rest(int(code))))
     steps = np.nan_to_num(share(np.full(len(rows.names), 0.5 / count), rows.sizes))
     terms = {"auc": _terms(rows, slopes), "macro_auc": macro_terms}
     return Areas({key: Bounded.of(rows, min(values[key], 1), terms[key], steps) for key in terms}, tuple(of_classes))
@@ -93,7 +93,7 @@ def volume_and_slopes(shares: Floats) -> tuple[float, Floats]:
             around = before[first][tied] * after[size - 1 - last][tied] / factorial(last - first + 1)
             for stage in range(first, last + 1):
                 others = [each for each in range(first, last + 1) if each != stage]
-                slopes[stage, tied] += around * shares[np.ix_(others, tied)].prod(axis=0)
+                slopes[stage, tied] += around * shares[np.ix_(np.array(others), tied)].prod(axis=0)
     return float(before[size][-1]), slopes
 
 
@@ -107,7 +107,7 @@ def _of_stages(rows: ClassRows) -> Areas:
     size = len(rows.names)
     neighbours: list[Auc | None] = [None] * size
     for stage in np.flatnonzero(rows.sizes[1:] * rows.sizes[:-1]) + 1:
-        neighbours[stage] = auc_of_sweep(sweep_of(against_earlier(rows, stage)))
+        neighbours[stage] = auc_of_sweep(sweep_of(against_earlier(rows, int(stage))))
     if not rows.sizes.all():
         return Areas({"vus": Bounded(np.nan, 0)}, tuple(neighbours))
     values, places = np.unique(rows.values[:, 0] * (-1 if rows.design.lower else 1), return_inverse=True)

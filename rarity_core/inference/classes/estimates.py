@@ -70,7 +70,7 @@ class Decided:
         if not len(is_counted):
             return Estimate(value)
         cells = Cells(np.bincount(2 * ~is_counted, units.mass, 4).astype(float), units, 2 * ~is_counted)
-        counts = Counts(value, 0, 1 - value, 0)
+        counts = Counts(*np.array([value, 0, 1 - value, 0]))
         return table_estimates(counts, Assumptions(), self.intervals, ("sensitivity",), cells)["sensitivity"]
 
     def _bounded(self, value: float, slopes: Floats, steps: Floats) -> Bounded:

@@ -52,7 +52,7 @@ class HeldOut:
         return found | {"gain": self.gain.to_dict()}
 
 
-def _dealt(order: Rows, strata: Rows, rng: np.random.Generator) -> Rows:
+def _dealt(order: Rows, strata: NDArray[np.int16], rng: np.random.Generator) -> Rows:
     """A fold for each unit. `order` puts the units in an order that does not depend on the file's."""
     shuffled = order[rng.permutation(len(order))]
     folds = np.empty(len(order), dtype=np.intp)
@@ -148,12 +148,13 @@ def held_out(
         found.append((in_training, training.whole, in_test, in_all, _at_alerts(single, in_test[:2].sum())))
     if len(found) < FOLDS:
         return None
-    in_training, of_training, in_test, of_test, by_single = np.moveaxis(found, 1, 0)
+    in_training, of_training, in_test, of_test, by_single = np.moveaxis(np.array(found), 1, 0)
 
     def share_of(sums: Floats, totals: Floats) -> Floats:
         return sums.sum(axis=0) / np.where(totals.any(axis=0), totals.sum(axis=0), math.inf)
 
-    seeks_money = whole.caught is not None and any(each.metric.with_amounts for each in (rule, *rule.constraints))
+    metrics = (rule.metric, *(each.metric for each in rule.constraints))
+    seeks_money = whole.caught is not None and any(metric.with_amounts for metric in metrics)
     place = 2 if seeks_money else 0
     gains = (in_test - by_single)[:, place] / (of_test[:, place].mean() or math.inf)
     variance = float(corrected_error(gains, 1 / (FOLDS - 1))) ** 2

@@ -89,7 +89,8 @@ def abstention_moves(rows: ClassRows, decider: HighestScore, budget: int) -> Mov
     distinct = rows.cache("distinct highest", None, lambda: np.unique(rows.highest[np.isfinite(rows.highest)]))
     observed = spread_over(distinct, distinct, _stops_within(budget, rows, _MOST_LEVELS)).tolist()
     level = decider.abstain_below
-    levels = sorted({_shortest_between(low, high) for low, high in pairwise(observed)} | {level} - {None})
+    own = set() if level is None else {level}
+    levels = sorted({_shortest_between(low, high) for low, high in pairwise(observed)} | own)
     stops = [None, *levels]
     cells = rows.truth * (size + 1) + _leaders(rows, decider.weights)[0]
     first_stops = np.searchsorted(np.array(levels, dtype=float), rows.highest, "right") + 1

@@ -18,7 +18,8 @@ from rarity_core.live.segments.drags import Budgets, Gaps, budgets_of, gaps_of
 from rarity_core.live.segments.tiles import Tile, tiles_of
 from rarity_core.live.workload import load_at, worked_periods
 from rarity_core.messages import Conclusion, Note, quoted
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
 
 _OUTLINE = 2_400  # the detail of all the small curves together
 _NEAR_BEST = Note(
@@ -54,7 +55,7 @@ def _pooled(ranking: Ranking, alerts: Floats) -> dict[str, Any]:
     flagged = ranking.cache("flagged", None, lambda: sweep.tp + sweep.fp)
     within = np.searchsorted(flagged, alerts * (1 + 1e-12), "right") - 1
     rows = np.unique(np.concatenate((within, within + 1, outline_rows(sweep, 100))).clip(0, len(sweep) - 1))
-    found = score_words(ranking) | series_of(sweep, rows, ranking.scores, []) | {"notes": []}
+    found: dict[str, Any] = score_words(ranking) | series_of(sweep, rows, ranking.scores, []) | {"notes": []}
     return found | ({"amount_decimals": amount_decimals(sweep)} if sweep.caught is not None else {})
 
 
@@ -93,7 +94,7 @@ def _notes(result: Evaluation, ranking: Ranking, drags: list[Budgets | Gaps], of
 def payload(result: Evaluation, offline: bool) -> dict[str, Any]:
     """Of the first score, unless a notebook's panel has since been turned to another."""
     analysis = result.analysis
-    decision = replace(decision_of(result), active=result.project and result.project.decision.active)
+    decision = replace(decision_of(result), active=result.project.decision.active if result.project else None)
     ranking, score = result.ranked[decision.active_place(analysis)]
     rule, assumptions, cut = decision.rule, decision.assumptions, score.cut
     budgets = budgets_of(ranking, rule, assumptions)

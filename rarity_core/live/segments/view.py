@@ -13,7 +13,7 @@ from rarity_core.live.segments.tiles import tiles_of
 from rarity_core.live.study_view import Message, StudyView
 from rarity_core.live.view import assumptions_in, rule_in, threshold_in, with_job
 from rarity_core.project.decision import Decision
-from rarity_core.results.evaluation import Request
+from rarity_core.results.request import Request
 
 
 def _by_hand(ranking: Ranking, before: Cut, view: dict[str, Any]) -> Cut:

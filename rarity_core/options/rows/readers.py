@@ -9,7 +9,7 @@ from rarity_core.options.option import Given, Option
 from rarity_core.options.pair_kinds import Numbers, Orders, Pair
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.reader_study import with_modality_column, with_wide_readings
-from rarity_core.project.tables import unshaped_table
+from rarity_core.project.tables.shaping import unshaped_table
 
 _SEE = "readers.md"
 

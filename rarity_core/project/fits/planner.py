@@ -15,7 +15,7 @@ from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import ComparisonSettings
 from rarity_core.project.fits.own_parts import OwnParts
 from rarity_core.project.fits.recipe import Recipe
-from rarity_core.project.tables import shaped_table
+from rarity_core.project.tables.shaping import shaped_table
 
 
 def settings_for(keys: tuple[str, ...], settings: ComparisonSettings) -> dict[str, object]:

@@ -18,7 +18,8 @@ from rarity_core.frozen.own_data import formula_of
 from rarity_core.frozen.rounding import frozen_threshold, threshold_among, threshold_for_all
 from rarity_core.inference.thresholds.operating_point import Cutoff
 from rarity_core.messages import InputError, quoted
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
 
 
 def _moved(table: Table, first: Scores, tested: Scores, chosen: float | None) -> float | None:

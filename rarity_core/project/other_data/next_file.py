@@ -13,15 +13,17 @@ from rarity_core.frozen.mapping import NO_MAPPING, FileMapping, check_classes, c
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.frozen.scores import Rated, TimesAmount
 from rarity_core.messages import InputError, Note, listed, quoted
-from rarity_core.project import tables
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.decision import Decision
 from rarity_core.project.description import ColumnName, Project, Source
+from rarity_core.project.frozen_rules import frozen_rules
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.frozen_choices import thawed, with_rules, with_study_of
 from rarity_core.project.other_data.overlap import SAME_ROWS
 from rarity_core.project.other_data.second_file import lacking_notes, present_positive, with_present_class
 from rarity_core.project.saved_cutoffs import Direction
+from rarity_core.project.tables.in_use import columns_in_use, is_fitted, with_headings
+from rarity_core.project.tables.shaping import own_part
 
 DATA_DIFFER = "data_differ"
 _NO_OVERRIDES = ReadOptions()
@@ -47,7 +49,7 @@ def _with_typed_thresholds(project: Project, rules: tuple[DecisionRule, ...]) ->
         known |= set(project.columns.scores)
     for name in (name for name in project.columns.scores if name not in known):
         saved = cutoffs.get(Direction(name, name in project.columns.lower))
-        if saved and saved.cutoff.origin != "kept" and not tables.is_fitted(project, name):
+        if saved and saved.cutoff.origin != "kept" and not is_fitted(project, name):
             frozen_on = saved.cutoff.frozen_on or project.source.name
             cutoffs[saved.on] = replace(saved, cutoff=replace(saved.cutoff, frozen_on=frozen_on))
         else:
@@ -58,7 +60,7 @@ def _with_typed_thresholds(project: Project, rules: tuple[DecisionRule, ...]) ->
             "that cannot be kept. Open it with that file and save it again, or choose again on the new data.",
             {"choose_again": True},
         )
-        error.is_of_a_model = any(tables.is_fitted(project, name) for name in unknown)
+        error.is_of_a_model = any(is_fitted(project, name) for name in unknown)
         raise error
     return replace(project, decision=replace(project.decision, cutoffs=tuple(cutoffs.values())))
 
@@ -99,7 +101,7 @@ def frozen_on(opened: OpenProject) -> str:
 
 def headings_of(file: DataFile, source: Source) -> list[str]:
     """Whatever the source says of single columns, which this file may lack."""
-    return list(tables.own_part(file, source, source.reading).frame.columns)
+    return list(own_part(file, source, source.reading).frame.columns)
 
 
 def _with_positive_here(project: Project, file: DataFile) -> Project:
@@ -108,7 +110,7 @@ def _with_positive_here(project: Project, file: DataFile) -> Project:
     if columns.label_scores:  # each label finds its own
         return project
     with suppress(InputError):  # the refusal comes again when the file is used
-        classes = classes_of(tables.own_part(file, project.source, project.source.reading), columns.label)
+        classes = classes_of(own_part(file, project.source, project.source.reading), columns.label)
         if columns.decides_classes:
             return replace(project, columns=with_present_class(columns, classes))
         positive = present_positive(classes, columns.positive) or columns.positive
@@ -122,9 +124,7 @@ def _in_force(project: Project, file: DataFile) -> Project:
     for decision in (rule.decision for rule in project.frozen):
         if isinstance(decision, BySegment) and not decision.bands:
             with suppress(InputError):  # the refusal comes again when the file is used
-                segments = classes_of(
-                    tables.own_part(file, project.source, project.source.reading), decision.column
-                ).names
+                segments = classes_of(own_part(file, project.source, project.source.reading), decision.column).names
     return with_rules(project, project.frozen, segments)
 
 
@@ -148,13 +148,13 @@ def for_other_file(project: Project, file: DataFile, mapping: FileMapping = NO_M
         headings = headings_of(file, project.source)
     except InputError:
         return project  # the refusal comes again when the file is used
-    check_mapping(mapping, tables.columns_in_use(project), headings)
+    check_mapping(mapping, columns_in_use(project), headings)
     rated = (score for rule in project.frozen_now for score in rule.scores if isinstance(score, Rated))
     stated = ((score.column, score.words) for score in rated)  # the first file may have had an order of its own
     reading = replace(project.source.reading, order=(*stated, *project.source.reading.order, *mapping.orders))
     project = replace(project, source=replace(project.source, reading=reading))
 
-    project = tables.with_headings(project, lambda name: mapping.heading(name, headings))
+    project = with_headings(project, lambda name: mapping.heading(name, headings))
     project = _with_classes_renamed(project, mapping)
     if project.frozen_now and project.columns.segment:
         project = _in_force(project, file)
@@ -169,9 +169,9 @@ def for_other_file(project: Project, file: DataFile, mapping: FileMapping = NO_M
 def require_columns_in_use(opened: OpenProject) -> None:
     """Of a project on other data. If they may be on another sheet, that is asked instead."""
     source = opened.project.source
-    table = opened.file_table() if source.join else tables.own_part(opened.file, source, source.reading)
+    table = opened.file_table() if source.join else own_part(opened.file, source, source.reading)
     if not (table.reading.other_sheets or (source.join and source.classes)):
-        require_columns(tables.columns_in_use(opened.project), table.frame.columns, table.name)
+        require_columns(columns_in_use(opened.project), table.frame.columns, table.name)
 
 
 def _without_idle_test_rows(opened: OpenProject) -> None:
@@ -198,7 +198,7 @@ def on_other_data(
     """The same choices for another file. Without `rules`, they are frozen on the project's own file, among `files`."""
     if rules is None:
         has_data = any(each.digest == project.source.digest for each in files)
-        rules = OpenProject(project, files).rules() if has_data else ()
+        rules = frozen_rules(OpenProject(project, files)) if has_data else ()
     moved = with_frozen_choices(project, rules, choose_again)
     moved = replace(moved, source=replace(project.source, name=name, digest=file.digest, sample=None))
     moved = for_other_file(moved, file, mapping)
@@ -240,7 +240,7 @@ def open_rule_on(
         roles,
         names=(ColumnName(rule.score.heading, rule.title, rule.unit),) if rule.title or rule.unit else (),
         rows=RowChoices(rule.where),
-        per_group=rule.per_group and rule.per_group.summary,
+        per_group=rule.per_group.summary if rule.per_group else None,
         times_amount=tuple(each.score.heading for each in rule.scores if isinstance(each, TimesAmount)),
         decision=Decision(assumptions=rule.chosen_on.assumptions),
         as_is=rule.as_is,

@@ -16,11 +16,11 @@ from rarity_core.data.table import ReadOptions, Table
 from rarity_core.data.terms import is_categorical
 from rarity_core.data.time.dates import date_doubt, for_other_dates
 from rarity_core.messages import InputError, Note, quoted
-from rarity_core.project import tables
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project
 from rarity_core.project.other_data import second_file
 from rarity_core.project.other_data.overlap import SAME_GROUPS, SAME_ROWS
+from rarity_core.project.tables.in_use import sources_in_use, terms_in_use, with_headings
 
 FILTER = "second_file_filter"
 CELLS = "second_file"  # its key goes on with that of the same doubt in a first file
@@ -112,11 +112,11 @@ def _doubts(table: Table, project: Project, roles: Roles, file: DataFile) -> lis
         measured = roles.scores if pair.are_counts else (pair.cases, pair.controls)
         used = InUse(own, Roles("", measured, count=pair.cases if pair.are_counts else None))
         return [*workbooks.hidden_rows(own), *doubts_about_cells(used)]
-    here = tables.with_headings(project, project.second_file.mapping(project.columns).heading)
-    columns = tables.terms_in_use(here)
+    here = with_headings(project, project.second_file.mapping(project.columns).heading)
+    columns = terms_in_use(here)
     terms = [name for name in table.real_names(filter(table.has, columns)) if not is_categorical(table, name)]
     scores = table.real_names(
-        filter(table.has, (*roles.scores, *dict(roles.class_scores).values(), *tables.sources_in_use(here)))
+        filter(table.has, (*roles.scores, *dict(roles.class_scores).values(), *sources_in_use(here)))
     )
     used = InUse(table, replace(roles, scores=scores), tuple(terms))
     doubts = [*workbooks.hidden_rows(table), *doubts_about_cells(used)]

@@ -17,14 +17,15 @@ from rarity_core.frozen.mapping import NO_MAPPING, FileMapping, with_columns_ren
 from rarity_core.frozen.own_data import frozen_column
 from rarity_core.inference.tests.head_to_head import Match
 from rarity_core.messages import InputError, Note, listed, quoted
-from rarity_core.project import tables
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project
 from rarity_core.project.other_data import overlap, second_file
 from rarity_core.project.other_data.frozen_choices import NONE_ALONE
 from rarity_core.project.other_data.frozen_cuts import frozen_classes, frozen_cutoff
 from rarity_core.project.other_data.second_doubts import settled_rows
-from rarity_core.project.tables import Prepared
+from rarity_core.project.tables.in_use import sources_in_use, terms_in_use, with_headings
+from rarity_core.project.tables.preparing import Prepared
+from rarity_core.project.tables.steps import formulas_in, merged, with_computed, with_names
 from rarity_core.results.evaluating import evaluate_analysis
 from rarity_core.results.evaluation import Evaluation
 
@@ -85,7 +86,7 @@ def rows_in_both(project: Project, file: DataFile, first: Table, second: Table) 
     roles = project.columns
     if roles.count and not project.second_file.new_rows_only:
         return pd.DataFrame(columns=["first", "second"])
-    terms = tables.terms_in_use(project)
+    terms = terms_in_use(project)
     names = first.real_names(
         filter(first.has, (*roles.scores, *project.times_amount, *dict(project.calibrated), *terms))
     )
@@ -96,7 +97,7 @@ def rows_in_both(project: Project, file: DataFile, first: Table, second: Table) 
 
 def _on_first_scales(table: Table, first: Table, project: Project, heading: Callable[[str], str]) -> Table:
     """Its limits and percentages count as those of the first file do."""
-    measured = (*project.columns.scores, *tables.sources_in_use(project), *tables.terms_in_use(project))
+    measured = (*project.columns.scores, *sources_in_use(project), *terms_in_use(project))
     measured += tuple(dict(project.columns.class_scores).values())
     for name in first.real_names(filter(first.has, measured)):
         if table.has(heading(name)) and not (is_categorical(first, name) or first.scale(name).formula):
@@ -117,7 +118,7 @@ def of_second_file(project: Project, file: DataFile, whole: Table, prepared: Pre
     unfiltered = second_file.second_table(project, file)
     first = replace(first, group=project.columns.group, weight=None if first.audit else first.weight)
     heading = second.mapping(project.columns).heading
-    formulas = {name: with_columns_renamed(each, heading) for name, each in tables.formulas_in(prepared.table).items()}
+    formulas = {name: with_columns_renamed(each, heading) for name, each in formulas_in(prepared.table).items()}
     derivable = [name for name, formula in formulas.items() if all(map(unfiltered.has, formula.columns))]
     if not any(name in derivable or unfiltered.has(heading(name)) for name in first.scores):
         needed = formulas[first.scores[0]].columns if first.scores[0] in formulas else ()
@@ -136,8 +137,8 @@ def of_second_file(project: Project, file: DataFile, whole: Table, prepared: Pre
             table = with_scale_of_first(table, own, prepared.table, name)
     risks, in_percent = (tuple(map(heading, names)) for names in (first.risks, first.risks_in_percent))
     roles = replace(roles, risks=risks, risks_in_percent=in_percent)
-    here = tables.with_headings(project, heading)
-    table = tables.with_names(tables.with_computed(tables.merged(table, here, roles), formulas), project.names)
+    here = with_headings(project, heading)
+    table = with_names(with_computed(merged(table, here, roles), formulas), project.names)
     table = replace(table, notes=(*second_file.lacking_notes(first, roles), *table.notes))
     analysis = _analysed(table, replace(roles, group=None) if project.per_group else roles)
     if roles.label_scores:  # it may not judge them all

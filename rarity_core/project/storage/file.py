@@ -15,14 +15,15 @@ import pyarrow as pa
 
 from rarity_core.data import limits
 from rarity_core.data.samples import samples
-from rarity_core.frozen.mapping import FileMapping
+from rarity_core.frozen.mapping import NO_MAPPING, FileMapping
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.messages import InputError, Note, counted, quoted
 from rarity_core.project.data_file import DataFile, ExtractedFile, sample_file
 from rarity_core.project.description import Project, Source
+from rarity_core.project.frozen_rules import frozen_rules
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data import next_file
-from rarity_core.project.other_data.next_file import DATA_DIFFER, NO_MAPPING
+from rarity_core.project.other_data.next_file import DATA_DIFFER
 from rarity_core.project.other_data.next_file import on_other_data as on_other_data
 from rarity_core.project.other_data.testing import pairing_key
 from rarity_core.project.storage import format_1
@@ -30,7 +31,8 @@ from rarity_core.project.storage.extract import Contents, Extract
 from rarity_core.project.storage.held_data import as_saved, held_data
 from rarity_core.project.storage.parquet import from_parquet, to_parquet
 from rarity_core.project.storage.second_extract import shared_rows, with_stated_count
-from rarity_core.project.tables import columns_in_use, own_part
+from rarity_core.project.tables.in_use import columns_in_use
+from rarity_core.project.tables.shaping import own_part
 from rarity_core.version import VERSION
 
 FORMAT_VERSION = 2
@@ -124,7 +126,7 @@ def project_bytes(opened: OpenProject, with_data: bool = True, all_columns: bool
             members[_SHARED_ROWS] = to_parquet(pa.table(dict(shared_rows(opened).items())))
     notices = tuple(note for note in opened.notices if note.code not in _OF_THIS_OPENING)
     description = _Description(
-        _FORMAT, FORMAT_VERSION, VERSION, project, files, tuple(extracts), notices, opened.rules()
+        _FORMAT, FORMAT_VERSION, VERSION, project, files, tuple(extracts), notices, frozen_rules(opened)
     )
     members = {_DESCRIPTION: to_json(description), **members}
     _check_sizes({name: len(content) for name, content in members.items()})
@@ -240,7 +242,7 @@ class SavedProject:
         """A project that was saved without them is frozen now, if it has its data."""
         if self.rules or not (self.has_data and self.project.columns.scores):
             return self.rules
-        return self.open().rules()
+        return frozen_rules(self.open())
 
     def open_on(
         self, name: str, file: DataFile, mapping: FileMapping = NO_MAPPING, choose_again: bool = False

@@ -23,7 +23,7 @@ from rarity_core.project.fits.recipe import Recipe
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.seen import Seen
 from rarity_core.project.saved_cutoffs import Pin, ScoreCutoff
-from rarity_core.project.tables import shaped_table
+from rarity_core.project.tables.shaping import shaped_table
 
 Mark = TypeVar("Mark", ScoreCutoff, Pin)
 

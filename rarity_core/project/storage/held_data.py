@@ -6,6 +6,7 @@ from rarity_core.messages import counted, joined, quoted
 from rarity_core.project.data_file import DataFile, ExtractedFile
 from rarity_core.project.description import Source
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.trying import is_second_unlabelled
 from rarity_core.project.storage.extract import CellOptions, Contents, Extract
 from rarity_core.project.storage.used_columns import Use, used_columns
 
@@ -74,7 +75,7 @@ def as_saved(opened: OpenProject, all_columns: bool) -> OpenProject:
     With all its columns it stays, since one of them may yet be named as its label.
     """
     project = opened.project
-    if all_columns or not project.second_file or (project.columns.scores and not opened.is_second_unlabelled):
+    if all_columns or not project.second_file or (project.columns.scores and not is_second_unlabelled(opened)):
         return opened
     saved = opened.copy()
     saved.remove_second_file()

@@ -8,12 +8,11 @@ import pandas as pd
 from rarity_core.data import limits
 from rarity_core.data.reading.parts.packing import packed_folder
 from rarity_core.data.scores import Roles
-from rarity_core.frozen.mapping import FileMapping
+from rarity_core.frozen.mapping import NO_MAPPING, FileMapping
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.data_file import DataFile, FrameFile
 from rarity_core.project.description import Project, Source
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.other_data.next_file import NO_MAPPING
 from rarity_core.project.storage.file import SUFFIX, SavedProject, is_project, read_project
 
 Data = pd.DataFrame | Path

@@ -9,6 +9,7 @@ from rarity_core.project.description import Project
 from rarity_core.project.edits import with_value
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data import second_file, testing
+from rarity_core.project.other_data.trying import second_analysis
 
 
 def with_stated_count(opened: OpenProject) -> Project:
@@ -26,7 +27,7 @@ def with_stated_count(opened: OpenProject) -> Project:
 def found_group(opened: OpenProject) -> list[str]:
     """The column of IDs that repeat in the second file, if that was recognised and is no choice."""
     with suppress(InputError):  # the test cannot be made yet
-        analysis, _ = opened.second_analysis(opened.analysis().roles)
+        analysis, _ = second_analysis(opened, opened.analysis().roles)
         return [analysis.roles.group] if analysis.roles.group else []
     return []
 

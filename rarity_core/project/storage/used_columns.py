@@ -12,7 +12,6 @@ from rarity_core.data.rows import split
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import LeftOut, Table, folded
 from rarity_core.messages import InputError
-from rarity_core.project import tables
 from rarity_core.project.description import Project, Source
 from rarity_core.project.fits.recipe import Recipe, comparison_recipe
 from rarity_core.project.open_project import OpenProject
@@ -20,6 +19,8 @@ from rarity_core.project.other_data import second_file
 from rarity_core.project.screening import is_screened
 from rarity_core.project.storage.extract import CellOptions
 from rarity_core.project.storage.second_extract import found_group, with_stated_count
+from rarity_core.project.tables.in_use import terms_in_use
+from rarity_core.project.tables.shaping import joined_part, own_part, shaped_table, unshaped_table
 
 # Every other text in a project is taken for a column's name. So a new choice keeps its column without a word here.
 _NAME_NO_COLUMN = """
@@ -92,7 +93,7 @@ def _add_source(uses: Uses, opened: OpenProject, source: Source, names: set[str]
     """`names` are those of the joined and stacked table. `dropped` is None unless they include a comparison's."""
     if source.classes and not source.classes.are_counts:  # its two columns are the whole table
         names = set(named_in(source, "source"))
-    table = tables.unshaped_table(opened.files, source)
+    table = unshaped_table(opened.files, source)
     in_use = _among(table.frame.columns, names)
     named = _among(table.frame.columns, dropped or ())
     if source.classes:  # a stacked column keeps the name that it took to avoid another
@@ -109,8 +110,8 @@ def _add_source(uses: Uses, opened: OpenProject, source: Source, names: set[str]
     if join is None:
         add(source.digest, table, {column: column for column in table.frame.columns})
         return
-    own = tables.own_part(opened.files[source.digest], source, source.reading)
-    other = tables.joined_part(opened.files[join.digest], join, source.reading)
+    own = own_part(opened.files[source.digest], source, source.reading)
+    other = joined_part(opened.files[join.digest], join, source.reading)
     called = {column: joined_name(column, own) for column in other.frame.columns}
     named |= {column for column, name in called.items() if name in in_use}  # "x (joined)" needs the first file's "x"
     add(source.digest, own, {column: column for column in own.frame.columns})
@@ -122,7 +123,7 @@ def _features(opened: OpenProject, recipe: Recipe) -> list[str]:
     roles = recipe.settings.features.roles(recipe.label, recipe.positive)
 
     def find() -> list[str]:
-        table, _ = split(tables.shaped_table(opened.files, recipe.source), recipe.rows)
+        table, _ = split(shaped_table(opened.files, recipe.source), recipe.rows)
         return [name for name, kind in feature_kinds(table, roles).items() if kind in ("number", "category")]
 
     return opened.cache("features", (recipe.source, recipe.rows, roles), find, keep=_MOST_CACHED)
@@ -151,7 +152,7 @@ def _add_second_file(uses: Uses, opened: OpenProject) -> None:
     assert second
     table = second_file.unstacked_table(project, opened.second_data_file())
     first = named_in(replace(project, second_file=None, comparison=None, held_out=()))
-    names = {second_file.column_for(second, project.columns, name) for name in (*first, *tables.terms_in_use(project))}
+    names = {second_file.column_for(second, project.columns, name) for name in (*first, *terms_in_use(project))}
     names.update(named_in(with_stated_count(opened).second_file, "second_file"))
     names.update(found_group(opened))
     _use(uses, second.source.digest, table).columns |= _among(table.frame.columns, names)
@@ -161,7 +162,7 @@ def used_columns(opened: OpenProject) -> Uses:
     """A comparison or a second file that cannot be used as it stands uses nothing."""
     project = opened.project
     uses: Uses = {}
-    names = {*named_in(replace(project, second_file=None)), *tables.terms_in_use(project)}
+    names = {*named_in(replace(project, second_file=None)), *terms_in_use(project)}
     if is_screened(project):  # the pick is repeated among all the markers
         with suppress(InputError):
             names.update(opened.screen().markers.names)

@@ -104,8 +104,8 @@ def _flagging_text(result: Evaluation) -> str:
         return f"The positive results were {rules}." if others else f"A positive result was {rules}."
     if not others:
         return "No case was flagged." if first.cut is None else f"A case was flagged when {first.rule}."
-    rules = [f"{score.name} flagging nothing" if score.cut is None else score.rule for score in result.scores]
-    return f"Each score flagged cases by its own rule: {joined(rules, 99)}."
+    each = [f"{score.name} flagging nothing" if score.cut is None else score.rule for score in result.scores]
+    return f"Each score flagged cases by its own rule: {joined(each, 99)}."
 
 
 def _cost_text(result: Evaluation) -> str:

@@ -5,7 +5,6 @@ import math
 import pandas as pd
 
 from rarity_core.evaluation.metric import p_text, percent_text
-from rarity_core.figures.follow_up import side_names
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.messages import Conclusion, joined
 from rarity_core.report.numbers import column_of
@@ -23,7 +22,7 @@ def incidence_section(result: Evaluation) -> Section:
     found = score.follow_up
     assert found
     by = found.study.by
-    named = zip(side_names(score), (found.flagged, found.others), strict=True)
+    named = zip(score.rule_and_opposite, (found.flagged, found.others), strict=True)
     sides = {name: side for name, side in named if side.rows}
     headline = f"The risk of the event {by} was {_risk_text(found.risk)} overall."
     if len(sides) == 2:

@@ -18,7 +18,8 @@ from rarity_core.report import tables
 from rarity_core.report.numbers import common_decimals, fixed_estimate
 from rarity_core.report.prose.citations import cite
 from rarity_core.report.sections.section import Drawing, Section, Wording
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
 
 _NOUNS = {"share_flagged": "case", "sensitivity": "positive", "fpr": "negative", "ppv": "flagged case"}
 _NAMES_IN_THE_LITERATURE = (

@@ -9,8 +9,9 @@ from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import Conclusion, counted
 from rarity_core.report.numbers import fixed_estimate
 from rarity_core.report.sections.section import Drawing, Section
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.readers import study_size
+from rarity_core.results.score_result import ScoreResult
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go

@@ -10,7 +10,8 @@ from rarity_core.inference.thresholds.across_runs import BEST_THRESHOLD, AcrossR
 from rarity_core.messages import Conclusion, counted, joined
 from rarity_core.report import tables
 from rarity_core.report.sections.section import Section
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
 
 _MOST_LISTED = 30  # runs; the JSON has them all
 _LONGEST_THRESHOLD = 10  # characters. A run's own is only described, and never applied, so a longer one is rounded

@@ -9,7 +9,9 @@ from rarity_core.project.description import ReportSettings
 from rarity_core.report import tables
 from rarity_core.report.prose.segments import segment_methods
 from rarity_core.report.sections.section import Section, Wording
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
+from rarity_core.results.segments import SegmentResult
 
 
 def _column(result: Evaluation) -> str:
@@ -26,7 +28,7 @@ def _threshold_text(score: ScoreResult, threshold: float | None) -> str:
 
 def segment_table(result: Evaluation, score: ScoreResult) -> pd.DataFrame:
     """The last row is the total. It has no PPV under an assumed prevalence, since the segments are at their own."""
-    lines = [*score.segments, score]
+    lines: list[SegmentResult | ScoreResult] = [*score.segments, score]
     is_pooled = score.point.is_by_segment
     thresholds = [
         _threshold_text(score, each.threshold) + (" (shared)" if is_pooled and each.is_shared else "")

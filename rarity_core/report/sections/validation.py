@@ -19,7 +19,8 @@ from rarity_core.project.other_data.seen import TEST_SEEN, seen_text
 from rarity_core.report import tables
 from rarity_core.report.sections.section import Section, Wording
 from rarity_core.report.sizes import set_names, sizes_text, with_sizes
-from rarity_core.results.evaluation import Evaluation, ScoreResult
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.score_result import ScoreResult
 
 _OF_SMALL_SUBGROUPS = "Small subgroups can hide a real difference."
 _DIFFERENCES = ("auc", "sensitivity", "specificity")

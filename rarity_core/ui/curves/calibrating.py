@@ -5,6 +5,7 @@ import streamlit as st
 from rarity_core.data.terms import MappingMethod, times_amount_name
 from rarity_core.project.edits import with_calibration, without_calibration
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.trying import with_any_test
 from rarity_core.report.sections.calibrated import calibrated_section
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.parts import text, widgets
@@ -53,7 +54,7 @@ def show_calibrating(opened: OpenProject, result: Evaluation) -> None:
             "A score ranks cases, and a risk says how likely each is to be positive. Calibrating fits a mapping from "
             "one to the other, checks it on cases that it was not fitted on, and adds the risk as another score."
         )
-    for place, found in enumerate(opened.with_any_test(result).mappings):
-        show_section(result, calibrated_section(opened.with_any_test(result), found))
+    for place, found in enumerate(with_any_test(opened, result).mappings):
+        show_section(result, calibrated_section(with_any_test(opened, result), found))
         arguments = (_remove, opened, found.fitted.source)
         st.button("Remove this risk", key=f"remove-risk-{place}", on_click=widgets.attempt, args=arguments)

@@ -5,6 +5,7 @@ import streamlit as st
 from rarity_core.frozen.equations import equation_of
 from rarity_core.project.edits import with_score
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.trying import with_any_test
 from rarity_core.project.risk_models import with_equation, with_stated_risks
 from rarity_core.report.sections import risks
 from rarity_core.results.cautions import not_probability_notes
@@ -41,7 +42,7 @@ def _offer_risks(opened: OpenProject, result: Evaluation) -> None:
 
 
 def _show_calibration(opened: OpenProject, result: Evaluation) -> None:
-    show_section(result, risks.calibration_section(opened.with_any_test(result), risks.known_risks(result)))
+    show_section(result, risks.calibration_section(with_any_test(opened, result), risks.known_risks(result)))
     text.notes(not_probability_notes(result.analysis.rankings))
     if not any(score.scale.risk_out_of for score in result.scores):
         _offer_risks(opened, result)

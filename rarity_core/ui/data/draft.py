@@ -14,12 +14,14 @@ from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.data.segments import FEWEST
 from rarity_core.data.table import ReadOptions, Table
 from rarity_core.messages import InputError
-from rarity_core.project import doubts, tables
+from rarity_core.project import doubts
 from rarity_core.project.classes import with_one_threshold
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Features, Project, ReportSettings, Source
 from rarity_core.project.edits import with_both_edits, with_class_columns, with_comparison, with_times_amount
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.tables.in_use import derived_names
+from rarity_core.project.tables.shaping import own_part, unshaped_table
 from rarity_core.ui.data.proposing import EXCLUSIVE_ROLES, NO_COLUMNS, Proposer, without_follow_up
 
 
@@ -99,12 +101,12 @@ class Draft:
     def unstacked(self, reading: ReadOptions | None = None) -> Table:
         """With the files' own columns."""
         source = replace(self.source, reading=reading or self.source.reading)
-        return tables.unshaped_table(self.opened.files, source)
+        return unshaped_table(self.opened.files, source)
 
     def own_table(self) -> Table:
         """Of the first file alone."""
         if self.source.join:
-            return tables.own_part(self.opened.file, self.source, self.source.reading)
+            return own_part(self.opened.file, self.source, self.source.reading)
         return self.opened.file.table(self.source)
 
     def furthest_table(self) -> Table | None:
@@ -132,7 +134,7 @@ class Draft:
             return table
 
     def score_options(self) -> list[str]:
-        names = [*self.opened.all_rows().frame.columns, *tables.derived_names(self.opened.project)]
+        names = [*self.opened.all_rows().frame.columns, *derived_names(self.opened.project)]
         return [name for name in dict.fromkeys(names) if name != self.columns.label]
 
     def set_reading(self, reading: ReadOptions) -> None:

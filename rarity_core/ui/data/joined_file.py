@@ -10,7 +10,7 @@ from rarity_core.data.hints import likely_id, shared_columns
 from rarity_core.messages import InputError, listed, quoted
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Join
-from rarity_core.project.tables import joined_part
+from rarity_core.project.tables.shaping import joined_part
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.parts import text, widgets
 

@@ -10,7 +10,7 @@ from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.data.table import folded
 from rarity_core.evaluation.proposal import first_roles, propose_roles
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.tables import derived_names
+from rarity_core.project.tables.in_use import derived_names
 
 NO_COLUMNS = Roles("", ())
 EXCLUSIVE_ROLES = tuple(role for role in OPTIONAL_ROLES if role != "amount")  # only the amount can also be a score

@@ -7,13 +7,14 @@ from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.labels import classes_of, require_two
 from rarity_core.data.table import NotNumbersError
 from rarity_core.frozen.file import is_rule, read_rule
-from rarity_core.frozen.mapping import FileMapping
+from rarity_core.frozen.mapping import NO_MAPPING, FileMapping
 from rarity_core.messages import quoted
 from rarity_core.project.data_file import DataFile, ExtractedFile
 from rarity_core.project.description import Source
 from rarity_core.project.fits.recipe import comparison_recipe
+from rarity_core.project.frozen_rules import frozen_rules
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.other_data.next_file import NO_MAPPING, CannotFreezeError
+from rarity_core.project.other_data.next_file import CannotFreezeError
 from rarity_core.project.other_data.second_file import present_positive
 from rarity_core.project.storage.file import (
     SavedProject,
@@ -182,7 +183,7 @@ def apply_choices_of(space: Workspace, earlier: OpenProject) -> None:
     draft = space.draft()
     had_results = earlier.has_comparisons and bool(earlier.comparisons.finished)
     files = list(earlier.files.values())
-    rules = earlier.rules()
+    rules = frozen_rules(earlier)
     moved = on_other_data(earlier.project, files, draft.source.name, draft.opened.file, had_results, rules=rules)
     _has_questions(moved)  # refuses choices that do not fit
     space.begin(Draft(moved, has_rule=True))

@@ -82,7 +82,7 @@ def _other_scores(test: Evaluation) -> list[str]:
     table = test.analysis.data.table
     roles = test.analysis.roles
     taken = {test.scores[0].column, roles.label, *(getattr(roles, role) for role in OPTIONAL_ROLES)}
-    return [name for name in table.frame.select_dtypes("number") if name not in taken]
+    return [name for name in table.frame.select_dtypes("number").columns if name not in taken]
 
 
 def _choose_rival(opened: OpenProject, test: Evaluation) -> None:

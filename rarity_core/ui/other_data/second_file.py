@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from rarity_core.data.classes.rows import MAX_CLASSES
+from rarity_core.data.classes.matching import MAX_CLASSES
 from rarity_core.data.doubts.doubt import OpenDoubtsError
 from rarity_core.data.labels import classes_of
 from rarity_core.data.segments import MAX_VALUES

@@ -14,7 +14,8 @@ from rarity_core.project.doubts import give_answer
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.next_file import frozen_on
 from rarity_core.project.other_data.second_doubts import for_second, require_answers_to_apply
-from rarity_core.project.tables import columns_in_use
+from rarity_core.project.other_data.trying import is_second_unlabelled, with_second_file
+from rarity_core.project.tables.in_use import columns_in_use
 from rarity_core.ui import shell
 from rarity_core.ui.other_data import second_file
 from rarity_core.ui.other_data.decisions import show_decisions
@@ -71,7 +72,7 @@ def _show_labelled(opened: OpenProject, table: Table) -> None:
         with boxes:
             second_file.match_classes(opened, table)
         second_file.match_names(opened, table, rule)
-        result = opened.with_second_file(opened.whole_evaluation())
+        result = with_second_file(opened, opened.whole_evaluation())
     except OpenDoubtsError:
         raise
     except InputError as error:  # rows that cannot test the rule can still be given decisions
@@ -100,7 +101,7 @@ def _show_rows(opened: OpenProject, table: Table) -> None:
         found = opened.comparisons.open_scores(opened.project).source_of(held_out)
         assert found
         show_scored_rows(opened, table, found, found.result.fitted_by_key[held_out.method])
-    elif opened.is_second_unlabelled:
+    elif is_second_unlabelled(opened):
         _show_unlabelled(opened, table)
     else:
         _show_labelled(opened, table)

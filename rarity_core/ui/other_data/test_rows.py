@@ -11,6 +11,7 @@ from rarity_core.evaluation.classes.choice import OBJECTIVES
 from rarity_core.project.doubts import give_answer
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.second_doubts import without_answers_on_test
+from rarity_core.project.other_data.trying import with_its_test
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.other_data.tested import show_tested
 from rarity_core.ui.parts import text
@@ -27,7 +28,7 @@ def _hold_out(opened: OpenProject, conditions: tuple[Condition, ...]) -> None:
     trial.project = without_answers_on_test(trial.project)
     if conditions:
         with suppress(OpenDoubtsError):  # they are asked in place of the result
-            trial.with_test(trial.evaluation_of_first())
+            with_its_test(trial, trial.evaluation_of_first())
     opened.project = trial.project
     opened.cache = trial.cache
 
@@ -61,7 +62,7 @@ def show_test_rows(opened: OpenProject) -> None:
     if not conditions:
         return
     try:
-        result = opened.with_test(opened.whole_evaluation())
+        result = with_its_test(opened, opened.whole_evaluation())
     except OpenDoubtsError as error:
         ask(error.doubts, partial(give_answer, opened))
         return

@@ -5,6 +5,7 @@ import streamlit as st
 from rarity_core.inference.thresholds.operating_point import Cutoff
 from rarity_core.project.description import CHECKLISTS
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.trying import has_test
 from rarity_core.project.storage.held_data import can_hold_more
 from rarity_core.ui.data.source import project_title
 from rarity_core.ui.parts import text, widgets
@@ -61,7 +62,7 @@ def _further_parts(opened: OpenProject) -> None:
     test = "The result on the test rows" if project.rows.test_where else "The test on the second file"
     is_single = not opened.point().is_by_segment
     parts = (
-        ("with_second_file", test, opened.has_test),
+        ("with_second_file", test, has_test(opened)),
         (
             "with_stability",
             "Whether the cut-off will hold, by bootstrap",

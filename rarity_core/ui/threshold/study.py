@@ -38,6 +38,9 @@ def show_study(space: Workspace, opened: OpenProject, view: StudyView) -> Messag
         st.session_state["study message"] = message
         return True
 
+    def on_message() -> None:
+        receive()
+
     data = view.payload(replace(opened.whole_evaluation(), project=opened.project), False) | {
         "serial": space.views.get(f"serial-{key}", 0),
         "message": st.session_state.pop("panel refusal", ""),
@@ -47,7 +50,7 @@ def show_study(space: Workspace, opened: OpenProject, view: StudyView) -> Messag
         f"rarity_{name}", js=bundle.hosted(view.module, "inStreamlit"), css=bundle.styles(), isolate_styles=False
     )
     with st.container(key="panel"):
-        component(key=key, data=data, on_message_change=receive)
+        component(key=key, data=data, on_message_change=on_message)
     if receive():  # the first message on a new connection comes without a callback
         st.rerun()
     taken: Message = st.session_state.pop("study message", {})

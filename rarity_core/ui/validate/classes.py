@@ -1,6 +1,7 @@
 """The Validate page for many classes or for stages."""
 
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.trying import has_test
 from rarity_core.report.sections.classes import class_answer, class_table, noun_of, totals_table
 from rarity_core.ui.other_data.tab import TITLE, show_other_data
 from rarity_core.ui.parts import text, widgets
@@ -26,7 +27,7 @@ def _show_expected(opened: OpenProject) -> None:
 
 def show_class_validation(opened: OpenProject) -> None:
     views = {"Will it hold?": lambda: _show_expected(opened), TITLE: lambda: show_other_data(opened)}
-    widgets.tabs("validate", views, TITLE if opened.has_test or opened.project.second_file else None)
+    widgets.tabs("validate", views, TITLE if has_test(opened) or opened.project.second_file else None)
     text.caption(
         f"The decision comes from the Threshold page. Intervals are at {opened.project.decision.intervals.percent}. "
         'For subgroups, periods and sample sizes, choose "One class against the rest" on the Data page.'

@@ -6,6 +6,7 @@ from rarity_core.figures import checks as figures
 from rarity_core.inference.thresholds.guarantee import can_be_guaranteed, guarantee_answer
 from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPoint
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.trying import has_test, with_any_test
 from rarity_core.report import tables
 from rarity_core.report.sections import runs, validation
 from rarity_core.report.sections.screen import pick_sentences
@@ -141,8 +142,8 @@ def show_expectation(opened: OpenProject) -> None:
     """For the Threshold page: one line, and the way to the Validate page."""
     point = opened.point()
     line = ""
-    if point.cut is not None and opened.has_test:
-        line = validation.tested_line(opened.with_any_test(opened.evaluation_of_first()))
+    if point.cut is not None and has_test(opened):
+        line = validation.tested_line(with_any_test(opened, opened.evaluation_of_first()))
     line = line or _how_expected(point, is_corrected=opened.expected() is not None)
     with st.container(horizontal=True, vertical_alignment="center", key="expectation"):
         text.plain(line)

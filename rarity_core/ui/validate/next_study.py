@@ -7,6 +7,7 @@ import streamlit as st
 
 from rarity_core.project.description import NextStudy
 from rarity_core.project.open_project import OpenProject
+from rarity_core.project.other_data.trying import with_any_test
 from rarity_core.report.sections.validation import expected_figures, rival_figures, sample_size_section
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.sections import offer_for_report, show_section
@@ -22,7 +23,7 @@ _GOALS = {
 def show_next_study(opened: OpenProject) -> None:
     study = opened.project.checks.next_study
     has_rival = study.goal in ("paired", "unpaired")
-    result = opened.with_any_test(opened.evaluation() if has_rival else opened.evaluation_of_first())
+    result = with_any_test(opened, opened.evaluation() if has_rival else opened.evaluation_of_first())
     figures = expected_figures(result) | (rival_figures(result) if has_rival else {})
 
     def number(label: str, name: str, least: float, **more: Any) -> None:

@@ -1,0 +1,1 @@
+"""From a project's files to the table that is analysed, and to its test rows."""
