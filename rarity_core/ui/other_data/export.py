@@ -10,6 +10,7 @@ from rarity_core.frozen.export.sql import rule_sql
 from rarity_core.frozen.file import rule_json
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.messages import InputError
+from rarity_core.project.frozen_rules import frozen_rule
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui.parts import text, widgets
 
@@ -19,7 +20,7 @@ _MOST_SHOWN = 50_000  # characters
 
 
 def rule_in_view(opened: OpenProject) -> DecisionRule:
-    return opened.cache("rule in view", (opened.analysis(), opened.project), opened.rule)
+    return opened.cache("rule in view", (opened.analysis(), opened.project), lambda: frozen_rule(opened))
 
 
 def _offer_text(name: str, content: str, language: str | None) -> None:
