@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from rarity_core.data.units import Units, sums_by
+from rarity_core.data.design.units import Units, sums_by
 from rarity_core.evaluation.sweep import Counts
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.tests.gaps import Gap, Rate, gap_of, rates_of

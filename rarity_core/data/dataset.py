@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rarity_core.data import limits
 from rarity_core.data.columns import is_date, kind_of
-from rarity_core.data.copies import find_copies
+from rarity_core.data.design.copies import find_copies
 from rarity_core.data.labels import Labels, Positive, classes_of, labels_of
 from rarity_core.data.table import Table, folded, needs_original
 from rarity_core.data.time.dates import Times, times_for_folds

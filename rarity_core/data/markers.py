@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from rarity_core.data import limits
 from rarity_core.data.columns import is_identifier
+from rarity_core.data.design.units import Floats, Units
 from rarity_core.data.labels import labels_of
 from rarity_core.data.row_extras import row_extras
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles, counts_of, with_real_names
 from rarity_core.data.table import Table
-from rarity_core.data.units import Floats, Units
 from rarity_core.messages import InputError, Note, counted, listed
 
 MANY_MARKERS = 50  # from here on, a file is offered for a screen

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.data.units import Units
+from rarity_core.data.design.units import Units
 
 _FEWEST_DIGITS = 4
 LONGEST_OWN = 12  # characters; a file's own number with no more than these is shown as it is

@@ -6,17 +6,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.design.runs import Runs
+from rarity_core.data.design.units import Audited, Units, times_listed
 from rarity_core.data.follow_up.clock import TimeUnit
 from rarity_core.data.follow_up.cohort import Followed
 from rarity_core.data.follow_up.outcomes import FollowUp
 from rarity_core.data.labels import Labels, Positive
-from rarity_core.data.readers import in_each_class, reading_weights
-from rarity_core.data.runs import Runs
+from rarity_core.data.readers.study import in_each_class, reading_weights
 from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.segments import FEWEST, Cut, Segments, SegmentThresholds
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import Times
-from rarity_core.data.units import Audited, Units, times_listed
 from rarity_core.messages import InputError, Note, quoted
 
 MAX_TOTAL_COUNT = 10**15  # whole numbers are exact in a float up to about 9e15

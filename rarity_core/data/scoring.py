@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from rarity_core.data.audit import review_of, with_audit_weights
+from rarity_core.data.design.audit import review_of, with_audit_weights
+from rarity_core.data.design.runs import runs_of
+from rarity_core.data.design.units import Audited
 from rarity_core.data.follow_up.outcomes import FollowUp, follow_up_of
 from rarity_core.data.labels import Labels, labels_of, score_values, with_reading_notes
-from rarity_core.data.readers import as_read
+from rarity_core.data.readers.study import as_read
 from rarity_core.data.row_extras import RowExtras, row_extras
-from rarity_core.data.runs import runs_of
 from rarity_core.data.scale import Computed
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles, ScoredTable, Scores, counts_of, with_real_names
 from rarity_core.data.segments import segments_of
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import times_of
-from rarity_core.data.units import Audited
 from rarity_core.messages import InputError, listed, quoted
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from rarity_core.data.design.units import Units
 from rarity_core.data.doubts import workbooks
 from rarity_core.data.doubts.checks import doubts_about_cells
 from rarity_core.data.doubts.doubt import Doubt, OpenDoubtsError
@@ -20,7 +21,6 @@ from rarity_core.data.reading.pieces.piece import Piece
 from rarity_core.data.row_extras import group_codes
 from rarity_core.data.scores import Roles, counts_of
 from rarity_core.data.table import ReadOptions, Table, folded, name_among
-from rarity_core.data.units import Units
 from rarity_core.deployment.decisions import Counting, Decisions
 from rarity_core.deployment.drift import Tally, drift_of
 from rarity_core.deployment.writing import Added, writer_for

@@ -11,8 +11,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from rarity_core.data.design.units import Units, sums_by
 from rarity_core.data.scores import Scores
-from rarity_core.data.units import Units, sums_by
 from rarity_core.evaluation.metric import percent_text
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.frozen.decisions import EachLabel

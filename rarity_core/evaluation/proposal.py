@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from rarity_core.data.columns import is_date, is_identifier, is_named_as_id, whole_numbers, words
-from rarity_core.data.counts import likely_count
+from rarity_core.data.design.counts import likely_count
+from rarity_core.data.design.runs import named_as_runs
 from rarity_core.data.doubts.follow_up import time_columns
 from rarity_core.data.hints import could_be_label, likely_amount, likely_date, likely_weight, named_class_columns
 from rarity_core.data.labels import MAX_CLASSES, Positive, classes_of, labels_of
 from rarity_core.data.orders import proposed_order, words_among_numbers
-from rarity_core.data.runs import named_as_runs
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles, counts_of
 from rarity_core.data.table import Table
 from rarity_core.evaluation.analysis import analyse

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from rarity_core.data.design.units import sums_by
 from rarity_core.data.scores import Scores
 from rarity_core.data.segments import NO_SEGMENT, Cut, SegmentThresholds
 from rarity_core.data.table import name_among
-from rarity_core.data.units import sums_by
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.classes.choice import OBJECTIVES, ClassChoice
 from rarity_core.evaluation.classes.deciders import ABSTAINED, Decider, StageCutoffs

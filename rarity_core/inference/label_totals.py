@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rarity_core.data.design.units import Units
 from rarity_core.data.row_extras import RowExtras
 from rarity_core.data.scores import Scores
-from rarity_core.data.units import Units
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.intervals.settings import Intervals

@@ -11,7 +11,7 @@ from rarity_core.comparison.judge import Judge
 from rarity_core.data.dataset import FeatureRoles
 from rarity_core.data.labels import Positive
 from rarity_core.data.markers import ScreenSettings
-from rarity_core.data.reader_layouts import Readings
+from rarity_core.data.readers.layouts import Readings
 from rarity_core.data.reshaping import ClassColumns
 from rarity_core.data.rows import PerGroup, RowChoices
 from rarity_core.data.scores import Roles

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rarity_core.data.reader_layouts import Readings, Wide, by_reader_and_case, made_columns, modality_names
+from rarity_core.data.readers.layouts import Readings, Wide, by_reader_and_case, made_columns, modality_names
 from rarity_core.data.table import Table, folded
 from rarity_core.messages import InputError
 from rarity_core.project.description import Project

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from rarity_core.data.classes.rows import ClassRows, Codes
+from rarity_core.data.design.units import Floats
 from rarity_core.data.scale import plain_number
 from rarity_core.data.table import Table
-from rarity_core.data.units import Floats
 from rarity_core.evaluation.classes.choice import OBJECTIVES, ClassChoice
 from rarity_core.evaluation.classes.coverage import coverage_curve
 from rarity_core.evaluation.classes.deciders import ABSTAINED, Decider, HighestScore, StageCutoffs

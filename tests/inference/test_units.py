@@ -11,7 +11,7 @@ from scipy.stats import beta, binomtest, chi2, multivariate_hypergeom
 from benchmarks.coverage import false_alarms, fitted_models
 from benchmarks.coverage.grid import rows_of
 from benchmarks.coverage.studies import Marker, Setting
-from rarity_core.data.units import Units
+from rarity_core.data.design.units import Units
 from rarity_core.inference.thresholds.guarantee import Guarantee, Promises, guarantee_answer
 from tests.study.studies import evaluated, lesions, patients
 

@@ -8,8 +8,8 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 from sklearn.pipeline import Pipeline
 
-from rarity_core.data.copies import patterns_of
 from rarity_core.data.dataset import Dataset
+from rarity_core.data.design.copies import patterns_of
 from rarity_core.estimators.shared.base import Matrix, Target
 from rarity_core.estimators.shared.long_tables import QuickNeighbours
 from rarity_core.evaluation.sweep import Rows

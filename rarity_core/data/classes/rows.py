@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from rarity_core.cache import Cache
 from rarity_core.data.classes.matching import MAX_CLASSES, MAX_STAGES
+from rarity_core.data.design.units import Floats, Units, sums_by
 from rarity_core.data.labels import Classes, identity
 from rarity_core.data.scores import Roles, ScoredTable, Scores
-from rarity_core.data.units import Floats, Units, sums_by
 from rarity_core.messages import InputError, Note, counted, listed, quoted
 
 Codes = NDArray[np.intp]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.data.copies import find_copies
+from rarity_core.data.design.copies import find_copies
 from rarity_core.data.doubts.doubt import Answer, Doubt
 from rarity_core.data.doubts.in_use import InUse
 from rarity_core.messages import quoted

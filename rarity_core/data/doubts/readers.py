@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rarity_core.data.doubts.doubt import Answer, Doubt, Edit
 from rarity_core.data.doubts.in_use import InUse
-from rarity_core.data.reader_hints import case_column, is_read_by_several, modality_column, reader_column
+from rarity_core.data.readers.hints import case_column, is_read_by_several, modality_column, reader_column
 from rarity_core.messages import quoted
 
 READERS = "reader_study"

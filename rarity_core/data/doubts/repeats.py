@@ -8,10 +8,10 @@ import pandas as pd
 
 from rarity_core.data.columns import is_named_as_id, whole_numbers, words
 from rarity_core.data.conditions import Condition
+from rarity_core.data.design.runs import REPEAT
 from rarity_core.data.doubts.doubt import Answer, Doubt
 from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.labels import classes_of
-from rarity_core.data.runs import REPEAT
 from rarity_core.messages import InputError, counted, joined, listed, quoted
 
 REPEATED_IDS = "repeated_ids"

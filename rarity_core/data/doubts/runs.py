@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from rarity_core.data.columns import words
+from rarity_core.data.design.runs import FOLD, lists_cases_again, named_as_runs, repeats_of, run_codes
 from rarity_core.data.doubts.doubt import Answer, Doubt
 from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.doubts.repeats import keep_only, repeated_ids, repeats_the_labels, stacked_predictions
 from rarity_core.data.reading.cells import as_text
 from rarity_core.data.row_extras import group_codes
-from rarity_core.data.runs import FOLD, lists_cases_again, named_as_runs, repeats_of, run_codes
 from rarity_core.messages import counted, joined, quoted
 
 RUNS = "repeated_runs"

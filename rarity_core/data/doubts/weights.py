@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from rarity_core.data.audit import Review, review_of
 from rarity_core.data.columns import words
-from rarity_core.data.counts import crossed_counts, is_plain_count, likely_count
+from rarity_core.data.design.audit import Review, review_of
+from rarity_core.data.design.counts import crossed_counts, is_plain_count, likely_count
 from rarity_core.data.doubts.doubt import Answer, Doubt, Edit
 from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.hints import likely_class_columns, likely_weight

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rarity_core.data.classes.rows import ClassRows, Codes
-from rarity_core.data.units import Floats, sums_by
+from rarity_core.data.design.units import Floats, sums_by
 
 MOST_SCORES = 600_000  # rows times classes, in a search for weights
 _MIXER = np.uint64(0x9E3779B97F4A7C15)

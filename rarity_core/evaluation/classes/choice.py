@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rarity_core.data.classes.rows import ClassRows
-from rarity_core.data.units import Floats
+from rarity_core.data.design.units import Floats
 from rarity_core.messages import InputError, quoted
 
 OBJECTIVES = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rarity_core.data.classes.rows import ClassRows
-from rarity_core.data.units import Floats, sums_by
+from rarity_core.data.design.units import Floats, sums_by
 from rarity_core.evaluation.classes.deciders import HighestScore
 
 

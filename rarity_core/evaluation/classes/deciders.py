@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rarity_core.data.classes.rows import Codes
-from rarity_core.data.units import Floats
+from rarity_core.data.design.units import Floats
 
 ABSTAINED = -1
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from rarity_core.data.classes.rows import ClassRows
-from rarity_core.data.units import Floats
+from rarity_core.data.design.units import Floats
 from rarity_core.evaluation.classes.cases import cases_of
 from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.classes.deciders import Decider, HighestScore, StageCutoffs

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rarity_core.data.classes.rows import Codes
-from rarity_core.data.units import Floats, sums_by
+from rarity_core.data.design.units import Floats, sums_by
 from rarity_core.evaluation.classes.deciders import StageCutoffs
 from rarity_core.evaluation.classes.table import share
 from rarity_core.messages import InputError

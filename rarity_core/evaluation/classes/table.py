@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from rarity_core.data.classes.rows import ClassRows, Codes
-from rarity_core.data.units import Floats, sums_by
+from rarity_core.data.design.units import Floats, sums_by
 
 
 def cells_of(truth: Codes, decided: Codes, size: int) -> Codes:

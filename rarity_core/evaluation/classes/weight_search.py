@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rarity_core.data.classes.rows import Codes
-from rarity_core.data.units import Floats, sums_by
+from rarity_core.data.design.units import Floats, sums_by
 from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.classes.deciders import HighestScore
 from rarity_core.evaluation.classes.table import share, table_of, total_figures

@@ -6,8 +6,8 @@ from math import factorial
 import numpy as np
 
 from rarity_core.data.classes.rows import ClassRows
+from rarity_core.data.design.units import Floats, sums_by
 from rarity_core.data.scores import Scores
-from rarity_core.data.units import Floats, sums_by
 from rarity_core.evaluation.classes.table import share
 from rarity_core.evaluation.sweep import sweep_of
 from rarity_core.inference.classes.bounded import Bounded

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from rarity_core.data.classes.rows import ClassRows, Codes
-from rarity_core.data.units import Floats, Mask, Units
+from rarity_core.data.design.units import Floats, Mask, Units
 from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.classes.deciders import ABSTAINED
 from rarity_core.evaluation.classes.table import cells_of, class_figures, share, table_of, total_figures

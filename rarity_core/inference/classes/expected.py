@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.data.classes.rows import ClassRows
-from rarity_core.data.units import Floats
+from rarity_core.data.design.units import Floats
 from rarity_core.evaluation.classes.cases import Cases, cases_of
 from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.classes.picking import decider_of, picked

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarity_core.data.units import Units
+from rarity_core.data.design.units import Units
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.inference.intervals.settings import Intervals
 

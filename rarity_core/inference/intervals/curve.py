@@ -2,7 +2,7 @@
 
 Resampling rows only changes how many of each class fall between two bends of the curve. So one multinomial draw for
 each class gives the same distribution, at a cost that follows the number of positives and not that of the rows.
-With groups or weights, whole units are drawn instead (`data/units.py`).
+With groups or weights, whole units are drawn instead (`data/design/units.py`).
 """
 
 from collections.abc import Iterator

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.design.units import Units
 from rarity_core.data.scores import Scores
-from rarity_core.data.units import Units
 from rarity_core.evaluation.sweep import Floats, Rows, Sweep
 
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.design.units import sums_by
 from rarity_core.data.scores import Scores
-from rarity_core.data.units import sums_by
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.sweep import Floats, Rows
 from rarity_core.inference.intervals.cells import Cells, Share, correlation_of

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.cache import Cache
+from rarity_core.data.design.units import Units
 from rarity_core.data.scores import Scores
-from rarity_core.data.units import Units
 from rarity_core.evaluation.sweep import Floats, Rows, Sweep, sweep_of
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.intervals.score_intervals import Auc

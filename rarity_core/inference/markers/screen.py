@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from rarity_core.cache import Cache
+from rarity_core.data.design.units import Units
 from rarity_core.data.markers import Markers
-from rarity_core.data.units import Units
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.inference.intervals.estimate import Estimate, json_number
 from rarity_core.inference.intervals.score_intervals import Auc

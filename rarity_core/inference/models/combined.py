@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from rarity_core.cache import Cache
 from rarity_core.data import limits
-from rarity_core.data.audit import with_audit_weights
+from rarity_core.data.design.audit import with_audit_weights
+from rarity_core.data.design.runs import repeats_of
 from rarity_core.data.follow_up.outcomes import follow_up_of
 from rarity_core.data.labels import labels_of
 from rarity_core.data.row_extras import row_extras
-from rarity_core.data.runs import repeats_of
 from rarity_core.data.scale import LeftOut
 from rarity_core.data.scores import Roles, Scores, counts_of
 from rarity_core.data.table import Table, folded

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rarity_core.data.units import Units
+from rarity_core.data.design.units import Units
 from rarity_core.evaluation.sweep import Floats
 
 _MOST_STEPS = 30

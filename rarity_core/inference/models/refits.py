@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from rarity_core.data.design.units import sums_by
 from rarity_core.data.scores import Scores
-from rarity_core.data.units import sums_by
 from rarity_core.evaluation.sweep import Floats, Sweep, sweep_of
 from rarity_core.inference.intervals.curve import MOST_BENDS, bends
 

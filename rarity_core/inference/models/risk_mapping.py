@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.data.units import sums_by
+from rarity_core.data.design.units import sums_by
 from rarity_core.evaluation.sweep import Floats
 from rarity_core.inference.models.logistic import fit_logistic, risks_of
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.design.units import Units
 from rarity_core.data.scores import Scores
-from rarity_core.data.units import Units
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.sweep import Floats, Rows, Sweep, sweep_of
 from rarity_core.inference.intervals.auc_difference import AucDifference, auc_difference

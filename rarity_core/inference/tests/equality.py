@@ -11,8 +11,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.design.units import Mask, Units, sums_by
 from rarity_core.data.scores import Scores
-from rarity_core.data.units import Mask, Units, sums_by
 from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.inference.tests.delong import auc_of_sweep, row_placements
 from rarity_core.inference.tests.p_values import f_p, sign_test_p

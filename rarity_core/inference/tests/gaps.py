@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.data.units import Units
+from rarity_core.data.design.units import Units
 from rarity_core.evaluation.sweep import Counts, Floats, Rows
 from rarity_core.inference.intervals.cells import Cells, Share, correlation_of
 from rarity_core.inference.intervals.estimate import Estimate

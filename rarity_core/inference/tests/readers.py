@@ -12,8 +12,8 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.readers.two_way import hillis_df
 from rarity_core.data.scores import Scores
-from rarity_core.data.two_way import hillis_df
 from rarity_core.evaluation.areas import partial_auc
 from rarity_core.evaluation.sweep import Floats, sweep_of
 from rarity_core.inference.intervals import influence

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rarity_core.data.runs import Runs
+from rarity_core.data.design.runs import Runs
 from rarity_core.data.scores import Scores
 from rarity_core.data.segments import Cut
 from rarity_core.evaluation.metric import Assumptions

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rarity_core.data.units import Units
+from rarity_core.data.design.units import Units
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import number_text, percent_text
 from rarity_core.evaluation.sweep import Floats, Rows, Sweep

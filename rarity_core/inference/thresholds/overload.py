@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.design.units import sums_by
 from rarity_core.data.segments import Cut
-from rarity_core.data.units import sums_by
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.capacity import ROUNDING, Capacity, Workload
 from rarity_core.evaluation.sweep import Floats, money_of

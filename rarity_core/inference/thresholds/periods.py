@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.design.units import sums_by
 from rarity_core.data.scores import Scores
 from rarity_core.data.segments import Cut
 from rarity_core.data.time.calendars import Calendar
-from rarity_core.data.units import sums_by
 from rarity_core.evaluation.capacity import Workload
 from rarity_core.evaluation.sweep import Counts, Floats, money_of, priced
 from rarity_core.inference.intervals.estimate import json_number

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from rarity_core.data.classes.rows import ClassRows, Codes
-from rarity_core.data.units import Floats, sums_by
+from rarity_core.data.design.units import Floats, sums_by
 from rarity_core.evaluation.classes.deciders import HighestScore, StageCutoffs
 
 _FEWEST_STOPS = 31

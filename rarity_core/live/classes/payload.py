@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rarity_core.data.classes.rows import ClassRows
-from rarity_core.data.units import Floats
+from rarity_core.data.design.units import Floats
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.classes.choice import OBJECTIVES
 from rarity_core.evaluation.classes.deciders import HighestScore, StageCutoffs

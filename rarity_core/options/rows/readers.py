@@ -1,6 +1,6 @@
 """The rows of the table for reader studies, and for a margin of non-inferiority."""
 
-from rarity_core.data.reader_layouts import Wide
+from rarity_core.data.readers.layouts import Wide
 from rarity_core.evaluation.metric_names import metric_key
 from rarity_core.messages import InputError
 from rarity_core.options import kinds

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rarity_core.data import limits
 from rarity_core.data.joining import joined_table
-from rarity_core.data.reader_layouts import Readings, by_reader_and_case
+from rarity_core.data.readers.layouts import Readings, by_reader_and_case
 from rarity_core.data.reshaping import stacked
 from rarity_core.data.table import ReadOptions, Table, folded
 from rarity_core.messages import InputError, quoted

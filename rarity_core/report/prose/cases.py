@@ -1,7 +1,7 @@
 """Which cases were analysed, and how their columns were read."""
 
-from rarity_core.data.audit import review_of
 from rarity_core.data.conditions import Condition
+from rarity_core.data.design.audit import review_of
 from rarity_core.data.table import Table
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import counted, joined, quoted

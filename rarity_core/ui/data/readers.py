@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from rarity_core.data.reader_hints import shares_a_scale, wide_readings
-from rarity_core.data.reader_layouts import Wide
+from rarity_core.data.readers.hints import shares_a_scale, wide_readings
+from rarity_core.data.readers.layouts import Wide
 from rarity_core.messages import joined, quoted
 from rarity_core.project.reader_study import with_modality_column, with_wide_readings, without_layout
 from rarity_core.ui.data.draft import Draft

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 
 from rarity_core.data.columns import words
-from rarity_core.data.reader_layouts import Wide, pieces_of
-from rarity_core.data.readers import MOST_READERS
+from rarity_core.data.readers.layouts import Wide, pieces_of
+from rarity_core.data.readers.study import MOST_READERS
 from rarity_core.data.table import Table
 
 _PERSON = (

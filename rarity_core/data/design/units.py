@@ -11,9 +11,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from rarity_core.data.bootstrap import Bootstrap, bootstrap_of
+from rarity_core.data.design.bootstrap import Bootstrap, bootstrap_of
 from rarity_core.data.follow_up.cohort import Followed
-from rarity_core.data.two_way import TwoWay, two_way
+from rarity_core.data.readers.two_way import TwoWay, two_way
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rarity_core.data.readers import reading_codes
+from rarity_core.data.readers.study import reading_codes
 from rarity_core.data.reading.cells import as_text
 from rarity_core.data.table import NotNumbersError, Table, folded, unused_name
 from rarity_core.messages import InputError, Note, counted, listed, quoted

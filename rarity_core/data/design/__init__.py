@@ -1,0 +1,1 @@
+"""How the rows were sampled: what is independent, what it weighs, and how it is drawn again."""

@@ -1,0 +1,1 @@
+"""Reader studies: their layouts, their rows and their variance."""
