@@ -72,6 +72,11 @@ def counted(number: SupportsFloat, noun: str) -> str:
     return f"{float(number):,.0f} {noun}{'' if number == 1 else 's'}"
 
 
+def conflict(first: str, second: str) -> InputError:
+    """The refusal of two choices that cannot be used together. `first` starts the sentence."""
+    return InputError(f"{first} cannot go with {second}. Leave out one of the two.")
+
+
 def check_seed(seed: int) -> None:
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"The seed must be from 0 to {MAX_SEED:,}.", {"seed": 0})

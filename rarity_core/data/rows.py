@@ -13,7 +13,7 @@ from rarity_core.data.row_extras import group_codes
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import Exclusion, Table
 from rarity_core.data.time.dates import times_of
-from rarity_core.messages import InputError, Note, counted, quoted
+from rarity_core.messages import InputError, Note, conflict, counted, quoted
 
 PerGroup = Literal["highest", "mean"]
 
@@ -100,7 +100,7 @@ def one_row_each(table: Table, roles: Roles, summarised: list[str], summary: Per
     """
     assert roles.group
     if roles.time:
-        raise InputError("Follow-up time cannot go with merging each group into one row. Leave out one of the two.")
+        raise conflict("Follow-up time", "merging each group into one row")
     if roles.count:
         raise InputError("Rows that have counts cannot be merged into one for each group. Leave out one of the two.")
     labels = labels_of(table, roles.label, roles.positive)

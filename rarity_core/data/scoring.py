@@ -16,7 +16,7 @@ from rarity_core.data.scores import OPTIONAL_ROLES, Roles, ScoredTable, Scores, 
 from rarity_core.data.segments import segments_of
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import times_of
-from rarity_core.messages import InputError, listed, quoted
+from rarity_core.messages import InputError, conflict, listed, quoted
 
 
 def usable_scores(
@@ -85,7 +85,7 @@ def check_roles(table: Table, roles: Roles) -> None:
     studies = {"follow-up time": roles.time, "readers": roles.reader, "an audit": roles.audit}
     for study, given in (studies | {"a decision among several classes": roles.decides_classes}).items():
         if roles.segment and given:
-            raise InputError(f"A threshold for each segment cannot go with {study}. Leave out one of the two.")
+            raise conflict("A threshold for each segment", study)
     for name in filter(None, (roles.count, roles.weight, roles.amount)):
         if any(note.code == "limits_ranked" for note in table.notes_on([name])):
             raise InputError(

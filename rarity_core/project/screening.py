@@ -17,7 +17,7 @@ from rarity_core.data.terms import MOST_TERMS, Coding, Combination, Term
 from rarity_core.inference.markers.picked import Picked
 from rarity_core.inference.markers.screen import Screen
 from rarity_core.inference.models.combined import Model
-from rarity_core.messages import InputError, Note, quoted
+from rarity_core.messages import InputError, Note, conflict, quoted
 from rarity_core.project.description import MAX_SCORES, Project
 from rarity_core.project.edits import with_values
 
@@ -59,7 +59,7 @@ def not_markers(project: Project) -> tuple[str, ...]:
 def screen_of(table: Table, project: Project, cache: Cache) -> Screen:
     """`table` holds the rows that choices are made on, and no computed score."""
     if obstacle := obstacle_to_screen(project):
-        raise InputError(f"A screen of markers cannot go with {obstacle}. Leave out one of the two.")
+        raise conflict("A screen of markers", obstacle)
     roles = replace(project.columns, scores=(), lower=())
     skip = not_markers(project)
     labels = labels_of(table, roles.label, roles.positive)

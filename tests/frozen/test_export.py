@@ -13,7 +13,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import rarity_core as rl
-from rarity_core.frozen.export.forms import forms_of
+from rarity_core.frozen.export.sentence import rule_sentence
+from rarity_core.frozen.export.sql import rule_sql
+from rarity_core.frozen.file import rule_json
 
 FLAGS = ("--label", "y", "--positive", "ill", "--score", "crp", "--threshold", 2)
 
@@ -45,9 +47,8 @@ def test_the_command_writes_each_form(data, rarity, tmp_path):
     assert (status, "Exported the rule crp ≥ 2" in aside) == (0, True)
     rule = rl.load_rule("rule.json")
     assert rule.predict(data).tolist() == np.where(data["crp"] >= 2, "ill", "well").tolist()
-    forms = forms_of(rule.rule)
-    assert [(tmp_path / form.file_name).read_bytes() for form in forms] == [form.content for form in forms]
-    assert len(forms) == 3
+    written = [(tmp_path / f"rule.{ending}").read_bytes().decode() for ending in ("json", "sql", "txt")]
+    assert written == [rule_json(rule.rule), rule_sql(rule.rule), rule_sentence(rule.rule)]
 
 
 def test_another_ending_is_refused_before_the_file_is_read(data, rarity):
@@ -68,7 +69,8 @@ def test_a_rule_that_merges_rows_has_no_sql(data, tmp_path):
     with pytest.raises(rl.InputError, match='merges the rows of each "patient"'):
         rule_of(data, export=["rule.json", "rule.sql"], **merging)
     assert not (tmp_path / "rule.json").exists()
-    assert [form.file_name for form in forms_of(rule_of(data, **merging).rule)] == ["rule.json", "rule.txt"]
+    rule_of(data, export=["rule.json", "rule.txt"], **merging)
+    assert sorted(path.name for path in tmp_path.glob("rule.*")) == ["rule.json", "rule.txt"]
 
 
 def test_the_sentence_has_the_unit_the_direction_the_gaps_and_the_data(data):

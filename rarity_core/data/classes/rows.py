@@ -11,7 +11,7 @@ from rarity_core.data.classes.matching import MAX_CLASSES, MAX_STAGES
 from rarity_core.data.design.units import Floats, Units, sums_by
 from rarity_core.data.labels import Classes, identity
 from rarity_core.data.scores import Roles, ScoredTable, Scores
-from rarity_core.messages import InputError, Note, counted, listed, quoted
+from rarity_core.messages import InputError, Note, conflict, counted, listed, quoted
 
 Codes = NDArray[np.intp]
 _CANNOT_GO_WITH = {
@@ -80,7 +80,7 @@ def check_class_roles(roles: Roles) -> None:
     what = "Ordered stages" if roles.stages else "A score for each class"
     for role, words in _CANNOT_GO_WITH.items():
         if getattr(roles, role):
-            raise InputError(f"{what} cannot go with {words}. Leave out one of the two.")
+            raise conflict(what, words)
     names = roles.stages or [name for name, _ in roles.class_scores]
     if roles.stages and not 3 <= len(names) <= MAX_STAGES:
         raise InputError(f"Name from 3 to {MAX_STAGES} stages, not {len(names):,}. Two need only one threshold.")

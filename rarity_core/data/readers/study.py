@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rarity_core.data.labels import Labels
 from rarity_core.data.reading.cells import as_text
 from rarity_core.data.table import Table
-from rarity_core.messages import InputError, Note, counted, quoted
+from rarity_core.messages import InputError, Note, conflict, counted, quoted
 
 if TYPE_CHECKING:
     from rarity_core.data.scores import Roles, Scores
@@ -139,7 +139,7 @@ def as_read(table: Table, roles: "Roles", labels: Labels, scores: tuple["Scores"
     assert roles.reader
     for role, what in _BARRED.items():
         if getattr(roles, role):
-            raise InputError(f"A reader study cannot go with {what}. Leave out one of the two.")
+            raise conflict("A reader study", what)
     readers = readers_of(table, roles.reader, roles.group, labels)
     found = []
     for each in scores:

@@ -1,8 +1,6 @@
 """The files that a rule can be exported as."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from rarity_core.files import check_outputs, write_file
@@ -12,37 +10,7 @@ from rarity_core.frozen.file import rule_json
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.messages import InputError, quoted
 
-_BY_ENDING: dict[str, tuple[str, str, Callable[[DecisionRule], str]]] = {
-    ".json": ("Rule file", "application/json", rule_json),
-    ".sql": ("SQL", "application/sql", rule_sql),
-    ".txt": ("Text for a protocol", "text/plain", rule_sentence),
-}
-
-
-@dataclass(frozen=True)
-class Form:
-    title: str
-    file_name: str
-    mime: str
-    text: str
-
-    @property
-    def content(self) -> bytes:
-        return self.text.encode()
-
-
-def _form(rule: DecisionRule, ending: str) -> Form:
-    title, mime, written = _BY_ENDING[ending]
-    return Form(title, f"rule{ending}", mime, written(rule))
-
-
-def forms_of(rule: DecisionRule) -> list[Form]:
-    """Without SQL if no expression can hold the rule. `rule_sql` then says why."""
-    forms = []
-    for ending in _BY_ENDING:
-        with suppress(InputError):
-            forms.append(_form(rule, ending))
-    return forms
+_BY_ENDING: dict[str, Callable[[DecisionRule], str]] = {".json": rule_json, ".sql": rule_sql, ".txt": rule_sentence}
 
 
 def check_ending(path: Path) -> None:
@@ -57,5 +25,6 @@ def export_rule(rule: DecisionRule, *paths: Path) -> None:
     for path in paths:
         check_ending(path)
     check_outputs(paths, ())
-    for path, form in [(path, _form(rule, path.suffix.lower())) for path in paths]:
-        write_file(path, form.content)
+    texts = [_BY_ENDING[path.suffix.lower()](rule) for path in paths]
+    for path, text in zip(paths, texts, strict=True):
+        write_file(path, text.encode())

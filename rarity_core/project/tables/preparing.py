@@ -24,7 +24,7 @@ from rarity_core.inference.markers.screen import Screen
 from rarity_core.inference.models.calibrated import Calibrated, calibrate
 from rarity_core.inference.models.combined import Model, fit_model
 from rarity_core.inference.models.refits import Fit
-from rarity_core.messages import InputError, quoted
+from rarity_core.messages import InputError, conflict, quoted
 from rarity_core.project.description import MAX_SCORES, Project
 from rarity_core.project.screening import is_screened, screen_of, with_picks
 from rarity_core.project.tables.in_use import (
@@ -166,7 +166,7 @@ def prepare(whole: Table, project: Project, roles: Roles, cache: Cache) -> Prepa
     if not (screen or test or project.per_group or derived_names(project)):
         return Prepared(table, None, ())
     if roles.reader and (combinations_in_use(project) or calibrations_in_use(project)):
-        raise InputError("A reader study cannot go with a combined or a calibrated score. Leave out one of the two.")
+        raise conflict("A reader study", "a combined or a calibrated score")
     roles = with_real_names(table, roles)
     if test:
         test = merged(test, project, roles)

@@ -1,5 +1,5 @@
 // The line under the threshold's: the horizon in words, its slider, and how many have had the event by then.
-import { field, html, setAttributes, setText } from "../shared/dom.js";
+import { field, followsPointer, html, setAttributes, setText } from "../shared/dom.js";
 import { countText, typedNumber } from "../shared/format.js";
 import { classLead } from "../shared/job.js";
 
@@ -39,23 +39,9 @@ function stopsOf({ least, most, unit }) {
 
 /** Lets a pointer or a key move the horizon. `timeAt(x, box)` turns a place in `surface` into a time. */
 export function movesHorizon(surface, store, timeAt) {
-  let box = null;
   const moveNear = (time) => store.moveHorizon(stopsOf(store.data.follow_up).stop(time));
-  const follow = (event) => box && moveNear(timeAt(event.clientX - box.left, box));
+  followsPointer(surface, store, (x, y, box) => moveNear(timeAt(x, box)));
   setAttributes(surface, {
-    onpointerdown(event) {
-      if (event.button !== 0) return;
-      box = surface.getBoundingClientRect();
-      surface.setPointerCapture(event.pointerId);
-      store.dragging = true;
-      follow(event);
-    },
-    onpointermove: follow,
-    onlostpointercapture() {
-      box = null;
-      store.dragging = false;
-      store.commit();
-    },
     onkeydown(event) {
       const steps = { ...KEY_STEPS, Home: -Infinity, End: Infinity }[event.key];
       if (!steps) return;

@@ -28,10 +28,10 @@ export function setText(node, text) {
   else node.textContent = text;
 }
 
-/** Lets a mouse, pen or finger move the threshold. `rowAt(x, y, box)` turns a place in `surface` into a row. */
-export function draggable(surface, store, rowAt) {
+/** Lets a mouse, pen or finger drag in `surface`. `move(x, y, box)` gets each place, and the store commits at the end. */
+export function followsPointer(surface, store, move) {
   let box = null;
-  const follow = (event) => box && store.moveTo(rowAt(event.clientX - box.left, event.clientY - box.top, box));
+  const follow = (event) => box && move(event.clientX - box.left, event.clientY - box.top, box);
   setAttributes(surface, {
     onpointerdown(event) {
       if (event.button !== 0) return;
@@ -46,6 +46,13 @@ export function draggable(surface, store, rowAt) {
       store.dragging = false;
       store.commit();
     },
+  });
+}
+
+/** Lets a pointer or a key move the threshold. `rowAt(x, y, box)` turns a place in `surface` into a row. */
+export function draggable(surface, store, rowAt) {
+  followsPointer(surface, store, (x, y, box) => store.moveTo(rowAt(x, y, box)));
+  setAttributes(surface, {
     onkeydown: (event) => store.press(event.key, event.shiftKey) && event.preventDefault(),
   });
 }

@@ -1,8 +1,8 @@
-// A study's view as a Streamlit component and as a Jupyter widget. `mount` is described in live/study_view.py.
+// A live view as a Streamlit component and as a Jupyter widget. `mount` is described in live/study_view.py.
 import { notebookFrame } from "./notebook_frame.js";
 
 /** A download button gives up the focus while it works, and the dialog around it then no longer hears Escape. */
-export function closeDialogOnEscape(event) {
+function closeDialogOnEscape(event) {
   if (event.key === "Escape" && event.target === document.body)
     document.querySelector('[role="dialog"] button[aria-label="Close"]')?.click();
 }
@@ -14,7 +14,8 @@ export function inStreamlit(mount) {
     const send = (message) => setStateValue("message", structuredClone(message));
     if (views.has(parentElement)) views.get(parentElement).receive(data);
     else views.set(parentElement, mount(parentElement, data, send));
-    history.replaceState(history.state, "", location.pathname); // a sample's link cannot hold a study's choices
+    // Unlike st.query_params, this adds no history entry for each drag. A study has no query, since no link can hold it.
+    history.replaceState(history.state, "", location.pathname + (data.query ? `?${data.query}` : ""));
     document.addEventListener("keydown", closeDialogOnEscape);
     return () => {
       document.removeEventListener("keydown", closeDialogOnEscape);
