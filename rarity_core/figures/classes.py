@@ -8,23 +8,17 @@ from rarity_core.evaluation.classes.deciders import HighestScore, StageCutoffs
 from rarity_core.evaluation.classes.stage_search import mass_by_value
 from rarity_core.evaluation.curves import outline_rows
 from rarity_core.evaluation.sweep import Rows, sweep_of
+from rarity_core.figures.most_drawn import drawn_classes
 from rarity_core.figures.theme import POINT, ROC_AXES, add_guide, literal, new_figure, unit_square
 from rarity_core.inference.classes.areas import against_earlier
 from rarity_core.palette import GUIDE, series_colour
 from rarity_core.results.classes import ClassResult
 
-MOST_CURVES = 8
 _MOST_POINTS = 1_000
 
 
 def _thinned(count: int) -> Rows:
     return np.unique(np.linspace(0, count - 1, min(count, _MOST_POINTS)).round().astype(np.intp))
-
-
-def drawn_classes(found: ClassResult) -> list[int]:
-    """Those with a curve or, of many, those with the lowest AUCs."""
-    aucs = {code: each["auc"].value for code, each in enumerate(found.of_classes) if each["auc"].is_defined}
-    return sorted(aucs if found.rows_used.are_stages else sorted(aucs, key=aucs.__getitem__)[:MOST_CURVES])
 
 
 def class_roc(found: ClassResult) -> go.Figure:

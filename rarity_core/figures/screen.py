@@ -3,12 +3,12 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from rarity_core.figures.most_drawn import MOST_DOTS
 from rarity_core.figures.theme import literal, new_figure
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.markers.screen import DISCOVERY_RATE, Screen
 from rarity_core.palette import GUIDE, OUTCOMES
 
-MOST_DOTS = 2_000  # of each kind
 _SMALLEST_P = 1e-300
 
 

@@ -2,7 +2,7 @@
 
 from rarity_core.evaluation.classes.cases import MOST_SCORES, cases_of
 from rarity_core.evaluation.classes.choice import OBJECTIVES
-from rarity_core.figures.classes import drawn_classes
+from rarity_core.figures.most_drawn import drawn_classes
 from rarity_core.inference.classes.expected import FOLDS, repeats_for, stand_in
 from rarity_core.messages import counted, joined
 from rarity_core.report.prose import cases

@@ -1,14 +1,12 @@
 """How far subgroups lie apart in the share flagged, sensitivity, the false-positive rate and PPV."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from rarity_core.evaluation.metric import number_text, percent_text, total_text
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.figures.gaps import gap_figure
-from rarity_core.figures.scores import colour_of
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.tests.gaps import FEWEST, SHARES, Gap, Rate
 from rarity_core.inference.tests.subgroups import Subgroups
@@ -20,6 +18,9 @@ from rarity_core.report.prose.citations import cite
 from rarity_core.report.sections.section import Drawing, Section, Wording
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.score_result import ScoreResult
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 _NOUNS = {"share_flagged": "case", "sensitivity": "positive", "fpr": "negative", "ppv": "flagged case"}
 _NAMES_IN_THE_LITERATURE = (
@@ -145,7 +146,10 @@ def _own_answer(result: Evaluation, found: Subgroups) -> Conclusion:
     return Conclusion(f"With {found.score}, the subgroups of {found.column} differ in {rates}.", " ".join(sentences))
 
 
-def gap_chart(result: Evaluation, place: int = 0) -> go.Figure:
+def gap_chart(result: Evaluation, place: int = 0) -> "go.Figure":
+    from rarity_core.figures.gaps import gap_figure  # loads Plotly
+    from rarity_core.figures.scores import colour_of
+
     ranking, score = result.ranked[place]
     assert score.subgroups
     titles = {key: rate_title(key, result) for key in SHARES}

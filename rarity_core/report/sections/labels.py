@@ -1,11 +1,11 @@
 """The sections of a study of many labels: the totals, one table of the labels, and the same for any test."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from rarity_core.evaluation.metric import number_text, total_text
-from rarity_core.figures.labels import label_curves
 from rarity_core.inference.label_totals import MULTIPLE, MULTIPLES
 from rarity_core.inference.thresholds.optimism import RESAMPLES
 from rarity_core.messages import Conclusion, counted, joined, quoted
@@ -13,6 +13,9 @@ from rarity_core.report.prose.citations import cite
 from rarity_core.report.sections.section import Drawing, Section
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.labels import FIGURES, LabelResults, fewer_notes
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 AVERAGES = "Macro is the mean over the labels. Micro comes from their counts added up, so common labels count for more."
 _EXPECTED = "The expected F1 is that in new cases. The expected totals are corrected further, as errors add up."
@@ -100,9 +103,15 @@ def _methods(result: Evaluation, labels: LabelResults) -> tuple[str, ...]:
     return tuple(paragraphs)
 
 
+def _curves(result: Evaluation) -> "go.Figure":
+    from rarity_core.figures.labels import label_curves  # loads Plotly
+
+    return label_curves(result)
+
+
 def curves_drawing(result: Evaluation) -> Drawing:
     caption = f"The ROC curves of the {counted(len(result.scores), 'label')}, each with a point at its threshold."
-    return Drawing(partial(label_curves, result), caption)
+    return Drawing(partial(_curves, result), caption)
 
 
 def label_answer(result: Evaluation) -> Conclusion:

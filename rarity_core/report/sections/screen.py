@@ -1,9 +1,11 @@
 """A screen of markers, and many scores in one ranked table."""
 
+from typing import TYPE_CHECKING
+
 import pandas as pd
 
 from rarity_core.evaluation.metric import number_text, p_text, total_text
-from rarity_core.figures.screen import MOST_DOTS, volcano
+from rarity_core.figures.most_drawn import MOST_DOTS
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.markers.expected import picked_of
 from rarity_core.inference.markers.screen import Screen
@@ -15,6 +17,9 @@ from rarity_core.report.prose.screen import pick_text, screen_text
 from rarity_core.report.sections.section import Drawing, Section
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.screened import ranked_answer, screen_answer
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 MOST_LISTED = 20
 
@@ -75,6 +80,12 @@ def screen_section(result: Evaluation, screen: Screen) -> Section:
     if len(screen) > MOST_DOTS // 2:
         caption += " Where the dots overlap, only some are drawn."
     whose = f"The first {MOST_LISTED} of the {len(screen):,}" if len(screen) > MOST_LISTED else "The screened"
+
+    def figure() -> "go.Figure":
+        from rarity_core.figures.screen import volcano  # loads Plotly
+
+        return volcano(screen, intervals)
+
     return Section(
         "screen",
         "The screen of markers",
@@ -82,7 +93,7 @@ def screen_section(result: Evaluation, screen: Screen) -> Section:
         (marker_table(screen, intervals),),
         caption=marker_caption(screen),
         table_titles=(f"{whose} markers, by AUC",),
-        drawings=(Drawing(lambda: volcano(screen, intervals), caption),),
+        drawings=(Drawing(figure, caption),),
         methods=tuple(filter(None, (screen_text(result, screen), pick_text(result, screen)))),
         covers=("predictor_selection",),
     )

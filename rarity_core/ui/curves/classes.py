@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from rarity_core.figures.classes import class_roc, coverage_figure, drawn_classes, stage_figure
+from rarity_core.figures.classes import class_roc, coverage_figure, stage_figure
+from rarity_core.figures.most_drawn import drawn_classes
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.sections.classes import class_sections
 from rarity_core.results.classes import ClassResult
