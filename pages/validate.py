@@ -19,7 +19,7 @@ shell.guard()
 opened = workspace().scored()
 require_answers(opened)
 show_scored_heading(opened)
-choose_label_in_view(opened)
+choose_label_in_view(opened, but=TITLE)
 if opened.analysis().classes:
     show_class_validation(opened)
     raise PageEnded

@@ -85,7 +85,8 @@ class Drift:
         if not self.drifted and abs(self.flagged.now - self.flagged.before) >= _WIDE_GAP:
             return f"The rows are too few to tell drift from chance: {flagged}"
         if not self.drifted:
-            return f"No drift was found: {flagged}" if math.isfinite(self.flagged.now) else ""
+            lead = "No drift was found for any label. The nearest to it" if self.label else "No drift was found"
+            return f"{lead}: {flagged}" if math.isfinite(self.flagged.now) else ""
         sentences = (
             (self.scores, f"The scores have drifted: {against(self.scores, f'are at or below {self.scores.score}')}"),
             (self.flagged, f"{share} drifted: {flagged}"),

@@ -58,12 +58,12 @@ KINDS = {
     "test": FigureKind(
         "First result and test",
         "The ROC curve of {}",
-        "The dots mark that one threshold.",
+        "The dots mark the same decision in both.",
     ),
     "subgroups": FigureKind(
         "Subgroups",
         "The ROC curve of {} in each subgroup",
-        "The symbols mark the one threshold, and the bars the intervals of its sensitivity and specificity.",
+        "The symbols mark the decision in each, and the bars the intervals of its sensitivity and specificity.",
     ),
     "segments": FigureKind(
         "Segments",

@@ -107,7 +107,7 @@ def test_a_crossing_keeps_each_column_alone_and_has_its_refusals():
     assert found.table().share_flagged.to_dict() == pytest.approx(shares.to_dict())
     assert found.alone[0].gaps == gaps(frame)
     result = evaluated(frame, threshold=0.5, subgroup="sex", crossed_with="centre")
-    assert "By sex alone, the subgroups differ in sensitivity." in gap_section(result).answer.detail
+    assert gap_section(result).answer.detail.endswith("By sex alone, the subgroups differ in sensitivity.")
     for first, second, words in (("sex", "SEX", "itself"), ("ward", "centre", "75 pairs"), (None, "sex", "first")):
         with pytest.raises(InputError, match=words):
             evaluated(frame, subgroup=first, crossed_with=second)

@@ -36,6 +36,6 @@ def test_curves_and_validate_name_the_chosen_label(dashboard):
     assert "p_law has an AUC" in visitor.answers[0]
     for tab in ("Will it hold?", "Test on other data", "Subgroups", "Sample size"):
         visitor.go_to("validate", validate=tab)
-        assert "about the label law alone" in visitor.text and not visitor.errors
+        assert 'law alone, except under "Test on other data"' in visitor.text and not visitor.errors
     visitor.go_to("report")
     assert visitor.answers[0].startswith("Over 3 labels, macro F1")

@@ -18,8 +18,9 @@ class Tile:
 
     @property
     def title(self) -> str:
+        """Of a pool of more than two, the page lists the members in a note."""
         members = self.part.members
-        return self.part.name if len(members) <= 2 else f"{len(members)} together: {self.part.name}"
+        return self.part.name if len(members) <= 2 else f"{members[0]} and {len(members) - 1} more"
 
     def threshold(self, cut: Cut) -> float | None:
         return cut.of(self.part.members[0]) if isinstance(cut, SegmentThresholds) else cut

@@ -121,7 +121,7 @@ def gap_answer(result: Evaluation, found: Subgroups) -> Conclusion:
     sentences = [answer.detail]
     for each in found.alone:
         if clear := [rate_phrase(key, result) for key, gap in each.gaps.items() if gap.is_clear]:
-            sentences.insert(-1, f"By {each.column} alone, the subgroups differ in {joined(clear)}.")
+            sentences.append(f"By {each.column} alone, the subgroups differ in {joined(clear)}.")
     return Conclusion(answer.headline, " ".join(sentences))
 
 

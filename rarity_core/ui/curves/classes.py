@@ -1,5 +1,7 @@
 """The Curves page for many classes or for stages."""
 
+import math
+
 import pandas as pd
 
 from rarity_core.figures.classes import class_roc, coverage_figure, stage_figure
@@ -22,7 +24,8 @@ def _show_answer(found: ClassResult) -> None:
     elif totals["vus"].is_defined:
         text.answer(
             f"The volume under the surface is {totals['vus'].text()}.",
-            "It is the chance that the score puts one case from each stage in the right order.",
+            "It is the chance that the score puts one case from each stage in the right order. "
+            f"A useless score gives 1 in {math.factorial(len(found.names)):,}.",
         )
     else:
         text.answer("The volume under the surface needs cases of every stage.")

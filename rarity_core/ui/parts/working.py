@@ -39,3 +39,22 @@ def showing_progress() -> Iterator[None]:
     finally:
         watcher.reset(token)
         line.empty()
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """For work after a page is drawn and in use. It can be ended in the same way, but shows no line over the page."""
+    line = st.empty()
+    next_update = 0.0
+
+    def yield_to_visitor(_: str) -> None:
+        nonlocal next_update
+        if (now := time.monotonic()) >= next_update:
+            next_update = now + _SECONDS_BETWEEN
+            line.empty()
+
+    token = watcher.set(yield_to_visitor)
+    try:
+        yield
+    finally:
+        watcher.reset(token)

@@ -17,6 +17,7 @@ from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui import shell
 from rarity_core.ui.other_data.export import offer_export
 from rarity_core.ui.parts import downloads, text
+from rarity_core.ui.parts.working import quietly
 from rarity_core.ui.session.workspace import Workspace
 from rarity_core.ui.threshold.cell_rows import MOST_LISTED
 from rarity_core.ui.threshold.study import show_study
@@ -68,5 +69,6 @@ def show_classes(space: Workspace, opened: OpenProject, view: StudyView) -> None
     if "cell" in message:
         _show_rows(opened, *message["cell"])
     elif classes.awaits_folds:
-        _ = classes.expected
+        with quietly():
+            _ = classes.expected
         st.rerun()

@@ -25,8 +25,8 @@ def show_labels(space: Workspace, opened: OpenProject) -> None:
         show_cell_rows(opened, message["cell"])
 
 
-def choose_label_in_view(opened: OpenProject) -> None:
-    """Nothing, unless there are many labels."""
+def choose_label_in_view(opened: OpenProject, but: str = "") -> None:
+    """Nothing, unless there are many labels. `but` names a part of the page that is about all of them."""
     whole = opened.whole_analysis()
     if not whole.of_labels:
         return
@@ -37,4 +37,6 @@ def choose_label_in_view(opened: OpenProject) -> None:
         st.selectbox(
             "Label", list(names), format_func=names.__getitem__, width=240, label_visibility="collapsed", **keywords
         )
-        text.caption(f"This page is about the label {names[column]} alone. The totals are on the Threshold page.")
+        exception = f', except under "{but}"' if but else ""
+        about = f"This page is about the label {names[column]} alone{exception}."
+        text.caption(f"{about} The totals are on the Threshold page.")

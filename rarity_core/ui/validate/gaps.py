@@ -29,7 +29,10 @@ def _offer_segments(opened: OpenProject, result: Evaluation, key: str) -> None:
     found, column = result.scores[0].subgroups, result.request.subgroup
     roles = result.analysis.roles
     assert found and column
-    if found.alone or roles.time or roles.audit or roles.decides_classes or result.scores[0].point.frozen_on:
+    if roles.time or roles.audit or roles.decides_classes or result.scores[0].point.frozen_on:
+        return
+    if found.alone:
+        text.plain('To limit the gap with a threshold for each subgroup, split by one column: empty "And by".')
         return
     change = f"This button replaces the present decision with a threshold for each value of {found.column}."
     if roles.segment == column and result.scores[0].point.origin == "rule":
