@@ -37,7 +37,7 @@ def reader_results(ranking: Ranking, threshold: float | None, intervals: Interva
 
 
 def withheld_notes(analysis: Analysis, asks_for_stability: bool) -> list[Note]:
-    if not any(ranking.sweep.of_readers for ranking in analysis.rankings):
+    if not any(ranking.scores.are_readers_random for ranking in analysis.rankings):
         return []
     text = "Average precision and the break-even point are of all readings together, and have no interval."
     if asks_for_stability:
