@@ -18,6 +18,12 @@ def without(value, *keys):
     return [without(each, *keys) for each in value] if isinstance(value, list) else value
 
 
+def without_test(result):
+    """Also without the verdict on each calibration, which rests on the test if there is one."""
+    mappings = {"mappings": without(result["mappings"], "conclusion")} if "mappings" in result else {}
+    return without(result | mappings, "test")
+
+
 def figures(outcome):
     """Every number, without the words on where the rows came from."""
     tables = {key: section["tables"] for key, section in outcome.get("sections", {}).items() if key != "flow"}

@@ -5,20 +5,23 @@ from dataclasses import replace
 import joblib
 import pytest
 
+from rarity_core.comparison import run
 from rarity_core.data.reading import isolated
-from rarity_core.estimators.shared.best_of import BestOf
+from rarity_core.estimators.shared import best_of
+from rarity_core.estimators.shared.tuning import inner_folds
 from rarity_core.methods.learners import LEARNERS
+from rarity_core.project import data_file
 from tests.laws.pairs import RUNS
 from tests.laws.study import Study
 from tests.laws.ways_in import in_python, outcome_bytes
 
 _OUTCOMES = {}
-_FEWER = {"RESAMPLES": 20, "_BATCH": 20, "CHOICES": 20, "DRAWS": 100, "_RESAMPLED_ROWS": 1}
+_FEWER = {"RESAMPLES": 20, "_BATCH": 20, "CHOICES": 20, "DRAWS": 100, "_RESAMPLED_ROWS": 1, "MOST_CUTOFFS": 8}
 _REMEMBERED = {}
 
 
 def _remembering(function):
-    """Most laws read the same workbook and tune on the same rows, which is slow. Equal calls are made once."""
+    """Most laws read the same workbook and fit on the same rows, which is slow. Equal calls are made once."""
 
     def call(*arguments, **keywords):
         key = joblib.hash((function.__qualname__, arguments, keywords))
@@ -31,15 +34,17 @@ def _remembering(function):
 
 @pytest.fixture(autouse=True)
 def quick(tmp_path, monkeypatch, in_process):
-    """No law depends on the number of resamples or of settings to tune, or on how a figure is drawn."""
+    """No law depends on the number of resamples, cut-offs, inner folds or settings to tune, or on how a figure is drawn."""
     monkeypatch.chdir(tmp_path)
     for module in [module for name, module in sys.modules.items() if name.startswith("rarity_core.inference")]:
         for name in _FEWER.keys() & vars(module):
             monkeypatch.setattr(module, name, _FEWER[name])
     for key in ("logistic", "tree"):
         monkeypatch.setitem(LEARNERS, key, replace(LEARNERS[key], grid=LEARNERS[key].grid[-1:]))
-    monkeypatch.setattr(BestOf, "_mean_auc", _remembering(BestOf._mean_auc))
+    monkeypatch.setattr(best_of, "inner_folds", lambda y, folds, *others: inner_folds(y, 2, *others)[-1:])
+    monkeypatch.setattr(run, "fit_fold", _remembering(run.fit_fold))
     monkeypatch.setattr(isolated, "call", _remembering(isolated.call))
+    monkeypatch.setattr(data_file, "read_table", _remembering(data_file.read_table))
     monkeypatch.setattr("rarity_core.report.outputs.report_bytes", outcome_bytes)
     monkeypatch.setattr("rarity_core.ui.data.confirming.start_unless_slow", lambda opened: None)
 

@@ -27,6 +27,7 @@ REFUSED = {
         **dict.fromkeys(product(["count", "cases"], ["weight", "amount", "audit", "per_group"]), "count"),
         **dict.fromkeys(product(["time"], ["count", "audit", "date", "run", "per_group"]), "Follow-up time cannot"),
         ("per_group", "run"): "would merge the runs",
+        ("risk_in_percent", "times_amount"): "An expected loss needs a risk from 0 to 1",
         ("weight", "audit"): "An audit gives the rows their weights",
         **dict.fromkeys(product(["label", "positive", "count"], ["cases"]), "Leave out the"),
         ("all_columns", "without_data"): "not both",

@@ -154,7 +154,7 @@ def _table(command, names, keywords, seed):
         table.loc[:30:2, "site"] = "north"
     if "audit" in names:
         table["outcome"] = table.outcome.where((table.crp > 11.5) | (rows // 2 % 3 == 0))
-    if "censored" in names:
+    if "censored" in names and "confidence_in" not in names:  # a confidence is between two classes
         table["outcome"] = table.outcome.mask(~is_ill & (rows % 9 == 0), "moved")
     if "time_start" in names:
         entered = pd.Timestamp("2015-01-01") + pd.to_timedelta(rows // 5, "D")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.laws.comparing import applies, assert_same, figures, leaves, without
+from tests.laws.comparing import applies, assert_same, figures, leaves, without, without_test
 from tests.laws.study import FOR_A_TEXT_FILE, FOR_A_WORKBOOK, is_hidden, meets_filter
 from tests.laws.ways_in import in_python
 
@@ -142,5 +142,5 @@ def test_changing_the_test_rows_changes_no_choice(study, outcome):
     table.loc[is_test & (table.crp.abs() < 50), "crp"] += 0.505
     found, expected = (figures(each)["result"] for each in (outcome_of(study.changed(table)), outcome))
     # A computed threshold is printed with the digits that flag the same test rows too.
-    assert_same(without(found, "test", "threshold_label"), without(expected, "test", "threshold_label"))
+    assert_same(*(without(without_test(each), "threshold_label") for each in (found, expected)))
     assert study.command == "compare" or found["test"] != expected["test"]

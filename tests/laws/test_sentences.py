@@ -6,7 +6,8 @@ from tests.laws.comparing import applies, leaves, without
 from tests.laws.study import is_hidden, meets_filter
 
 _WHOLE = r"(?<![\d.,])\d+(?:,\d{3})*"
-_SIZE = re.compile(rf"({_WHOLE})(?= of \d| (?:\w+ )?(?:rows?|cases?|positives?|negatives?|alerts?)\b)")
+_NO_COUNT = "(?<!fewer than )(?<!at most )(?<!true positives in )"  # a limit, or the unit of net benefit
+_SIZE = re.compile(rf"{_NO_COUNT}({_WHOLE})(?= of \d| (?:\w+ )?(?:rows?|cases?|positives?|negatives?|alerts?)\b)")
 _ABOUT_OTHER_ROWS = ("sample_size", "guarantee", "money")  # those that a study would need, or the best threshold flags
 
 
@@ -35,10 +36,12 @@ def test_a_section_counts_the_rows_of_its_own_tables_or_of_its_result(study, out
             continue
         known = _sizes(result["test"] if key == "test" else without(result, "test"))
         known |= _numbers(re.findall(_WHOLE, " ".join(leaves(section["tables"]).values())))
+        if diagram := section.get("test_diagram"):
+            known |= _sizes(result["test"]) | _numbers(re.findall(_WHOLE, " ".join(leaves(diagram).values())))
         for sentence in f"{section['answer']} {section['caption']}".split(". "):
             if _numbers(_SIZE.findall(sentence)) - known:
                 strays.append((key, sentence))
-    assert not strays
+    assert not strays, "\n".join(map(str, strays))
 
 
 @applies(lambda command, names: command == "compare")

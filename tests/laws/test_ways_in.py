@@ -7,7 +7,7 @@ from pathlib import Path
 from rarity_core.options.option import Step
 from rarity_core.options.table import options_of
 from rarity_core.project.storage.inputs import read_input
-from tests.laws.comparing import assert_same, figures, without
+from tests.laws.comparing import assert_same, figures, without, without_test
 from tests.laws.study import with_needs
 from tests.laws.ways_in import flags_of, in_dashboard, in_python, of_command_line, python_result
 
@@ -30,7 +30,8 @@ def test_the_command_line_the_reopened_project_and_the_dashboard_agree_with_pyth
     files = {"with_data": study.file, "join": keywords.get("join")} if "without_data" in study.names else {}
     reopened = of_command_line(rarity, command, SAVED, *flags_of(command, files))["result"]
     if files and study.later is not None and "test_where" not in study.names:  # the second file is left out too
-        assert_same(without(reopened, "notes"), without(expected["result"], "notes", "test"))
+        assert "test" not in reopened
+        assert_same(*(without(without_test(each), "notes") for each in (reopened, expected["result"])))
     else:
         assert_same(reopened, expected["result"])
 
@@ -44,7 +45,8 @@ def test_the_printed_command_gives_it_again(study, outcome, rarity):
     if study.later is None or "test_where" in study.names:
         assert_same(found, {key: as_if_on_its_own_file(outcome)[key] for key in found})
         return
-    assert_same(figures(found)["result"], without(figures(outcome)["result"], "test"))
+    assert "test" not in found["result"]
+    assert_same(*(without_test(figures(each)["result"]) for each in (found, outcome)))
     for words in for_second_file:
         assert_same(figures(of_command_line(rarity, *words))["result"], figures(outcome)["result"]["test"])
 
@@ -57,6 +59,7 @@ def test_choices_that_are_added_to_a_saved_project_give_the_same_as_all_at_once(
         "scores",
         "lower",
         "combine",
+        "equation",
         "calibrate",
         "times_amount",
         "confidence_in",

@@ -14,6 +14,7 @@ from rarity_core.parallel.pool import InProcess
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.edits import value_at
 from rarity_core.report.contents import report_of
+from rarity_core.report.sections.flow import flow_boxes
 from rarity_core.ui.data.answers import open_questions
 from rarity_core.ui.data.confirming import confirm_features, confirm_scores
 from rarity_core.ui.data.joined_file import join_file, set_join_id, set_joined_sheet
@@ -21,6 +22,8 @@ from rarity_core.ui.data.uploads import receive
 from rarity_core.ui.session.workspace import Workspace
 
 _REPORT = Path("report.html")
+_COMPUTED = ("combined", "equations", "calibrated", "times_amount")
+_FOLLOW_UP = tuple(f"columns.{name}" for name in ("time", "time_start", "time_unit", "horizon", "censored"))
 
 
 def _section(report, section):
@@ -40,6 +43,8 @@ def outcome_of(report):
     else:
         found["result"] = report.evaluation.to_dict()
         found["sections"] = {section.key: _section(report, section) for section in report.sections}
+        if test := report.evaluation.test:
+            found["sections"]["flow"]["test_diagram"] = asdict(flow_boxes(test))
         found["figure"] = {"kind": report.figure, "columns": report.picture().columns, **asdict(report.settings.style)}
         found["with_times"] = report.settings.with_times
         found["figure"]["metrics"] = report.checks.plotted_metrics
@@ -93,7 +98,7 @@ def _choose_on_data_page(draft, place, project):
         draft.set_role(name, value)
     elif place == "rows.where":
         draft.set_filters(value)
-    elif part == "columns" or place in ("names", "per_group", "times_amount", "combined", "calibrated", "as_is"):
+    elif part == "columns" or place in ("names", "per_group", "as_is", *_COMPUTED):
         draft.opened.set(place, value)
     else:
         return False
@@ -123,7 +128,9 @@ def in_dashboard(command, project, draw):
     places = sorted(place for place in places if place and not place.startswith(done))
     draw.shuffle(places)
     # A computed score is offered once it is made, and a filter once its column can be read.
-    places.sort(key=lambda place: {"combined": -1, "calibrated": -1, "times_amount": -1, "rows.where": 1}.get(place, 0))
+    # Follow-up says who is positive, so it comes before any model.
+    turns = dict.fromkeys(_FOLLOW_UP, -2) | dict.fromkeys(_COMPUTED, -1) | {"rows.where": 1}
+    places.sort(key=lambda place: turns.get(place, 0))
     later = [place for place in places if not _choose_on_data_page(draft, place, project)]
     draft.opened.set("rows.test_where", project.rows.test_where)
     if command == "compare":
