@@ -51,7 +51,11 @@ def _tree(node: ast.expr) -> Tree:
 
 def compute(tree: Tree, values: Mapping[str, Any]) -> Any:
     """The tree's value. 0/0 is NaN and any other number over 0 is infinite, as in JavaScript."""
+    with np.errstate(all="ignore"):
+        return _value(tree, values)
+
+
+def _value(tree: Tree, values: Mapping[str, Any]) -> Any:
     if isinstance(tree, tuple):
-        with np.errstate(all="ignore"):
-            return _OPERATORS[tree[0]](*(compute(operand, values) for operand in tree[1:]))
+        return _OPERATORS[tree[0]](*[_value(operand, values) for operand in tree[1:]])
     return values[tree] if isinstance(tree, str) else tree

@@ -3,12 +3,17 @@
 import math
 
 
-def leaves(value, path=""):
+def leaves(value):
     """Each number and text of an outcome, by its path."""
+    return dict(_walk(value, ""))
+
+
+def _walk(value, path):
     if isinstance(value, dict | list):
-        items = value.items() if isinstance(value, dict) else enumerate(value)
-        return {at: leaf for key, each in items for at, leaf in leaves(each, f"{path}/{key}").items()}
-    return {path: value}
+        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _walk(each, f"{path}/{key}")
+    else:
+        yield path, value
 
 
 def without(value, *keys):
@@ -37,6 +42,8 @@ def _is_same(first, second):
 
 
 def assert_same(found, expected):
+    if found == expected:
+        return
     found, expected = leaves(found), leaves(expected)
     pairs = {path: (found.get(path, "absent"), expected.get(path, "absent")) for path in expected | found}
     different = [f"{path}: {pair[0]!r}, and not {pair[1]!r}" for path, pair in pairs.items() if not _is_same(*pair)]

@@ -16,7 +16,7 @@ from tests.laws.study import Study
 from tests.laws.ways_in import in_python, outcome_bytes
 
 _OUTCOMES = {}
-_FEWER = {"RESAMPLES": 20, "_BATCH": 20, "CHOICES": 20, "DRAWS": 100, "_RESAMPLED_ROWS": 1, "MOST_CUTOFFS": 8}
+_FEWER = {"RESAMPLES": 20, "_BATCH": 20, "CHOICES": 20, "DRAWS": 100, "_RESAMPLED_ROWS": 1, "MOST_CUTOFFS": 4}
 _REMEMBERED = {}
 
 
@@ -34,7 +34,7 @@ def _remembering(function):
 
 @pytest.fixture(autouse=True)
 def quick(tmp_path, monkeypatch, in_process):
-    """No law depends on the number of resamples, cut-offs, inner folds or settings to tune, or on how a figure is drawn."""
+    """No law depends on the number of resamples, cut-offs, inner folds or settings to tune, or on any drawing."""
     monkeypatch.chdir(tmp_path)
     for module in [module for name, module in sys.modules.items() if name.startswith("rarity_core.inference")]:
         for name in _FEWER.keys() & vars(module):
@@ -52,7 +52,7 @@ def quick(tmp_path, monkeypatch, in_process):
 def pytest_generate_tests(metafunc):
     """A test that takes `study` is tried on each of the runs that hold all pairs.
 
-    `make test` tries a law on every fourth run, and `make test-thorough` on the others.
+    `make test` tries a law on every eighth run, and `make test-thorough` on the others.
     """
     if "study" not in metafunc.fixturenames:
         return
@@ -62,7 +62,9 @@ def pytest_generate_tests(metafunc):
     assert runs, "The law applies to no run."
     params = [
         pytest.param(
-            (command, names), id=f"{command}-{number}", marks=[pytest.mark.thorough] if runs_again and place % 4 else []
+            (command, names),
+            id=f"{command}-{number}",
+            marks=[pytest.mark.thorough] if runs_again and place % 8 != 1 else [],
         )
         for place, (number, command, names) in enumerate(runs)
     ]

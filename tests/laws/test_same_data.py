@@ -67,7 +67,7 @@ def test_a_count_equals_repeated_rows(study, outcome):
         "rows",
         "rows_dropped",
         "threshold_label",
-        *(RESAMPLED if {"combine", "group"} & set(study.names) else ()),
+        *(RESAMPLED if {"combine", "calibrate", "group"} & set(study.names) else ()),
     )
     assert_same(*(without(each["result"], *left_out) for each in (outcome_of(rows), outcome)))
 
@@ -116,6 +116,8 @@ def test_negating_a_score_and_its_direction_changes_nothing(study, outcome):
     keywords = {"lower": ["crp", *np.atleast_1d(study.keywords.get("lower", []))]}
     if "threshold" in study.keywords:
         keywords["threshold"] = [-study.keywords["threshold"][0], *study.keywords["threshold"][1:]]
+    if "equation" in study.keywords:
+        keywords["equation"] = study.keywords["equation"].replace("+ 0.2*crp", "- 0.2*crp")
     if "second" in study.keywords:
         keywords["second"] = {"missing_in": "crp=1"}
     negated = in_each_file(
@@ -127,9 +129,13 @@ def test_negating_a_score_and_its_direction_changes_nothing(study, outcome):
         "tied_thresholds",
         "threshold_label",
         "models",
+        "equation",
         *RESAMPLED,
     )  # a model's coefficient changes its sign
     found, expected = (leaves(without(each["result"], *left_out)) for each in (outcome_of(negated), outcome))
+    for lowest in [path for path in found if re.search("/scores/0/runs/spread/best_threshold/min$", path)]:
+        highest = lowest.removesuffix("min") + "max"
+        found[lowest], found[highest] = found[highest], found[lowest]
     assert_same(*({path: _unsigned(path, value) for path, value in each.items()} for each in (found, expected)))
 
 

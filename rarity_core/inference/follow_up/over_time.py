@@ -38,12 +38,16 @@ def _auc_at(cohort: Cohort, lower: bool, intervals: Intervals) -> AucAt:
     return AucAt(cohort.horizon, auc, int(cohort.is_case.sum()), int(cohort.is_event_free.sum()))
 
 
+def _independent_cases(cohort: Cohort) -> int:
+    return int(cohort.is_case.sum()) if cohort.groups is None else len(np.unique(cohort.groups[cohort.is_case]))
+
+
 def _round_horizons(cohort: Cohort) -> list[float]:
     limits = horizon_limits(cohort)
     if limits is None:
         return []
     times = round_times(limits[1], _MOST_HORIZONS).tolist()
-    return [time for time in times if time > 0 and cohort.at_horizon(time).is_case.sum() >= _FEWEST_CASES]
+    return [time for time in times if time > 0 and _independent_cases(cohort.at_horizon(time)) >= _FEWEST_CASES]
 
 
 def auc_over_time(scores: Scores, intervals: Intervals) -> tuple[AucAt, ...]:

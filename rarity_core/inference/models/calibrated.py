@@ -89,9 +89,19 @@ class Calibrated:
         values = self.rows.values
         return bool(reads_as_probability(self.rows) and ((values > 0) & (values < 1)).any())
 
+    @cached_property
+    def _mass_per_unit(self) -> tuple[float, float]:
+        """Among the positives, and among the negatives."""
+        units = self.rows.units
+        if units.groups is None:
+            return 1, 1
+        sides = (units.labels, ~units.labels)
+        positive, negative = (float(units.mass[side].sum()) / len(np.unique(units.groups[side])) for side in sides)
+        return positive, negative
+
     def _fit(self, values: Floats, mass: Floats) -> RiskMapping:
         if self.method == "platt":
-            return fit_platt(values, self.rows.labels, mass, self._on_log_odds)
+            return fit_platt(values, self.rows.labels, mass, self._on_log_odds, self._mass_per_unit)
         return fit_isotonic(values, self.rows.labels, mass, self.rows.lower)
 
     @cached_property

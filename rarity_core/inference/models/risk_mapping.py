@@ -75,8 +75,13 @@ def _with_finite_ends(distinct: Floats) -> Floats:
     return np.clip(distinct, finite[0] - step, finite[-1] + step)
 
 
-def fit_platt(scores: Floats, labels: NDArray[np.bool_], mass: Floats, on_log_odds: bool) -> Platt:
-    """By maximum likelihood, with Platt's (1999) targets in place of 1 and 0, which keep the slope finite."""
+def fit_platt(
+    scores: Floats, labels: NDArray[np.bool_], mass: Floats, on_log_odds: bool, per_unit: tuple[float, float] = (1, 1)
+) -> Platt:
+    """By maximum likelihood, with Platt's (1999) targets in place of 1 and 0, which keep the slope finite.
+
+    The targets count independent units. `per_unit` is the mass of one among the positives, and among the negatives.
+    """
     distinct, positives, cases = _by_value(scores, labels, mass)
     unbounded = _log_odds(distinct) if on_log_odds else distinct
     x = _with_finite_ends(unbounded)
@@ -88,7 +93,8 @@ def fit_platt(scores: Floats, labels: NDArray[np.bool_], mass: Floats, on_log_od
     low, high = np.where(np.isinf(unbounded[[0, -1]]), ends, limits).tolist()
 
     negatives = cases - positives
-    hits = positives * (positives.sum() + 1) / (positives.sum() + 2) + negatives / (negatives.sum() + 2)
+    positive_units, negative_units = positives.sum() / per_unit[0], negatives.sum() / per_unit[1]
+    hits = positives * (positive_units + 1) / (positive_units + 2) + negatives / (negative_units + 2)
     overall = math.log(hits.sum() / (cases - hits).sum())
     if len(x) == 1:
         return Platt(overall, 0.0, on_log_odds, low, high)
