@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from rarity_core.data.follow_up.clock import DAYS_IN, TimeUnit, durations, time_text, unit_in_heading
@@ -109,13 +110,19 @@ class FollowUp:
         )
 
 
+def independent_among(cohort: Cohort, inside: Mask) -> int:
+    """The rows, or else the groups, among these."""
+    return int(inside.sum()) if cohort.groups is None else len(np.unique(cohort.groups[inside]))
+
+
 def horizon_limits(cohort: Cohort) -> tuple[float, float] | None:
     """The first time of an event, and the last observed time that leaves enough at risk. Any between them will do."""
     events = cohort.times[cohort.endings == EVENT]
-    if not len(events) or len(cohort) <= FEWEST_AT_RISK:
+    latest = cohort.times if cohort.groups is None else pd.Series(cohort.times).groupby(cohort.groups).max().to_numpy()
+    if not len(events) or len(latest) <= FEWEST_AT_RISK:
         return None
-    edge = np.partition(cohort.times, -FEWEST_AT_RISK)[-FEWEST_AT_RISK]
-    if np.count_nonzero(cohort.at_horizon(edge).is_event_free) < FEWEST_AT_RISK:
+    edge = np.partition(latest, -FEWEST_AT_RISK)[-FEWEST_AT_RISK]
+    if independent_among(cohort, cohort.at_horizon(edge).is_event_free) < FEWEST_AT_RISK:
         edge = cohort.times[cohort.times < edge].max(initial=0)
     first = max(events.min(), cohort.times[cohort.times > 0].min(initial=math.inf))
     return (float(first), float(edge)) if first <= edge else None

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rarity_core.data.follow_up.cohort import Cohort, Followed
-from rarity_core.data.follow_up.outcomes import horizon_limits
+from rarity_core.data.follow_up.outcomes import horizon_limits, independent_among
 from rarity_core.data.scores import Scores
 from rarity_core.evaluation.sweep import sweep_of
 from rarity_core.inference.follow_up.incidence import round_times
@@ -38,16 +38,13 @@ def _auc_at(cohort: Cohort, lower: bool, intervals: Intervals) -> AucAt:
     return AucAt(cohort.horizon, auc, int(cohort.is_case.sum()), int(cohort.is_event_free.sum()))
 
 
-def _independent_cases(cohort: Cohort) -> int:
-    return int(cohort.is_case.sum()) if cohort.groups is None else len(np.unique(cohort.groups[cohort.is_case]))
-
-
 def _round_horizons(cohort: Cohort) -> list[float]:
     limits = horizon_limits(cohort)
     if limits is None:
         return []
     times = round_times(limits[1], _MOST_HORIZONS).tolist()
-    return [time for time in times if time > 0 and _independent_cases(cohort.at_horizon(time)) >= _FEWEST_CASES]
+    cases = {time: independent_among(cohort, cohort.at_horizon(time).is_case) for time in times if time > 0}
+    return [time for time in cases if cases[time] >= _FEWEST_CASES]
 
 
 def auc_over_time(scores: Scores, intervals: Intervals) -> tuple[AucAt, ...]:

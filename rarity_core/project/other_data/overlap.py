@@ -18,6 +18,7 @@ SAME_GROUPS = "test_shares_groups"
 NEW_ONLY = "test_new_only"  # the note on what was left out
 NOT_ALL_NEW = "test_not_all_new"  # the note on what the user chose to keep
 _FEWEST_REPEATS = 5
+_FEWEST_COPIED = 20  # different rows, for their numbers of copies to tell anything
 _MOST_COMPARED = 10  # columns
 
 
@@ -33,6 +34,15 @@ def _numbered(prints: pd.Series, name: str) -> pd.DataFrame:
     return pd.DataFrame({"print": prints.to_numpy(), "copy": copies.to_numpy(), name: prints.index})
 
 
+def _have_same_copies(own: pd.Series, other: pd.Series) -> bool:
+    """Whether the shared rows, some rare and some repeated, occur equally often in both files. Chance does not."""
+    first, second = own[own.isin(other)].value_counts().align(other[other.isin(own)].value_counts())
+    if len(first) < _FEWEST_COPIED:
+        return False
+    do_copies_vary = first.value_counts(normalize=True).max() <= 0.7
+    return bool(do_copies_vary and (first == second).mean() >= 0.9)
+
+
 def _equal_rows(first: Table, second: Table, columns: Mapping[str, str], fewest: float) -> pd.DataFrame:
     """None of them, unless they are far more than chance would give.
 
@@ -42,7 +52,8 @@ def _equal_rows(first: Table, second: Table, columns: Mapping[str, str], fewest:
     other = _fingerprints(second, columns.values())
     pairs = _numbered(own[own.isin(other)], "first").merge(_numbered(other[other.isin(own)], "second"))
     by_chance = (own.duplicated(keep=False).sum() + _FEWEST_REPEATS) / len(own)
-    is_many = len(pairs) >= max(fewest, _FEWEST_REPEATS) and len(pairs) / len(other) > 2 * by_chance
+    is_beyond_chance = len(pairs) / len(other) > 2 * by_chance or _have_same_copies(own, other)
+    is_many = len(pairs) >= max(fewest, _FEWEST_REPEATS) and is_beyond_chance
     return pairs.loc[: None if is_many else -1, ["first", "second"]]
 
 
