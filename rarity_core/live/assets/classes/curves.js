@@ -42,7 +42,7 @@ function coverageText(store) {
   if (!abstained) return "Drag the point to leave the least confident cases undecided.";
   if (!decided) return "No case is decided.";
   const left = `No decision for ${caseText(store, abstained)}.`;
-  return `${left} Of the other ${store.cases(decided)}, ${store.cases(right)} (${percentText(totals.accuracy)}) are right.`;
+  return `${left} Of the ${store.cases(decided)} decided, ${store.cases(right)} (${percentText(totals.accuracy)}) are right.`;
 }
 
 export function curveChart(store) {
