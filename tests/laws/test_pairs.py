@@ -56,9 +56,9 @@ def _outcome_or_refusal(command, data, keywords):
 @pytest.mark.parametrize(
     ("command", "name"),
     [
-        (command, name)
+        pytest.param(command, name, marks=[pytest.mark.thorough] if place % 8 else [])
         for command in ALWAYS
-        for name in tried(command)
+        for place, name in enumerate(tried(command))
         if name not in SHOWN_ELSEWHERE
         and (command == "report" or options_of(command)[name] not in options_of("report").values())
     ],

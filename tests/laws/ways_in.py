@@ -14,6 +14,7 @@ from rarity_core.parallel.pool import InProcess
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.edits import value_at
 from rarity_core.report.contents import report_of
+from rarity_core.report.manuscript.checklist import guideline_for
 from rarity_core.report.sections.flow import flow_boxes
 from rarity_core.ui.data.answers import open_questions
 from rarity_core.ui.data.confirming import confirm_features, confirm_scores
@@ -46,6 +47,8 @@ def outcome_of(report):
         if test := report.evaluation.test:
             found["sections"]["flow"]["test_diagram"] = asdict(flow_boxes(test))
         found["figure"] = {"kind": report.figure, "columns": report.picture().columns, **asdict(report.settings.style)}
+        guideline = guideline_for(report.evaluation, report.sections, report.settings.checklist)
+        found["checklist"] = guideline and guideline.name
         found["with_times"] = report.settings.with_times
         found["figure"]["metrics"] = report.checks.plotted_metrics
     return json.loads(json.dumps(found))
