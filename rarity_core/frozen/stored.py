@@ -23,10 +23,9 @@ def _number(value: object) -> float:
 
 class _MayBeInfinite:
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
-        from pydantic_core import core_schema
+        from pydantic import PlainSerializer, PlainValidator
 
-        written = core_schema.plain_serializer_function_ser_schema(json_number)
-        return core_schema.no_info_plain_validator_function(_number, serialization=written)
+        return handler.generate_schema(Annotated[Any, PlainValidator(_number), PlainSerializer(json_number)])
 
 
 Unbounded = Annotated[float, _MayBeInfinite()]

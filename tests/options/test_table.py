@@ -120,11 +120,16 @@ def test_two_costs_change_together(folder):
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"threshold": {"US": 0.5}}, {"level": "high"}, {"at_least": 0.9}, {"seed": 1.5}, {"stability": "no"}]
+    "wrong", [{"threshold": [{"US": 0.5}]}, {"level": "high"}, {"at_least": 0.9}, {"seed": 1.5}, {"stability": "no"}]
 )
 def test_a_value_of_the_wrong_kind_names_its_keyword(folder, wrong):
     with pytest.raises(rl.InputError, match=f"^{next(iter(wrong))} takes "):
         rl.evaluate("study.csv", **examples.EVALUATING, **wrong)
+
+
+def test_thresholds_by_name_need_segments(folder):
+    with pytest.raises(rl.InputError, match="Thresholds by name are for segments"):
+        rl.evaluate("study.csv", **examples.EVALUATING, threshold={"US": 0.5})
 
 
 def test_a_unit_and_a_heading_may_hold_an_equals_sign(folder, rarity):

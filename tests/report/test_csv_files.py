@@ -12,12 +12,13 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 import rarity_core as rl
-from rarity_core.report import csv_file
+from rarity_core.report import csv_file, row_files
 from rarity_core.report.csv_file import CsvFile
-from rarity_core.report.row_files import FILES, held_out_file
+from rarity_core.report.row_files import held_out_file
 from tests.helpers import blobs, compared
 from tests.study.studies import evaluated, payments
 
+FILES = {kind: make for kind, make in row_files.FILES.items() if kind != "segments"}  # it needs a column of them
 PAYMENTS = payments(900).assign(a=lambda frame: (frame.a + np.sqrt(frame.index) / 1e5).mask(frame.index < 3))
 
 

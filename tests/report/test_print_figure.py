@@ -17,7 +17,7 @@ from tests.study.studies import evaluated, patients, payments
 
 HOSTILE = "=1 </svg> $\\frac$"
 STUDY = patients()
-OF_OTHER_STUDIES = ("runs", "incidence", "auc_over_time")  # they need folds or follow-up time
+OF_OTHER_STUDIES = ("runs", "incidence", "auc_over_time", "segments", "coverage", "stages")
 
 
 @pytest.fixture(scope="module")

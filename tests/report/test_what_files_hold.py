@@ -51,6 +51,6 @@ def test_a_manuscript_holds_only_cut_offs(result, tmp_path, name):
 
 
 def test_the_files_of_rows_hold_every_column(result):
-    for kind, make in FILES.items():
-        columns = set(pd.read_csv(io.BytesIO(make(result).content())).columns)
+    for kind in FILES.keys() - {"segments"}:
+        columns = set(pd.read_csv(io.BytesIO(FILES[kind](result).content())).columns)
         assert columns & set(CASES) == (set() if kind == "thresholds" else set(CASES))

@@ -29,7 +29,7 @@ def label_table(labels: LabelResults) -> pd.DataFrame:
             "Label": score.label,
             "Flagged when": score.rule,
             "Positives": total_text(score.counts["tp"] + score.counts["fn"]),
-            "Flagged": total_text(score.counts["tp"] + score.counts["fp"]),
+            "Cases flagged": total_text(score.counts["tp"] + score.counts["fp"]),
             "Precision": number_text(score.metrics["ppv"].value),
             "Recall": number_text(score.metrics["sensitivity"].value),
             "F1": score.metrics["f1"].text(),
