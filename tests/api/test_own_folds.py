@@ -56,6 +56,7 @@ def search_with(cv):
     return GridSearchCV(KNeighborsClassifier(), {"n_neighbors": NEIGHBOURS}, scoring="roc_auc", cv=cv)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("given", "meant"),
     [(GroupKFold(3), GroupKFold(3)), (3, StratifiedGroupKFold(3)), (StratifiedKFold(3), StratifiedGroupKFold(3))],

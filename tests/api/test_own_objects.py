@@ -130,6 +130,7 @@ def test_what_cannot_work_is_refused(keywords, words):
         rl.compare(blobs(), label="y", **keywords)
 
 
+@pytest.mark.thorough
 def test_a_class_from_a_script_and_one_from_a_module_beside_it_reach_real_workers(tmp_path):
     (tmp_path / "helpers_of_mine.py").write_text("def doubled(x):\n    return 2 * x\n")
     (tmp_path / "script.py").write_text(

@@ -99,6 +99,7 @@ def test_a_pipe_stays_a_pipe():
     os.close(reader)
 
 
+@pytest.mark.thorough
 @posix_only
 def test_a_report_can_go_from_standard_input_to_standard_output():
     command = [sys.executable, "-c", "from rarity_core.cli import main; main()", "report", "/dev/stdin", *REPORT[2:]]

@@ -38,6 +38,7 @@ def test_the_methods_work_on(frame, without_result):
     assert all(result.estimate("auc").value > 0.7 for result in comparison.fitted)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("learner", [key for key, learner in LEARNERS.items() if learner.is_installed])
 def test_every_learner_learns_and_heeds_weights_or_is_skipped(learner):
     baseline, weighted, moved = compared(

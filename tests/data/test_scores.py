@@ -107,6 +107,7 @@ def test_every_sample_file_is_credited_and_its_scores_point_the_right_way():
             assert all(ranking.sweep.auc > 0.6 for ranking in analyse(sample.table(), sample.roles).rankings)
 
 
+@pytest.mark.thorough
 def test_the_scored_heart_sample_comes_from_its_script():
     made = scored(*SAMPLES["heart_scored"])
     np.testing.assert_allclose(rl.load_sample("heart_scored").logistic_model, made.logistic_model, atol=2e-3)

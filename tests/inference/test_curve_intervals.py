@@ -27,6 +27,7 @@ def drawn(setting, seed=0):
     return setting.draw(np.random.default_rng(seed))
 
 
+@pytest.mark.thorough
 def test_a_slice_of_the_grid_covers_where_delongs_interval_does_not():
     settings = (Setting(10, 200, Marker(0.97, spread=2), "rows"), Setting(28, 52, Marker(0.97), "whole patients"))
     rows = {row.figure: row for row in rows_of(curves.trial, settings, runs=200, seed=0)}
@@ -36,6 +37,7 @@ def test_a_slice_of_the_grid_covers_where_delongs_interval_does_not():
     assert max(rows[curves.AUC].usual.values()) < 0.8
 
 
+@pytest.mark.thorough
 def test_the_test_keeps_its_level_with_six_positives():
     [row] = rows_of(curves.null_trial, [Setting(6, 100, Marker(0.7), "rows")], runs=800, seed=0)
     assert max(row.ours.values()) < 0.065 < max(row.usual.values())

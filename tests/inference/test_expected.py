@@ -138,6 +138,7 @@ def test_the_report_opens_with_the_expected_figures_and_names_the_method():
     assert "Harrell FE" in page
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("trial", [partial(by_rule, "Youden's J"), by_hand])
 def test_the_intervals_hold_the_thresholds_own_figures(trial):
     *_, youden = rows = list(rows_of(trial, [Setting(10, 200, Marker(0.7), "rows")], runs=200, seed=0))

@@ -34,6 +34,7 @@ def shared_aucs(frame, one, other):
     return len(rows), roc_auc_score(rows.y, rows[one]), roc_auc_score(rows.y, rows[other])
 
 
+@pytest.mark.thorough
 def test_over_random_gaps_no_headline_contradicts_its_table():
     misled_by_own_rows = 0
     for seed in range(60):

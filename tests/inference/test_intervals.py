@@ -15,6 +15,7 @@ def bounds(estimate):
     return estimate.low, estimate.high
 
 
+@pytest.mark.thorough
 def test_the_multinomial_bootstrap_is_the_bootstrap_of_rows():
     labels, scores = random_scores(3, 120)
     rng, sides = np.random.default_rng(0), (np.flatnonzero(labels), np.flatnonzero(~labels))

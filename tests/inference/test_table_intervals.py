@@ -145,6 +145,7 @@ def test_exact_coverage_with_ten_positives():
             assert missed < 0.08, (tpr, fpr, key)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("trial", "setting"),
     [

@@ -147,6 +147,7 @@ def test_a_separated_model_says_why_it_has_no_guarantee():
     assert "separation" in answer.detail
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("trial", "setting"),
     [

@@ -79,6 +79,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.thorough
 @each_method
 def test_awkward_data_give_finite_scores_or_a_reason(key):
     for name, frame in AWKWARD.items():
@@ -93,6 +94,7 @@ def test_awkward_data_give_finite_scores_or_a_reason(key):
             assert np.isfinite(fit.scores).all(), name
 
 
+@pytest.mark.thorough
 @each_method
 def test_what_is_written_here_passes_scikit_learn_s_checks(key):
     method = METHODS[key]

@@ -42,6 +42,7 @@ def parsed(command, words):
     return checked(options, typed, are_flags=True)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("command", "option"), ROWS)
 def test_an_example_survives_being_written_as_a_flag_and_as_a_keyword(command, option):
     given = checked(options_of(command), {option.name: option.example})

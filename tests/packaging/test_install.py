@@ -22,7 +22,8 @@ def run(*command, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
 
 
-@pytest.mark.parametrize("route", ["wheel", pytest.param("git", marks=pytest.mark.thorough)])
+@pytest.mark.thorough
+@pytest.mark.parametrize("route", ["wheel", "git"])
 def test_an_installed_copy_serves_every_page_and_sample(route, tmp_path, monkeypatch, open_page):
     source, site = tmp_path / "source", tmp_path / "site"
     for name in FOLDERS:

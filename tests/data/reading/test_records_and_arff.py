@@ -91,6 +91,7 @@ def test_random_tables_come_back_exactly():
             assert cells_of(text) == {"label": words, "risk score": scores}, text
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("form", FORMS)
 def test_mutated_file_is_read_or_refused(form):
     rng = random.Random(form)
