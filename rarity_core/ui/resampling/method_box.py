@@ -20,7 +20,9 @@ def with_results(found: Finished[FittedMethods] | None) -> FittedMethods | None:
 def pick_method(choices: list[MethodChoice], label: str, key: str) -> str:
     names = {choice.key: choice.method.name for choice in choices}
     keywords = widgets.remembered(key, choices[0].key, list(names))
-    return st.selectbox(label, list(names), format_func=names.__getitem__, width=300, **keywords)
+    # The box leaves the page when a run starts. If it misses its value on its return, it reports this default.
+    index = list(names).index(st.session_state[keywords["key"]])
+    return st.selectbox(label, list(names), index, format_func=names.__getitem__, width=300, **keywords)
 
 
 def pick_curves(comparison: FittedMethods, key: str, first: list[str]) -> list[str] | None:
