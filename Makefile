@@ -15,7 +15,7 @@ run: $(VENV)/.product
 test: $(VENV)/.tools
 	$(BIN)/pytest -q $(SIDE_BY_SIDE) -m "not thorough" $(ARGS)
 
-# The slow variations on the users' paths, which `make test` leaves out.
+# The other paths in a browser, the simulations and the slow variations, which `make test` leaves out.
 test-thorough: $(VENV)/.tools
 	$(BIN)/pytest -q $(SIDE_BY_SIDE) -m thorough $(ARGS)
 

@@ -41,6 +41,7 @@ def test_the_examples_run_and_print(page, capsys):
     assert capsys.readouterr().out
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("page", [page for page in PAGES if commands_on(page)], ids=lambda p: p.name)
 def test_the_commands_run(page, rarity, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

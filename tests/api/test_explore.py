@@ -70,6 +70,7 @@ def test_what_cannot_be_explored_is_refused(monkeypatch):
         rl.explore(RESULT)
 
 
+@pytest.mark.thorough
 def test_the_example_notebook_runs():
     cells = json.loads((APP_ROOT / "docs" / "example.ipynb").read_text("utf-8"))["cells"]
     names = {}

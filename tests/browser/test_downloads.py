@@ -3,6 +3,7 @@
 import io
 
 import pandas as pd
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -17,6 +18,7 @@ def saved_threshold(page):
     return read_project(io.BytesIO(download(page, "Save project"))).open().point().threshold
 
 
+@pytest.mark.thorough
 def test_what_is_typed_without_enter_is_in_the_file(open_page, address):
     page = open_page(address)
     explore(page, "study.csv", STUDY.to_csv(index=False))

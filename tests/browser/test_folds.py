@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from scripts.browser import settle
@@ -5,6 +6,7 @@ from tests.browser.actions import go_to, slider
 from tests.study.test_runs import predictions
 
 
+@pytest.mark.thorough
 def test_parts_uploaded_together_show_the_spread_across_their_runs(open_page, address):
     parts = [
         {"name": f"part-{seed}.csv", "mimeType": "text/csv", "buffer": rows.to_csv(index=False).encode()}

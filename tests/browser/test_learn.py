@@ -56,7 +56,8 @@ def test_the_download_a_lesson_on_one_s_own_data_and_the_reference(open_page, ad
     expect(page.get_by_text("Here are 100 people.")).to_be_visible()
 
 
-@pytest.mark.parametrize("dark", [False, pytest.param(True, marks=pytest.mark.thorough)])
+@pytest.mark.thorough
+@pytest.mark.parametrize("dark", [False, True])
 def test_our_own_markup_has_no_serious_axe_finding(open_page, address, dark):
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("This needs axe-core, which `make lint` installs.")

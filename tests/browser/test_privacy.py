@@ -47,6 +47,7 @@ main()
 """
 
 
+@pytest.mark.thorough
 def test_users_text_stays_text_and_no_request_leaves_the_server(open_page, address):
     def hostile(word):
         return f"![{word}](/planted.png) <img src=/planted.png> **{word}** $x$"

@@ -65,6 +65,7 @@ def on_screen(page):
     return [*shown, page.locator(".say-answer").inner_text(), page.locator("[data-method]").all_inner_texts()]
 
 
+@pytest.mark.thorough
 def test_upload_pin_compare_reload_disconnect_save_restart_and_reopen(open_page, monkeypatch, tmp_path):
     monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "2")
     port = free_port()

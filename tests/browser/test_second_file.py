@@ -1,5 +1,6 @@
 """The questions about a second file, about next month's file, and about how dates are written."""
 
+import pytest
 from playwright.sync_api import expect
 
 from scripts.browser import settle
@@ -21,6 +22,7 @@ def markers(rows):
     return "disease,marker\n" + "".join(f"{row % 2},{row % 2 * 20 + row * 0.71:.2f}\n" for row in range(rows))
 
 
+@pytest.mark.thorough
 def test_a_second_file_that_repeats_the_first_is_tested_on_its_new_rows(open_page, address):
     page = open_page(address)
     explore(page, "january.csv", markers(60))

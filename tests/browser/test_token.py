@@ -1,5 +1,6 @@
 """A visitor of a server that asks for a token, and that answers under a path, as behind a proxy."""
 
+import pytest
 from playwright.sync_api import expect
 
 from rarity_core.paths import APP_ROOT
@@ -7,6 +8,7 @@ from scripts.browser import arrive, new_visitor, server
 from tests.browser.actions import go_to
 
 
+@pytest.mark.thorough
 def test_the_token_is_asked_once_and_stays_out_of_the_address(browser):
     with server("--token", "s3cret", "--public-url", "https://lab.test/rarity") as root, new_visitor(browser) as tabs:
         page = tabs.new_page()

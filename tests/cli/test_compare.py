@@ -47,6 +47,7 @@ def test_methods_are_listed(rarity):
     assert "Borderline-SMOTE 1" in rarity("methods")[1]
 
 
+@pytest.mark.thorough
 def test_all_answers_within_a_budget_and_accounts_for_every_method(rarity, path):
     status, printed, _ = rarity("compare", path, "--label", "y", "--all", "--budget", 10, "--json")
     found = json.loads(printed)

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.laws.comparing import applies, leaves, without
 from tests.laws.study import is_hidden, meets_filter
 
@@ -44,6 +46,7 @@ def test_a_section_counts_the_rows_of_its_own_tables_or_of_its_result(study, out
     assert not strays, "\n".join(map(str, strays))
 
 
+@pytest.mark.thorough
 @applies(lambda command, names: command == "compare")
 def test_a_comparison_counts_the_rows_that_it_was_given(study, outcome):
     table = study.table

@@ -61,6 +61,7 @@ def test_no_held_out_row_reaches_a_fit_and_the_seed_fixes_the_result(key):
     assert (clean.flagged[:2] == spoiled.flagged[:2]).all() and clean.trained_on == spoiled.trained_on
 
 
+@pytest.mark.thorough
 @each_method
 @pytest.mark.parametrize("sizes", [(40, 260), (260, 40)], ids=["rare positives", "rare negatives"])
 def test_it_ranks_an_easy_sample_well(key, sizes):

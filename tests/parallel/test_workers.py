@@ -31,6 +31,7 @@ def workers():
         yield pool
 
 
+@pytest.mark.thorough
 def test_cancel_stops_a_call_that_is_running(workers):
     job = workers.submit({"pid": os.getpid, "sleep": partial(time.sleep, 600), "never": os.getpid})
     while "pid" not in job.results:
@@ -42,6 +43,7 @@ def test_cancel_stops_a_call_that_is_running(workers):
     assert list(job.results) == ["pid"]
 
 
+@pytest.mark.thorough
 def test_a_process_that_dies_fails_only_its_own_call(workers):
     job = workers.submit({"dies": partial(os._exit, 1), "lives": partial(abs, -2)})
     assert job.wait(120) and isinstance(job.results["dies"], Failure) and job.results["lives"] == 2
@@ -94,6 +96,7 @@ def test_adding_a_method_fits_only_that_method():
     assert Run(protocol_for(blobs(), seed=1), choices_of(["smote"]), InProcess(), [second.comparison()]).job.total == 10
 
 
+@pytest.mark.thorough
 def test_the_number_of_workers_changes_nothing():
     one, two = (rl.compare(mixed(), label="y", learner="tree", repeats=1, jobs=jobs) for jobs in (1, 2))
     assert one.to_dict() == two.to_dict() and one.held_out().equals(two.held_out())
@@ -117,6 +120,7 @@ def test_jobs_take_turns_and_know_their_place(workers):
     assert long.wait(120) and max(short.results.values()) < long.results[1]
 
 
+@pytest.mark.thorough
 def test_a_small_job_ends_while_a_long_call_holds_every_worker():
     with closing(Workers(1)) as pool:
         long = pool.submit({"sleep": partial(time.sleep, 600)})
@@ -139,6 +143,7 @@ def test_the_forecast_corrects_its_guesses_by_what_it_has_measured():
     assert forecast.seconds_left() == 3 * 3 + 4 * 8
 
 
+@pytest.mark.thorough
 def test_no_worker_outlives_a_parent_that_is_killed():
     code = "import time, functools as f, rarity_core.parallel.pool as w\n"
     code += "pool = w.Workers(1); pool.submit({0: int}).wait()\n"

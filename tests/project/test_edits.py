@@ -110,6 +110,7 @@ def random_edit(opened, rng):
     return set()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("seed", range(12))
 def test_random_edits_lose_nothing_and_survive_saving(seed):
     rng = random.Random(seed)

@@ -13,6 +13,7 @@ from tests.helpers import blobs, compared, dated, mixed, three_classes
 HOSTILE = '"); raise SystemExit #\n=1+1'
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("frame", "key", "plan"),
     [

@@ -33,6 +33,7 @@ def printed_answers(message):
     return [shlex.split(flags) for flags in re.findall(r"^ +\S.*?: +(--[^(\n]*)", message, re.MULTILINE)]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", OF_SCORES)
 def test_each_printed_answer_about_scores_ends_its_question_for_good(name, rarity, tmp_path):
     code, table, keywords = OF_SCORES[name]
