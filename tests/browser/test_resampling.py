@@ -97,6 +97,8 @@ def test_new_rows_are_scored_while_a_run_goes_on(open_page, address):
     upload(page, "new.csv", mixed(seed=5).drop(columns="y").to_csv(index=False))
     expect(page.get_by_text("new.csv: the model predicts")).to_be_visible()
     expect(page.get_by_text("SMOTE-NC is trained once more")).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()  # or the next test's fits would take turns with these forests
+    expect(page.get_by_text("Cancelled.")).to_be_visible()
 
 
 @pytest.mark.thorough
