@@ -7,7 +7,7 @@ OLDEST := .venv-oldest
 # are the slow browser tests, so that one process would finish them alone.
 SIDE_BY_SIDE := -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test test-thorough test-all test-oldest test-browsers lint bench constraints
+.PHONY: run test test-thorough test-all test-oldest test-browsers test-installers lint bench constraints
 
 run: $(VENV)/.product
 	$(BIN)/rarity serve $(ARGS)
@@ -30,6 +30,11 @@ test-oldest: $(OLDEST)/.tools
 test-browsers: $(VENV)/.tools
 	$(BIN)/pip install -q -c constraints.txt -r requirements-browsers.txt
 	$(BIN)/pytest -q tests/browser/other_browsers.py $(ARGS)
+
+# Starts the product with uvx and pipx, which download the newest versions of its requirements.
+test-installers: $(VENV)/.tools
+	$(BIN)/pip install -q uv pipx
+	$(BIN)/pytest -q tests/packaging/installers.py $(ARGS)
 
 lint: $(VENV)/.tools node_modules
 	$(BIN)/ruff check .

@@ -33,6 +33,14 @@ def free_port() -> int:
         return probe.getsockname()[1]
 
 
+def wait_until_listening(process: subprocess.Popen[bytes], port: int) -> None:
+    for _ in range(1200):
+        with socket.socket() as probe:
+            if process.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.05)
+
+
 @contextmanager
 def server(
     *arguments: str, command: Sequence[str] = SERVE, folder: Path | None = None, port: int | None = None
@@ -41,11 +49,7 @@ def server(
     port = port or free_port()
     process = subprocess.Popen([*command, str(port), *arguments], cwd=folder, stdout=subprocess.DEVNULL)
     try:
-        for _ in range(1200):
-            with socket.socket() as probe:
-                if process.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.05)
+        wait_until_listening(process, port)
         yield f"http://127.0.0.1:{port}"
     finally:
         process.terminate()
@@ -66,9 +70,14 @@ def arrive(page: Page) -> None:
     settle(page)
 
 
-def new_visitor(browser: Browser, dark: bool = False, touch: bool = False) -> BrowserContext:
+def new_visitor(
+    browser: Browser, dark: bool = False, touch: bool = False, any_certificate: bool = False
+) -> BrowserContext:
     context = browser.new_context(
-        viewport={"width": 1366, "height": 768}, color_scheme="dark" if dark else "light", has_touch=touch
+        viewport={"width": 1366, "height": 768},
+        color_scheme="dark" if dark else "light",
+        has_touch=touch,
+        ignore_https_errors=any_certificate,
     )
     context.set_default_timeout(60_000)
     context.add_init_script(path=Path(__file__).with_name("settled.js"))

@@ -18,7 +18,7 @@ from tests.helpers import rare_scores
 
 PAGES = [APP_ROOT / "README.md", *sorted((APP_ROOT / "docs").glob("*.md"))]
 MADE_UP_FILES = {"march.csv", "april.csv", "new.csv", "data.csv"}
-FLAGS_OF_OTHERS = {"--help", "--version", "--server.address", "--server.baseUrlPath"}
+FLAGS_OF_OTHERS = {"--help", "--version", "--server.address", "--server.baseUrlPath", "--from", "--spec"}
 MEMBERS_OF_A_PROJECT = {"data/", "second/", "joined/"}
 
 

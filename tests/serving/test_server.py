@@ -55,10 +55,11 @@ def running(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     (folder / "attempts").touch()
     code = RECORDED.format(log=str(folder / "attempts"), opened=str(folder / "opened"))
-    command = (sys.executable, "-c", code, "run", "app.py", "--server.headless=false", "--server.port")
+    (folder / "secrets.toml").write_text('RARITY_TOKEN = "s3cret"')
+    flags = ("--server.headless=false", f"--secrets.files={folder / 'secrets.toml'}", "--server.port")
+    command = (sys.executable, "-c", code, "run", "app.py", *flags)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("no_proxy", "*")  # a proxy on this machine would hide an attempt, and pass it on
-        patch.setenv("RARITY_TOKEN", "s3cret")
         patch.setenv("RARITY_PUBLIC_URL", "https://lab.test")
         with server(command=command, folder=APP_ROOT) as address:
             patch.undo()

@@ -18,6 +18,7 @@ from rarity_core.serving.guard import Guard
 
 
 def _access_of_streamlit_run() -> Access:
+    st.secrets.load_if_toml_exists()  # it sets them as variables, which a hosting service may offer in no other way
     try:
         access = access_for(st.get_option("server.address") or "", st.get_option("server.port"))
     except InputError as error:
