@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from rarity_core.data.scores import Scores
 from rarity_core.evaluation.sweep import Floats, Sweep
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.intervals.settings import Intervals
@@ -17,6 +19,14 @@ def risks_to_act_at(prevalence: float) -> list[float]:
     """Round ones, about the prevalence."""
     middle = int(np.abs(np.log(_USUAL / prevalence)).argmin())
     return _USUAL[max(0, middle - 2) : middle + 3].tolist()
+
+
+def crowd_for(prevalence: float) -> int:
+    """The number of cases in which net benefit is stated: 100, or as many more as it takes to hold five positives."""
+    crowd = 100
+    while crowd * prevalence < 5 - 1e-9:
+        crowd *= 10
+    return crowd
 
 
 @dataclass(frozen=True)
@@ -41,9 +51,10 @@ class Benefit:
         return {"risk": self.risk, "treat_all": self.treat_all, "treat_none": 0.0, **estimates}
 
 
-def benefits_of(sweep: Sweep, prevalence: float | None, intervals: Intervals) -> tuple[Benefit, ...]:
-    """An assumed `prevalence` is taken as known."""
-    rows = rows_of(sweep)
+def benefit_at(
+    rows: Scores, flagged: NDArray[np.bool_], risk: float, prevalence: float | None, intervals: Intervals
+) -> Benefit:
+    """Of acting on the `flagged` rows, for someone who would act from `risk` on. A `prevalence` is taken as known."""
     units = rows.units
 
     def mean(values: Floats) -> Estimate:
@@ -53,9 +64,12 @@ def benefits_of(sweep: Sweep, prevalence: float | None, intervals: Intervals) ->
         means = [np.average(values[side], weights=units.mass[side]) for side in (rows.labels, ~rows.labels)]
         return intervals.normal(float(shares @ means), shares @ units.class_covariance(values) @ shares, df=units.df())
 
-    found = []
-    for risk in risks_to_act_at(prevalence or sweep.prevalence):
-        worth = np.where(rows.labels, 1, -risk / (1 - risk))
-        gained = worth * (rows.values >= risk)
-        found.append(Benefit(risk, mean(gained), mean(worth).value, mean(gained - worth)))
-    return tuple(found)
+    worth = np.where(rows.labels, 1, -risk / (1 - risk))
+    gained = worth * flagged
+    return Benefit(risk, mean(gained), mean(worth).value, mean(gained - worth))
+
+
+def benefits_of(sweep: Sweep, prevalence: float | None, intervals: Intervals) -> tuple[Benefit, ...]:
+    rows = rows_of(sweep)
+    risks = risks_to_act_at(prevalence or sweep.prevalence)
+    return tuple(benefit_at(rows, rows.values >= risk, risk, prevalence, intervals) for risk in risks)

@@ -11,7 +11,7 @@ from rarity_core.data.scores import Scores
 from rarity_core.data.segments import Cut, SegmentThresholds, one_threshold
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import Assumptions
-from rarity_core.evaluation.sweep import Floats, Rows, money_of
+from rarity_core.evaluation.sweep import Floats, Rows, Sweep, money_of
 from rarity_core.inference.intervals.estimate import Estimate, json_number
 from rarity_core.inference.intervals.money import saving_difference
 from rarity_core.inference.intervals.settings import Intervals
@@ -105,6 +105,11 @@ def clearly_flags_more(scores: Scores, by_a: Mask, by_b: Mask, side: Mask, inter
     return _adjusted_gap(scores, by_a, by_b, side, intervals).low > 0
 
 
+def _counted(a: Ranking, b: Ranking) -> Scores:
+    """Beside a stand-alone score, it is the readers who vary."""
+    return b.scores if b.scores.are_readers_random else a.scores
+
+
 @dataclass(frozen=True, eq=False)
 class HeadToHead:
     """Every difference is `a` minus `b`, at the sample's own prevalence. Both rankings are on the shared rows."""
@@ -123,6 +128,11 @@ class HeadToHead:
     @property
     def rows(self) -> int:
         return sample_size(self.a.scores)
+
+    @property
+    def counted(self) -> Scores:
+        """The shared rows, with the weights that both scores are counted by."""
+        return _counted(self.a, self.b)
 
     def differing_rows(self) -> tuple[Rows, Mask]:
         """Where the rows on which they disagree lie in the table, and whether it is `a` that flags each."""
@@ -146,12 +156,11 @@ class HeadToHead:
         }
 
 
-def _matched(a: Ranking, threshold: float | None, b: Ranking, match: Match) -> float | None:
-    """Ties are never split: `b` flags at most as many as `a`, or finds at least as many."""
-    counts = a.sweep.counts(a.sweep.row_at(threshold))
+def matched_row(a: Sweep, row: int, b: Sweep, match: Match) -> int:
+    """Ties are never split: `b` flags at most as many as `a` does in this row, or finds at least as many."""
     if match == "alerts":
-        return b.sweep.threshold(b.sweep.row_flagging(float(counts.tp + counts.fp) * (1 + 1e-12)))
-    return b.sweep.threshold(min(int(np.searchsorted(b.sweep.tp, counts.tp * (1 - 1e-12))), len(b.sweep) - 1))
+        return b.row_flagging(float(a.tp[row] + a.fp[row]) * (1 + 1e-12))
+    return min(int(np.searchsorted(b.tp, a.tp[row] * (1 - 1e-12))), len(b) - 1)
 
 
 def head_to_head(
@@ -169,7 +178,8 @@ def head_to_head(
     if any(isinstance(cut, SegmentThresholds) for cut in thresholds):  # they have no one place to be moved to
         match = "own"
     if match != "own":
-        thresholds = (thresholds[0], _matched(a, one_threshold(thresholds[0]), b, match))
+        row = matched_row(a.sweep, a.sweep.row_at(one_threshold(thresholds[0])), b.sweep, match)
+        thresholds = (thresholds[0], b.sweep.threshold(row))
     by_a = scores.flagged(thresholds[0])
     by_b = b.scores.flagged(thresholds[1])
     amounts = None
@@ -177,7 +187,7 @@ def head_to_head(
         money: Floats = money_of(scores)
         amounts = (float(money[scores.labels & by_a & ~by_b].sum()), float(money[scores.labels & by_b & ~by_a].sum()))
     has_money = amounts is not None or assumptions.has_costs
-    scores = b.scores if b.scores.are_readers_random else scores  # beside a stand-alone score, the readers vary
+    scores = _counted(a, b)
     return HeadToHead(
         a=a,
         b=b,

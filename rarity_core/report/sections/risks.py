@@ -8,6 +8,7 @@ from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.metric import number_text, percent_text
 from rarity_core.evaluation.risks import is_probability, is_risk
 from rarity_core.inference.intervals.estimate import Estimate
+from rarity_core.inference.models.net_benefit import crowd_for
 from rarity_core.inference.shared_rows import has_both_classes, on_shared_rows, sample_size
 from rarity_core.messages import Conclusion, counted
 from rarity_core.report.numbers import column_of
@@ -87,7 +88,7 @@ def benefit_section(result: Evaluation, rankings: Sequence[Ranking]) -> Section:
     shared = on_shared_rows(rankings)
     found = [result.validation(each) for each in (shared if has_both_classes(shared[0].scores) else rankings[:1])]
     prevalence = result.request.assumptions.prevalence
-    cases = 100 if (prevalence or found[0].observed) >= 0.05 else 10_000
+    cases = crowd_for(prevalence or found[0].observed)
 
     def text(estimate: Estimate) -> str:
         scaled = Estimate(cases * estimate.value, cases * estimate.low, cases * estimate.high)
