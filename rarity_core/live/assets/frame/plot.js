@@ -1,0 +1,97 @@
+// A chart of lines with direct names, in which a drag moves the threshold.
+import { chart } from "../shared/chart.js";
+import { html, nearest, setAttributes, svg } from "../shared/dom.js";
+import { axes, frameOf } from "./axes.js";
+import { directNames } from "./names.js";
+
+/** A line is broken where a point is not finite. */
+export function pathOf(trace) {
+  let isDrawing = false;
+  return trace
+    .map(([x, y]) => {
+      const move = isDrawing ? "L" : "M";
+      isDrawing = Number.isFinite(x) && Number.isFinite(y);
+      return isDrawing ? `${move}${x.toFixed(1)},${y.toFixed(1)}` : "";
+    })
+    .join("");
+}
+
+/** Nothing of the children shows outside the frame. */
+function cropped({ left, top, right, bottom }, children) {
+  const id = `crop-${Math.random().toString(36).slice(2)}`;
+  const outline = svg("path", { d: `M${left - 3},${top - 3}H${right + 3}V${bottom + 3}H${left - 3}Z` });
+  return svg("g", { "clip-path": `url(#${id})` }, svg("clipPath", { id }, outline), children);
+}
+
+function lineElement({ trace, colour, kind = "" }) {
+  return svg("path", {
+    d: pathOf(trace),
+    class: `line ${colour ? kind : `guide ${kind}`}`,
+    style: colour && `--series: ${colour}`,
+  });
+}
+
+export function handleAt(frame, [x, y], colour) {
+  if (Number.isNaN(x) || Number.isNaN(y)) return "";
+  const place = [Math.min(Math.max(x, frame.left), frame.right), Math.min(Math.max(y, frame.top), frame.bottom)];
+  const circles = [svg("circle", { r: 15, class: "halo" }), svg("circle", { r: 7.5 })];
+  return svg("g", { class: "handle", transform: `translate(${place})`, style: `--series: ${colour}` }, circles);
+}
+
+/**
+ * `describe()` is called for new data or a new size, and gives the scene, in the scales' values:
+ *   label            what a screen reader calls the chart
+ *   x, y, isSquare   as for `frameOf`
+ *   lines            each with `points`, and perhaps a `kind` (active, thin, dashed, band) and what `directNames` takes.
+ *                    A line without a `colour` is a grey guide, and a band's points go round it
+ *   track            the active score's point at each of its rows: the handle rides on it. Optional
+ *   isAcross         whether the pointer counts only from left to right
+ *   rowAt(x, y, frame)   the row for a pointer at these pixels, if the nearest point of the track will not do
+ *   marks(frame)     more elements that stand still; `reserved(frame)` gives boxes that names keep off
+ *   moving(frame)    elements that are made again at each move of the threshold
+ */
+export function plot(store, describe) {
+  let [scene, frame, track] = [null, null, []];
+
+  function rowAt(x, y) {
+    if (scene.rowAt) return scene.rowAt(x, y, frame);
+    if (!track.length) return store.index;
+    const weight = scene.isAcross ? 0 : 1;
+    return nearest(track.length, (index) => (track[index][0] - x) ** 2 + (weight && (track[index][1] - y) ** 2));
+  }
+  const { surface, still, moving } = chart(store, "", rowAt);
+
+  return {
+    surface,
+    element: html("section", { class: "plot" }, surface),
+    draw() {
+      scene = describe();
+      frame = frameOf(surface, scene);
+      track = (scene.track ?? []).map(frame.pixels);
+      const lines = scene.lines.map((line) => ({ ...line, trace: line.points.map(frame.pixels) }));
+      const named = lines.filter((line) => line.kind !== "band");
+      setAttributes(surface, { "data-drag": scene.isAcross ? "across" : scene.track || scene.rowAt ? "free" : "none" });
+      setAttributes(surface.firstChild, { "aria-label": scene.label });
+      still.replaceChildren(
+        ...axes(frame),
+        cropped(frame, lines.map(lineElement).reverse()),
+        ...(scene.marks?.(frame) ?? []),
+        ...directNames(frame, named, scene.reserved?.(frame)),
+      );
+    },
+    update() {
+      const handle = track.length ? handleAt(frame, track[store.index], store.score.colour) : "";
+      moving.replaceChildren(...(scene.moving?.(frame) ?? []), handle);
+    },
+  };
+}
+
+/** A chart with other parts in a column beside it, or below it on a narrow screen. */
+export function beside(main, ...others) {
+  const aside = html(
+    "aside",
+    {},
+    others.map((part) => part.element),
+  );
+  return { element: html("div", { class: "beside" }, main.element, aside), children: [main, ...others] };
+}

@@ -1,0 +1,39 @@
+// The line above a live chart: the rule in words, the slider and a few figures.
+import { ruleControls, slider } from "../panel/controls.js";
+import { html, setAttributes, setText } from "../shared/dom.js";
+import { fixedText, metricDecimals } from "../shared/format.js";
+import { metricValue } from "../shared/formula.js";
+import { assumedText } from "../panel/metrics.js";
+
+function figure(store, metric) {
+  const [name, value] = [html("small"), html("b", { "data-metric": metric.key })];
+  return {
+    element: html("div", { class: "figure" }, name, value),
+    update() {
+      const number = metricValue(metric, store.counts, store.view.assumptions);
+      value.dataset.value = number;
+      setText(name, `${metric.name} ${assumedText(store, metric)}`.trim());
+      setText(value, fixedText(number, metricDecimals(metric, number)));
+      setAttributes(value, { title: Number.isNaN(number) && `undefined: ${metric.undefined}` });
+    },
+  };
+}
+
+export function strip(store) {
+  const keys = store.data.figures ?? store.data.jobs[store.job].headline;
+  const controls = [ruleControls(store), slider(store)];
+  const figures = keys.map((key) => figure(store, store.metric(key)));
+  const elements = (parts) => parts.map((part) => part.element);
+  const element = html(
+    "div",
+    { class: "controls strip" },
+    elements(controls),
+    figures.length > 0 && html("div", { class: "strip-figures" }, elements(figures)),
+  );
+  return {
+    element,
+    children: [...controls, ...figures],
+    // While this is set, ui/page.css fades what the page says of the threshold that Python last heard of.
+    update: () => setAttributes(element, { "data-moved": !store.isAtPoint || store.waiting }),
+  };
+}
