@@ -24,6 +24,17 @@ def hosted(module: str, host: str) -> str:
     return _with_modules(f"{imports}export default {host}(mount);\n", ASSETS)
 
 
+@cache
+def framed(chart: str) -> str:
+    """One of the charts in charts/, in its frame, for Streamlit."""
+    imports = (
+        f'import {{ chart }} from "./charts/{chart}.js";\n'
+        'import { framed } from "./frame/frame.js";\n'
+        'import { inStreamlit } from "./shared/hosts.js";\n'
+    )
+    return _with_modules(f"{imports}export default inStreamlit(framed(chart));\n", ASSETS)
+
+
 def _with_modules(entry: str, folder: Path) -> str:
     names: dict[Path, str] = {}
     modules = []

@@ -1,5 +1,6 @@
 """Everything that the browser needs to redraw the panel by itself."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -51,13 +52,15 @@ def _marked_thresholds(ranking: Ranking, decision: Decision) -> list[float | Non
     return [decision.point_of(ranking).threshold, *decision.pinned(ranking)]
 
 
-def _rows(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool) -> Rows:
+def sent_rows(
+    analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool = True, also_rows: Sequence[int] = ()
+) -> Rows:
     """The sweep's rows to send: all of a short one, otherwise exact rows from wherever a pointer can land."""
     sweep = ranking.sweep
     if is_active and len(sweep) <= ALL_ROWS_UP_TO:
         return np.arange(len(sweep))
     marked = [sweep.row_at(threshold) for threshold in _marked_thresholds(ranking, decision)]
-    marked += capacity_rows(analysis, decision, ranking).values()
+    marked += [*capacity_rows(analysis, decision, ranking).values(), *also_rows]
     # The row after each is what shows the browser that no score lies between.
     parts = [np.array([row + step for row in marked for step in (0, 1)])]
     parts.append(ranking.cache("paying rows", None, lambda: _paying_rows(sweep)))
@@ -161,10 +164,12 @@ def series_of(sweep: Sweep, rows: Rows, scores: Scores, marked: list[float | Non
     }
 
 
-def _score(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool) -> dict[str, Any]:
+def _score(
+    analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool, also_rows: Sequence[int]
+) -> dict[str, Any]:
     sweep = ranking.sweep
     bars = ranking.distribution
-    rows = _rows(analysis, ranking, decision, is_active)
+    rows = sent_rows(analysis, ranking, decision, is_active, also_rows)
     at = bars.axis.position(sweep.thresholds[rows])
     at[0] = 0 if sweep.lower else 1
     curve = {"auc": auc_of(ranking, decision.intervals)}
@@ -261,11 +266,12 @@ def payload(
     offline: bool = False,
     expected: dict[str, Estimate] | None = None,
     moves_horizon: bool = True,
+    also_rows: Sequence[int] = (),
 ) -> dict[str, Any]:
     """An offline page cannot ask for more when another score is chosen, so it gets them all in full.
 
     `expected` has the figures for new cases, at the threshold in view. To move the horizon, the page gets each row's
-    follow-up time.
+    follow-up time. `also_rows` are rows of the active sweep that the page must have.
     """
     active = decision.active_ranking(analysis)
     moves_horizon = moves_horizon and analysis.data.follow_up is not None
@@ -274,7 +280,7 @@ def payload(
     if moves_horizon and not with_patients:
         point["groups"] = follow_up.groups_at(active, decision.point_of(active).threshold, decision.intervals)
     scores = [
-        _score(analysis, ranking, decision, offline or ranking is active)
+        _score(analysis, ranking, decision, offline or ranking is active, also_rows if ranking is active else ())
         | {"worked": worked_periods(analysis, decision, ranking, offline)}
         | {"follow_up": follow_up.score_part(ranking, with_patients)}
         for ranking in analysis.rankings

@@ -20,12 +20,19 @@ def can_be_live(opened: OpenProject) -> bool:
 
 
 def show_live_chart(
-    opened: OpenProject, name: str, chart: dict[str, Any], figures: Sequence[str] | None = None
+    opened: OpenProject,
+    name: str,
+    chart: dict[str, Any],
+    figures: Sequence[str] | None = None,
+    also_rows: Sequence[int] = (),
 ) -> None:
-    """Draws `live/assets/charts/<name>.js`, which gets `chart`. `figures` are the strip's metrics, if not the job's."""
+    """Draws `live/assets/charts/<name>.js`, which gets `chart`.
+
+    `figures` are the strip's metrics, if not the job's. `also_rows` are as for `payload`.
+    """
     space = workspace()
     key = f"live-{name}-{opened.key}"
-    data = payload(opened.analysis(), opened.project.decision, moves_horizon=False)
+    data = payload(opened.analysis(), opened.project.decision, moves_horizon=False, also_rows=also_rows)
     data |= exchanged(space, key) | {"chart": chart, "figures": figures}
     component = st.components.v2.component(
         f"rarity_chart_{name}", js=bundle.framed(name), css=bundle.styles(), isolate_styles=False

@@ -57,7 +57,7 @@ def _apply(opened: OpenProject, message: dict[str, Any]) -> None:
             opened.project = flipped(opened.project, ranking.column)
 
 
-def _receive(space: Workspace, opened: OpenProject, key: str) -> bool:
+def receive(space: Workspace, opened: OpenProject, key: str) -> bool:
     """Take the browser's last message. False if that has been done already."""
     message = (st.session_state.get(key) or {}).get("message")
     if not message or int(message["serial"]) <= space.views.get(f"serial-{key}", 0):
@@ -72,18 +72,20 @@ def _receive(space: Workspace, opened: OpenProject, key: str) -> bool:
     return True
 
 
+def exchanged(space: Workspace, key: str) -> dict[str, Any]:
+    """Which of the browser's messages is being answered, and why it was refused, if it was."""
+    return {"serial": space.views.get(f"serial-{key}", 0), "message": st.session_state.pop("panel refusal", "")}
+
+
 def show_panel(space: Workspace, opened: OpenProject) -> None:
     key = f"panel-{opened.key}"
     query = to_query(opened)
     if query:
         space.remember_link(parse_qs(query), opened)
-    data = payload(opened.analysis(), opened.project.decision, expected=opened.expected()) | {
-        "serial": space.views.get(f"serial-{key}", 0),
-        "message": st.session_state.pop("panel refusal", ""),
-        "query": query,
-    }
-    mount_panel(key, data, lambda: _receive(space, opened, key))
-    if _receive(space, opened, key):  # the first message on a new connection comes without a callback
+    data = payload(opened.analysis(), opened.project.decision, expected=opened.expected())
+    data |= exchanged(space, key) | {"query": query}
+    mount_panel(key, data, lambda: receive(space, opened, key))
+    if receive(space, opened, key):  # the first message on a new connection comes without a callback
         st.rerun()
 
 

@@ -20,7 +20,7 @@ function sliderWords(score, width) {
   return labels;
 }
 
-function slider(store) {
+export function slider(store) {
   const words = html("div", { class: "words", "aria-hidden": "true" });
   const fill = html("div", { class: "fill" });
   const thumb = html("div", { class: "thumb" });
@@ -54,7 +54,8 @@ function slider(store) {
   };
 }
 
-export function controls(store) {
+/** The rule in words: the score, which can be chosen, and its cut-off. */
+export function ruleControls(store) {
   const names = html(
     "select",
     { "aria-label": "Active score", onchange: () => store.change({ score: names.selectedIndex }) },
@@ -62,6 +63,23 @@ export function controls(store) {
   );
   const sign = html("b");
   const value = cutoffBox(store);
+  const name =
+    store.scores.length > 1 ? names : html("b", { class: "name", title: store.score.name }, store.score.name);
+  return {
+    children: [value],
+    element: html("div", { class: "group" }, jobWords(store).when, name, sign, value.element),
+    draw() {
+      names.selectedIndex = store.view.score;
+      setText(sign, store.score.lower ? "≤" : "≥");
+    },
+    update() {
+      sign.style.visibility = store.threshold === null ? "hidden" : "";
+    },
+  };
+}
+
+export function controls(store) {
+  const rule = ruleControls(store);
   const noun = store.job === "queue" ? "alerts" : caseNoun(store.data);
   const rows = field({ class: "rows", "aria-label": "Rows to flag", inputmode: "numeric" }, (text) => {
     const hasFraction = store.score.decimals && /^[\d,]*\.\d+$/.test(text);
@@ -76,27 +94,22 @@ export function controls(store) {
     onclick: () => store.pin(),
   });
   const children = [slider(store), ...(store.send ? [picker(store)] : [])];
-  const name =
-    store.scores.length > 1 ? names : html("b", { class: "name", title: store.score.name }, store.score.name);
   return {
-    children: [value, ...children],
+    children: [rule, ...children],
     element: html(
       "div",
       { class: "controls" },
-      html("div", { class: "group" }, jobWords(store).when, name, sign, value.element),
+      rule.element,
       html("div", { class: "group" }, "that is", rows.input, noun),
       children.map((child) => child.element),
       pin,
     ),
     draw() {
-      names.selectedIndex = store.view.score;
-      setText(sign, store.score.lower ? "≤" : "≥");
       // A fixed width keeps the slider still during a drag.
       const { score } = store;
       rows.input.style.width = `${casesText(score, score.positives + score.negatives).length + 3}ch`;
     },
     update() {
-      sign.style.visibility = store.threshold === null ? "hidden" : "";
       rows.show(casesText(store.score, store.counts.tp + store.counts.fp));
       const full = store.view.pins.length >= store.data.max_pins;
       pin.disabled = full || (isPinned() && !store.waiting);
