@@ -20,6 +20,7 @@ from rarity_core.project.saved_cutoffs import (
     Mark,
     Pin,
     ScoreCutoff,
+    Tuning,
     is_lost,
     threshold_now,
     views_of,
@@ -52,6 +53,7 @@ class Decision:
     test_seen: bool = False  # the user says that the cut-offs were set after the test rows had been seen
     margins: tuple[tuple[str, float], ...] = ()  # by how much the score in view may be worse than the others
     classes: ClassChoice = field(default_factory=ClassChoice)  # it acts if all the classes are decided at once
+    tunings: tuple[Tuning, ...] = ()
 
     def __post_init__(self) -> None:
         for metric, margin in self.margins:
@@ -185,7 +187,10 @@ class Decision:
             return self
         rating = rating_at(ranking.scores.scale, cutoff.threshold)
         earlier: list[Mark] = [*filter(None, [saved]), *self._pins_at(ranking, cutoff.threshold)]
-        new = ScoreCutoff(Direction.of(ranking), cutoff, rating, views_of(ranking, earlier))
+        views = views_of(ranking, earlier)
+        if saved is None or cutoff.cut != saved.cutoff.cut:
+            views += tuple(each.view for each in self.tunings if each.on.score == ranking.column)
+        new = ScoreCutoff(Direction.of(ranking), cutoff, rating, tuple(dict.fromkeys(views)))
         return replace(self, cutoffs=(*others, new))
 
     def _pins_at(self, ranking: Ranking, threshold: float | None) -> list[Pin]:

@@ -42,6 +42,16 @@ class Pin:
     seen: tuple[Seen, ...] = ()
 
 
+@dataclass(frozen=True)
+class Tuning:
+    """The user has asked to move a score's threshold with test data in view."""
+
+    on: Direction
+    view: Seen
+    frozen: ScoreCutoff | None = None  # the cut-off to go back to; None stands for the rule's
+    is_open: bool = True  # or else the user has gone back to it
+
+
 Mark = ScoreCutoff | Pin
 
 

@@ -21,6 +21,7 @@ from rarity_core.project.other_data.overlap import NEW_ONLY
 from rarity_core.project.other_data.seen import Seen
 from rarity_core.project.storage.inputs import FRAME_NAME
 from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.named import ScoreResults
 from rarity_core.results.score_result import ScoreResult
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ def _as_reported(project: Project, result: Evaluation) -> Project:
             project.decision,
             rule=project.decision.rule if follows_rule else Criterion(),
             classes=result.classes.choice if result.classes else ClassChoice(),
-            test_seen=any(seen != "unknown" for seen in result.seen_by.values()),
+            test_seen=bool(project.rows.test_where) and any(seen != "unknown" for seen in result.seen_by.values()),
         ),
         checks=replace(
             project.checks,
@@ -179,7 +180,11 @@ def _second_file_commands(project: Project, result: Evaluation) -> list[str]:
         ),
         report=ReportSettings(as_percent=project.report.as_percent),
     )
-    return _report_commands(alone, test, "second.html")
+    scores = tuple(
+        replace(score, point=replace(score.point, origin="direct")) if column in result.seen_by else score
+        for column, score in zip(result.tested, test.scores, strict=True)
+    )
+    return _report_commands(alone, replace(test, scores=ScoreResults(scores)), "second.html")
 
 
 def evaluation_commands(project: Project, result: Evaluation) -> list[str]:

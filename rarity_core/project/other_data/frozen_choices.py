@@ -77,6 +77,17 @@ def with_rules(project: Project, rules: tuple[DecisionRule, ...], segments: tupl
     return replace(project, columns=roles, frozen=rules, chooses_again=False, decision=decision)
 
 
+def thawed_where_seen(project: Project) -> Project:
+    """A threshold that was moved while this file was its test is not frozen on it: the file has helped to choose it."""
+    cutoffs = tuple(
+        replace(each, cutoff=replace(each.cutoff, frozen_on=""))
+        if each.cutoff.origin == "direct" and any(view.digest == project.source.digest for view in each.seen)
+        else each
+        for each in project.decision.cutoffs
+    )
+    return replace(project, decision=replace(project.decision, cutoffs=cutoffs))
+
+
 def thawed(project: Project) -> Project:
     """A typed threshold stays, and a rule or a guarantee finds its own."""
     cutoffs = tuple(

@@ -18,7 +18,7 @@ from rarity_core.project.decision import Decision
 from rarity_core.project.description import ColumnName, Project, Source
 from rarity_core.project.frozen_rules import frozen_rules
 from rarity_core.project.open_project import OpenProject
-from rarity_core.project.other_data.frozen_choices import thawed, with_rules, with_study_of
+from rarity_core.project.other_data.frozen_choices import thawed, thawed_where_seen, with_rules, with_study_of
 from rarity_core.project.other_data.overlap import SAME_ROWS
 from rarity_core.project.other_data.second_file import lacking_notes, present_positive, with_present_class
 from rarity_core.project.saved_cutoffs import Direction
@@ -84,7 +84,7 @@ def other_data_note(project: Project, own_name: str, had_results: bool) -> Note:
 def set_choosing_again(opened: OpenProject, choose_again: bool) -> None:
     """Of a project on other data: let the rule pick anew and fit the models again, or go back to the frozen ones."""
     project = opened.project
-    opened.project = thawed(project) if choose_again else _in_force(project, opened.file)
+    opened.project = thawed(project) if choose_again else thawed_where_seen(_in_force(project, opened.file))
     if opened.has_other_data and project.frozen:
         opened.notices = tuple(note for note in opened.notices if note.code != DATA_DIFFER)
         opened.add_notice(other_data_note(opened.project, project.frozen[0].chosen_on.file, had_results=False))
@@ -201,7 +201,7 @@ def on_other_data(
         rules = frozen_rules(OpenProject(project, files)) if has_data else ()
     moved = with_frozen_choices(project, rules, choose_again)
     moved = replace(moved, source=replace(project.source, name=name, digest=file.digest, sample=None))
-    moved = for_other_file(moved, file, mapping)
+    moved = thawed_where_seen(for_other_file(moved, file, mapping))
     needed = [each for each in (*files, file) if any(source.digest == each.digest for source in moved.sources.values())]
     opened = OpenProject(moved, needed, (other_data_note(moved, project.source.name, had_results),))
     if moved.rows.test_where and not choose_again:

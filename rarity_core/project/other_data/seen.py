@@ -13,18 +13,27 @@ from rarity_core.results.evaluation import Evaluation, Exposure
 
 TEST_SEEN = "test_seen"
 _WORDS: dict[Exposure, str] = {
-    "all": "chosen after the test rows had been seen, so they are not an independent test.",
-    "some": "chosen after some of the test rows had been seen, so they are not an independent test.",
-    "unknown": "set earlier, and the project does not record whether the test rows had been seen by then.",
+    "all": "chosen after {cases} had been seen, so they are not an independent test.",
+    "some": "chosen after some of {cases} had been seen, so they are not an independent test.",
+    "unknown": "set earlier, and the project does not record whether {cases} had been seen by then.",
 }
 
 
 @dataclass(frozen=True)
 class Seen:
-    """The rows of a file that passed its filter and were not held out. Without a file's name, nothing is known."""
+    """The rows of a file that passed its filter and were not held out. Without a file's name, nothing is known.
+
+    A second file is known by its `digest` and its `sheet`, since its name may change.
+    """
 
     file: str = ""
     rows: RowChoices = field(default_factory=RowChoices)
+    digest: str = ""
+    sheet: str | None = None
+
+    @classmethod
+    def of_second(cls, digest: str, table: Table) -> "Seen":
+        return cls(table.name, digest=digest, sheet=table.reading.sheet)
 
     @classmethod
     def of(cls, table: Table | None) -> "Seen":
@@ -44,7 +53,7 @@ def exposure_of(whole: Table, rows: RowChoices, views: tuple[Seen, ...]) -> Expo
     assert test
     was_seen = np.zeros(len(test.frame), dtype=bool)
     is_unknown = False
-    for view in views:
+    for view in (each for each in views if not each.digest):
         try:
             inside = np.isin(_places(test), _places(split(whole, view.rows)[0]))
         except InputError:  # its conditions do not fit these data
@@ -59,10 +68,20 @@ def exposure_of(whole: Table, rows: RowChoices, views: tuple[Seen, ...]) -> Expo
     return "unknown" if is_unknown else None
 
 
+def exposure_of_second(second: Seen, views: tuple[Seen, ...]) -> Exposure | None:
+    """Another file of the same name may be a corrected copy, or next month's."""
+    of_sheet = [view for view in views if view.digest and view.sheet == second.sheet]
+    if any(view.digest == second.digest for view in of_sheet):
+        return "all"
+    return "unknown" if any(view.file == second.file for view in of_sheet) else None
+
+
 def seen_text(result: Evaluation) -> str:
     """Which thresholds are not independent of the test rows. Empty if all are."""
     sentences = []
-    for exposure, words in _WORDS.items():
+    is_second = result.test and not result.test.analysis.data.table.part
+    for exposure, pattern in _WORDS.items():
+        words = pattern.format(cases="the second file's cases" if is_second else "the test rows")
         names = [score.name for score in result.scores if result.seen_by.get(score.column) == exposure]
         if names and result.classes:
             sentences.append(f"The decision among the classes was {words}")

@@ -15,6 +15,8 @@ from rarity_core.results.evaluation import Evaluation, Exposure
 if TYPE_CHECKING:
     from rarity_core.project.open_project import OpenProject
 
+_SET_BY_HAND = ("direct", "unmet")
+
 
 def has_test(opened: "OpenProject") -> bool:
     return bool(opened.project.rows.test_where or (opened.project.second_file and not is_second_unlabelled(opened)))
@@ -51,7 +53,7 @@ def _exposure(opened: "OpenProject", ranking: Ranking, point: OperatingPoint) ->
     """A rule or a guarantee finds its threshold anew, on the other rows alone."""
     decision = opened.project.decision
     saved = decision.saved_cutoff(ranking)
-    if saved is None or point.origin not in ("direct", "unmet"):
+    if saved is None or point.origin not in _SET_BY_HAND:
         return None
     if decision.test_seen:
         return "all"
@@ -99,4 +101,11 @@ def second_analysis(opened: "OpenProject", roles: Roles) -> testing.Tested:
 def with_second_file(opened: "OpenProject", result: Evaluation) -> Evaluation:
     assert opened.project.second_file
     mapping = opened.project.second_file.mapping(opened.project.columns)
-    return testing.with_test(result, second_analysis(opened, result.analysis.roles), mapping)
+    tested = second_analysis(opened, result.analysis.roles)
+    second = seen.Seen.of_second(opened.project.second_file.source.digest, tested[0].data.table)
+    exposures = []
+    for ranking, score in result.ranked:
+        saved = opened.project.decision.saved_cutoff(ranking)
+        if saved and score.point.origin in _SET_BY_HAND and not result.classes:
+            exposures.append((score.column, seen.exposure_of_second(second, saved.seen)))
+    return seen.with_exposures(testing.with_test(result, tested, mapping), exposures)

@@ -34,7 +34,8 @@ _NAME_NO_COLUMN = """
     checks.class_columns.*.0  checks.published.*  checks.match  checks.next_study.*  *comparison.features.drop.*
     *.rating.word  *.seen.*.file  decision.capacity*  decision.margins.*  checks.limits.*  checks.margins.*  frozen.*
     *comparison.methods.*  *comparison.settings.*  *comparison.learner  judge.*  rate_study.*  report.*  as_is.*
-    columns.class_scores.*.0  columns.stages.*  decision.classes.*
+    columns.class_scores.*.0  columns.stages.*  decision.classes.*  *.seen.*.sheet
+    *.view.file  *.view.sheet  decision.tunings.*.frozen.cutoff.*
 """
 _IS_NO_COLUMN = re.compile("|".join(map(translate, _NAME_NO_COLUMN.split()))).match
 _MOST_CACHED = 20

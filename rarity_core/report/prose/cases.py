@@ -187,6 +187,8 @@ def test_text(result: Evaluation) -> str:
     sentences = [f"The {what} {verb} then applied, unchanged, to {where}."]
     if table.part:
         sentences.append(seen_text(result) or "Those rows took no part in choosing a threshold or fitting a model.")
+    elif result.seen_by:
+        sentences.append(seen_text(result))
     if untested := [score.name for score in result.scores if score.column not in result.tested]:
         lacks = "The test set has no value in" if table.part else "The external set has no values of"
         sentences.append(f"{lacks} {joined(untested, 99)}.")

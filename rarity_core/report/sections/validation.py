@@ -68,7 +68,10 @@ def test_answer(result: Evaluation) -> Conclusion:
     if kept := [note.text for note in result.test.notes if note.code == NOT_ALL_NEW]:
         detail = " ".join(kept)
     if result.seen_by:
-        detail = f"{seen_text(result)} For a clean test, let a rule choose on the other rows, or use a second file."
+        advice = "go back to the frozen threshold, or use another file"
+        if result.test.analysis.data.table.part:
+            advice = "let a rule choose on the other rows, or use a second file"
+        detail = f"{seen_text(result)} For a clean test, {advice}."
     return Conclusion(_finding(result, test_place(result)), detail)
 
 
@@ -89,6 +92,8 @@ def test_section(result: Evaluation) -> Section:
         titles += [f"The accuracy of each score in the {tested}", f"The differences in AUC in the {tested}"]
     title = "On the test rows" if test.analysis.data.table.part else "On a second file"
     caption = "Each threshold was applied to these rows as it stood, and was not chosen again."
+    if result.seen_by:
+        caption = "These rows may have had a part in the choice, so their figures can be too good."
     notes = tuple(note for note in test.notes if note.code != TEST_SEEN)  # the answer says it
     text = f"{test_finding(result)} The AUC of {first.name} is {first.auc_text()}."
     return Section(
@@ -297,11 +302,11 @@ def sample_size_section(result: Evaluation, study: NextStudy) -> Section:
 
 
 def tested_line(result: Evaluation) -> str:
-    """One line on what the first score's threshold gave in the test, if it was tested."""
+    """That the first score's threshold is tested, if it is. It has no figures, or a drag beside it would see them."""
     score = result.scores[0]
     if not (result.test and result.tested[0] == score.column):
         return ""
-    headline = test_answer(result).headline
+    headline = f"The Validate page tests this threshold on {test_place(result)}."
     if score.column in result.seen_by:
         return f"{headline} {seen_text(result)}"
     return " ".join((headline, *(note.text for note in result.test.notes if note.code == NOT_ALL_NEW)))
