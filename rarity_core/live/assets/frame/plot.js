@@ -47,6 +47,7 @@ export function handleAt(frame, [x, y], colour) {
  *   track            the active score's point at each of its rows: the handle rides on it. Optional
  *   isAcross         whether the pointer counts only from left to right
  *   rowAt(x, y, frame)   the row for a pointer at these pixels, if the nearest point of the track will not do
+ *   stops            thresholds that need be no observed scores. `rowAt` then gives a place among these
  *   marks(frame)     more elements that stand still; `reserved(frame)` gives boxes that names keep off
  *   moving(frame)    elements that are made again at each move of the threshold
  */
@@ -59,7 +60,11 @@ export function plot(store, describe) {
     const weight = scene.isAcross ? 0 : 1;
     return nearest(track.length, (index) => (track[index][0] - x) ** 2 + (weight && (track[index][1] - y) ** 2));
   }
-  const { surface, still, moving } = chart(store, "", rowAt);
+  function moveTo(row) {
+    if (!scene.stops) store.moveTo(row);
+    else if (scene.stops[row] !== store.threshold) store.setThreshold(scene.stops[row]);
+  }
+  const { surface, still, moving } = chart(store, "", rowAt, moveTo);
 
   return {
     surface,

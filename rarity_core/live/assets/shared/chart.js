@@ -1,11 +1,11 @@
 // What the two charts share: a draggable SVG that is drawn at its real size, so that text stays sharp.
 import { draggable, html, svg } from "./dom.js";
 
-export function chart(store, label, rowAt) {
+export function chart(store, label, rowAt, moveTo) {
   const [still, moving] = [svg("g"), svg("g")];
   const canvas = svg("svg", { role: "img", "aria-label": label }, still, moving);
   const surface = html("div", { class: "surface", tabindex: -1 }, canvas);
-  draggable(surface, store, rowAt);
+  draggable(surface, store, rowAt, moveTo);
   return { surface, still, moving };
 }
 

@@ -50,8 +50,8 @@ export function followsPointer(surface, store, move) {
 }
 
 /** Lets a pointer or a key move the threshold. `rowAt(x, y, box)` turns a place in `surface` into a row. */
-export function draggable(surface, store, rowAt) {
-  followsPointer(surface, store, (x, y, box) => store.moveTo(rowAt(x, y, box)));
+export function draggable(surface, store, rowAt, moveTo = (row) => store.moveTo(row)) {
+  followsPointer(surface, store, (x, y, box) => moveTo(rowAt(x, y, box)));
   setAttributes(surface, {
     onkeydown: (event) => store.press(event.key, event.shiftKey) && event.preventDefault(),
   });
