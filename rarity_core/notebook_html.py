@@ -26,6 +26,11 @@ def html_list(texts: Iterable[str]) -> str:
     return f"<ul>{items}</ul>" if items else ""
 
 
+def html_folded(title: str, piece: str, is_open: bool = False) -> str:
+    """A piece that another function here returned, one click away."""
+    return f"<details{' open' if is_open else ''}><summary>{escape(title)}</summary>{piece}</details>"
+
+
 def html_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """The first cell of a row names it."""
     head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in headings)

@@ -121,6 +121,7 @@ class EvaluateKeywords(_DataKeywords, total=False):
     names: Mapping[str, str] | None
     units: Mapping[str, str] | None
     view: str | None
+    all_metrics: bool | None
     percent: bool | None
     export: str | PathLike[str] | Iterable[str | PathLike[str]] | None
 

@@ -17,10 +17,12 @@ from rarity_core.report.row_files import FILES
 from rarity_core.report.sections.chosen import sections_of
 from rarity_core.report.sections.classes import class_answer, class_sections
 from rarity_core.report.sections.labels import label_sections
+from rarity_core.report.sections.main import short_answer
 from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.labels import fewer_notes
 from rarity_core.results.leader import auc_answer
+from rarity_core.results.score_result import ScoreResult
 
 
 def _print_section(section: Section, printed: tuple[Note, ...]) -> None:
@@ -34,31 +36,59 @@ def _print_section(section: Section, printed: tuple[Note, ...]) -> None:
     print_notes(note for note in section.notes if note not in printed)
 
 
-def _print_evaluation(result: Evaluation, sections: list[Section]) -> None:
-    for score in result.scores:
-        cases = score.positives + score.negatives
-        sizes = f"{score.positives:,} of {cases:,}"
-        if score.follow_up and score.follow_up.censored:
-            sizes += f", and {score.follow_up.censored:,} more censored earlier; counts are weighted estimates"
-        print(f"{score.name}: positive class {result.positive}{result.by} ({sizes})")
-        if score.point.origin == "rule":
-            print(f"Rule: {score.rule}, chosen for {result.request.rule.text}")
-        elif score.point.frozen_on:
-            print(f"Rule: {score.rule}, frozen on {quoted(score.point.frozen_on)}")
-        else:
-            print(f"Rule: {score.rule}")
+def _print_score(result: Evaluation, score: ScoreResult) -> None:
+    cases = score.positives + score.negatives
+    sizes = f"{score.positives:,} of {cases:,}"
+    if score.follow_up and score.follow_up.censored:
+        sizes += f", and {score.follow_up.censored:,} more censored earlier, so the counts are estimates"
+    print(f"{score.name}: positive class {result.positive}{result.by} ({sizes})")
+    if score.point.origin == "rule":
+        print(f"Rule: {score.rule}, chosen for {result.request.rule_text}")
+    elif score.point.frozen_on:
+        print(f"Rule: {score.rule}, frozen on {quoted(score.point.frozen_on)}")
+    else:
+        print(f"Rule: {score.rule}")
+    is_first = score is result.scores[0]
+    if shortfall := tables.shortfall_text(result, score):
+        print(shortfall)
+    if score.stability and not is_first:  # the first one's has a section
+        print(tables.stability_answer(score.stability, result).text)
+    if is_first or result.request.all_metrics:
         print_frame(tables.contingency_table(result, score))
-        if score.expected:
-            print(f"{tables.expected_text(result, score)} {tables.shortfall_text(result, score)}".strip())
-        if score.stability and score is not result.scores[0]:  # the first one's has a section
-            print(tables.stability_answer(score.stability, result).text)
-    estimates = tables.estimate_table(result)
-    keys = {tables.name_of(key, result): key for key in result.scores[0].estimates()}
-    estimates.insert(1, "Key", [keys.get(name, "") for name in estimates.iloc[:, 0]])
+
+
+def _print_every_figure(result: Evaluation) -> None:
+    keys = tables.every_figure(result)
+    estimates = tables.estimate_table(result, keys)
+    by_name = {tables.name_of(key, result): key for key in keys}
+    estimates.insert(1, "Key", [by_name.get(name, "") for name in estimates.iloc[:, 0]])
     print_frame(estimates, text_columns=2)
-    if any(score.expected for score in result.scores):
-        keys_shown = dict.fromkeys(("auc", *tables.main_metrics(result), "youden", result.request.rule.objective))
-        print_frame(tables.expected_table(result, keys_shown))
+    print_frame(tables.expected_table(result, keys))
+
+
+def _print_leading_figures(result: Evaluation) -> None:
+    """With whatever the rule looks for or limits, and any partial AUC."""
+    rule = result.request.rule
+    asked = [limit.key for limit in rule.constraints] + ["partial_auc", "partial_auc_standardised"]
+    if any(score.point.origin == "rule" for score in result.scores):
+        asked.insert(0, rule.objective)
+    keys = tuple(dict.fromkeys((*result.request.figures.keys, *asked)))
+    if len(result.scores) == 1:
+        print_frame(tables.score_table(result, result.scores[0], keys))
+    else:
+        print_frame(tables.estimate_table(result, keys))
+        print_frame(tables.expected_table(result, result.request.figures.headline))
+    print("For the other figures, add --all-metrics.\n")
+
+
+def _print_evaluation(result: Evaluation, sections: list[Section]) -> None:
+    print(f"{short_answer(result)}\n")
+    for score in result.scores:
+        _print_score(result, score)
+    if result.request.all_metrics:
+        _print_every_figure(result)
+    else:
+        _print_leading_figures(result)
     if result.comparisons:
         print(auc_answer(result).text)
         print_frame(tables.pair_table(result))
@@ -121,7 +151,7 @@ def evaluate(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Print the contingency table and every metric of a file of labels and scores."""
+    """Print the threshold, its table and its main figures, for a file of labels and scores."""
     paths = _csv_paths(csv or [])
     check_files(file, given, *(path for _, path in paths))
     with opened_with(file, "evaluate", given) as opened:

@@ -11,11 +11,20 @@ from rarity_core.data.scores import Scores
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.curves import outline_rows, upper_hull
 from rarity_core.evaluation.formula import parse
-from rarity_core.evaluation.job import HEADLINE_KEYS, JOBS, QUEUE_NAMES
+from rarity_core.evaluation.job import (
+    JOBS,
+    OWN_WORDS,
+    QUEUE_NAMES,
+    Job,
+    in_words_of,
+    leading_figures,
+    notes_in_words_of,
+    opening_objective,
+)
 from rarity_core.evaluation.mean_curve import curve_of, mean_curve
-from rarity_core.evaluation.metric import Metric
+from rarity_core.evaluation.metric import Assumptions, Metric
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.evaluation.rules import tie_notes
+from rarity_core.evaluation.rules import Criterion, tie_notes
 from rarity_core.evaluation.summaries import SUMMARIES
 from rarity_core.evaluation.sweep import Floats, Rows, Sweep
 from rarity_core.inference.intervals.estimate import Estimate, json_number
@@ -85,16 +94,17 @@ def _point(analysis: Analysis, decision: Decision) -> dict[str, Any]:
     rule = decision.rule if point.origin == "rule" else None
     row = ranking.sweep.row_at(point.threshold)
     estimates = metrics_at(ranking, row, decision.assumptions, decision.intervals)
+    job = decision.job_of(analysis)
     notes = capacity_notes(analysis, decision, ranking, point)
     if rule:
         notes += tie_notes(ranking.name, ranking.sweep, rule, ranking.optima(rule, decision.assumptions))
     notes += own_cautions(ranking, point.threshold, rule, decision.assumptions, estimates)
-    notes += beaten_notes(analysis, ranking, point.threshold, decision.intervals)
+    notes += beaten_notes(analysis, ranking, point.threshold, decision.intervals, job=job)
     return {
         "row": row,
         "bounds": bounds_of(estimates),
-        "notes": [asdict(note) for note in notes],
-        "problem": point.problem,
+        "notes": [asdict(note) for note in notes_in_words_of(job, notes, analysis)],
+        "problem": point.problem and in_words_of(job, point.problem, [ranking.name]),
         **load_at(analysis, decision, ranking, point.threshold),
     }
 
@@ -213,9 +223,7 @@ def _metric(metric: Metric, scores: Scores) -> dict[str, Any]:
     found["tree"] = metric.tree_for(has_amounts=scores.amounts is not None)
     found["size"] = parse(metric.share_of) if metric.share_of else None
     found["needs_amounts"] = bool(metric.with_amounts) and scores.amounts is not None
-    if metric.key == "flagged" and scores.followed:
-        found |= {"name": "Weighted rows flagged", "phrase": "weighted rows flagged"}
-    elif metric.key == "flagged" and scores.weights is not None:
+    if metric.key == "flagged" and (scores.followed or scores.weights is not None):
         found |= {"name": "Cases flagged", "phrase": "cases flagged"}
     return found
 
@@ -227,12 +235,24 @@ def _expected(estimates: dict[str, Estimate]) -> dict[str, dict[str, Any]]:
     return {key: {"text": item.text(number_format(key)), "bounds": bounds[key]} for key, item in estimates.items()}
 
 
-def _jobs(analysis: Analysis) -> dict[str, dict[str, Any]]:
-    names = {"diagnostic": {}, "queue": QUEUE_NAMES}
-    curves = {"diagnostic": "roc", "queue": "saving" if analysis.roles.amount else "precision_recall"}
+def _job(job: Job, analysis: Analysis) -> dict[str, Any]:
+    """`with_costs` has what changes once a cost is given."""
+    is_queue = job == "queue"
+    plain, priced = leading_figures(job), leading_figures(job, has_costs=True)
+    curve = "precision_recall" if is_queue else "roc"
     return {
-        job: {"name": name, "headline": HEADLINE_KEYS[job], "metric_names": names[job], "curve": curves[job]}
-        for job, name in JOBS.items()
+        "name": JOBS[job],
+        "metric_names": QUEUE_NAMES if is_queue else {},
+        "words": OWN_WORDS[job],
+        "objective": opening_objective(job, Criterion(), Assumptions()),
+        "headline": plain.headline,
+        "further": plain.further,
+        "curve": curve,
+        "with_costs": {
+            "headline": priced.headline,
+            "further": priced.further,
+            "curve": "saving" if is_queue and analysis.roles.amount else curve,
+        },
     }
 
 
@@ -251,7 +271,7 @@ def common_part(analysis: Analysis, decision: Decision, expected: dict[str, Esti
         "has_readers": bool(active.sweep.of_readers),
         "design": active.scores.units.text,
         "periods": periods_on_offer(analysis),
-        "jobs": _jobs(analysis),
+        "jobs": {job: _job(job, analysis) for job in JOBS},
         "view": view_of(analysis, decision),
         "metrics": [_metric(metric, active.scores) for metric in METRICS.values()],
         "recipe": _recipe(active.scores, decision.intervals),

@@ -218,10 +218,9 @@ def _settle_evaluation(opened: OpenProject, command: str, given: Given, is_new: 
     if "within_capacity" in given and "optimize" not in given:
         suited = opened.project.decision.within_capacity(opened.analysis(), given["within_capacity"])
         opened.set("decision.rule.objective", suited.rule.objective)
-    if not names_a_rule(given):
-        if is_new:
-            opened.choose_opening_rule()
-    elif not thresholds:
+    if is_new and "optimize" not in given:
+        opened.choose_opening_rule()
+    if names_a_rule(given) and not thresholds:
         given = {**given, "threshold": ("rule",)}
     apply_step(opened, command, given, Step.CUT)
     settle_classes(opened, given)

@@ -216,6 +216,7 @@ class ReportSettings:
     with_cutoffs: bool = False
     with_times: bool = False  # each row's follow-up time, so that the HTML report's horizon can move
     as_percent: bool = False  # proportions, such as the sensitivity
+    all_metrics: bool = False  # in printed text
     with_comparison: bool = True
     figure: str = "roc"  # the report's main figure, which can also be saved by itself
     style: FigureStyle = field(default_factory=FigureStyle)

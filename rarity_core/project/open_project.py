@@ -19,7 +19,7 @@ from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.analysis import Analysis, Ranking, analyse
 from rarity_core.evaluation.classes.deciders import Decider
 from rarity_core.evaluation.classes.picking import decider_of
-from rarity_core.evaluation.job import proposed_job
+from rarity_core.evaluation.job import opening_objective
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.markers.screen import Screen
@@ -307,14 +307,12 @@ class OpenProject:
         return None
 
     def choose_opening_rule(self) -> None:
-        """Where nobody has chosen a rule yet. On a rare class, Youden's J floods a queue.
-
-        So does the lowest cost, until the cost of a review is known. The view changes no number, so it has no say.
-        """
+        """Where nobody has said what the rule looks for. Many labels open as a queue does."""
         decision = self.project.decision
-        suits_f1 = self.project.columns.label_scores or proposed_job(self.analysis()) == "queue"
-        if decision.rule == Criterion() and not decision.cutoffs and suits_f1:
-            self.set("decision.rule", Criterion("cost" if decision.assumptions.has_costs else "f1"))
+        if decision.rule.objective != Criterion().objective or decision.cutoffs:
+            return
+        job = "queue" if self.project.columns.label_scores else decision.job_of(self.analysis())
+        self.set("decision.rule.objective", opening_objective(job, decision.rule, decision.assumptions))
 
     def set_cutoff(self, cutoff: Cutoff | None) -> None:
         """Of the score in view."""
@@ -360,6 +358,7 @@ class OpenProject:
             capacity_period=decision.capacity_period,
             job=decision.job_of(analysis if analysis.of_labels else self.analysis()),
             as_percent=self.project.report.as_percent,
+            all_metrics=self.project.report.all_metrics,
             **parts,
         )
         return analysis.cache("evaluation", request, lambda: evaluate_analysis(analysis, request), keep=4)

@@ -169,7 +169,7 @@ def _second_file_commands(project: Project, result: Evaluation) -> list[str]:
     alone = replace(
         project,
         source=replace(second.source, reading=table.options),
-        columns=replace(test.analysis.roles, group=group),
+        columns=replace(test.analysis.roles, group=group, min_segment=project.columns.min_segment),
         rows=Seen.of(table).rows,  # the filter, under this file's headings
         equations=with_columns_renamed(project.equations, second.mapping(project.columns).heading),
         new_groups_only=False,

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 import pandas as pd
 
-from rarity_core.evaluation.metrics import METRICS
 from rarity_core.figures.still import still
 from rarity_core.live import bundle
 from rarity_core.live.of_result import report_panel
@@ -109,8 +108,8 @@ def _evaluation_part(report: Report) -> dict[str, Any]:
         "notes": result.notes,
         "sections": [_section_part(report, section) for section in (*further, flow)],
         "others": [
-            *_in_parts(tables.estimate_table(result)),
-            *_in_parts(tables.expected_table(result, ("auc", *METRICS))),
+            *_in_parts(tables.estimate_table(result, tables.every_figure(result))),
+            *_in_parts(tables.expected_table(result, tables.every_figure(result))),
         ],
     }
 

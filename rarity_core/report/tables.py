@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from rarity_core.evaluation.job import HEADLINE_KEYS, QUEUE_NAMES
+from rarity_core.evaluation.job import COST_KEYS, QUEUE_NAMES
 from rarity_core.evaluation.metric import number_text, p_text, percent_text, total_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.summaries import SUMMARIES
@@ -19,7 +19,6 @@ from rarity_core.results.named import ScoreResults
 from rarity_core.results.readers import df_text
 from rarity_core.results.score_result import ScoreResult
 
-MAIN_METRICS = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
 _CORRECTED = "AUC, corrected for optimism"
 _NAMES = {item.key: item.name for item in SUMMARIES} | {key: item.name for key, item in METRICS.items()}
 _NAMES |= {"auc_corrected": _CORRECTED}
@@ -27,9 +26,14 @@ _NAMES |= {"partial_auc": "Partial AUC", "partial_auc_standardised": "Partial AU
 
 
 def main_metrics(result: Evaluation) -> tuple[str, ...]:
-    if result.request.job == "queue":
-        return (*HEADLINE_KEYS["queue"], "fpr")
-    return MAIN_METRICS
+    """Those of the job's figures that belong to a threshold."""
+    return tuple(key for key in result.request.figures.keys if key in METRICS)
+
+
+def every_figure(result: Evaluation) -> tuple[str, ...]:
+    """Without the costs, if there is nothing to work them out from."""
+    has_money = result.request.has_costs or result.analysis.roles.amount
+    return tuple(key for key in result.scores[0].estimates() if has_money or key not in COST_KEYS)
 
 
 def title_of(key: str, result: Evaluation) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from rarity_core.data.segments import Cut, SegmentThresholds
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.budget import budget_notes
+from rarity_core.evaluation.job import Job
 from rarity_core.evaluation.metric import Assumptions, decimals_of, fixed_text, total_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.risks import is_risk
@@ -108,7 +109,12 @@ def _better_point(
 
 
 def beaten_notes(
-    analysis: Analysis, ranking: Ranking, threshold: Cut, intervals: Intervals, as_percent: bool = False
+    analysis: Analysis,
+    ranking: Ranking,
+    threshold: Cut,
+    intervals: Intervals,
+    as_percent: bool = False,
+    job: Job = "diagnostic",
 ) -> list[Note]:
     if isinstance(threshold, SegmentThresholds):  # a rival's one threshold is no match for several that were chosen
         return []
@@ -121,6 +127,10 @@ def beaten_notes(
         return []
     theirs = (best.sensitivity, best.specificity)
     own = (best.sensitivity - best.sensitivity_gain, best.specificity - best.specificity_gain)
+    names = ("sensitivity", "specificity")
+    if job == "queue":
+        names = ("recall", "a false-positive rate of")
+        theirs, own = (theirs[0], 1 - theirs[1]), (own[0], 1 - own[1])
     decimals = max(map(decimals_of, (*theirs, *own)))
     figures = [fixed_text(share, decimals) for share in (*theirs, *own)]
     if as_percent:
@@ -128,8 +138,8 @@ def beaten_notes(
     noun = "cases" if analysis.roles.reader else "rows"
     rows = "" if have_same_rows(analysis.rankings) else f"On the {best.rows:,} {noun} that both have, "
     text = (
-        f"{quoted(best.name)} does better than {quoted(ranking.name)} here. {rows}{best.rule} has sensitivity "
-        f"{figures[0]} and specificity {figures[1]}, against {figures[2]} and {figures[3]}."
+        f"{quoted(best.name)} does better than {quoted(ranking.name)} here. {rows}{best.rule} has {names[0]} "
+        f"{figures[0]} and {names[1]} {figures[1]}, against {figures[2]} and {figures[3]}."
     )
     return [Note("dominated", text)]
 

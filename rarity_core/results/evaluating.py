@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from rarity_core.evaluation.analysis import Analysis, Ranking
+from rarity_core.evaluation.job import notes_in_words_of
 from rarity_core.inference.markers.ranked import RankedScore, has_picks, is_ranked, ranked_scores
 from rarity_core.inference.models.combined import model_result
 from rarity_core.inference.score_pairs import pairs_of
@@ -87,11 +88,11 @@ def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
             _free_sweep(ranking, score.threshold)
     notes = list(analysis.notes)
     for ranking, score, its_notes in zip(analysis.rankings, scores, own_notes, strict=True):
-        notes += its_notes
+        notes += notes_in_words_of(request.job, its_notes, analysis)
         if not (
             score.point.frozen_on or has_picks(analysis)
         ):  # or else a better threshold would be one that is chosen on these rows
-            notes += beaten_notes(analysis, ranking, score.cut, request.intervals, request.as_percent)
+            notes += beaten_notes(analysis, ranking, score.cut, request.intervals, request.as_percent, request.job)
     models = [model for model in request.models if model.name in analysis.roles.scores]
     comparisons: tuple[ScorePair, ...] = ()
     ranked: tuple[RankedScore, ...] = ()

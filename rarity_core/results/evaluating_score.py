@@ -95,6 +95,7 @@ def evaluate_score(
         **areas,
         column=ranking.column,
         label=scores.label,
+        figures=request.figures,
         scale=scores.scale,
         levels=ranking.cache("levels", request.intervals, lambda: levels_of(ranking, request.intervals)),
     )

@@ -1,11 +1,10 @@
 """What an evaluation is asked for."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from rarity_core.data.time.calendars import Period
 from rarity_core.evaluation.classes.choice import ClassChoice
-from rarity_core.evaluation.job import Curve, Job
+from rarity_core.evaluation.job import Curve, Figures, Job, costs_are_given, in_words_of, leading_figures
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.intervals.settings import Intervals
@@ -16,9 +15,6 @@ from rarity_core.inference.models.refits import Fit
 from rarity_core.inference.tests.head_to_head import Match
 from rarity_core.inference.thresholds.operating_point import Cutoff
 from rarity_core.inference.thresholds.optimism import Choice
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)
@@ -45,13 +41,27 @@ class Request:
     classes: ClassChoice = field(default_factory=ClassChoice)  # it acts if the analysis decides among all its classes
     lists_cutoffs: bool = False
     saves_memory: bool = False  # for a result that is printed once, and never drawn
-    job: Job = "diagnostic"  # this and the next are for the words alone
+    job: Job = "diagnostic"  # this and the next two are for the words alone
     as_percent: bool = False
+    all_metrics: bool = False
     curve: Curve | None = None  # the one that the live panel opens with
 
     @property
     def choice(self) -> Choice:
         return Choice(self.rule, self.assumptions)
+
+    @property
+    def has_costs(self) -> bool:
+        """No cost or saving is shown unasked until this holds."""
+        return costs_are_given(self.rule, self.assumptions)
+
+    @property
+    def figures(self) -> Figures:
+        return leading_figures(self.job, self.has_costs)
+
+    @property
+    def rule_text(self) -> str:
+        return in_words_of(self.job, self.rule.text)
 
     @property
     def fits(self) -> tuple[Fit, ...]:

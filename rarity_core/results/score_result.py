@@ -1,11 +1,12 @@
 """The result of one score at its threshold."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.segments import Cut, SegmentThresholds
+from rarity_core.evaluation.job import Figures, leading_figures
 from rarity_core.evaluation.metric import number_text
 from rarity_core.evaluation.rules import rule_text
 from rarity_core.inference.intervals.estimate import Estimate, json_number
@@ -64,6 +65,7 @@ class ScoreResult:
     segments: tuple[SegmentResult, ...] = ()  # then the counts and the metrics above are their total's
     segment_choice: SegmentChoice | None = None  # if a rule chose their thresholds
     label: str = ""  # what its label is called, if that is one of many
+    figures: Figures = field(default_factory=leading_figures)  # those that it shows of itself
 
     @property
     def cut(self) -> Cut:

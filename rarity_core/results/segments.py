@@ -10,7 +10,7 @@ import numpy as np
 from rarity_core.data.segments import Cut, SegmentThresholds, segment_noun
 from rarity_core.evaluation.analysis import CELLS, Ranking
 from rarity_core.evaluation.constraint import Constraint
-from rarity_core.evaluation.job import QUEUE_NAMES, Job
+from rarity_core.evaluation.job import Job, in_words_of
 from rarity_core.evaluation.metric import Assumptions, Metric, decimals_of, fixed_text
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.rules import Criterion
@@ -127,11 +127,7 @@ class SegmentChoice:
     job: Job
 
     def _phrase(self, metric: Metric) -> str:
-        return (
-            QUEUE_NAMES[metric.key].lower()
-            if self.job == "queue" and metric.key in ("sensitivity", "ppv")
-            else metric.phrase
-        )
+        return in_words_of(self.job, metric.phrase)
 
     @property
     def is_exact(self) -> bool:
@@ -159,24 +155,25 @@ class SegmentChoice:
 
     @property
     def conclusion(self) -> Conclusion:
+        return Conclusion(self.in_new_cases.headline, f"{self.in_new_cases.detail} {self.in_sample}")
+
+    @property
+    def in_new_cases(self) -> Conclusion:
+        """It gives only the difference. The level to expect is among the score's own figures."""
         subject = f"A threshold for each {self.noun}"
         found = self.held_out
         if found is None:
-            detail = f"Too few of the {FOLDS} folds could meet the rule to cross-validate it. {self.in_sample}"
+            detail = f"Too few of the {FOLDS} folds could meet the rule to cross-validate it."
             return Conclusion(f"{subject} could not be tested in new cases.", detail)
         verb = {"better": "beats", "worse": "does worse than", "unclear": "does not clearly beat"}[found.finding]
-        measure = "share of the amounts caught"
+        measure = "the share of the amounts caught"
         if found.measure == "sensitivity":
             measure = self._phrase(METRICS["sensitivity"])
         gain = found.gain
         decimals = 3 if found.finding == "unclear" else decimals_of(min(abs(gain.low), abs(gain.high)))
-        figures = (found.separate, found.single, gain.value, gain.low, gain.high)
-        separate, single, difference, low, high = (fixed_text(each, decimals) for each in figures)
+        difference, low, high = (fixed_text(each, decimals) for each in (gain.value, gain.low, gain.high))
         interval = f" ({low} to {high})" if gain.has_interval else ""
-        detail = (
-            f"Cross-validated, and at the same number of alerts, the {measure} is {separate} "
-            f"against {single}: a difference of {difference}{interval}. {self.in_sample}"
-        )
+        detail = f"With as many alerts, the difference in {measure} is {difference}{interval}."
         if self.has_parity:
             detail += " The limit on the gap holds on these rows only, and the one threshold is not held to it."
         return Conclusion(f"{subject} {verb} one threshold in new cases.", detail)

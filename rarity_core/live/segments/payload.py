@@ -62,7 +62,7 @@ def _pooled(ranking: Ranking, alerts: Floats) -> dict[str, Any]:
 def _verdict(ranking: Ranking, score: ScoreResult, column: str) -> Conclusion:
     point = score.point
     if score.segment_choice:
-        return score.segment_choice.conclusion
+        return score.segment_choice.in_new_cases
     if point.frozen_on:
         return Conclusion(f"These thresholds were chosen on {quoted(point.frozen_on)}.", "Moving them chooses anew.")
     if point.origin == "unmet":

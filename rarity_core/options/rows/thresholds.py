@@ -41,7 +41,8 @@ THRESHOLD = panel(
            "optimism.", True, write=writers.chosen_here, step=Step.CUT),
     Option("optimize", Text("METRIC"), "decision.rule.objective",
            "Pick the best threshold for this metric, or for `break_even`. The default is `youden`; in a queue or "
-           "with many labels it is `f1`, or `cost` if costs are given.", "mcc", write=writers.objective),
+           "with many labels it is `f1`, `cost` if costs are given, or the best that a limit allows.", "mcc",
+           write=writers.objective),
     Option("at_least", Limits("METRIC=V", at_least=True), "decision.rule.constraints",
            "A floor on that choice, such as `sensitivity=0.9`.", {"sensitivity": 0.6},
            write=writers.limits(at_least=True), read=writers.limits_on(at_least=True)),
@@ -97,7 +98,11 @@ INTERVALS_AND_WORDING = panel(
     Option("units", Captions("COL=UNIT"), "names", "A column's unit, such as ng/mL.", {"crp": "mg/L"},
            flag="--unit", write=writers.column_texts("unit"),
            read=lambda names: tuple((each.column, each.unit) for each in names if each.unit)),
-    Option("view", Choice(JOBS), "decision.job", "The words and the first figures. No number changes.", "queue"),
+    Option("view", Choice(JOBS), "decision.job",
+           "The job, which sets the words, the first figures and the default rule.", "queue"),
+    Option("all_metrics", Switch(), "report.all_metrics",
+           "Print every metric with its key, and every score's table. JSON always has them.", True,
+           commands=("evaluate",)),
     Option("percent", Switch(), "report.as_percent", "Print proportions as percentages.", True),
 )
 # fmt: on

@@ -25,13 +25,13 @@ def _is_fitted(ranking: Ranking) -> bool:
 
 def _how_chosen(ranking: Ranking, point: OperatingPoint, result: Evaluation) -> str:
     """The rest of a sentence that begins "The threshold"."""
-    rule = result.request.rule
+    goal = result.request.rule_text
     if point.origin == "rule" and point.is_by_segment:
-        return f"was chosen on these data for each segment, so that the total had {rule.text}."
+        return f"was chosen on these data for each segment, so that the total had {goal}."
     if point.origin == "rule":
-        return f"was chosen on these data, as the one with {rule.text}."
+        return f"was chosen on these data, as the one with {goal}."
     if point.origin == "unmet":
-        unmet = f"the rule asked for {rule.text}, and no threshold meets it"
+        unmet = f"the rule asked for {goal}, and no threshold meets it"
         if point.is_by_segment:
             return f"was set for each segment, and does not follow the rule, because {unmet}."
         if _is_youdens(ranking, point.threshold, result):
@@ -111,7 +111,7 @@ def _flagging_text(result: Evaluation) -> str:
 def _cost_text(result: Evaluation) -> str:
     assumptions = result.request.assumptions
     amount = result.analysis.roles.amount
-    if not (amount or assumptions.has_costs or result.request.job == "queue"):
+    if not (amount or result.request.has_costs):
         return ""
     miss = f"{assumptions.cost_fn:,g}"
     if amount:

@@ -40,7 +40,7 @@ def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) ->
     sections += risk_sections(result)
     if result.head_to_head:
         sections.append(markers.head_to_head_section(result))
-    if result.analysis.roles.amount or (result.request.job == "queue" and queue.has_money(result)):
+    if result.analysis.roles.amount or (result.request.job == "queue" and result.request.has_costs):
         sections.append(queue.money_section(result))
     if first.capacity:
         sections.append(queue.capacity_section(result))

@@ -4,6 +4,7 @@ from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import Conclusion, joined
 from rarity_core.report import tables
 from rarity_core.report.sections.section import Section, Wording
+from rarity_core.report.sections.validation import test_answer
 from rarity_core.report.sizes import set_names, with_sizes
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.leader import auc_answer
@@ -17,7 +18,7 @@ def _counts_sentence(result: Evaluation, verb: str, nouns: tuple[str, str]) -> s
     if score.follow_up:
         nouns = (f"cases with the event{result.by}", "without it")
         if score.follow_up.censored:
-            weighted = "In estimates that are weighted for censoring, "
+            weighted = "Allowing for censoring, "
     if score.readers:
         weighted = "For the mean reader, "
     elif result.analysis.data.has_repeats and not result.analysis.roles.reader:
@@ -48,9 +49,19 @@ def _accuracy_in_paper(result: Evaluation) -> str:
     return " ".join(filter(None, (counts, _figures_text(result), tables.expected_text(result, result.scores[0]))))
 
 
+def counts_answer(result: Evaluation) -> str:
+    return _counts_sentence(result, "flags", ("positive cases", "negative cases"))
+
+
+def short_answer(result: Evaluation) -> str:
+    """What the first score's threshold does, and on the next line its test or what to expect of it."""
+    outlook = test_answer(result).headline if result.test else tables.expected_text(result, result.scores[0])
+    return f"{counts_answer(result)}\n{outlook}".strip()
+
+
 def _accuracy_answer(result: Evaluation) -> Conclusion:
     score = result.scores[0]
-    headline = _counts_sentence(result, "flags", ("positive cases", "negative cases"))
+    headline = counts_answer(result)
     detail = _figures_text(result)
     is_fixed = score.point.origin == "prespecified" and score.auc_corrected is None
     if result.test and not is_fixed and score.column not in result.seen_by:

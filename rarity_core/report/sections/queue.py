@@ -22,10 +22,22 @@ _LARGEST = 5
 
 
 def has_money(result: Evaluation) -> bool:
-    return result.analysis.roles.amount is not None or result.request.assumptions.has_costs
+    """Whether a saving can be worked out, if it is asked for."""
+    return result.analysis.roles.amount is not None or result.request.has_costs
 
 
-def money_section(result: Evaluation) -> Section:
+def _amount_answer(result: Evaluation) -> Conclusion:
+    score = result.scores[0]
+    assert score.amounts
+    caught, whole = score.amounts["tp"], score.amounts["tp"] + score.amounts["fn"]
+    return Conclusion(
+        f"{score.rule} catches positives worth {total_text(caught)} of {total_text(whole)}, "
+        f"with {total_text(score.metrics['flagged'].value)} alerts.",
+        "For the net saving, give the cost of a false alarm.",
+    )
+
+
+def _saving_answer(result: Evaluation) -> Conclusion:
     ranking, score = result.ranked[0]
     assumptions = result.request.assumptions
     best = ranking.sweep.threshold(ranking.optima(Criterion("net_saving"), assumptions)[0])
@@ -43,13 +55,22 @@ def money_section(result: Evaluation) -> Section:
         detail = f"One threshold for all segments saves at most {most}, with {alerts} alerts: {ranking.rule(best)}."
     elif ranking.sweep.row_at(best) != ranking.sweep.row_at(score.threshold):
         detail = f"The most is {most}, with {alerts} alerts: {ranking.rule(best)}."
+    return Conclusion(headline, detail)
+
+
+def money_section(result: Evaluation) -> Section:
+    ranking = result.analysis.rankings[0]
+    assumptions = result.request.assumptions
     amount = result.analysis.roles.amount
+    has_saving = result.request.has_costs or not amount
     miss = f"{assumptions.cost_fn:g}"
     if amount:
         miss = f"its {result.analysis.data.table.title(amount)}" + (f" × {miss}" if assumptions.cost_fn != 1 else "")
     caption = (
         f"The net saving is against flagging nothing. A miss costs {miss}, and a false alarm {assumptions.cost_fp:g}."
     )
+    if not has_saving:
+        caption = ""
     amounts = ranking.scores.positives.amounts
     if amounts is not None and len(amounts) > _LARGEST and amounts.sum() > 0:
         share = np.sort(amounts)[-_LARGEST:].sum() / amounts.sum()
@@ -62,10 +83,10 @@ def money_section(result: Evaluation) -> Section:
     return Section(
         "money",
         "Money",
-        Conclusion(headline, detail),
+        _saving_answer(result) if has_saving else _amount_answer(result),
         tuple(parts),
-        ("saving",),
-        caption,
+        ("saving",) if has_saving else (),
+        caption.strip(),
         table_titles=("The sum of the amounts in each cell of the contingency table",),
     )
 
@@ -104,7 +125,7 @@ def _drift_answer(result: Evaluation, periods: Periods) -> Conclusion:
 def _figures(result: Evaluation, counts: Counts) -> dict[str, list[str]]:
     """At the observed prevalence, since a period's own is part of what drifts."""
     assumptions = replace(result.request.assumptions, prevalence=None)
-    keys = ["flagged", "ppv", "sensitivity", *(["net_saving"] if has_money(result) else [])]
+    keys = ["flagged", "ppv", "sensitivity", *(["net_saving"] if result.request.has_costs else [])]
     columns = {}
     for key in keys:
         values = np.atleast_1d(METRICS[key](counts, assumptions))
@@ -133,7 +154,7 @@ def period_section(result: Evaluation) -> Section:
     if capacity := score.capacity_of_periods:
         word = "probably over" if capacity.overload.is_estimate else "over"
         table["Capacity"] = np.where(capacity.overload.is_over, word, "")
-    figures = ("alerts_by_period", "shares_by_period", *(["saving_by_period"] if has_money(result) else []))
+    figures = ("alerts_by_period", "shares_by_period", *(["saving_by_period"] if result.request.has_costs else []))
     caption = (
         f"At {score.rule}. Each share is tested for a straight trend over the {calendar.period}s, with Holm's "
         "adjustment. Labels that are still to come can make the latest periods look different."

@@ -10,7 +10,7 @@ from rarity_core.project.fits.recipe import comparison_recipe
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui import shell
 from rarity_core.ui.resampling.progress import wait_for
-from rarity_core.ui.session.workspace import Workspace
+from rarity_core.ui.session.workspace import Workspace, has_scores
 
 
 def open_in_threshold(space: Workspace, opened: OpenProject, found: Finished[FittedMethods], key: str) -> None:
@@ -20,7 +20,10 @@ def open_in_threshold(space: Workspace, opened: OpenProject, found: Finished[Fit
     wanted = [opened.comparisons.open_scores(opened.project).to_open(found.recipe, results[each]) for each in keys]
     if key not in results or not opened.comparisons.open_scores(opened.project).source_of(wanted[0]):
         raise InputError("These scores can be opened once a run on the present data has ended. Wait, or press Run.")
+    has_rule = has_scores(opened)
     opened.project = with_held_out(opened.project, wanted, list(opened.file_table().frame.columns))
+    if not has_rule:
+        opened.choose_opening_rule()
     space.add(opened)
     shell.go_to("threshold")
 

@@ -2,7 +2,7 @@
 import { chart, chartLine, chartText } from "../shared/chart.js";
 import { html, nearest, setAttributes, setText, svg } from "../shared/dom.js";
 import { casesText, decimalsOf, decoded, fixedText } from "../shared/format.js";
-import { caseNoun } from "../shared/job.js";
+import { caseNoun, jobWords } from "../shared/job.js";
 import { pinName } from "./pins.js";
 import { equalCostRates, logRocPlane, precisionRecallPlane, rocPlane } from "./planes.js";
 import { savingPlane } from "./saving.js";
@@ -11,7 +11,7 @@ const CURVE_KINDS = {
   saving: { tab: "Net saving", plane: savingPlane },
   roc: { tab: "ROC", plane: rocPlane },
   log_roc: { tab: "Log ROC", plane: logRocPlane },
-  precision_recall: { tab: "Precision-recall", plane: precisionRecallPlane },
+  precision_recall: { plane: precisionRecallPlane },
 };
 const MAGNET_PIXELS = 4;
 
@@ -140,7 +140,11 @@ export function curveChart(store) {
       .join("");
   }
   const tabs = Object.entries(CURVE_KINDS).map(([curve, { tab }]) =>
-    html("button", { type: "button", value: curve, onclick: () => store.change({ curve }) }, tab),
+    html(
+      "button",
+      { type: "button", value: curve, onclick: () => store.change({ curve }) },
+      tab ?? jobWords(store).ppvCurve,
+    ),
   );
   const tabRow = html("div", { class: "tabs", role: "group", "aria-label": "Kind of curve" }, tabs);
   const keys = store.scores.map((score, place) =>

@@ -2,7 +2,8 @@
 import { html, setText } from "../shared/dom.js";
 import { countText, decimalsOf, fixedText, moneyText, totalText } from "../shared/format.js";
 import { caseNoun, jobWords } from "../shared/job.js";
-import { assumedText, costsText, metricLine } from "./metrics.js";
+import { assumedText, metricLine } from "./metrics.js";
+import { remadeWithCosts } from "./remade.js";
 
 const shareText = (share) => `${fixedText(100 * share, Math.max(0, decimalsOf(share) - 2))}%`;
 
@@ -25,12 +26,15 @@ function workloadText(store, alerts, { n }) {
 
 function savingText(store, _, { cost_fp, cost_fn, caught, TP, FP }) {
   const { amount } = store.data;
-  if (!amount && !store.hasCosts) return `if ${costsText(store)}`;
   const saved = moneyText(totalText(cost_fn * (amount ? caught : TP)), amount);
   return `${saved} saved, less ${totalText(cost_fp * FP)} for false alarms`;
 }
 
-const TOTALS_IN_WORDS = { flagged: workloadText, net_saving: savingText };
+const TOTALS_IN_WORDS = {
+  flagged: workloadText,
+  net_saving: savingText,
+  f1: () => "Precision and recall in one figure",
+};
 
 /** Only the server can correct a figure for optimism, so this waits until the threshold has come to rest. */
 function expectedText({ data, isAtPoint, send }, metric) {
@@ -58,14 +62,8 @@ function headlineFigure(store, metric) {
 }
 
 export function headline(store) {
-  const keys = store.data.jobs[store.job].headline;
-  const children = keys.map((key) => headlineFigure(store, store.metric(key)));
-  return {
-    children,
-    element: html(
-      "div",
-      { class: "headline" },
-      children.map((child) => child.element),
-    ),
-  };
+  return remadeWithCosts(store, html("div", { class: "headline" }), () => {
+    const children = store.figures.headline.map((key) => headlineFigure(store, store.metric(key)));
+    return { children, nodes: children.map((child) => child.element) };
+  });
 }

@@ -10,8 +10,8 @@ import {
   totalText,
 } from "../shared/format.js";
 import { compute, metricValue, typeset, variables } from "../shared/formula.js";
-import { boundsText, intervalChoice, metricInterval } from "./intervals.js";
-import { caseNoun } from "../shared/job.js";
+import { boundsText, metricInterval } from "./intervals.js";
+import { caseNoun, inJobWords } from "../shared/job.js";
 
 const SYMBOLS = { lam: "λ", cost_fp: "cost of FP", cost_fn: "cost of FN" };
 const AMOUNT_SYMBOLS = { caught: "amount of TP", missed: "amount of FN" };
@@ -51,7 +51,7 @@ export function assumedText(store, metric) {
 }
 
 /** One number of decimals for the totals of a column, and one for its other figures. Large ratios keep their own. */
-function metricColumn(store, metrics) {
+export function metricColumn(store, metrics) {
   const common = { totals: 0, others: 0 };
   const kindOf = (metric, value) => {
     if (metric.is_total) return "totals";
@@ -84,7 +84,7 @@ export function metricLine(store, metric, { decimalsFor = metricDecimals, descri
   const usesSizes = filled.some(([name]) => SIZE_NAMES.includes(name));
   const sizes = `P is the number of positives, N the negatives, n all ${caseNoun(store.data)}.`;
   const element = explained(
-    metric,
+    { ...metric, meaning: inJobWords(store, metric.meaning) },
     [value, aside, interval],
     math("math", { displaystyle: "true" }, symbols),
     math("math", { displaystyle: "true" }, math("mo", {}, "="), numbers, math("mo", {}, "="), result),
@@ -93,7 +93,6 @@ export function metricLine(store, metric, { decimalsFor = metricDecimals, descri
   element.addEventListener("toggle", update);
 
   function update() {
-    if (metric.key === "net_saving") element.hidden = !store.showsSaving;
     const values = variables(metric, store.counts, store.view.assumptions);
     const number = compute(metric.tree, values);
     const decimals = decimalsFor(metric, number);
@@ -115,7 +114,7 @@ export function metricLine(store, metric, { decimalsFor = metricDecimals, descri
 }
 
 /** A false alarm's cost and a miss's, in a sentence. */
-export function costsText(store) {
+function costsText(store) {
   const { cost_fp, cost_fn } = store.view.assumptions;
   const { amount } = store.data;
   const miss = amount ? `${cost_fn === 1 ? "" : `${cost_fn} × `}its ${amount.name}` : cost_fn;
@@ -125,7 +124,7 @@ export function costsText(store) {
 const summaryDecimals = (score) => Math.max(...Object.values(score.summaries).map(decimalsOf));
 
 /** Only for the risks of a model that was fitted on these rows. */
-function correctedAucLine(store) {
+export function correctedAucLine(store) {
   const value = html("b", { "data-corrected": "auc" });
   const interval = html("span", { class: "interval" });
   const element = explained(CORRECTED_AUC, [value, interval]);
@@ -160,7 +159,7 @@ function aucIntervalChoice(store) {
   };
 }
 
-function summaryLine(store, summary) {
+export function summaryLine(store, summary) {
   const value = html("b", { "data-metric": summary.key });
   const filled = html("p");
   const interval = html("span", { class: "interval", "data-interval": summary.key });
@@ -191,7 +190,7 @@ function summaryLine(store, summary) {
   };
 }
 
-function lambdaInput(store) {
+export function lambdaInput(store) {
   const output = html("output");
   const input = html("input", {
     type: "range",
@@ -206,7 +205,7 @@ function lambdaInput(store) {
     onchange: () => store.commit(),
   });
   return {
-    element: html("label", { class: "setting" }, "λ, weight on recall", input, output),
+    element: html("label", { class: "setting" }, inJobWords(store, "λ, weight on recall"), input, output),
     update() {
       input.value = store.view.assumptions.f_lambda;
       setText(output, store.view.assumptions.f_lambda.toFixed(2));
@@ -214,7 +213,7 @@ function lambdaInput(store) {
   };
 }
 
-function costReminder(store) {
+export function costReminder(store) {
   const element = html("button", {
     type: "button",
     class: "link setting",
@@ -228,55 +227,5 @@ function costReminder(store) {
     update() {
       setText(element, costsText(store));
     },
-  };
-}
-
-export function otherMetrics(store) {
-  const inputs = { f_measure: [lambdaInput(store)], cost: [costReminder(store)] };
-  const kind = intervalChoice(store);
-  const groups = new Map();
-  const advice = html("small");
-  const assumption = {
-    update() {
-      const { prevalence } = store.view.assumptions;
-      const assumed = prevalence === null ? "" : "; those that depend on prevalence use the assumed one";
-      setText(advice, `open one for its meaning and formula${assumed}`);
-    },
-  };
-  const { headline } = store.data.jobs[store.job];
-  const others = store.metrics.filter(({ key }) => !headline.includes(key));
-  // What leads for another job, such as specificity, joins the errors.
-  const groupOf = (metric) => (metric.group === "Headline" ? store.metric("fpr").group : metric.group);
-  const columns = [];
-  for (const name of new Set(others.map(groupOf))) {
-    const metrics = others.filter((metric) => groupOf(metric) === name);
-    const column = metricColumn(store, metrics);
-    columns.push(column);
-    groups.set(
-      name,
-      metrics.flatMap((metric) => [metricLine(store, metric, column), ...(inputs[metric.key] ?? [])]),
-    );
-  }
-  const [auc, ...summaries] = store.data.summaries.map((summary) => summaryLine(store, summary));
-  groups.set("The whole curve", [correctedAucLine(store), auc, ...summaries]);
-  return {
-    children: [kind, assumption, ...columns, ...[...groups.values()].flat()],
-    element: html(
-      "section",
-      {},
-      html("div", { class: "heading" }, "Every other metric", advice, kind.element),
-      html(
-        "div",
-        { class: "groups" },
-        [...groups].map(([name, lines]) =>
-          html(
-            "div",
-            {},
-            html("div", { class: "subheading" }, name),
-            lines.map((line) => line.element),
-          ),
-        ),
-      ),
-    ),
   };
 }

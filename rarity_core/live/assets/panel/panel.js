@@ -7,7 +7,7 @@ import { html } from "../shared/dom.js";
 import { headline } from "./headline.js";
 import { horizonControls } from "../follow_up/horizon.js";
 import { jobSwitch } from "../shared/job.js";
-import { otherMetrics } from "./metrics.js";
+import { furtherFigures, otherMetrics } from "./further.js";
 import { pinTable } from "./pins.js";
 import { settings } from "./settings.js";
 import { Store } from "./store.js";
@@ -35,7 +35,7 @@ export function mountPanel(parent, data, send) {
   return mountParts(parent, store, {
     above: [controls, ...(data.follow_up ? [horizonControls] : []), settings, remark],
     views: [curveChart, middleChart, contingencyTable],
-    below: [headline, sentenceAndJob, notes, pinTable, otherMetrics],
+    below: [headline, sentenceAndJob, notes, furtherFigures, pinTable, otherMetrics],
     builtFrom: () => store.job,
   });
 }

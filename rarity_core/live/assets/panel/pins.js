@@ -2,15 +2,21 @@
 import { html, setText } from "../shared/dom.js";
 import { casesText, decoded, fixedText, metricDecimals, ruleText } from "../shared/format.js";
 import { metricValue } from "../shared/formula.js";
+import { remadeWithCosts } from "./remade.js";
 
-const PINNED_METRICS = {
-  diagnostic: ["sensitivity", "specificity", "ppv", "npv", "youden", "f_measure", "mcc", "cost"],
-  queue: ["flagged", "ppv", "sensitivity", "net_saving", "cost", "fpr", "f_measure"],
-};
 export const pinName = (number) => String.fromCharCode(65 + number);
 
 export function pinTable(store) {
-  const metrics = PINNED_METRICS[store.job].map((key) => store.metric(key));
+  const element = html("section", { class: "pins" });
+  return remadeWithCosts(store, element, () => {
+    const table = pinnedPoints(store, element);
+    return { children: [table], nodes: [table.element] };
+  });
+}
+
+function pinnedPoints(store, section) {
+  const { headline, further } = store.figures;
+  const metrics = [...headline, ...further].map((key) => store.metric(key)).filter(Boolean);
   const cells = ["tp", "fp", "fn", "tn"];
 
   /** The table's texts, column by column. A column has one number of decimals. */
@@ -38,23 +44,19 @@ export function pinTable(store) {
     ...metrics.map((metric) => metric.name),
   ];
   const element = html(
-    "section",
-    { class: "pins" },
+    "table",
+    { "aria-label": "Pinned points" },
     html(
-      "table",
-      { "aria-label": "Pinned points" },
+      "thead",
+      {},
       html(
-        "thead",
+        "tr",
         {},
-        html(
-          "tr",
-          {},
-          headings.map((text) => html("th", { scope: "col" }, text)),
-          html("td"),
-        ),
+        headings.map((text) => html("th", { scope: "col" }, text)),
+        html("td"),
       ),
-      body,
     ),
+    body,
   );
   const line = (name, ...buttons) =>
     html(
@@ -71,7 +73,7 @@ export function pinTable(store) {
     element,
     draw() {
       const count = store.view.pins.length;
-      element.hidden = !count;
+      section.hidden = !count;
       if (count === drawn) return; // rebuilding would take the keyboard focus
       drawn = count;
       const goTo = (number) => {
@@ -91,7 +93,7 @@ export function pinTable(store) {
       );
     },
     update() {
-      if (element.hidden) return;
+      if (section.hidden) return;
       columns().forEach((texts, column) =>
         texts.forEach((text, number) => setText(body.rows[number].cells[column + 1], text)),
       );

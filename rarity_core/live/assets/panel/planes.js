@@ -42,8 +42,9 @@ export function logRocPlane(store) {
 }
 
 export function precisionRecallPlane(store) {
+  const { sensitivity, ppv } = jobWords(store);
   const place = (tpr, fpr, prevalence) => [tpr, (tpr * prevalence) / (tpr * prevalence + fpr * (1 - prevalence))];
-  return ratePlane(store, place, { axes: ["Recall (sensitivity)", "Precision (PPV)"], stepped: true });
+  return ratePlane(store, place, { axes: [sensitivity, ppv], stepped: true });
 }
 
 /** The points of ROC space that cost as much as the current one, as pairs of a true- and a false-positive rate. */

@@ -27,8 +27,8 @@ function limitInput(store, key) {
     if (!text && constraints.length === rule.constraints.length) return;
     if (text) constraints.push(limitOf(key, value));
     let { objective } = rule;
-    if (objective === "youden" && !store.hasLimits)
-      objective = store.hasCosts || store.data.amount ? store.costObjective : objectiveFor(key);
+    if (["youden", store.data.jobs[store.job].objective].includes(objective) && !store.hasLimits)
+      objective = store.hasCosts ? store.costObjective : objectiveFor(key);
     store.applyRule({ ...rule, objective, constraints });
   });
   const name = `${limitName(store, key)} ${limitOf(key).at_least ? "≥" : "≤"}`;
@@ -100,6 +100,7 @@ function capacityInput(store) {
 function assumption(store, key, label, { read, write, refusal, span, unit, placeholder, words = label }) {
   const set = (value) => store.assume(key, value);
   const { input, show } = field({ "aria-label": label, placeholder }, (text) => {
+    if (!text && !write(store.view.assumptions[key])) return;
     const value = read(text);
     if (Number.isNaN(value)) return store.say(`"${text}" ${refusal}`);
     set(value);
@@ -128,7 +129,8 @@ function assumption(store, key, label, { read, write, refusal, span, unit, place
 function costInputs(store) {
   const cost = {
     read: (text) => (typedNumber(text) >= 0 && typedNumber(text) <= 1e15 ? typedNumber(text) : NaN),
-    write: String,
+    write: (value) => (store.hasCosts ? String(value) : ""),
+    placeholder: "?",
     refusal: "is not a cost. Type a number from 0 up, such as 50.",
   };
   const { amount } = store.data;
@@ -136,10 +138,13 @@ function costInputs(store) {
   const miss = amount
     ? { words: "A miss costs", unit: `× its ${amount.name}`, span: [-2, 1] }
     : { words: "of a miss", span: [-1, 3] };
-  return [
-    assumption(store, "cost_fp", "Cost of a false alarm", { ...cost, ...alarm }),
-    assumption(store, "cost_fn", "Cost of a miss", { ...cost, ...miss }),
-  ];
+  const ofMiss = assumption(store, "cost_fn", "Cost of a miss", { ...cost, ...miss });
+  function update() {
+    ofMiss.update();
+    // An amount already says what a miss costs, so at first only a false alarm's cost is asked for.
+    ofMiss.element.hidden = Boolean(amount) && !store.hasCosts && !store.showsSettings;
+  }
+  return [assumption(store, "cost_fp", "Cost of a false alarm", { ...cost, ...alarm }), { ...ofMiss, update }];
 }
 
 export function settings(store) {
@@ -159,8 +164,10 @@ export function settings(store) {
   });
   function reset() {
     const assumptions = { ...store.view.assumptions, cost_fp: 1, cost_fn: 1, prevalence: null };
+    const { objective } = store.data.jobs[store.job];
+    store.hasTypedCost = false;
     if (store.send) store.view.follows[store.view.score] = true;
-    store.change({ assumptions, rule: { objective: "youden", constraints: [] } });
+    store.change({ assumptions, rule: { objective, constraints: [] } });
     store.openSettings(false);
   }
   const apply = () => store.applyRule(store.view.rule);

@@ -5,6 +5,7 @@ import { caseNoun, jobMetrics } from "../shared/job.js";
 import { Series } from "../shared/series.js";
 
 const KEY_REPORT_MS = 300;
+export const COST_KEYS = ["cost", "net_saving"];
 
 export class Store {
   /** `send` is null in a page that has no server. */
@@ -14,6 +15,7 @@ export class Store {
     this.dragging = false;
     this.unreported = false;
     this.timer = null;
+    this.hasTypedCost = false;
     this.wanted = null; // the number of rows that was last typed
     this.serial = data.serial;
     this.adopt(data);
@@ -28,7 +30,13 @@ export class Store {
   }
 
   get curve() {
-    return this.view.curve ?? this.data.jobs[this.job].curve;
+    return this.view.curve ?? this.figures.curve;
+  }
+
+  /** What the job shows unasked: the keys of its `headline` and `further` figures, and its `curve`. */
+  get figures() {
+    const job = this.data.jobs[this.job];
+    return this.hasCosts ? job.with_costs : job;
   }
 
   get metrics() {
@@ -160,9 +168,13 @@ export class Store {
     return this.hasDates && (this.job === "queue" || this.view.capacity !== null);
   }
 
+  /** As `costs_are_given` in evaluation/job.py. A cost of 1 counts too, once it has been typed. */
   get hasCosts() {
     const { assumptions, rule } = this.view;
-    return assumptions.cost_fp !== 1 || assumptions.cost_fn !== 1 || ["cost", "net_saving"].includes(rule.objective);
+    const usesCosts = [rule.objective, ...rule.constraints.map(({ key }) => key)].some((key) =>
+      COST_KEYS.includes(key),
+    );
+    return assumptions.cost_fp !== 1 || assumptions.cost_fn !== 1 || usesCosts || this.hasTypedCost;
   }
 
   /** The lowest cost and the highest net saving are at the same threshold. Each job has its word for it. */
@@ -172,7 +184,7 @@ export class Store {
 
   /** Whether a net saving means something to this user. */
   get showsSaving() {
-    return this.job === "queue" || Boolean(this.data.amount) || this.hasCosts || this.curve === "saving";
+    return this.hasCosts || this.curve === "saving";
   }
 
   get prevalence() {
@@ -214,6 +226,7 @@ export class Store {
   /** Changes a cost or the prevalence, in the browser alone. */
   assume(key, value) {
     this.view.assumptions[key] = value;
+    if (key !== "prevalence") this.hasTypedCost = true;
     Object.assign(this, { unreported: true, message: "" });
     this.draw();
   }

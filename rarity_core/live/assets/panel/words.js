@@ -10,7 +10,7 @@ export function sentence(store) {
   const caveat = html(
     "small",
     {},
-    "Sensitivity and specificity are taken to stay the same, though they often shift between settings.",
+    "The shares of positives and of negatives that are flagged are taken to stay the same.",
   );
   const assume = html(
     "button",
@@ -67,8 +67,24 @@ export function remark(store) {
   };
 }
 
-export function notes(store) {
+/** Where notes are shown: the first `shown`, and the others one click away. */
+export function noteStack() {
+  const title = html("summary");
+  const fold = html("details", { class: "fold more-notes" });
   const element = html("div", { class: "notes" });
+  return {
+    element,
+    show(lines, shown = 1) {
+      const folded = lines.slice(shown);
+      setText(title, `${folded.length} more ${folded.length === 1 ? "note" : "notes"}`);
+      fold.replaceChildren(title, ...folded);
+      element.replaceChildren(...lines.slice(0, shown), ...(folded.length ? [fold] : []));
+    },
+  };
+}
+
+export function notes(store) {
+  const { element, show } = noteStack();
   const button = (text, onclick) => store.send && html("button", { type: "button", onclick }, text);
   const keepWithin = () => button("Keep within the capacity", () => store.keepWithinCapacity("always"));
   const cures = {
@@ -91,7 +107,10 @@ export function notes(store) {
       ofScore = store.score.notes.map(line);
       // The horizon's own line has the counts of that note, and keeps up with a drag.
       const ofData = store.data.notes.filter(({ code }) => code !== "follow_up").map(line);
-      element.replaceChildren(...ofScore, ...ofPoint, ...ofData);
+      const all = [...ofScore, ...ofPoint, ...ofData];
+      // A note that offers a cure is never folded.
+      const withCure = all.filter((note) => note.querySelector("button"));
+      show([...new Set([...withCure, ...all])], Math.max(1, withCure.length));
     },
     // They keep their room, so that the page stays still during a drag.
     update() {

@@ -2,7 +2,7 @@
 import { headline } from "../panel/headline.js";
 import { mountParts, sentenceAndJob } from "../panel/panel.js";
 import { settings } from "../panel/settings.js";
-import { remark } from "../panel/words.js";
+import { noteStack, remark } from "../panel/words.js";
 import { html, setText } from "../shared/dom.js";
 import { contingencyTable } from "../shared/table.js";
 import { besideOne, budgetLine } from "./budget.js";
@@ -37,11 +37,11 @@ function verdict(store) {
 
 /** They are dimmed while the thresholds move, except for the one that is about moving them. */
 function notes(store) {
-  const element = html("div", { class: "notes" });
+  const { element, show } = noteStack();
   const line = ({ code, text }) => html("p", { class: code === "drag_near_best" ? "note" : "note of-point" }, text);
   return {
     element,
-    draw: () => element.replaceChildren(...store.data.point.notes.map(line)),
+    draw: () => show(store.data.point.notes.map(line)),
     update: () => element.classList.toggle("moved", !store.isAtPoint),
   };
 }
@@ -52,7 +52,7 @@ export function mount(parent, data, send) {
   const panel = mountParts(parent, store, {
     above: [verdict, budgetLine, gapLine, ...(send ? [settings] : []), remark, besideOne],
     views: [segmentCurves, tradeOff, contingencyTable],
-    below: [headline, notes, sentenceAndJob],
+    below: [headline, sentenceAndJob, notes],
     kind: () => (store.segments.length > MANY ? "segments many" : "segments"),
     builtFrom: () => [store.job, store.data.view.active, store.score.lower, store.segments.map(({ title }) => title)],
   });

@@ -7,7 +7,9 @@ const JOB_WORDS = {
     decisions: ["Flagged", "Not flagged"],
     found: "found",
     sensitivity: "Sensitivity",
+    ppv: "PPV",
     rocAxis: "False-positive rate (1 − specificity)",
+    ppvCurve: "PPV",
     shares: {
       sensitivity: "of positives are found",
       specificity: "of negatives are cleared",
@@ -20,7 +22,9 @@ const JOB_WORDS = {
     decisions: ["Alert", "No alert"],
     found: "caught",
     sensitivity: "Recall",
+    ppv: "Precision",
     rocAxis: "False-positive rate",
+    ppvCurve: "Precision-recall",
     shares: { sensitivity: "of positives are caught", ppv: "of alerts are right" },
   },
 };
@@ -29,12 +33,21 @@ export const jobWords = (store) => JOB_WORDS[store.job ?? "diagnostic"];
 
 /** What the table counts. */
 export function caseNoun(data) {
-  if (data.follow_up) return "weighted rows";
-  return data.is_weighted ? "cases" : "rows";
+  return data.is_weighted || data.follow_up ? "cases" : "rows";
 }
 
 /** What stands before the name of a class. */
 export const classLead = (data) => (data.label ? `${data.label} =` : "");
+
+/** One of the panel's own texts, with the job's word for each metric. */
+export function inJobWords({ data, job }, text) {
+  const words = new Map(Object.entries(data.jobs[job].words));
+  return text.replace(/\w+/g, (word) => {
+    const own = words.get(word) ?? words.get(word.toLowerCase());
+    if (!own) return word;
+    return /^[A-Z][a-z]/.test(word) ? own[0].toUpperCase() + own.slice(1) : own;
+  });
+}
 
 /** The metrics, under the names that the job has for them. */
 export function jobMetrics(data, job) {

@@ -38,7 +38,7 @@ export function contingencyTable(store) {
     return heading;
   }
   const [flagged, unflagged] = jobWords(store).decisions;
-  const weighting = store.data.follow_up ? "weighted for censoring" : store.data.is_weighted && "weighted cases";
+  const weighting = store.data.follow_up ? "estimated counts" : store.data.is_weighted && "weighted counts";
   const hints = [store.data.has_readers ? "mean reader" : weighting, lists && "choose a cell to list its rows"].filter(
     Boolean,
   );
