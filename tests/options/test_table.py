@@ -22,7 +22,9 @@ from tests.options import examples
 ROWS = [
     pytest.param(command, option, id=f"{command}-{option.name}")
     for option in OPTIONS
-    for command in [next(each for each in ("report", "compare", "search", "check") if each in option.commands)]
+    for command in [
+        next(each for each in ("report", "compare", "search", "check", "evaluate") if each in option.commands)
+    ]
 ]
 
 
