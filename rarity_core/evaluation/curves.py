@@ -1,5 +1,7 @@
 """Geometry of a sweep: its convex hull, and a few of its rows that draw the same picture as all."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from rarity_core.evaluation.sweep import Floats, Rows, Sweep
@@ -17,6 +19,14 @@ def upper_hull(x: Floats, y: Floats) -> Rows:
 def hull_rows(sweep: Sweep) -> Rows:
     rows = sweep.corners
     return rows[upper_hull(sweep.fp[rows], sweep.tp[rows])]
+
+
+def least_costs(sweep: Sweep, shares: Floats) -> Floats:
+    """Drummond and Holte's lower envelope: the least normalised cost where misses carry each share of the stakes."""
+    rows = hull_rows(sweep)
+    fnr = 1 - sweep.tp[rows] / sweep.positives
+    fpr = sweep.fp[rows] / sweep.negatives
+    return np.min(np.outer(shares, fnr) + np.outer(1 - shares, fpr), axis=1)
 
 
 def outline_rows(sweep: Sweep, detail: int = 250) -> Rows:
@@ -66,3 +76,10 @@ def hull_of_points(fpr: Floats, tpr: Floats) -> tuple[Floats, Floats]:
     x, y = np.unique([x[order], np.maximum.accumulate(y[order])], axis=1)
     corners = upper_hull(x, y)
     return x[corners], y[corners]
+
+
+def hull_of_sweeps(sweeps: Sequence[Sweep]) -> tuple[Floats, Floats]:
+    """The best that any of them offers, or any random mix of two of their thresholds."""
+    fpr = np.concatenate([sweep.fp[hull_rows(sweep)] / sweep.negatives for sweep in sweeps])
+    tpr = np.concatenate([sweep.tp[hull_rows(sweep)] / sweep.positives for sweep in sweeps])
+    return hull_of_points(fpr, tpr)

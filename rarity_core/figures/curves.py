@@ -3,10 +3,10 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from rarity_core.evaluation.curves import hull_rows, outline_rows
+from rarity_core.evaluation.curves import least_costs, outline_rows
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.risks import net_benefit
-from rarity_core.evaluation.sweep import Counts, Floats, Sweep
+from rarity_core.evaluation.sweep import Counts, Floats
 from rarity_core.figures import parts, queue, scores
 from rarity_core.figures.risks import calibration, risks_in
 from rarity_core.figures.scores import add_point, colour_of, on_same_rows, prevalence_of, prevalences, set_score_axis
@@ -35,14 +35,6 @@ def by_threshold(result: Evaluation, keys: tuple[str, ...] = FIRST_METRICS) -> g
     figure.update_traces(customdata=sweep.thresholds[rows], hovertemplate="at %{customdata}: %{y:,.3f}")
     set_score_axis(figure, ranking, score.threshold)
     return figure.update_layout(showlegend=True)
-
-
-def least_costs(sweep: Sweep, shares: Floats) -> Floats:
-    """Drummond and Holte's lower envelope: the least normalised cost where misses carry each share of the stakes."""
-    rows = hull_rows(sweep)
-    fnr = 1 - sweep.tp[rows] / sweep.positives
-    fpr = sweep.fp[rows] / sweep.negatives
-    return np.min(np.outer(shares, fnr) + np.outer(1 - shares, fpr), axis=1)
 
 
 def cost(result: Evaluation) -> go.Figure:

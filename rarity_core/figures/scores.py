@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from rarity_core.evaluation.analysis import Ranking
-from rarity_core.evaluation.curves import hull_of_points, hull_rows, joined_area, outline_rows
+from rarity_core.evaluation.curves import hull_of_sweeps, joined_area, outline_rows
 from rarity_core.evaluation.mean_curve import mean_curve
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.figures.readers import add_reader_curves
@@ -124,12 +124,9 @@ def hull(result: Evaluation) -> go.Figure:
     """The best that any score offers, or any random mix of two of their thresholds."""
     figure = unit_square(*ROC_AXES)
     rankings = on_same_rows(figure, result.analysis.rankings)
-    sweeps = [ranking.sweep for ranking in rankings]
-    fpr = np.concatenate([sweep.fp[hull_rows(sweep)] / sweep.negatives for sweep in sweeps])
-    tpr = np.concatenate([sweep.tp[hull_rows(sweep)] / sweep.positives for sweep in sweeps])
     add_guide(figure, [0, 1], [0, 1], "Chance")
     _add_curves(figure, result, rankings)
-    corners = hull_of_points(fpr, tpr)
+    corners = hull_of_sweeps([ranking.sweep for ranking in rankings])
     add_guide(figure, *corners, f"Convex hull (area {joined_area(*corners):.3f})", "dash")
     return figure
 

@@ -13,9 +13,9 @@ from rarity_core.data.reading import from_frame
 from rarity_core.data.scores import Roles
 from rarity_core.data.scoring import scored_table
 from rarity_core.evaluation.classifiers import Point, RocPoints, point_of
+from rarity_core.evaluation.curves import least_costs
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.risks import information, net_benefit, reliability
-from rarity_core.figures.curves import least_costs
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.models.calibration import calibration_of
 from rarity_core.inference.tests.subgroups import subgroups_of

@@ -31,6 +31,14 @@ function lineElement({ trace, colour, kind = "" }) {
   });
 }
 
+function textBoxes(group, surface) {
+  const { x, y } = surface.getBoundingClientRect();
+  return [...group.querySelectorAll("text")].map((text) => {
+    const box = text.getBoundingClientRect();
+    return { left: box.left - x, top: box.top - y, right: box.right - x, bottom: box.bottom - y };
+  });
+}
+
 export function handleAt(frame, [x, y], colour) {
   if (Number.isNaN(x) || Number.isNaN(y)) return "";
   const place = [Math.min(Math.max(x, frame.left), frame.right), Math.min(Math.max(y, frame.top), frame.bottom)];
@@ -48,7 +56,7 @@ export function handleAt(frame, [x, y], colour) {
  *   isAcross         whether the pointer counts only from left to right
  *   rowAt(x, y, frame)   the row for a pointer at these pixels, if the nearest point of the track will not do
  *   stops            thresholds that need be no observed scores. `rowAt` then gives a place among these
- *   marks(frame)     more elements that stand still; `reserved(frame)` gives boxes that names keep off
+ *   marks(frame)     more elements that stand still. Names keep off their texts, and off the boxes of `reserved(frame)`
  *   moving(frame)    elements that are made again at each move of the threshold
  */
 export function plot(store, describe) {
@@ -77,12 +85,10 @@ export function plot(store, describe) {
       const named = lines.filter((line) => line.kind !== "band");
       setAttributes(surface, { "data-drag": scene.isAcross ? "across" : scene.track || scene.rowAt ? "free" : "none" });
       setAttributes(surface.firstChild, { "aria-label": scene.label });
-      still.replaceChildren(
-        ...axes(frame),
-        cropped(frame, lines.map(lineElement).reverse()),
-        ...(scene.marks?.(frame) ?? []),
-        ...directNames(frame, named, scene.reserved?.(frame)),
-      );
+      const marks = svg("g", {}, scene.marks?.(frame) ?? []);
+      still.replaceChildren(...axes(frame), cropped(frame, lines.map(lineElement).reverse()), marks);
+      const reserved = [...textBoxes(marks, surface), ...(scene.reserved?.(frame) ?? [])];
+      still.append(...directNames(frame, named, reserved));
     },
     update() {
       const handle = track.length ? handleAt(frame, track[store.index], store.score.colour) : "";
