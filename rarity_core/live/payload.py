@@ -61,17 +61,36 @@ def _marked_thresholds(ranking: Ranking, decision: Decision) -> list[float | Non
     return [decision.point_of(ranking).threshold, *decision.pinned(ranking)]
 
 
+def _thinned(rows: Rows, most: int) -> Rows:
+    """Both ends, and more of the first rows than of the last, since that is where a rare class is cut."""
+    if len(rows) <= most:
+        return rows
+    return rows[(np.linspace(0, 1, most) ** 2 * (len(rows) - 1)).round().astype(np.intp)]
+
+
 def sent_rows(
-    analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool = True, also_rows: Sequence[int] = ()
+    analysis: Analysis,
+    ranking: Ranking,
+    decision: Decision,
+    is_active: bool = True,
+    also_rows: Sequence[int] = (),
+    most_rows: int | None = None,
 ) -> Rows:
-    """The sweep's rows to send: all of a short one, otherwise exact rows from wherever a pointer can land."""
+    """The sweep's rows to send: all of a short one, otherwise exact rows from wherever a pointer can land.
+
+    With `most_rows` there are no more than that, besides the marked ones.
+    """
     sweep = ranking.sweep
-    if is_active and len(sweep) <= ALL_ROWS_UP_TO:
+    is_short = is_active and len(sweep) <= ALL_ROWS_UP_TO
+    if is_short and len(sweep) <= (most_rows or len(sweep)):
         return np.arange(len(sweep))
     marked = [sweep.row_at(threshold) for threshold in _marked_thresholds(ranking, decision)]
     marked += [*capacity_rows(analysis, decision, ranking).values(), *also_rows]
     # The row after each is what shows the browser that no score lies between.
     parts = [np.array([row + step for row in marked for step in (0, 1)])]
+    if most_rows:
+        parts.append(_thinned(np.arange(len(sweep)) if is_short else ranking.landmarks, most_rows))
+        return np.unique(np.concatenate(parts).clip(0, len(sweep) - 1))
     parts.append(ranking.cache("paying rows", None, lambda: _paying_rows(sweep)))
     if is_active:
         parts += [ranking.landmarks, marked[0] + np.arange(-_KEY_STEPS, _KEY_STEPS + 1)]
@@ -174,12 +193,9 @@ def series_of(sweep: Sweep, rows: Rows, scores: Scores, marked: list[float | Non
     }
 
 
-def _score(
-    analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool, also_rows: Sequence[int]
-) -> dict[str, Any]:
+def _score(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: bool, rows: Rows) -> dict[str, Any]:
     sweep = ranking.sweep
     bars = ranking.distribution
-    rows = sent_rows(analysis, ranking, decision, is_active, also_rows)
     at = bars.axis.position(sweep.thresholds[rows])
     at[0] = 0 if sweep.lower else 1
     curve = {"auc": auc_of(ranking, decision.intervals)}
@@ -287,11 +303,13 @@ def payload(
     expected: dict[str, Estimate] | None = None,
     moves_horizon: bool = True,
     also_rows: Sequence[int] = (),
+    most_rows: int | None = None,
 ) -> dict[str, Any]:
     """An offline page cannot ask for more when another score is chosen, so it gets them all in full.
 
     `expected` has the figures for new cases, at the threshold in view. To move the horizon, the page gets each row's
-    follow-up time. `also_rows` are rows of the active sweep that the page must have.
+    follow-up time. `also_rows` are rows of the active sweep that the page must have, and `most_rows` limits the
+    others.
     """
     active = decision.active_ranking(analysis)
     moves_horizon = moves_horizon and analysis.data.follow_up is not None
@@ -299,8 +317,14 @@ def payload(
     point = _point(analysis, decision)
     if moves_horizon and not with_patients:
         point["groups"] = follow_up.groups_at(active, decision.point_of(active).threshold, decision.intervals)
+
+    def rows_of(ranking: Ranking) -> Rows:
+        if ranking is active:
+            return sent_rows(analysis, ranking, decision, True, also_rows, most_rows)
+        return sent_rows(analysis, ranking, decision, offline)
+
     scores = [
-        _score(analysis, ranking, decision, offline or ranking is active, also_rows if ranking is active else ())
+        _score(analysis, ranking, decision, offline or ranking is active, rows_of(ranking))
         | {"worked": worked_periods(analysis, decision, ranking, offline)}
         | {"follow_up": follow_up.score_part(ranking, with_patients)}
         for ranking in analysis.rankings

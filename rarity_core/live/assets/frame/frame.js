@@ -10,6 +10,14 @@ class ChartStore extends Store {
     if (data.serial >= this.serial && !this.unreported) super.receive(data);
   }
 
+  setThreshold(threshold) {
+    if (!this.data.is_frozen) super.setThreshold(threshold);
+  }
+
+  commit(cell) {
+    if (!this.data.is_frozen) super.commit(cell);
+  }
+
   change(changes) {
     const shown = this.view;
     this.view = { ...shown, ...changes };
@@ -23,11 +31,13 @@ class ChartStore extends Store {
 export const framed = (chart) => (parent, data, send) => {
   const store = new ChartStore(data, send);
   const mounted = mountParts(parent, store, {
-    above: [strip, remark],
+    get above() {
+      return store.data.is_frozen ? [] : [strip, remark];
+    },
     views: [chart],
     below: [],
-    builtFrom: () => [store.job, store.data.figures, store.scores.map((score) => score.name)],
-    kind: () => "live-chart",
+    builtFrom: () => [store.job, store.data.figures, store.data.is_frozen, store.scores.map((score) => score.name)],
+    kind: () => (store.data.is_frozen ? "live-chart frozen" : "live-chart"),
   });
   return { receive: (next) => store.receive(next), remove: () => mounted.remove() };
 };
