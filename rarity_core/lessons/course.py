@@ -42,10 +42,21 @@ def _screening() -> dict[str, Any]:
 
 
 @cache
+def solutions() -> dict[str, list[str]]:
+    """The words of each exercise's worked solution. They travel apart from the course, which students get."""
+    return {each["draw"]: each["solution"] for lesson in lessons().values() for each in lesson["exercises"]}
+
+
+def _without_solutions(lesson: dict[str, Any]) -> dict[str, Any]:
+    exercises = [{key: each[key] for key in each if key != "solution"} for each in lesson["exercises"]]
+    return lesson | {"exercises": exercises}
+
+
+@cache
 def course() -> dict[str, Any]:
     return front_page() | {
         "version": VERSION,
-        "lessons": list(lessons().values()),
+        "lessons": [_without_solutions(lesson) for lesson in lessons().values()],
         "glossary": {key: asdict(term) for key, term in glossary().items()},
         "metrics": {
             key: {
@@ -75,10 +86,13 @@ def styles() -> str:
 
 
 @cache
-def offline_page() -> str:
+def offline_page(with_keys: bool = True) -> str:
     """All lessons and their exercises as one HTML file, which makes no request."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE), autoescape=True, undefined=jinja2.StrictUndefined
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}  # and keys stay in their order
-    return templates.get_template("course.html").render(course=course(), script=script("offline.js"), styles=styles())
+    keys = {"solutions": solutions(), "script": script("offline_keys.js")} if with_keys else None
+    return templates.get_template("course.html").render(
+        course=course(), keys=keys, script=script("offline.js"), styles=styles()
+    )

@@ -110,11 +110,8 @@ def remedies(learner: str, seed: int) -> Result:
     thresholds = [sweep.row_at(threshold) for threshold in values_of("remedy", "threshold")]
     found = {"untreated": _model(untreated) | {"at_thresholds": _counts(sweep, thresholds)}}
     for result in treated:
-        model = _model(result)
-        # The last row with no more false alarms than the remedy has.
-        moved = np.searchsorted(sweep.fp, model["point"][0], side="right") - 1
         change = comparison.differences("auc")[result.key].estimate
-        found[result.key] = model | {"moved": _counts(sweep, [moved]), "auc_change": _rounded(change)}
+        found[result.key] = _model(result) | {"auc_change": _rounded(change)}
     return found
 
 

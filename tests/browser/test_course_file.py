@@ -41,7 +41,7 @@ def press(page, role, name):
 @pytest.mark.parametrize(("screen", "address"), [(PHONE, ""), (PROJECTOR, "large=1")], ids=["phone", "projector"])
 def test_every_step_by_keyboard_with_its_picture_in_view(open_file, screen, address):
     page = open_file(address, screen)
-    expect(page.locator(".card svg")).to_have_count(11)
+    expect(page.locator(".card svg")).to_have_count(len(lessons()))
     press(page, "link", "Start the course")
     for lesson in lessons().values():
         for step in lesson["steps"]:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from rarity_core.lessons.course import course
+from rarity_core.lessons.course import course, solutions
 from rarity_core.live import bundle
 
 
@@ -11,7 +11,9 @@ from rarity_core.live import bundle
 def player(browser):
     """Calls a function of probe.js."""
     page = browser.new_page()
-    page.add_script_tag(content=f"window.course = {json.dumps(course())};")
+    page.add_script_tag(
+        content=f"window.course = {json.dumps(course())}; window.solutions = {json.dumps(solutions())};"
+    )
     page.add_script_tag(content=bundle.script("probe.js", Path(__file__).parent))
 
     def call(name, *arguments):

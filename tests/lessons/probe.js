@@ -3,6 +3,7 @@ import { verdictOf } from "../../rarity_core/lessons/player/answers.js";
 import { problemsOf } from "../../rarity_core/lessons/player/problems.js";
 import { neighboursOf, toStep } from "../../rarity_core/lessons/player/route.js";
 import { sceneAt } from "../../rarity_core/lessons/player/scene.js";
+import { solverOf } from "../../rarity_core/lessons/player/solutions.js";
 import { fill } from "../../rarity_core/lessons/player/wording.js";
 
 const lessonOf = (key) => window.course.lessons.find((lesson) => lesson.key === key);
@@ -30,14 +31,17 @@ window.probe = {
   toStep: (texts, step) => toStep(texts, lessonOf(texts.lesson), step),
   screens: (addresses, own) => addresses.map((texts) => ({ ...shown(texts, own), scene: null })),
   pictures: (texts) => shown(texts).scene.pictures,
+  unsolved: (key) => problemsOf(lessonOf(key), 1),
   problems: (key, sheets) =>
     sheets.flatMap((sheet) =>
-      problemsOf(lessonOf(key), sheet).map(({ draw, kind, answer, values, text, ask, solution, has_matrix }) => ({
-        draw,
-        kind,
-        answer,
-        text: fill(`${text} ${ask}${has_matrix ? " {tp} {fp} {fn} {tn}" : ""}`, values),
-        solution: solution.map((line) => fill(line, values)),
-      })),
+      problemsOf(lessonOf(key), sheet)
+        .map(solverOf(window.solutions))
+        .map(({ draw, kind, answer, values, text, ask, solution, has_matrix }) => ({
+          draw,
+          kind,
+          answer,
+          text: fill(`${text} ${ask}${has_matrix ? " {tp} {fp} {fn} {tn}" : ""}`, values),
+          solution: solution.map((line) => fill(line, values)),
+        })),
     ),
 };

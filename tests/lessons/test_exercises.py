@@ -1,9 +1,11 @@
 """Each exercise is solved here from the numbers in its printed text, as a student would."""
 
+import hashlib
 import re
 
 import numpy as np
 import pytest
+from scipy.special import expit, logit
 from sklearn import metrics
 
 from rarity_core.lessons.prose import lessons
@@ -33,6 +35,15 @@ def bayes(sensitivity, specificity, prevalence, _):
     return odds / (1 + odds)
 
 
+def youden(*counts):
+    return flagging(metrics.balanced_accuracy_score, *counts, adjusted=True)
+
+
+def best_youden(*scores):
+    fpr, sensitivity, _ = metrics.roc_curve([1] * 4 + [0] * 5, scores)
+    return max(sensitivity - fpr)
+
+
 SOLVERS = {
     "lazyAccuracy": lambda everyone, ill: flagging(metrics.accuracy_score, 0, ill, 0, everyone - ill),
     "accuracy": lambda ill, healthy, tp, fp: flagging(metrics.accuracy_score, tp, ill, fp, healthy),
@@ -47,7 +58,7 @@ SOLVERS = {
     "falseAlarms": lambda people, prevalence, specificity: people * (1 - prevalence) * (1 - specificity),
     "precisionAtPrevalence": bayes,
     "f1": lambda *cells: scored(metrics.f1_score, *cells),
-    "youden": lambda *counts: flagging(metrics.balanced_accuracy_score, *counts, adjusted=True),
+    "youden": youden,
     "lowerCost": lambda alarm, miss, *errors: min(np.reshape(errors, (2, 2)) @ [miss, alarm]),
     "rowsNeeded": lambda share, part, wanted: wanted / share / part,
     "errorsOfSmall": lambda large, large_rate, small, rate: 1 / (1 + large * large_rate / (small * rate)),
@@ -59,6 +70,11 @@ SOLVERS = {
     "addedToTraining": lambda rare, common: 0.8 * (common - rare),
     "casesByHorizon": lambda *months: sum(month <= months[-1] for month in months[:-1]),
     "weightedCases": lambda everyone, left, events: everyone * events / (everyone - left),
+    "positiveRatio": lambda *counts: flagging(metrics.class_likelihood_ratios, *counts)[0],
+    "negativeRatio": lambda found, left: flagging(metrics.class_likelihood_ratios, found, 1, 1 - left, 1)[1],
+    "chanceAfter": lambda before, ratio: expit(logit(before) + np.log(ratio)),
+    "bestYouden": best_youden,
+    "flattery": lambda *counts: youden(*counts[:4]) - youden(*counts[4:]),
 }
 
 
@@ -79,6 +95,21 @@ def test_a_printed_sheet_keeps_its_numbers(player):
     scores, table, _ = player("problems", "table", [1])
     assert numbers_in(scores["text"]) == [74, 30, 21, 33, 92, 33]
     assert numbers_in(table["text"]) == [18, 50, 2, 450]
+
+
+def test_every_printed_key_of_the_first_eleven_lessons_keeps_its_figures(player):
+    problems = [each for lesson in list(lessons())[:11] for each in player("problems", lesson, SHEETS)]
+    words = "\n".join(" ".join((each["text"], *each["solution"])) for each in problems)
+    figures = str(numbers_in(words))  # so that a sentence can still be corrected
+    assert hashlib.sha256(figures.encode()).hexdigest()[:16] == "16c34ab4c0714f24"
+
+
+@pytest.mark.parametrize("lesson", lessons())
+def test_an_unsolved_problem_holds_only_the_numbers_that_it_prints(player, lesson):
+    for problem in player("unsolved", lesson):
+        printed = re.findall(r"{(\w+)", problem["text"] + problem["ask"])
+        assert set(problem["values"]) == set(["tp", "fp", "fn", "tn"] if problem.get("has_matrix") else printed)
+        assert not {"answer", "solution"} & set(problem)
 
 
 @pytest.mark.parametrize(

@@ -14,10 +14,14 @@ function readings(text, kind) {
   return [plain.includes("%") || number > 1 ? number / 100 : number];
 }
 
-/** "correct", "wrong", "unclear" if it is no number, or "rough" if it is near, but rounded too much or the wrong way. */
+/**
+ * "correct", "wrong", "unclear" if it is no number, or "rough" if it is near, but rounded too much or the wrong way.
+ * A problem that comes without its answer gives "unmarked".
+ */
 export function verdictOf(text, { kind, answer }) {
   const numbers = readings(text, kind).filter(Number.isFinite);
   if (!numbers.length) return "unclear";
+  if (answer === undefined) return "unmarked";
   const gap = Math.min(...numbers.map((number) => Math.abs(number - answer)));
   if (kind !== "share") return gap < SLACK ? "correct" : "wrong";
   if (gap <= Math.min(0.005, 0.05 * answer) + SLACK) return "correct";

@@ -1,7 +1,8 @@
 // The course's player. It keeps the address, and draws the page that the address names.
 //
 // The `host` is what differs between the Learn page and the offline file. Its `mark` is "?" or "#", after which the
-// address is written. It may have the student's `own` score, and the actions `tryOwn`, `download` and `switchTheme`.
+// address is written. It may have the student's `own` score, and the actions `tryOwn`, `download`,
+// `downloadForStudents` and `switchTheme`. It can `solve` an exercise, unless it is the students' copy.
 import { definition, openDefinition } from "./pages/definition.js";
 import { exercisesPage } from "./pages/exercises.js";
 import { overviewPage } from "./pages/overview.js";
@@ -9,7 +10,7 @@ import { sheetsPage } from "./pages/sheets.js";
 import { stepPage } from "./pages/step.js";
 import { summaryPage } from "./pages/summary.js";
 import { Progress } from "./progress.js";
-import { changed, neighboursOf, placeAt } from "./route.js";
+import { changed, neighboursOf, placeAt, sheetIn } from "./route.js";
 import { node, patch } from "./view.js";
 
 const PAGES = {
@@ -25,7 +26,7 @@ export class Player {
   constructor(parent, course, host) {
     this.course = course;
     this.host = host;
-    this.progress = new Progress();
+    this.progress = new Progress(Boolean(host.solve));
     this.drafts = {}; // by exercise: what is typed, and the hint on it
     this.stage = { width: 600, height: 400, em: 16 };
     this.path = location.pathname;
@@ -37,6 +38,8 @@ export class Player {
     const { signal } = this.listening;
     addEventListener("popstate", () => location.pathname === this.path && this.read(), { signal });
     addEventListener("keydown", (event) => this.turnPage(event), { signal });
+    for (const moment of ["beforeprint", "afterprint"])
+      addEventListener(moment, () => this.setPrinting(moment === "beforeprint"), { signal });
     this.root.addEventListener("click", (event) => openDefinition(this, event.target.closest("[data-term]")));
     this.sizes = new ResizeObserver(() => requestAnimationFrame(() => this.fitStage()));
     this.read();
@@ -74,6 +77,8 @@ export class Player {
     this.texts = texts;
     this.place = placeAt(this.course, texts);
     if (this.place.lesson) this.progress.visit(this.place.lesson, this.place.step);
+    const sheet = sheetIn(texts);
+    if (sheet) this.progress.change((saved) => (saved.sheet = sheet));
     this.draw();
   }
 
@@ -107,6 +112,12 @@ export class Player {
     if (this.root.querySelector("dialog[open]")) return;
     event.preventDefault();
     this.go(neighboursOf(this.course, this.texts)[way]);
+  }
+
+  /** The screen shows only the first sheets of a large class. All of them are drawn for the printer. */
+  setPrinting(isPrinting) {
+    this.isPrinting = isPrinting;
+    this.paint();
   }
 
   paint() {

@@ -1,10 +1,12 @@
 // What a student has done. It stays in this browser, and is sent nowhere.
 
-const KEY = "rarity-course";
 const nothing = () => ({ steps: {}, predictions: {}, answers: {}, name: "", sheet: 1, last: null });
 
 export class Progress {
-  constructor() {
+  /** The students' copy marks no answers, so it keeps its own record. */
+  constructor(marksAnswers) {
+    this.marksAnswers = marksAnswers;
+    this.key = marksAnswers ? "rarity-course" : "rarity-course-students";
     this.saved = nothing();
     this.isKept = true;
     this.load();
@@ -12,7 +14,7 @@ export class Progress {
 
   load() {
     try {
-      if (this.isKept) this.saved = { ...nothing(), ...JSON.parse(localStorage.getItem(KEY)) };
+      if (this.isKept) this.saved = { ...nothing(), ...JSON.parse(localStorage.getItem(this.key)) };
     } catch {
       // What cannot be read is written anew with the next change.
     }
@@ -23,7 +25,7 @@ export class Progress {
     this.load();
     edit(this.saved);
     try {
-      localStorage.setItem(KEY, JSON.stringify(this.saved));
+      localStorage.setItem(this.key, JSON.stringify(this.saved));
     } catch {
       this.isKept = false;
     }
@@ -58,7 +60,7 @@ export class Progress {
     return all.filter((each) => each !== undefined);
   }
 
-  /** The first answer is kept beside the last, because the solution is shown after it. */
+  /** The first answer is kept beside the last, because the solution is shown after it. Unmarked, `isCorrect` is null. */
   answer(id, text, isCorrect) {
     this.change((saved) => {
       const last = { text, isCorrect };
@@ -77,10 +79,11 @@ export class Progress {
     return [...new Set(sheets)].filter(Boolean).sort((a, b) => a - b);
   }
 
-  /** How many of the lesson's exercises are solved, on any sheet. */
+  /** How many of the lesson's exercises are solved, on any sheet. An answer that is not marked counts too. */
   solved(lesson) {
+    const counts = (given) => given && given.last.isCorrect !== false;
     const isSolved = ({ draw }) =>
-      this.sheetsOf(lesson).some((sheet) => this.answerTo(`${lesson.key} ${sheet} ${draw}`)?.last.isCorrect);
+      this.sheetsOf(lesson).some((sheet) => counts(this.answerTo(`${lesson.key} ${sheet} ${draw}`)));
     return lesson.exercises.filter(isSolved).length;
   }
 

@@ -1,7 +1,19 @@
 // Where a student is. An address is a set of texts, such as { lesson: "table", step: "2", gap: "3" }.
 // It holds all that the page shows, so a link reproduces the screen.
+import { LAST_SHEET } from "./problems.js";
 
 export const EXERCISES = "exercises";
+
+export function wholeNumber(text, most) {
+  const number = Number(text);
+  return Number.isInteger(number) && number >= 1 ? Math.min(number, most) : undefined;
+}
+
+/** The student's sheet, if the address names it. On the page for printing, `sheet` is only the first one to print. */
+export const sheetIn = (texts) => (texts.page === "sheets" ? undefined : wholeNumber(texts.sheet, LAST_SHEET));
+
+/** What goes along to every other page. */
+const lasting = (texts) => ({ sheet: sheetIn(texts), large: texts.large });
 
 /** The `page`, and within a lesson the `lesson` and the `step`. What makes no sense leads to the nearest start. */
 export function placeAt(course, texts) {
@@ -17,12 +29,12 @@ export function changed(texts, changes) {
   return Object.fromEntries(kept.map(([key, value]) => [key, String(value)]));
 }
 
-export const toPage = (texts, page, more = {}) => changed({}, { page, ...more, large: texts.large });
+export const toPage = (texts, page, more = {}) => changed({}, { page, ...lasting(texts), ...more });
 
 /** Within a lesson the student's settings stay, except those that the step opens with. */
 export function toStep(texts, lesson, step) {
   if (texts.lesson !== lesson.key)
-    return changed({}, { lesson: lesson.key, step, class: texts.class, large: texts.large });
+    return changed({}, { lesson: lesson.key, step, class: texts.class, ...lasting(texts) });
   const reset = ["guess", "judged", ...Object.keys(lesson.steps[step - 1]?.start ?? {})];
   return changed(texts, { ...Object.fromEntries(reset.map((key) => [key, null])), step });
 }

@@ -5,7 +5,9 @@
 import { decoded } from "../../live/assets/shared/format.js";
 import { CURVE_SCENES } from "./scenes/curve.js";
 import { HORIZON_SCENES } from "./scenes/horizon.js";
+import { LIKELIHOOD_SCENES } from "./scenes/likelihood.js";
 import { METRIC_SCENES } from "./scenes/metrics.js";
+import { OPTIMISM_SCENES } from "./scenes/optimism.js";
 import { PREVALENCE_SCENES } from "./scenes/prevalence.js";
 import { RARITY_SCENES } from "./scenes/rarity.js";
 import { REMEDY_SCENES } from "./scenes/remedies.js";
@@ -25,6 +27,8 @@ const SCENES = {
   ...SMOTE_SCENES,
   ...REMEDY_SCENES,
   ...HORIZON_SCENES,
+  ...LIKELIHOOD_SCENES,
+  ...OPTIMISM_SCENES,
 };
 
 function numberIn(text, low = -Infinity, high = Infinity) {

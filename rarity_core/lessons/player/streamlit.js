@@ -1,5 +1,6 @@
 // The course as a Streamlit component. Streamlit calls this again on every change of data or theme.
 import { Player } from "./player.js";
+import { solverOf } from "./solutions.js";
 
 const players = new WeakMap();
 
@@ -8,8 +9,10 @@ export default function ({ parentElement, data, setTriggerValue }) {
     mark: "?",
     own: data.own,
     tryOwn: (texts) => setTriggerValue("try_own", texts),
-    // Only Streamlit's own button can fetch a file from the server. The page has one, out of sight.
-    download: () => document.querySelector(".st-key-course-file button").click(),
+    solve: solverOf(data.solutions),
+    // Only Streamlit's own buttons can fetch a file from the server. The page has them, out of sight.
+    download: () => document.querySelector(".st-key-get-course button").click(),
+    downloadForStudents: () => document.querySelector(".st-key-get-course-students button").click(),
   };
   if (!players.has(parentElement)) players.set(parentElement, new Player(parentElement, data.course, host));
   const player = players.get(parentElement);

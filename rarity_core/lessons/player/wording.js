@@ -4,8 +4,11 @@ import { node } from "./view.js";
 const FIGURE = /\{(\w+)(?::([^}]+))?\}/g;
 const MARKUP = /\*\*(.+?)\*\*|\[([^\]]+)\]\((\w+)\)/g;
 
+const formats = {}; // making one is slow, and a class's sheets have many thousands of figures
+
 function digits(value, least, most = least) {
-  const text = Math.abs(value).toLocaleString("en-US", { minimumFractionDigits: least, maximumFractionDigits: most });
+  const options = { minimumFractionDigits: least, maximumFractionDigits: most };
+  const text = (formats[`${least} ${most}`] ??= new Intl.NumberFormat("en-US", options)).format(Math.abs(value));
   return value < 0 && /[1-9]/.test(text) ? `−${text}` : text;
 }
 
@@ -16,8 +19,11 @@ export function percent(share) {
   return `${digits(100 * share, 0, Math.min(Math.max(decimals, 0), 6))}%`;
 }
 
+const listed = (texts) => (texts.length > 1 ? `${texts.slice(0, -1).join(", ")} and ${texts.at(-1)}` : texts.join(""));
+
 export function figureText(value, format = "") {
   if (typeof value === "string") return value;
+  if (Array.isArray(value)) return listed(value.map((each) => figureText(each, format)));
   if (!Number.isFinite(value)) return "–";
   if (format === "%") return percent(value);
   if (format.includes("/")) return `${figureText(value)} ${format.split("/")[value === 1 ? 0 : 1]}`;

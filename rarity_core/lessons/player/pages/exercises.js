@@ -1,14 +1,15 @@
 // The end of a lesson: what to remember, and its exercises.
 import { LAST_SHEET, problemsOf } from "../problems.js";
+import { sheetIn } from "../route.js";
 import { node } from "../view.js";
 import { line } from "../wording.js";
-import { backAndNext, button, heading, numberField, topBar, wholeNumber } from "./frame.js";
+import { backAndNext, button, heading, numberField, topBar } from "./frame.js";
 import { ownData } from "./own_data.js";
 import { answerForm, statement } from "./problem.js";
 
 export function exercisesPage(player) {
   const { lesson } = player.place;
-  const sheet = wholeNumber(player.texts.sheet, LAST_SHEET) ?? player.progress.saved.sheet;
+  const sheet = sheetIn(player.texts) ?? player.progress.saved.sheet;
   function takeSheet(number) {
     player.progress.change((saved) => (saved.sheet = number));
     player.change({ sheet: number });
@@ -19,7 +20,7 @@ export function exercisesPage(player) {
       {},
       node("h2.tag", {}, `Exercise ${lesson.number}.${place + 1}`),
       statement(problem, lesson.labels),
-      answerForm(player, problem),
+      answerForm(player, player.host.solve?.(problem) ?? problem),
     ),
   );
   return [

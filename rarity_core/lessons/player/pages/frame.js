@@ -1,5 +1,5 @@
 // What the pages share: links, buttons, the bar at the top, and Back and Next.
-import { EXERCISES, neighboursOf, stepsOf, toPage, toStep } from "../route.js";
+import { EXERCISES, neighboursOf, stepsOf, toPage, toStep, wholeNumber } from "../route.js";
 import { node } from "../view.js";
 
 /** A real link, so that it can be copied or opened in another tab. */
@@ -89,11 +89,6 @@ export function numberField(label, value, most, take) {
   }
   const onblur = (event) => (event.target.value = value);
   return node("label.field", {}, label, node("input", { type: "number", min: 1, max: most, value, oninput, onblur }));
-}
-
-export function wholeNumber(text, most) {
-  const number = Number(text);
-  return Number.isInteger(number) && number >= 1 ? Math.min(number, most) : undefined;
 }
 
 /** `options` are pairs of a value and its name. */

@@ -24,7 +24,8 @@ function card(player, lesson) {
   const share = (seen + solved) / (lesson.steps.length + lesson.exercises.length);
   let state = `${lesson.steps.length} steps`;
   if (seen) state = `${seen} of ${lesson.steps.length} steps`;
-  if (seen === lesson.steps.length) state = `${solved} of ${lesson.exercises.length} solved`;
+  if (seen === lesson.steps.length)
+    state = `${solved} of ${lesson.exercises.length} ${progress.marksAnswers ? "solved" : "answered"}`;
   if (progress.isDone(lesson)) state = "✓ Done";
   return link(
     player,
@@ -126,12 +127,18 @@ function handouts(player) {
       host.download &&
         offer(
           "The course as one file",
-          "For a course site or a phone. It needs no server and no internet.",
+          "With the answer keys. It needs no server and no internet.",
           button("Download the course", host.download),
+        ),
+      host.downloadForStudents &&
+        offer(
+          "A copy for students",
+          "It holds no answers to the exercises, so you mark them. A student who finds the full course can still look them up.",
+          button("Download without keys", host.downloadForStudents),
         ),
       offer(
         "Exercises on paper",
-        "Other numbers for each student, with answer keys.",
+        host.solve ? "Other numbers for each student, with answer keys." : "The same exercises as on the screen.",
         pageLink("sheets", "Print exercise sheets"),
       ),
       offer(

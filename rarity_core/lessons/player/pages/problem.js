@@ -41,21 +41,25 @@ export function statement({ text, has_matrix, ask, values }, labels) {
 
 export const solution = (problem) => problem.solution.map((each) => node("p", {}, line(each, problem.values)));
 
+function outcome({ text, isCorrect }, problem) {
+  if (isCorrect === null) return feedback("", `Saved: ${text}`, node("p", {}, "Hand it in with “My summary”."));
+  return feedback(isCorrect ? "correct" : "wrong", isCorrect ? "Correct." : "Not quite.", solution(problem));
+}
+
 export function answerForm(player, problem) {
   const { id, kind } = problem;
+  const isMarked = problem.answer !== undefined;
   const given = player.progress.answerTo(id)?.last;
   const draft = (player.drafts[id] ??= { text: given?.text ?? "" });
   function onsubmit(event) {
     event.preventDefault();
     const verdict = verdictOf(draft.text, problem);
     draft.hint = HINTS[verdict]?.[kind];
-    if (!draft.hint) player.progress.answer(id, draft.text.trim(), verdict === "correct");
+    if (!draft.hint) player.progress.answer(id, draft.text.trim(), isMarked ? verdict === "correct" : null);
     player.draw();
     event.target.querySelector(".feedback").scrollIntoView({ block: "nearest" });
   }
-  let result =
-    given &&
-    feedback(given.isCorrect ? "correct" : "wrong", given.isCorrect ? "Correct." : "Not quite.", solution(problem));
+  let result = given && outcome(given, problem);
   if (draft.hint) result = feedback("", "", node("p", {}, draft.hint));
   return node(
     "form.answer",
@@ -70,7 +74,7 @@ export function answerForm(player, problem) {
       value: draft.text,
       oninput: (event) => (draft.text = event.target.value),
     }),
-    node("button.button", { type: "submit" }, "Check"),
+    node("button.button", { type: "submit" }, isMarked ? "Check" : "Save"),
     node("div", { role: "status" }, result),
   );
 }

@@ -60,12 +60,16 @@ function task(player, { step, task: name, values }) {
   };
   const isAnswered = (each) => player.progress.answerTo(taskId(lesson, each));
   const waiting = isAnswered(name) && Object.keys(step.tasks).find((each) => !isAnswered(each));
+  function moveOn() {
+    player.change({ measure: waiting });
+    player.root.querySelector(".answer input").focus(); // the button that had the focus is gone
+  }
   return node(
     "div.question",
     {},
     statement(problem, lesson.labels),
     answerForm(player, problem),
-    waiting && button(`Now calculate the ${waiting}`, () => player.change({ measure: waiting })),
+    waiting && button(`Now calculate the ${waiting}`, moveOn),
   );
 }
 

@@ -1,11 +1,16 @@
 // What a student has done, as a page to hand in.
 import { problemsOf } from "../problems.js";
+import { saveHtml } from "../saving.js";
 import { node } from "../view.js";
 import { button, heading, topBar } from "./frame.js";
 
 const SAVED_STYLE = `body { max-width: 48em; margin: 2em auto; padding: 0 1em; font-family: sans-serif }
 table { width: 100%; border-collapse: collapse } header span { color: #555 }
-th, td { padding: 0.4em; border-bottom: 1px solid #ccc; text-align: left }`;
+th, td { padding: 0.4em; border-bottom: 1px solid #ccc; text-align: left } h2 { overflow-wrap: anywhere }
+@media (max-width: 30em) { body { padding: 0 0.6em } th, td { padding: 0.4em 0.2em; font-size: 0.875em } }`;
+const SAVED_HEAD = `<!doctype html><html lang="en"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Course summary</title><style>${SAVED_STYLE}</style>`;
 
 function table(headings, rows) {
   const row = (tag, cells) =>
@@ -33,7 +38,7 @@ function lessonRow(progress, lesson) {
 }
 
 function answerRows(progress, lesson) {
-  const marked = ({ text, isCorrect }) => `${text} (${isCorrect ? "correct" : "wrong"})`;
+  const marked = ({ text, isCorrect }) => (isCorrect === null ? text : `${text} (${isCorrect ? "correct" : "wrong"})`);
   return progress.sheetsOf(lesson).flatMap((sheet) =>
     problemsOf(lesson, sheet).flatMap(({ id }, place) => {
       const given = progress.answerTo(id);
@@ -44,15 +49,7 @@ function answerRows(progress, lesson) {
   );
 }
 
-function save(player) {
-  const head = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Course summary</title><style>${SAVED_STYLE}</style>`;
-  const file = new Blob([head, player.root.querySelector(".printed").outerHTML], { type: "text/html" });
-  const anchor = Object.assign(document.createElement("a"), {
-    href: URL.createObjectURL(file),
-    download: "course-summary.html",
-  });
-  anchor.click();
-}
+const save = (player) => saveHtml("course-summary.html", SAVED_HEAD + player.root.querySelector(".printed").outerHTML);
 
 function startAgain(player) {
   if (!confirm("Delete your progress and your answers from this browser?")) return;
@@ -99,12 +96,23 @@ export function summaryPage(player) {
         node("span", {}, `${course.title}, ${today}`),
       ),
       table(
-        ["Lesson", "Steps seen", "Correct predictions", "Exercises solved"],
+        [
+          "Lesson",
+          "Steps seen",
+          "Correct predictions",
+          progress.marksAnswers ? "Exercises solved" : "Exercises answered",
+        ],
         course.lessons.map((lesson) => lessonRow(progress, lesson)),
       ),
       answers.length > 0 && [
         node("h3", {}, "Answers"),
-        node("p", {}, "The worked solution is shown after the first answer."),
+        node(
+          "p",
+          {},
+          progress.marksAnswers
+            ? "The worked solution is shown after the first answer."
+            : "These answers are not marked.",
+        ),
         table(["Exercise", "Sheet", "First answer", "Later answer"], answers),
       ],
     ),

@@ -6,7 +6,7 @@ import { figureText } from "../wording.js";
 import { canvas, clamp, round, rule, text } from "./parts.js";
 
 /** The ill are round and the healthy square, so that colour is not the only cue. */
-function dots(people, places, radius) {
+export function dots(people, places, radius) {
   const size = round(0.9 * radius);
   const shapes = people.map(({ isIll, outcome }, person) =>
     node("rect.person", {
@@ -21,6 +21,18 @@ function dots(people, places, radius) {
   );
   return node("g", {}, shapes);
 }
+
+/** The threshold. One that can be dragged has a grip. */
+export const cutLine = (x, top, bottom, em, hasGrip) => [
+  rule(x, top, x, bottom, "cut"),
+  hasGrip &&
+    node(
+      "g.grip",
+      { transform: `translate(${round(x)},${round(top - 0.3 * em)}) scale(${round(em / 14)})` },
+      node("rect", { x: -15, y: -10, width: 30, height: 20, rx: 10 }),
+      node("path", { d: "M-4,-4L-8,0L-4,4M4,-4L8,0L4,4" }),
+    ),
+];
 
 /** Each dot's height: as low as it can lie without touching an earlier dot of its class. */
 function heightsOf(people, across, radius) {
@@ -77,7 +89,7 @@ export function piles(picture, box, change, labels) {
   return canvas(
     box,
     picture.description,
-    !isThumbnail && ((x) => change(picture.pick(scoreAt(x)))),
+    picture.pick && !isThumbnail && ((x) => change(picture.pick(scoreAt(x)))),
     node(
       "g",
       { key: "piles" },
@@ -95,13 +107,7 @@ export function piles(picture, box, change, labels) {
       { key: "piles" },
       text(width - 2 * side, middle - 0.5 * em, classes[0], { class: "label", "text-anchor": "end" }),
       text(width - 2 * side, middle + 1.2 * em, classes[1], { class: "label", "text-anchor": "end" }),
-      rule(cut, top, cut, bottom, "cut"),
-      node(
-        "g.grip",
-        { transform: `translate(${round(cut)},${round(top - 0.3 * em)}) scale(${round(em / 14)})` },
-        node("rect", { x: -15, y: -10, width: 30, height: 20, rx: 10 }),
-        node("path", { d: "M-4,-4L-8,0L-4,4M4,-4L8,0L4,4" }),
-      ),
+      cutLine(cut, top, bottom, em, Boolean(picture.pick)),
       count("fn", 2 * side, top + 1.45 * em, "start"),
       count("tp", width - 2 * side, top + 1.45 * em, "end"),
       count("tn", 2 * side, bottom - 0.6 * em, "start"),

@@ -2,12 +2,14 @@
 import { node } from "../view.js";
 import { CROSS, crowd, FIGURE } from "./crowd.js";
 import { flow } from "./flow.js";
+import { levels } from "./levels.js";
 import { round } from "./parts.js";
 import { matrix, piles } from "./people.js";
 import { plane, SYMBOLS } from "./plane.js";
 import { ranked } from "./ranked.js";
+import { studies } from "./studies.js";
 
-const KINDS = { crowd, flow, matrix, piles, plane, ranked };
+const KINDS = { crowd, flow, levels, matrix, piles, plane, ranked, studies };
 
 /** The share of the stage that each picture gets, across and down. A picture may ask for a `width`. */
 function sharesOf(pictures, { width, height }) {

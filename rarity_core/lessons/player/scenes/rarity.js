@@ -59,6 +59,10 @@ function testedOnNewRows(tree, state, clusters) {
       (row) => !row.isRare,
     );
   return {
+    found: shareOf(
+      rows.filter((row) => row.isRare),
+      (row) => row.leaf.flags,
+    ),
     found_1: foundIn("1"),
     found_2: foundIn("2"),
     precision: shareOf(flagged, (row) => row.isRare),
@@ -145,6 +149,17 @@ function learned(setting) {
   return { ...scene, answer: [gap <= -0.03, gap >= 0.03, true].indexOf(true) };
 }
 
+/** Beside the slider's step before, since more rows help on average, but not at every step. */
+function growingData(setting) {
+  const { lesson, state } = setting;
+  const scene = experiment(setting, true);
+  const fewer_rows = lesson.controls.rows.values.findLast((rows) => rows < state.rows);
+  if (!fewer_rows) return scene;
+  const found_before = experiment({ ...setting, state: { ...state, rows: fewer_rows } }, true).values.found;
+  const isBetter = Math.round(100 * scene.values.found) > Math.round(100 * found_before);
+  return { ...scene, values: { ...scene.values, fewer_rows, found_before }, says: isBetter ? "better" : "not_better" };
+}
+
 function noisy(setting) {
   const scene = experiment(setting, true);
   const gap = scene.values.small_wrong - scene.values.large_wrong;
@@ -152,4 +167,4 @@ function noisy(setting) {
   return { ...scene, says: gap > 0.01 ? "small_worse" : "small_not_worse" };
 }
 
-export const RARITY_SCENES = { clusters, learned, noisy };
+export const RARITY_SCENES = { clusters, learned, growingData, noisy };

@@ -28,7 +28,13 @@ function moving(setting) {
     labels: [label(treatedAt, name), label(stops[place], labels.plain)],
     pick: revealed && ((at) => ({ threshold: thresholds[closest(stops, at)] })),
   };
-  const gap = (treated.moved[1] - treated.point[1]) / plain.curve.at(-1);
+  // The slider's stop that comes closest to the resampled model's false alarms.
+  const matched = closest(
+    stops.map(([fpr]) => [fpr, 0]),
+    [treatedAt[0], 0],
+  );
+  const [moved_fp, moved_tp] = plain.at_thresholds.slice(2 * matched);
+  const gap = (moved_tp - treated.point[1]) / plain.curve.at(-1);
   return {
     pictures: [rocPlane(labels, labels.points, marks, more)],
     values: {
@@ -38,7 +44,9 @@ function moving(setting) {
       usual_tp: plain.point[1],
       treated_fp: treated.point[0],
       treated_tp: treated.point[1],
-      moved_tp: treated.moved[1],
+      moved_threshold: thresholds[matched],
+      moved_fp,
+      moved_tp,
     },
     answer: Number(gap > -0.1) + Number(gap >= 0.1),
   };

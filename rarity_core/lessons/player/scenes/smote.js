@@ -3,6 +3,11 @@ import { randomFrom, times } from "../random.js";
 import { fill } from "../wording.js";
 import { closest, commonRows, distance, label, mark, pairsOf, rareRows } from "./marks.js";
 
+const SQUARE_RADIUS = 0.056; // a square of categories is 1/8 wide
+const SEAT = 0.016;
+const GOLDEN_ANGLE = 2.4;
+const EDGE = 0.02;
+
 function rowsIn({ course, state }) {
   const { rare, common } = course.fitted[`rows ${state.seed}`];
   return { rare: pairsOf(rare), common: pairsOf(common) };
@@ -68,14 +73,36 @@ function evened(setting) {
   return { pictures: [board(setting, rows, under, [], more)], values: { strays }, answer: strays ? 0 : 1 };
 }
 
+/** Equal rows would hide each other. So those of one square of categories lie in a spiral around its centre. */
+function sideBySide(rows) {
+  const squares = new Map(rows.map((row) => [String(row), []]));
+  for (const row of rows) squares.get(String(row)).push(row);
+  return rows.map((row) => {
+    const equals = squares.get(String(row));
+    const seat = equals.indexOf(row);
+    const reach = Math.sqrt(seat) * Math.min(SEAT, SQUARE_RADIUS / Math.sqrt(equals.length));
+    return [row[0] + reach * Math.cos(GOLDEN_ANGLE * seat), row[1] + reach * Math.sin(GOLDEN_ANGLE * seat)];
+  });
+}
+
+/** SVM-SMOTE also puts rows beyond the real ones. All variants share one frame, which holds every new row. */
+function framing({ course, lesson, state }) {
+  const added = lesson.controls.variant.values.flatMap((key) => course.fitted[`variant ${key} ${state.seed}`].added);
+  const [low, high] = [Math.min(0, Math.min(...added) / 1000 - EDGE), Math.max(1, Math.max(...added) / 1000 + EDGE)];
+  return (row) => row.map((at) => (at - low) / (high - low));
+}
+
 function afterVariant(setting, key) {
   const { course, labels, state } = setting;
   const { rare, common } = rowsIn(setting);
   const result = course.fitted[`variant ${key} ${state.seed}`];
-  const before = result.rows ? pairsOf(result.rows) : [...rare, ...common];
+  const real = result.rows ? pairsOf(result.rows) : [...rare, ...common];
+  const all = [...real, ...pairsOf(result.added)];
+  const places = (key === "smoten" ? sideBySide(all) : all).map(framing(setting));
+  const before = places.slice(0, real.length);
   const isKept = (row) => !result.removed.includes(before.indexOf(row));
   const rows = { rare: before.slice(0, rare.length).filter(isKept), common: before.slice(rare.length).filter(isKept) };
-  const added = mark("cross", pairsOf(result.added), "fp", { size: 1.3, name: labels.added });
+  const added = mark("cross", places.slice(real.length), "fp", { size: 1.3, name: labels.added });
   const removed = mark(
     "x",
     result.removed.map((place) => before[place]),

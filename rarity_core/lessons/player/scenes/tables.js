@@ -6,7 +6,7 @@ import { fill } from "../wording.js";
 const ILL_SCORE = 93;
 const HUNDRED = times(100, (place) => ({ score: place + 1, isIll: place + 1 === ILL_SCORE }));
 
-function outcomeOf({ score, isIll }, threshold) {
+export function outcomeOf({ score, isIll }, threshold) {
   const isFlagged = threshold !== null && score >= threshold;
   if (isIll) return isFlagged ? "tp" : "fn";
   return isFlagged ? "fp" : "tn";
@@ -44,12 +44,12 @@ function hundred({ course, labels, state, own, step }) {
   };
 }
 
-const toTenth = (score) => Math.round(10 * score) / 10;
+export const toTenth = (score) => Math.round(10 * score) / 10;
 
 const NORMAL = times(20000, randomFrom("people").normal).sort((a, b) => a - b);
 
 /** Evenly spaced quantiles of the normal distribution. They make a smoother pile than a random sample does. */
-const onBell = (place, count) => NORMAL[Math.floor(((place + 0.5) / count) * NORMAL.length)];
+export const onBell = (place, count) => NORMAL[Math.floor(((place + 0.5) / count) * NORMAL.length)];
 
 /** 200 people. The healthy are normal around 0 with a spread of 1, and the ill lie `gap` further on. */
 function twoGroups({ course, labels, state }) {
