@@ -12,7 +12,7 @@ from rarity_core.data.table import Refusal, Table
 # An identifier names its row or says when it occurred. It is a feature only if the user asks for that.
 ColumnKind = Literal["number", "category", "identifier", "constant"]
 
-_ID = re.compile(r"(\b|patient|subject|user|row|record|case)id\b|^mrn$|(patient|case|record|subject) (number|no|nr)$")
+ID = re.compile(r"(\b|patient|subject|user|row|record|case)id\b|^mrn$|(patient|case|record|subject) (number|no|nr)$")
 _PERSON = re.compile(r"(patient|subject|participant|person)( ?id| name| code| number| no| nr)?|mrn")
 # What pandas, R and Spark call an index that was saved and read again.
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.[0-9]+)*|\.\.\.[0-9]+|_*index_level_[0-9]+_*|(?i:row[._ ]?names?)")
@@ -22,7 +22,7 @@ _MAY_BE_INDEX = re.compile(
 )
 _FOLD = re.compile(r"(cv )?(fold|repeat)")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
+DATE = re.compile(
     r"([0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.]([0-9]{4}|[0-9]{2})"
     r"|(19|20)[0-9]{2}[-/](0[1-9]|1[0-2])|(0?[1-9]|1[0-2])[-/](19|20)[0-9]{2}"
     rf"|([0-9]{{1,2}}[-/. ]?)?{_MONTH}[-/. ]?[0-9]{{2,4}}|{_MONTH}\.? [0-9]{{1,2}},? [0-9]{{4}})"
@@ -39,7 +39,7 @@ def words(name: str) -> str:
 
 
 def is_named_as_id(name: str) -> bool:
-    return _ID.search(words(name)) is not None
+    return ID.search(words(name)) is not None
 
 
 def whole_numbers(column: pd.Series) -> NDArray[np.float64] | None:
@@ -88,7 +88,7 @@ def is_date(table: Table, name: str) -> bool:
     if not isinstance(table.text_as_numbers.get(name), Refusal):
         return False
     values = table.column(name).iloc[:10_000].dropna().iloc[:200]
-    dates = sum(_DATE.fullmatch(value) is not None for value in values)
+    dates = sum(DATE.fullmatch(value) is not None for value in values)
     return dates > 0.8 * len(values)
 
 

@@ -19,11 +19,11 @@ _OF_A_PAYMENT = r"((transaction|trans|txn|tx|payment|order|purchase|claim|invoic
 _AMOUNT = re.compile(_OF_A_PAYMENT + r"(amount|amt|betrag|montant|importe|tutar)( (in )?(usd|eur|gbp|chf|try|tl))?")
 _DATE = re.compile(_OF_A_PAYMENT + r"(date|day|time|date ?time|timestamp|created|created at|datum|fecha|tarih)")
 _BIRTH = re.compile(r"birth|born|\bdob\b")
-_WEIGHT = re.compile(
+WEIGHT = re.compile(
     r"(sample|sampling|samp|survey|svy|design|case|final|row|population|(inverse )?probability|ip|p) ?(weight|wt|wgt)s?"
     r"|ip[tc]?w|wt(mec|int)[0-9]yr|(per|hh|llcp) ?wt|gewichtung|pond[eé]ration|peso (a?mo|mue)stral"
 )
-_PLAIN_WEIGHT = re.compile(r"(weight|wt|wgt|w)s?")
+PLAIN_WEIGHT = re.compile(r"(weight|wt|wgt|w)s?")
 _MOST_REFUNDS = 0.2  # of the rows
 _CONTROLS = re.compile(r"\b(controls?|healthy|normal|negatives?|benign|well|survivors|non \w+|no \w+|without \w+)\b")
 _CASES = re.compile(r"\b(cases?|patients?|diseased?|abnormal|positives?|malignant|ill|sick|cancer|with \w+)\b")
@@ -73,8 +73,8 @@ def _follows_the_class(weights: NDArray[np.float64], labels: Labels, has_amount:
 def likely_weight(table: Table, used: Collection[str], labels: Labels, has_amount: bool = False) -> str | None:
     """A plain "weight" is a patient's or a parcel's, unless it follows the class. Weights of 1 change nothing."""
     for name in table.frame.columns:
-        is_named = _WEIGHT.fullmatch(words(name))
-        if name in used or not (is_named or _PLAIN_WEIGHT.fullmatch(words(name))) or not _is_from_zero_up(table, name):
+        is_named = WEIGHT.fullmatch(words(name))
+        if name in used or not (is_named or PLAIN_WEIGHT.fullmatch(words(name))) or not _is_from_zero_up(table, name):
             continue
         weights = table.numbers(name)
         if (weights != 1).any() and (is_named or _follows_the_class(weights, labels, has_amount)):

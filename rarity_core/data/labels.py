@@ -15,7 +15,7 @@ from rarity_core.messages import InputError, Note, joined, listed, quoted
 MAX_CLASSES = 1_000
 YES = frozenset({"1", "true", "t", "yes", "y", "positive", "pos", "ja", "oui", "sí", "si", "sim", "evet"})
 NO = frozenset({"0", "false", "f", "no", "n", "negative", "neg", "nein", "nee", "non", "não", "hayir"})
-_WELL = {"absent", "alive", "benign", "control", "good", "healthy", "normal", "survived", "well"}  # these lose a tie
+WELL = {"absent", "alive", "benign", "control", "good", "healthy", "normal", "survived", "well"}  # these lose a tie
 _UNSURE = re.compile(
     r"[-–—?.]+|#?n[/.]?a|nan|null|<na>|nd|nk|tb[cd]|missing|pending|awaited|awaiting.*|open|invalid|refused|declined"
     r"|unk|unknown|unclear|uncertain|unsure|unlabell?ed|unreviewed|untested|unverified|undetermined|indeterminate"
@@ -100,7 +100,7 @@ class Classes:
         sizes = dict(zip(self.names, self.sizes(counts), strict=True))
         sure = [name for name in sizes if not is_unsure(name) and (sizes[name] > 1 or len(sizes) == 2)]
         paired = _yes_of_pair(sure) or _yes_of_pair([name for name in sure if not re.fullmatch("9+", name)])
-        return paired or min(sizes, key=lambda name: (name not in sure, sizes[name], identity(name) in _WELL))
+        return paired or min(sizes, key=lambda name: (name not in sure, sizes[name], identity(name) in WELL))
 
 
 def _yes_of_pair(names: Sequence[str]) -> str | None:

@@ -23,9 +23,9 @@ OWN_WORDS: dict[Job, dict[str, str]] = {
     "queue": {"sensitivity": "recall", "PPV": "precision"},
 }
 COST_KEYS = ("cost", "net_saving")
-_QUEUE_LABEL = re.compile(r"fraud|chargeback|launder|spam|abuse|intrusion|attack|churn|\b(alert|sar|default|click)\b")
-_MANY_ROWS = 20_000
-_RARE = 0.02
+QUEUE_LABEL = re.compile(r"fraud|chargeback|launder|spam|abuse|intrusion|attack|churn|\b(alert|sar|default|click)\b")
+MANY_ROWS = 20_000
+RARE = 0.02
 _RARE_WITH_DATES = 0.05
 
 
@@ -82,8 +82,8 @@ def proposed_job(analysis: Analysis) -> Job:
     """A queue has amounts, a label that is named like one, or a rare class with dates or among very many rows."""
     labels = analysis.data.labels
     sweep = analysis.rankings[0].sweep
-    is_named = _QUEUE_LABEL.search(words(f"{labels.classes.column} {labels.positive}")) is not None
-    is_haystack = sweep.positives + sweep.negatives >= _MANY_ROWS and sweep.prevalence < _RARE
+    is_named = QUEUE_LABEL.search(words(f"{labels.classes.column} {labels.positive}")) is not None
+    is_haystack = sweep.positives + sweep.negatives >= MANY_ROWS and sweep.prevalence < RARE
     is_stream = bool(analysis.roles.date) and not analysis.roles.time and sweep.prevalence < _RARE_WITH_DATES
     return "queue" if analysis.roles.amount or is_named or is_haystack or is_stream else "diagnostic"
 

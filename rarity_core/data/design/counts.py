@@ -9,12 +9,12 @@ import pandas as pd
 from rarity_core.data.columns import is_identifier, whole_numbers, words
 from rarity_core.data.table import Table
 
-_COUNT = re.compile(
+COUNT = re.compile(
     r"(counts?|cnt|n|freq|frequency|anzahl|effectif|frekans)"
     r"|((n|no|num|number|count)( of)? )?(rows|cases|patients|subjects|people|persons|records|observations)"
     r"|(row|case|patient|cell) count"
 )
-_SHARE = re.compile(r"%|pct|per ?cent|prozent|proportion|share", re.IGNORECASE)
+SHARE = re.compile(r"%|pct|per ?cent|prozent|proportion|share", re.IGNORECASE)
 _NARROW = 4  # columns
 _HIGHEST_STAGE = 3  # of the lymph nodes, in a column "N"
 _MOST_COLUMNS = 8
@@ -57,7 +57,7 @@ def _beside_counts(table: Table, used: Collection[str]) -> list[str]:
         return []
     numbers = list(range(1, len(frame) + 1))
     free = [name for name in frame.columns if name not in used and name not in table.stated.index]
-    return [name for name in free if _SHARE.search(name) or frame[name].tolist() == numbers]
+    return [name for name in free if SHARE.search(name) or frame[name].tolist() == numbers]
 
 
 def is_plain_count(table: Table, name: str) -> bool:
@@ -67,7 +67,7 @@ def is_plain_count(table: Table, name: str) -> bool:
 
 def _is_named_as_count(table: Table, name: str) -> bool:
     is_stage = words(name) == "n" and table.column(name).max() <= _HIGHEST_STAGE
-    return _COUNT.fullmatch(words(name)) is not None and not is_stage
+    return COUNT.fullmatch(words(name)) is not None and not is_stage
 
 
 def _could_count(column: pd.Series) -> bool:

@@ -12,9 +12,9 @@ from rarity_core.data.probabilities import predicted_sides, whole_of
 from rarity_core.messages import quoted
 
 CONFIDENCE = "confidence_score"
-_CONFIDENCE_NAME = re.compile(r"score|prob|[ck]onf|predict|certain|softmax|\b(p|pred)\b")
-_PREDICTED_NAME = re.compile(r"pred|hat\b")
-_MAY_BE_PREDICTED = re.compile(r"label|[ck]lass|vorhersage|decision|output|guess")
+CONFIDENCE_NAME = re.compile(r"score|prob|[ck]onf|predict|certain|softmax|\b(p|pred)\b")
+PREDICTED_NAME = re.compile(r"pred|hat\b")
+MAY_BE_PREDICTED = re.compile(r"label|[ck]lass|vorhersage|decision|output|guess")
 _LEAST_AGREEMENT = 0.75
 
 
@@ -22,7 +22,7 @@ def _predicted_column(used: InUse, score: str) -> str | None:
     """Such a score is never under 1 / classes, and it is high for sure negatives too."""
     values = used.numbers(score)
     labels = used.labels
-    if values is None or np.isnan(values).all() or not _CONFIDENCE_NAME.search(words(score)):
+    if values is None or np.isnan(values).all() or not CONFIDENCE_NAME.search(words(score)):
         return None
     whole = whole_of(values)
     if np.nanmax(values) > whole or np.nanmin(values) < whole / len(labels.classes.names) - 0.005 * whole:
@@ -36,7 +36,7 @@ def _predicted_column(used: InUse, score: str) -> str | None:
             continue
         is_negative = labels.known & ~labels.is_positive
         agreement = (says_positive[labels.is_positive].mean() + says_negative[is_negative].mean()) / 2
-        is_named = _PREDICTED_NAME.search(words(other)) or _MAY_BE_PREDICTED.search(words(other))
+        is_named = PREDICTED_NAME.search(words(other)) or MAY_BE_PREDICTED.search(words(other))
         is_its_threshold = says_positive.any() and values[says_negative].max() < values[says_positive].min()
         if (is_named or agreement >= _LEAST_AGREEMENT) and not is_its_threshold:
             return str(other)
@@ -60,5 +60,5 @@ def confidence_scores(used: InUse) -> Iterator[Doubt]:
         convert = Answer.of(
             "Turn it into the positive class's probability", "columns.confidence_in", ((score, predicted),)
         )
-        is_clear = _PREDICTED_NAME.search(words(predicted)) is not None
+        is_clear = PREDICTED_NAME.search(words(predicted)) is not None
         yield Doubt(CONFIDENCE, score, seen, (convert, as_is), seen if is_clear else "")

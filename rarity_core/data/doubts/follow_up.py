@@ -18,21 +18,21 @@ from rarity_core.messages import InputError, quoted
 
 FOLLOW_UP = "follow_up_time"
 _UNIT = r"(days?|weeks?|wks|months?|mos?|years?|yrs?)"
-_FILLER = re.compile(rf"\b(time|times|t|duration|length|period|of|in|total|{_UNIT})\b")
+FILLER = re.compile(rf"\b(time|times|t|duration|length|period|of|in|total|{_UNIT})\b")
 _ENDPOINT = r"(os|pfs|dfs|rfs|efs|dss|css|dmfs)"
-_ENDING = r"(event|death|relapse|recurrence|progression|failure|censor\w*|outcome|last \w+( up)?)"
+ENDING = r"(event|death|relapse|recurrence|progression|failure|censor\w*|outcome|last \w+( up)?)"
 # What is left of a heading without its unit, where it can only be follow-up time.
-_PLAINLY = re.compile(
+PLAINLY = re.compile(
     rf"follow ?up(time)?|fup?|futime|tte|surv(ival)?(time)?|(overall|\w+ free) survival|{_ENDPOINT}(time)?"
-    rf"|to {_ENDING}( or \w+)?|{_ENDING}|observation|at risk"
+    rf"|to {ENDING}( or \w+)?|{ENDING}|observation|at risk"
 )
-_IS_EVENT = re.compile(
+IS_EVENT = re.compile(
     rf"\b(event|death|dead|died|deceased|alive|mortality|surviv\w+|vital|censor\w*|cens|relapse\w*|recur\w+"
     rf"|progress\w+|fustat|{_ENDPOINT})\b"
 )
-_MAY_BE_EVENT = re.compile(r"status|outcome|delta")
-_END_DATE = re.compile(r"follow|\bfu\b|last (contact|seen|visit|known)|censor|\bexit\b")
-_START_DATE = re.compile(r"entry|enrol|diagnos|\bdx\b|start|randomi|surgery|baseline|inclusion|index")
+MAY_BE_EVENT = re.compile(r"status|outcome|delta")
+END_DATE = re.compile(r"follow|\bfu\b|last (contact|seen|visit|known)|censor|\bexit\b")
+START_DATE = re.compile(r"entry|enrol|diagnos|\bdx\b|start|randomi|surgery|baseline|inclusion|index")
 _FEWEST_TIMES = 6
 _LONGEST = 100_000  # a larger number is a timestamp
 
@@ -49,13 +49,13 @@ class TimeColumns:
 
 def _is_named_as_time(heading: str, labels: Labels) -> bool:
     name = words(heading)
-    rest = " ".join(_FILLER.sub(" ", name).split())
+    rest = " ".join(FILLER.sub(" ", name).split())
     label = words(labels.classes.column)
-    is_event = any(_IS_EVENT.search(text) for text in (label, *map(words, labels.classes.names)))
+    is_event = any(IS_EVENT.search(text) for text in (label, *map(words, labels.classes.names)))
     if not rest:  # only a word such as "time" or "months"
-        return bool(name) and (is_event or (_MAY_BE_EVENT.fullmatch(label) is not None and "duration" not in name))
-    has_time_word = rest != name or not re.fullmatch(_ENDING, rest)
-    return has_time_word and (_PLAINLY.fullmatch(rest) is not None or (is_event and rest in (label, f"to {label}")))
+        return bool(name) and (is_event or (MAY_BE_EVENT.fullmatch(label) is not None and "duration" not in name))
+    has_time_word = rest != name or not re.fullmatch(ENDING, rest)
+    return has_time_word and (PLAINLY.fullmatch(rest) is not None or (is_event and rest in (label, f"to {label}")))
 
 
 def _candidates(table: Table, labels: Labels, taken: Collection[str]) -> Iterator[tuple[str, str | None]]:
@@ -63,8 +63,8 @@ def _candidates(table: Table, labels: Labels, taken: Collection[str]) -> Iterato
     for name in free:
         if _is_named_as_time(name, labels) and table.looks_numeric(name) and not is_identifier(table, name):
             yield name, None
-    for end in (name for name in free if _END_DATE.search(words(name)) and is_date(table, name)):
-        starts = (name for name in free if name != end and _START_DATE.search(words(name)) and is_date(table, name))
+    for end in (name for name in free if END_DATE.search(words(name)) and is_date(table, name)):
+        starts = (name for name in free if name != end and START_DATE.search(words(name)) and is_date(table, name))
         yield from ((end, start) for start in starts)
 
 

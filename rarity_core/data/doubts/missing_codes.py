@@ -14,8 +14,8 @@ from rarity_core.messages import counted, joined, quoted
 MISSING_CODE = "suspected_missing_code"
 _HIGH_CODES = (9, 88, 99, 99.9, 99.99, 777, 888, 997, 998, 999, 999.9, 999.99, 7777, 8888, 9997, 9998, 9999, 9999.9)
 _LOW_CODES = (-1, -7, -8, -9, -77, -88, -97, -98, -99, -99.9, -888, -998, -999, -999.9, -9999, -99999, -999999)
-_CODES = (*_HIGH_CODES, *_LOW_CODES, 9999.99, *(10**digits - 1 for digits in range(5, 11)))
-_PLAINEST_CODES = (999, 9999, -99, -999)  # these are suspected among the measurements too
+CODES = (*_HIGH_CODES, *_LOW_CODES, 9999.99, *(10**digits - 1 for digits in range(5, 11)))
+PLAINEST_CODES = (999, 9999, -99, -999)  # these are suspected among the measurements too
 _NEIGHBOURS = 10  # different values on each side
 _TIMES_AS_OFTEN = 5
 _FEWEST_BESIDE_A_DIGIT = 10  # other rows; among fewer, a 9 or a -1 easily stands apart
@@ -25,9 +25,9 @@ Floats = NDArray[np.float64]
 
 def _far_codes(values: Floats) -> list[float]:
     """Those that lie far beyond the other values. A single row must lie further out than several."""
-    if values.max() not in _CODES and values.min() not in _CODES:
+    if values.max() not in CODES and values.min() not in CODES:
         return []
-    is_coded = np.isin(values, _CODES)
+    is_coded = np.isin(values, CODES)
     others = values[~is_coded]
     distinct = len(np.unique(others[:100_000]))
     if distinct < 2:
@@ -71,14 +71,14 @@ def _is_spike(values: Floats, code: float) -> bool:
 
 def codes_in(values: Floats) -> list[float]:
     """Among finite values, those that stand apart. Zero is not looked for."""
-    return [*_far_codes(values), *(code for code in _PLAINEST_CODES if _is_spike(values, code))]
+    return [*_far_codes(values), *(code for code in PLAINEST_CODES if _is_spike(values, code))]
 
 
 def may_hold_codes(values: Floats) -> NDArray[np.bool_]:
     """A quick first look at many columns, each a line of `values`."""
     ends = (np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1))
-    repeats = np.isin(values, _PLAINEST_CODES).sum(axis=1) >= _TIMES_AS_OFTEN
-    return np.asarray(np.isin(ends, _CODES).any(axis=0) | repeats)
+    repeats = np.isin(values, PLAINEST_CODES).sum(axis=1) >= _TIMES_AS_OFTEN
+    return np.asarray(np.isin(ends, CODES).any(axis=0) | repeats)
 
 
 def missing_codes(used: InUse) -> Iterator[Doubt]:

@@ -19,32 +19,32 @@ STACKED = "stacked_predictions"
 TRAINING_ROWS = "training_rows"
 
 _PEOPLE = "patient|participant|person|subject|customer|client|member|user|student|employee|hasta|pa[cz]iente"
-_NAMES_A_PERSON = re.compile(
+NAMES_A_PERSON = re.compile(
     rf"(unique |u)?({_PEOPLE}|pt|pat|subj|cust|card ?holder) ?(id|identifier|code|key|name|number|num|no|nr)"
     "|mrn|(medical record|nhs) (number|no)"
 )
-_PERSON_ALONE = re.compile(_PEOPLE)
-_UNIT_ALONE = re.compile("case|specimen|sample|animal|mouse|family|household|account|lesion")
+PERSON_ALONE = re.compile(_PEOPLE)
+UNIT_ALONE = re.compile("case|specimen|sample|animal|mouse|family|household|account|lesion")
 # These also name measurements, such as a prothrombin time or a copy number, so the values must be those of an ID too.
-_MAY_NAME_A_CASE = re.compile(
+MAY_NAME_A_CASE = re.compile(
     r"pt|pid|(full |sur|last )?name|e ?mail|card ?holder|.*(\bno|nr|num|number|nummer|[^a-z]id)"
 )
-_CODE = r"^([A-Za-z]{1,4})[-_ ]?[0-9]{3,}$"  # such as P0042
-_NOT_A_CASE = re.compile(
+CODE = r"^([A-Za-z]{1,4})[-_ ]?[0-9]{3,}$"  # such as P0042
+NOT_A_CASE = re.compile(
     r"\b(site|cent(re|er)|hospital(?! n(o|umber))|clinic|ward|branch|store|shop|merchant"
     "|product|category|country|state|region|city"
     "|channel|campaign|type|class|label|status|model|method|fold|repeat|run|batch|plate|visit|reader|rater|segment"
     "|icd|diagnos|procedure|zip|postal|postcode|sku|item|device|terminal|doctor|provider|agent|flight|lot)"
 )
-_ROW_OF_A_REPEAT = re.compile(r"(row|obs|sample|case)? ?(id|index|idx)|row|instance")
-_MODEL = re.compile(
+ROW_OF_A_REPEAT = re.compile(r"(row|obs|sample|case)? ?(id|index|idx)|row|instance")
+MODEL = re.compile(
     r"(model[lo]?|method|algorithm|classifier|learner|estimator|experiment|wflow|config|(bio)?marker|assay|variable)"
     r"( (name|id|version|type))?"
 )
-_SPLIT_FLAG = re.compile(r"(is|in) (train|training|test)( set)?")
-_SPLIT = re.compile(r"split|partition|set\b|fold|role")
-_TRAINING = re.compile(r"\b(train(ing)?|derivation|development|in sample)\b")
-_TESTING = re.compile(r"\b(test|val|eval|dev\b|hold ?out|held ?out|out of|oo[ts]\b|external)")
+SPLIT_FLAG = re.compile(r"(is|in) (train|training|test)( set)?")
+SPLIT = re.compile(r"split|partition|set\b|fold|role")
+TRAINING = re.compile(r"\b(train(ing)?|derivation|development|in sample)\b")
+TESTING = re.compile(r"\b(test|val|eval|dev\b|hold ?out|held ?out|out of|oo[ts]\b|external)")
 _MANY = 20  # different values
 _FEWEST_PEOPLE = 5
 _SHARE_OF_REPEATS = 0.05  # fewer repeated rows than this are slips, which hardly change a figure
@@ -60,21 +60,21 @@ def _has_repeats(ids: pd.Series, distinct: int) -> bool:
 def _has_values_of_an_id(used: InUse, column: str) -> bool:
     """Codes with one prefix under any heading, or else texts or long numbers under a heading that may be an ID's."""
     cells = used.table.column(column).iloc[:1000].dropna()
-    may_be_named = _MAY_NAME_A_CASE.fullmatch(words(column)) is not None
+    may_be_named = MAY_NAME_A_CASE.fullmatch(words(column)) is not None
     if pd.api.types.is_numeric_dtype(cells):
         numbers = whole_numbers(cells)
         return may_be_named and numbers is not None and bool(numbers.min() >= _LEAST_SERIAL)
-    prefixes = cells.astype("str").str.extract(_CODE)[0]
+    prefixes = cells.astype("str").str.extract(CODE)[0]
     is_coded = not prefixes.hasnans and prefixes.nunique() == 1
     return is_coded or (may_be_named and not used.table.looks_numeric(column))
 
 
 def _repeating_id(used: InUse, column: str, has_repeat_column: bool) -> Doubt | None:
     heading = words(column)
-    is_clear = bool(_NAMES_A_PERSON.fullmatch(heading) or (has_repeat_column and _ROW_OF_A_REPEAT.fullmatch(heading)))
-    is_person = _PERSON_ALONE.fullmatch(heading) is not None
-    is_other = _UNIT_ALONE.fullmatch(heading) or (
-        not _NOT_A_CASE.search(heading) and (is_named_as_id(column) or _has_values_of_an_id(used, column))
+    is_clear = bool(NAMES_A_PERSON.fullmatch(heading) or (has_repeat_column and ROW_OF_A_REPEAT.fullmatch(heading)))
+    is_person = PERSON_ALONE.fullmatch(heading) is not None
+    is_other = UNIT_ALONE.fullmatch(heading) or (
+        not NOT_A_CASE.search(heading) and (is_named_as_id(column) or _has_values_of_an_id(used, column))
     )
     if not (is_clear or is_person or is_other):
         return None
@@ -111,7 +111,7 @@ def repeated_ids(used: InUse) -> Iterator[Doubt]:
     has_repeat_column = any(REPEAT.fullmatch(words(name)) for name in columns)
     doubts = [doubt for name in columns if (doubt := _repeating_id(used, name, has_repeat_column))]
     doubts = [doubt for doubt in doubts if doubt.column not in used.roles.run]
-    doubts.sort(key=lambda doubt: _ROW_OF_A_REPEAT.fullmatch(words(str(doubt.column))) is not None)
+    doubts.sort(key=lambda doubt: ROW_OF_A_REPEAT.fullmatch(words(str(doubt.column))) is not None)
     if doubts:
         yield next((doubt for doubt in doubts if doubt.taken), doubts[0])
 
@@ -152,7 +152,7 @@ def stacked_predictions(used: InUse) -> Iterator[Doubt]:
     for column in used.table.frame.columns:
         if column in used.taken or column in used.set_apart_by:
             continue
-        if not _MODEL.fullmatch(words(column)):
+        if not MODEL.fullmatch(words(column)):
             is_repeat = REPEAT.fullmatch(words(column)) or repeats_the_labels(used, column)
             if not is_repeat or used.roles.group or any(repeated_ids(used)):
                 continue
@@ -165,7 +165,7 @@ def stacked_predictions(used: InUse) -> Iterator[Doubt]:
 def _training_value(used: InUse, column: str) -> str | None:
     """What marks the rows that a model was trained on, if this column does that."""
     cells = used.table.column(column)
-    flag = _SPLIT_FLAG.fullmatch(words(column))
+    flag = SPLIT_FLAG.fullmatch(words(column))
     if not flag and (pd.api.types.is_numeric_dtype(cells) or cells.iloc[:1000].nunique() > _MOST_OFFERED):
         return None
     if not 2 <= cells.nunique() <= _MOST_OFFERED:
@@ -173,9 +173,9 @@ def _training_value(used: InUse, column: str) -> str | None:
     parts = classes_of(used.table, column)
     if flag and parts.known_positive:
         return next(name for name in parts.names if (name == parts.known_positive) == (flag[2] != "test"))
-    training = [name for name in parts.names if _TRAINING.search(words(name))]
-    has_test = any(_TESTING.search(words(name)) for name in parts.names if name not in training)
-    return training[0] if training and (has_test or _SPLIT.search(words(column))) else None
+    training = [name for name in parts.names if TRAINING.search(words(name))]
+    has_test = any(TESTING.search(words(name)) for name in parts.names if name not in training)
+    return training[0] if training and (has_test or SPLIT.search(words(column))) else None
 
 
 def training_rows(used: InUse) -> Iterator[Doubt]:

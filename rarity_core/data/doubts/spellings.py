@@ -11,7 +11,7 @@ from rarity_core.messages import quoted
 WORD = "word_among_numbers"
 DECIMAL_MARK = "decimal_mark"
 LIMITS = "overlapping_limits"
-_MAY_BE_A_RESULT = {"none", "nil", "-", "--", "–", "—"}  # of the words that count as missing among numbers
+MAY_BE_A_RESULT = {"none", "nil", "-", "--", "–", "—"}  # of the words that count as missing among numbers
 
 
 def _numeric_columns(used: InUse) -> list[str]:
@@ -28,7 +28,7 @@ def words_in_numbers(used: InUse) -> Iterator[Doubt]:
         only_ranks = column in used.roles.scores and column not in (*used.terms, used.roles.amount)
         for word in words_among_numbers(used.table, column):
             # An amount that is missing counts as zero, or gets a question of its own.
-            if not is_refused and (word.lower() not in _MAY_BE_A_RESULT or column not in used.measured):
+            if not is_refused and (word.lower() not in MAY_BE_A_RESULT or column not in used.measured):
                 continue
             answers = [Answer.of("It is zero", "source.reading.zero", (word,))]
             if only_ranks:

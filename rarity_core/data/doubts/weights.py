@@ -17,7 +17,7 @@ from rarity_core.messages import InputError, listed, quoted
 COUNTS = "undeclared_counts"
 WEIGHTS = "undeclared_weights"
 AUDIT = "partly_labelled"
-_MAY_FLAG = re.compile(r"score|prob|risk|flag|alert|review|queue|audit|source")
+MAY_FLAG = re.compile(r"score|prob|risk|flag|alert|review|queue|audit|source")
 _MOST_TRIED = 8
 _LEAST_UNLABELLED = 0.2  # of the rows
 
@@ -95,7 +95,7 @@ def sampling_weights(used: InUse) -> Iterator[Doubt]:
 def _reviews(used: InUse) -> dict[str, Review]:
     """By the columns that may have decided which rows got a label. Those that can be weighted up come first."""
     table = used.table
-    others = [name for name in table.frame.columns if name not in used.taken and _MAY_FLAG.search(words(name))]
+    others = [name for name in table.frame.columns if name not in used.taken and MAY_FLAG.search(words(name))]
     reviews = {}
     for column in [*used.roles.scores, *others, *used.terms][:_MOST_TRIED]:
         with suppress(InputError):  # such as the text of a review

@@ -12,15 +12,15 @@ _PERSON = (
     "reader|rater|observer|radiologist|pathologist|dermatologist|endoscopist|grader|annotator|assessor|reviewer"
     "|examiner|expert|clinician|physician|doctor|rad|rdr|leser|lecteur|lector"
 )
-_READER = re.compile(rf"({_PERSON})s?( ?(id|name|code|number|num|no|nr|initials))?")
+READER = re.compile(rf"({_PERSON})s?( ?(id|name|code|number|num|no|nr|initials))?")
 _ONE_READER = re.compile(f"{_PERSON}|obs|dr|r")
 _MODALITY = re.compile(r"modalit|treatment|\b(test|arm|condition|aid|aided|ai|cad|mode|method|session|technique)\b")
-_CASE = re.compile(r"\b(case|patient|subject|image|study|exam|scan|slide|lesion|accession|id)|id\b")
+CASE = re.compile(r"\b(case|patient|subject|image|study|exam|scan|slide|lesion|accession|id)|id\b")
 
 
 def reader_column(table: Table, taken: Collection[str]) -> str | None:
     for name in table.frame.columns:
-        if name not in taken and _READER.fullmatch(words(name)) and 2 <= table.frame[name].nunique() <= MOST_READERS:
+        if name not in taken and READER.fullmatch(words(name)) and 2 <= table.frame[name].nunique() <= MOST_READERS:
             return str(name)
     return None
 
@@ -37,7 +37,7 @@ def case_column(table: Table, reader: str, label: str, taken: Collection[str]) -
         name
         for name in frame.columns
         if name not in (*taken, reader, label)
-        and _CASE.search(words(name))
+        and CASE.search(words(name))
         and frame.groupby(name)[label].nunique().le(1).mean() > 0.9
         and is_read_by_several(table, reader, name)
     ]

@@ -23,12 +23,12 @@ _PLAIN_COLUMNS_EXAMINED = 100  # those that are numbers already hold no word tha
 
 _RULER = re.compile(r"[-=_+|:\s]*[-=_]{3}[-=_+|:\s]*")
 _ROW_COUNT = re.compile(r"[(\[]?[0-9][0-9,.]* (rows?|records?|row\(s\))( (affected|selected|returned|in set|x ).*)?\W*")
-_SUMMARY = re.compile(
+SUMMARY = re.compile(
     r"((grand |sub)?totals?|sum|mean|average|avg|median|toplam|ortalama|summe|gesamt|mittelwert|moyenne)"
     r"( ?(±|\+/-|\().*)?:?"
 )
 # These can also be a person's name or a class, so they count only beside one of those above, or under an empty row.
-_STATISTIC = re.compile(
+STATISTIC = re.compile(
     r"(s\.?d|st(d|andard)?\.? ?(dev|deviation|err|error)?|se|sem|var|variance|cv|min|minimum|max|maximum|range|iqr"
     r"|q[13]|mode|n|count|(25|50|75)%|95% ci)\.?:?"
 )
@@ -165,19 +165,19 @@ def _footer(frame: pd.DataFrame, numeric: list[int], short_rows: Sequence[int]) 
         place = row.index(title)
         if _is_ruler(row) or _ROW_COUNT.fullmatch(" ".join(cells).lower()):
             start = number
-        elif len(cells) == 1 and not _SUMMARY.fullmatch(title.lower()):
+        elif len(cells) == 1 and not SUMMARY.fullmatch(title.lower()):
             if is_number(title) or frame.shape[1] == 1:
                 break
             if is_set_off or number in short_rows:
                 start = number
-        elif _SUMMARY.fullmatch(title.lower()) and _is_first_use(frame, number, place):
+        elif SUMMARY.fullmatch(title.lower()) and _is_first_use(frame, number, place):
             has_summary = True
             start = number
-        elif _STATISTIC.fullmatch(title.lower()) and _is_first_use(frame, number, place):
+        elif STATISTIC.fullmatch(title.lower()) and _is_first_use(frame, number, place):
             if has_summary or is_set_off or place in numeric:
                 start = number
         elif place in numeric and _is_word(title) and _is_first_use(frame, number, place):
-            if is_set_off or any(map(_SUMMARY.fullmatch, title.lower().split())):
+            if is_set_off or any(map(SUMMARY.fullmatch, title.lower().split())):
                 start = number
         else:
             break
