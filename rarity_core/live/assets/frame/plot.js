@@ -4,6 +4,8 @@ import { html, nearest, setAttributes, svg } from "../shared/dom.js";
 import { axes, frameOf } from "./axes.js";
 import { directNames } from "./names.js";
 
+const MAGNET_PIXELS = 4;
+
 /** A line is broken where a point is not finite. */
 export function pathOf(trace) {
   let isDrawing = false;
@@ -54,6 +56,7 @@ export function handleAt(frame, [x, y], colour) {
  *                    A line without a `colour` is a grey guide, and a band's points go round it
  *   track            the active score's point at each of its rows: the handle rides on it. Optional
  *   isAcross         whether the pointer counts only from left to right
+ *   magnets          rows of the track that a pointer snaps to
  *   rowAt(x, y, frame)   the row for a pointer at these pixels, if the nearest point of the track will not do
  *   stops            thresholds that need be no observed scores. `rowAt` then gives a place among these
  *   marks(frame)     more elements that stand still. Names keep off their texts, and off the boxes of `reserved(frame)`
@@ -65,8 +68,8 @@ export function plot(store, describe) {
   function rowAt(x, y) {
     if (scene.rowAt) return scene.rowAt(x, y, frame);
     if (!track.length) return store.index;
-    const weight = scene.isAcross ? 0 : 1;
-    return nearest(track.length, (index) => (track[index][0] - x) ** 2 + (weight && (track[index][1] - y) ** 2));
+    const gap = (index) => Math.hypot(track[index][0] - x, scene.isAcross ? 0 : track[index][1] - y);
+    return scene.magnets?.find((index) => gap(index) <= MAGNET_PIXELS) ?? nearest(track.length, gap);
   }
   function moveTo(row) {
     if (!scene.stops) store.moveTo(row);

@@ -5,6 +5,8 @@ import { fixedText, metricDecimals } from "../shared/format.js";
 import { metricValue } from "../shared/formula.js";
 import { assumedText } from "../panel/metrics.js";
 
+export const metricTitle = (store, metric) => `${metric.name} ${assumedText(store, metric)}`.trim();
+
 function figure(store, metric) {
   const [name, value] = [html("small"), html("b", { "data-metric": metric.key })];
   return {
@@ -12,7 +14,7 @@ function figure(store, metric) {
     update() {
       const number = metricValue(metric, store.counts, store.view.assumptions);
       value.dataset.value = number;
-      setText(name, `${metric.name} ${assumedText(store, metric)}`.trim());
+      setText(name, metricTitle(store, metric));
       setText(value, fixedText(number, metricDecimals(metric, number)));
       setAttributes(value, { title: Number.isNaN(number) && `undefined: ${metric.undefined}` });
     },
