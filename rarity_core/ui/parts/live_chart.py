@@ -37,7 +37,7 @@ def show_live_chart(
     key = f"live-{name}-{opened.key}"
     decision = opened.project.decision
     data = payload(opened.analysis(), decision, moves_horizon=False, also_rows=also_rows, most_rows=most_rows)
-    data |= exchanged(space, key) | {"chart": chart, "figures": figures, "is_frozen": is_frozen}
+    data |= exchanged(space, key) | {"chart": chart, "figures": figures, "is_frozen": is_frozen, "lists_rows": False}
     component = st.components.v2.component(
         f"rarity_chart_{name}", js=bundle.framed(name), css=bundle.styles(), isolate_styles=False
     )
