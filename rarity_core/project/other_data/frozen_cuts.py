@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
+import numpy as np
+
 from rarity_core.data.ratings import rating_at, threshold_on
 from rarity_core.data.scores import Scores
 from rarity_core.data.segments import SegmentThresholds
@@ -12,10 +14,11 @@ from rarity_core.data.table import Table
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.classes.deciders import StageCutoffs
+from rarity_core.evaluation.sweep import Floats
 from rarity_core.frozen.freezing import by_segment
 from rarity_core.frozen.mapping import FileMapping
 from rarity_core.frozen.own_data import formula_of
-from rarity_core.frozen.rounding import frozen_threshold, threshold_among, threshold_for_all
+from rarity_core.frozen.rounding import frozen_threshold, in_32_bits, threshold_among, threshold_for_all
 from rarity_core.inference.thresholds.operating_point import Cutoff
 from rarity_core.messages import InputError, quoted
 from rarity_core.results.evaluation import Evaluation
@@ -33,6 +36,21 @@ def _moved(table: Table, first: Scores, tested: Scores, chosen: float | None) ->
         rule = f"{first.name} {'≤' if first.lower else '≥'} {first.scale.text(chosen)}"
         raise InputError(f"Its {quoted(tested.column)} has no value at which to apply {rule}.")
     return threshold
+
+
+def thresholds_in_test(table: Table, first: Scores, tested: Scores, chosen: Floats) -> Floats:
+    """What each of these thresholds of `first` would be in the test. Most stay as they are, or as they are shown."""
+    moved = chosen.copy()
+    if computed := first.scale.computed:
+        if not tested.scale.computed:
+            moved[:] = [computed.shortened(each) if math.isfinite(each) else each for each in chosen.tolist()]
+        return moved
+    differs = np.full(len(chosen), first.scale.is_ordinal or tested.scale.is_ordinal)
+    for copies in in_32_bits(chosen):
+        differs |= (copies != chosen) & np.isin(copies, tested.values)
+    for place in np.flatnonzero(differs):
+        moved[place] = _moved(table, first, tested, float(chosen[place]))
+    return moved
 
 
 def frozen_cutoff(table: Table, first: Ranking, score: ScoreResult, tested: Ranking, mapping: FileMapping) -> Cutoff:

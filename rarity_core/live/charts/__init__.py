@@ -1,0 +1,1 @@
+"""What Python sends to each of the live charts in assets/charts/."""
