@@ -22,7 +22,7 @@ from rarity_core.report.sizes import set_names, sizes_text, with_sizes
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.score_result import ScoreResult
 
-_OF_SMALL_SUBGROUPS = "Small subgroups can hide a real difference."
+OF_SMALL_SUBGROUPS = "Small subgroups can hide a real difference."
 _DIFFERENCES = ("auc", "sensitivity", "specificity")
 
 
@@ -184,7 +184,7 @@ def _subgroup_answer(result: Evaluation, found: list[Subgroups]) -> Conclusion:
     return Conclusion(
         f"No clear difference between the subgroups of {column}.",
         f"The lowest p-value is {p_text(min(p for _, _, p in tests))}, or {p_text(min(adjusted))} with {allowance}. "
-        f"{_OF_SMALL_SUBGROUPS}",
+        f"{OF_SMALL_SUBGROUPS}",
     )
 
 
@@ -222,7 +222,7 @@ def subgroup_section(result: Evaluation) -> Section:
         caption,
         table_titles=tuple(f"{score.name} in each subgroup of {found[0].column}" for score in result.scores),
         covers=("variability",),
-        paper=Wording(f"Accuracy by {found[0].column}", answer.text.removesuffix(_OF_SMALL_SUBGROUPS).strip()),
+        paper=Wording(f"Accuracy by {found[0].column}", answer.text.removesuffix(OF_SMALL_SUBGROUPS).strip()),
     )
 
 
