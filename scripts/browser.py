@@ -16,7 +16,8 @@ SERVE = (sys.executable, "-c", "from rarity_core.cli import main; main()", "serv
 
 
 def find_chromium() -> str | None:
-    names = ("chromium", "chromium-browser", "google-chrome")
+    """The headless shell comes first, since it opens a page in half the time."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
