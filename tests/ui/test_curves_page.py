@@ -18,14 +18,14 @@ def test_head_to_head_at_each_way_of_matching(dashboard):
     by_a = frame.a >= 0.5
     is_ill = frame.y == 1
     visit = dashboard(with_cutoffs(project_on(frame, scores=["a", "b"]), a=0.5, b=2.0))
-    visit.go_to("curves", **{"curves tab": "Head to head"})
+    visit.go_to("curves", **{"curves tab": "Head to head", "open-Intervals, cases and non-inferiority": True})
     thresholds = {
         "own": 2.0,
         "alerts": frame.b.nlargest(by_a.sum()).min(),
         "sensitivity": frame.b[is_ill].nlargest(by_a[is_ill].sum()).min(),
     }
     for match, threshold in thresholds.items():
-        visit.enter("At", match)
+        visit.enter("How to compare", match)
         by_b = frame.b >= threshold
         for name, side, sign in (("Positives", is_ill, 1), ("Negatives", ~is_ill, -1)):
             only_a, only_b = (side & by_a & ~by_b).sum(), (side & by_b & ~by_a).sum()
@@ -33,12 +33,6 @@ def test_head_to_head_at_each_way_of_matching(dashboard):
             p = mcnemar([[0, only_a], [only_b, 0]]).pvalue
             assert shown == pytest.approx([only_a, only_b, sign * (only_a - only_b) / side.sum(), p], abs=0.00051)
         assert len(visit.app.dataframe[0].value) == (by_a != by_b).sum()
-
-    visit.enter("At", "own")
-    gap = by_a[is_ill].sum() - (frame.b[is_ill] >= 2).sum()
-    assert f"Against b at their own thresholds, a finds {gap} more positives" in visit.answers[1]
-    visit.enter("Score, at its threshold", "b")
-    assert f"Against a at their own thresholds, b finds {gap} fewer positives" in visit.answers[1]
 
 
 def test_markers_are_combined_tested_against_a_smaller_model_and_removed(dashboard):

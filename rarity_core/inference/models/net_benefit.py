@@ -15,9 +15,14 @@ from rarity_core.inference.models.calibration import rows_of
 _USUAL = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9])
 
 
+def usual_risk(prevalence: float) -> float:
+    """The round risk that is nearest to the prevalence."""
+    return float(_USUAL[np.abs(np.log(_USUAL / prevalence)).argmin()])
+
+
 def risks_to_act_at(prevalence: float) -> list[float]:
     """Round ones, about the prevalence."""
-    middle = int(np.abs(np.log(_USUAL / prevalence)).argmin())
+    middle = _USUAL.tolist().index(usual_risk(prevalence))
     return _USUAL[max(0, middle - 2) : middle + 3].tolist()
 
 

@@ -54,18 +54,31 @@ def _together(conclusions: Sequence[Conclusion]) -> Conclusion:
     return Conclusion(first.headline, " ".join((first.detail, *(each.headline for each in others))).strip())
 
 
+def tested_risks(result: Evaluation, rankings: Sequence[Ranking]) -> list[RiskValidation]:
+    """The same risks in the test rows or the second file, if there are any."""
+    test = result.test
+    if not test:
+        return []
+    columns = [ranking.column for ranking in rankings]
+    pairs = zip(test.analysis.rankings, result.tested, strict=True)
+    return [test.validation(own) for own, first in pairs if first in columns and is_probability(own.sweep)]
+
+
+def shared_risks(result: Evaluation, rankings: Sequence[Ranking]) -> list[RiskValidation]:
+    """On the rows that the scores share. If those lack a class, only the first score."""
+    shared = on_shared_rows(rankings)
+    return [result.validation(each) for each in (shared if has_both_classes(shared[0].scores) else rankings[:1])]
+
+
 def calibration_section(result: Evaluation, rankings: Sequence[Ranking], with_curve: bool = True) -> Section:
     found = [result.validation(ranking) for ranking in rankings]
     answer = _together([each.conclusion for each in found])
     parts = {"The calibration of the risks": calibration_table(result, found)}
-    if test := result.test:
-        columns = [ranking.column for ranking in rankings]
-        pairs = zip(test.analysis.rankings, result.tested, strict=True)
-        if tested := [test.validation(own) for own, first in pairs if first in columns and is_probability(own.sweep)]:
-            table = calibration_table(test, tested).rename(columns={"Calibration": "In the test"})
-            parts["The calibration of the risks in the test"] = table
-            in_test = _together([each.conclusion for each in tested])
-            answer = Conclusion(answer.headline, f"{answer.detail} In the test: {in_test.text}")
+    if result.test and (tested := tested_risks(result, rankings)):
+        table = calibration_table(result.test, tested).rename(columns={"Calibration": "In the test"})
+        parts["The calibration of the risks in the test"] = table
+        in_test = _together([each.conclusion for each in tested])
+        answer = Conclusion(answer.headline, f"{answer.detail} In the test: {in_test.text}")
     caption = f"With {result.request.intervals.percent} intervals, at the prevalence that was observed."
     if any(each.is_apparent for each in found) and not found[0].is_apparent:  # or else the answer says so
         caption += " On the cases that it was fitted on, a model always has an intercept of 0 and a slope of 1."
@@ -84,9 +97,7 @@ def calibration_section(result: Evaluation, rankings: Sequence[Ranking], with_cu
 
 
 def benefit_section(result: Evaluation, rankings: Sequence[Ranking]) -> Section:
-    """On the rows that the scores share."""
-    shared = on_shared_rows(rankings)
-    found = [result.validation(each) for each in (shared if has_both_classes(shared[0].scores) else rankings[:1])]
+    found = shared_risks(result, rankings)
     prevalence = result.request.assumptions.prevalence
     cases = crowd_for(prevalence or found[0].observed)
 

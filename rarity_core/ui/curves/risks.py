@@ -1,18 +1,25 @@
 """The Curves page's views of predicted risks: their calibration, their net benefit, and their updated equations."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
+from rarity_core.evaluation.analysis import Ranking
 from rarity_core.frozen.equations import equation_of
+from rarity_core.live.charts.net_benefit import action
 from rarity_core.project.edits import with_score
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.trying import with_any_test
 from rarity_core.project.risk_models import with_equation, with_stated_risks
 from rarity_core.report.sections import risks
+from rarity_core.report.sections.section import Section
 from rarity_core.results.cautions import not_probability_notes
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.curves.calibrating import show_calibrating
+from rarity_core.ui.curves.live_risks import show_calibration, show_net_benefit
 from rarity_core.ui.data.risk_model import possible_risks
 from rarity_core.ui.parts import text, widgets
+from rarity_core.ui.parts.live_chart import can_be_live
 from rarity_core.ui.parts.sections import show_section
 
 CALIBRATE = "Turn a score into a risk"
@@ -41,22 +48,6 @@ def _offer_risks(opened: OpenProject, result: Evaluation) -> None:
         st.button("Validate it as a risk", on_click=widgets.attempt, args=(_state_risk, opened, column))
 
 
-def _show_calibration(opened: OpenProject, result: Evaluation) -> None:
-    show_section(result, risks.calibration_section(with_any_test(opened, result), risks.known_risks(result)))
-    text.notes(not_probability_notes(result.analysis.rankings))
-    if not any(score.scale.risk_out_of for score in result.scores):
-        _offer_risks(opened, result)
-
-
-def _show_benefit(result: Evaluation) -> None:
-    show_section(result, risks.benefit_section(result, risks.known_risks(result)))
-    text.plain(
-        "Acting from a risk of 10% on says that one find is worth nine false alarms. A model is useful where it runs "
-        "above both grey lines."
-    )
-    text.notes(not_probability_notes(result.analysis.rankings))
-
-
 def _add_equation(opened: OpenProject, typed: str) -> None:
     equation = equation_of(typed, opened.all_rows())
     opened.project = with_score(with_equation(opened.project, equation), equation.name)
@@ -76,21 +67,68 @@ def _show_updates(opened: OpenProject, result: Evaluation) -> None:
     text.caption(f"{risks.updating_section([found]).caption} To do so, paste it on the Data page with another file.")
 
 
-def show_risks(opened: OpenProject, result: Evaluation) -> None:
-    has_many_labels = bool(opened.project.columns.label_scores)
-    if has_many_labels and not risks.known_risks(result):
-        text.plain("This score is no risk from 0 to 1. To turn it into one, study its label by itself.")
-        return
-    if not risks.known_risks(result):
+def _show_making_risks(opened: OpenProject, result: Evaluation) -> None:
+    if not any(score.scale.risk_out_of for score in result.scores):
         _offer_risks(opened, result)
-        show_calibrating(opened, result)
+    show_calibrating(opened, result)
+
+
+def _show_tables(result: Evaluation, section: Section) -> None:
+    if section.answer and section.key == "calibration":
+        text.plain(section.answer.text)
+    verb = action(result).capitalize()
+    as_in_chart = {"Act on everyone": f"{verb} all", "Act on no one": f"{verb} none"}
+    for table in section.tables:
+        text.results(table.rename(columns=as_in_chart), is_snug=True)
+    text.caption(section.caption)
+    text.notes(not_probability_notes(result.analysis.rankings))
+
+
+def _show_more(opened: OpenProject, result: Evaluation, section: Callable[[], Section]) -> None:
+    views = {"All the figures": lambda: _show_tables(result, section())}
+    if not opened.project.columns.label_scores:
+        if risks.updatable(result):
+            views["Update the equation"] = lambda: _show_updates(opened, result)
+        views[CALIBRATE] = lambda: _show_making_risks(opened, result)
+    first = CALIBRATE if result.mappings and CALIBRATE in views else "All the figures"
+    views[widgets.segments("more of risks", list(views), first) if len(views) > 1 else first]()
+
+
+def _offer_known_risk(opened: OpenProject, risk: Ranking) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.plain(f"{opened.ranking().name} is not a risk, so its threshold has no place in this chart.")
+        arguments = (opened.set, "decision.active", risk.column)
+        st.button(f"Switch to {text.label(risk.name)}", on_click=widgets.attempt, args=arguments)
+
+
+def _show_without_risks(opened: OpenProject, result: Evaluation) -> None:
+    if can_be_live(opened):
+        show_net_benefit(opened, result)
+    if opened.project.columns.label_scores:
+        text.caption("This score is no risk from 0 to 1. To turn it into one, study its label by itself.")
+    elif can_be_live(opened):
+        widgets.folded("Check calibration", lambda: _show_making_risks(opened, result))
+    else:
+        _show_making_risks(opened, result)
+
+
+def show_risks(opened: OpenProject, result: Evaluation) -> None:
+    known = risks.known_risks(result)
+    if not known:
+        _show_without_risks(opened, result)
         return
-    views = {
-        "Calibration": lambda: _show_calibration(opened, result),
-        "Net benefit (decision curve)": lambda: _show_benefit(result),
+    sections = {
+        "Calibration": lambda: risks.calibration_section(with_any_test(opened, result), known),
+        "Net benefit": lambda: risks.benefit_section(result, known),
     }
-    if risks.updatable(result) and not has_many_labels:
-        views["Update the equation"] = lambda: _show_updates(opened, result)
-    if not has_many_labels:
-        views[CALIBRATE] = lambda: show_calibrating(opened, result)
-    views[widgets.segments("risks", list(views), CALIBRATE if result.mappings else None)]()
+    view = widgets.segments("risks", list(sections))
+    if can_be_live(opened) and view == "Net benefit":
+        show_net_benefit(opened, result)
+    elif can_be_live(opened) and known[0] is result.analysis.rankings[0]:
+        show_calibration(opened, result)
+    elif can_be_live(opened):
+        _offer_known_risk(opened, known[0])
+        show_section(result, sections[view]())
+    else:
+        show_section(result, sections[view]())
+    widgets.folded("More figures and tools", lambda: _show_more(opened, result, sections[view]))
