@@ -12,6 +12,7 @@ import jinja2
 from rarity_core.data.samples import sample
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.lessons.glossary import glossary
+from rarity_core.lessons.pasting.settings import settings
 from rarity_core.lessons.prose import front_page, lessons
 from rarity_core.live import bundle
 from rarity_core.palette import GUIDE, OUTCOMES, SERIES
@@ -87,12 +88,13 @@ def styles() -> str:
 
 @cache
 def offline_page(with_keys: bool = True) -> str:
-    """All lessons and their exercises as one HTML file, which makes no request."""
+    """All lessons with their exercises, and the page for pasted cells, as one HTML file, which makes no request."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE), autoescape=True, undefined=jinja2.StrictUndefined
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}  # and keys stay in their order
     keys = {"solutions": solutions(), "script": script("offline_keys.js")} if with_keys else None
+    all_styles = styles() + bundle.styles() + (_HERE / "pasting" / "pasting.css").read_text(encoding="utf-8")
     return templates.get_template("course.html").render(
-        course=course(), keys=keys, script=script("offline.js"), styles=styles()
+        course=course(), keys=keys, pasting=settings(), script=script("offline.js"), styles=all_styles
     )

@@ -1,8 +1,11 @@
 """The offline course, opened from disk."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+import rarity_core as rl
 from rarity_core.lessons.course import offline_page
 from rarity_core.lessons.prose import lessons
 from tests.browser.actions import download, slider
@@ -94,7 +97,7 @@ def test_homework_from_the_table_to_the_summary_and_the_answer_key(open_file):
     press(page, "button", "Now calculate the specificity")
     answer(page, "0.5").to_contain_text("115 / (115 + 25) = 0.821")
     page.locator("[rel=next]").click()
-    expect(page.get_by_text("you need the Rarity Lab app")).to_be_visible()
+    expect(page.get_by_role("button", name="Try this on my data")).to_be_visible()
     specificity = page.locator(".problem").nth(1)
     answer(specificity, "high").to_contain_text("Type a number")
     answer(specificity, "0.1").to_contain_text("Not quite.")
@@ -113,3 +116,49 @@ def test_homework_from_the_table_to_the_summary_and_the_answer_key(open_file):
     page.get_by_label("Show").select_option("keys")
     expect(page.locator(".printed h2")).to_have_text(["Answer key for sheet 1", "Answer key for sheet 2"])
     expect(page.locator(".blank").nth(1)).to_have_text("0.900")
+
+
+@pytest.mark.thorough
+def test_pasted_cells_open_the_panel_and_a_lesson_and_stay_in_the_tab(open_file):
+    frame = rl.load_sample("heart_scored")[["disease", "logistic_model"]]
+    frame.loc[:2, "logistic_model"] = None
+    (wanted,) = rl.evaluate(frame, label="disease", positive="present", scores="logistic_model").to_dict()["scores"]
+    text = frame.to_csv(sep="\t", decimal=",", index=False, lineterminator="\n")
+    page = open_file("")
+    press(page, "link", "Explore your own data")
+    box = page.get_by_role("textbox", name="Paste")
+
+    box.fill(f"{text}pending\t0,5")
+    press(page, "button", "Explore thresholds")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("“pending” in 1 row.*full Rarity Lab"))
+    page.reload()
+    expect(box).to_have_value(f"{text}pending\t0,5")
+
+    box.fill(text)
+    page.get_by_label("Positive class").select_option("present")
+    press(page, "button", "Explore thresholds")
+    auc = "{value:.3f} (95% interval {low:.3f} to {high:.3f})".format(**wanted["auc"])
+    expect(page.locator("h1")).to_contain_text(f"{auc} in {len(frame) - 3} rows")
+    expect(page.locator(".own-answer")).to_contain_text(re.compile("3 rows are left out.*worse in new cases"))
+    for cell, count in wanted["counts"].items():
+        expect(page.locator(f"[data-cell={cell}]")).to_have_text(f"{count:g}")
+
+    threshold = page.get_by_role("slider", name="Threshold").first
+    threshold.press("PageUp")
+    moved = threshold.get_attribute("aria-valuetext")
+    page.reload()
+    expect(threshold).to_have_attribute("aria-valuetext", moved)
+    page.go_back()
+    expect(box).to_have_value(text)
+    page.go_forward()
+    expect(threshold).to_have_attribute("aria-valuetext", moved)
+
+    press(page, "link", "Use in a lesson")
+    expect(page.get_by_text("The figures are of “logistic_model”")).to_be_visible()
+    page.evaluate("location.hash = 'lesson=metrics&step=1&own=1&threshold=0.25'")
+    expect(page.locator("[rel=next]")).to_have_attribute("href", "#lesson=metrics&step=2&own=1")
+    assert "logistic_model" not in page.evaluate("JSON.stringify(localStorage)")
+
+    page.evaluate("location.hash = 'page=own'")
+    press(page, "button", "Clear")
+    assert page.evaluate("sessionStorage.length") == 0

@@ -48,19 +48,29 @@ def leaves(value, path=""):
     return {path: value}
 
 
+def differences(ours, theirs, slack):
+    pairs = {path: (ours.get(path, "absent"), theirs.get(path, "absent")) for path in ours | theirs}
+    return {
+        path: (a, b)
+        for path, (a, b) in pairs.items()
+        if a != b and not (type(a) in (int, float) and type(b) in (int, float) and abs(a - b) < slack)
+    }
+
+
 def assert_is_pythons(found, result):
     """The whole payload, so that a key which Python comes to fill from the data cannot keep the empty panel's value."""
     wanted = json.loads(json.dumps(report_panel(result)))
     for key, bounds in wanted["point"]["bounds"].items():
-        assert not bounds or found["bounds"][key] == pytest.approx(bounds, rel=1e-7, abs=1e-9), key
+        if bounds:
+            assert np.allclose(np.array(found["bounds"][key], float), np.array(bounds, float), rtol=1e-7), key
     panels = (found["panel"], wanted)
     for panel in panels:
         panel |= {"point": panel["point"]["row"], "expected": None, "notes": None}
         panel["scores"][0] |= {"notes": None, "shortened": None}
     assert found["panel"].pop("metrics") == wanted.pop("metrics")
     drawn = [leaves([panel["scores"][0].pop(key) for key in ("at", "axis", "bars")]) for panel in panels]
-    assert leaves(found["panel"]) == pytest.approx(leaves(wanted), rel=1e-9, abs=1e-12)
-    assert drawn[0] == pytest.approx(drawn[1], abs=1e-5)
+    assert not differences(*map(leaves, panels), 1e-9)
+    assert not differences(*drawn, 1e-5)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +90,7 @@ def test_random_tables_give_pythons_panel(pasted, seed):
     text = cells(frame, sep=separator, decimal=mark, na_rep=rng.choice(["", "NA", "#N/A"]))
 
     found = pasted(text, positive=positive, lower=lower)
-    result = rl.evaluate(frame, label="y", scores="s", positive=positive, lower_is_positive=["s"] * lower)
+    result = rl.evaluate(frame, label="y", scores="s", positive=positive, lower=["s"] * lower)
 
     assert found["gaps"].startswith(f"{rows - len(frame.dropna())} row")
     own = own_score(result.analysis.rankings[0])

@@ -1,5 +1,6 @@
 // From pasted text and the user's choices to the cases, or to the reason why not. Nothing here touches the page.
-import { counts, followUp, partlyLabelled, weights } from "./doubts/design.js";
+import { partlyLabelled } from "./doubts/audit.js";
+import { counts, followUp, weights } from "./doubts/design.js";
 import { readers, repeatedIds, stacked, trainingRows } from "./doubts/repeats.js";
 import { checkExtraRows } from "./doubts/rows.js";
 import { confidence, missingCode } from "./doubts/scores.js";

@@ -3,6 +3,7 @@
 // The `host` is what differs between the Learn page and the offline file. Its `mark` is "?" or "#", after which the
 // address is written. It may have the student's `own` score, and the actions `tryOwn`, `download`,
 // `downloadForStudents` and `switchTheme`. It can `solve` an exercise, unless it is the students' copy.
+// The offline file also has a `desk` for pasted cells, with `pages` of its own and something to do `afterDraw`.
 import { definition, openDefinition } from "./pages/definition.js";
 import { exercisesPage } from "./pages/exercises.js";
 import { overviewPage } from "./pages/overview.js";
@@ -58,8 +59,10 @@ export class Player {
     this.arrive(Object.fromEntries(new URLSearchParams(written.slice(1))));
   }
 
+  /** A threshold of pasted scores is one of them, so it stays out of the address. */
   href(texts) {
-    return this.host.mark + new URLSearchParams(texts);
+    const shown = texts.own && this.host.desk ? changed(texts, { threshold: null }) : texts;
+    return this.host.mark + new URLSearchParams(shown);
   }
 
   write(texts, method = "replaceState") {
@@ -75,7 +78,8 @@ export class Player {
 
   arrive(texts) {
     this.texts = texts;
-    this.place = placeAt(this.course, texts);
+    const isHosts = Object.hasOwn(this.host.pages ?? {}, texts.page);
+    this.place = isHosts ? { page: texts.page } : placeAt(this.course, texts);
     if (this.place.lesson) this.progress.visit(this.place.lesson, this.place.step);
     const sheet = sheetIn(texts);
     if (sheet) this.progress.change((saved) => (saved.sheet = sheet));
@@ -124,7 +128,7 @@ export class Player {
     const page = node(
       "div.page",
       { class: `${this.place.page}-page`, key: this.place.page },
-      PAGES[this.place.page](this),
+      { ...PAGES, ...this.host.pages }[this.place.page](this),
     );
     this.root.className = this.texts.large ? "course large" : "course";
     patch(this.root, [page, definition(this)]);
@@ -133,6 +137,7 @@ export class Player {
   draw() {
     this.paint();
     this.fitStage();
+    this.host.afterDraw?.(this);
   }
 
   /** Pictures are drawn at their real size, so that their letters are as large as those around them. */

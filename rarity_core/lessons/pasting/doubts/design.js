@@ -1,11 +1,8 @@
 // Rows that may not count as one case each, as in weights.py and follow_up.py of data/doubts/.
 import { isIdentifier } from "../reading/guesses.js";
-import { counted, least, most, placesBy, quoted, total, words } from "../reading/known.js";
+import { least, most, quoted, words } from "../reading/known.js";
 import { roughNumbers } from "../reading/numbers.js";
 
-const LEAST_UNLABELLED = 0.2; // of the rows
-const CLEAR_FIT = 8; // a log-likelihood ratio that labels missing at random reach in one table of a hundred
-const FEW_VALUES = 10;
 const FEWEST_TIMES = 6;
 
 const given = (values) => values.filter((value) => !Number.isNaN(value));
@@ -55,49 +52,6 @@ export function weights({ table, others, labels }) {
     return isNamed || (positives.size === 1 && negatives.size === 1 && [...negatives][0] > [...positives][0]);
   });
   return found && `${quoted(found.name)} looks like sampling weights, and this page counts each row once.`;
-}
-
-function logLikelihood({ labelled, rows }) {
-  const term = (count) => (count ? count * Math.log(count / rows) : 0);
-  return term(labelled) + term(rows - labelled);
-}
-
-/** How much better a column's values explain which rows have a label than chance does. */
-function fitOfLabelling(table, column, labels) {
-  const keys = column.isNumeric ? roughNumbers(table, column) : column.cells;
-  const size = (places) => ({ rows: places.length, labelled: places.filter((at) => labels[at] !== null).length });
-  const places = placesBy(keys);
-  const all = size([...labels.keys()]);
-  if (places.size <= FEW_VALUES + 1)
-    return total([...places.values()].map(size).map(logLikelihood)) - logLikelihood(all);
-  if (!column.isNumeric) return 0;
-  const unscored = size(places.get(NaN) ?? []);
-  const below = { rows: 0, labelled: 0 };
-  let best = -Infinity;
-  for (const value of given([...places.keys()]).sort((a, b) => a - b)) {
-    const here = size(places.get(value));
-    below.rows += here.rows;
-    below.labelled += here.labelled;
-    const above = {
-      rows: all.rows - unscored.rows - below.rows,
-      labelled: all.labelled - unscored.labelled - below.labelled,
-    };
-    best = Math.max(best, logLikelihood(below) + logLikelihood(above));
-  }
-  return best + logLikelihood(unscored) - logLikelihood(all);
-}
-
-/** Only the rows that a score flagged were reviewed, and perhaps a random few of the others. */
-export function partlyLabelled({ table, label, score, others, labels }) {
-  const unlabelled = labels.filter((each) => each === null).length;
-  if (unlabelled < LEAST_UNLABELLED * labels.length - 1e-9) return null;
-  const mayFlag = [score, ...others.filter(({ heading }) => table.known.part.may_flag.test(heading))];
-  const found = mayFlag.find((column) => fitOfLabelling(table, column, labels) >= CLEAR_FIT);
-  return (
-    found &&
-    `${quoted(label.name)} is empty in ${counted(unlabelled, "row")}, and which rows those are depends on ` +
-      `${quoted(found.name)}. Leaving them out would bias every figure.`
-  );
 }
 
 function isNamedAsTime({ table, label, classes }, { heading }) {

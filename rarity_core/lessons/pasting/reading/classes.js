@@ -57,7 +57,7 @@ export function twoClasses(table, column) {
     const what = classes.length ? `only one class, ${found[0]}` : "no values";
     throw new Refusal(`${name} holds ${what}. Both positive and negative rows are needed, each with its class.`, false);
   }
-  if (classes.length > MOST_LISTED) {
+  if (classes.length > MOST_LISTED || (classes.length > 2 && 2 * classes.length > column.cells.length)) {
     throw new Refusal(
       `${name} holds ${classes.length.toLocaleString("en-US")} different values, and the label needs two, such as ` +
         "yes and no. Give each case one row: a table of counts, or a column for each class, cannot be read here.",

@@ -65,6 +65,7 @@ function hero(player) {
           { class: "button primary" },
           resumed ? `Continue lesson ${resumed.number}` : "Start the course",
         ),
+        player.host.desk && link(player, toPage(texts, "own"), { class: "button primary" }, "Explore your own data"),
         resumed && link(player, toPage(texts, "summary"), { class: "button" }, "My summary"),
       ),
     ),

@@ -8,8 +8,8 @@ const TRY = "Try this on my data";
 export function ownData(player) {
   const { host, texts, place } = player;
   if (!place.lesson.takes_own && !place.lesson.leads_to) return false;
-  if (!host.tryOwn) {
-    const words = "To try this lesson on your own data, you need the Rarity Lab app. This file has only the examples.";
+  if (host.desk && !place.lesson.takes_own && place.lesson.leads_to.page !== "threshold") {
+    const words = "To try this lesson on your own data, you need the full Rarity Lab.";
     return (place.step === EXERCISES || texts.own) && node("p.own-data.quiet", {}, words);
   }
   const start = { own: 1, threshold: null, guess: null, judged: null };
