@@ -44,16 +44,16 @@
   /** What the boxes around `element` leave of `box`, and whether they cut it with no way to read the rest. */
   function clipped(box, element) {
     let isCut = false;
-    let isToldInFull = false;
+    const isToldInFull = Boolean(element.closest("[title]"));
     for (const around of lineage(element)) {
       if (around === document.body) break;
       const style = getComputedStyle(around);
-      isToldInFull ||= Boolean(around.title);
       const hasFrame = around.matches("svg") || !["inline", "contents"].includes(style.display);
-      if (hasFrame && style.overflow !== "visible") {
+      const isContained = /strict|content|paint/.test(style.contain);
+      if (hasFrame && (isContained || style.overflow !== "visible")) {
         const frame = around.getBoundingClientRect();
         if (!isReal(frame)) return { box: frame, isCut: false }; // for screen readers alone, or folded away
-        const hides = (overflow) => overflow === "hidden" || overflow === "clip";
+        const hides = (overflow) => overflow !== "auto" && overflow !== "scroll";
         const isShortened = isToldInFull && (style.textOverflow === "ellipsis" || style.webkitLineClamp !== "none");
         const loses =
           (hides(style.overflowX) && isWider(box, frame)) || (hides(style.overflowY) && isTaller(box, frame));

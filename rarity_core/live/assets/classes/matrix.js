@@ -129,7 +129,7 @@ export function matrix(store) {
   /** Each column has room for its largest count, and keeps it during a drag. Painted digits can be squeezed. */
   const digits = decisions.slice(0, width).map(() => 2);
   function makeRoom() {
-    const least = (count) => (isPainted ? `${Math.max(1.3, 0.4 * count)}em` : `calc(${count}ch + 6px)`);
+    const least = (count) => (isPainted ? `${Math.max(1.3, 0.4 * count)}em` : `calc(${count} * var(--digit) + 6px)`);
     const columns = digits.map((count) => `minmax(${least(count)}, 1fr)`).join(" ");
     grid.style.gridTemplateColumns = `auto ${columns} 7.5ch`;
   }

@@ -1,5 +1,5 @@
 // Ordered stages: a control for each cut-off, and each stage's scores with the lines to drag.
-import { chartLine, chartText } from "../shared/chart.js";
+import { chartLine, chartText, fitted, textMeasurer } from "../shared/chart.js";
 import { field, html, nearest, setAttributes, setText, svg } from "../shared/dom.js";
 import { decoded, encoded, typedNumber } from "../shared/format.js";
 import { moves, stopSlider } from "../shared/slider.js";
@@ -92,6 +92,8 @@ export function stageChart(store) {
   const canvas = svg("svg", { role: "img", "aria-label": "Scores by stage, with a line at each cut-off" }, layers);
   const surface = html("div", { class: "surface", tabindex: -1 }, canvas);
   let [width, lane, bars, held] = [0, 0, [], 0];
+  let shortNames = names;
+  const headingText = (name, found, actual) => `Truly ${name}: ${store.cases(found)} of ${store.cases(actual)} right`;
   const across = (at) => SIDE + at * width;
 
   // The nearest line is taken. Of lines that lie together, it is the one on the pointer's side.
@@ -126,7 +128,14 @@ export function stageChart(store) {
     lane = (bottom - TOP) / names.length;
     bars = barsOf(stages);
     const remarks = [stages.unit, stages.scale !== "linear" && `${stages.scale} scale`].filter(Boolean);
-    const title = abridged(stages.name, 40) + (remarks.length ? ` (${remarks.join(", ")})` : "");
+    const widthOf = textMeasurer(surface, 0.82);
+    const scale = remarks.length ? ` (${remarks.join(", ")})` : "";
+    const title = fitted((letters) => abridged(stages.name, letters) + scale, 80, width, widthOf);
+    shortNames = names.map((name, stage) => {
+      const { actual } = store.figures.classes[stage];
+      const room = width - widthOf(headingText("", actual, actual));
+      return fitted((letters) => abridged(name, letters), 40, room, widthOf);
+    });
     const anchor = (at) => ({ "text-anchor": at < 0.05 ? "start" : at > 0.95 ? "end" : "middle" });
     still.replaceChildren(
       ...stages.ticks.flatMap(([at, text]) => [
@@ -185,7 +194,7 @@ export function stageChart(store) {
       const { right: found, actual } = store.figures.classes[stage];
       zones[stage].setAttribute("x", (ends[stage] + ends[stage + 1]) / 2);
       setText(zones[stage], room >= Math.min(name.length, 5) ? abridged(name, room) : "");
-      setText(headings[stage], `Truly ${abridged(name, 24)}: ${store.cases(found)} of ${store.cases(actual)} right`);
+      setText(headings[stage], headingText(shortNames[stage], found, actual));
     });
     drawBars();
   }

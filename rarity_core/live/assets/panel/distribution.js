@@ -1,13 +1,17 @@
 // The two classes' scores, one above the axis and one below, split by the line to drag.
-import { chart, chartLine, chartText, shortened } from "../shared/chart.js";
+import { chart, chartLine, chartText, fitted, shortened, textMeasurer } from "../shared/chart.js";
 import { html, setAttributes, setText, svg } from "../shared/dom.js";
 import { casesText } from "../shared/format.js";
 import { classLead, jobWords } from "../shared/job.js";
 
 const SIDE_GAP = 10;
+const MOST_LETTERS = 80; // of a name
+// From the fullest to the shortest. The first that has room is used.
+const CAPTIONS = [(code, words) => `${code} · ${words}`, (_, words) => words, (code) => code];
 
 export function distributionChart(store) {
   let [width, middle, reach, bottom] = [0, 0, 0, 0];
+  let [captionOf] = CAPTIONS;
   const across = (at) => SIDE_GAP + at * width;
   const { surface, still, moving } = chart(store, "Scores by class, with a line at the threshold", (x) =>
     store.score.indexNear((x - SIDE_GAP) / width),
@@ -27,6 +31,9 @@ export function distributionChart(store) {
   const cut = svg("g", { class: "grip" }, line, grip);
   moving.append(shade, ...Object.values(bars), cut, ...Object.values(captions));
 
+  const captionText = (form, cell, count) =>
+    `${form(cell.toUpperCase(), outcomes[cell])}: ${casesText(store.score, count)}`;
+
   function draw() {
     const { score, data } = store;
     width = Math.max(60, surface.clientWidth - 2 * SIDE_GAP);
@@ -44,15 +51,23 @@ export function distributionChart(store) {
     setAttributes(line, { y2: bottom });
     setAttributes(shade, { height: bottom - 22 });
     setAttributes(grip, { transform: `translate(0,${middle})` });
-    const room = Math.floor(width / 7.5);
-    const lead = shortened(classLead(data) || "Actually", Math.floor(room / 2));
+    const widthOf = textMeasurer(surface, 0.88);
+    const hasRoom = (form, pair, count) =>
+      widthOf(pair.map((cell) => captionText(form, cell, count)).join(" ")) <= width - 12;
+    const fits = (form) => hasRoom(form, ["tp", "fn"], score.positives) && hasRoom(form, ["fp", "tn"], score.negatives);
+    captionOf = CAPTIONS.find(fits) ?? CAPTIONS.at(-1);
+    const inWidth = (textWith) => fitted(textWith, MOST_LETTERS, width, widthOf);
+    const lead = classLead(data) || "Actually";
     const heading = (name, count, y) =>
-      chartText(across(0), y, `${lead} ${shortened(name, room - lead.length - 14)} (${casesText(score, count)})`, {
-        class: "title strong",
-        "text-anchor": "start",
-      });
+      chartText(
+        across(0),
+        y,
+        inWidth((letters) => `${shortened(lead, letters)} ${shortened(name, letters)} (${casesText(score, count)})`),
+        { class: "title strong", "text-anchor": "start" },
+      );
     const remarks = [score.unit, score.axis.scale !== "linear" && `${score.axis.scale} scale`].filter(Boolean);
     const scale = remarks.length ? ` (${remarks.join(", ")})` : "";
+    const title = inWidth((letters) => shortened(score.name, letters) + scale);
     still.replaceChildren(
       ...score.axis.ticks.flatMap(([at, text]) => [
         chartLine(across(at), 22, across(at), bottom, "grid"),
@@ -61,7 +76,7 @@ export function distributionChart(store) {
       chartLine(across(0), middle, across(1), middle, "base"),
       heading(data.positive, score.positives, 15),
       heading(data.negative, score.negatives, bottom + 16),
-      chartText(across(0.5), bottom + 52, shortened(score.name, room - scale.length) + scale, { class: "title" }),
+      chartText(across(0.5), bottom + 52, title, { class: "title" }),
     );
   }
 
@@ -103,11 +118,7 @@ export function distributionChart(store) {
       setAttributes(shade, store.score.lower ? { x: across(0), width: x - across(0) } : { x, width: across(1) - x });
       split(2, "tp", "fn", -1);
       split(3, "fp", "tn", 1);
-      for (const cell of cells)
-        setText(
-          captions[cell],
-          `${cell.toUpperCase()} · ${outcomes[cell]}: ${casesText(store.score, store.counts[cell])}`,
-        );
+      for (const cell of cells) setText(captions[cell], captionText(captionOf, cell, store.counts[cell]));
     },
   };
 }

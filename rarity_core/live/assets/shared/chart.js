@@ -12,4 +12,20 @@ export function chart(store, label, rowAt, moveTo) {
 export const chartText = (x, y, text, attributes = {}) =>
   svg("text", { x, y, "text-anchor": "middle", ...attributes }, text);
 export const chartLine = (x1, y1, x2, y2, kind) => svg("line", { x1, y1, x2, y2, class: kind });
+
+/** Gives a function from a text to its width in pixels, in the bold type of a chart. `size` is in em. */
+export function textMeasurer(surface, size) {
+  const { fontSize, fontFamily } = getComputedStyle(surface);
+  const context = document.createElement("canvas").getContext("2d");
+  context.font = `650 ${size * (parseFloat(fontSize) || 15)}px ${fontFamily}`;
+  return (text) => context.measureText(text).width;
+}
+
+/** The longest `textWith(letters)`, for up to `most` letters of a name, that is no wider than `room`. */
+export function fitted(textWith, most, room, widthOf) {
+  let letters = most;
+  while (letters > 4 && widthOf(textWith(letters)) > room) letters -= 1;
+  return textWith(letters);
+}
+
 export const shortened = (text, most) => (text.length > most ? `${text.slice(0, Math.max(most - 1, 1))}…` : text);

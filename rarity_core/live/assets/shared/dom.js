@@ -1,5 +1,11 @@
 // Building elements. Children given as strings become text nodes, so users' text can never turn into markup.
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+const BEFORE_FIGURES = /\u200e?( [≥≤<>=≠·] |(?:[:,;] | \()(?=[-+−]?\d)| (?=[-+−]\d))/g;
+
+/** Keeps a rule in its order after a right-to-left name, as `in_reading_order` in reading_order.py does. */
+export const inReadingOrder = (text) => (RIGHT_TO_LEFT.test(text) ? text.replace(BEFORE_FIGURES, "\u200e$1") : text);
+
 export function setAttributes(node, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
@@ -12,7 +18,8 @@ export function setAttributes(node, attributes) {
 function builder(namespace) {
   return (tag, attributes = {}, ...children) => {
     const node = setAttributes(document.createElementNS(`http://www.w3.org/${namespace}`, tag), attributes);
-    node.append(...children.flat().filter((child) => child || child === 0));
+    const present = children.flat().filter((child) => child || child === 0);
+    node.append(...present.map((child) => (typeof child === "string" ? inReadingOrder(child) : child)));
     return node;
   };
 }
@@ -22,7 +29,8 @@ export const svg = builder("2000/svg");
 export const math = builder("1998/Math/MathML");
 
 /** Edits the text in place where it can, since a new text node makes the browser rebuild the element's box. */
-export function setText(node, text) {
+export function setText(node, words) {
+  const text = inReadingOrder(words);
   if (node.textContent === text) return;
   if (text && node.firstChild) node.firstChild.data = text;
   else node.textContent = text;

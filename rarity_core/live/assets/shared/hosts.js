@@ -1,5 +1,5 @@
 // A live view as a Streamlit component and as a Jupyter widget. `mount` is described in live/study_view.py.
-import { notebookFrame } from "./notebook_frame.js";
+import { notebookFrame, silenceNotice } from "./notebook_frame.js";
 
 /** A download button gives up the focus while it works, and the dialog around it then no longer hears Escape. */
 function closeDialogOnEscape(event) {
@@ -27,12 +27,25 @@ export function inStreamlit(mount) {
 
 export const inNotebook = (mount) => ({
   render({ model, el }) {
-    const view = mount(notebookFrame(el), model.get("_payload"), (sent) => model.send(structuredClone(sent)));
-    const receive = () => view.receive(model.get("_payload"));
+    const frame = notebookFrame(el);
+    const silence = silenceNotice(frame);
+    const view = mount(frame, model.get("_payload"), (sent) => {
+      silence.asked(sent.serial);
+      try {
+        model.send(structuredClone(sent));
+      } catch {
+        silence.show(); // Jupyter refuses a message to a kernel that it knows to be dead
+      }
+    });
+    function receive() {
+      silence.answered(model.get("_payload").serial);
+      view.receive(model.get("_payload"));
+    }
     model.on("change:_payload", receive);
     return () => {
       model.off("change:_payload", receive);
       view.remove();
+      silence.remove();
     };
   },
 });

@@ -75,7 +75,7 @@ export function contingencyTable(store) {
     ),
     draw() {
       const { score } = store;
-      table.style.setProperty("--digits", casesText(score, score.positives + score.negatives).length);
+      table.parentElement.style.setProperty("--digits", casesText(score, score.positives + score.negatives).length);
     },
     update() {
       const { score, counts } = store;

@@ -1,12 +1,13 @@
 // What is drawn for each method: its curve, its default point, the arrow to that point, and its name.
-import { chartLine, chartText, shortened } from "../shared/chart.js";
+import { chartLine, chartText } from "../shared/chart.js";
 import { svg } from "../shared/dom.js";
 import { boxHolds, placeLabels, spotsAlong } from "./labels.js";
 import { markOf, seriesStyle } from "./marks.js";
 import { pathThrough } from "./plane.js";
 
-const PIXELS_FOR_A_NAME = 34; // of the plot's side; more names than that allows would hide the curves
+const PIXELS_FOR_A_NAME = 44; // of the plot's side; more names than that allows would hide the curves
 const SHORTEST_ARROW = 20;
+const MOST_ARROWS_AVOIDED = 8; // with more methods, the arrows are too faint to matter
 
 /** It stops short of every one of the `marks`, so that its head shows. Points that nearly touch get none. */
 function arrowBetween(from, to, marks) {
@@ -52,12 +53,6 @@ function methodFigure(method, store, plane) {
   return { method, spot, curve, lines, point, name, nameBox: null };
 }
 
-function textMeasurer({ em, fontFamily }) {
-  const context = document.createElement("canvas").getContext("2d");
-  context.font = `650 ${0.82 * em}px ${fontFamily}`;
-  return (text) => context.measureText(text).width;
-}
-
 /** Evenly spaced spots on the part of a curve that is in view. */
 function curveSpots(curve, frame) {
   const spots = [];
@@ -82,16 +77,27 @@ function namingOrder(figures, store) {
   return [...figures].sort((a, b) => rooms.get(b) - rooms.get(a));
 }
 
+/** What a name had better not cover: the first curve, the line at the present rate, and the arrows. */
+function lineSpots(figures, store, { frame, x }) {
+  const [first, ...others] = figures;
+  const upright = [frame.top, frame.bottom].map((y) => ({ x: x(store.rate), y }));
+  const arrows = store.untreated ? others.slice(0, MOST_ARROWS_AVOIDED).map(({ spot }) => [first.spot, spot]) : [];
+  return [first.curve, upright, ...arrows].flatMap((line) => curveSpots(line, frame));
+}
+
+/** A name is whole or absent. Pointing at a mark shows an absent one. */
 function addNames(figures, store, plane, reserved) {
-  const widthOf = textMeasurer(plane);
-  const textOf = ({ method }) => shortened(method.name, plane.isSmall ? 22 : 36);
   const obstacles = {
     marks: figures.map((figure) => figure.spot),
     reserved,
-    curves: curveSpots(figures[0].curve, plane.frame),
+    curves: lineSpots(figures, store, plane),
   };
   const placed = (named) => {
-    const labels = named.map((figure) => ({ spot: figure.spot, width: widthOf(textOf(figure)) + 4, height: plane.em }));
+    const labels = named.map(({ spot, method }) => ({
+      spot,
+      width: plane.widthOf(method.name) + 4,
+      height: 1.2 * plane.em,
+    }));
     const places = placeLabels(labels, plane.frame, obstacles);
     return new Map(named.map((figure, order) => [figure, places[order]]));
   };
@@ -107,7 +113,7 @@ function addNames(figures, store, plane, reserved) {
     figure.nameBox = box;
     if (leader.length) figure.name.append(chartLine(figure.spot.x, figure.spot.y, anchor.x, anchor.y, "leader"));
     figure.name.append(
-      chartText((box.left + box.right) / 2, box.bottom - 0.23 * plane.em, textOf(figure), { class: "point-name" }),
+      chartText((box.left + box.right) / 2, box.bottom - 0.33 * plane.em, figure.method.name, { class: "point-name" }),
     );
   }
 }

@@ -2,7 +2,7 @@
 
 const LABEL_DIRECTIONS = Array.from({ length: 24 }, (_, step) => (step * Math.PI) / 12);
 const BESIDE = 11; // a name this far from its point needs no line to it
-const LABEL_DISTANCES = [BESIDE, 24, 38, 54, 72, 92, 115];
+const LABEL_DISTANCES = [BESIDE, 24, 38, 54, 72, 92, 115, 145];
 const MARK_ROOM = 8;
 const COVERING_COST = 30; // in pixels of distance, for each spot of a curve under a name
 const CROSSING_COST = 5; // for each spot of its line that lies on another mark

@@ -1,5 +1,5 @@
 // The square in which ROC space is drawn: its place in pixels, its grid and its axes.
-import { chartLine, chartText } from "../shared/chart.js";
+import { chartLine, chartText, textMeasurer } from "../shared/chart.js";
 import { svg } from "../shared/dom.js";
 import { ZOOMS } from "./axes.js";
 
@@ -8,8 +8,7 @@ export const pathThrough = (spots) => `M${spots.map(({ x, y }) => `${x.toFixed(1
 export function planeIn(surface, store) {
   const zoom = ZOOMS[store.view.zoom] ?? ZOOMS.whole;
   const axes = zoom.axes(store);
-  const style = getComputedStyle(surface);
-  const em = parseFloat(style.fontSize) || 15;
+  const em = parseFloat(getComputedStyle(surface).fontSize) || 15;
   const left = 3.5 * em;
   const top = 7;
   const size = Math.max(120, Math.min(surface.clientWidth - left - em, surface.clientHeight - top - 2.1 * em));
@@ -17,7 +16,8 @@ export function planeIn(surface, store) {
   const x = (rate) => left + axes.x.share(rate) * size;
   const y = (sensitivity) => frame.bottom - axes.y.share(sensitivity) * size;
   const spot = (rate, sensitivity) => ({ x: x(rate), y: y(sensitivity) });
-  return { zoom, axes, em, fontFamily: style.fontFamily, size, isSmall: size < 400, frame, x, y, spot };
+  const widthOf = textMeasurer(surface, 0.82);
+  return { zoom, axes, em, widthOf, size, isSmall: size < 400, frame, x, y, spot };
 }
 
 export function gridOf({ zoom, axes, em, size, frame, x, y }) {

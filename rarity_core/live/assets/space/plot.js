@@ -11,14 +11,14 @@ import { figureMarkedAt, figureNamedAt, figureTracedAt } from "./pointing.js";
 const CLICK_REACH = 4;
 
 /** The words in the lower right corner, where no useful model lies. */
-function plotKey({ frame, em, isSmall }, hasArrows) {
+function plotKey({ frame, em, isSmall, widthOf }, hasArrows) {
   const lines = isSmall
     ? ["Each dot is a model", "at its default threshold"]
     : ["Each dot is a model at its default threshold"];
   if (hasArrows && !isSmall) lines.push("Arrows start at the untreated model");
   const top = frame.bottom - (1.1 * lines.length + 0.6) * em;
   return {
-    box: { left: frame.right - (isSmall ? 10 : 18) * em, top, right: frame.right, bottom: frame.bottom },
+    box: { left: frame.right - Math.max(...lines.map(widthOf)), top, right: frame.right, bottom: frame.bottom },
     texts: lines.map((line, place) =>
       chartText(frame.right - 7, top + 1.1 * (place + 1) * em, line, { class: "plot-key", "text-anchor": "end" }),
     ),
