@@ -10,6 +10,7 @@ from rarity_core.project.doubts import give_answer
 from rarity_core.report.contents import Report, report_of
 from rarity_core.report.prose.thresholds import origin_text
 from rarity_core.report.sections.classes import class_answer
+from rarity_core.report.sections.main import counts_answer
 from rarity_core.report.sections.validation import test_answer
 from rarity_core.ui import shell
 from rarity_core.ui.other_data.export import offer_export
@@ -68,7 +69,7 @@ def show_report(report: Report) -> None:
             elif result.test:
                 text.answer(test_answer(result).headline, test_answer(result).detail)
             else:
-                text.answer(f"Rule: {result.scores[0].rule}.", origin_text(result))
+                text.answer(counts_answer(result), origin_text(result))
             text.notes(note for note in result.notes if note.code in ("auc_below_half", "test_left_out", "data_differ"))
             text.notes((note for note in result.notes if note.code == "limits_unmet"), most=1)
         with rows:
@@ -113,9 +114,9 @@ def show_report(report: Report) -> None:
         text.notes(Note("left_out", sentence) for sentence in report.left_out)
 
     if not report.is_empty:
-        st.subheader("Methods, as they were run", anchor=False)
-        text.plain("\n\n".join(report.methods))
-        st.code("\n".join(report.commands), None, wrap_lines=True)
+        with st.expander("Methods, and the command that repeats them"):
+            text.plain("\n\n".join(report.methods))
+            st.code("\n".join(report.commands), None, wrap_lines=True)
 
 
 if report:

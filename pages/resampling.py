@@ -33,7 +33,7 @@ with st.container():
             search = opened.comparisons.search(opened.project)
             answer = answer_of(found.result, opened.project.judge, search.result if search else None)
             text.answer(answer.headline, answer.reason, answer.more)
-        text.notes(found.result.main_notes, most=3)
+        text.notes(found.result.main_notes, most=1)
 
 widgets.tabs(
     "resampling",

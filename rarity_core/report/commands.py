@@ -12,6 +12,7 @@ from rarity_core.data.table import Table
 from rarity_core.data.terms import calibrated_name, times_amount_name
 from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.rules import Criterion
+from rarity_core.evaluation.segments.parts import MAX_PARTS
 from rarity_core.frozen.mapping import with_columns_renamed
 from rarity_core.options.rows.classes import FOR_ONE_THRESHOLD
 from rarity_core.options.spelling import flags_for, given_for, keywords_for, python_literal, shell_word
@@ -156,6 +157,13 @@ def _report_commands(project: Project, result: Evaluation, out: str | None = Non
     return [f"result = {_call('evaluate', table, given)}", f"rl.save_report({', '.join(arguments)})"]
 
 
+def _min_segment(project: Project, test: Evaluation) -> int:
+    """Given thresholds do not depend on it, but a file with too many segments of that size would be refused."""
+    if len(test.scores[0].segments) > MAX_PARTS:
+        return len(test.analysis.frame)
+    return project.columns.min_segment
+
+
 def _second_file_commands(project: Project, result: Evaluation) -> list[str]:
     """There are none for a model's risks or for the new rows or groups alone, since both need the first file too."""
     test = result.test
@@ -169,7 +177,7 @@ def _second_file_commands(project: Project, result: Evaluation) -> list[str]:
     alone = replace(
         project,
         source=replace(second.source, reading=table.options),
-        columns=replace(test.analysis.roles, group=group, min_segment=project.columns.min_segment),
+        columns=replace(test.analysis.roles, group=group, min_segment=_min_segment(project, test)),
         rows=Seen.of(table).rows,  # the filter, under this file's headings
         equations=with_columns_renamed(project.equations, second.mapping(project.columns).heading),
         new_groups_only=False,

@@ -69,8 +69,7 @@ class Parts:
         names = ["the rows without one" if name == NO_SEGMENT else quoted(name) for name in self.shared.members]
         text = (
             f"{quoted(self.scores.name)}: these values of {quoted(self.segments.column)} share one threshold: "
-            f"{joined(names, 8)}. A threshold rests on at least {self.segments.fewest:,} positives and as many "
-            "negatives, so smaller segments and rows without one are pooled, if need be with the next smallest."
+            f"{joined(names, 8)}. Each threshold needs {self.segments.fewest:,} positives and as many negatives."
         )
         return [Note("segments_shared", text)]
 

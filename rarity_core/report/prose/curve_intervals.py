@@ -52,7 +52,7 @@ def curve_interval_sentences(result: Evaluation, shown: ShownOfCurves) -> list[s
     if shown.band:
         sentences.append(
             "A band around a ROC curve is pointwise, and joins the uncertainty of the sensitivity with that of the "
-            f"threshold, in the style of the method of variance estimates recovery{cite('Zou and Donner 2008')}."
+            f"threshold, in the style of the square-and-add method{cite('Zou and Donner 2008')}."
         )
     return sentences
 
@@ -78,6 +78,6 @@ def auc_test_sentences(result: Evaluation, cited: Callable[[str], str]) -> list[
     if result.request.intervals.auc == "newcombe":
         sentences.append(
             "The interval of a difference agrees with the test, and was widened by the two AUCs' own limits, in the "
-            f"style of the method of variance estimates recovery{cited('Zou and Donner 2008')}."
+            f"style of the square-and-add method{cited('Zou and Donner 2008')}."
         )
     return sentences

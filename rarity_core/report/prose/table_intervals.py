@@ -42,5 +42,5 @@ def table_interval_sentences(result: Evaluation) -> list[str]:
 def saving_difference_sentence() -> str:
     return (
         "For the difference in net saving, the limits of what each score alone finds, and of the false alarms that it "
-        f"alone raises, were joined by the method of variance estimates recovery{cite('Zou and Donner 2008')}."
+        f"alone raises, were joined by the square-and-add method{cite('Zou and Donner 2008')}."
     )

@@ -92,13 +92,7 @@ def _further_parts(opened: OpenProject) -> None:
 def _threshold_choices(opened: OpenProject) -> None:
     if not opened.project.columns.decides_classes and opened.point().origin in ("direct", "prespecified"):
         _state_prespecified(opened)
-    st.radio(
-        "Give sensitivity and the like as",
-        (False, True),
-        format_func=lambda as_percent: "Percentages" if as_percent else "Proportions",
-        horizontal=True,
-        **widgets.editing(opened, "report.as_percent"),
-    )
+    st.checkbox("Percentages", **widgets.editing(opened, "report.as_percent"))
     widgets.folded("Add more to the report", lambda: _further_parts(opened))
 
 
@@ -122,4 +116,4 @@ def show_saving(opened: OpenProject) -> None:
             st.checkbox("Keep unused columns too", **widgets.remembered(all_columns_key(opened), False))
         with place:
             held = save_button(opened, with_data=not without_data)
-    text.caption(f"Your choices and finished comparisons, to open on the Data page. {held}")
+    text.caption(held)

@@ -16,38 +16,30 @@ from rarity_core.ui.parts import downloads, text, widgets
 def _held_text(result: Evaluation, with_times: bool) -> str:
     """What the HTML report holds of the user's rows."""
     if result.analysis.roles.class_scores:
-        return "For dragging, the report holds the counts at each stop of a slider. A count of 1 is a single case."
+        return "The report holds the counts at each stop of a slider. A count of 1 is a single case."
     known = "class and amount" if result.analysis.roles.amount else "class"
     if with_times and can_move_horizon(result):
         known = "follow-up time and outcome"
     elif result.analysis.data.follow_up:
         known += " and their censoring weight, which hints at the time of an event"
-    return (
-        f"For dragging, the report holds each score's values with their {known}, so a single case can be read from it."
-    )
+    return f"The report holds each score's values with their {known}, so a single case can be read from it."
 
 
 def show_reports(opened: OpenProject, report: Report) -> None:
+    hint = "One HTML file that works offline."
     with st.container(horizontal=True):
-        widgets.download("Download the report", "report.html", lambda: render(report).encode(), primary=True)
-        widgets.download("Word file", "manuscript.docx", lambda: word_bytes(report))
+        widgets.download("Download the report", "report.html", lambda: render(report).encode(), primary=True, hint=hint)
+        widgets.download("Word file", "manuscript.docx", lambda: word_bytes(report), hint="For a manuscript.")
         if report.evaluation:
             widgets.download("Tables (XLSX)", "tables.xlsx", lambda: workbook_bytes(report))
     if report.evaluation:
-        text.caption(
-            "The report is one HTML file that works offline, with a threshold that you can drag. The Word file is for "
-            "a manuscript."
-        )
         if can_move_horizon(report.evaluation):
             label = "Let readers drag the horizon. This adds each patient's follow-up time"
             st.checkbox(label, **widgets.editing(opened, "report.with_times"))
         held = _held_text(report.evaluation, report.settings.with_times)
-        text.caption(f"{held} The Word file and the tables hold results and cut-offs, and no list of cases.")
+        text.caption(f"{held} The other two files list no cases.")
     else:
-        text.caption(
-            "The report is one HTML file that works offline. It and the Word file hold each method's results, and no "
-            "list of cases."
-        )
+        text.caption("Both files hold each method's results, and list no cases.")
 
 
 def show_csv_files(result: Evaluation) -> None:

@@ -90,6 +90,15 @@ def _choose_panels(opened: OpenProject, report: Report) -> None:
     )
 
 
+def _size_and_parts(opened: OpenProject, report: Report) -> None:
+    left, right = st.columns(2)
+    left.number_input("Width, mm", *WIDTHS, step=5.0, format="%g", **_styling(opened, "width"))
+    right.number_input("Type size, pt", *TYPE_SIZES, step=1.0, format="%g", **_styling(opened, "type_size"))
+    st.checkbox("Greyscale", **_styling(opened, "greyscale"))
+    _choose_curves(opened, report.picture())
+    _choose_panels(opened, report)
+
+
 def _options(opened: OpenProject, report: Report) -> None:
     picture = report.picture()
 
@@ -98,16 +107,11 @@ def _options(opened: OpenProject, report: Report) -> None:
 
     keywords = widgets.bound(f"figure-{opened.key}", picture.kind, choose)
     st.selectbox("Figure", available_kinds(picture.result), format_func=lambda kind: KINDS[kind].name, **keywords)
-    _choose_panels(opened, report)
-    _choose_curves(opened, picture)
-    left, right = st.columns(2)
-    left.number_input("Width, mm", *WIDTHS, step=5.0, format="%g", **_styling(opened, "width"))
-    right.number_input("Type size, pt", *TYPE_SIZES, step=1.0, format="%g", **_styling(opened, "type_size"))
-    st.checkbox("Greyscale", **_styling(opened, "greyscale"))
     left, right = st.columns(2, vertical_alignment="bottom")
     left.selectbox("Format", FORMATS, format_func=str.upper, **_styling(opened, "format"))
     with right:
         widgets.download("Save figure", f"{picture.kind}.{picture.style.format}", report.main_picture().file)
+    widgets.folded("Size, curves and panels", lambda: _size_and_parts(opened, report))
     widgets.folded("Labels and more", lambda: _more_options(opened, picture))
 
 

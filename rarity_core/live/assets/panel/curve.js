@@ -166,6 +166,8 @@ export function curveChart(store) {
 
   function drawTabsAndLegend(shown) {
     const [savingTab] = tabs;
+    // A logarithmic axis serves the very low false-positive rates of a queue.
+    tabs.find((tab) => tab.value === "log_roc").hidden = store.job !== "queue" && shown !== "log_roc";
     if (!store.showsSaving) savingTab.remove();
     else if (!savingTab.parentNode) tabRow.prepend(savingTab);
     tabs.forEach((tab) => setAttributes(tab, { "aria-pressed": String(tab.value === shown) }));

@@ -13,11 +13,8 @@ function spaceCaption(store) {
   return {
     element,
     load() {
-      const sentences = [
-        "Each fold's curve is read at this rate, and the sensitivities are averaged.",
-        "The counts add up the rows that the folds tested, each row once.",
-      ];
-      if (store.hasGaps) sentences.push("The intervals are for exploring, and are not adjusted for many comparisons.");
+      const sentences = ["Sensitivities are means over the folds, and counts are totals."];
+      if (store.hasGaps) sentences.push("The intervals do not allow for many comparisons.");
       if (!store.data.paired) sentences.push("The methods were not all tried on the same folds.");
       sentences.push("Dragging does not change the verdict.");
       setText(element, sentences.join(" "));
