@@ -198,7 +198,7 @@ def is_validated(ranking: Ranking) -> bool:
     return is_stated_risk(scores) and scores.scale.corrected_auc is None and not scores.lower
 
 
-def _risks_of_cohort(ranking: Ranking) -> Floats | None:
+def risks_of_cohort(ranking: Ranking) -> Floats | None:
     """With follow-up, those of the censored too. Cross-fitted risks exist only where the outcome is known."""
     scores = ranking.scores
     if scores.followed is None or (scores.scale.calibrated_from and scores.scale.corrected_auc is not None):
@@ -214,7 +214,7 @@ def validation_of(
     def validated() -> RiskValidation:
         risks = as_fractions(ranking)
         found = ranking.cache(
-            "calibration", intervals, lambda: calibration_of(risks.sweep, intervals, _risks_of_cohort(ranking))
+            "calibration", intervals, lambda: calibration_of(risks.sweep, intervals, risks_of_cohort(ranking))
         )
         figures = {each.name: getattr(found, each.name) for each in fields(found)}
         return RiskValidation(

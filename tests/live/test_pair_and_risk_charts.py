@@ -75,7 +75,11 @@ def benefit(rows, flagged, risk, prevalence=None):
 
 @pytest.mark.parametrize(
     ("scores", "weight", "size"),
-    [(["a", "low"], None, (150, 1)), (["low", "a"], "w", (150, 1)), (["a", "low"], None, (6000, 6))],
+    [
+        (["a", "low"], None, (150, 1)),
+        (["low", "a"], "w", (150, 1)),
+        pytest.param(["a", "low"], None, (6000, 6), marks=pytest.mark.thorough),
+    ],
     ids=["ties", "weights", "long"],
 )
 def test_head_to_head_counts_the_shared_rows(read, scores, weight, size):
@@ -130,12 +134,25 @@ def test_a_risk_is_weighed_and_calibrated_at_its_own_threshold(read, scores, wei
     assert f"interval is {100 * in_report.low:.1f} to {100 * in_report.high:.1f}." in chart["detail"]
 
     rows = rows_with(frame, scores[:1], weight)
-    chart = calibration_chart(result.validation(opened.ranking()), stops)
+    chart = calibration_chart(result, stops)
     for threshold, shown in read("calibration", opened, chart, thresholds):
         flagged = rows[scores[0]] >= threshold
         for side, part in {"flagged": rows[flagged], "others": rows[~flagged], "all": rows}.items():
             means = np.average([part[scores[0]] / out_of[scores[0]], part.y], axis=1, weights=part.w)
             assert shown[side] == pytest.approx(means)
+
+
+def test_with_follow_up_the_predicted_risk_counts_the_censored_too(read):
+    frame = cases().assign(years=np.arange(150) % 10 + 0.5)
+    opened = study(frame, ["percent"], risks=("percent",), weight="w", time="years", horizon=5)
+    result = opened.evaluation()
+    chart = calibration_chart(result, RiskStops.of(opened.analysis(), opened.project.decision))
+    ((_, shown),) = read("calibration", opened, chart, [30])
+    flagged = frame[frame.percent >= 30]
+    assert shown["flagged"][0] == pytest.approx(np.average(flagged.percent, weights=flagged.w) / 100)
+    assert shown["all"] == pytest.approx(
+        [result.scores[0].calibration.mean_risk, result.scores[0].calibration.observed]
+    )
 
 
 def test_any_other_score_is_weighed_at_the_risk_that_the_user_names(read):

@@ -10,7 +10,7 @@ from rarity_core.evaluation.metric import p_text, total_text
 from rarity_core.evaluation.risks import is_risk, net_benefit
 from rarity_core.inference.intervals.estimate import Estimate
 from rarity_core.inference.models.combined import ModelResult
-from rarity_core.inference.models.net_benefit import risks_to_act_at
+from rarity_core.inference.models.net_benefit import crowd_for, risks_to_act_at
 from rarity_core.inference.shared_rows import case_count, on_shared_rows
 from rarity_core.inference.tests.delong import ScorePair
 from rarity_core.inference.tests.head_to_head import MATCHES, HeadToHead
@@ -128,7 +128,7 @@ def _net_benefit_table(result: Evaluation, pair: ScorePair) -> pd.DataFrame:
     risks = np.array(risks_to_act_at(prevalence))
     benefits = {"Act on everyone": prevalence - (1 - prevalence) * risks / (1 - risks)}
     benefits |= {ranking.name: net_benefit(ranking.sweep, risks, assumptions) for ranking in rankings}
-    cases = 100 if prevalence >= 0.05 else 10_000
+    cases = crowd_for(prevalence)
     rows = [(name, *(f"{cases * value:.1f}" for value in values)) for name, values in benefits.items()]
     return pd.DataFrame(
         rows,

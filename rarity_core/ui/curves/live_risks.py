@@ -20,7 +20,7 @@ def show_calibration(opened: OpenProject, result: Evaluation) -> None:
     ranking = result.analysis.rankings[0]
     stops = RiskStops.of(opened.analysis(), opened.project.decision)
     in_test = next(iter(tested_risks(with_any_test(opened, result), [ranking])), None)
-    chart = calibration_chart(result.validation(ranking), stops, in_test)
+    chart = calibration_chart(result, stops, in_test)
     show_live_chart(opened, "calibration", chart, figures=(), also_rows=stops.round_rows)
 
 

@@ -11,13 +11,17 @@ const shareText = (share) => (Number.isFinite(share) ? `${fixedText(100 * share,
 
 /** The mean predicted risk and the observed risk of the flagged, of the others and of all. NaN where there is nobody. */
 export function sidesAt(store) {
-  const { tp, fp, predicted, positives, negatives, all_predicted } = store.data.chart.counts;
+  const { counts, predicted } = store.data.chart;
+  const { tp, fp, positives, negatives } = counts;
   const stop = stopOf(store);
-  const flagged = store.threshold === null ? [0, 0, 0] : [tp[stop] + fp[stop], predicted[stop], tp[stop]];
-  const all = [positives + negatives, all_predicted, positives];
-  const others = all.map((sum, place) => sum - flagged[place]);
-  const means = ([cases, ...sums]) => sums.map((sum) => (cases > 0 ? sum / cases : NaN));
-  return { flagged: means(flagged), others: means(others), all: means(all) };
+  const means = (flagged, all) => {
+    const [cases, sum] = store.threshold === null ? [0, 0] : flagged;
+    return [sum / cases, all[0] === cases ? NaN : (all[1] - sum) / (all[0] - cases), all[1] / all[0]];
+  };
+  const ofRisks = means([predicted.cases[stop], predicted.sums[stop]], predicted.all);
+  const observed = means([tp[stop] + fp[stop], tp[stop]], [positives + negatives, positives]);
+  const [flagged, others, all] = ofRisks.map((risk, side) => [risk, observed[side]]);
+  return { flagged, others, all };
 }
 
 function sideTable(store) {
