@@ -45,6 +45,7 @@ function headline(store) {
   if (Number.isNaN(risk)) return "Net benefit needs a threshold that is a risk under 100%. Drag in the chart.";
   if (store.threshold === null) return `${store.score.name} flags nothing, which has no net benefit.`;
   const { benefit } = strategies[0];
+  if (Number.isNaN(benefit)) return "Counting…"; // at a threshold that has just been typed
   const lead = `The net benefit${chart.by} is ${benefitText(benefit)} in ${countText(chart.crowd)} cases`;
   if (benefit < 0) return `${lead}: the false alarms outweigh the positives found.`;
   return `${lead}: like finding that many positives with no false alarm.`;
