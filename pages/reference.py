@@ -11,7 +11,7 @@ from rarity_core.reference.entries import (
     metric_entries,
     term_entries,
 )
-from rarity_core.reference.search import found
+from rarity_core.reference.search import found, nearly_found
 from rarity_core.ui import shell
 from rarity_core.ui.parts import text, widgets
 
@@ -35,10 +35,12 @@ def show_methods() -> None:
 
 
 def show_matches() -> None:
-    matches = found(all_entries(), query)
+    entries = all_entries()
+    matches = found(entries, query)
     if not matches:
-        text.plain(f'Nothing matches "{query}". Try a shorter word.')
-        return
+        matches = nearly_found(entries, query)
+        advice = "These come closest." if matches else "Try a shorter word."
+        text.plain(f'Nothing matches "{query}". {advice}')
     text.entries(matches)
     if any("Formula" in entry.fields for entry in matches):
         text.caption(SYMBOLS)

@@ -1,7 +1,10 @@
 """The glossary and the tables of metrics and methods, as entries to read."""
 
 import re
+import tomllib
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
 from rarity_core.evaluation.metric import Metric
 from rarity_core.evaluation.metrics import METRICS
@@ -9,6 +12,7 @@ from rarity_core.evaluation.summaries import SUMMARIES, Summary
 from rarity_core.lessons.glossary import Definition, glossary
 from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.families import FAMILIES
+from rarity_core.methods.learners import LEARNERS
 from rarity_core.methods.method import Method
 from rarity_core.reference.terms import TERMS
 
@@ -33,7 +37,7 @@ class Entry:
     @property
     def names(self) -> list[str]:
         """Its own name first, and then all else that it is called."""
-        others = [self.name, self.fields.get("Also called", ""), self.fields.get("In Turkish", "")]
+        others = [self.name, *(self.fields.get(field, "") for field in ("Also called", "In Turkish", "In libraries"))]
         parts = [part for text in others for part in re.split(r"[;,()]", text)]
         return [self.name, self.key, *parts]
 
@@ -48,17 +52,25 @@ def _filled(fields: dict[str, str]) -> dict[str, str]:
     return {name: text for name, text in fields.items() if text}
 
 
+@cache
+def other_names() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads(Path(__file__).with_name("other_names.toml").read_text(encoding="utf-8"))
+
+
 def _with_other_names(entry: Entry) -> Entry:
-    """With those that the glossary has for the same thing."""
-    definition = next((each for each in glossary().values() if each.same_as == entry.key), None)
-    if definition is None:
-        return entry
+    """With those of other_names.toml, and those that the glossary has for the same thing."""
+    words, libraries = (other_names()[kind].get(entry.key or entry.name, []) for kind in ("words", "libraries"))
+    turkish = []
+    for definition in glossary().values():
+        if entry.key and definition.same_as == entry.key:
+            words = [*definition.synonyms, *words]
+            turkish = definition.turkish.split(", ")
+    known = {name.strip().casefold() for name in entry.names}
     fields = dict(entry.fields)
-    for field, names in (("Also called", definition.synonyms), ("In Turkish", definition.turkish.split(", "))):
-        known = {name.strip().casefold() for name in entry.names}
-        added = [name for name in names if name and name.casefold() not in known]
+    for field, names in (("Also called", words), ("In Turkish", turkish)):
+        added = [name for name in names if name.casefold() not in known]
         fields[field] = "; ".join(filter(None, (fields.get(field), *added)))
-    return replace(entry, fields=_filled(fields))
+    return replace(entry, fields=_filled(fields | {"In libraries": "; ".join(libraries)}))
 
 
 def _basic_entry(definition: Definition) -> Entry:
@@ -67,7 +79,7 @@ def _basic_entry(definition: Definition) -> Entry:
         "Also called": "; ".join(definition.synonyms),
         "In Turkish": definition.turkish,
     }
-    return Entry(definition.name, "", definition.meaning, _filled(fields))
+    return _with_other_names(Entry(definition.name, "", definition.meaning, _filled(fields)))
 
 
 def basic_entries() -> list[Entry]:
@@ -91,10 +103,17 @@ def metric_entries() -> list[Entry]:
 
 
 def term_entries() -> list[Entry]:
-    return [
+    entries = [
         Entry(term.name, "", term.meaning, {"Also called": term.synonyms, "When it misleads": term.misleads})
         for term in TERMS
     ]
+    return [_with_other_names(entry) for entry in entries]
+
+
+def _learners_entry() -> Entry:
+    names = "; ".join(f"{learner.name} ({key})" for key, learner in LEARNERS.items())
+    meaning = "One learner builds the models of a comparison, so that only the remedies differ."
+    return _with_other_names(Entry("Learners in a comparison", "", meaning, {"Choices": names}))
 
 
 def _method_entry(method: Method) -> Entry:
@@ -119,8 +138,9 @@ def family_entries() -> list[Entry]:
 
 def all_entries() -> list[Entry]:
     """Each thing once: a basic term that has a full entry is left to that. A method names its family."""
-    entries = [_basic_entry(definition) for definition in glossary().values() if not definition.same_as]
-    entries += metric_entries() + term_entries()
+    full = {term.name for term in TERMS}
+    entries = [_basic_entry(each) for each in glossary().values() if not each.same_as and each.name not in full]
+    entries += [*metric_entries(), *term_entries(), _learners_entry()]
     for family in family_entries():
         entries.append(replace(family, meaning="A family of methods."))
         entries += [replace(method, fields={"Family": family.name, **method.fields}) for method in family.members]

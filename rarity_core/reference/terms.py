@@ -45,6 +45,24 @@ TERMS = (
         "It says nothing of ranking: giving every row the prevalence is well calibrated.",
     ),
     GlossaryTerm(
+        "Platt scaling",
+        "It turns a score into a risk with an S-shaped curve that is fitted to the outcomes. The ranking stays.",
+        "Platt's method; sigmoid calibration; logistic calibration",
+        "The true risks may not follow an S. Judge it on rows that it was not fitted on.",
+    ),
+    GlossaryTerm(
+        "Isotonic regression",
+        "It turns a score into a risk with the best-fitting curve that never falls.",
+        "isotonic calibration; pool adjacent violators; PAVA",
+        "With few positives it follows their luck, and it ties scores that were different.",
+    ),
+    GlossaryTerm(
+        "Log loss",
+        "The mean of −log of the probability that was given to what happened. Lower is better.",
+        "cross-entropy; logarithmic score",
+        "One confident mistake can outweigh all other rows.",
+    ),
+    GlossaryTerm(
         "Brier score",
         "The mean squared gap between the predicted risk and what happened, 0 or 1. Lower is better.",
         "quadratic score",
@@ -84,7 +102,7 @@ TERMS = (
         "Bootstrap",
         "Drawing rows again, with replacement, to see how much a result owes to chance. The rows that a draw leaves "
         "out stand in for new data.",
-        "resample; out of bag; optimism",
+        "resample; out of bag",
         "It cannot show how patients elsewhere differ from these.",
     ),
     GlossaryTerm(
@@ -131,6 +149,44 @@ TERMS = (
         "A change over time in what a fixed threshold does. It is tested as a straight trend over the periods.",
         "Cochran–Armitage test; trend; model decay",
         "Recent cases may not have their final labels yet. A rise and a fall can cancel out.",
+    ),
+    GlossaryTerm(
+        "Time-dependent AUC",
+        "The AUC for an event by a horizon. Patients who were followed long enough are weighted up to stand for "
+        "those who left earlier.",
+        "survival ROC; cumulative/dynamic AUC; IPCW",
+        "When those who left differ in risk from those who stayed.",
+    ),
+    GlossaryTerm(
+        "Kaplan–Meier curve",
+        "The share of patients who are still free of the event at each time, allowing for those who left.",
+        "survival curve; product-limit estimate",
+        "With competing events, one minus this curve overstates the risk. Use the cumulative incidence.",
+    ),
+    GlossaryTerm(
+        "Reader study",
+        "Several readers score the same cases. Intervals and tests allow for the luck in both readers and cases.",
+        "MRMC; multi-reader multi-case; Obuchowski–Rockette",
+        "With few readers the interval stays wide, however many cases they read.",
+    ),
+    GlossaryTerm(
+        "Non-inferiority",
+        "One score is shown to be no worse than another by more than a margin.",
+        "non-inferiority margin",
+        "When the margin was chosen after seeing the results.",
+    ),
+    GlossaryTerm(
+        "Gaps between subgroups",
+        "How much the share flagged, the sensitivity, the false-positive rate or the PPV differs between subgroups.",
+        "fairness; demographic parity; equal opportunity; equalised odds; predictive parity",
+        "Where the prevalence differs, an imperfect score cannot close all the gaps at once.",
+    ),
+    GlossaryTerm(
+        "Macro and micro averages",
+        "A macro average is the mean of each class's or label's own figure. A micro average adds up their counts "
+        "first.",
+        "macro-F1; micro-F1; multiclass; multilabel",
+        "A micro average hides a rare class that is always missed.",
     ),
     GlossaryTerm(
         "Jackknife test",

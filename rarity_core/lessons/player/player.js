@@ -55,11 +55,24 @@ export class Player {
 
   read() {
     clearTimeout(this.writing);
+    if (history.state?.parked) {
+      const { parked, ...others } = history.state;
+      history.replaceState(others, "", this.href(parked));
+    }
     const written = this.host.mark === "#" ? location.hash : location.search;
     this.arrive(Object.fromEntries(new URLSearchParams(written.slice(1))));
   }
 
   /** A threshold of pasted scores is one of them, so it stays out of the address. */
+  /**
+   * Before the dashboard opens another page. If it found an address here, it would add an empty one to the browser's
+   * history, and Back would lead to the list of lessons. So the address waits in this entry's state until Back.
+   */
+  park() {
+    clearTimeout(this.writing);
+    history.replaceState({ ...history.state, parked: this.texts }, "", this.path);
+  }
+
   href(texts) {
     const shown = texts.own && this.host.desk ? changed(texts, { threshold: null }) : texts;
     return this.host.mark + new URLSearchParams(shown);

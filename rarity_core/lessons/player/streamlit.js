@@ -8,7 +8,10 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const host = {
     mark: "?",
     own: data.own,
-    tryOwn: (texts) => setTriggerValue("try_own", texts),
+    tryOwn(texts) {
+      players.get(parentElement).park();
+      setTriggerValue("try_own", texts);
+    },
     solve: solverOf(data.solutions),
     // Only Streamlit's own buttons can fetch a file from the server. The page has them, out of sight.
     download: () => document.querySelector(".st-key-get-course button").click(),

@@ -61,8 +61,7 @@ function beforeAndAfter(setting) {
   const { plus, minus, ...counts } = tested(setting);
   const { before } = state;
   const ill = Math.round(100 * before);
-  // From the ratio as it is shown, so that a student who multiplies gets the same.
-  const grown = (ill * Math.round(100 * plus)) / 100;
+  const grown = ill * plus;
   const [positive, negative] = [chanceAfter(before, plus), chanceAfter(before, minus)];
   const values = { ...counts, plus, minus, before, ill, healthy: 100 - ill, grown, positive, negative };
   const curve = (ratio) => times(101, (step) => [step / 100, chanceAfter(step / 100, ratio)]);
