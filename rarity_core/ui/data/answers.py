@@ -1,14 +1,15 @@
 """The Data page's open questions, and the answers so far with a way to take each back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import streamlit as st
 
-from rarity_core.data.doubts.doubt import Doubt
-from rarity_core.messages import quoted
+from rarity_core.data.doubts.doubt import Answer, Doubt, Edit
+from rarity_core.messages import InputError, listed, quoted
 from rarity_core.project.doubts import doubts_taken_as_is, is_given, open_doubts
 from rarity_core.ui.data.draft import Draft
+from rarity_core.ui.data.headings.heading import Card, Choice
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import ask
 
@@ -26,42 +27,80 @@ def open_questions(draft: Draft, for_training: bool) -> list[Doubt]:
     return []
 
 
-def _held_answers(draft: Draft) -> dict[str, Undo]:
-    """In words, the answers that no other control on the page shows."""
-    opened = draft.opened
+def ask_here(draft: Draft, questions: Sequence[Doubt]) -> None:
+    """For those that have no column to stand beside."""
+    for doubt in questions:
+        ask([doubt], partial(draft.answer, doubt))
+
+
+def card_of(draft: Draft, doubt: Doubt) -> Card:
+    choices = (Choice(answer.text, partial(draft.answer, doubt, answer)) for answer in doubt.answers)
+    return Card(doubt.column or "", doubt.seen, tuple(choices))
+
+
+def _in_the_project(draft: Draft) -> Iterator[tuple[str, Edit]]:
+    """In words, the answers that no heading shows. They may have been given on an earlier visit."""
     columns = draft.columns
-    held: dict[str, Undo] = {}
-    for doubt in draft.taken:
-        if is_given(opened.project, doubt.answers[0]):
-            held[doubt.taken] = partial(draft.take_back, doubt.answers[0])
-    if columns.confidence_in and not any(doubt.code == "confidence_score" for doubt in draft.taken):
+    reading = draft.source.reading
+    if columns.confidence_in:
         words = f"{quoted(columns.confidence_in[0][0])} holds the confidence in the predicted class."
-        held[words] = partial(opened.set, "columns.confidence_in", ())
-    if columns.audit:
-        words = f"The labels are weighted up as a random audit, by {quoted(columns.audit)}."
-        held[words] = partial(opened.set, "columns.audit", None)
-    if columns.risks_in_percent:
-        words = f"The risks in {quoted(columns.risks_in_percent[0])} are in per cent."
-        held[words] = partial(opened.set, "columns.risks_in_percent", ())
+        yield words, Edit("columns.confidence_in", columns.confidence_in)
+    for name in columns.risks_in_percent:
+        yield f"The risks in {quoted(name)} are in per cent.", Edit("columns.risks_in_percent", (name,))
     if columns.amount and columns.empty_amount is not None:
         words = f"A positive row without an amount is worth {columns.empty_amount:,.2f}."
-        held[words] = partial(opened.set, "columns.empty_amount", None)
-    for word in draft.source.reading.zero:
-        held[f"{quoted(word)} stands for zero."] = partial(opened.set, "source.reading.zero", ())
+        yield words, Edit("columns.empty_amount", columns.empty_amount)
+    for word in reading.zero:
+        yield f"{quoted(word)} stands for zero.", Edit("source.reading.zero", (word,))
+    for word in reading.missing:
+        yield f"{quoted(word)} means missing.", Edit("source.reading.missing", (word,))
+    for word in dict.fromkeys(word for _, word in reading.missing_in):
+        pairs = tuple(pair for pair in reading.missing_in if pair[1] == word)
+        yield f"{quoted(word)} means missing in {listed(dict(pairs), 3)}.", Edit("source.reading.missing_in", pairs)
     for column, value in draft.source.join.unmatched if draft.source.join else ():
         words = f"The rows that the joined file lacks have {quoted(value)} in {quoted(column)}."
-        held[words] = partial(opened.set, "source.join.unmatched", ())
+        yield words, Edit("source.join.unmatched", ((column, value),))
+
+
+def _is_part_of(edit: Edit, other: Edit) -> bool:
+    if isinstance(edit.value, tuple) and isinstance(other.value, tuple):
+        return edit.place == other.place and set(edit.value) <= set(other.value)
+    return edit == other
+
+
+def _taken_as_is(draft: Draft, for_training: bool) -> list[Doubt]:
+    """None while the choices are refused. The page has said why."""
+    try:
+        return doubts_taken_as_is(draft.opened, draft.features if for_training else None)
+    except InputError:
+        return []
+
+
+def held_answers(draft: Draft, for_training: bool) -> dict[str, Undo]:
+    """Each answer that holds now, once, with what takes it back."""
+    project = draft.opened.project
+    held: dict[str, Undo] = {}
+    told: list[Edit] = []
+    answered = [given for given in draft.given if given.holds_in(project)]
+    for doubt in draft.taken:
+        if is_given(project, doubt.answers[0]) and all(given.answer != doubt.answers[0] for given in answered):
+            held[doubt.taken] = partial(draft.take_back, doubt.answers[0])
+            told += doubt.answers[0].edits
+    for given in answered:
+        held[f"{given.doubt.seen} Your answer: {given.answer.text}."] = partial(draft.undo, given)
+        told += given.answer.edits
+    for words, edit in _in_the_project(draft):
+        if not any(_is_part_of(edit, other) for other in told):
+            held[words] = partial(draft.take_back, Answer(words, (edit,)))
+    for doubt in _taken_as_is(draft, for_training):
+        if all(given.doubt.key != doubt.key for given in answered):
+            others = tuple(entry for entry in project.as_is if not doubt.is_among([entry]))
+            held[f"{doubt.seen} Your answer: {doubt.answers[-1].text}."] = partial(draft.opened.set, "as_is", others)
     return held
 
 
-def show_answers(draft: Draft, questions: list[Doubt], for_training: bool = False) -> None:
-    held = _held_answers(draft)
-    as_is = draft.opened.project.as_is
-    for doubt in doubts_taken_as_is(draft.opened, draft.features if for_training else None):
-        others = tuple(entry for entry in as_is if not doubt.is_among([entry]))
-        held[f"{doubt.seen} Your answer: {doubt.answers[-1].text}."] = partial(draft.opened.set, "as_is", others)
-    for words, undo in held.items():
+def show_answers(draft: Draft, for_training: bool) -> None:
+    for words, undo in held_answers(draft, for_training).items():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.caption(words)
             st.button("Change", key=f"change-{hash(words)}", type="tertiary", on_click=widgets.attempt, args=(undo,))
-    ask(questions, draft.give_answer)

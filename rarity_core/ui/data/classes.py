@@ -21,8 +21,7 @@ from rarity_core.ui.session.browser_tab import workspace
 _ONE = "One class against the rest"
 _ALL = "A score for each class"
 _STAGES = "Ordered stages"
-_BOXES_ACROSS = 3
-_OPEN_UP_TO = 6  # classes whose columns are shown without being asked for
+_BOXES_ACROSS = 5
 
 Columns = dict[str, str | None]
 
@@ -83,41 +82,31 @@ def choose_kind(draft: Draft) -> None:
     kinds = [_ONE, _ALL, _STAGES] if size <= MAX_STAGES or roles.stages else [_ONE, _ALL]
     kind = _STAGES if roles.stages else _ALL if is_chosen else _ONE
     keywords = widgets.bound(f"kind-{draft.opened.key}-{len(kinds)}", kind, partial(_set_kind, draft))
-    st.segmented_control("What to decide", kinds, required=True, label_visibility="collapsed", **keywords)
-    if not is_chosen and (columns := plain_columns(draft)):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.segmented_control("What to decide", kinds, required=True, label_visibility="collapsed", **keywords)
+        if not is_chosen and (columns := plain_columns(draft)):
             text.caption(f"{joined(list(map(quoted, columns)), 2)} look like each class's probability.")
             st.button(f"Use all {len(columns)} classes", on_click=widgets.attempt, args=(_set_kind, draft, _ALL))
 
 
-def choose_class_columns(draft: Draft) -> None:
-    """It raises InputError while they cannot be used."""
-    table = draft.opened.all_rows()
-    unfinished = _unfinished(draft)
-    columns: Columns = unfinished or dict(draft.columns.class_scores)
-    numeric = [name for name in table.frame.columns if name != draft.columns.label and table.looks_numeric(name)]
+def columns_of_classes(draft: Draft) -> Columns:
+    return _unfinished(draft) or dict(draft.columns.class_scores)
 
-    def change(name: str, column: str | None) -> None:
-        _use_columns(draft, columns | {name: column})
 
-    def boxes() -> None:
-        for place, (name, column) in enumerate(columns.items()):
-            if place % _BOXES_ACROSS == 0:
-                across = st.columns(_BOXES_ACROSS)
-            key = f"class-{place}-{draft.opened.key}"
-            keywords = widgets.bound(key, column if column in numeric else None, partial(change, name))
-            across[place % _BOXES_ACROSS].selectbox(
-                text.label(f"Score of {name}"), numeric, None, placeholder="Choose a column", **keywords
-            )
+def set_class_of(draft: Draft, column: str, name: str | None) -> None:
+    """The column becomes the score of this class, and of no other."""
+    columns = {each: None if own == column else own for each, own in columns_of_classes(draft).items()}
+    if name is not None:
+        columns[name] = column
+    _use_columns(draft, columns)
 
-    if len(columns) <= _OPEN_UP_TO:
-        boxes()
-    else:
-        widgets.folded(f"The columns of the {len(columns)} classes", boxes, is_open=unfinished is not None)
-    if unfinished is None:
+
+def require_class_columns(draft: Draft) -> None:
+    columns = _unfinished(draft)
+    if columns is None:
         return
     if lacking := [quoted(name) for name, column in columns.items() if column is None]:
-        raise InputError(f"Choose the column of scores for {joined(lacking, 5)}.")
+        raise InputError(f"Choose the column of scores for {joined(lacking, 5)}, on that column's heading.")
     twice = next(column for column in columns.values() if list(columns.values()).count(column) > 1)
     raise InputError(f"{quoted(str(twice))} is chosen for two classes. Each class needs its own column.")
 
@@ -137,17 +126,6 @@ def choose_stages(draft: Draft) -> None:
         title = {0: "First stage", len(stages) - 1: "Last stage"}.get(place, f"Stage {place + 1}")
         keywords = widgets.bound(f"stage-{place}-{key}", stage, partial(swap, place))
         across[place % _BOXES_ACROSS].selectbox(title, sorted(stages), **keywords)
-    options = draft.score_options()
-    score = next((name for name in draft.columns.scores if name in options), None)
-    left, right = st.columns(2, vertical_alignment="bottom")
-    keywords = widgets.bound(f"staged-score-{key}", score, lambda new: draft.set_scores([new] if new else []))
-    left.selectbox("Score", options, None, help="The one marker that is cut into stages.", **keywords)
-
-    def set_lower(is_lower: bool) -> None:
-        draft.opened.set("columns.lower", draft.columns.scores if is_lower else ())
-
-    keywords = widgets.bound(f"staged-lower-{key}", score in draft.columns.lower, set_lower)
-    right.checkbox("Lower values mean a later stage", **keywords)
 
 
 def notes_on(analysis: Analysis) -> list[Note]:

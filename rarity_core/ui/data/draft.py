@@ -1,9 +1,9 @@
 """A table on the Data page, with the columns chosen so far. Nothing here touches a project until it is confirmed."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from rarity_core.data.conditions import Condition
 from rarity_core.data.doubts.doubt import Answer, Doubt
@@ -30,17 +30,32 @@ def new_project(source: Source, columns: Roles) -> Project:
     return Project(source, columns, report=ReportSettings(with_stability=True))
 
 
+@dataclass(frozen=True, eq=False)
+class Given:
+    """The user's answer to a doubt, with the project just before it and just after."""
+
+    doubt: Doubt
+    answer: Answer
+    before: Project
+    after: Project
+
+    def holds_in(self, project: Project) -> bool:
+        return any(doubts.is_given(project, replace(self.answer, edits=(edit,))) for edit in self.answer.edits)
+
+
 class Draft:
     """`opened` is a copy to edit. `base` is the open project that it was copied from, or None for a new table."""
 
     def __init__(self, opened: OpenProject, base: OpenProject | None = None, has_rule: bool = False) -> None:
         self.base = base
         self.has_rule = has_rule  # chosen by the user, even if it is the default one
+        self.offered: dict[tuple[str, str], Callable[[], object]] = {}  # by the table, as it was last drawn
         self._begin(opened)
 
     def _begin(self, opened: OpenProject) -> None:
         self.opened = opened
         self.taken: tuple[Doubt, ...] = ()  # the doubts whose clearly right answer was taken without asking
+        self.given: tuple[Given, ...] = ()
         self._proposer = Proposer(opened.project.columns)
         self._copied = opened.project  # the base's project, when it was last looked at
         self.fill_in()
@@ -58,6 +73,7 @@ class Draft:
         """For a duplicated tab, which has its own copy of the base."""
         other = copy.copy(self)
         other.base = base
+        other.offered = {}
         other.opened = self.opened.copy()
         other._proposer = copy.deepcopy(self._proposer)
         return other
@@ -244,6 +260,21 @@ class Draft:
         for role in OPTIONAL_ROLES:
             if column := getattr(self.columns, role):
                 self.set_role(role, column)
+        self.fill_in()
+
+    def answer(self, doubt: Doubt, answer: Answer) -> None:
+        """Give it, and remember all that it changed."""
+        if any(edit.place.startswith("comparison.") for edit in answer.edits):
+            self.set_features(self.features)  # so that undoing it leaves the other features alone
+        before = self.opened.project
+        self.give_answer(answer)
+        earlier = (given for given in self.given if given.doubt != doubt)
+        self.given = (*earlier, Given(doubt, answer, before, self.opened.project))
+
+    def undo(self, given: Given) -> None:
+        """What has been chosen since then stays."""
+        self.opened.project = with_both_edits(given.after, given.before, self.opened.project)
+        self.given = tuple(each for each in self.given if each is not given)
         self.fill_in()
 
     def take_back(self, answer: Answer) -> None:

@@ -1,4 +1,4 @@
-"""What a column of follow-up time needs beside it: a start if it holds dates, the censoring, a unit and a horizon."""
+"""What a column of follow-up time needs beside it: the censoring, a unit and a horizon."""
 
 import re
 from dataclasses import replace
@@ -11,7 +11,7 @@ from rarity_core.data.follow_up.clock import DAYS_IN, TIME_UNITS, TimeUnit
 from rarity_core.data.follow_up.cohort import Cohort
 from rarity_core.data.follow_up.outcomes import follow_up_of, proposed_horizon, unit_of
 from rarity_core.data.labels import Classes, labels_of
-from rarity_core.messages import InputError
+from rarity_core.messages import InputError, quoted
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.parts import widgets
 from rarity_core.ui.parts.dates import ask_date_order
@@ -52,24 +52,6 @@ def _set_unit(draft: Draft, unit: TimeUnit | None) -> None:
     draft.opened.set("columns.time_unit", unit)
     if draft.columns.time_start and before and unit and horizon:
         draft.opened.set("columns.horizon", float(f"{horizon * DAYS_IN[before] / DAYS_IN[unit]:.3g}"))
-
-
-def _choose_start(draft: Draft) -> None:
-    table = draft.opened.file_table()
-    columns = draft.columns
-    names = [name for name in table.frame.columns if name not in (columns.label, columns.time)]
-    st.selectbox(
-        "Follow-up started on",
-        sorted(names, key=lambda name: not is_date(table, name)),
-        None,
-        placeholder="Choose a date",
-        help="Such as the date of the test. Follow-up runs from this date to that of the event or the last contact.",
-        **widgets.bound(
-            f"time-start-{draft.opened.key}",
-            columns.time_start and table.real_name(columns.time_start),
-            partial(draft.set_role, "time_start"),
-        ),
-    )
 
 
 def _choose_censored(draft: Draft, others: list[str], chosen: list[str]) -> None:
@@ -122,17 +104,20 @@ def choose_follow_up(draft: Draft) -> None:
     problem = None  # it is told after the boxes, which may be its cure
     if not censored:
         problem = InputError('Under "Censored means", choose the value for a follow-up that ended without any event.')
+    elif is_date(table, time) and not draft.columns.time_start:
+        problem = InputError(
+            f'{quoted(time)} holds dates. On the heading of the earlier date, choose "Start of follow-up".'
+        )
     elif draft.columns.horizon is None:
         try:
             _propose_horizon(draft)
         except InputError as error:
             problem = error
-    has_dates = bool(draft.columns.time_start) or is_date(table, time) or not table.looks_numeric(time)
-    boxes = [partial(_choose_start, draft)] if has_dates else []
+    boxes = []
     if len(others) > 1:
         boxes.append(partial(_choose_censored, draft, others, censored))
     boxes += [partial(_choose_unit, draft), partial(_choose_horizon, draft)]
-    for box, column in zip(boxes, st.columns(len(boxes)), strict=True):
+    for box, column in zip(boxes, st.columns(len(boxes), width=300 * len(boxes)), strict=True):
         with column:
             box()
     if draft.columns.time_start:

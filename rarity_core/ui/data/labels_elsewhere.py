@@ -60,7 +60,7 @@ def ask_for_labels(draft: Draft, has_rule: bool) -> None:
         )
         _class_columns_button(draft, is_likely=True)
     else:
-        text.answer("No column looks like a label.", "Choose it above, or say where the classes are.")
+        text.answer("No column looks like a label.", "Choose it on its heading, or say where the classes are.")
         way = 'Press "Apply my earlier rule".' if has_rule else "Upload the rule's file, or its project, as well."
         text.plain(f"Are these new rows, which need decisions? {way}")
         offer_layouts(draft)

@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from rarity_core.data.doubts.doubt import Doubt
 from rarity_core.data.labels import identity
 from rarity_core.data.orders import MOST_RATINGS, new_rating_doubt, proposed_order, ratings_of
 from rarity_core.data.reading.spellings import is_number
 from rarity_core.data.table import NotNumbersError, Refusal, folded
 from rarity_core.messages import InputError, listed, quoted
-from rarity_core.project.doubts import give_answer, open_doubts
+from rarity_core.project.doubts import open_doubts
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.parts import text, widgets
-from rarity_core.ui.parts.doubts import ask
 from rarity_core.ui.session.browser_tab import workspace
 
 
@@ -80,21 +79,19 @@ def _edit_order(draft: Draft, column: str, place: str) -> None:
         text.error(refusal)
 
 
-def offer_cure(draft: Draft, error: NotNumbersError) -> None:
-    """The error, with the controls that mend it."""
+def offer_cure(draft: Draft, error: NotNumbersError) -> list[Doubt]:
+    """Show the error with the controls that mend it, unless it comes down to questions. Those are returned."""
     table = draft.unstacked()
     column = error.column
     if draft.source.classes and (doubts := [doubt for doubt in open_doubts(draft.opened) if doubt.column == column]):
-        ask(doubts, draft.give_answer)  # the two columns cannot be stacked until these are answered
-        return
+        return doubts  # the two columns cannot be stacked until these are answered
     refusal = table.text_as_numbers.get(column)
     is_scale = column in draft.columns.scores or len(_sharing_a_scale(draft, column)) > 1
     if column not in table.frame.columns or (isinstance(refusal, Refusal) and refusal.needs_decimal_mark):
         text.error(str(error))
-        return
+        return []
     if _sharing_a_scale(draft, column) == (column,) and (doubt := new_rating_doubt(table, column, column)):
-        ask([doubt], partial(give_answer, draft.opened))
-        return
+        return [doubt]
     values = ratings_of(table, *_sharing_a_scale(draft, column))
     if is_scale and values and not (isinstance(refusal, Refusal) and all(map(is_number, values))):
         is_proposed = proposed_order(table, *_sharing_a_scale(draft, column)) is not None
@@ -107,6 +104,7 @@ def offer_cure(draft: Draft, error: NotNumbersError) -> None:
         _edit_order(draft, column, "cure")
     else:
         text.error(str(error))
+    return []
 
 
 def _show_ends(draft: Draft) -> None:

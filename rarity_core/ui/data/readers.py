@@ -73,9 +73,7 @@ def choose_layout(draft: Draft) -> None:
     table = draft.unstacked()
     names = [name for name in table.frame.columns if name != draft.columns.label]
     if not draft.columns.reader:
-        text.caption(
-            'With a row for each reader and case, choose "Patient or group" and "Reader" under "More columns".'
-        )
+        text.caption('With a row for each reader and case, choose "Patient or group" and "Reader" on their headings.')
         _ask_for_columns(draft, names)
         return
 

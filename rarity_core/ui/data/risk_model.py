@@ -1,4 +1,4 @@
-"""Saying which scores are predicted risks, and typing a published equation."""
+"""Typing a published equation, and telling which scores could be predicted risks."""
 
 import streamlit as st
 
@@ -6,7 +6,7 @@ from rarity_core.evaluation.analysis import Analysis
 from rarity_core.frozen.equations import EXAMPLE, equation_of
 from rarity_core.messages import InputError
 from rarity_core.project.edits import with_score, with_value
-from rarity_core.project.risk_models import with_equation, with_stated_risks, without_equation
+from rarity_core.project.risk_models import with_equation, without_equation
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.session.browser_tab import workspace
@@ -34,26 +34,6 @@ def _chosen_scores(draft: Draft) -> tuple[str, ...]:
     return scores if draft.base or scores != draft.unedited.columns.scores else ()
 
 
-def _choose_risks(draft: Draft) -> None:
-    opened = draft.opened
-    table = opened.all_rows()
-    options = [name for name in table.frame.columns if name != draft.columns.label and table.looks_numeric(name)]
-
-    def change(new: list[str]) -> None:
-        draft.set_scores(tuple(dict.fromkeys((*_chosen_scores(draft), *new))))
-        draft.opened.project = with_stated_risks(draft.opened.project, new)
-        workspace().views["shows scores"] = True
-
-    chosen = [name for name in draft.columns.risks if name in options and name in draft.columns.scores]
-    st.multiselect(
-        "Columns of predicted risks, from 0 to 1 or in per cent",
-        options,
-        select_all=False,
-        placeholder="None",
-        **widgets.bound(f"risks-{opened.key}", chosen, change),
-    )
-
-
 def _add(draft: Draft, key: str) -> None:
     views = workspace().views
     views[key] = st.session_state[key]
@@ -77,11 +57,10 @@ def _take_out(draft: Draft, name: str, key: str, typed: str) -> None:
     draft.fill_in()
 
 
-def choose_risk_model(draft: Draft) -> None:
+def choose_equation(draft: Draft) -> None:
     key = f"equation-{draft.opened.key}"
-    _choose_risks(draft)
     st.text_area(
-        "Or a published equation, for the log-odds",
+        "A published equation, for the log-odds",
         placeholder=EXAMPLE,
         height=68,
         help=_HELP,

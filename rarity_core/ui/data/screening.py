@@ -8,7 +8,6 @@ from rarity_core.ui.curves.markers import open_screen
 from rarity_core.ui.data.answers import open_questions
 from rarity_core.ui.data.confirming import confirm_scores
 from rarity_core.ui.data.draft import Draft
-from rarity_core.ui.parts import text
 from rarity_core.ui.session.workspace import Workspace
 
 
@@ -28,10 +27,8 @@ def offer_screen(space: Workspace, draft: Draft) -> None:
     opened = draft.opened
     if not has_many_markers(draft) or opened.project.frozen_now:
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        is_clicked = st.button("Screen every marker", type="primary")
-        text.caption("For a table this wide: rank all its columns by AUC, and pick from the best.")
-    if not is_clicked:
+    hint = "For a table this wide: rank all its columns by AUC, and pick from the best."
+    if not st.button("Screen every marker", type="primary", help=hint):
         return
     was_on = opened.project.screen.is_on
     opened.project = with_screen(opened.project, opened.file_table())

@@ -16,7 +16,7 @@ def edges_in(typed: str) -> tuple[float, ...]:
     return tuple(sorted({float(word.replace(",", ".")) for word in words if word}))
 
 
-def choose_bands(draft: Draft) -> None:
+def _choose_bands(draft: Draft) -> None:
     opened = draft.opened
     refusal = f"bands refusal-{opened.key}"
 
@@ -29,6 +29,7 @@ def choose_bands(draft: Draft) -> None:
     st.text_input(
         "Cut it into bands at",
         placeholder="Such as 40, 65",
+        width=260,
         help="Each number is the first of its band. Without any, each value is a segment.",
         **widgets.bound(f"bands-{opened.key}", ", ".join(map(plain_number, draft.columns.bands)), change),
     )
@@ -36,11 +37,22 @@ def choose_bands(draft: Draft) -> None:
         text.error(st.session_state.pop(refusal))
 
 
-def choose_smallest(draft: Draft) -> None:
+def _choose_smallest(draft: Draft) -> None:
     st.number_input(
         "Positives that a segment needs",
         min_value=1,
         step=1,
+        width=260,
         help="Segments with fewer positives than this, or fewer negatives, share one threshold.",
         **widgets.editing(draft.opened, "columns.min_segment"),
     )
+
+
+def choose_segments(draft: Draft) -> None:
+    """Nothing without a segment column."""
+    if draft.columns.segment is None:
+        return
+    with st.container(horizontal=True):
+        if draft.opened.file_table().looks_numeric(draft.columns.segment):
+            _choose_bands(draft)
+        _choose_smallest(draft)

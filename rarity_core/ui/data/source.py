@@ -1,4 +1,4 @@
-"""The Data page's first step: choosing a table, or opening a project."""
+"""The top of the Data page: choosing a table, or opening a project."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,9 +8,9 @@ import streamlit as st
 
 from rarity_core.data.labels import positive_text
 from rarity_core.data.samples import sample, samples
-from rarity_core.data.table import ReadOptions
+from rarity_core.data.table import ReadOptions, Table
 from rarity_core.frozen.mapping import FileMapping
-from rarity_core.messages import InputError, listed, quoted
+from rarity_core.messages import InputError, counted, listed, quoted
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.rules import rule_of_project
 from rarity_core.project.storage.file import SavedProject, is_project, needed_columns
@@ -28,7 +28,7 @@ from rarity_core.ui.other_data.second_file import take_file
 from rarity_core.ui.other_data.tab import go_to_other_file
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.inbox import empty_inbox, inbox_key, uploader
-from rarity_core.ui.parts.reading import FileControls, show_reading
+from rarity_core.ui.parts.reading import FileControls, choose_sheet, show_folded_reading
 from rarity_core.ui.session.browser_tab import clear_my_data, keeper
 from rarity_core.ui.session.keeper import duration_text
 from rarity_core.ui.session.workspace import Workspace
@@ -82,24 +82,27 @@ def _leaving(draft: Draft, name: str, shown: str | None, go_to: Callable[[str], 
 
 
 def _show_inputs(space: Workspace, draft: Draft) -> None:
-    uploader(
-        "Upload CSV, Excel, SPSS, Stata, SAS, Parquet, ARFF, a project or a rule",
-        "upload",
-        partial(_take, space),
-        "A table has one row for each case. "
-        "It stays in the server's memory, for this browser tab alone, until you clear it or have been away for "
-        f"{duration_text(keeper().minutes)}.",
-    )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(key="data-sources", horizontal=True, vertical_alignment="bottom"):
+        with st.container(width=330):
+            uploader(
+                "Upload a table, a project or a rule",
+                "upload",
+                partial(_take, space),
+                "CSV, Excel, SPSS, Stata, SAS, Parquet or ARFF, with one row for each case. "
+                "It stays in the server's memory, for this browser tab alone, until you clear it or have been away for "
+                f"{duration_text(keeper().minutes)}.",
+            )
+        show_paste(partial(_take, space))
         st.selectbox(
             "Or try a sample",
             list(samples()),
             None,
             format_func=lambda key: sample(key).title,
             placeholder="Choose a sample",
+            width=300,
             **_leaving(draft, "sample", draft.source.sample, space.choose_sample),
         )
-        show_paste(partial(_take, space))
+        _show_earlier_work(space, draft)
         if space.has_own_data:
             offer_clearing()
 
@@ -115,6 +118,7 @@ def _show_earlier_work(space: Workspace, draft: Draft) -> None:
         None,
         format_func=titles.__getitem__,
         placeholder="Choose a project that is still open",
+        width=300,
         **_leaving(draft, "earlier work", None, lambda key: space.switch_to(others[key])),
     )
 
@@ -204,34 +208,52 @@ def ask_for_data(space: Workspace, saved: SavedProject) -> None:
         st.button("Do not open this project", on_click=setattr, args=(space, "needs_data", None))
 
 
-def _show_file(space: Workspace, draft: Draft) -> None:
-    try:
-        draft.own_table()
-    except InputError as error:
-        text.error(f"{quoted(draft.source.name)} could not be read. {error} Your analysis is unchanged.")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        text.subject(draft.source.name)
-        if draft.base is None:
-            label = "Do not use those choices" if draft.opened.has_other_data else "Discard this file"
-            st.button(label, on_click=space.discard_draft)
-        elif draft.is_waiting:
-            st.button("Undo my changes", on_click=space.discard_draft)
-        if space.rule is None:
-            _offer_earlier_work(space)
+def _controls(draft: Draft) -> FileControls:
     read = None if draft.has_broken_join else draft.unstacked
-    show_reading(
-        FileControls(draft.opened.key, lambda: draft.opened.file, lambda: draft.source, draft.set_reading, read)
-    )
+    return FileControls(draft.opened.key, lambda: draft.opened.file, lambda: draft.source, draft.set_reading, read)
 
 
 def choose_source(space: Workspace) -> None:
     draft = space.draft()
     _show_inputs(space, draft)
-    _show_earlier_work(space, draft)
     _offer_put_off_work(space)
     _show_messages()
+    try:
+        draft.own_table()
+    except InputError as error:
+        text.error(f"{quoted(draft.source.name)} could not be read. {error} Your analysis is unchanged.")
+
+
+def _size(draft: Draft, table: Table) -> str:
+    size = f"{counted(table.frame.shape[1], 'column')}, {counted(len(table.frame), 'row')}"
+    kept = len(draft.kept_rows().frame if draft.table() else table.frame)
+    return f"{size}, of which the filter keeps {kept:,}" if kept < len(table.frame) else size
+
+
+def show_file(space: Workspace, draft: Draft, table: Table | None) -> None:
+    """Its name and size, and what can be done with it as a whole. It belongs in a horizontal container."""
+    with st.container(width="content"):
+        if table is None:
+            text.subject(draft.source.name)
+        else:
+            text.subject(f"{table.name}:", _size(draft, table))
+    if draft.source.sample:
+        return
+    choose_sheet(_controls(draft), is_bare=True)
+    if draft.base is None:
+        label = "Do not use those choices" if draft.opened.has_other_data else "Discard this file"
+        st.button(label, on_click=space.discard_draft)
+    elif draft.is_waiting:
+        st.button("Undo my changes", on_click=space.discard_draft)
+    if space.rule is None:
+        _offer_earlier_work(space)
+
+
+def show_origin(draft: Draft) -> None:
+    """Where a sample is from, or how a file was read."""
     if draft.source.sample:
         chosen = sample(draft.source.sample)
-        text.caption(f"{chosen.about}\nSource: {chosen.credit} {chosen.licence}.")
+        with st.expander("About this sample"):
+            text.caption(f"{chosen.about}\nSource: {chosen.credit} {chosen.licence}.")
     else:
-        _show_file(space, draft)
+        show_folded_reading(_controls(draft))

@@ -90,7 +90,7 @@ def _declare_missing(controls: FileControls) -> None:
             reading = replace(reading, missing_in=(*reading.missing_in, (column, word)))
         after = controls.table(reading)
         if before and after and before.frame.count().equals(after.frame.count()):
-            problem = f"No cell holds {quoted(word)}. Type it exactly as the preview shows it."
+            problem = f"No cell holds {quoted(word)}. Type it exactly as the table shows it."
             st.session_state[f"unmatched-{controls.key}"] = problem
         else:
             controls.change(reading)
@@ -138,38 +138,73 @@ def _hides_rows(table: Table | None, reading: ReadOptions) -> bool:
     return table.reading.hidden_rows > 0 or any(note.code == "hidden_rows_left_out" for note in table.notes)
 
 
-def show_reading(controls: FileControls) -> None:
+def choose_sheet(controls: FileControls, is_bare: bool = False) -> None:
+    """Nothing unless the workbook has several. `is_bare` is for a box that stands in a line of words."""
     table = controls.table()
-    reading = controls.source().reading
-    if table:
-        text.caption(_summary(table.reading))
+    if not (table and table.reading.sheets and len(table.reading.sheets) > 1):
+        return
+    sheet = widgets.bound(f"sheets-{controls.key}", table.reading.sheet, lambda new: controls.set(sheet=new))
+    if is_bare:
+        sheet |= {"label_visibility": "collapsed", "width": 200, "format_func": lambda name: f"Sheet: {name}"}
+    st.selectbox("Sheet", table.reading.sheets, **sheet)
+
+
+def _refusals(table: Table | None) -> list[Refusal]:
+    return [each for each in table.text_as_numbers.values() if isinstance(each, Refusal)] if table else []
+
+
+def _needs_another_way(table: Table | None) -> bool:
+    return table is None or any(each.needs_decimal_mark for each in _refusals(table))
+
+
+def _show_left_out(table: Table | None) -> None:
     if table and table.left_out:
         text.caption(
             f"The project was saved without {counted(table.left_out.columns, 'unused column')}. "
             f"To get them back, upload {quoted(table.name)}."
         )
-    if table and table.reading.sheets and len(table.reading.sheets) > 1:
-        sheet = widgets.bound(f"sheets-{controls.key}", table.reading.sheet, lambda new: controls.set(sheet=new))
-        st.selectbox("Sheet", table.reading.sheets, **sheet)
+
+
+def _choose_values(controls: FileControls, table: Table | None) -> None:
+    reading = controls.source().reading
+    if table:
+        text.caption(_summary(table.reading))
     if _hides_rows(table, reading):
         st.checkbox("Read only the rows that the workbook shows", **controls.editing("visible_rows"))
     _show_missing(controls, table)
-
-    refusals = [each for each in table.text_as_numbers.values() if isinstance(each, Refusal)] if table else []
-    if reading.rank_limits or any(each.needs_rank_limits for each in refusals):
+    if reading.rank_limits or any(each.needs_rank_limits for each in _refusals(table)):
         label = 'Rank values like "<0.01" below all measured ones, and ">100" above'
         st.checkbox(label, **controls.editing("rank_limits"))
-    needs_a_mark = any(each.needs_decimal_mark for each in refusals)
-    with st.expander("Read it another way", expanded=table is None or needs_a_mark):
-        with st.container(horizontal=True):
-            _choose(controls, "Separator", "separator", _SEPARATORS)
-            _choose(controls, "Decimal mark", "decimal", _DECIMALS)
-        with st.container(horizontal=True):
-            _choose(controls, "Encoding", "encoding", _ENCODINGS)
-            header_row = controls.editing("header_row")
-            st.number_input("Row of headings (0: none)", 0, None, None, placeholder="Recognise", **header_row)
-        if table is None:
-            sheet = widgets.bound(
-                f"sheet-{controls.key}", controls.source().reading.sheet, lambda new: controls.set(sheet=new or None)
-            )
-            st.text_input("Sheet, by its name", None, **sheet)
+
+
+def _choose_format(controls: FileControls, table: Table | None) -> None:
+    with st.container(horizontal=True):
+        _choose(controls, "Separator", "separator", _SEPARATORS)
+        _choose(controls, "Decimal mark", "decimal", _DECIMALS)
+    with st.container(horizontal=True):
+        _choose(controls, "Encoding", "encoding", _ENCODINGS)
+        header_row = controls.editing("header_row")
+        st.number_input("Row of headings (0: none)", 0, None, None, placeholder="Recognise", **header_row)
+    if table is None:
+        sheet = widgets.bound(
+            f"sheet-{controls.key}", controls.source().reading.sheet, lambda new: controls.set(sheet=new or None)
+        )
+        st.text_input("Sheet, by its name", None, **sheet)
+
+
+def show_reading(controls: FileControls) -> None:
+    table = controls.table()
+    _show_left_out(table)
+    choose_sheet(controls)
+    _choose_values(controls, table)
+    with st.expander("Read it another way", expanded=_needs_another_way(table)):
+        _choose_format(controls, table)
+
+
+def show_folded_reading(controls: FileControls) -> None:
+    """All but the sheet."""
+    table = controls.table()
+    _show_left_out(table)
+    with st.expander("Missing values and file format", expanded=_needs_another_way(table)), st.container(width=720):
+        _choose_values(controls, table)
+        _choose_format(controls, table)
