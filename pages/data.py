@@ -103,7 +103,7 @@ def offer_next_step(checked: Checked) -> None:
         offer_resampling(checked.dataset)
     elif size := len(checked.questions):
         text.answer(f"Answer {'the question' if size == 1 else f'the {size} questions'} below to go on.")
-    if space.views.pop("asks for dates", False):
+    if asks_for_dates:
         text.plain('Choose "Date" on the heading of the column of dates.')
 
 
@@ -125,6 +125,8 @@ def show_rare_class(dataset: Dataset) -> None:
 for wish, wanted in (("shows scores", SCORES), ("shows features", FEATURES)):
     if space.views.pop(wish, False):
         space.views[job_key] = wanted
+if asks_for_dates := space.views.pop("shows more roles", False):
+    space.views[job_key] = SCORES
 table = draft.furthest_table()
 with st.container(horizontal=True, vertical_alignment="center"):
     show_file(space, draft, table)

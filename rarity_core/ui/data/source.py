@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -215,6 +216,7 @@ def _controls(draft: Draft) -> FileControls:
 
 def choose_source(space: Workspace) -> None:
     draft = space.draft()
+    st.html(Path(__file__).with_name("page.css"))
     _show_inputs(space, draft)
     _offer_put_off_work(space)
     _show_messages()
