@@ -27,8 +27,8 @@ from rarity_core.ui.parts.working import PageEnded
 from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.session.workspace import has_comparison, has_scores
 
-SCORES = "Scores, to choose a threshold"
-FEATURES = "Features, to compare resampling"
+SCORES = "Scores for a threshold"
+FEATURES = "Features for resampling"
 _MANY_COLUMNS = 250  # of markers, however many rows there are
 
 shell.guard()

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import Locator, Page
 
 from scripts.browser import chromium, server, settle, visit
-from tests.browser.actions import choose, go_to, slider, type_in
+from tests.browser.actions import choose, go_to, set_role, slider, type_in
 
 DOCS = Path(__file__).parents[1] / "docs"
 MARGIN = 8  # pixels
@@ -73,7 +73,7 @@ def clinicians(page: Page) -> None:
 def analysts(page: Page) -> None:
     go_to(page, "Data")
     choose(page, "Or try a sample", "Payments")
-    choose(page, "Add score × amount", "challenger_score")
+    set_role(page, "challenger_score", "Add score × amount")
     press(page, "Explore thresholds")
     type_in(page, "Cost of a false alarm", "15")
     pick_rule(page, "net_saving")

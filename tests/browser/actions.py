@@ -72,6 +72,24 @@ def choose(page: Page, label: str, option: str) -> None:
         settle(page)
 
 
+def heading(page: Page, column: str) -> Locator:
+    """Of the Data page's table."""
+    return page.get_by_role("columnheader").filter(has=page.locator(".name").and_(page.get_by_text(column, exact=True)))
+
+
+def set_role(page: Page, column: str, choice: str) -> None:
+    """Choose a line of the menu on a column's heading."""
+    heading(page, column).get_by_role("button").click()
+    menu = page.get_by_role("menu")
+    line = menu.get_by_text(choice, exact=True)
+    if not line.count():
+        menu.get_by_text("More roles").click()
+    line.click()
+    if menu.count():
+        page.keyboard.press("Escape")
+    settle(page)
+
+
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
     settle(page)

@@ -16,6 +16,7 @@ def press(page, name):
 
 def declare_missing(page, words):
     go_to(page, "Data")
+    page.get_by_text("Missing values and file format").click()
     type_in_form(page, "Treat as missing", words)
     press(page, "Explore thresholds")
     slider(page).wait_for()

@@ -15,7 +15,9 @@ from tests.browser.actions import (
     choose,
     explore,
     go_to,
+    heading,
     reload,
+    set_role,
     slider,
     threshold,
     type_in,
@@ -64,7 +66,7 @@ def test_a_page_s_own_url_works_on_a_cold_server(open_page):
     command = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true", "--server.port")
     with server(command=command, folder=APP_ROOT) as cold:
         page = open_page(f"{cold}/data")
-        expect(page.get_by_role("heading", name="Choose a table")).to_have_count(1)
+        expect(page.get_by_role("table")).to_have_count(1)
         choose(page, "Or try a sample", "CT ratings")
         page.get_by_role("button", name="Explore thresholds").click()
         expect(page.locator("[data-metric=auc]")).to_have_text("0.893")
@@ -77,8 +79,8 @@ def test_the_preview_keeps_every_digit_and_a_new_score_keeps_the_work(open_page,
     type_in(page, "Cut-off value", "0.1")
     go_to(page, "Data")
     for digits in ("7112337", "1001", "0.30000000000000004", "1.2e-19"):
-        expect(page.locator("canvas td").get_by_text(digits, exact=True)).to_have_count(1)
-    choose(page, "Scores", "age")
+        expect(page.get_by_role("cell", name=digits, exact=True)).to_have_count(1)
+    set_role(page, "age", "Score: high is positive")
     page.get_by_role("button", name="Explore thresholds").click()
     expect(page.get_by_label("Active score")).to_have_value("score")
     assert threshold(page) == 0.1
@@ -98,7 +100,7 @@ def test_another_sheet_and_pasted_cells(open_page, address):
     page.get_by_role("button", name="Paste cells").click()
     page.get_by_label("Cells copied").fill("ill\trisk\nyes\t0,8\nno\t0,3\nno\t0,9\n")
     page.get_by_role("button", name="Use these cells").click()
-    expect(page.get_by_text("risk: AUC 0.500")).to_be_visible()
+    expect(heading(page, "risk")).to_contain_text("AUC 0.500")
 
 
 def press(page, name):
@@ -123,11 +125,11 @@ def test_a_study_with_ratings_stages_patients_a_filter_and_names(open_page, addr
     page = open_page(address)
     go_to(page, "Data")
     upload(page, "liver.csv", "\n".join(["patient_id,stage,rating,centre", *rows]))
-    choose(page, "Positive class", "F4")
+    set_role(page, "stage", "F4")
     press(page, "Use this order")
-    expect(page.get_by_text("rating: 2 < 3 < 4a < 4b < 5")).to_be_visible()
-    expect(page.get_by_text("Patient or group: patient_id")).to_be_visible()
-    option(page, "Filter rows")
+    expect(heading(page, "rating")).to_contain_text("2 < 3 < 4a < 4b < 5")
+    expect(heading(page, "patient_id")).to_contain_text("Patient or group")
+    page.get_by_text("More options").click()
     choose(page, "The rows where", "centre")
     choose(page, "Value", "a")
     press(page, "Keep these")
@@ -154,9 +156,9 @@ def test_payments_with_their_labels_in_another_file(open_page, address):
     page.locator("input[type=file]").nth(1).set_input_files(labels)
     expect(page.get_by_text('1 row of "scored.csv" found no match')).to_be_visible()
     page.get_by_text("Day first").click()
-    expect(page.get_by_text("score: AUC 0.750")).to_be_visible()
-    choose(page, "Add score × amount", "score")
-    expect(page.get_by_text("score × amount: AUC 1.000")).to_be_visible()
+    expect(heading(page, "score")).to_contain_text("AUC 0.750")
+    set_role(page, "score", "Add score × amount")
+    expect(heading(page, "score × amount")).to_contain_text("AUC 1.000")
     confirm(page)
     assert cells(page) == {"tp": 2, "fp": 1, "fn": 0, "tn": 1}
 
@@ -170,7 +172,7 @@ def test_questions_are_answered_changed_and_remembered(open_page, address):
     expect(page.get_by_role("button", name="Explore thresholds")).to_have_count(0)
     press(page, "Their class is not known")
     press(page, "They are measurements")
-    expect(page.get_by_text("Patient or group: patient_id")).to_be_visible()
+    expect(heading(page, "patient_id")).to_contain_text("Patient or group")
     page.get_by_role("button", name="Change").last.click()
     press(page, "They are missing")
     confirm(page)

@@ -23,7 +23,7 @@ def test_a_clinician_validates_an_equation_on_a_file_without_a_score(open_page, 
     go_to(page, "Data")
     upload(page, "cohort.xlsx", book.getvalue())
     page.get_by_text("More options").click()
-    page.get_by_text("Risk model", exact=True).click()
+    page.get_by_text("Risk equation", exact=True).click()
     settle(page)
     page.get_by_role("textbox", name="published equation").fill(EQUATION)
     press(page, "Add the equation")

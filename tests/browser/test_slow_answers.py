@@ -53,7 +53,7 @@ def test_a_click_while_a_project_opens_does_not_bring_the_sample_back(open_page,
     go_to(page, "Data")
     page.locator("input[type=file]").first.set_input_files(project)
     page.wait_for_function("window.isAnswered")
-    page.get_by_role("tab", name="Features, to compare resampling").click()
+    page.get_by_role("radio", name="Features for resampling").click()
     line.release()
     settle(page)
     expect(page.get_by_text("study.csv: 2 columns")).to_be_visible()

@@ -1,5 +1,6 @@
 """The dashboard under Streamlit's AppTest, for pages on which nothing is dragged."""
 
+import json
 import re
 import sys
 from html import unescape
@@ -52,7 +53,31 @@ class Dashboard:
 
     @property
     def labels(self):
-        return list(filter(None, map(_label, self.app.main)))
+        return [*filter(None, map(_label, self.app.main)), *self._card_buttons]
+
+    @property
+    def columns(self):
+        """What the Data page's table has been sent, by the names of the columns in view."""
+        sent = [each.proto for each in self.app.get("bidi_component") if each.proto.component_name == "rarity_table"]
+        return {column["name"]: column for each in sent for column in json.loads(each.json)["columns"]}
+
+    @property
+    def roles(self):
+        """What each heading's button says."""
+        return {name: column["role"] for name, column in self.columns.items()}
+
+    @property
+    def _cards(self):
+        return [card for column in self.columns.values() for card in column["cards"]]
+
+    @property
+    def _card_buttons(self):
+        return {choice["text"]: card["text"] for card in reversed(self._cards) for choice in card["choices"]}
+
+    def choose(self, about, choice):
+        """A line of the menu on a column's heading. AppTest cannot click in a component, so this does what it offers."""
+        self.workspace.draft().offered[about, choice]()
+        self.run()
 
     def open(self, fold):
         """A fold of the Data page, which remembers it for each table."""
@@ -69,14 +94,17 @@ class Dashboard:
         self.run()
 
     def press(self, label):
-        self.enter(label, True)
+        if label in self._card_buttons:
+            self.choose(self._card_buttons[label], label)
+        else:
+            self.enter(label, True)
 
     def _html(self, kind):
         return [each.proto.body for each in self.app.get("html") if kind in each.proto.body.partition(">")[0]]
 
     @property
     def text(self):
-        return " ".join(map(_words, self._html('class="say')))
+        return " ".join((*map(_words, self._html('class="say')), *(card["text"] for card in self._cards)))
 
     @property
     def answers(self):

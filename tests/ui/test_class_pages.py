@@ -23,8 +23,9 @@ def test_columns_that_name_the_classes_are_offered_and_matched_by_name(dashboard
     visitor.press("Use all 6 classes")
     draft = visitor.workspace.draft()
     assert dict(draft.columns.class_scores)["building non-float"] == "p_building_non_float"
-    visitor.enter("Score of headlamp", "p_container")
-    assert "chosen for two classes" in visitor.errors[0] and "Explore thresholds" not in visitor.labels
+    visitor.choose("p_container", "Score of headlamp")
+    assert (visitor.roles["p_container"], visitor.roles["p_headlamp"]) == ("Score of headlamp", "Not used")
+    assert 'scores for "container"' in visitor.errors[0] and "Explore thresholds" not in visitor.labels
     visitor.enter(KIND, "One class against the rest")
     assert not draft.columns.decides_classes and "Explore thresholds" in visitor.labels
 
@@ -42,7 +43,7 @@ def test_stages_are_ordered_by_their_words_and_can_be_swapped(dashboard):
     visitor.enter("First stage", "severe")
     assert draft.columns.stages == ("severe", "mild", "none")
     assert "Flip the score" in visitor.text
-    visitor.enter("True class (the label)", "sex")
+    visitor.choose("sex", "True class (label)")
     assert not draft.columns.stages and not visitor.errors
 
 

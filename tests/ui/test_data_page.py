@@ -69,9 +69,8 @@ def test_next_month_s_file_has_other_headings_and_a_new_rating(visit):
 def test_the_format_of_dates_is_asked_for_only_if_none_fits(visit):
     rows = "".join(f"{row % 2},{(row % 2 * 20 + row) / 64},2025-{60 + row:03d}\n" for row in range(40))
     visit.upload("days.csv", "label,score,date\n" + rows)
-    visit.open("options")
     assert "Format of the dates" not in visit.labels
-    visit.enter("Date", "date")
+    visit.choose("date", "Date")
     visit.enter("Format of the dates", "%Y-%j")
     visit.press(EXPLORE)
     visit.go_to("validate", **{"open-Every period, as a table": True})

@@ -24,10 +24,10 @@ def test_a_time_is_asked_about_and_can_be_taken_back(dashboard):
     visitor.enter("Horizon", 5.0)
     draft = visitor.workspace.draft()
     assert (draft.columns.positive, draft.columns.time, draft.columns.censored) == ("relapse", "years", ("censored",))
-    assert "gene_score: AUC 0.739" in visitor.text
+    assert "AUC 0.739" in visitor.columns["gene_score"]["remark"]
     visitor.enter("Censored means", [])
     assert "Censored means" in visitor.errors[0]
-    visitor.enter("Follow-up time", None)
+    visitor.choose("years", "Not used")
     assert (draft.columns.horizon, draft.columns.censored) == (None, None)
     assert "Time does not matter" in visitor.labels
 
@@ -37,16 +37,17 @@ def test_two_dates_get_a_horizon_that_follows_the_unit(dashboard):
     start = pd.Timestamp("2010-01-01") + pd.to_timedelta(COHORT.patient, "D")
     end = start + pd.to_timedelta((COHORT.years * 365.25).round(), "D")
     visitor = uploaded(dashboard, COHORT[["blood_marker", "outcome"]].assign(came=start, went=end))
-    visitor.enter("Positive class, or several", ["relapse"])
-    visitor.open("options")
-    visitor.enter("Follow-up time", "went")
+    for each in visitor.columns["outcome"]["choices"]:
+        if each["isOn"] != (each["text"] == "relapse"):
+            visitor.choose("outcome", each["text"])
+    visitor.choose("went", "Follow-up time")
     assert "holds dates" in visitor.errors[0]
-    visitor.enter("Follow-up started on", "came")
+    visitor.choose("came", "Start of follow-up")
     assert visitor.widget("Horizon").value in (1096, 1826)  # three or five years, on either side of the median
     visitor.enter("Horizon", 1826.0)
     visitor.enter("Unit of time", "years")
     assert visitor.widget("Horizon").value == 5
-    assert "blood_marker: AUC 0.69" in visitor.text
+    assert "AUC 0.69" in visitor.columns["blood_marker"]["remark"]
 
 
 @pytest.mark.thorough

@@ -23,9 +23,10 @@ def test_pairs_are_proposed_and_can_be_changed_or_declined(dashboard):
     assert (draft.columns.label_scores, draft.columns.scores) == ((), ("p_sport",))
     assert "Explore thresholds" in visitor.labels
     visitor.enter(MANY, True)
-    visitor.go_to("data", **{f"options-{draft.opened.key}": True})
-    visitor.enter("Labels to leave out", ["sport"])
+    visitor.choose("sport", "Not used")
     assert draft.columns.scores == ("p_law", "p_art") and not visitor.errors
+    visitor.choose("p_sport", "Score of sport")
+    assert dict(draft.columns.label_scores) == PAIRS
 
 
 def test_curves_and_validate_name_the_chosen_label(dashboard):

@@ -130,7 +130,7 @@ def test_earlier_choices_stay_frozen_under_new_labels_until_they_are_chosen_agai
     visit.go_to("data")
     visit.upload("april.csv", csv(april))
     visit.press("Use my earlier choices")
-    visit.enter("Positive class", "sick")
+    visit.choose(visit.workspace.draft().columns.label, "sick")
     visit.press(EXPLORE)
     visit.go_to("threshold")
     opened = visit.workspace.scored()
@@ -202,8 +202,7 @@ def test_a_new_rating_in_rows_without_labels_is_placed(dashboard):
 def test_a_second_file_is_asked_for_the_format_of_its_dates(visit):
     visit.go_to("data")
     visit.upload("dated.csv", csv(month(1).assign(date=pd.date_range("2025-01-01", periods=200))))
-    visit.open("options")
-    visit.enter("Date", "date")
+    visit.choose("date", "Date")
     visit.press(EXPLORE)
     visit.go_to("validate", validate=TAB)
     visit.upload("later.csv", csv(month(2).assign(date=[f"2026-{day:03d}" for day in range(101, 301)])))
