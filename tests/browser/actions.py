@@ -90,6 +90,11 @@ def set_role(page: Page, column: str, choice: str) -> None:
     settle(page)
 
 
+def use_as_features(page: Page) -> None:
+    page.get_by_role("radio", name="Features for resampling").click()
+    settle(page)
+
+
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
     settle(page)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from rarity_core.ui.shell import PAGES
 from scripts.browser import server, settle
-from tests.browser.actions import cells, explore, go_to, open_tab, type_in, upload
+from tests.browser.actions import cells, explore, go_to, open_tab, type_in, upload, use_as_features
 from tests.helpers import blobs, comes_true
 
 # A server that reports how many uploaded tables and files it holds, and whether an upload went to disk.
@@ -65,7 +65,7 @@ def test_users_text_stays_text_and_no_request_leaves_the_server(open_page, addre
     explore(page, "**study**.csv", frame.to_csv(index=False))
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"**study**.csv · positive: {hostile('label')}")
     go_to(page, "Data")
-    open_tab(page, "Features")
+    use_as_features(page)
     page.get_by_role("button", name="Compare resampling").click()
     expect(page.locator(".say-answer")).to_be_visible()
     for title in PAGES.values():

@@ -17,12 +17,12 @@ from tests.browser.actions import (
     download,
     explore,
     go_to,
-    open_tab,
     reload,
     slider,
     threshold,
     type_in,
     upload,
+    use_as_features,
 )
 from tests.helpers import blobs, comes_true, rare_scores
 
@@ -78,7 +78,7 @@ def test_upload_pin_compare_reload_disconnect_save_restart_and_reopen(open_page,
         page.get_by_role("button", name="Pin point").click()
         type_in(page, "Cut-off value", "0.5")
         go_to(page, "Data")
-        open_tab(page, "Features")
+        use_as_features(page)
         page.get_by_role("button", name="Compare resampling").click()
         page.wait_for_url("**/resampling")
         reload(page)  # while it runs

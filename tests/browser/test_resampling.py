@@ -7,14 +7,15 @@ from playwright.sync_api import expect
 from sklearn.metrics import roc_auc_score
 
 from scripts.browser import settle
-from tests.browser.actions import choose, download, go_to, open_tab, type_in, type_in_form, upload
+from tests.browser.actions import choose, download, go_to, open_tab, type_in, type_in_form, upload, use_as_features
 from tests.helpers import blobs, mixed
 
 
 def compare(page, frame):
     go_to(page, "Data")
     upload(page, "study.csv", frame.to_csv(index=False))
-    open_tab(page, "Features")
+    use_as_features(page)
+    page.get_by_text("In what way the class is rare").click()
     expect(page.get_by_text(f"{frame.y.sum()} against")).to_be_visible()
     page.get_by_role("button", name="Compare resampling").click()
 

@@ -75,7 +75,7 @@ class Dashboard:
         return {choice["text"]: card["text"] for card in reversed(self._cards) for choice in card["choices"]}
 
     def choose(self, about, choice):
-        """A line of the menu on a column's heading. AppTest cannot click in a component, so this does what it offers."""
+        """A line of the menu on a column's heading. AppTest cannot click in a component, so this acts for it."""
         self.workspace.draft().offered[about, choice]()
         self.run()
 
