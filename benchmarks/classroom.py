@@ -38,7 +38,7 @@ def _arrive(page: Page, visitor: int) -> None:
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": _file(visitor)})
     page.get_by_text(f"{name}: ").wait_for()
     if visitor < COMPARING:
-        page.get_by_role("tab", name="Features").click()
+        page.get_by_role("radio", name="Features").click()
         page.locator(".facts").wait_for()
     else:
         page.get_by_role("button", name="Explore thresholds").click()

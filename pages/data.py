@@ -161,8 +161,7 @@ with next_step:
         text.error(str(error))
 show_table(draft, draft.kept_rows() if draft.table() else table, headings_of(draft, checked, for_training), job)
 with st.container(key="data-notes", gap="small"):
-    if has_label:
-        show_answers(draft, for_training)
+    show_answers(draft, checked.as_is)
     show_notes(checked)
 if has_label:
     more_options.show_options(draft, is_for_scores=not for_training)

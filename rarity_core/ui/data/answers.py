@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 
 from rarity_core.data.doubts.doubt import Answer, Doubt, Edit
-from rarity_core.messages import InputError, listed, quoted
-from rarity_core.project.doubts import doubts_taken_as_is, is_given, open_doubts
+from rarity_core.messages import listed, quoted
+from rarity_core.project.doubts import is_given, open_doubts
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.data.headings.heading import Card, Choice
 from rarity_core.ui.parts import text, widgets
@@ -68,16 +68,8 @@ def _is_part_of(edit: Edit, other: Edit) -> bool:
     return edit == other
 
 
-def _taken_as_is(draft: Draft, for_training: bool) -> list[Doubt]:
-    """None while the choices are refused. The page has said why."""
-    try:
-        return doubts_taken_as_is(draft.opened, draft.features if for_training else None)
-    except InputError:
-        return []
-
-
-def held_answers(draft: Draft, for_training: bool) -> dict[str, Undo]:
-    """Each answer that holds now, once, with what takes it back."""
+def held_answers(draft: Draft, as_is: Sequence[Doubt]) -> dict[str, Undo]:
+    """Each answer that holds now, once, with what takes it back. `as_is` are the doubts that were answered so."""
     project = draft.opened.project
     held: dict[str, Undo] = {}
     told: list[Edit] = []
@@ -92,15 +84,15 @@ def held_answers(draft: Draft, for_training: bool) -> dict[str, Undo]:
     for words, edit in _in_the_project(draft):
         if not any(_is_part_of(edit, other) for other in told):
             held[words] = partial(draft.take_back, Answer(words, (edit,)))
-    for doubt in _taken_as_is(draft, for_training):
+    for doubt in as_is:
         if all(given.doubt.key != doubt.key for given in answered):
             others = tuple(entry for entry in project.as_is if not doubt.is_among([entry]))
             held[f"{doubt.seen} Your answer: {doubt.answers[-1].text}."] = partial(draft.opened.set, "as_is", others)
     return held
 
 
-def show_answers(draft: Draft, for_training: bool) -> None:
-    for words, undo in held_answers(draft, for_training).items():
+def show_answers(draft: Draft, as_is: Sequence[Doubt]) -> None:
+    for words, undo in held_answers(draft, as_is).items():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.caption(words)
             st.button("Change", key=f"change-{hash(words)}", type="tertiary", on_click=widgets.attempt, args=(undo,))

@@ -9,6 +9,7 @@ from rarity_core.data.doubts.doubt import Doubt, OpenDoubtsError
 from rarity_core.data.table import NotNumbersError, Table
 from rarity_core.evaluation.analysis import Analysis
 from rarity_core.messages import InputError
+from rarity_core.project.doubts import doubts_taken_as_is
 from rarity_core.project.tables.in_use import derived_names
 from rarity_core.ui.data import classes, labels_elsewhere, ratings, scores
 from rarity_core.ui.data.answers import ask_here, card_of, open_questions
@@ -30,42 +31,55 @@ class Checked:
     questions: list[Doubt] = field(default_factory=list)
     analysis: Analysis | None = None
     dataset: Dataset | None = None
+    as_is: list[Doubt] = field(default_factory=list)  # the doubts that the user has answered with "as is"
 
 
-def _check_features(draft: Draft) -> Checked:
+def _look_for_doubts(draft: Draft, checked: Checked, for_training: bool) -> None:
+    checked.questions = open_questions(draft, for_training)
+    checked.as_is = doubts_taken_as_is(draft.opened, draft.features if for_training else None)
+
+
+def _check_features(draft: Draft, checked: Checked) -> None:
     from rarity_core.ui.data import features  # loads scikit-learn
 
     startup.workers.start()
     try:
-        questions = open_questions(draft, for_training=True)
+        _look_for_doubts(draft, checked, for_training=True)
     finally:
         features.choose_training(draft)  # a clearly right answer may have changed what it shows
-    return Checked(questions) if questions else Checked(dataset=features.dataset(draft))
+    if not checked.questions:
+        checked.dataset = features.dataset(draft)
 
 
-def _check(draft: Draft, for_training: bool) -> Checked:
+def _check_scores(draft: Draft, checked: Checked) -> None:
     if not draft.columns.label_scores:
-        if draft.source.classes:
-            labels_elsewhere.choose_class_columns(draft)
-        else:
-            settle_positive(draft, for_training or not classes.is_about_all_classes(draft))
-        draft.opened.all_rows()  # it refuses two columns of classes that cannot be stacked
-        if for_training:
-            return _check_features(draft)
         scores.choose_study(draft)
-    questions = open_questions(draft, for_training=False)
-    return Checked(questions) if questions else Checked(analysis=draft.opened.whole_analysis())
+    _look_for_doubts(draft, checked, for_training=False)
+    if not checked.questions:
+        checked.analysis = draft.opened.whole_analysis()
+
+
+def _check_label(draft: Draft, for_training: bool) -> None:
+    if draft.source.classes:
+        labels_elsewhere.choose_class_columns(draft)
+        draft.opened.all_rows()  # it refuses two columns that cannot be stacked
+    elif not draft.columns.label_scores:
+        settle_positive(draft, for_training or not classes.is_about_all_classes(draft))
 
 
 def check_columns(draft: Draft, table: Table, for_training: bool) -> Checked:
     """It shows a refusal with its cure, and any question that is about no column of `table`."""
     checked = Checked()
     try:
-        checked = _check(draft, for_training)
+        _check_label(draft, for_training)
+        if for_training:
+            _check_features(draft, checked)
+        else:
+            _check_scores(draft, checked)
     except OpenDoubtsError as error:
-        checked = Checked(list(error.doubts))
+        checked.questions = list(error.doubts)
     except NotNumbersError as error:
-        checked = Checked(ratings.offer_cure(draft, error))
+        checked.questions = ratings.offer_cure(draft, error)
     except InputError as error:
         text.error(str(error))
     ask_here(draft, [doubt for doubt in checked.questions if doubt.column not in table.frame.columns])

@@ -16,7 +16,6 @@ from rarity_core.results.classes import class_result
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.data.joined_file import JOIN_NOTES
 from rarity_core.ui.parts import text, widgets
-from rarity_core.ui.session.browser_tab import workspace
 
 _ONE = "One class against the rest"
 _ALL = "A score for each class"
@@ -26,18 +25,8 @@ _BOXES_ACROSS = 5
 Columns = dict[str, str | None]
 
 
-def _unfinished_key(draft: Draft) -> str:
-    return f"class columns-{draft.opened.key}-{draft.columns.label}"
-
-
-def _unfinished(draft: Draft) -> Columns | None:
-    """The classes' columns while some are lacking or taken twice. The project gets them only once they are whole."""
-    columns: Columns | None = workspace().views.get(_unfinished_key(draft))
-    return columns
-
-
 def is_about_all_classes(draft: Draft) -> bool:
-    return draft.columns.decides_classes or _unfinished(draft) is not None
+    return draft.columns.decides_classes or draft.unfinished_classes is not None
 
 
 def plain_columns(draft: Draft) -> list[str]:
@@ -49,13 +38,12 @@ def plain_columns(draft: Draft) -> list[str]:
 
 
 def _use_columns(draft: Draft, columns: Columns) -> None:
-    views = workspace().views
     pairs = tuple((name, column) for name, column in columns.items() if column)
     if len(set(dict(pairs).values())) < len(columns):
-        views[_unfinished_key(draft)] = columns
+        draft.unfinished_classes = columns
         return
     draft.opened.project = with_class_scores(draft.opened.project, draft.kept_rows(), pairs)
-    views.pop(_unfinished_key(draft), None)
+    draft.unfinished_classes = None
 
 
 def _use_stages(draft: Draft, stages: tuple[str, ...]) -> None:
@@ -64,7 +52,7 @@ def _use_stages(draft: Draft, stages: tuple[str, ...]) -> None:
 
 
 def _set_kind(draft: Draft, kind: str) -> None:
-    workspace().views.pop(_unfinished_key(draft), None)
+    draft.unfinished_classes = None
     draft.opened.project = with_one_threshold(draft.opened.project)
     if kind == _ALL:
         _use_columns(draft, proposed_class_scores(draft.opened.project, draft.kept_rows()))
@@ -90,7 +78,7 @@ def choose_kind(draft: Draft) -> None:
 
 
 def columns_of_classes(draft: Draft) -> Columns:
-    return _unfinished(draft) or dict(draft.columns.class_scores)
+    return draft.unfinished_classes or dict(draft.columns.class_scores)
 
 
 def set_class_of(draft: Draft, column: str, name: str | None) -> None:
@@ -102,7 +90,7 @@ def set_class_of(draft: Draft, column: str, name: str | None) -> None:
 
 
 def require_class_columns(draft: Draft) -> None:
-    columns = _unfinished(draft)
+    columns = draft.unfinished_classes
     if columns is None:
         return
     if lacking := [quoted(name) for name, column in columns.items() if column is None]:

@@ -56,6 +56,8 @@ class Draft:
         self.opened = opened
         self.taken: tuple[Doubt, ...] = ()  # the doubts whose clearly right answer was taken without asking
         self.given: tuple[Given, ...] = ()
+        # Each class's column, while some are lacking or taken twice. The project gets them only once they are whole.
+        self.unfinished_classes: dict[str, str | None] | None = None
         self._proposer = Proposer(opened.project.columns)
         self._copied = opened.project  # the base's project, when it was last looked at
         self.fill_in()
@@ -186,6 +188,7 @@ class Draft:
         self._proposer.propose(self.opened, self.columns)
 
     def set_label(self, label: str) -> None:
+        self.unfinished_classes = None
         if self.columns.decides_classes:  # the classes were those of the earlier label
             self.opened.project = with_one_threshold(self.opened.project)
         self._proposer.use_label(self.opened, label)

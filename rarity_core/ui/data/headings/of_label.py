@@ -42,7 +42,7 @@ def _class_choices(draft: Draft) -> tuple[Choice, ...]:
 
 
 def label_heading(draft: Draft, has_positive: bool = True) -> Heading:
-    positive = positive_text(draft.columns.positive)
+    positive = positive_text(draft.columns.positive or None)
     role = f"Label: {positive} is positive" if has_positive and positive else "Label"
     if draft.source.classes:
         return Heading(role, "label")
