@@ -36,6 +36,7 @@ def test_what_is_typed_without_enter_is_in_the_file(open_page, address):
 
     go_to(page, "Report")
     choose(page, "Format", "PNG")
+    page.get_by_text("Size, curves and panels").click()
     for inches in (3, 5):
         page.get_by_label("Width, mm").fill(f"{25.4 * inches:g}")
         assert abs(Image.open(io.BytesIO(download(page, "Save figure"))).width - 600 * inches) <= 1

@@ -21,6 +21,7 @@ def click(page, words):
 def test_a_figure_and_a_word_file_follow_the_choices_through_a_reload(open_page, address):
     page = open_page(f"{address}/?sample=heart_scored")
     go_to(page, "Report")
+    click(page, "Size, curves and panels")
     type_in_form(page, "Width, mm", "127")
     click(page, "Greyscale")
     choose(page, "Format", "TIFF")

@@ -100,7 +100,8 @@ def test_a_study_s_figures_are_those_of_the_command_line(open_page, rarity, stud
 
 @pytest.mark.thorough
 def test_the_report_has_a_study_s_intervals_only_at_its_threshold(browser, rarity, study, tmp_path):
-    assert rarity("report", *study, "--view", "diagnostic", "--out", tmp_path / "report.html")[0] == 0
+    study = (*study, "--view", "diagnostic", "--cost-fp", "2")
+    assert rarity("report", *study, "--out", tmp_path / "report.html")[0] == 0
     with browser.new_context(offline=True) as context:
         page = context.new_page()
         page.goto((tmp_path / "report.html").as_uri())
@@ -108,7 +109,8 @@ def test_the_report_has_a_study_s_intervals_only_at_its_threshold(browser, rarit
         expect(page.locator(".legend")).to_contain_text("corrected, ")
         assert_shows(page, json.loads(rarity("evaluate", *study, "--json")[1])["scores"][0])
         slider(page).press("ArrowLeft")
-        assert not any(" to " in page.locator(f"[data-interval={key}]").inner_text() for key in ("ppv", "dor", "cost"))
+        intervals = [page.locator(f"[data-interval={key}]").text_content() for key in ("ppv", "dor", "cost")]
+        assert not any(" to " in each for each in intervals)
         page.get_by_role("button", name="Alert queue").click()
         expect(page.locator(".best")).to_be_visible()
         assert not page.page_errors()
@@ -118,8 +120,10 @@ def test_a_queue_s_money_follows_the_drag_and_its_capacity_is_marked(open_page, 
     frame = rl.load_sample("payments")
     is_fraud = frame.is_fraud == 1
     page = open_page(f"{address}/?sample=payments")
-    expect(page.locator(".headline .label")).to_have_text(["Alerts", "Precision", "Recall", "Net saving"])
+    expect(page.locator(".headline .label")).to_have_text(["Alerts", "Precision", "Recall", "F1"])
+    expect(page.get_by_label("Cost of a false alarm")).to_have_value("")
     type_in(page, "Cost of a false alarm", "15")
+    expect(page.locator(".headline .label")).to_have_text(["Alerts", "Precision", "Recall", "Net saving"])
     type_in(page, "Capacity", "60")
     expect(page.locator(".capacity")).to_have_text("capacity: 60 every week")
 

@@ -81,6 +81,8 @@ def test_the_browser_s_metrics_are_python_s(open_page, address):
 def test_a_key_press_is_one_observed_score_and_keeps_the_focus(open_page, address):
     page, observed = open_page(address), np.unique(HEART.logistic_model)
     start = np.searchsorted(observed, threshold(page))
+    expect(page.locator("[data-metric]:visible")).to_have_count(8)
+    expect(page.locator("[data-metric=cost], [data-metric=net_saving]")).to_have_count(0)
     slider(page).focus()
     for key, step in (("ArrowRight", 1), ("ArrowRight", 2), ("ArrowLeft", 1), ("PageDown", -9)):
         page.keyboard.press(key)
@@ -112,7 +114,7 @@ def test_choices_survive_a_page_switch_and_a_link(open_page, address):
     expect(page.get_by_label("Rows to flag")).to_have_value("137")
     page.get_by_role("button", name="Pin point").click()
     page.get_by_label("Active score").select_option("random_forest")
-    page.get_by_role("button", name="Precision-recall").click()
+    page.get_by_role("button", name="PPV", exact=True).click()
     type_in(page, "Cut-off value", "60%")
     assert threshold(page) == 0.6
     type_in(page, "Cut-off value", "0,25")
@@ -123,7 +125,7 @@ def test_choices_survive_a_page_switch_and_a_link(open_page, address):
     go_to(page, "Threshold")
     for shown in (page, open_page(link)):
         assert (threshold(shown), cells(shown)) == (0.25, heart_counts(0.25, "random_forest"))
-        expect(shown.get_by_role("button", name="Precision-recall")).to_have_attribute("aria-pressed", "true")
+        expect(shown.get_by_role("button", name="PPV", exact=True)).to_have_attribute("aria-pressed", "true")
         expect(shown.get_by_role("table", name="Pinned points")).to_contain_text("logistic_model ≥")
 
 
@@ -141,6 +143,7 @@ def test_the_aucs_interval_can_be_delongs(open_page, address):
     shown.click()
     page.get_by_label("Interval for the AUC").select_option("delong")
     expect(shown).to_have_text(bounds("delong"))
+    page.get_by_text("Every other metric").click()
     page.get_by_label("Interval for proportions").select_option("exact")
     settle(page)
     page.reload()

@@ -14,7 +14,9 @@ from benchmarks.coverage.segments import NOISE, study
 from rarity_core.cli import app
 from rarity_core.inference.thresholds.segment_folds import FOLDS, _test_masses
 from rarity_core.messages import InputError
-from rarity_core.report.contents import report_on
+from rarity_core.project.data_file import DataFile
+from rarity_core.project.storage.inputs import open_input
+from rarity_core.report.contents import report_of, report_on
 from rarity_core.report.figure_kinds import available_kinds
 from rarity_core.report.row_files import FILES
 
@@ -189,3 +191,17 @@ def test_what_cannot_be_done_is_refused(keywords, words):
 def test_a_gain_is_claimed_for_real_segments_and_not_for_noise():
     assert sum(study(NOISE, SIMULATED_BUDGET, seed)[0] for seed in range(10)) == 0
     assert sum(study(np.geomspace(0.02, 0.6, 5), SIMULATED_BUDGET, seed)[0] for seed in range(4)) >= 3
+
+
+def test_the_command_for_a_second_file_has_only_the_user_s_choices(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    payments().to_csv("first.csv", index=False)
+    payments(300).to_csv("later.csv", index=False)
+    rl.evaluate("first.csv", **ROLES, threshold=TYPED, save="first.rarity")
+    opened = open_input(tmp_path / "first.rarity", None, will_be_saved=False)
+    opened.set_second_file("later.csv", DataFile((tmp_path / "later.csv").read_bytes()))
+    report = report_of(opened)
+    words = shlex.split(report.commands[1])
+    assert "--min-segment" not in words
+    again = CliRunner().invoke(app, ["evaluate", *words[2 : words.index("--out")], "--json"])
+    assert json.loads(again.stdout)["scores"][0]["counts"] == report.evaluation.test.scores[0].counts

@@ -116,8 +116,9 @@ def test_head_to_head_on_the_rows_that_both_scores_have(match):
     assert duel.differing_rows()[0].tolist() == shared.index[by_a != by_b].tolist()
 
 
-def test_the_view_changes_no_number():
-    one, other = (evaluated(payments(), amount="amount", view=view) for view in ("diagnostic", "queue"))
+def test_the_view_changes_no_number_of_a_chosen_rule():
+    views = ("diagnostic", "queue")
+    one, other = (evaluated(payments(), amount="amount", optimize="f1", view=view) for view in views)
     assert one.to_dict() == other.to_dict()
 
 
