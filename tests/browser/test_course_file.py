@@ -22,7 +22,9 @@ def open_file(browser, tmp_path):
     pages = []
     faults = []
 
-    def open_at(address, screen=PROJECTOR):
+    def open_at(address, screen=PROJECTOR, content=None):
+        if content:
+            file.write_text(content, "utf-8")
         page = browser.new_page(**screen)
         pages.append(page)
         page.on("pageerror", lambda error: faults.append(error))
@@ -95,6 +97,7 @@ def test_homework_from_the_table_to_the_summary_and_the_answer_key(open_file):
     answer(page, "51/60").to_contain_text("Correct.")
     expect(page.locator(".reading b")).to_have_text(["85%", "?", "?"])
     press(page, "button", "Now calculate the specificity")
+    expect(page.get_by_label("Your answer")).to_be_focused()
     answer(page, "0.5").to_contain_text("115 / (115 + 25) = 0.821")
     page.locator("[rel=next]").click()
     expect(page.get_by_role("button", name="Try this on my data")).to_be_visible()
@@ -116,6 +119,30 @@ def test_homework_from_the_table_to_the_summary_and_the_answer_key(open_file):
     page.get_by_label("Show").select_option("keys")
     expect(page.locator(".printed h2")).to_have_text(["Answer key for sheet 1", "Answer key for sheet 2"])
     expect(page.locator(".blank").nth(1)).to_have_text("0.900")
+
+
+@pytest.mark.thorough
+def test_the_students_copy_from_the_page_takes_answers_on_one_sheet_and_gives_none(open_file):
+    copy = download(open_file(""), "Download without keys").decode()
+    assert "SOLUTIONS" in offline_page()
+    assert "SOLUTIONS" not in copy
+    assert 'id="solutions"' not in copy
+
+    page = open_file("lesson=accuracy&step=exercises&sheet=17", content=copy)
+    page.evaluate("location.hash = 'lesson=table&step=exercises'")
+    expect(page.get_by_text("Exercise 2.1")).to_be_visible()
+    expect(page.get_by_label("Sheet")).to_have_value("17")
+    page.get_by_label("Your answer").first.fill("0.123")
+    page.keyboard.press("Enter")
+    expect(page.locator(".feedback")).to_have_text("Saved: 0.123Hand it in with “My summary”.")
+    page.evaluate("location.hash = 'page=sheets&of=table&print=keys'")
+    expect(page.locator(".blank")).to_have_text([""] * 3)
+    page.evaluate("location.hash = 'page=summary'")
+    summary = download(page, "Save as a file").decode()
+    assert "<td>2.1</td><td>17</td><td>0.123</td>" in summary
+
+    phone = open_file("", PHONE | {"is_mobile": True}, content=summary)
+    assert phone.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
 @pytest.mark.thorough

@@ -1,9 +1,11 @@
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from rarity_core.lessons.course import course, solutions
+from rarity_core.lessons.prose import values_of
 from rarity_core.live import bundle
 
 
@@ -22,3 +24,23 @@ def player(browser):
 
     yield call
     page.close()
+
+
+@pytest.fixture
+def screens(player):
+    """A step after its prediction, at every combination of the given settings. `...` stands for all of a control's."""
+
+    def at(lesson, step, score=None, **settings):
+        settings = {key: values_of(lesson, key) if values is ... else values for key, values in settings.items()}
+        start = {"lesson": lesson, "step": step, "guess": 1, "own": bool(score)}
+        addresses = [start | dict(zip(settings, chosen, strict=True)) for chosen in product(*settings.values())]
+        found = player("screens", addresses, score)
+        return [address | screen | screen["values"] for address, screen in zip(addresses, found, strict=True)]
+
+    return at
+
+
+@pytest.fixture
+def pictures(player):
+    """Those of one of the `screens`, with the named settings."""
+    return lambda screen, *keys: player("pictures", {key: screen[key] for key in ("lesson", "step", "guess", *keys)})

@@ -14,22 +14,8 @@ from rarity_core.lessons.course import course
 from rarity_core.lessons.fitted import experiments
 from rarity_core.lessons.glossary import glossary
 from rarity_core.lessons.own import own_score
-from rarity_core.lessons.prose import lessons, values_of
+from rarity_core.lessons.prose import lessons
 from tests.helpers import analysis_of, rare_scores
-
-
-@pytest.fixture
-def screens(player):
-    """A step after its prediction, at every combination of the given settings. `...` stands for all of a control's."""
-
-    def at(lesson, step, score=None, **settings):
-        settings = {key: values_of(lesson, key) if values is ... else values for key, values in settings.items()}
-        start = {"lesson": lesson, "step": step, "guess": 1, "own": bool(score)}
-        addresses = [start | dict(zip(settings, chosen, strict=True)) for chosen in product(*settings.values())]
-        found = player("screens", addresses, score)
-        return [address | screen | screen["values"] for address, screen in zip(addresses, found, strict=True)]
-
-    return at
 
 
 def own(labels, scores, lower=False):
@@ -80,10 +66,19 @@ def test_the_ready_class_takes_50_minutes_and_skips_the_other_lessons(player):
     assert player("next", end | {"class": "1"})["lesson"] == "prevalence"
 
 
+def test_the_sheet_of_a_link_goes_along_to_the_next_lesson(player):
+    assert player("next", {"lesson": "curve", "step": "exercises", "sheet": "17"})["sheet"] == "17"
+    assert "sheet" not in player("next", {"lesson": "curve", "step": "exercises", "sheet": "x"})
+
+
 def test_accuracy_falls_when_the_ill_person_is_found(screens):
     [lazy] = screens("accuracy", 1)
     assert (lazy["accuracy"], lazy["flagged"], lazy["answer"]) == (0.99, 0, "More than 90%")
+    [just_found] = screens("accuracy", 3, threshold=[93])
     for screen in screens("accuracy", 3, threshold=range(1, 101)):
+        if screen["says"] == "too_many":
+            assert "lower than at a threshold of 93" in screen["words"]
+            assert all(screen[key] < just_found[key] for key in ("accuracy", "balanced_accuracy", "gmor"))
         assert (screen["says"] == "missed") == (screen["threshold"] > 93)
         assert screen["accuracy"] < 0.99
         if screen["says"] == "found":
@@ -167,6 +162,23 @@ def test_a_rare_case_is_missed_more_until_there_are_more_rows(screens):
     assert noisy["small_wrong"] > 5 * noisy["large_wrong"]
 
 
+def test_more_rows_are_called_better_only_where_they_find_more(screens):
+    found = screens("rarity", 3, rows=[100, 200, 400])
+    assert column(found[1:], "found_before") == column(found[:-1], "found")
+    assert column(found[1:], "says") == ["better", "not_better"]
+    assert found[0]["found"] < found[1]["found"] > found[2]["found"]
+
+
+def test_every_new_row_lies_in_the_frame_and_under_no_real_row(screens, pictures):
+    for screen in screens("smote", 4, variant=["svm_smote", "smoten"], seed=...):
+        marks = {mark["name"]: mark["points"] for mark in pictures(screen, "variant", "seed")[0]["marks"]}
+        added = np.array(marks["New row"])
+        assert 0 < added.min() < added.max() < 1
+        if screen["variant"] == "smoten":
+            assert NearestNeighbors().fit(marks["Rare class"]).kneighbors(added, 1)[0].min() > 0.005
+            assert len(np.unique(added, axis=0)) == screen["added"]
+
+
 def test_smote_s_neighbours_and_strays(player, screens):
     marks = {
         mark.get("name"): mark["points"] for mark in player("pictures", {"lesson": "smote", "step": 1})[0]["marks"]
@@ -184,6 +196,9 @@ def test_resampling_matches_a_lower_threshold_lifts_a_weak_learner_and_inflates_
     for screen in screens("remedy", 1, method=...):
         assert screen["answer"] == "About as many"
         assert screen["treated_tp"] > 5 * screen["usual_tp"]
+        [moved] = screens("remedy", 1, method=[screen["method"]], threshold=[screen["moved_threshold"]])
+        assert f"it finds {moved['tp']}, with {moved['fp']} false alarms" in screen["words"]
+        assert moved["fp"] == pytest.approx(screen["treated_fp"], rel=0.1)
     assert screens("remedy", 2)[0]["says"] == "higher"
     assert all(
         abs(screen["change"]) < 0.02 for screen in screens("remedy", 2, learner=["logistic"], method=..., seed=...)
