@@ -121,10 +121,11 @@ def show_risks(opened: OpenProject, result: Evaluation) -> None:
         "Calibration": lambda: risks.calibration_section(with_any_test(opened, result), known),
         "Net benefit": lambda: risks.benefit_section(result, known),
     }
-    view = widgets.segments("risks", list(sections))
+    is_risk_in_view = known[0] is result.analysis.rankings[0]
+    view = widgets.segments("risks", list(sections), "Calibration" if is_risk_in_view else "Net benefit")
     if can_be_live(opened) and view == "Net benefit":
         show_net_benefit(opened, result)
-    elif can_be_live(opened) and known[0] is result.analysis.rankings[0]:
+    elif can_be_live(opened) and is_risk_in_view:
         show_calibration(opened, result)
     elif can_be_live(opened):
         _offer_known_risk(opened, known[0])

@@ -7,7 +7,7 @@ import { casesText, decoded, ruleText } from "../shared/format.js";
 import { jobWords } from "../shared/job.js";
 import { Series } from "../shared/series.js";
 
-const RARE = 0.05; // under this prevalence, all that matters would lie at the left edge of an even axis
+const RARE = 0.1; // under this prevalence, all that matters would lie at the left edge of an even axis
 const rivals = new WeakMap();
 
 function rivalOf({ chart }) {

@@ -124,7 +124,7 @@ function benefitByThreshold(store) {
     isAcross: true,
     moving(frame) {
       const [x] = frame.pixels(points[store.index]);
-      return [chartLine(x, frame.top, x, frame.bottom, "cut")];
+      return [chartLine(x, frame.top, x, frame.bottom, "upright")];
     },
   };
 }

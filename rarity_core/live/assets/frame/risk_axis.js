@@ -16,7 +16,7 @@ export const stopOf = (store) => store.data.chart.stops.thresholds.indexOf(store
 
 export function thresholdLine(frame, risk) {
   const [x] = frame.pixels([risk, 0]);
-  return x >= frame.left && x <= frame.right + 0.5 ? [chartLine(x, frame.top, x, frame.bottom, "cut")] : [];
+  return x >= frame.left && x <= frame.right + 0.5 ? [chartLine(x, frame.top, x, frame.bottom, "upright")] : [];
 }
 
 /** The part of a scene that makes a drag stop at the round risks up to `top`. */
