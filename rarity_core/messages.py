@@ -53,12 +53,16 @@ class Conclusion:
         return f"{self.headline} {self.detail}".strip()
 
 
-def quoted(value: object, longest: int = 60) -> str:
+def abridged(text: str, longest: int) -> str:
     """A long text loses its middle, since names that begin alike often differ at the end."""
-    text = " ".join(str(value).split())
-    if len(text) > longest:
-        end = longest // 3
-        text = f"{text[: longest - end - 1]}…{text[-end:]}"
+    if len(text) <= longest:
+        return text
+    end = longest // 3
+    return f"{text[: longest - end - 1]}…{text[-end:]}"
+
+
+def quoted(value: object, longest: int = 60) -> str:
+    text = abridged(" ".join(str(value).split()), longest)
     return f'"{text}"'
 
 

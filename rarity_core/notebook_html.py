@@ -4,7 +4,8 @@ Every text is escaped here. No colour is set, so the notebook's own theme holds,
 """
 
 from collections.abc import Iterable, Sequence
-from html import escape
+
+from rarity_core.reading_order import escape
 
 _NO_FORMULAS = "tex2jax_ignore mathjax_ignore"  # or else a notebook typesets whatever stands between two dollar signs
 

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 
-from rarity_core.messages import InputError
+from rarity_core.messages import InputError, WayOut, quoted
 
 MAX_BYTES = 1_000_000_000  # of a file, and of what an archive expands to
 MAX_WORKBOOK_BYTES = 2_000_000_000  # expanded; a number takes about 50 bytes of XML
 MAX_LINE = 1_000_000  # characters
+MAX_NAME = 300  # characters, of a score, a label column or a class
 MAX_ROWS = 25_000_000
 MAX_COLUMNS = 25_000
 MAX_CELLS = 100_000_000
@@ -54,6 +55,14 @@ def check_bytes(size: int, workbook: bool = False) -> None:
             "Keep only the rows and columns that you need."
         )
     check_memory(size if workbook else size * _MEMORY_FOR_A_BYTE)
+
+
+def check_name(name: str, *ways_out: WayOut) -> None:
+    if len(name) > MAX_NAME:
+        raise InputError(
+            f"The name {quoted(name)} has {len(name):,} characters, and the limit is {MAX_NAME}. Use a shorter one.",
+            *ways_out,
+        )
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -9,6 +9,7 @@ from rarity_core.data.design.runs import runs_of
 from rarity_core.data.design.units import Audited
 from rarity_core.data.follow_up.outcomes import FollowUp, follow_up_of
 from rarity_core.data.labels import Labels, labels_of, score_values, with_reading_notes
+from rarity_core.data.limits import check_name
 from rarity_core.data.readers.study import as_read
 from rarity_core.data.row_extras import RowExtras, row_extras
 from rarity_core.data.scale import Computed
@@ -92,6 +93,8 @@ def check_roles(table: Table, roles: Roles) -> None:
                 f'{quoted(name)} holds limits such as ">1000", which cannot be added up. Give its numbers.'
             )
     titles = [table.title(name) for name in roles.scores]
+    for title in (*titles, table.title(roles.label)):
+        check_name(title, "names")
     if same := [title for title in titles if titles.count(title) > 1]:
         raise InputError(f"Two scores are called {quoted(same[0])}. Give each its own display name.")
 
@@ -104,6 +107,9 @@ def scored_table(table: Table, roles: Roles) -> ScoredTable:
     )
     check_roles(table, roles)
     labels = labels_of(table, roles.label, roles.positive)
+    names_every_class = roles.decides_classes or len(labels.classes.names) == 2
+    for name in labels.classes.names if names_every_class else labels.positives:
+        check_name(name)
     follow_up = follow_up_of(table, roles, labels)
     table, roles = with_audit_weights(table, roles, labels)
     counts = counts_of(table, roles.count)

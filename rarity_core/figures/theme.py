@@ -6,7 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 
 from rarity_core.evaluation.sweep import Floats
+from rarity_core.messages import abridged
 from rarity_core.palette import GUIDE
+from rarity_core.reading_order import in_reading_order
 
 ROC_AXES = ("False-positive rate (1 − specificity)", "Sensitivity")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "cross", "x")
@@ -15,12 +17,14 @@ GUIDE_RANK = 2000  # guide lines come last in a legend
 UNDER_AXIS = "under the axis "  # with the number of its line, the name of an annotation in a table of numbers at risk
 _LEGEND_LINE = 20  # pixels
 _PHONE_HEIGHT = 340
+_LONGEST_TEXT = 400  # characters; laying out a longer one takes seconds, and leaves no room for the chart
 _GRID = "rgba(128, 138, 150, 0.18)"
 
 
 def literal(text: object) -> str:
     """Users' text, safe from Plotly's reading of it as HTML or TeX."""
-    return html.escape(str(text), quote=False).replace("$", "&#36;")
+    shown = in_reading_order(abridged(str(text), _LONGEST_TEXT))
+    return html.escape(shown, quote=False).replace("$", "&#36;")
 
 
 def new_figure(x: str, y: str, height: int = 440) -> go.Figure:

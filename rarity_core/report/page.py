@@ -14,6 +14,7 @@ from rarity_core.live import bundle
 from rarity_core.live.of_result import report_panel
 from rarity_core.live.studies import study_view
 from rarity_core.project.figure_style import FigureStyle
+from rarity_core.reading_order import in_reading_order
 from rarity_core.report import tables
 from rarity_core.report.contents import Report
 from rarity_core.report.pictures import AnyPicture
@@ -30,8 +31,17 @@ if TYPE_CHECKING:
     from rarity_core.comparison.fitted_methods import FittedMethods
     from rarity_core.comparison.screening.result import SearchResult
 
+
+def _shown(value: object) -> object:
+    """What the template has already marked as HTML, such as data and commands, is left as it is."""
+    return in_reading_order(value) if isinstance(value, str) and not hasattr(value, "__html__") else value
+
+
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    finalize=_shown,
 )
 _SCORES_ACROSS = 3
 _MOST_COLUMNS = 7

@@ -19,6 +19,7 @@ from PIL import Image
 
 from rarity_core.figures.canvas import MM_AN_INCH, printable
 from rarity_core.messages import counted, joined
+from rarity_core.reading_order import in_reading_order
 from rarity_core.report.contents import Report
 from rarity_core.report.manuscript.checklist import checklist_table, guideline_for
 from rarity_core.report.manuscript.text import manuscript_methods, manuscript_sections, manuscript_summary
@@ -115,8 +116,8 @@ class _Manuscript:
     def paragraph(self, text: str, style: str = "Normal", lead: str = "") -> Paragraph:
         paragraph = self.document.add_paragraph(style=style)
         if lead:
-            paragraph.add_run(f"{printable(lead)} ").bold = True
-        paragraph.add_run(printable(text))
+            paragraph.add_run(f"{in_reading_order(printable(lead))} ").bold = True
+        paragraph.add_run(printable(text if style == "Command" else in_reading_order(text)))
         return paragraph
 
     def part(self, heading: str, texts: Iterable[str], style: str = "Normal") -> None:

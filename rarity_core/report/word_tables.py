@@ -11,6 +11,7 @@ from docx.shared import Mm, Pt
 from docx.table import _Row
 
 from rarity_core.figures.canvas import printable
+from rarity_core.reading_order import in_reading_order
 
 TEXT_WIDTH = 170  # millimetres
 CELL_STYLE = "Table Text"
@@ -104,7 +105,7 @@ def _add(document: Document, rows: Rows, widths: list[float], type_size: float, 
         for place, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             paragraph = cell.paragraphs[0]
             paragraph._p.style = style_id  # by its name, the style would be looked up again for each cell
-            paragraph.add_run(text).font.size = Pt(type_size)
+            paragraph.add_run(in_reading_order(text)).font.size = Pt(type_size)
             if place and holds_figures:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             if number == 0 or (len(rows) <= _SHORT_TABLE and number < len(rows) - 1):

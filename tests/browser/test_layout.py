@@ -7,8 +7,28 @@ import rarity_core as rl
 from scripts.browser import settle
 from scripts.layout import first_screen, layout_faults, resize
 from tests.browser import live_views
+from tests.report.test_names import NAME, evaluated
 
 WIDTHS = (1920, 920, 620, 390)  # 920 and 620 are the tightest with three columns and with two
+# For each sentence with the rule: whether its letters stand from left to right as the name, the sign, "-" and "0".
+IN_ORDER = """(name) => {
+    const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+    const found = [];
+    while (texts.nextNode()) {
+        const node = texts.currentNode;
+        const rule = node.data.match(new RegExp(`${name}.? ≥ -0`));
+        if (!rule || !node.parentElement.checkVisibility()) continue;
+        const end = rule.index + rule[0].length;
+        const lefts = [rule.index, end - 4, end - 2, end - 1].map((place) => {
+            const range = new Range();
+            range.setStart(node, place);
+            range.setEnd(node, place + 1);
+            return range.getBoundingClientRect().left;
+        });
+        found.push(lefts.every((left, place) => place === 0 || left > lefts[place - 1]));
+    }
+    return found;
+}"""
 FAULTY = """
 <body style="font: 16px sans-serif">
 <p>Plain words, <b>bold</b> ones and 12.5 <button>Press</button> <input> <button hidden>Unseen</button></p>
@@ -106,3 +126,15 @@ def test_a_notebooks_panel_says_when_python_does_not_answer(page):
     expect(notice).to_be_visible()
     page.evaluate("answer()")
     expect(notice).to_have_count(0)
+
+
+@pytest.mark.thorough
+def test_a_rule_reads_from_left_to_right_after_a_right_to_left_name(page, tmp_path):
+    rl.save_report(evaluated(NAME), tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    page.get_by_role("button", name="Pin point").click()
+    expect(page.locator(".pins")).to_contain_text(NAME)
+    assert set(page.evaluate(IN_ORDER, NAME)) == {True}
+    assert page.get_by_label("Cut-off value").input_value() == "-0.25"
+    page.set_content(f"<main>{NAME} ≥ -0.25</main>")
+    assert page.evaluate(IN_ORDER, NAME) == [False]

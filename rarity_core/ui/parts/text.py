@@ -6,7 +6,6 @@ only through these functions, into the options of a select box, or into a data f
 
 import re
 from collections.abc import Iterable
-from html import escape
 from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
@@ -15,6 +14,7 @@ import streamlit as st
 from rarity_core.data.labels import Labels
 from rarity_core.messages import Note
 from rarity_core.project.description import Source
+from rarity_core.reading_order import escape, in_reading_order
 
 if TYPE_CHECKING:
     from rarity_core.reference.entries import Entry  # loads scikit-learn
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def label(words: str) -> str:
     """For the rare button that must name a sheet or a class. Every sign is escaped, and a colon starts no code."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", words).replace(":", ":\u2060")
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", in_reading_order(words)).replace(":", ":\u2060")
 
 
 def question(seen: str) -> None:

@@ -41,6 +41,14 @@ def _offer_the_cure(opened: OpenProject, comparison: FittedMethods) -> None:
         )
 
 
+def _first_curves(comparison: FittedMethods, cured: list[str]) -> list[str]:
+    """Every recalibrated model, and then as many of the others as have room, those that were recalibrated first."""
+    before = [key.removesuffix(f"+{RECALIBRATE}") for key in cured]
+    others = [result.key for result in comparison.rivals if result.is_probability]
+    room = max(figures.MOST_CURVES - 1, len(cured) + 1)
+    return list(dict.fromkeys((*cured, *before, *others)))[:room]
+
+
 def show_risks(opened: OpenProject, found: Finished[FittedMethods] | None) -> None:
     whole = with_results(found)
     if not whole:
@@ -59,8 +67,8 @@ def show_risks(opened: OpenProject, found: Finished[FittedMethods] | None) -> No
         )
         text.results(risk_table(comparison))
         _offer_the_cure(opened, whole)
-        cured = [result.key for result in comparison.fitted if result.before_recalibration][:3]
-        pairs = [key for each in cured for key in (each.removesuffix(f"+{RECALIBRATE}"), each)]
-        curves = pick_curves(comparison, "risk curves", pairs)
+        cured = [result.key for result in comparison.fitted if result.before_recalibration]
+        # A choice that was made before a recalibration would hide its result, so it is not kept.
+        curves = pick_curves(comparison, f"risk curves with {len(cured)} cured", _first_curves(comparison, cured))
     with left:
         widgets.chart(figures.calibration(comparison, curves), "calibration", "Observed against predicted risk")
