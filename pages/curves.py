@@ -1,13 +1,13 @@
-"""Which score is better?"""
+"""Which score is better? Each tab opens with its own answer."""
 
 from rarity_core.inference.markers.ranked import has_picks
-from rarity_core.results.leader import auc_answer
 from rarity_core.ui import shell
 from rarity_core.ui.curves import charts, markers
 from rarity_core.ui.curves.classes import show_class_curves
 from rarity_core.ui.curves.cutoffs import show_cutoffs
 from rarity_core.ui.curves.head_to_head import show_head_to_head
 from rarity_core.ui.curves.risks import show_risks
+from rarity_core.ui.other_data.frozen import show_frozen_state
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import require_answers
 from rarity_core.ui.parts.heading import show_scored_heading
@@ -19,13 +19,12 @@ shell.guard()
 opened = workspace().scored()
 require_answers(opened)
 show_scored_heading(opened)
+show_frozen_state(opened)
 choose_label_in_view(opened)
 if opened.analysis().classes:
     show_class_curves(opened)
     raise PageEnded
 result = opened.evaluation()
-answer = auc_answer(result)
-text.answer(answer.headline, answer.detail)
 text.notes((note for note in result.notes if note.code in ("auc_below_half", "data_differ")), most=2)
 views = {"Curves": lambda: charts.show_curves(opened, result)}
 if len(result.scores) > 1 and not has_picks(result.analysis):
@@ -39,12 +38,4 @@ if opened.project.columns.label_scores:  # a combined or screened score would be
     views.pop(markers.TITLE, None)
 widgets.tabs("curves tab", views)
 
-text.notes(note for note in result.notes if note.code in ("different_rows", "limits_unmet", "test_rows"))
-decision = opened.project.decision
-assumed = ""
-if decision.assumptions.prevalence:
-    assumed = f", as does the assumed prevalence of {100 * decision.assumptions.prevalence:g}%"
-text.caption(
-    f"Intervals are at {decision.intervals.percent}. The active score and its threshold ({result.scores[0].rule}) "
-    f"come from the Threshold page{assumed}."
-)
+text.notes(note for note in result.notes if note.code in ("limits_unmet", "test_rows"))

@@ -1,141 +1,182 @@
-"""The Curves page's views of the scores over all thresholds."""
+"""The Curves page's first tab: the scores over all thresholds."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
+from rarity_core.evaluation.curves import hull_rows
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.figures import curves as figures
+from rarity_core.figures.curves import FIGURES
 from rarity_core.figures.segments import segment_curves
+from rarity_core.live.charts.curves import auc_over_time_chart
+from rarity_core.messages import Conclusion
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
 from rarity_core.report.figure_kinds import OFF_THE_CURVE
 from rarity_core.report.prose.statistics import pair_test_text
+from rarity_core.report.sections import readers
 from rarity_core.report.sections.follow_up import incidence_section, over_time_section
 from rarity_core.report.sections.queue import has_money, money_section
-from rarity_core.report.sections.readers import auc_table, reader_section
 from rarity_core.report.sections.screen import ranked_section
+from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.segments import segment_table
 from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.leader import auc_answer
+from rarity_core.ui.curves.kinds import KINDS, Kind
 from rarity_core.ui.curves.margin import show_margin
 from rarity_core.ui.curves.published import show_published
 from rarity_core.ui.parts import text, widgets
+from rarity_core.ui.parts.live_chart import at_threshold, can_be_live, show_live_chart
 from rarity_core.ui.parts.sections import show_section
 
 PUBLISHED = "Add published results"
+MORE = "Tests and partial AUC"
+# These views have an answer of their own. That of the others is which score has the highest AUC.
+_SECTIONS: dict[str, Callable[[Evaluation], Section]] = {
+    "AUC over time": over_time_section,
+    "Risk over time": incidence_section,
+    "Readers": readers.reader_section,
+    "Net saving": money_section,
+}
+_AT_THRESHOLD = ("Risk over time", "Net saving")
 
 
-def show_roc(opened: OpenProject, result: Evaluation) -> None:
-    with widgets.chart_beside(figures.FIGURES["roc"](result), "roc", "ROC curves, with a confidence band"):
-        has_readers = any(score.readers for score in result.scores)
-        if has_readers:
-            text.results(auc_table(result, with_intervals=False))
-        if result.ranking:
-            section = ranked_section(result)
-            text.results(section.tables[0])
-            text.caption(section.caption)
-        if not (has_readers or result.ranking) or result.request.max_fpr:
-            text.results(tables.curve_table(result, ("auc", "partial_auc", "partial_auc_standardised")))
-        if result.comparisons:
-            text.results(tables.pair_table(result))
-            text.caption(pair_test_text(result))
-            show_margin(opened, result)
-        st.number_input(
-            "Partial AUC, up to a false-positive rate of",
-            min_value=min(0.0001, result.request.max_fpr or 1.0),
-            max_value=1.0,
-            value=None,
-            step=0.05,
-            format="%g",
-            placeholder="such as 0.1",
-            width=300,
-            **widgets.editing(opened, "decision.max_fpr"),
-        )
+def _views_of(result: Evaluation) -> list[str]:
+    first = result.scores[0]
+    has_follow_up = result.analysis.data.follow_up is not None
+    has_readers = any(score.readers for score in result.scores)
+    offered = {
+        "ROC": True,
+        "AUC over time": has_follow_up,
+        "Risk over time": has_follow_up,
+        "Readers": has_readers,
+        "Segments": bool(first.segments),
+        "Precision-recall": True,
+        "By threshold": not first.point.is_by_segment,
+        "Net saving": has_money(result),
+        "Cost": True,
+        "Gain": True,
+        "Lift": True,
+        "Hull": not has_readers,
+        PUBLISHED: True,
+    }
+    return [view for view, is_offered in offered.items() if is_offered]
 
 
-def plotted_metrics(opened: OpenProject) -> tuple[str, ...]:
-    return tuple(key for key in opened.project.checks.plotted_metrics if key in METRICS)
+def _first_view(result: Evaluation) -> str:
+    if result.request.job != "queue":
+        return "ROC"
+    return "Net saving" if result.request.has_costs else "Precision-recall"
 
 
-def show_by_threshold(opened: OpenProject, result: Evaluation) -> None:
+def _show_still(result: Evaluation, kind: Kind, meaning: str) -> None:
+    with widgets.chart_beside(FIGURES[kind.figure](result), kind.figure, f"The curves: {kind.figure}"):
+        if kind.table:
+            text.results(kind.table(result))
+        text.plain(meaning)
+        if result.scores[0].point.is_by_segment and kind.figure != "cost":
+            text.caption(OFF_THE_CURVE)
+
+
+def _show_live(opened: OpenProject, result: Evaluation, kind: Kind, meaning: str) -> None:
+    chart = kind.chart(opened)
+    name = result.scores[0].name
+    if chart.get("only_active"):
+        meaning = f"{meaning} Only {name} is drawn, since the scores have different rows."
+    if any(line.get("kind") == "band" for line in chart.get("lines", ())):
+        meaning = f"The shaded band is the {result.request.intervals.percent} interval of {name}."
+    table = kind.table(result).to_dict("split", index=False) if kind.table else None
+    best_rows = hull_rows(opened.ranking().sweep).tolist() if kind.figure in ("cost", "hull") else []
+    show_live_chart(opened, "curves", chart | {"table": table, "meaning": meaning}, also_rows=best_rows)
+    if chart.get("only_active"):
+        widgets.folded("Every score, on the rows that they share", lambda: _show_shared(result, kind))
+
+
+def _show_shared(result: Evaluation, kind: Kind) -> None:
+    with at_threshold("shared rows"):
+        widgets.chart(FIGURES[kind.figure](result), kind.figure, "Every score, on the rows that they share")
+
+
+def _choose_metrics(opened: OpenProject) -> None:
     st.multiselect(
         "Metrics",
         list(METRICS),
-        format_func=lambda key: METRICS[key].name,
+        format_func=opened.evaluation().request.figures.name,
         select_all=False,
+        label_visibility="collapsed",
         **widgets.editing_several(opened, "checks.plotted_metrics", list(METRICS)),
     )
-    figure = figures.by_threshold(result, plotted_metrics(opened)).update_layout(height=380)
-    widgets.chart(figure, "by-threshold", "Metrics by threshold")
 
 
-def show_precision(result: Evaluation) -> None:
-    with widgets.chart_beside(figures.FIGURES["precision_recall"](result), "precision", "Precision against recall"):
-        text.results(tables.curve_table(result, ("average_precision", "break_even")))
-        text.plain(
-            "Unlike the ROC curve, this one moves with the prevalence, which is also the precision of chance. "
-            "So compare it only between scores on the same cases."
-        )
-
-
-def show_hull(result: Evaluation) -> None:
-    with widgets.chart_beside(figures.FIGURES["hull"](result), "hull", "The convex hull of the ROC curves"):
-        text.plain(
-            "Whatever the costs and the prevalence, the best threshold is a corner of the hull. "
-            "A score that never touches the hull is never the best choice in these data."
-        )
-
-
-def show_cost(result: Evaluation) -> None:
-    with widgets.chart_beside(figures.cost(result), "cost", "Expected cost for every balance of costs and prevalence"):
-        text.plain(
-            "Each place along the axis is one mix of costs and prevalence; to the right, misses matter more. The "
-            "lowest curve there is the cheapest score. Where your dashed line runs above the dotted peak, flagging "
-            "nothing or everything would cost less."
-        )
-        text.caption("Costs and prevalence are set on the Threshold page. After Drummond and Holte (2006).")
-
-
-def show_segments(result: Evaluation) -> None:
+def _show_segments(result: Evaluation) -> None:
     with widgets.chart_beside(segment_curves(result), "segments", "The ROC curve of each segment, with its threshold"):
         text.results(segment_table(result, result.scores[0]).iloc[:, :3])
         text.caption("Each symbol is a segment at its threshold. The Validate page tests them against one threshold.")
 
 
-def show_gain(result: Evaluation) -> None:
-    for column, name in zip(st.columns(2), ("gain", "lift"), strict=True):
-        with column:
-            widgets.chart(figures.FIGURES[name](result), name, f"The {name} curve")
+def _show_study(opened: OpenProject, result: Evaluation, view: str, section: Section) -> None:
+    """A view that only some studies have. Its answer has been given."""
+    section = replace(section, answer=None)
+    if can_be_live(opened) and view == "AUC over time":
+        show_live_chart(opened, "curve_alone", auc_over_time_chart(result))
+        show_section(result, replace(section, figures=()))
+        return
+    if can_be_live(opened):
+        show_live_chart(opened, "threshold_only", {})
+    with at_threshold("study"):
+        show_section(result, section, beside=1)
+
+
+def _show_more(opened: OpenProject, result: Evaluation) -> None:
+    if any(score.readers for score in result.scores):
+        text.results(readers.auc_table(result, with_intervals=False), is_snug=True)
+    if result.ranking:
+        text.caption(ranked_section(result).caption)
+    if result.comparisons:
+        text.results(tables.pair_table(result), is_snug=True)
+        text.caption(pair_test_text(result))
+        show_margin(opened, result)
+    st.number_input(
+        "Partial AUC, up to a false-positive rate of",
+        min_value=min(0.0001, result.request.max_fpr or 1.0),
+        max_value=1.0,
+        value=None,
+        step=0.05,
+        format="%g",
+        placeholder="such as 0.1",
+        width=300,
+        **widgets.editing(opened, "decision.max_fpr"),
+    )
+    areas = ("auc", "partial_auc", "partial_auc_standardised", "average_precision", "break_even")
+    text.results(tables.curve_table(result, areas), is_snug=True)
 
 
 def show_curves(opened: OpenProject, result: Evaluation) -> None:
-    """The one that suits the user's job comes first."""
-    views = {
-        "ROC": lambda: show_roc(opened, result),
-        "AUC over time": lambda: show_section(result, over_time_section(result)),
-        "Risk over time": lambda: show_section(result, incidence_section(result)),
-        "Readers": lambda: show_section(result, reader_section(result), beside=1),
-        "Segments": lambda: show_segments(result),
-        "Precision-recall": lambda: show_precision(result),
-        "By threshold": lambda: show_by_threshold(opened, result),
-        "Net saving": lambda: show_section(result, money_section(result)),
-        "Cost": lambda: show_cost(result),
-        "Gain and lift": lambda: show_gain(result),
-        "Hull": lambda: show_hull(result),
-        PUBLISHED: lambda: show_published(opened),
-    }
-    if result.analysis.data.follow_up is None:
-        del views["AUC over time"], views["Risk over time"]
-    del views["Hull" if any(score.readers for score in result.scores) else "Readers"]
-    if not has_money(result):
-        del views["Net saving"]
-    is_by_segment = result.scores[0].point.is_by_segment
-    if is_by_segment:
-        del views["By threshold"]
-    if not result.scores[0].segments:
-        del views["Segments"]
-    first = "ROC"
-    if result.request.job == "queue":
-        first = "Net saving" if has_money(result) else "Precision-recall"
-    view = widgets.segments("curve", list(views), first)
-    views[view]()
-    if is_by_segment and view in ("ROC", "Precision-recall", "Net saving", "Gain and lift", "Hull"):
-        text.caption(OFF_THE_CURVE)
+    views = _views_of(result)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        heading = st.container(key="curves-answer")
+        keywords = widgets.remembered("curve", _first_view(result), views)
+        view = st.selectbox("Kind of curve", views, label_visibility="collapsed", width=210, **keywords)
+    section = _SECTIONS[view](result) if view in _SECTIONS else None
+    answer: Conclusion = section.answer if section and section.answer else auc_answer(result)
+    with heading, at_threshold("answer") if view in _AT_THRESHOLD else st.container():
+        text.answer(answer.headline, answer.detail)
+
+    if view in KINDS:
+        kind = KINDS[view]
+        meaning = section.caption if section else kind.meaning
+        if can_be_live(opened):
+            if view == "By threshold":
+                _choose_metrics(opened)
+            _show_live(opened, result, kind, meaning)
+        else:
+            _show_still(result, kind, meaning)
+    elif section:
+        _show_study(opened, result, view, section)
+    elif view == "Segments":
+        _show_segments(result)
+    else:
+        show_published(opened)
+    widgets.folded(MORE, lambda: _show_more(opened, result))
+    text.notes(note for note in result.notes if note.code == "different_rows")

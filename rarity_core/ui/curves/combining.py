@@ -7,13 +7,20 @@ from rarity_core.data.markers import narrowed
 from rarity_core.data.scores import OPTIONAL_ROLES
 from rarity_core.data.table import unused_name
 from rarity_core.data.terms import Combination, Term, is_categorical
+from rarity_core.figures.curves import FIGURES
+from rarity_core.live.charts.curves import plain_chart
 from rarity_core.messages import InputError
 from rarity_core.project.edits import with_combination, without_combination
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.screening import is_screened
 from rarity_core.report.sections.markers import model_section, nested_section
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.ui.curves.kinds import auc_table
 from rarity_core.ui.parts import text, widgets
+from rarity_core.ui.parts.live_chart import can_be_live, show_live_chart
 from rarity_core.ui.parts.sections import show_section
+
+_HOW_TO_TEST = "Does a marker add anything? Make one model without it, and one with it."
 
 
 def _usable_columns(opened: OpenProject) -> list[str]:
@@ -41,7 +48,7 @@ def _add(opened: OpenProject, key: str) -> None:
     logged = state.get(f"{key}-logs") or ()
     terms = tuple(Term(column, column in logged) for column in state[f"{key}-columns"])
     taken = [*opened.all_rows().frame.columns, *(each.name for each in opened.project.combined)]
-    name = state[f"{key}-name"].strip() or unused_name(f"Model {len(opened.project.combined) + 1}", taken)
+    name = state.get(f"{key}-name", "").strip() or unused_name(f"Model {len(opened.project.combined) + 1}", taken)
     trial = opened.copy()
     try:
         if not terms:
@@ -59,26 +66,23 @@ def _add(opened: OpenProject, key: str) -> None:
 def _builder(opened: OpenProject) -> None:
     key = f"combine-{opened.key}"
     table = opened.table()
+    columns = st.multiselect(
+        "Columns to combine", _usable_columns(opened), format_func=table.title, select_all=False, key=f"{key}-columns"
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        columns = st.multiselect(
-            "Columns to combine",
-            _usable_columns(opened),
-            format_func=table.title,
-            select_all=False,
-            key=f"{key}-columns",
-        )
-        numbers = [name for name in columns if not is_categorical(table, name)]
-        st.multiselect(
-            "Take the logarithm of",
-            numbers,
-            format_func=table.title,
-            select_all=False,
-            key=f"{key}-logs",
-            placeholder="None",
-            width=260,
-            help="For a skewed marker whose values are all above 0.",
-        )
-        st.text_input("Name", key=f"{key}-name", placeholder=f"Model {len(opened.project.combined) + 1}", width=160)
+        if columns:
+            st.multiselect(
+                "Take the logarithm of",
+                [name for name in columns if not is_categorical(table, name)],
+                format_func=table.title,
+                select_all=False,
+                key=f"{key}-logs",
+                placeholder="None",
+                width=230,
+                help="For a skewed marker whose values are all above 0.",
+            )
+            name = f"Model {len(opened.project.combined) + 1}"
+            st.text_input("Name", key=f"{key}-name", placeholder=name, width=140)
         st.button("Add as a score", type="primary", on_click=_add, args=(opened, key))
     if refusal := st.session_state.pop(f"{key}-refusal", ""):
         text.error(refusal)
@@ -88,19 +92,34 @@ def _remove(opened: OpenProject, name: str) -> None:
     opened.project = without_combination(opened.project, name)
 
 
+def _show_curves(opened: OpenProject, result: Evaluation) -> None:
+    """A new model's curve joins those of the other scores."""
+    if can_be_live(opened):
+        show_live_chart(opened, "curve_alone", plain_chart("roc"), figures=())
+    else:
+        widgets.chart(FIGURES["roc"](result), "roc", "ROC curves")
+
+
 def show_combining(opened: OpenProject) -> None:
-    _builder(opened)
     result = opened.evaluation()
-    if not result.models:
-        text.plain(
-            "Logistic regression turns several columns into one risk, which you can use like any other score. To see "
-            "whether a new marker adds anything, make one model without it and one with it."
-        )
     nested = [pair for pair in result.comparisons if pair.likelihood_ratio]
     names = [model.name for model in result.models]
     of_models = [pair for pair in nested if pair.a in names and pair.b in names]
-    for pair in of_models or nested:
-        show_section(result, nested_section(result, pair))
+    tests = [nested_section(result, pair) for pair in of_models or nested]
+    if tests and (answer := tests[-1].answer):
+        text.answer(answer.headline)
+    elif result.models:
+        text.answer(f"{names[-1]} has an AUC of {result.scores[names[-1]].auc_text()}.", _HOW_TO_TEST)
+    else:
+        text.answer("Combine several columns into one score.", _HOW_TO_TEST)
+    left, right = st.columns([6, 5], gap="medium")
+    with left:
+        _show_curves(opened, result)
+    with right:
+        _builder(opened)
+        text.results(auc_table(result))
+    for section in tests:
+        show_section(result, section)
     for place, model in enumerate(result.models):
         with st.container(border=True):
             show_section(result, model_section(result, model))

@@ -1,18 +1,36 @@
-"""Every cut-off as a table, in which choosing a row sets the threshold."""
+"""Every cut-off as a chart and a table, in which choosing a row sets the threshold."""
 
 import streamlit as st
 
 from rarity_core.inference.thresholds.operating_point import Cutoff
+from rarity_core.live.charts.curves import cutoffs_chart
 from rarity_core.project.open_project import OpenProject
+from rarity_core.report import tables
 from rarity_core.report.sections.markers import cutoff_section, level_section
-from rarity_core.ui.parts import downloads, text
+from rarity_core.results.evaluation import Evaluation
+from rarity_core.ui.parts import downloads, text, widgets
+from rarity_core.ui.parts.live_chart import at_threshold, can_be_live, show_live_chart
 from rarity_core.ui.parts.sections import offer_for_report, show_section
 
+INTERVALS = "With intervals, for a paper"
 _ROWS_IN_VIEW = 10
 _ROW_HEIGHT = 32
 
 
-def show_cutoffs(opened: OpenProject) -> None:
+def _answer(result: Evaluation) -> str:
+    score = result.scores[0]
+    if score.threshold is None:
+        return "Nothing is flagged now."
+    keys = ("ppv", "sensitivity") if result.request.job == "queue" else ("sensitivity", "specificity")
+    first, second = (
+        f"{tables.phrase_of(key, result)} {tables.estimate_text(key, score.metrics[key], result)}" for key in keys
+    )
+    prevalence = result.request.assumptions.prevalence
+    where = f"At {100 * prevalence:g}% prevalence" if prevalence and "ppv" in keys else "In these data"
+    return f"{where}, {score.rule} has {first} and {second}."
+
+
+def _show_intervals(opened: OpenProject) -> None:
     result = opened.evaluation_of_first(lists_cutoffs=True)
     ranking, score = result.ranked[0]
     section = cutoff_section(result)
@@ -26,15 +44,11 @@ def show_cutoffs(opened: OpenProject) -> None:
         for row, _ in st.session_state[key].selection.cells:
             opened.set_cutoff(Cutoff(thresholds[row]))
 
-    now = "Nothing is flagged now." if score.threshold is None else f"In use: {score.rule}."
-    if in_use in thresholds:
-        now = f"In use: {score.rule}, which is number {thresholds.index(in_use) + 1} of the {len(thresholds)} below."
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.plain(f"{now} Choose a row to use its cut-off on every page.")
         offer_for_report(opened, "with_cutoffs")
         downloads.offer_csv("This table", "cutoffs.csv", section.tables[0])
     height = _ROW_HEIGHT * (min(len(table), _ROWS_IN_VIEW) + 1) + 3
-    st.dataframe(
+    at_threshold("cutoffs").dataframe(
         table,
         hide_index=True,
         key=key,
@@ -44,7 +58,18 @@ def show_cutoffs(opened: OpenProject) -> None:
         row_height=_ROW_HEIGHT,
     )
     text.caption(section.caption)
-    if score.levels:
+
+
+def show_cutoffs(opened: OpenProject) -> None:
+    result = opened.evaluation_of_first()
+    with at_threshold("answer"):
+        text.answer(_answer(result), "Choose a row to use its cut-off.")
+    if can_be_live(opened):
+        show_live_chart(opened, "cutoffs", cutoffs_chart(result.request.figures), figures=())
+        widgets.folded(INTERVALS, lambda: _show_intervals(opened))
+    else:
+        _show_intervals(opened)
+    if result.scores[0].levels:
         levels = level_section(result)
         st.subheader(levels.title, anchor=False)
         with st.container(width=720):

@@ -21,8 +21,10 @@ from rarity_core.ui.session.browser_tab import workspace
 TITLE = "Markers"
 SCREEN = "Screen every marker"
 COMBINE = "Combine markers"
+BEFOREHAND = "Markers that were chosen beforehand"
 _FEWEST = 10  # columns of numbers, for a screen to be offered
 _PANEL_SIZE = 5
+_HEIGHT = 385  # pixels, of the chart and the table
 
 
 def _candidates(opened: OpenProject) -> list[str]:
@@ -64,9 +66,9 @@ def _offer_screen(opened: OpenProject) -> None:
     if opened.project.frozen_now:
         text.plain("These data test a frozen rule. To screen their markers, let the rule choose again first.")
         return
-    text.plain(
-        "Rank every column of numbers by its AUC, with the false-discovery rate. From then on, the figures of any "
-        "marker or model that you take from them allow for its having been picked among many."
+    text.answer(
+        "Rank every column of numbers by its AUC.",
+        "The best of many looks better than it is, so every later figure will allow for that.",
     )
     _skip_box(opened)
     st.button("Screen the markers", type="primary", on_click=widgets.attempt, args=(_turn, opened, True))
@@ -94,7 +96,7 @@ def _chosen_row(opened: OpenProject, frame: pd.DataFrame) -> str | None:
         hide_index=True,
         column_order=list(config),
         column_config=config,
-        height=345,
+        height=_HEIGHT,
         on_select="rerun",
         selection_mode=["single-row", "single-cell"],
         key=f"markers-{opened.key}-{clicks}",
@@ -110,6 +112,13 @@ def _make_panel(opened: OpenProject, key: str) -> None:
     _change(opened, with_panel(opened.project, opened.screen(), st.session_state[key], opened.file_table()))
 
 
+def _show_chosen_beforehand(opened: OpenProject) -> None:
+    _skip_box(opened)
+    st.button(
+        "My scores were all chosen beforehand: drop the screen", on_click=widgets.attempt, args=(_turn, opened, False)
+    )
+
+
 def _show_screen(opened: OpenProject) -> None:
     if not is_screened(opened.project):
         _offer_screen(opened)
@@ -117,11 +126,13 @@ def _show_screen(opened: OpenProject) -> None:
     screen = opened.screen()
     intervals = opened.project.decision.intervals
     answer = screen_answer(screen, intervals)
-    text.answer(answer.headline, "Click a row to open that marker on the Threshold page, or a heading to sort.")
+    text.answer(answer.headline, "Click a row to open that marker.")
     frame = screen.table(intervals)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        widgets.chart(volcano(screen, intervals).update_layout(height=345), "screen", "Each marker's AUC and p-value")
+        widgets.chart(
+            volcano(screen, intervals).update_layout(height=_HEIGHT), "screen", "Each marker's AUC and p-value"
+        )
     with right:
         name = _chosen_row(opened, frame)
     if name:
@@ -136,16 +147,10 @@ def _show_screen(opened: OpenProject) -> None:
         st.number_input("Markers in a panel", 1, most, min(_PANEL_SIZE, most), key=key, width=160)
         st.button("Combine the best", type="primary", on_click=widgets.attempt, args=(_make_panel, opened, key))
         downloads.offer_csv("Every marker", "markers.csv", frame)
-        _skip_box(opened)
     for sentence in pick_sentences(opened.evaluation()):
         text.plain(sentence)
     text.caption(" ".join((marker_caption(screen), *(note.text for note in screen.markers.notes))))
-    st.button(
-        "My scores were all chosen beforehand: drop the screen",
-        type="tertiary",
-        on_click=widgets.attempt,
-        args=(_turn, opened, False),
-    )
+    widgets.folded(BEFOREHAND, lambda: _show_chosen_beforehand(opened))
 
 
 def show_markers(opened: OpenProject) -> None:

@@ -9,10 +9,12 @@ import streamlit as st
 from rarity_core.evaluation.classifiers import Point, RocPoints, point_of
 from rarity_core.evaluation.metric import number_text
 from rarity_core.figures import parts as figures
+from rarity_core.live.charts.curves import published_chart
 from rarity_core.messages import InputError
 from rarity_core.project.description import PublishedResult
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui.parts import text, widgets
+from rarity_core.ui.parts.live_chart import can_be_live, show_live_chart
 
 MOST_PUBLISHED = 50
 _NUMBERS = ["TP", "FP", "FN", "TN", "FPR", "TPR"]
@@ -83,5 +85,8 @@ def show_published(opened: OpenProject) -> None:
             text.results(pd.DataFrame(rows, columns=["Name", "Standing", "FPR", "TPR"]), text_columns=2)
             text.caption("They were measured on other cases than your score, so take the comparison as a rough one.")
     with left:
+        if can_be_live(opened):
+            show_live_chart(opened, "curve_alone", published_chart(field), figures=("sensitivity", "fpr"))
+            return
         figure = figures.classifiers(field, curves) if rows else figures.roc_curves(curves)
         widgets.chart(figure, "typed", "The typed classifiers in ROC space")
