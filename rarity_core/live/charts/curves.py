@@ -17,7 +17,7 @@ from rarity_core.palette import OUTCOMES, series_colour
 from rarity_core.results.evaluation import Evaluation
 
 Chart = dict[str, Any]
-_METRIC_COLOURS = (OUTCOMES["tp"], OUTCOMES["tn"], OUTCOMES["fp"], OUTCOMES["fn"])
+_METRIC_COLOURS = {"sensitivity": OUTCOMES["tp"], "specificity": OUTCOMES["tn"], "ppv": OUTCOMES["fp"], "npv": OUTCOMES["fn"]}
 
 
 def _line(x: ArrayLike, y: ArrayLike, **looks: str) -> dict[str, Any]:
@@ -70,12 +70,13 @@ def cost_chart(analysis: Analysis) -> Chart:
 
 
 def by_threshold_chart(keys: Sequence[str]) -> Chart:
-    """When the colours run out they start again, with dashed lines."""
-    count = len(_METRIC_COLOURS)
-    metrics = [
-        {"key": key, "colour": _METRIC_COLOURS[place % count], "kind": "dashed" if place >= count else "active"}
-        for place, key in enumerate(keys)
-    ]
+    """The four usual metrics keep their colours. Any others are dashed, so that they are not taken for scores."""
+    metrics = []
+    for place, key in enumerate(keys):
+        if key in _METRIC_COLOURS:
+            metrics.append({"key": key, "colour": _METRIC_COLOURS[key], "kind": "active"})
+        else:
+            metrics.append({"key": key, "colour": series_colour(place), "kind": "dashed"})
     return {"kind": "by_threshold", "metrics": metrics}
 
 

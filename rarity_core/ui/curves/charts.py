@@ -7,10 +7,9 @@ import streamlit as st
 
 from rarity_core.evaluation.curves import hull_rows
 from rarity_core.evaluation.metrics import METRICS
-from rarity_core.figures.curves import FIGURES
+from rarity_core.figures.curves import FIGURES, by_threshold
 from rarity_core.figures.segments import segment_curves
 from rarity_core.live.charts.curves import auc_over_time_chart
-from rarity_core.messages import Conclusion
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
 from rarity_core.report.figure_kinds import OFF_THE_CURVE
@@ -22,8 +21,8 @@ from rarity_core.report.sections.screen import ranked_section
 from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.segments import segment_table
 from rarity_core.results.evaluation import Evaluation
-from rarity_core.results.leader import auc_answer
-from rarity_core.ui.curves.kinds import KINDS, Kind
+from rarity_core.results.leader import auc_answer, lead_in_brief
+from rarity_core.ui.curves.kinds import KINDS, Kind, plotted_metrics
 from rarity_core.ui.curves.margin import show_margin
 from rarity_core.ui.curves.published import show_published
 from rarity_core.ui.parts import text, widgets
@@ -70,11 +69,25 @@ def _first_view(result: Evaluation) -> str:
     return "Net saving" if result.request.has_costs else "Precision-recall"
 
 
-def _show_still(result: Evaluation, kind: Kind, meaning: str) -> None:
-    with widgets.chart_beside(FIGURES[kind.figure](result), kind.figure, f"The curves: {kind.figure}"):
+def _show_answer(result: Evaluation, section: Section | None) -> None:
+    if section and section.answer:
+        text.answer(section.answer.headline, section.answer.detail)
+        return
+    answer = auc_answer(result)
+    if brief := lead_in_brief(result):
+        text.answer(answer.headline, brief, [answer.detail])
+    else:
+        text.answer(answer.headline, answer.detail)
+
+
+def _show_still(opened: OpenProject, result: Evaluation, kind: Kind, meaning: str) -> None:
+    is_by_threshold = kind.figure == "by_threshold"
+    figure = by_threshold(result, plotted_metrics(opened)) if is_by_threshold else FIGURES[kind.figure](result)
+    with widgets.chart_beside(figure, kind.figure, f"The curves: {kind.figure.replace('_', ' ')}"):
         if kind.table:
             text.results(kind.table(result))
-        text.plain(meaning)
+        if meaning:
+            text.plain(meaning)
         if result.scores[0].point.is_by_segment and kind.figure != "cost":
             text.caption(OFF_THE_CURVE)
 
@@ -100,11 +113,10 @@ def _show_shared(result: Evaluation, kind: Kind) -> None:
 
 def _choose_metrics(opened: OpenProject) -> None:
     st.multiselect(
-        "Metrics",
+        "Figures to draw",
         list(METRICS),
         format_func=opened.evaluation().request.figures.name,
         select_all=False,
-        label_visibility="collapsed",
         **widgets.editing_several(opened, "checks.plotted_metrics", list(METRICS)),
     )
 
@@ -159,19 +171,20 @@ def show_curves(opened: OpenProject, result: Evaluation) -> None:
         keywords = widgets.remembered("curve", _first_view(result), views)
         view = st.selectbox("Kind of curve", views, label_visibility="collapsed", width=210, **keywords)
     section = _SECTIONS[view](result) if view in _SECTIONS else None
-    answer: Conclusion = section.answer if section and section.answer else auc_answer(result)
     with heading, at_threshold("answer") if view in _AT_THRESHOLD else st.container():
-        text.answer(answer.headline, answer.detail)
+        _show_answer(result, section)
 
     if view in KINDS:
         kind = KINDS[view]
         meaning = section.caption if section else kind.meaning
+        if view == "Net saving" and not result.request.has_costs:
+            meaning = f"Until you give a cost on the Threshold page, a false alarm costs 1 here. {meaning}"
         if can_be_live(opened):
-            if view == "By threshold":
-                _choose_metrics(opened)
             _show_live(opened, result, kind, meaning)
         else:
-            _show_still(result, kind, meaning)
+            _show_still(opened, result, kind, meaning)
+        if view == "By threshold":
+            _choose_metrics(opened)
     elif section:
         _show_study(opened, result, view, section)
     elif view == "Segments":

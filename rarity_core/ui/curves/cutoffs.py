@@ -65,7 +65,7 @@ def show_cutoffs(opened: OpenProject) -> None:
     with at_threshold("answer"):
         text.answer(_answer(result), "Choose a row to use its cut-off.")
     if can_be_live(opened):
-        show_live_chart(opened, "cutoffs", cutoffs_chart(result.request.figures), figures=())
+        show_live_chart(opened, "cutoffs", cutoffs_chart(result.request.figures), figures=(), has_box=False)
         widgets.folded(INTERVALS, lambda: _show_intervals(opened))
     else:
         _show_intervals(opened)

@@ -62,7 +62,7 @@ KINDS = {
         "To the right, misses matter more. The lowest curve is the cheapest score, at its best threshold. "
         "The straight dashed line is your threshold.",
     ),
-    "Gain": Kind("gain", lambda _: live.plain_chart("gain"), "The more you flag, the more positives you find."),
+    "Gain": Kind("gain", lambda _: live.plain_chart("gain")),
     "Lift": Kind(
         "lift", lambda _: live.plain_chart("lift"), "Lift is how many times more positives you find than by chance."
     ),

@@ -27,17 +27,19 @@ def show_live_chart(
     also_rows: Sequence[int] = (),
     most_rows: int | None = None,
     is_frozen: bool = False,
+    has_box: bool = True,
 ) -> None:
     """Draws `live/assets/charts/<name>.js`, which gets `chart`.
 
     `figures` are the strip's metrics, if not the job's. `also_rows` and `most_rows` are as for `payload`. A chart
-    that `is_frozen` has no strip, and nothing in it moves the threshold.
+    that `is_frozen` has no strip, and nothing in it moves the threshold. Unless it `has_box`, the cut-off cannot be typed.
     """
     space = workspace()
     key = f"live-{name}-{opened.key}"
     decision = opened.project.decision
     data = payload(opened.analysis(), decision, moves_horizon=False, also_rows=also_rows, most_rows=most_rows)
-    data |= exchanged(space, key) | {"chart": chart, "figures": figures, "is_frozen": is_frozen, "lists_rows": False}
+    data |= exchanged(space, key) | {"chart": chart, "figures": figures, "is_frozen": is_frozen}
+    data |= {"has_box": has_box, "lists_rows": False}
     component = st.components.v2.component(
         f"rarity_chart_{name}", js=bundle.framed(name), css=bundle.styles(), isolate_styles=False
     )

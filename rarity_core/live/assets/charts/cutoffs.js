@@ -79,7 +79,7 @@ function cutoffTable(store) {
       const cells = headings.map((name) => html("th", { scope: "col" }, name));
       head.replaceChildren(html("tr", {}, cells));
       const [listed, all] = [score.length - 1, score.row.at(-1)].map(countText);
-      setText(remark, listed === all ? "" : `${listed} of ${all} cut-offs. Type any other above.`);
+      setText(remark, listed === all ? "" : `${listed} of ${all} cut-offs. The arrow keys reach the others.`);
       const hidden = Math.max(0, score.length - rowsInView());
       extent.style.height = `${surface.clientHeight + hidden * ROW_HEIGHT}px`;
     },

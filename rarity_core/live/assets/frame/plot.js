@@ -1,10 +1,12 @@
 // A chart of lines with direct names, in which a drag moves the threshold.
 import { chart } from "../shared/chart.js";
 import { html, nearest, setAttributes, svg } from "../shared/dom.js";
+import { boxAround } from "../space/labels.js";
 import { axes, frameOf } from "./axes.js";
 import { directNames } from "./names.js";
 
 const MAGNET_PIXELS = 4;
+const HALO = 15;
 
 /** A line is broken where a point is not finite. */
 export function pathOf(trace) {
@@ -44,7 +46,7 @@ function textBoxes(group, surface) {
 export function handleAt(frame, [x, y], colour) {
   if (Number.isNaN(x) || Number.isNaN(y)) return "";
   const place = [Math.min(Math.max(x, frame.left), frame.right), Math.min(Math.max(y, frame.top), frame.bottom)];
-  const circles = [svg("circle", { r: 15, class: "halo" }), svg("circle", { r: 7.5 })];
+  const circles = [svg("circle", { r: HALO, class: "halo" }), svg("circle", { r: 7.5 })];
   return svg("g", { class: "handle", transform: `translate(${place})`, style: `--series: ${colour}` }, circles);
 }
 
@@ -91,6 +93,8 @@ export function plot(store, describe) {
       const marks = svg("g", {}, scene.marks?.(frame) ?? []);
       still.replaceChildren(...axes(frame), cropped(frame, lines.map(lineElement).reverse()), marks);
       const reserved = [...textBoxes(marks, surface), ...(scene.reserved?.(frame) ?? [])];
+      const [x, y] = track[store.index] ?? [];
+      if (track.length) reserved.push(boxAround({ x, y }, HALO));
       still.append(...directNames(frame, named, reserved));
     },
     update() {

@@ -1,7 +1,8 @@
 // The line above a live chart: the rule in words, the slider and a few figures.
 import { ruleControls, slider } from "../panel/controls.js";
+import { cutoffBox } from "../panel/cutoff.js";
 import { html, setAttributes, setText } from "../shared/dom.js";
-import { fixedText, metricDecimals } from "../shared/format.js";
+import { fixedText, metricDecimals, valueText } from "../shared/format.js";
 import { metricValue } from "../shared/formula.js";
 import { assumedText } from "../panel/metrics.js";
 
@@ -21,9 +22,22 @@ function figure(store, metric) {
   };
 }
 
+/** In place of the box. Its width is fixed, which keeps the slider still during a drag. */
+function cutoffWords(store) {
+  const element = html("b");
+  const shown = (threshold) => (threshold === null ? "never" : valueText(store.score, threshold));
+  return {
+    element,
+    draw() {
+      element.style.minWidth = `${Math.max(...store.score.threshold.map((threshold) => shown(threshold).length))}ch`;
+    },
+    update: () => setText(element, shown(store.threshold)),
+  };
+}
+
 export function strip(store) {
-  const keys = store.data.figures ?? store.data.jobs[store.job].headline;
-  const controls = [ruleControls(store), slider(store)];
+  const keys = store.data.figures ?? store.figures.headline;
+  const controls = [ruleControls(store, store.data.has_box ? cutoffBox : cutoffWords), slider(store)];
   const figures = keys.map((key) => figure(store, store.metric(key)));
   const elements = (parts) => parts.map((part) => part.element);
   const element = html(

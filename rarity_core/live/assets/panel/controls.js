@@ -55,14 +55,14 @@ export function slider(store) {
 }
 
 /** The rule in words: the score, which can be chosen, and its cut-off. */
-export function ruleControls(store) {
+export function ruleControls(store, cutoff = cutoffBox) {
   const names = html(
     "select",
     { "aria-label": "Active score", onchange: () => store.change({ score: names.selectedIndex }) },
     store.scores.map((score) => html("option", {}, score.name)),
   );
   const sign = html("b");
-  const value = cutoffBox(store);
+  const value = cutoff(store);
   const name =
     store.scores.length > 1 ? names : html("b", { class: "name", title: store.score.name }, store.score.name);
   return {

@@ -58,10 +58,12 @@ export const shortText = (score, threshold) => thresholdText(score.shortened?.ge
 /** A threshold as its word, if it has one. */
 export const wordOf = (score, threshold) => score.words?.find(([value]) => decoded(value) === threshold)?.[1];
 
+export const valueText = (score, threshold) =>
+  wordOf(score, threshold) ?? `${shortText(score, threshold)} ${score.unit ?? ""}`.trim();
+
 export function ruleText(score, threshold) {
   if (threshold === null) return "flag nothing";
-  const value = wordOf(score, threshold) ?? `${shortText(score, threshold)} ${score.unit ?? ""}`.trim();
-  return `${score.name} ${score.lower ? "≤" : "≥"} ${value}`;
+  return `${score.name} ${score.lower ? "≤" : "≥"} ${valueText(score, threshold)}`;
 }
 
 /** A typed number, with a decimal point or comma. NaN if it is none, or if it reads both ways, as 1,234 does. */
