@@ -23,6 +23,8 @@ def test_a_wide_file_becomes_a_manuscript(open_page, address):
     expect(page.locator(".trace.reader")).to_have_count(4)
     go_to(page, "Curves")
     expect(page.get_by_text("Over 4 readers and 30 cases")).to_be_visible()
+    expect(page.locator(".line.reader")).to_have_count(4)
+    page.get_by_text("Tests and partial AUC").click()
     type_in_form(page, "Non-inferiority margin, in AUC", "0.6")
     expect(page.get_by_text("a is non-inferior to b in AUC")).to_be_visible()
     go_to(page, "Report")

@@ -48,12 +48,14 @@ def test_markers_are_combined_tested_against_a_smaller_model_and_removed(dashboa
     visit.enter("Name", "All three")
     visit.press("Add as a score")
 
-    _, nested, _, model = visit.answers
+    first, nested, _, model = visit.answers
+    assert first == "The further columns in All three add to Model 1."
     assert model.startswith("All three has an AUC of ")
     assert f"and {roc_auc_score(frame.y, larger.predict()):.3f} before that" in model
     assert nested.startswith("The further columns in All three add to Model 1.")
     assert f"χ² = {2 * (larger.llf - smaller.llf):.2f} with 2 df" in nested
-    benefits, _, terms = visit.tables
+    aucs, benefits, _, terms = visit.tables
+    assert figures_in(aucs["All three"]["AUC"])[0] == pytest.approx(roc_auc_score(frame.y, larger.predict()), abs=5e-4)
     for shown, term in (("a", "a"), ("log(b)", "np.log(b)"), ("sex: male against female", "sex[T.male]")):
         expected = [larger.params[term], *larger.conf_int().loc[term]]
         assert figures_in(terms[shown]["Coefficient (95% interval)"]) == pytest.approx(expected, abs=0.00051)

@@ -21,7 +21,7 @@ def test_the_pages_speak_of_the_segments_thresholds(dashboard):
     for tab in ("Subgroups", "Over time", "Sample size"):
         page.go_to("validate", validate=tab)
         assert not page.errors
-    for curve in ("ROC", "Segments", "Net saving", "Cost", "Gain and lift", "Hull"):
+    for curve in ("ROC", "Segments", "Net saving", "Cost", "Gain", "Lift", "Hull"):
         page.go_to("curves", curve=curve)
         assert not page.errors
     assert "need not lie on the curve" in page.text

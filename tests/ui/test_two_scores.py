@@ -10,7 +10,7 @@ from tests.study.studies import patients
 @pytest.mark.thorough
 def test_a_margin_comes_and_goes(dashboard):
     visit = dashboard(project_on(patients(), scores=["a", "b"]))
-    visit.go_to("curves")
+    visit.go_to("curves", **{"open-Tests and partial AUC": True})
     visit.enter("Non-inferiority margin, in AUC", 0.5)
     assert visit.widget("The new score").value == "a"
     visit.enter("The new score", "b")

@@ -17,7 +17,12 @@ from rarity_core.palette import OUTCOMES, series_colour
 from rarity_core.results.evaluation import Evaluation
 
 Chart = dict[str, Any]
-_METRIC_COLOURS = {"sensitivity": OUTCOMES["tp"], "specificity": OUTCOMES["tn"], "ppv": OUTCOMES["fp"], "npv": OUTCOMES["fn"]}
+_METRIC_COLOURS = {
+    "sensitivity": OUTCOMES["tp"],
+    "specificity": OUTCOMES["tn"],
+    "ppv": OUTCOMES["fp"],
+    "npv": OUTCOMES["fn"],
+}
 
 
 def _line(x: ArrayLike, y: ArrayLike, **looks: str) -> dict[str, Any]:

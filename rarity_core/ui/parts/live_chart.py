@@ -32,7 +32,8 @@ def show_live_chart(
     """Draws `live/assets/charts/<name>.js`, which gets `chart`.
 
     `figures` are the strip's metrics, if not the job's. `also_rows` and `most_rows` are as for `payload`. A chart
-    that `is_frozen` has no strip, and nothing in it moves the threshold. Unless it `has_box`, the cut-off cannot be typed.
+    that `is_frozen` has no strip, and nothing in it moves the threshold. Unless it `has_box`, the cut-off
+    cannot be typed.
     """
     space = workspace()
     key = f"live-{name}-{opened.key}"
