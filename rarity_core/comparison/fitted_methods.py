@@ -194,7 +194,7 @@ class FittedMethods:
         }
 
     def held_out(self, repeat: int = 0) -> pd.DataFrame:
-        """Each row that this repeat tests: its number in the file, its class, its fold and its scores."""
+        """Each row that this repeat tests: its number in the file, its IDs, its class, its fold and its scores."""
         protocol = self.protocol
         data = protocol.dataset
         label = unused_name(data.roles.label, ("row", "repeat", "fold", *(result.key for result in self.fitted)))
@@ -205,6 +205,8 @@ class FittedMethods:
             folds[splits[fold][1]] = fold - protocol.rounds[repeat][0] + 1
         columns = {"row": data.table.frame.index[data.rows], label: np.array(names)[data.target]}
         frame = pd.DataFrame(columns | {"repeat": repeat + 1, "fold": folds} | self._score_columns(repeat))
+        for place, (name, cells) in enumerate(data.ids(data.rows).items(), 1):
+            frame.insert(place, unused_name(str(name), frame.columns), cells.array)
         return frame[folds > 0].reset_index(drop=True)
 
     def to_dict(self) -> dict[str, Any]:

@@ -98,6 +98,17 @@ class Dataset:
     def digest(self) -> str:
         return hashlib.sha256(repr((self.table.digest, self.roles)).encode()).hexdigest()
 
+    @cached_property
+    def id_columns(self) -> tuple[str, ...]:
+        """The columns that say whose each row is: the user's IDs, and the group."""
+        used = {self.roles.label, self.roles.date, *self.features}
+        others = (name for name in self.table.frame.columns if name not in used)
+        return tuple(name for name in others if name == self.roles.group or _names_rows(self.table, name))
+
+    def ids(self, places: NDArray[np.intp]) -> pd.DataFrame:
+        """Those columns in these rows of the table, as the file writes them."""
+        return replace(self.table, frame=self.table.frame[list(self.id_columns)]).cells(places)
+
     def frame(self, x: NDArray[np.float64], y: NDArray[np.int64]) -> pd.DataFrame:
         """Rows laid out like `x` and `y`, in the user's own names and words."""
         columns: dict[str, object] = dict(zip(self.features, x.T, strict=True))
@@ -105,6 +116,10 @@ class Dataset:
             columns[name] = np.array(levels, dtype=object)[x[:, place].astype(int)]
         columns[self.roles.label] = np.where(y, self.labels.positive, self.labels.negative)
         return pd.DataFrame(columns)
+
+
+def _names_rows(table: Table, name: str) -> bool:
+    return kind_of(table, name) == "identifier" and not is_date(table, name)
 
 
 def _numbers(table: Table, name: str, rows: NDArray[np.intp]) -> NDArray[np.float64]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -30,12 +31,19 @@ _DESCRIBES = re.compile(
     r"\b(age|sex|gender|bmi|height|weight|weights|wt|year|month|day|hour|zip|postcode|phone|card|account|iban|site"
     r"|cent(re|er)|ward|fold|repeat|seed|visit)\b"
 )
+_BUSINESS = re.compile(
+    r"churn|attrition|fraud|\b(default(ed)?|exited|converted|subscribed|purchased|clicked|spam"
+    r"|(customer|cust|account|employee|loan|policy|machine|product) ?id)\b"
+)
+_CLINICAL = re.compile(r"patient|subject|participant|marker|diagnos|disease|outcome|cancer|\b(mrn|died|death|case)\b")
 _LONG_NUMBER = 1e9  # whole numbers from here up are those of cards, accounts and telephones
-_MOST_SCORES = 4  # where no column is named like a score
+_MOST_SCORES = 6  # where no column is named like a score
 _MOST_TRIED = 40
 _MOST_STUDY_COLUMNS = 20
 _FEWEST_FEATURES = 5
 _ROWS_TO_TRAIN_ON = 1_000
+_ROWS_WITH_CATEGORIES = 300
+_FEWEST_CATEGORIES = 2
 
 
 def propose_label(table: Table) -> str:
@@ -171,22 +179,34 @@ def propose_scores(
     if not candidates:
         predictions = [name for name in others if "pred" in words(name)]
         return tuple(predictions[:1])
-    # The best of many would look good by chance. Only a screen allows for that, so the label has no say here.
+    # The best of many would look good by chance. Only a screen allows for that, so they are taken in the table's order.
     if len(candidates) == 1 or len(candidates) > _MOST_STUDY_COLUMNS:
         return (next((name for name in candidates if table.column(name).nunique() > 2), candidates[0]),)
-    strength: dict[str, float] = {}
-    for name in candidates:
-        try:
-            sweep = analyse(table, Roles(label, (name,), positive, count=count)).rankings[0].sweep
-        except InputError:
-            continue
-        # A column that separates the classes perfectly is usually the outcome under another name.
-        if len(sweep) > 3 and 0 < sweep.auc < 1:
-            strength[name] = abs(sweep.auc - 0.5)
-    if not strength:
-        return (candidates[0],)
-    strongest_first = sorted(strength, key=lambda name: -strength[name])
-    return tuple(strongest_first[:_MOST_SCORES])
+    markers = (name for name in candidates if _is_marker(table, Roles(label, (name,), positive, count=count)))
+    return tuple(islice(markers, _MOST_SCORES)) or (candidates[0],)
+
+
+def _is_marker(table: Table, roles: Roles) -> bool:
+    """A column that separates the classes perfectly is usually the outcome under another name."""
+    try:
+        sweep = analyse(table, roles).rankings[0].sweep
+    except InputError:
+        return False
+    return len(sweep) > 3 and 0 < sweep.auc < 1
+
+
+def _is_about_customers(table: Table, label: str) -> bool:
+    """Or about accounts, employees or machines, of which nobody studies single markers."""
+    named_rows = (name for name in table.frame.columns if is_named_as_id(name))
+    return any(_BUSINESS.search(words(name)) for name in (label, *named_rows))
+
+
+def _has_many_categories(table: Table, free: list[str]) -> bool:
+    """Several columns of words can be no scores, though in a clinical study they only describe the patients."""
+    if len(table.frame) < _ROWS_WITH_CATEGORIES or any(_CLINICAL.search(words(name)) for name in table.frame.columns):
+        return False
+    worded = [name for name in free if not table.looks_numeric(name) and not _DESCRIBES.search(words(name))]
+    return sum(not is_date(table, name) for name in worded) >= _FEWEST_CATEGORIES
 
 
 def looks_like_features(table: Table, roles: Roles) -> bool:
@@ -197,10 +217,12 @@ def looks_like_features(table: Table, roles: Roles) -> bool:
     free = [name for name in table.frame.columns if name not in taken and not is_identifier(table, name)]
     if not roles.scores:
         return len(free) > 1
+    if len(free) > 2 and _is_about_customers(table, roles.label):
+        return True
     if len(free) < _FEWEST_FEATURES:
         return False
     is_large = len(free) > _MOST_STUDY_COLUMNS or len(table.frame) >= _ROWS_TO_TRAIN_ON
-    return is_large or table.reading.format.startswith(("ARFF", "KEEL"))
+    return is_large or table.reading.format.startswith(("ARFF", "KEEL")) or _has_many_categories(table, free)
 
 
 def propose_roles(table: Table, label: str | None = None, positive: Positive | None = None) -> Roles:

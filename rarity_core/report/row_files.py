@@ -181,7 +181,9 @@ def held_out_file(comparison: "FittedMethods") -> CsvFile:
     scores = CsvFile.of(pd.DataFrame({each.key: each.fits[0].scores[:100] for each in comparison.fitted}))
     classes = 1 if data.classes is None else len(data.labels.classes.names)
     start = f"{len(data.y)},{data.labels.negative},1,1,"  # a row's number, class, repeat and fold
-    size = rows * (len(start) + classes * scores.size // scores.rows)
+    ids = data.ids(data.rows[:100])
+    id_size = len(ids.to_csv(index=False, header=False)) // len(ids) if data.id_columns else 0
+    size = rows * (len(start) + id_size + classes * scores.size // scores.rows)
     return CsvFile.made_later(rows, size, comparison.held_out)
 
 

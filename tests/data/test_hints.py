@@ -64,3 +64,29 @@ def test_a_small_study_is_not_taken_for_a_data_set(rows, columns, is_data_set):
     frame = pd.DataFrame(np.random.default_rng(0).random((rows, columns))).add_prefix("x")
     table = from_frame(frame.assign(outcome=np.arange(rows) % 2))
     assert looks_like_features(table, propose_roles(table)) == is_data_set
+
+
+@pytest.mark.parametrize(
+    ("rows", "row_id", "label", "worded", "is_data_set"),
+    [
+        (900, "customer_id", "churn", ["region", "plan"], True),
+        (120, "id", "Attrition", [], True),
+        (120, "AccountID", "y", [], True),
+        (400, "id", "target", ["colour", "shop"], True),
+        (400, "id", "target", ["sex", "site"], False),
+        (400, "patient_id", "y", ["smoker", "diabetes"], False),
+        (400, "id", "disease", ["smoker", "diabetes"], False),
+    ],
+)
+def test_features_are_told_from_markers_by_what_the_rows_are(rows, row_id, label, worded, is_data_set):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.random((rows, 4))).add_prefix("x").assign(**{row_id: range(rows)})
+    frame = frame.assign(**{name: rng.choice(["a", "b", "c"], rows) for name in worded})
+    table = from_frame(frame.assign(**{label: np.arange(rows) % 2}))
+    assert looks_like_features(table, propose_roles(table)) == is_data_set
+
+
+def test_a_few_refunds_do_not_hide_the_amount_and_its_date():
+    frame = pd.DataFrame({"fraud": np.arange(60) % 2, "score": np.arange(60) / 60, "paid_on": "2025-01-31"})
+    roles = propose_roles(from_frame(frame.assign(amount=[-9.5, 1, -20, 1, -3, *range(55)])))
+    assert (roles.amount, roles.date) == ("amount", "paid_on")

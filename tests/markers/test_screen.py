@@ -149,4 +149,5 @@ def test_the_score_proposed_for_a_wide_table_is_not_picked_by_the_label():
     frame = study(30)
     frame["m7"] += 2 * frame.ill
     assert propose_roles(from_frame(frame), "ill").scores == ("m0",)
-    assert propose_roles(from_frame(frame.iloc[:, 5:10].assign(ill=frame.ill)), "ill").scores[0] == "m7"
+    fewer = frame[["ill", *(f"m{place}" for place in range(12))]]
+    assert propose_roles(from_frame(fewer), "ill").scores == ("m0", "m1", "m2", "m3", "m4", "m5")

@@ -163,6 +163,16 @@ def test_the_size_is_known_before_the_writing():
     assert files[-1].rows == 200
 
 
+def test_the_held_out_scores_have_the_user_s_ids_as_they_were_written():
+    frame = blobs().assign(customer_id=[f"{3 * row:05d}" for row in range(200)], seen="2025-01-31")
+    frame.loc[5, "y"] = None
+    file = held_out_file(compared(frame, ["class_weight"], repeats=1))
+    rows = pd.read_csv(io.BytesIO(file.content()), dtype=str)
+    assert list(rows.columns[:3]) == ["row", "customer_id", "y"] and "seen" not in rows
+    assert rows.customer_id.tolist() == frame.customer_id.drop(5).tolist()
+    assert file.size == pytest.approx(len(file.content()), rel=0.1)
+
+
 def test_the_writing_stops_between_two_pieces():
     made = []
 
