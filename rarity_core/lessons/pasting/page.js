@@ -8,6 +8,7 @@ import { clipped, counted, quoted, Refusal } from "./reading/known.js";
 import { checkLength } from "./reading/table.js";
 
 const ROWS_SHOWN = 8;
+const COLUMNS_IN_VIEW = 6; // in a wider table the chosen ones come first
 const PLACEHOLDER = "disease\tmarker\nyes\t4.2\nno\t1.3\nno\t2.8\n…";
 const FULL_PRODUCT =
   "The full Rarity Lab is free, runs on your own computer, and can do more with such data. Its README says how to start it.";
@@ -76,7 +77,9 @@ function preview({ table, roles }, choose) {
     const items = advice.map((words) => node("li", {}, words));
     return node("ul.advice", {}, items);
   }
-  const { columns, rowNumbers, hasHeadings } = table;
+  const { rowNumbers, hasHeadings } = table;
+  const first = table.columns.length > COLUMNS_IN_VIEW ? [roles.label, roles.score] : [];
+  const columns = [...new Set([...first, ...table.columns])];
   const roleOf = (column) => (column === roles.label && "Label") || (column === roles.score && "Score");
   const attributes = (column) => ({ class: roleOf(column) && "chosen" });
   const headings = columns.map((column) =>
@@ -118,8 +121,8 @@ function choices({ table, roles }, choose) {
   const columns = table.columns.map(({ name }) => [name, clipped(name)]);
   const classes = roles.classes.slice(0, 2).map(({ name, places }) => [name, `${clipped(name)} (${places.length})`]);
   const ways = [
-    ["higher", "Higher is positive"],
-    ["lower", "Lower is positive"],
+    ["higher", "High is positive"],
+    ["lower", "Low is positive"],
   ];
   return node(
     "div.choices",
@@ -191,12 +194,19 @@ function abovePanel(player, desk) {
         `${quoted(study.score)} has an AUC of ${numberText(summaries.auc)} (95% interval ${interval}) ` +
           `in ${counted(study.cases.length, "row")}.`,
       ),
+      summaries.auc < 0.5 &&
+        node(
+          "p.refusal.shown",
+          {},
+          `That is under 0.5: here ${study.lower ? "high" : "low"} values go with ${quoted(study.positive)}. `,
+          link(player, toForm(player), {}, node("u", {}, "Check the positive class and the direction.")),
+        ),
       node(
         "p.quiet",
         {},
         study.gaps && `${study.gaps} `,
-        `The threshold starts at the highest ${phrase}. A threshold chosen on these rows usually does worse in new `,
-        "cases; the full Rarity Lab estimates how much.",
+        `The threshold starts at the highest ${phrase}. One chosen on these rows usually does worse in new cases: `,
+        "the full Rarity Lab estimates how much.",
       ),
     ),
   ];

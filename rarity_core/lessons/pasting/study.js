@@ -44,13 +44,13 @@ function settled(table, chosen) {
 function gapsText({ label, score }, labels, values) {
   const unlabelled = labels.filter((each) => each === null).length;
   const unscored = values.filter((value, place) => Number.isNaN(value) && labels[place] !== null).length;
-  const dropped = unlabelled + unscored;
-  if (!dropped) return "";
   const causes = [
-    unlabelled && `${unlabelled.toLocaleString("en-US")} with no value in ${quoted(label.name)}`,
-    unscored && `${unscored.toLocaleString("en-US")} with no value in ${quoted(score.name)}`,
-  ];
-  return `${counted(dropped, "row")} ${dropped === 1 ? "is" : "are"} left out: ${causes.filter(Boolean).join(", and ")}.`;
+    unlabelled && `${counted(unlabelled, "row")} with no ${quoted(label.name)}`,
+    unscored && `${counted(unscored, "row")} with no ${quoted(score.name)}`,
+  ].filter(Boolean);
+  const dropped = unlabelled + unscored;
+  if (causes.length === 2) return `${counted(dropped, "row")} are left out: ${causes.join(", and ")}.`;
+  return dropped ? `${causes[0]} ${dropped === 1 ? "is" : "are"} left out.` : "";
 }
 
 function studyOf(table, roles) {

@@ -7,7 +7,7 @@ export function checkExtraRows(table) {
   const { known, columns, rowNumbers } = table;
   rowNumbers.forEach((number, place) => {
     if (table.hasHeadings && columns.every(({ cells, written }) => cells[place] === written)) {
-      throw new Refusal(`Row ${number} repeats the headings. Clear the box, and paste the table once.`);
+      throw new Refusal(`Row ${number} repeats the headings. Remove that row, or paste the table only once.`);
     }
     if (place < rowNumbers.length - ROWS_AT_THE_BOTTOM || place === 0) return;
     const column = columns.find(({ cells }) => cells[place]);

@@ -1,5 +1,4 @@
 // Pasted cases as the panel takes them (live/payload.py), and as the lessons do (lessons/own.py).
-import { numberText } from "../../../live/assets/shared/format.js";
 import { metricValue } from "../../../live/assets/shared/formula.js";
 import { sweepFrom, sweepOf } from "../../player/sweeps.js";
 import { quoted, words } from "../reading/known.js";
@@ -33,14 +32,9 @@ function bestRows(sweep, key, { metrics, view }) {
   return sweep.row.filter((row) => values[row] >= best - ROUNDING);
 }
 
-function scoreNotes(study, sweep, auc) {
-  const name = quoted(study.score);
-  if (sweep.length === 2) return [{ code: "few_distinct_scores", text: `${name} has the same value in every row.` }];
-  if (auc >= 0.5) return [];
-  const text =
-    `${name} has an AUC of ${numberText(auc)}, under 0.5: here ${study.lower ? "higher" : "lower"} values go with ` +
-    `${quoted(study.positive)}. Check which class is positive, and which way the score runs.`;
-  return [{ code: "auc_below_half", text }];
+function scoreNotes(study, sweep) {
+  const text = `${quoted(study.score)} has the same value in every row, so it ranks nothing.`;
+  return sweep.length === 2 ? [{ code: "few_distinct_scores", text }] : [];
 }
 
 export function panelOf(study, sweep, known, { panel, haystack }) {
@@ -59,7 +53,7 @@ export function panelOf(study, sweep, known, { panel, haystack }) {
     fp: sweep.fp,
     summaries: mapValues(estimates, ({ value }) => value),
     bounds: mapValues(estimates, ({ bounds }) => bounds),
-    notes: [...scoreNotes(study, sweep, estimates.auc.value), ...study.notes],
+    notes: [...scoreNotes(study, sweep), ...study.notes],
   };
   const rule = { ...panel.view.rule, objective };
   return {

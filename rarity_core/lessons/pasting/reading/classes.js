@@ -1,5 +1,5 @@
 // The classes in a column, as in data/labels.py. This page takes exactly two.
-import { counted, placesBy, quoted, Refusal } from "./known.js";
+import { counted, headingAdvice, placesBy, quoted, Refusal } from "./known.js";
 
 const MOST_LISTED = 5;
 
@@ -57,11 +57,17 @@ export function twoClasses(table, column) {
     const what = classes.length ? `only one class, ${found[0]}` : "no values";
     throw new Refusal(`${name} holds ${what}. Both positive and negative rows are needed, each with its class.`, false);
   }
-  if (classes.length > MOST_LISTED || (classes.length > 2 && 2 * classes.length > column.cells.length)) {
+  const strays = classes.filter(({ places }) => places.length === 1);
+  if (classes.length > MOST_LISTED || (column.isNumeric && strays.length > 2)) {
     throw new Refusal(
       `${name} holds ${classes.length.toLocaleString("en-US")} different values, and the label needs two, such as ` +
         "yes and no. Give each case one row: a table of counts, or a column for each class, cannot be read here.",
     );
+  }
+  const inFirstRow = strays.find(({ places }) => places[0] === 0);
+  if (classes.length > 2 && inFirstRow) {
+    const first = `Only row ${table.rowNumbers[0]} has ${quoted(inFirstRow.name)}.`;
+    throw new Refusal(`${name} holds more than two classes: ${found.join(", ")}. ${first} ${headingAdvice(table)}`);
   }
   if (classes.length > 2) {
     throw new Refusal(

@@ -49,6 +49,12 @@ export const clipped = (text, most = 40) => (text.length > most ? `${text.slice(
 export const quoted = (text) => `“${clipped(text)}”`;
 export const counted = (count, noun) => `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** For something odd in the first row of data. */
+export const headingAdvice = ({ hasHeadings }) =>
+  hasHeadings
+    ? "If that row holds headings, copy the table without the rows above it."
+    : "If that row holds headings, tick “The first row holds headings”.";
+
 /** The places of the items, by their keys. */
 export function placesBy(keys) {
   const places = new Map();

@@ -1,5 +1,5 @@
 // A column of scores as numbers. It takes the part of data/reading/numerals.py that needs no question.
-import { counted, least, most, quoted, Refusal } from "./known.js";
+import { counted, headingAdvice, least, most, quoted, Refusal } from "./known.js";
 
 const OTHER_MARK = { ".": ",", ",": "." };
 const LARGEST = 1e290; // differences of larger scores overflow
@@ -20,8 +20,7 @@ function checkWords(table, column) {
   if (word < 0) return;
   let advice = "Write a number alone in each cell. Empty a cell only if it has no result.";
   if (!column.isNumeric) advice = "Choose a score that is written in plain numbers.";
-  else if (word === 0 && table.hasHeadings) advice = "Keep one row of headings, with the cases right under it.";
-  else if (word === 0) advice = "If that is a heading, tick “The first row holds headings”.";
+  else if (word === 0) advice += ` ${headingAdvice(table)}`;
   throw refusal(table, column, word, `, which is not a number. ${advice}`);
 }
 
