@@ -38,7 +38,7 @@ export class Desk {
     this.view = recalled("view");
     this.isKept = true;
     this.turnedAway = null; // the refusal of a paste that was too long to show
-    this.lesson = null; // the address of the lesson that led here
+    this.lesson = recalled("lesson"); // the address of the lesson that led here
     this.read();
     addEventListener("beforeunload", (event) => this.text && !this.isKept && event.preventDefault());
   }
@@ -64,6 +64,11 @@ export class Desk {
     keep("chosen", this.text ? this.chosen : null);
     keep("view", null);
     this.read();
+  }
+
+  comeFrom(lesson) {
+    this.lesson = lesson;
+    keep("lesson", lesson);
   }
 
   /** For the `panel` and for a `lesson`. Null unless the cells could be read. */

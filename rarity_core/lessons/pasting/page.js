@@ -7,6 +7,7 @@ import { node } from "../player/view.js";
 import { clipped, counted, quoted, Refusal } from "./reading/known.js";
 import { checkLength } from "./reading/table.js";
 
+const LONG_PASTE = 50_000; // characters
 const ROWS_SHOWN = 8;
 const COLUMNS_IN_VIEW = 6; // in a wider table the chosen ones come first
 const PLACEHOLDER = "disease\tmarker\nyes\t4.2\nno\t1.3\nno\t2.8\n…";
@@ -26,13 +27,17 @@ function pasteBox(player, desk) {
     desk.setText(text);
     player.draw();
   }
-  /** A text box takes minutes to lay out a million rows. They are still on the clipboard. */
+  /** A browser is slow to paste many lines, and takes minutes for a million. Those are still on the clipboard. */
   function onpaste(event) {
+    const [box, text] = [event.target, event.clipboardData.getData("text/plain")];
+    if (text.length < LONG_PASTE) return;
+    event.preventDefault();
     try {
-      checkLength(event.clipboardData.getData("text/plain"), desk.known);
+      checkLength(text, desk.known);
+      box.setRangeText(text, box.selectionStart, box.selectionEnd, "start");
+      take(box.value);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      event.preventDefault();
       desk.turnedAway = error;
       player.draw();
     }

@@ -25,7 +25,7 @@ const player = new Player(forCourse, dataIn("course"), {
     return desk.payloads?.lesson;
   },
   tryOwn(returnTo) {
-    desk.lesson = player.place.lesson.takes_own ? returnTo : null;
+    desk.comeFrom(player.place.lesson.takes_own ? returnTo : null);
     player.go(toPage(player.texts, "own"));
   },
   solve,
