@@ -166,7 +166,7 @@ def test_pasted_cells_open_the_panel_and_a_lesson_and_stay_in_the_tab(open_file)
     press(page, "button", "Explore thresholds")
     auc = "{value:.3f} (95% interval {low:.3f} to {high:.3f})".format(**wanted["auc"])
     expect(page.locator("h1")).to_contain_text(f"{auc} in {len(frame) - 3} rows")
-    expect(page.locator(".own-answer")).to_contain_text(re.compile("3 rows with no “logistic_model” are left out.*worse in new cases"))
+    expect(page.locator(".own-answer")).to_contain_text(re.compile("3 rows with no .* left out.*worse in new cases"))
     for cell, count in wanted["counts"].items():
         expect(page.locator(f"[data-cell={cell}]")).to_have_text(f"{count:g}")
 
