@@ -20,7 +20,7 @@ def lessons(
         bool, typer.Option("--students", help="Leave out the exercises' answers and worked solutions.")
     ] = False,
 ) -> None:
-    """Write the course as one file that needs no server."""
+    """Write the course, with a page for pasted cells, as one file that needs no server."""
     out = out or Path("course-students.html" if students else "course.html")
     check_outputs([out], inputs=[])
     write_file(out, offline_page(with_keys=not students).encode())

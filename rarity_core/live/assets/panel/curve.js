@@ -31,6 +31,7 @@ function legendText(store, plane, score) {
   const size = casesText(score, score.positives + score.negatives).replace(/\.0+$/, "");
   const rows = store.data.have_same_rows ? "" : ` on ${size} ${caseNoun(store.data)}`;
   if (plane.bestText) return plane.bestText(score) + rows;
+  if (plane.stepped && !store.isUnchanged("prevalence")) return rows; // the AP that was sent is of another prevalence
   const [name, key] = plane.stepped ? ["AP", "average_precision"] : ["AUC", "auc"];
   const decimals = Math.max(...store.scores.map(({ summaries }) => decimalsOf(summaries[key])));
   const figure = `${score.mean_curve && !plane.stepped ? "mean " : ""}${name} ${fixedText(score.summaries[key], decimals)}`;
