@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from rarity_core.paths import APP_ROOT
 from scripts.browser import server, settle
+from scripts.layout import layout_faults, resize
 from tests.browser.actions import (
     cells,
     choose,
@@ -181,3 +182,26 @@ def test_questions_are_answered_changed_and_remembered(open_page, address):
     reload(page)
     go_to(page, "Data")
     expect(page.get_by_role("button", name="Explore thresholds")).to_be_visible()
+
+
+@pytest.mark.thorough
+def test_a_wide_table_with_hostile_names_works_by_keyboard_and_on_a_phone(open_page, address):
+    hostile = '<img src=x onerror="window.isHacked=1"> **' + "long " * 100 + "end"
+    frame = pd.DataFrame(np.random.default_rng(0).random((40, 200))).add_prefix("m")
+    frame = frame.assign(**{hostile: frame.m0, "ill": ["<b>yes</b>", "no", "no", "no"] * 10, "score": frame.m1})
+    page = open_page(f"{address}/data")
+    upload(page, "wide.csv", frame.to_csv(index=False))
+    page.get_by_label("Find a column").fill("onerror")
+    button = page.get_by_role("button", name="Role of <img")
+    button.press("Enter")
+    for key in ("Home", "ArrowDown", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(button).to_have_text("Not used")  # passing over a role does not choose it
+    page.keyboard.press("Enter")
+    expect(button).to_have_text("Score: low is positive")
+    expect(button).to_be_focused()
+    for width in (1366, 390):
+        resize(page, width)
+        assert layout_faults(page) == []
+        expect(page.get_by_role("button", name="Explore thresholds")).to_be_in_viewport()
+    assert page.evaluate("window.isHacked") is None
