@@ -100,7 +100,7 @@ def test_a_study_s_figures_are_those_of_the_command_line(open_page, rarity, stud
 
 @pytest.mark.thorough
 def test_the_report_has_a_study_s_intervals_only_at_its_threshold(browser, rarity, study, tmp_path):
-    study = (*study, "--view", "diagnostic", "--cost-fp", "2")
+    study = (*study, "--view", "diagnostic")
     assert rarity("report", *study, "--out", tmp_path / "report.html")[0] == 0
     with browser.new_context(offline=True) as context:
         page = context.new_page()

@@ -203,5 +203,6 @@ def test_the_command_for_a_second_file_has_only_the_user_s_choices(tmp_path, mon
     report = report_of(opened)
     words = shlex.split(report.commands[1])
     assert "--min-segment" not in words
+    words.remove("--prespecified")
     again = CliRunner().invoke(app, ["evaluate", *words[2 : words.index("--out")], "--json"])
     assert json.loads(again.stdout)["scores"][0]["counts"] == report.evaluation.test.scores[0].counts

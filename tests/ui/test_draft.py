@@ -189,7 +189,7 @@ def test_removing_the_joined_file_takes_its_missing_values_along(space):
     assert draft.columns == space.scored().project.columns
 
 
-def test_a_queue_opens_on_f1_once_and_only_in_the_dashboard(space):
+def test_a_queue_opens_on_f1_once(space):
     assert space.scored().project.decision.rule == Criterion("f1")
     space.scored().set("decision.rule", Criterion())
     confirm_scores(space)
@@ -201,9 +201,12 @@ def test_a_queue_opens_on_f1_once_and_only_in_the_dashboard(space):
     assert space.scored().project.decision.rule == Criterion()
     assert OpenProject.of_sample("payments").project.decision.rule == Criterion()
 
-    uploads.receive(space, "study.csv", b"outcome,marker\n1,3\n0,1\n0,2\n1,4\n")
+    uploads.receive(space, "study.csv", b"outcome,marker,x\n1,3,5\n0,1,6\n0,2,7\n1,4,8\n")
     confirm_scores(space)
     assert space.scored().project.decision.rule == Criterion()
+    space.draft().opened.set("columns.amount", "x")
+    confirm_scores(space)
+    assert space.scored().project.decision.rule == Criterion("f1")
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,21 @@ from rarity_core.ui.data.draft import Draft, new_project
 from rarity_core.ui.session.workspace import Workspace, has_scores, start_unless_slow
 
 
+def _was_queue(earlier: OpenProject) -> bool:
+    """In a queue, Youden's J is the user's own choice. Elsewhere it gives way once amounts or dates make a queue."""
+    try:
+        return has_scores(earlier) and (
+            bool(earlier.project.columns.label_scores) or earlier.project.decision.job_of(earlier.analysis()) == "queue"
+        )
+    except InputError:
+        return False
+
+
 def confirm_scores(space: Workspace) -> None:
     draft = space.draft()
     draft.opened.settle_columns()
     earlier = _project_of(space, draft)
-    has_rule = draft.has_rule or (earlier is not None and has_scores(earlier))
+    has_rule = draft.has_rule or (earlier is not None and _was_queue(earlier))
     confirmed = _confirm(space, draft)
     if not has_rule:
         confirmed.choose_opening_rule()
