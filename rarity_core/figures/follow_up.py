@@ -3,17 +3,14 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from rarity_core.data.follow_up.cohort import Floats
 from rarity_core.figures.scores import colour_of
 from rarity_core.figures.theme import UNDER_AXIS, add_band, add_guide, literal, new_figure
-from rarity_core.inference.follow_up.incidence import Incidence
 from rarity_core.messages import InputError
 from rarity_core.palette import GUIDE
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.follow_up import FollowUpResult
 from rarity_core.results.score_result import ScoreResult
 
-_MOST_STEPS = 1_500
 _FIRST_LINE, _LINE = 48, 16  # pixels under the axis
 
 
@@ -25,11 +22,6 @@ def _followed(score: ScoreResult) -> FollowUpResult:
 
 def _with_unit(title: str, found: FollowUpResult) -> str:
     return f"{title} ({found.study.unit})" if found.study.unit else title
-
-
-def _steps(curve: Incidence) -> Floats:
-    rises = curve.times[np.diff(curve.risks, prepend=0) > 0]
-    return np.concatenate((rises[:: 1 + len(rises) // _MOST_STEPS], rises[-1:], curve.times[-1:]))
 
 
 def _write_under_axis(figure: go.Figure, line: int, text: str, time: float | None = None) -> None:
@@ -50,7 +42,7 @@ def incidence_figure(result: Evaluation) -> go.Figure:
     lines = ({"color": colour_of(result.analysis.rankings[0]), "width": 2.5}, {"color": GUIDE, "width": 1.5})
     sides = zip(score.rule_and_opposite, (found.flagged, found.others), lines, strict=True)
     for place, (name, side, look) in enumerate(each for each in sides if each[1].rows):
-        times = _steps(side.curve)
+        times = side.curve.steps()
         risks = np.append(0, side.curve.at(times))
         line = look | {"shape": "hv"}
         heights = 1 - risks if is_survival else risks

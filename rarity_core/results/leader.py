@@ -118,12 +118,14 @@ def auc_answer(result: Evaluation) -> Conclusion:
     return Conclusion(answer.headline, f"{answer.detail} {sentence}".strip())
 
 
-def lead_in_brief(result: Evaluation) -> str:
-    """What can stand for the detail of `auc_answer` where that names a method. Otherwise nothing."""
+def lead_in_brief(result: Evaluation) -> str | None:
+    """What can stand for the detail of `auc_answer` where that is long or names a method. Otherwise None."""
     lead = lead_of(result)
+    if lead and result.scores[lead.leader].expected_auc and not result.scores[0].readers:
+        return ""  # the headline has the corrected AUC, and claims no lead
     is_plain = not any(score.readers or score.expected_auc for score in result.scores)
     if lead is None or not is_plain or len(result.comparisons) == 1 or math.isnan(lead.closest.p):
-        return ""
+        return None
     if lead.is_clear:
         return "It is clearly ahead of every other score."
     return f"It is not clearly ahead of {lead.closest.b}."

@@ -28,6 +28,11 @@ class Incidence:
         risks = np.append(0.0, self.risks)[self.times.searchsorted(times, side="right")]
         return np.where(self.is_complete | (np.asarray(times) <= self.times.max(initial=-1)), risks, np.nan)
 
+    def steps(self, most: int = 1_500) -> Floats:
+        """The times that draw the curve: about `most` of those at which it rises, and its end."""
+        rises = self.times[np.diff(self.risks, prepend=0) > 0]
+        return np.concatenate((rises[:: 1 + len(rises) // most], rises[-1:], self.times[-1:]))
+
     def at_risk(self, times: ArrayLike) -> NDArray[np.intp]:
         """The rows that were followed for at least that long."""
         return np.append(self.rows, 0)[self.times.searchsorted(times)]

@@ -13,7 +13,7 @@ from rarity_core.evaluation.job import Figures
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.inference.intervals.band import roc_band
 from rarity_core.inference.shared_rows import have_same_rows
-from rarity_core.palette import OUTCOMES, series_colour
+from rarity_core.palette import GUIDE, OUTCOMES, series_colour
 from rarity_core.results.evaluation import Evaluation
 
 Chart = dict[str, Any]
@@ -124,3 +124,22 @@ def auc_over_time_chart(result: Evaluation) -> Chart:
     across = f"Horizon ({found.study.unit})" if found.study.unit else "Horizon"
     axes = {"x": (across, 0, last), "y": ("AUC", lowest, 1)}
     return {"kind": "given", "label": "The AUC at each horizon", "lines": lines, **axes}
+
+
+def risk_over_time_chart(result: Evaluation) -> Chart:
+    """The risk of the event on each side of the active score's threshold."""
+    ranking, score = result.ranked[0]
+    found = score.follow_up
+    assert found
+    lines = []
+    colours = (series_colour(ranking.place), GUIDE)
+    for name, side, colour in zip(score.rule_and_opposite, (found.flagged, found.others), colours, strict=True):
+        if side.rows:
+            times = np.append(0, side.curve.steps())
+            risks = 100 * np.append(0, side.curve.at(times[1:]))
+            lines.append(_line(times.repeat(2)[1:], risks.repeat(2)[:-1], name=name, colour=colour, kind="active"))
+    lines.append(_line([found.horizon] * 2, [0, 100], name="Your horizon"))
+    across = f"Follow-up time ({found.study.unit})" if found.study.unit else "Follow-up time"
+    last = max(float(found.cohort.times.max()), found.horizon)
+    axes = {"x": (across, 0, last), "y": ("Risk of the event (%)", 0, 100)}
+    return {"kind": "given", "label": "The risk of the event over time", "lines": lines, **axes}

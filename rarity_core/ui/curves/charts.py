@@ -9,7 +9,7 @@ from rarity_core.evaluation.curves import hull_rows
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.figures.curves import FIGURES, by_threshold
 from rarity_core.figures.segments import segment_curves
-from rarity_core.live.charts.curves import auc_over_time_chart
+from rarity_core.live.charts.curves import auc_over_time_chart, risk_over_time_chart
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report import tables
 from rarity_core.report.figure_kinds import OFF_THE_CURVE
@@ -27,7 +27,7 @@ from rarity_core.ui.curves.margin import show_margin
 from rarity_core.ui.curves.published import show_published
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.live_chart import at_threshold, can_be_live, show_live_chart
-from rarity_core.ui.parts.sections import show_section
+from rarity_core.ui.parts.sections import show_figure, show_section
 
 PUBLISHED = "Add published results"
 MORE = "Tests and partial AUC"
@@ -74,10 +74,11 @@ def _show_answer(result: Evaluation, section: Section | None) -> None:
         text.answer(section.answer.headline, section.answer.detail)
         return
     answer = auc_answer(result)
-    if brief := lead_in_brief(result):
-        text.answer(answer.headline, brief, [answer.detail])
-    else:
+    brief = lead_in_brief(result)
+    if brief is None:
         text.answer(answer.headline, answer.detail)
+    else:
+        text.answer(answer.headline, brief, [answer.detail])
 
 
 def _show_still(opened: OpenProject, result: Evaluation, kind: Kind, meaning: str) -> None:
@@ -130,14 +131,21 @@ def _show_segments(result: Evaluation) -> None:
 def _show_study(opened: OpenProject, result: Evaluation, view: str, section: Section) -> None:
     """A view that only some studies have. Its answer has been given."""
     section = replace(section, answer=None)
-    if can_be_live(opened) and view == "AUC over time":
-        show_live_chart(opened, "curve_alone", auc_over_time_chart(result))
-        show_section(result, replace(section, figures=()))
-        return
-    if can_be_live(opened):
-        show_live_chart(opened, "threshold_only", {})
-    with at_threshold("study"):
+    if not can_be_live(opened):
         show_section(result, section, beside=1)
+    elif view == "AUC over time":
+        show_live_chart(opened, "curve_alone", auc_over_time_chart(result))
+        show_section(result, replace(section, figures=()), beside=0)
+    elif view == "Risk over time":
+        with st.container(key="drawn-on-release"):
+            show_live_chart(opened, "curve_alone", risk_over_time_chart(result))
+        with at_threshold("study"):
+            show_section(result, replace(section, figures=()), beside=0)
+            widgets.folded("With the numbers at risk", lambda: show_figure(result, section, section.figures[0]))
+    else:
+        show_live_chart(opened, "threshold_only", {})
+        with at_threshold("study"):
+            show_section(result, section, beside=1)
 
 
 def _show_more(opened: OpenProject, result: Evaluation) -> None:

@@ -106,8 +106,8 @@ def show_combining(opened: OpenProject) -> None:
     names = [model.name for model in result.models]
     of_models = [pair for pair in nested if pair.a in names and pair.b in names]
     tests = [nested_section(result, pair) for pair in of_models or nested]
-    if tests and (answer := tests[-1].answer):
-        text.answer(answer.headline)
+    if tests:
+        text.answer(" ".join(section.answer.headline for section in tests if section.answer))
     elif result.models:
         text.answer(f"{names[-1]} has an AUC of {result.scores[names[-1]].auc_text()}.", _HOW_TO_TEST)
     else:

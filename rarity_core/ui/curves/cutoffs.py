@@ -62,15 +62,18 @@ def _show_intervals(opened: OpenProject) -> None:
 
 def show_cutoffs(opened: OpenProject) -> None:
     result = opened.evaluation_of_first()
+    has_levels = bool(result.scores[0].levels)
     with at_threshold("answer"):
         text.answer(_answer(result), "Choose a row to use its cut-off.")
     if can_be_live(opened):
-        show_live_chart(opened, "cutoffs", cutoffs_chart(result.request.figures), figures=(), has_box=False)
-        widgets.folded(INTERVALS, lambda: _show_intervals(opened))
+        with st.container(key="few-cutoffs" if has_levels else "many-cutoffs"):
+            show_live_chart(opened, "cutoffs", cutoffs_chart(result.request.figures), figures=(), has_box=False)
     else:
         _show_intervals(opened)
-    if result.scores[0].levels:
+    if has_levels:
         levels = level_section(result)
         st.subheader(levels.title, anchor=False)
         with st.container(width=720):
             show_section(result, levels)
+    if can_be_live(opened):
+        widgets.folded(INTERVALS, lambda: _show_intervals(opened))

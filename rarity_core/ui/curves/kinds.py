@@ -22,10 +22,7 @@ def _in_order_of_scores(result: Evaluation, table: pd.DataFrame) -> pd.DataFrame
 def auc_table(result: Evaluation) -> pd.DataFrame:
     if result.ranking:
         return ranked_section(result).tables[0]
-    table = tables.curve_table(result, ("auc", "partial_auc"))
-    if any(score.expected_auc for score in result.scores):
-        table["AUC in new cases"] = [score.expected_auc.text() if score.expected_auc else "" for score in result.scores]
-    return _in_order_of_scores(result, table)
+    return _in_order_of_scores(result, tables.curve_table(result, ("auc", "partial_auc")))
 
 
 def _precision_table(result: Evaluation) -> pd.DataFrame:
