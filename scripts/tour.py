@@ -52,7 +52,10 @@ def photograph(page: Page, screen: str, theme: str, folder: Path) -> list[str]:
         show_at(page, (width, height))
         faults += [f"at {width} px, {fault}" for fault in layout_faults(page)]
         name = re.sub(r"\W+", "-", f"{screen} {width} {theme}".lower())
-        page.screenshot(path=folder / f"{name}.png", full_page=True, style=UNROLLED, animations="disabled")
+        unrolling = page.add_style_tag(content=UNROLLED)
+        settle(page)
+        page.screenshot(path=folder / f"{name}.png", full_page=True, animations="disabled")
+        unrolling.evaluate("(style) => style.remove()")
     show_at(page, LAPTOP)
     return faults
 
