@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from rarity_core.lessons.course import offline_page
 from rarity_core.paths import APP_ROOT
 from scripts.browser import settle
-from tests.browser.actions import download, go_to, type_in_form, upload
+from tests.browser.actions import choose, download, go_to, type_in_form, upload
 
 AXE = APP_ROOT / "node_modules" / "axe-core" / "axe.min.js"
 SERIOUS = """async () =>
@@ -38,6 +38,7 @@ def test_a_link_reproduces_the_screen(open_page, address):
 def test_the_download_a_lesson_on_one_s_own_data_and_the_reference(open_page, address):
     page = open_page(f"{address}/learn")
     assert download(page, "Download the course").decode() == offline_page()
+    assert download(page, "Download without keys").decode() == offline_page(with_keys=False)
     page.get_by_role("link", name="Start the course").click()
     page.get_by_role("button", name="Try this on my data").click()
     page.wait_for_url("**/data")
@@ -54,6 +55,30 @@ def test_the_download_a_lesson_on_one_s_own_data_and_the_reference(open_page, ad
     expect(page.locator(".feedback")).to_have_text(feedback)
     page.get_by_label("Try this on my data").uncheck()
     expect(page.get_by_text("Here are 100 people.")).to_be_visible()
+
+
+@pytest.mark.thorough
+def test_a_lesson_opens_the_right_job_back_returns_to_it_and_a_sample_will_do(open_page, address):
+    def try_own_data(job):
+        page.get_by_role("button", name="Try this on my data").click()
+        expect(page.get_by_role("radio", name=job)).to_be_checked()
+        settle(page)
+
+    page = open_page(f"{address}/data")  # where the first sample is now known as scores
+    go_to(page, "Learn")
+    page.get_by_role("link", name="Rare classes and rare cases").click()
+    page.locator("[rel=next]").click()
+    try_own_data("Features for resampling")
+    page.go_back()
+    expect(page.locator(".course h1")).to_have_text("A tree learns boxes")
+    page.wait_for_url("**/learn?lesson=rarity&step=2")
+
+    page.get_by_role("link", name="All lessons").click()
+    page.locator(".card").first.click()
+    try_own_data("Scores for a threshold")
+    choose(page, "Or try a sample", "Fawcett")
+    page.get_by_role("button", name="Use in the lesson").click()
+    expect(page.get_by_text("Your data have 20 cases with a score, and 10 of them")).to_be_visible()
 
 
 @pytest.mark.thorough
