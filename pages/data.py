@@ -103,6 +103,8 @@ def offer_next_step(checked: Checked) -> None:
         offer_resampling(checked.dataset)
     elif size := len(checked.questions):
         text.answer(f"Answer {'the question' if size == 1 else f'the {size} questions'} below to go on.")
+    elif lacks_label:
+        labels_elsewhere.ask_for_labels(draft)
     if asks_for_dates:
         text.plain('Choose "Date" on the heading of the column of dates.')
 
@@ -146,14 +148,13 @@ if space.rule:
 for_training = job == FEATURES
 checked = Checked()
 has_label = bool(draft.columns.label) and not draft.has_broken_join
+lacks_label = not (draft.columns.label or draft.has_broken_join)
 next_step = st.container(key="data-next-step", horizontal=True, vertical_alignment="center")
-with st.container(key="data-study"):
+with st.container(key="data-study", width=1000):
     if draft.source.join:
         show_join(draft)
     if has_label:
         checked = check_columns(draft, table, for_training)
-    elif not draft.has_broken_join:
-        labels_elsewhere.ask_for_labels(draft, has_rule=project_to_apply(space) is not None)
 with next_step:
     try:
         offer_next_step(checked)
@@ -165,6 +166,9 @@ with st.container(key="data-notes", gap="small"):
     show_notes(checked)
 if has_label:
     more_options.show_options(draft, is_for_scores=not for_training)
+elif lacks_label:
+    with st.container(width=720):
+        labels_elsewhere.offer_other_labels(draft, has_rule=project_to_apply(space) is not None)
 show_origin(draft)
 if checked.dataset:
     show_rare_class(checked.dataset)

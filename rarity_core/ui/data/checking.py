@@ -17,7 +17,7 @@ from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.data.headings.heading import UNUSED
 from rarity_core.ui.data.headings.of_features import feature_heading, feature_roles
 from rarity_core.ui.data.headings.of_label import heading_without_label
-from rarity_core.ui.data.headings.of_many_labels import many_labels_heading
+from rarity_core.ui.data.headings.of_many_labels import contrasts, many_labels_heading
 from rarity_core.ui.data.headings.of_scores import score_heading
 from rarity_core.ui.data.headings.payload import Headings, columns_in_use
 from rarity_core.ui.data.label import settle_positive
@@ -94,12 +94,15 @@ def headings_of(draft: Draft, checked: Checked, for_training: bool) -> Headings:
     if not columns.label:
         return Headings(partial(heading_without_label, draft))
     if columns.label_scores:
-        return Headings(partial(many_labels_heading, draft, checked.analysis), columns_in_use(draft), cards=cards)
+        heading = partial(many_labels_heading, draft, checked.analysis)
+        return Headings(heading, columns_in_use(draft), cards=cards, contrast=contrasts(draft, checked.analysis).get)
+    has_positive = for_training or not classes.is_about_all_classes(draft)
+    contrast = (columns.label, columns.positive if has_positive else None)
     if for_training:
         roles = feature_roles(draft)
         apart = filter(None, (draft.features.group, draft.features.date))
         first = [columns.label, *apart, *(name for name, role in roles.items() if role != UNUSED)]
-        return Headings(partial(feature_heading, draft, roles), first, cards=cards, is_by_class=True)
+        return Headings(partial(feature_heading, draft, roles), first, cards=cards, contrast=lambda _: contrast)
     if checked.analysis:
         cards += scores.flip_cards(draft, checked.analysis)
     return Headings(
@@ -107,5 +110,5 @@ def headings_of(draft: Draft, checked: Checked, for_training: bool) -> Headings:
         columns_in_use(draft),
         derived_names(draft.opened.project),
         cards,
-        is_by_class=not classes.is_about_all_classes(draft),
+        lambda _: contrast,
     )

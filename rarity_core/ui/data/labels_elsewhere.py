@@ -51,8 +51,8 @@ def offer_layouts(draft: Draft) -> None:
         text.error(problem)
 
 
-def ask_for_labels(draft: Draft, has_rule: bool) -> None:
-    """For a table in which no column looks like a label."""
+def ask_for_labels(draft: Draft) -> None:
+    """Above a table in which no column looks like a label."""
     if classes := named_class_columns(draft.unstacked()):
         detail = "Their numbers will be read as counts of cases." if classes.are_counts else ""
         text.answer(
@@ -60,10 +60,16 @@ def ask_for_labels(draft: Draft, has_rule: bool) -> None:
         )
         _class_columns_button(draft, is_likely=True)
     else:
-        text.answer("No column looks like a label.", "Choose it on its heading, or say where the classes are.")
-        way = 'Press "Apply my earlier rule".' if has_rule else "Upload the rule's file, or its project, as well."
-        text.plain(f"Are these new rows, which need decisions? {way}")
-        offer_layouts(draft)
+        text.answer("No column looks like a label.", "Choose it on its heading, or say below where the classes are.")
+
+
+def offer_other_labels(draft: Draft, has_rule: bool) -> None:
+    """Below such a table."""
+    if named_class_columns(draft.unstacked()):
+        return
+    way = 'Press "Apply my earlier rule".' if has_rule else "Upload the rule's file, or its project, as well."
+    text.plain(f"Are these new rows, which need decisions? {way}")
+    offer_layouts(draft)
 
 
 def choose_class_columns(draft: Draft) -> None:

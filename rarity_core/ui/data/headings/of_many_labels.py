@@ -9,6 +9,13 @@ from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.data.headings import of_roles
 from rarity_core.ui.data.headings.heading import LABEL, UNUSED, Choice, Heading
 from rarity_core.ui.data.headings.of_scores import HIGH, LOW, set_direction
+from rarity_core.ui.data.headings.payload import Contrast
+
+
+def contrasts(draft: Draft, analysis: Analysis | None) -> dict[str, Contrast]:
+    """A label and its score are drawn by that label's classes."""
+    positives = {own.roles.label: own.data.labels.chosen for own in analysis.of_labels} if analysis else {}
+    return {name: (pair[0], positives.get(pair[0])) for pair in draft.columns.label_scores for name in pair}
 
 
 def _paired_heading(draft: Draft, analysis: Analysis | None, column: str, label: str) -> Heading:
@@ -19,8 +26,6 @@ def _paired_heading(draft: Draft, analysis: Analysis | None, column: str, label:
     if column == label:
         role = f"Label: {own.data.labels.positive} is positive" if own else "Label"
         remark = "Not judged" if analysis and not own else ""
-        if ranking:
-            remark = f"{ranking.sweep.positives:,.0f} of {ranking.sweep.positives + ranking.sweep.negatives:,.0f}"
         return Heading(role, "label", (Choice(LABEL, None, True, "Each label has its own score."), unused), remark)
     is_lower = column in draft.columns.lower
     choices = (

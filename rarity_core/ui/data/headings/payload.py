@@ -7,19 +7,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rarity_core.data.labels import classes_of
-from rarity_core.data.scores import OPTIONAL_ROLES
+from rarity_core.data.labels import Positive, classes_of
+from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.data.table import Table, folded
 from rarity_core.messages import InputError
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.data.headings.heading import Action, Card, Choice, Heading
 from rarity_core.ui.data.headings.pictures import Picture, drawn_rows, picture_of
-from rarity_core.ui.data.label import class_sizes, positives_of
+from rarity_core.ui.data.label import class_sizes
 
 ROWS_SHOWN = 50
 COLUMNS_SHOWN = 30
 _LONGEST_CELL = 200
 _CLASSES_SHOWN = 3
+
+Contrast = tuple[str, Positive | None]  # a label, and the class that is set against the rest
+
+
+def _no_contrast(column: str) -> None:
+    return None
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Headings:
     first: Sequence[str] = ()
     computed: Sequence[str] = ()
     cards: Sequence[Card] = ()
-    is_by_class: bool = False  # whether there is one positive class, which the pictures set against the rest
+    contrast: Callable[[str], Contrast | None] = _no_contrast  # by which a column's picture is split
 
 
 def columns_in_use(draft: Draft) -> list[str]:
@@ -85,33 +91,32 @@ def _computed_cells(draft: Draft, column: str, rows: pd.Index) -> list[str]:
     return [f"{found[row]:.6g}" if row in found else "" for row in rows]
 
 
-def _label_picture(draft: Draft, table: Table, is_by_class: bool) -> Picture | None:
+def _label_picture(draft: Draft, table: Table, label: str, positive: Positive | None) -> Picture | None:
     """Its classes with their sizes, which is also the key to the other pictures' colours."""
     try:
-        classes = classes_of(table, draft.columns.label)
+        classes = classes_of(table, label)
     except InputError:
         return None
     sizes = class_sizes(draft, classes)
-    positives = positives_of(draft) if is_by_class else ()
+    positives = (positive,) if isinstance(positive, str) else positive or ()
     names = sorted(classes.names, key=lambda name: name not in positives)
     shown = names if len(names) <= _CLASSES_SHOWN else names[: _CLASSES_SHOWN - 1]
     lines = [{"name": name[:_LONGEST_CELL], "size": sizes[name], "isPositive": name in positives} for name in shown]
     return {"classes": lines, "more": len(names) - len(shown)}
 
 
-def _pictures(draft: Draft, table: Table, names: Sequence[str], headings: Headings) -> dict[str, Picture]:
+def _picture(draft: Draft, table: Table, name: str, contrast: Contrast | None) -> Picture:
     """Each is drawn once, and kept until the rows or their classes change."""
-    columns = draft.columns
-    key = (table, columns.label, columns.positive, columns.count, columns.weight, headings.is_by_class)
-    roles = columns if headings.is_by_class else replace(columns, positive=None)
-    drawn = draft.opened.cache("drawn rows", key, lambda: drawn_rows(table, roles))
-    pictures: dict[str, Picture] = draft.opened.cache("pictures", key, dict)
-    for name in names:
-        if name not in pictures:
-            is_label = headings.of is not None and name == columns.label and not columns.label_scores
-            of_label = _label_picture(draft, table, headings.is_by_class) if is_label else None
-            pictures[name] = of_label or picture_of(_narrowed(table, [name]), name, drawn)
-    return pictures
+    label, positive = contrast or ("", None)
+    roles = Roles(label, (), positive, count=draft.columns.count, weight=draft.columns.weight)
+
+    def draw() -> Picture:
+        if name == label and (of_label := _label_picture(draft, table, label, positive)):
+            return of_label
+        drawn = draft.opened.cache("drawn rows", (table, roles), lambda: drawn_rows(table, roles))
+        return picture_of(_narrowed(table, [name]), name, drawn)
+
+    return draft.opened.cache("picture", (table, roles, name), draw, keep=2 * COLUMNS_SHOWN)
 
 
 def _offer(choices: Iterable[Choice], about: str, offered: dict[tuple[str, str], Action]) -> list[dict[str, Any]]:
@@ -129,13 +134,13 @@ def table_payload(draft: Draft, table: Table, names: Sequence[str], headings: He
     """`names` are the columns in view. What the browser may ask for is left in `draft.offered`."""
     own = [name for name in names if name in table.frame.columns]
     cells = _narrowed(table, own).cells(np.arange(min(ROWS_SHOWN, len(table.frame))))
-    pictures = _pictures(draft, table, own, headings)
     offered: dict[tuple[str, str], Action] = {}
     columns = []
     for name in names:
         column: dict[str, Any] = {"name": name}
         if name in own:
-            column |= {"cells": list(map(_cell_text, cells[name].tolist())), "picture": pictures[name]}
+            column["cells"] = list(map(_cell_text, cells[name].tolist()))
+            column["picture"] = _picture(draft, table, name, headings.contrast(name))
         else:
             column |= {"cells": _computed_cells(draft, name, cells.index), "picture": {"words": "Computed"}}
         if headings.of:

@@ -31,15 +31,15 @@ class Drawn:
     sides: tuple[NDArray[np.float64], ...]
 
 
-def drawn_rows(table: Table, roles: Roles | None) -> Drawn:
+def drawn_rows(table: Table, roles: Roles) -> Drawn:
     """A long table is drawn from a sample of each class, so that a rare one stays visible."""
     classes = [np.arange(len(table.frame))]
     mass = None
     with suppress(InputError):
-        if roles and roles.label and roles.positive:
+        if roles.label and roles.positive:
             labels = labels_of(table, roles.label, roles.positive)
             classes = [np.flatnonzero(labels.is_positive), np.flatnonzero(labels.known & ~labels.is_positive)]
-        if roles and (column := roles.count or roles.weight):
+        if column := roles.count or roles.weight:
             mass = table.numbers(column)
     random = np.random.default_rng(0)
     classes = [random.choice(rows, _MOST_ROWS, replace=False) if len(rows) > _MOST_ROWS else rows for rows in classes]
