@@ -2,6 +2,7 @@
 
 from rarity_core.project.other_data.trying import has_test
 from rarity_core.ui import shell
+from rarity_core.ui.other_data.frozen import show_frozen_state
 from rarity_core.ui.other_data.tab import TITLE, show_other_data
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import require_answers
@@ -39,7 +40,4 @@ if has_test(opened) or opened.project.second_file:
 elif opened.roles().date:
     first = "Over time"
 widgets.tabs("validate", views, first)
-text.caption(
-    f"The score and its threshold ({opened.ranking().rule(opened.point().cut)}) come from the Threshold page. "
-    f"Intervals are at {opened.project.decision.intervals.percent}."
-)
+show_frozen_state(opened)

@@ -12,7 +12,7 @@ from rarity_core.figures.theme import add_guide, literal, new_figure
 from rarity_core.inference.tests.head_to_head import HeadToHead
 from rarity_core.inference.thresholds.guarantee import Guarantee, Promises
 from rarity_core.inference.thresholds.zones import zone_rows
-from rarity_core.palette import GUIDE, OUTCOMES
+from rarity_core.palette import GUIDE, OUTCOMES, SERIES
 
 _HEIGHT = 330
 _LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
@@ -119,3 +119,24 @@ def head_to_head(found: HeadToHead) -> go.Figure:
         )
     figure.update_xaxes(visible=False, range=[0, 1]).update_yaxes(autorange="reversed", showgrid=False)
     return figure.update_layout(barmode="stack", bargap=0.25, legend=_LEGEND_ABOVE)
+
+
+def sample_sizes(sizes: dict[float, int], chosen: float, title: str) -> go.Figure:
+    """The cases that are needed at each margin or power, with the chosen one marked."""
+    figure = new_figure(title, "Cases needed", 420)
+    line = {"color": SERIES[0], "width": 3}
+    hover = "%{x:.3g}: %{y:,} cases<extra></extra>"
+    figure.add_scatter(x=list(sizes), y=list(sizes.values()), mode="lines", line=line, hovertemplate=hover)
+    rises = sizes[max(sizes)] > sizes[min(sizes)]
+    figure.add_scatter(
+        x=[chosen],
+        y=[sizes[chosen]],
+        mode="markers+text",
+        marker={"color": SERIES[0], "size": 15},
+        text=[f"<b>{sizes[chosen]:,}</b>"],
+        textposition="top left" if rises else "top right",
+        textfont={"size": 18},
+        cliponaxis=False,
+        hoverinfo="skip",
+    )
+    return figure.update_layout(showlegend=False).update_yaxes(rangemode="tozero", tickformat=",")

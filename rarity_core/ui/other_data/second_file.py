@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from rarity_core.data.classes.matching import MAX_CLASSES
 from rarity_core.data.doubts.doubt import OpenDoubtsError
@@ -155,13 +156,15 @@ def _show_options(opened: OpenProject) -> None:
         st.checkbox("Also choose the columns whose names match", **widgets.remembered(_by_hand_key(opened), False))
 
 
-def show_file(opened: OpenProject, invitation: str, show_rows: Callable[[Table], object]) -> None:
-    """The box to upload it, or else what `show_rows` makes of it."""
+def show_file(
+    opened: OpenProject, invitation: str, show_rows: Callable[[Table], object], line: DeltaGenerator | None = None
+) -> None:
+    """The box to upload it, or else what `show_rows` makes of it. Its name goes in `line`, if there is one."""
     second = opened.project.second_file
     if second is None:
         _offer_upload(opened, invitation)
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with (line or st).container(horizontal=True, vertical_alignment="center"):
         text.chip(second.source.name)
         st.button("Remove this file", type="tertiary", on_click=opened.remove_second_file)
         with st.popover("Upload another", key=inbox_key("another"), type="tertiary"), st.container(width=520):

@@ -25,6 +25,7 @@ from rarity_core.ui.other_data.test_rows import show_test_rows
 from rarity_core.ui.other_data.tested import show_tested
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import ask
+from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.session.workspace import Workspace
 
 TITLE = "Test on other data"
@@ -64,7 +65,7 @@ def _show_labelled(opened: OpenProject, table: Table) -> None:
     rule = rule_in_view(opened)
     idle = {project.columns.count, *(condition.column for condition in project.rows.test_where)}
     others = [name for name in columns_in_use(project) if name not in idle and not project.source.classes]
-    boxes = st.container(horizontal=True, vertical_alignment="bottom")
+    boxes = st.container(horizontal=True, vertical_alignment="bottom", key="matching")
     with boxes:
         second_file.match_columns(opened, table, [project.columns.label, *rule.columns, *others])
     second_file.require_columns(opened, table, (*rule.score_columns, *rule.decision.columns))
@@ -90,7 +91,9 @@ def _show_labelled(opened: OpenProject, table: Table) -> None:
         show = partial(show_limits, opened, rule, result.test)
         widgets.folded(_LIMITS, show, is_open=has_demands(project.checks, rule))
 
-    show_tested(opened, result, at_work)
+    # A verdict leads if the limits came before the file. It does not jump while the first ones are typed.
+    key = f"verdict first-{opened.key}-{second_file.second_of(opened).source.digest}"
+    show_tested(opened, result, at_work, workspace().views.setdefault(key, has_demands(project.checks, rule)))
 
 
 def _show_rows(opened: OpenProject, table: Table) -> None:
@@ -118,11 +121,12 @@ def _offer_own_check(opened: OpenProject) -> None:
 
 
 def show_other_data(opened: OpenProject) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="test-source"):
         view = widgets.segments(_VIEW, [_FILE, _ROWS], _ROWS if opened.project.rows.test_where else _FILE)
+        line = st.container()
         offer_export(opened)
     if view == _ROWS:
-        show_test_rows(opened)
+        show_test_rows(opened, line)
         return
     if opened.project.second_file is None:
         _offer_own_check(opened)
@@ -130,7 +134,7 @@ def show_other_data(opened: OpenProject) -> None:
             "Upload next month's file, another centre's, or new rows. The threshold and any model stay frozen. Each "
             "row gets its decision, and if the file has labels the rule is tested on them."
         )
-    second_file.show_file(opened, "A file with the same score", partial(_show_rows, opened))
+    second_file.show_file(opened, "A file with the same score", partial(_show_rows, opened), line)
 
 
 def go_to_other_file(space: Workspace, opened: OpenProject) -> None:

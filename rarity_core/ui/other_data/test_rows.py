@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from rarity_core.data.conditions import Condition
 from rarity_core.data.doubts.doubt import OpenDoubtsError
@@ -13,7 +14,7 @@ from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.second_doubts import without_answers_on_test
 from rarity_core.project.other_data.trying import with_its_test
 from rarity_core.results.evaluation import Evaluation
-from rarity_core.ui.other_data.tested import show_tested
+from rarity_core.ui.other_data.tested import is_unfrozen, show_tested
 from rarity_core.ui.parts import text
 from rarity_core.ui.parts.conditions import edit_conditions
 from rarity_core.ui.parts.doubts import ask
@@ -44,21 +45,17 @@ def _choose_again(opened: OpenProject, result: Evaluation) -> None:
     opened.set("decision.test_seen", False)
 
 
-def show_test_rows(opened: OpenProject) -> None:
+def show_test_rows(opened: OpenProject, line: DeltaGenerator) -> None:
+    """Once rows are held out, their conditions stand in `line`."""
     conditions = opened.project.rows.test_where
     if not conditions:
         text.plain(
             "Hold out another centre, or the cases after a date. A rule then picks its threshold, and every model is "
             "fitted, on the other rows alone. A threshold that you set by hand stays where it is."
         )
-    edit_conditions(
-        f"test-{opened.key}",
-        opened.all_rows(),
-        conditions,
-        lambda new: _hold_out(opened, new),
-        "Hold out",
-        opened.roles(),
-    )
+    with line if conditions else st.container():
+        change = partial(_hold_out, opened)
+        edit_conditions(f"test-{opened.key}", opened.all_rows(), conditions, change, "Hold out", opened.roles())
     if not conditions:
         return
     try:
@@ -66,7 +63,7 @@ def show_test_rows(opened: OpenProject) -> None:
     except OpenDoubtsError as error:
         ask(error.doubts, partial(give_answer, opened))
         return
-    if result.seen_by:
+    if result.seen_by and not is_unfrozen(opened, result):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Choose again on the other rows", on_click=_choose_again, args=(opened, result))
             aim = OBJECTIVES[_CLASS_RULE] if result.classes else result.request.rule.text

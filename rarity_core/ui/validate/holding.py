@@ -1,4 +1,6 @@
-"""What these data alone can say of new cases: the bootstrap, a guaranteed sensitivity, and zones."""
+"""What these data alone can say of new cases: the expected figures, a guaranteed sensitivity, and zones."""
+
+from dataclasses import replace
 
 import streamlit as st
 
@@ -9,67 +11,29 @@ from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.trying import has_test, with_any_test
 from rarity_core.report import tables
 from rarity_core.report.sections import runs, validation
-from rarity_core.report.sections.screen import pick_sentences
 from rarity_core.report.sections.segments import segment_section
 from rarity_core.ui import shell
 from rarity_core.ui.other_data.export import offer_export
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.sections import offer_for_report, show_section
-from rarity_core.ui.session.browser_tab import workspace
-
-_QUICK_ROWS = 5_000  # up to here the choice is bootstrapped without being asked
-
-
-def _stability(opened: OpenProject) -> None:
-    decision = opened.project.decision
-    if opened.ranking().sweep.of_readers:
-        text.plain("This bootstrap would draw new cases but no new readers, so a reader study does not get it.")
-        return
-    if opened.ranking().scores.scale.picked:
-        result = opened.evaluation_of_first()
-        text.answer(tables.expected_text(result, result.scores[0]), " ".join(pick_sentences(result)))
-        text.caption("The bootstrap would flatter a score from a screen, so its threshold is cross-validated instead.")
-        return
-    if opened.point().origin != "rule":
-        text.plain(
-            "The bootstrap repeats the choice itself, so it needs a rule that can be met. "
-            'Choose one under "Pick for me" on the Threshold page.'
-        )
-        return
-    if opened.point().threshold is None:
-        text.plain("The rule flags nothing, so there is no cut-off to test. Choose another on the Threshold page.")
-        return
-    views = workspace().views
-    question = (opened.key, opened.ranking().column, decision.rule, decision.assumptions, decision.intervals)
-    if len(opened.ranking().scores.values) > _QUICK_ROWS and views.get("bootstrapped") != question:
-        text.plain(f"A cut-off looks best in the data that chose it. Choose {decision.rule.text} again in resamples.")
-        st.button("Bootstrap the choice", type="primary", on_click=views.update, kwargs={"bootstrapped": question})
-        return
-    with st.spinner("Choosing again in each resample…"):
-        result = opened.evaluation_of_first(stability=True)
-    if not result.scores[0].stability:
-        text.plain("A class with a single row or group cannot be resampled.")
-        return
-    show_section(result, validation.stability_section(result), extra=lambda: offer_for_report(opened, "with_stability"))
+from rarity_core.ui.parts.top import Top
+from rarity_core.ui.validate.expected import show_expected
 
 
-def _guarantee(opened: OpenProject) -> None:
+def _guarantee(opened: OpenProject, top: Top) -> None:
     with st.container(horizontal=True):
         widgets.percent_input("Least sensitivity in new cases, %", opened, "checks.guarantee.sensitivity")
         widgets.percent_input("Confidence, %", opened, "checks.guarantee.confidence")
     guarantee = opened.project.checks.guarantee
     ranking = opened.ranking()
     answer, threshold = guarantee_answer(ranking, guarantee, opened.project.report.as_percent)
-    text.answer(answer.headline, answer.detail)
+    top.answer(answer)
     side = st.container()
     if can_be_guaranteed(ranking.sweep) and not ranking.sweep.of_readers:
         figure = figures.guarantee(ranking, guarantee, threshold)
         side = widgets.chart_beside(figure, "guarantee", "The sensitivity that each threshold can promise")
         with side:
-            text.plain(
-                "New cases can give a lower sensitivity than these did, by chance. The thick line allows for that. "
-                "A threshold keeps the promise where the thick line is on or above the dashed one."
-            )
+            text.plain("A threshold keeps the promise where the thick line is on or above the dashed one.")
     with side:
         if threshold is not None and opened.point().guarantee == guarantee:
             text.caption("This threshold is now in use, on every page and in the report.")
@@ -79,7 +43,7 @@ def _guarantee(opened: OpenProject) -> None:
         offer_for_report(opened, "with_guarantee")
 
 
-def _zones(opened: OpenProject) -> None:
+def _zones(opened: OpenProject, top: Top) -> None:
     with st.container(horizontal=True):
         widgets.percent_input("Sensitivity to rule out, %", opened, "checks.rule_out_sensitivity")
         widgets.percent_input("Specificity to rule in, %", opened, "checks.rule_in_specificity")
@@ -87,7 +51,7 @@ def _zones(opened: OpenProject) -> None:
     result = opened.evaluation_of_first()
     section = validation.zones_section(result, checks.rule_out_sensitivity, checks.rule_in_specificity)
     assert section.answer
-    text.answer(section.answer.headline, section.answer.detail)
+    top.answer(section.answer)
     figure = figures.zones(opened.ranking(), checks.rule_out_sensitivity, checks.rule_in_specificity)
     with widgets.chart_beside(figure, "zones", "The scores by class, with the zones that rule out and rule in"):
         text.results(section.tables[0])
@@ -95,18 +59,21 @@ def _zones(opened: OpenProject) -> None:
         offer_for_report(opened, "with_zones")
 
 
-def _runs(opened: OpenProject) -> None:
+def _runs(opened: OpenProject, top: Top) -> None:
     result = opened.evaluation_of_first()
-    show_section(result, runs.runs_section(result), beside=1)
+    section = runs.runs_section(result)
+    assert section.answer
+    top.answer(section.answer)
+    show_section(result, replace(section, answer=None), beside=1)
 
 
-def _segments(opened: OpenProject) -> None:
+def _segments(opened: OpenProject, top: Top) -> None:
     with st.spinner("Choosing the thresholds again in each fold…"):
         result = opened.evaluation_of_first()
     section = segment_section(result, opened.project.report)
     score = result.scores[0]
     assert section.answer
-    text.answer(section.answer.headline, section.answer.detail)
+    top.answer(section.answer)
     text.notes(note for note in result.notes if note.code in ("segments_shared", "limits_unmet"))
     if score.expected:
         text.plain(f"{tables.expected_text(result, score)} {tables.shortfall_text(result, score)}".strip())
@@ -115,12 +82,21 @@ def _segments(opened: OpenProject) -> None:
 
 
 def show_holding(opened: OpenProject) -> None:
-    views = {"Bootstrap the choice": _stability, "Guarantee a sensitivity": _guarantee, "Rule out and rule in": _zones}
+    views = {
+        "Expect in new cases": show_expected,
+        "Guarantee a sensitivity": _guarantee,
+        "Rule out and rule in": _zones,
+    }
     if opened.point().is_by_segment:
         views = {"Against one threshold": _segments}
     if (found := opened.analysis().data.runs) and len(found) > 1:
         views = {"Across the runs": _runs, **views}
-    views[widgets.segments("holding", list(views)) if len(views) > 1 else next(iter(views))](opened)
+    top = Top("holding")
+    name = next(iter(views))
+    if len(views) > 1:
+        keywords = widgets.remembered("holding", name, list(views))
+        name = top.side.selectbox("Show", list(views), width=230, **keywords)
+    views[name](opened, top)
 
 
 def _how_expected(point: OperatingPoint, is_corrected: bool) -> str:

@@ -1,16 +1,23 @@
 """The sample size of the next study."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from rarity_core.figures.checks import sample_sizes
+from rarity_core.messages import Conclusion, InputError
 from rarity_core.project.description import NextStudy
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.trying import with_any_test
-from rarity_core.report.sections.validation import expected_figures, rival_figures, sample_size_section
+from rarity_core.report.sections.validation import expected_figures, next_study_size, rival_figures, sample_size_section
+from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.parts import text, widgets
-from rarity_core.ui.parts.sections import offer_for_report, show_section
+from rarity_core.ui.parts.sections import offer_for_report
+from rarity_core.ui.parts.top import Top
 
 _GOALS = {
     "margin": "Measure sensitivity and specificity closely",
@@ -18,6 +25,29 @@ _GOALS = {
     "paired": "Compare two AUCs in the same cases",
     "unpaired": "Compare two AUCs in different cases",
 }
+
+
+def _advice(result: Evaluation) -> str:
+    advice = "Add cases for those that will be lost."
+    if result.analysis.roles.group:
+        advice += " Count patients, not rows."
+    return advice
+
+
+def _show_sizes(place: DeltaGenerator, result: Evaluation, study: NextStudy) -> bool:
+    """The cases that other margins or powers would need. False if there is no size to show."""
+    field, title = ("margin", "Margin, ± points") if study.goal == "margin" else ("power", "Power, %")
+    own = getattr(study, field)
+    others = own * np.linspace(0.6, 2, 15) if field == "margin" else np.linspace(0.5, 0.99, 15)
+    sizes = {}
+    for value in sorted({own, *others.tolist()}):
+        with suppress(InputError):
+            sizes[100 * value] = next_study_size(result, replace(study, **{field: value})).total
+    if 100 * own not in sizes:
+        return False
+    with place:
+        widgets.chart(sample_sizes(sizes, 100 * own, title), "sample sizes", "The cases needed, by what is asked for")
+    return True
 
 
 def show_next_study(opened: OpenProject) -> None:
@@ -32,14 +62,16 @@ def show_next_study(opened: OpenProject) -> None:
             getattr(study, name) or figures.get(name),
             lambda new: opened.set(f"checks.next_study.{name}", new),
         )
-        st.number_input(label, least, 0.99, step=0.01, width=180 if has_rival else 210, **keywords, **more)
+        st.number_input(label, least, 0.99, step=0.01, width=230, **keywords, **more)
 
     def percent(label: str, name: str, least: float = 1.0) -> None:
         widgets.percent_input(label, opened, f"checks.next_study.{name}", least, figures.get(name))
 
+    top = Top("sample size")
     keywords = widgets.editing(opened, "checks.next_study.goal")
-    st.radio("The next study should", list(_GOALS), format_func=_GOALS.__getitem__, horizontal=True, **keywords)
-    with st.container(horizontal=True):
+    top.side.selectbox("The next study should", list(_GOALS), format_func=_GOALS.__getitem__, width=340, **keywords)
+    picture, side = st.columns([6, 5], gap="medium")
+    with side, st.container(horizontal=True):
         if study.goal != "margin":
             number("Expected AUC", "auc", 0.51)
             if has_rival:
@@ -54,13 +86,16 @@ def show_next_study(opened: OpenProject) -> None:
             percent("Margin, ± points", "margin", least=0.1)
         percent("Prevalence, %", "prevalence", least=0.0001)
     in_percent = replace(result, request=replace(result.request, as_percent=True))  # as the boxes above are
-    show_section(result, sample_size_section(in_percent, study))
+    answer = sample_size_section(in_percent, study).answer
+    assert answer
+    top.answer(Conclusion(answer.headline) if _show_sizes(picture, result, study) else answer)
     from_this_study = replace(
         NextStudy(), goal=study.goal, margin=study.margin, power=study.power, auc_margin=study.auc_margin
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        offer_for_report(opened, "with_sample_size")
+    with side:
+        text.caption(_advice(result))
         if study == from_this_study:
-            text.caption("The expected figures are this study's. They tend to be hopeful, so try lower ones too.")
+            text.caption("These figures are this study's. Try lower ones too.")
         else:
             st.button("Fill in from this study", on_click=opened.set, args=("checks.next_study", from_this_study))
+        offer_for_report(opened, "with_sample_size")

@@ -7,12 +7,17 @@ import streamlit as st
 
 from rarity_core.data.columns import is_date
 from rarity_core.data.time.calendars import Period
+from rarity_core.live.charts.validation import period_chart
 from rarity_core.project.open_project import OpenProject
 from rarity_core.report.sections import queue
+from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui import shell
 from rarity_core.ui.parts import downloads, text, widgets
+from rarity_core.ui.parts.live_chart import at_threshold, can_be_live
+from rarity_core.ui.parts.part_chart import show_part_chart
 from rarity_core.ui.parts.sections import show_figure
+from rarity_core.ui.parts.top import Top
 from rarity_core.ui.session.browser_tab import workspace
 
 
@@ -49,48 +54,67 @@ def _capacity(opened: OpenProject, result: Evaluation) -> None:
             st.button("Keep within the capacity", on_click=_keep_within, args=(opened,))
 
 
-def _choose_periods(opened: OpenProject) -> None:
-    """That of the view, and the capacity with its own."""
+def _periods_on_offer(opened: OpenProject) -> list[Period]:
     analysis = opened.analysis()
-    assert analysis.calendars
-    periods = analysis.calendars.periods
-    decision = opened.project.decision.with_settled_capacity(analysis)
-    viewed = opened.period()
-    own = decision.period_of_capacity(analysis)
+    own = opened.project.decision.period_of_capacity(analysis)
+    assert analysis.calendars and own
+    return list(dict.fromkeys((*analysis.calendars.periods, opened.period(), own)))
 
+
+def _choose_period(opened: OpenProject) -> None:
     def view_by(period: Period) -> None:
-        opened.set("decision", replace(opened.project.decision.with_settled_capacity(analysis), period=period))
+        decision = opened.project.decision.with_settled_capacity(opened.analysis())
+        opened.set("decision", replace(decision, period=period))
+
+    keywords = widgets.bound(f"period-{opened.key}", opened.period(), view_by)
+    st.selectbox("Show by", _periods_on_offer(opened), format_func=str.capitalize, width=130, **keywords)
+
+
+def _choose_capacity(opened: OpenProject) -> None:
+    own = opened.project.decision.period_of_capacity(opened.analysis())
 
     def set_reviews(reviews: int | None) -> None:
         opened.set("decision", opened.project.decision.with_capacity(reviews, own))
 
-    options = list(dict.fromkeys((*periods, viewed, own)))
-    keywords = widgets.bound(f"period-{opened.key}", viewed, view_by)
-    st.selectbox("Show by", options, format_func=str.capitalize, width=130, **keywords)
-    keywords = widgets.bound(f"capacity-{opened.key}", decision.capacity, set_reviews)
-    st.number_input("Capacity, in reviews", 1, value=None, placeholder="No limit", width=200, **keywords)
-    keywords = widgets.bound(f"reviews-each-{opened.key}", own, partial(opened.set, "decision.capacity_period"))
-    st.selectbox("Each", options, format_func=str.capitalize, width=130, **keywords)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        keywords = widgets.bound(f"capacity-{opened.key}", opened.project.decision.capacity, set_reviews)
+        st.number_input("Capacity, in reviews", 1, value=None, placeholder="No limit", width=200, **keywords)
+        keywords = widgets.bound(f"reviews-each-{opened.key}", own, partial(opened.set, "decision.capacity_period"))
+        st.selectbox("Each", _periods_on_offer(opened), format_func=str.capitalize, width=130, **keywords)
+
+
+def _show_table(result: Evaluation, section: Section) -> None:
+    with at_threshold("period table"):
+        downloads.offer_csv("These periods", "periods.csv", result.periods())
+        text.results(section.tables[0])
+        text.caption(section.caption)
 
 
 def show_over_time(opened: OpenProject) -> None:
     if opened.roles().date is None:
         _ask_for_dates(opened)
         return
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    with row:
-        _choose_periods(opened)
+    top = Top("periods")
+    with top.side:
+        _choose_period(opened)
+    picture = st.container()
+    _choose_capacity(opened)  # before any refusal, which its period may be the cause of
+
     result = opened.evaluation_of_first()
     section = queue.period_section(result)
-    assert section.answer
-    with row:
-        downloads.offer_csv("These periods", "periods.csv", result.periods())
-    text.answer(section.answer.headline, section.answer.detail)
-    text.notes(note for note in result.notes if note.code in ("undated_rows", "stray_dates"))
-    for column, key in zip(st.columns(len(section.figures)), section.figures, strict=True):
-        with column:
-            show_figure(result, section, key)
+    periods = result.scores[0].periods
+    assert section.answer and periods
+    top.answer(section.answer)
+    with picture:
+        text.notes(note for note in result.notes if note.code in ("undated_rows", "stray_dates"))
+        if can_be_live(opened):
+            show_part_chart(opened, "periods", result, period_chart, len(periods.cells))
+        else:
+            for column, key in zip(st.columns(len(section.figures)), section.figures, strict=True):
+                with column:
+                    show_figure(result, section, key)
+        text.caption("Labels that are still to come can make the latest periods look different.")
     if result.scores[0].capacity:
-        _capacity(opened, result)
-    text.caption(section.caption)
-    widgets.folded("Every period, as a table", lambda: text.results(section.tables[0]))
+        with at_threshold("capacity"):
+            _capacity(opened, result)
+    widgets.folded("Every period, as a table", lambda: _show_table(result, section))

@@ -6,13 +6,17 @@ import streamlit as st
 
 from rarity_core.figures.parts import subgroups
 from rarity_core.inference.tests.subgroups import MAX_GROUPS
+from rarity_core.live.charts.validation import subgroup_chart
+from rarity_core.messages import Conclusion
 from rarity_core.project.open_project import OpenProject
-from rarity_core.report.sections.validation import subgroup_section
-from rarity_core.results.evaluation import Evaluation
+from rarity_core.report.sections.section import Section
+from rarity_core.report.sections.validation import OF_SMALL_SUBGROUPS, subgroup_section
 from rarity_core.ui.parts import text, widgets
+from rarity_core.ui.parts.live_chart import at_threshold, can_be_live
+from rarity_core.ui.parts.part_chart import show_part_chart
+from rarity_core.ui.parts.top import Top
 from rarity_core.ui.validate.gaps import show_gaps
 
-_ACCURACY = "Accuracy"
 _GAPS = "Gaps and fairness"
 
 
@@ -29,23 +33,30 @@ def subgroup_columns(opened: OpenProject) -> list[str]:
     return sorted(columns, key=lambda name: (name != roles.segment, sizes[name]))
 
 
-def choose_columns(opened: OpenProject, columns: list[str], column: str) -> str | None:
-    """The boxes for a column of subgroups, and for one to cross it with. It returns the latter."""
-    others = [name for name in columns if name != column]
-    crossed = opened.project.checks.crossed_with
-    crossed = crossed if crossed in others else None
-    title = opened.table().title
+def _choose(opened: OpenProject, first: str, second: str | None) -> None:
+    second = None if second == first else second
+    opened.set("checks", replace(opened.project.checks, subgroup=first, crossed_with=second))
 
-    def choose(first: str, second: str | None) -> None:
-        second = None if second == first else second
-        opened.set("checks", replace(opened.project.checks, subgroup=first, crossed_with=second))
 
-    keywords = widgets.bound(f"split-{opened.key}", column, lambda new: choose(new, crossed))
-    st.selectbox("Split by", columns, format_func=title, width=220, **keywords)
-    if others:
-        keywords = widgets.bound(f"crossed-{opened.key}", crossed, lambda new: choose(column, new))
-        st.selectbox("And by", others, None, title, placeholder="No second column", width=220, **keywords)
-    return crossed
+def _offer_more(opened: OpenProject, columns: list[str], column: str, crossed: str | None) -> None:
+    def report(is_wanted: bool) -> None:
+        opened.set("checks.subgroup", column)
+        opened.set("report.with_subgroups", is_wanted)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if others := [name for name in columns if name != column]:
+            keywords = widgets.bound(f"crossed-{opened.key}", crossed, lambda new: _choose(opened, column, new))
+            st.selectbox("And by", others, None, opened.table().title, placeholder="None", width=220, **keywords)
+        is_reported = opened.project.report.with_subgroups and opened.project.checks.subgroup == column
+        st.checkbox("Put this in the report", **widgets.bound(f"report-subgroups-{opened.key}", is_reported, report))
+
+
+def _show_tables(section: Section) -> None:
+    assert section.answer
+    with at_threshold("subgroup tables"):
+        for table in section.tables:
+            text.results(table, is_snug=True)
+        text.caption(f"{section.caption} {section.answer.detail}")
 
 
 def show_subgroups(opened: OpenProject) -> None:
@@ -53,34 +64,30 @@ def show_subgroups(opened: OpenProject) -> None:
     if not columns:
         text.plain(f"This table has no other column with from 2 to {MAX_GROUPS} values, such as sex or site.")
         return
-    chosen = opened.project.checks.subgroup
-    column = chosen if chosen in columns else columns[0]
+    checks = opened.project.checks
+    column = checks.subgroup if checks.subgroup in columns else columns[0]
+    crossed = checks.crossed_with if checks.crossed_with in columns and checks.crossed_with != column else None
+    top = Top("subgroups")
+    keywords = widgets.bound(f"split-{opened.key}", column, lambda new: _choose(opened, new, crossed))
+    top.side.selectbox("Split by", columns, format_func=opened.table().title, width=200, **keywords)
+    picture = st.container()
+    _offer_more(opened, columns, column, crossed)  # before any refusal, which a second column may be the cause of
 
-    def report(is_wanted: bool) -> None:
-        opened.set("checks.subgroup", column)
-        opened.set("report.with_subgroups", is_wanted)
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        crossed = choose_columns(opened, columns, column)
-        view = widgets.segments("Subgroup view", [_ACCURACY, _GAPS], _GAPS if opened.roles().segment else None)
-        is_reported = opened.project.report.with_subgroups and chosen == column
-        st.checkbox("Put this in the report", **widgets.bound(f"report-subgroups-{opened.key}", is_reported, report))
-    if view == _GAPS:
-        show_gaps(opened, opened.evaluation_of_first(subgroup=column, crossed_with=crossed))
-    else:
-        _show_accuracy(opened.evaluation(subgroup=column, crossed_with=crossed))
-
-
-def _show_accuracy(result: Evaluation) -> None:
+    result = opened.evaluation(subgroup=column, crossed_with=crossed)
+    found = result.scores[0].subgroups
     section = subgroup_section(result)
-    assert section.answer
-    text.answer(section.answer.headline, section.answer.detail)
-    for place, (score, table) in enumerate(zip(result.scores, section.tables, strict=True)):
-        left, right = st.columns([1, 2], gap="medium")
-        with left:
-            figure = subgroups(result, place).update_layout(height=350)
-            widgets.chart(figure, f"subgroups-{place}", f"The ROC curve of {score.name} in each subgroup")
-        with right:
-            text.results(table)
-            if place == 0:
-                text.caption(section.caption)
+    assert found and section.answer
+    caution = OF_SMALL_SUBGROUPS if OF_SMALL_SUBGROUPS in section.answer.detail else ""
+    top.answer(Conclusion(section.answer.headline, caution))
+    with picture:
+        if can_be_live(opened):
+            show_part_chart(opened, "subgroups", result, subgroup_chart, len(found.groups) + 1)
+        else:
+            widgets.chart(subgroups(result), "subgroups", f"The ROC curve of {found.score} in each subgroup")
+    widgets.folded("AUCs, counts and p-values", lambda: _show_tables(section), not can_be_live(opened))
+
+    def show_own_gaps() -> None:
+        with at_threshold("gaps"):
+            show_gaps(opened, opened.evaluation_of_first(subgroup=column, crossed_with=crossed))
+
+    widgets.folded(_GAPS, show_own_gaps, bool(opened.roles().segment))

@@ -3,8 +3,8 @@ import { beside, handleAt, plot } from "../frame/plot.js";
 import { linearScale } from "../frame/scales.js";
 import { metricBounds } from "../panel/intervals.js";
 import { assumedText } from "../panel/metrics.js";
-import { isAsSent, partCounts, tablesNow } from "../parts/counts.js";
-import { figureCell, figureTable } from "../parts/figures.js";
+import { isAsSent, partCounts, tablesNow } from "./counts.js";
+import { figureCell, figureTable } from "./figures.js";
 import { html, nearest, svg } from "../shared/dom.js";
 import { casesText, decoded } from "../shared/format.js";
 import { metricValue } from "../shared/formula.js";
@@ -94,4 +94,4 @@ function figures(store) {
   };
 }
 
-export const chart = (store) => beside(curves(store), figures(store));
+export const comparedParts = (store) => beside(curves(store), figures(store));

@@ -1,0 +1,4 @@
+// Each subgroup beside all the cases.
+import { comparedParts } from "../parts/compared.js";
+
+export const chart = comparedParts;

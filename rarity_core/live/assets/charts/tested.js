@@ -1,0 +1,4 @@
+// The test data beside the cases that chose the threshold.
+import { comparedParts } from "../parts/compared.js";
+
+export const chart = comparedParts;
