@@ -44,11 +44,6 @@ def save_panel(page: Page, name: str) -> None:
     save(page, name, page.locator(".rl"), page.locator(".rl .headline"))
 
 
-def save_charts(page: Page, name: str) -> None:
-    page.locator(".js-plotly-plot .barlayer .point").first.wait_for(state="attached")
-    save(page, name, page.locator(".say-answer").first, page.get_by_test_id("stPlotlyChart").first)
-
-
 def readme(page: Page) -> None:
     slider(page).wait_for()
     save(page, "threshold")
@@ -65,9 +60,12 @@ def clinicians(page: Page) -> None:
     type_in(page, "Sensitivity ≥", "95")
     save_panel(page, "clinicians-threshold")
     go_to(page, "Validate")
-    page.get_by_role("radio", name="Rule out and rule in").click()
+    page.get_by_text("Rule out and rule in").click()
     settle(page)
-    save_charts(page, "clinicians-zones")
+    page.locator(".js-plotly-plot .barlayer .point").first.wait_for(state="attached")
+    zones = page.get_by_test_id("stPlotlyChart")
+    zones.evaluate("(chart) => chart.scrollIntoView({ block: 'center' })")
+    save(page, "clinicians-zones", page.locator(".say-answer").last, zones)
 
 
 def analysts(page: Page) -> None:
@@ -83,7 +81,8 @@ def analysts(page: Page) -> None:
     settle(page)
     save_panel(page, "analysts-threshold")
     go_to(page, "Validate")
-    save_charts(page, "analysts-weeks")
+    page.locator(".period-reading").wait_for()
+    save(page, "analysts-weeks", page.locator(".say-answer").first, page.locator(".rl .plot"))
 
 
 if __name__ == "__main__":

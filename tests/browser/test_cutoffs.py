@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.browser import settle
-from tests.browser.actions import cells, choose, explore, go_to, open_tab, slider, type_in, type_in_form, upload
+from tests.browser.actions import cells, choose, explore, go_to, open_tab, reload, slider, type_in, type_in_form, upload
 
 pytestmark = pytest.mark.thorough
 
@@ -55,3 +55,25 @@ def test_rows_held_out_after_a_cutoff_was_typed_were_seen(open_page, address):
     expect(page.get_by_text("chosen after the test rows had been seen")).to_be_visible()
     press(page, "Choose again on the other rows")
     expect(page.get_by_text("took no part in choosing a threshold")).to_be_visible()
+
+    def click_on_chart():
+        page.locator(".rl .surface").click(position={"x": 400, "y": 12})
+        settle(page)
+
+    answer = page.locator(".say-answer").first
+    frozen = answer.text_content()
+    click_on_chart()
+    assert answer.text_content() == frozen
+    page.get_by_role("button", name="Unfreeze the threshold").click()
+    slider(page).wait_for()
+    settle(page)
+    click_on_chart()
+    reload(page)
+    expect(answer).to_contain_text("not an independent test")
+    cut = float(page.get_by_label("Cut-off value").input_value())
+    york = [row.split(",") for row in rows if row.endswith("York")]
+    cleared = [float(score) < cut for label, score, _ in york if label == "no"]
+    shown = page.locator("[data-part='Test rows'] [data-metric=specificity]")
+    expect(shown).to_have_text(f"{sum(cleared) / len(cleared):.3f}")
+    page.get_by_role("button", name="Back to the frozen threshold").click()
+    expect(answer).to_have_text(frozen)

@@ -7,9 +7,9 @@ from tests.study.test_subgroup_gaps import study
 def test_the_page_crosses_two_columns_and_leads_to_separate_thresholds(dashboard):
     opened = with_cutoffs(project_on(study(), scores=["a"]), a=0.5)
     visit = dashboard(opened)
-    views = {"Subgroup view": "Gaps and fairness", "open-What would a limit on a gap cost?": True}
+    views = {"open-Gaps and fairness": True, "open-What would a limit on a gap cost?": True}
     visit.go_to("validate", validate="Subgroups", **views, **{"Rate to limit": "Sensitivity"})
-    assert visit.answers[0].startswith("With a, the subgroups of sex differ in sensitivity.")
+    assert visit.answers[1].startswith("With a, the subgroups of sex differ in sensitivity.")
     visit.enter("And by", "centre")
     assert visit.tables[0]["Largest gap"]["Sensitivity"].startswith("0.318 (")
     visit.enter("Split by", "centre")

@@ -9,12 +9,14 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 from tests.helpers import figures_in, project_on, with_cutoffs
 from tests.study.studies import cells, patients, payments
 
+TABLES = {"open-AUCs, counts and p-values": True}
+
 
 def test_subgroups_by_one_column_and_then_by_another(dashboard):
     frame = patients()
     opened = with_cutoffs(project_on(frame, scores=["a"]), a=0.5)
     visit = dashboard(opened)
-    visit.go_to("validate", validate="Subgroups")
+    visit.go_to("validate", validate="Subgroups", **TABLES)
     assert visit.widget("Split by").value == "sex"
 
     for column, test in (("sex", fisher_exact), ("centre", chi2_contingency)):
@@ -45,7 +47,7 @@ def test_a_subgroup_in_which_the_score_fails_is_named_and_gaps_get_their_own_row
     frame["a"] -= 1.1 * frame.y * (frame.sex == "male")
     frame.loc[:19, "sex"] = None
     visit = dashboard(with_cutoffs(project_on(frame, scores=["a"]), a=0.5))
-    visit.go_to("validate", validate="Subgroups")
+    visit.go_to("validate", validate="Subgroups", **TABLES)
     assert visit.answers[0].startswith("The subgroups of sex differ in the AUC of a")
     assert "specificity" not in visit.answers[0]
     assert sum(figures_in(visit.tables[0]["sex: (missing)"]["TP / FP / FN / TN"])) == 20

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -121,7 +122,8 @@ def _offer_own_check(opened: OpenProject) -> None:
 
 
 def show_other_data(opened: OpenProject) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", key="test-source"):
+    alignment: Any = "bottom" if opened.project.rows.test_where else "center"  # its boxes have labels above them
+    with st.container(horizontal=True, vertical_alignment=alignment, key="test-source"):
         view = widgets.segments(_VIEW, [_FILE, _ROWS], _ROWS if opened.project.rows.test_where else _FILE)
         line = st.container()
         offer_export(opened)

@@ -1,6 +1,5 @@
 """What these data alone can say of new cases: the expected figures, a guaranteed sensitivity, and zones."""
 
-from dataclasses import replace
 
 import streamlit as st
 
@@ -16,18 +15,17 @@ from rarity_core.ui import shell
 from rarity_core.ui.other_data.export import offer_export
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.sections import offer_for_report, show_section
-from rarity_core.ui.parts.top import Top
-from rarity_core.ui.validate.expected import show_expected
+from rarity_core.ui.validate.expected import offer_resamples, show_expected
 
 
-def _guarantee(opened: OpenProject, top: Top) -> None:
+def _guarantee(opened: OpenProject) -> None:
     with st.container(horizontal=True):
         widgets.percent_input("Least sensitivity in new cases, %", opened, "checks.guarantee.sensitivity")
         widgets.percent_input("Confidence, %", opened, "checks.guarantee.confidence")
     guarantee = opened.project.checks.guarantee
     ranking = opened.ranking()
     answer, threshold = guarantee_answer(ranking, guarantee, opened.project.report.as_percent)
-    top.answer(answer)
+    text.answer(answer.headline, answer.detail)
     side = st.container()
     if can_be_guaranteed(ranking.sweep) and not ranking.sweep.of_readers:
         figure = figures.guarantee(ranking, guarantee, threshold)
@@ -43,7 +41,7 @@ def _guarantee(opened: OpenProject, top: Top) -> None:
         offer_for_report(opened, "with_guarantee")
 
 
-def _zones(opened: OpenProject, top: Top) -> None:
+def _zones(opened: OpenProject) -> None:
     with st.container(horizontal=True):
         widgets.percent_input("Sensitivity to rule out, %", opened, "checks.rule_out_sensitivity")
         widgets.percent_input("Specificity to rule in, %", opened, "checks.rule_in_specificity")
@@ -51,7 +49,7 @@ def _zones(opened: OpenProject, top: Top) -> None:
     result = opened.evaluation_of_first()
     section = validation.zones_section(result, checks.rule_out_sensitivity, checks.rule_in_specificity)
     assert section.answer
-    top.answer(section.answer)
+    text.answer(section.answer.headline, section.answer.detail)
     figure = figures.zones(opened.ranking(), checks.rule_out_sensitivity, checks.rule_in_specificity)
     with widgets.chart_beside(figure, "zones", "The scores by class, with the zones that rule out and rule in"):
         text.results(section.tables[0])
@@ -59,21 +57,18 @@ def _zones(opened: OpenProject, top: Top) -> None:
         offer_for_report(opened, "with_zones")
 
 
-def _runs(opened: OpenProject, top: Top) -> None:
+def _runs(opened: OpenProject) -> None:
     result = opened.evaluation_of_first()
-    section = runs.runs_section(result)
-    assert section.answer
-    top.answer(section.answer)
-    show_section(result, replace(section, answer=None), beside=1)
+    show_section(result, runs.runs_section(result), beside=1)
 
 
-def _segments(opened: OpenProject, top: Top) -> None:
+def _segments(opened: OpenProject) -> None:
     with st.spinner("Choosing the thresholds again in each fold…"):
         result = opened.evaluation_of_first()
     section = segment_section(result, opened.project.report)
     score = result.scores[0]
     assert section.answer
-    top.answer(section.answer)
+    text.answer(section.answer.headline, section.answer.detail)
     text.notes(note for note in result.notes if note.code in ("segments_shared", "limits_unmet"))
     if score.expected:
         text.plain(f"{tables.expected_text(result, score)} {tables.shortfall_text(result, score)}".strip())
@@ -82,21 +77,17 @@ def _segments(opened: OpenProject, top: Top) -> None:
 
 
 def show_holding(opened: OpenProject) -> None:
-    views = {
-        "Expect in new cases": show_expected,
-        "Guarantee a sensitivity": _guarantee,
-        "Rule out and rule in": _zones,
-    }
-    if opened.point().is_by_segment:
-        views = {"Against one threshold": _segments}
+    is_by_segment = opened.point().is_by_segment
+    show_main = _segments if is_by_segment else show_expected
     if (found := opened.analysis().data.runs) and len(found) > 1:
-        views = {"Across the runs": _runs, **views}
-    top = Top("holding")
-    name = next(iter(views))
-    if len(views) > 1:
-        keywords = widgets.remembered("holding", name, list(views))
-        name = top.side.selectbox("Show", list(views), width=230, **keywords)
-    views[name](opened, top)
+        _runs(opened)
+        widgets.folded("In new cases", lambda: show_main(opened))
+    else:
+        show_main(opened)
+    if not is_by_segment:
+        widgets.folded("Guarantee a sensitivity", lambda: _guarantee(opened))
+        widgets.folded("Rule out and rule in", lambda: _zones(opened))
+        offer_resamples(opened)
 
 
 def _how_expected(point: OperatingPoint, is_corrected: bool) -> str:

@@ -9,8 +9,10 @@ from rarity_core.inference.tests.subgroups import MAX_GROUPS
 from rarity_core.live.charts.validation import subgroup_chart
 from rarity_core.messages import Conclusion
 from rarity_core.project.open_project import OpenProject
+from rarity_core.report import tables
 from rarity_core.report.sections.section import Section
 from rarity_core.report.sections.validation import OF_SMALL_SUBGROUPS, subgroup_section
+from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.live_chart import at_threshold, can_be_live
 from rarity_core.ui.parts.part_chart import show_part_chart
@@ -51,6 +53,15 @@ def _offer_more(opened: OpenProject, columns: list[str], column: str, crossed: s
         st.checkbox("Put this in the report", **widgets.bound(f"report-subgroups-{opened.key}", is_reported, report))
 
 
+def _plain_answer(result: Evaluation, answer: Conclusion) -> Conclusion:
+    """The chart also shows the PPV, which differs wherever the prevalence does, and is not tested."""
+    if OF_SMALL_SUBGROUPS not in answer.detail:
+        return Conclusion(answer.headline)
+    sensitivity, ppv = (tables.phrase_of(key, result) for key in ("sensitivity", "ppv"))
+    compared = f"That is for the AUC, {sensitivity} and specificity, not for {ppv}."
+    return Conclusion(answer.headline, f"{compared} {OF_SMALL_SUBGROUPS}")
+
+
 def _show_tables(section: Section) -> None:
     assert section.answer
     with at_threshold("subgroup tables"):
@@ -77,8 +88,7 @@ def show_subgroups(opened: OpenProject) -> None:
     found = result.scores[0].subgroups
     section = subgroup_section(result)
     assert found and section.answer
-    caution = OF_SMALL_SUBGROUPS if OF_SMALL_SUBGROUPS in section.answer.detail else ""
-    top.answer(Conclusion(section.answer.headline, caution))
+    top.answer(_plain_answer(result, section.answer))
     with picture:
         if can_be_live(opened):
             show_part_chart(opened, "subgroups", result, subgroup_chart, len(found.groups) + 1)

@@ -50,7 +50,11 @@ function lines(store) {
       })),
       rowAt: (x, _, frame) => score.indexNear((x - frame.left) / frame.width),
       marks: (frame) => (choices ? [choiceBars(frame, choices)] : []),
-      reserved: (frame) => (choices ? [choicesLabel(frame, choices)] : []),
+      reserved(frame) {
+        const [x] = frame.pixels([score.at[store.index], 0]);
+        const cut = { left: x - 8, right: x + 8, top: frame.top, bottom: frame.bottom };
+        return choices ? [cut, choicesLabel(frame, choices)] : [cut];
+      },
       moving(frame) {
         const at = score.at[store.index];
         const [x] = frame.pixels([at, 0]);
@@ -59,7 +63,7 @@ function lines(store) {
           return Number.isFinite(cy) ? svg("circle", { cx: x, cy, r: 7, class: "part-dot", fill: COLOURS[place] }) : "";
         });
         const box = choices && choicesLabel(frame, choices);
-        const name = box ? chartText((box.left + box.right) / 2, box.bottom - 4, CHOICES_NAME, { class: "band" }) : "";
+        const name = box ? chartText((box.left + box.right) / 2, box.bottom - 4, CHOICES_NAME, { class: "inset" }) : "";
         return [chartLine(x, frame.top, x, frame.bottom, "cut"), ...dots, name];
       },
     };

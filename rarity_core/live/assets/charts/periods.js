@@ -24,7 +24,7 @@ const valueOf = (store, key, table) =>
 function band([from, to], low, high) {
   const top = high > low ? high : low + 1;
   const at = (value) => from + ((to - from) * (value - low)) / (top - low);
-  const round = roundValues(low, top);
+  const round = low === 0 && top === 1 ? [0, 0.5, 1] : roundValues(low, top);
   const step = round.length > 3 ? 2 * (round[1] - round[0]) : 0;
   const ticks = round.filter((value) => !step || Math.abs(value / step - Math.round(value / step)) < 1e-6);
   const holds = (value) => value >= low && value <= top;
@@ -59,7 +59,7 @@ function title(frame, scale, pieces) {
     svg("tspan", { class: colour ? "named" : false, style: colour && `--series: ${colour}` }, text),
   );
   const y = frame.pixels([0, scale.to])[1] - 8;
-  return svg("text", { x: frame.left, y, class: "band" }, spans);
+  return svg("text", { x: frame.left, y, class: "inset" }, spans);
 }
 
 function titles(store, frame, bands) {
@@ -84,8 +84,14 @@ function capacityMarks(store, frame, tables, scale, across) {
   return [
     svg("g", { class: "capacity" }, chartLine(frame.left, y, frame.right, y, "most")),
     svg("path", { class: "bars fn", d: tables.map(mark).join("") }),
-    chartText(frame.left + 4, y - 5, "Capacity", { class: "band", "text-anchor": "start" }),
+    chartText(frame.left + 4, y - 5, "Capacity", { class: "inset", "text-anchor": "start" }),
   ];
+}
+
+/** The handle stands at the alerts of a mean period. */
+function meanHandle(frame, [x, y], colour) {
+  const line = svg("path", { d: `M${frame.left},${y}H${x}`, class: "line thin", style: `--series: ${colour}` });
+  return svg("g", {}, line, handleAt(frame, [x, y], colour));
 }
 
 function shareLines(store, frame, tables, scale, across) {
@@ -159,7 +165,7 @@ export function chart(store) {
           ...capacityMarks(store, frame, tables, alerts, across),
           ...shareLines(store, frame, tables, shares, across),
           money ? bars(frame, savings(), money, "savings") : "",
-          store.data.is_frozen ? "" : handleAt(frame, mean, store.score.colour),
+          store.data.is_frozen ? "" : meanHandle(frame, mean, store.score.colour),
         ];
       },
     };

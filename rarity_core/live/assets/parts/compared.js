@@ -50,6 +50,11 @@ function curves(store) {
           return Math.hypot(across - x, down - y);
         });
       },
+      reserved: (frame) =>
+        (tablesNow(store) ?? [])
+          .map((table) => frame.pixels(pointOf(table)))
+          .filter(([x, y]) => Number.isFinite(x + y))
+          .map(([x, y]) => ({ left: x - 12, right: x + 12, top: y - 12, bottom: y + 12 })),
       moving: (frame) => (tablesNow(store) ?? []).map((table, part) => dot(frame, table, part)).reverse(),
     };
   });

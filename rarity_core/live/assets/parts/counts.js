@@ -56,7 +56,8 @@ export function partCounts(store) {
 }
 
 /** Whether the threshold is the very one that Python counted at, and not only in the same row. */
-export const isAsSent = (store) => store.view.thresholds[store.view.score] === store.data.view.thresholds[store.view.score];
+export const isAsSent = (store) =>
+  store.view.thresholds[store.view.score] === store.data.view.thresholds[store.view.score];
 
 /** Each part's table at the threshold. Null for a test at a typed threshold, until Python has counted there. */
 export function tablesNow(store) {
