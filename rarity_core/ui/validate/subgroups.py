@@ -40,15 +40,37 @@ def _choose(opened: OpenProject, first: str, second: str | None) -> None:
     opened.set("checks", replace(opened.project.checks, subgroup=first, crossed_with=second))
 
 
-def _offer_more(opened: OpenProject, columns: list[str], column: str, crossed: str | None) -> None:
+def _crossed(opened: OpenProject, columns: list[str], column: str) -> str | None:
+    crossed = opened.project.checks.crossed_with
+    return crossed if crossed in columns and crossed != column else None
+
+
+def _choose_first(opened: OpenProject, columns: list[str], column: str) -> None:
+    crossed = _crossed(opened, columns, column)
+    keywords = widgets.bound(f"split-{opened.key}", column, lambda new: _choose(opened, new, crossed))
+    st.selectbox("Split by", columns, format_func=opened.table().title, width=220, **keywords)
+
+
+def _choose_second(opened: OpenProject, columns: list[str], column: str) -> None:
+    if others := [name for name in columns if name != column]:
+        crossed = _crossed(opened, columns, column)
+        keywords = widgets.bound(f"crossed-{opened.key}", crossed, lambda new: _choose(opened, column, new))
+        st.selectbox("And by", others, None, opened.table().title, placeholder="None", width=220, **keywords)
+
+
+def choose_columns(opened: OpenProject, columns: list[str], column: str) -> None:
+    """The boxes for a column of subgroups, and for one to cross it with."""
+    _choose_first(opened, columns, column)
+    _choose_second(opened, columns, column)
+
+
+def _offer_more(opened: OpenProject, columns: list[str], column: str) -> None:
     def report(is_wanted: bool) -> None:
         opened.set("checks.subgroup", column)
         opened.set("report.with_subgroups", is_wanted)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if others := [name for name in columns if name != column]:
-            keywords = widgets.bound(f"crossed-{opened.key}", crossed, lambda new: _choose(opened, column, new))
-            st.selectbox("And by", others, None, opened.table().title, placeholder="None", width=220, **keywords)
+        _choose_second(opened, columns, column)
         is_reported = opened.project.report.with_subgroups and opened.project.checks.subgroup == column
         st.checkbox("Put this in the report", **widgets.bound(f"report-subgroups-{opened.key}", is_reported, report))
 
@@ -77,12 +99,12 @@ def show_subgroups(opened: OpenProject) -> None:
         return
     checks = opened.project.checks
     column = checks.subgroup if checks.subgroup in columns else columns[0]
-    crossed = checks.crossed_with if checks.crossed_with in columns and checks.crossed_with != column else None
+    crossed = _crossed(opened, columns, column)
     top = Top("subgroups")
-    keywords = widgets.bound(f"split-{opened.key}", column, lambda new: _choose(opened, new, crossed))
-    top.side.selectbox("Split by", columns, format_func=opened.table().title, width=200, **keywords)
+    with top.side:
+        _choose_first(opened, columns, column)
     picture = st.container()
-    _offer_more(opened, columns, column, crossed)  # before any refusal, which a second column may be the cause of
+    _offer_more(opened, columns, column)  # before any refusal, which a second column may be the cause of
 
     result = opened.evaluation(subgroup=column, crossed_with=crossed)
     found = result.scores[0].subgroups
