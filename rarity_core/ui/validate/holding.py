@@ -1,6 +1,5 @@
 """What these data alone can say of new cases: the expected figures, a guaranteed sensitivity, and zones."""
 
-
 import streamlit as st
 
 from rarity_core.figures import checks as figures
