@@ -33,7 +33,8 @@ export const jobWords = (store) => JOB_WORDS[store.job ?? "diagnostic"];
 
 /** What the table counts. */
 export function caseNoun(data) {
-  return data.is_weighted || data.follow_up ? "cases" : "rows";
+  if (data.follow_up) return "estimated cases";
+  return data.is_weighted ? "cases" : "rows";
 }
 
 /** What stands before the name of a class. */
