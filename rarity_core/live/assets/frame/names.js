@@ -62,7 +62,7 @@ function nameElement(line, text, { spot, box, anchor, leader }, em) {
   };
   const pointer = [
     chartLine(spot.x, spot.y, anchor.x, anchor.y, "leader"),
-    svg("circle", { cx: spot.x, cy: spot.y, r: 3 }),
+    svg("circle", { cx: spot.x, cy: spot.y, r: 2 }),
   ];
   const name = chartText((box.left + box.right) / 2, box.bottom - 0.33 * em, text);
   return svg("g", attributes, leader.length > 0 && pointer, name);

@@ -45,5 +45,9 @@ export function byThresholdScene(store, sent) {
     isAcross: true,
     rowAt: (x, _, frame) => score.indexNear((x - frame.left) / frame.width),
     moving: cut,
+    reserved(frame) {
+      const [x] = frame.pixels([score.at[store.index], 0]);
+      return [{ left: x - 7, right: x + 7, top: frame.top, bottom: frame.bottom }];
+    },
   };
 }
