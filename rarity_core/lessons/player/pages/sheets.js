@@ -33,16 +33,20 @@ function paper(course, lessons, sheet, solve) {
       node("p.name-line", {}, "Name:"),
       node("p", {}, "Show your work. Give each share with three decimals, such as 0.125."),
     ],
-    lessons.map((lesson) => [
-      // A sheet of several lessons runs over several pages, and each must say whose it is.
+    lessons.map((lesson) =>
       node(
-        "h3",
+        "section",
         {},
-        `${lesson.number}. ${lesson.title}`,
-        lessons.length > 1 && node("small", {}, `${isKey ? "Key" : "Sheet"} ${sheet}`),
+        // A sheet of several lessons runs over several pages, and each must say whose it is.
+        node(
+          "h3",
+          {},
+          `${lesson.number}. ${lesson.title}`,
+          lessons.length > 1 && node("small", {}, `${isKey ? "Key" : "Sheet"} ${sheet}`),
+        ),
+        problemsOf(lesson, sheet).map((problem, place) => item(lesson, isKey ? solve(problem) : problem, place)),
       ),
-      problemsOf(lesson, sheet).map((problem, place) => item(lesson, isKey ? solve(problem) : problem, place)),
-    ]),
+    ),
   );
 }
 

@@ -47,7 +47,7 @@ function drawMark({ shape, points, colour, size, radius }, { x, y, side, unit })
   return node("path.mark", { d: points.map(trace).join(""), class: shape, style });
 }
 
-function drawAxes({ axes, grid = 5, diagonal, xMost = 1 }, { x, y, side }, { em }) {
+function drawAxes({ axes, grid = 5, diagonal, diagonalEnd = 0.95, xMost = 1 }, { x, y, side }, { em }) {
   const lines = times(grid - 1, (step) => (step + 1) / grid);
   const ticks = side > 14 * em ? [0, 0.2, 0.4, 0.6, 0.8, 1] : [0, 1];
   return [
@@ -65,7 +65,7 @@ function drawAxes({ axes, grid = 5, diagonal, xMost = 1 }, { x, y, side }, { em 
       text(0, em, diagonal, {
         class: "tick",
         "text-anchor": "end",
-        transform: `translate(${x(0.95)},${y(0.95)}) rotate(-45)`,
+        transform: `translate(${x(diagonalEnd)},${y(diagonalEnd)}) rotate(-45)`,
       }),
   ];
 }

@@ -89,7 +89,7 @@ function beforeAndAfter(setting) {
   };
   const waiting = { marks: [mark("point", [[before, before]], "violet")], labels: [label([before, 0.5], "?")] };
   return {
-    pictures: [{ ...plane, diagonal: labels.no_change, ...(revealed ? answered : waiting) }],
+    pictures: [{ ...plane, diagonal: labels.no_change, diagonalEnd: 0.62, ...(revealed ? answered : waiting) }],
     values,
     answer: Number(positive >= 0.4) + Number(positive > 0.7),
   };
