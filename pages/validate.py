@@ -25,6 +25,7 @@ if opened.analysis().classes:
     show_class_validation(opened)
     raise PageEnded
 text.notes(note for note in opened.ranking().notes if note.code == "auc_below_half")
+show_frozen_state(opened)
 views = {
     "Will it hold?": lambda: show_holding(opened),
     TITLE: lambda: show_other_data(opened),
@@ -40,4 +41,3 @@ if has_test(opened) or opened.project.second_file:
 elif opened.roles().date:
     first = "Over time"
 widgets.tabs("validate", views, first)
-show_frozen_state(opened)

@@ -2,7 +2,7 @@
 import { handleAt, pathOf, plot } from "../frame/plot.js";
 import { compactText, roundValues, shareScale } from "../frame/scales.js";
 import { partCounts } from "../parts/counts.js";
-import { chartLine, chartText } from "../shared/chart.js";
+import { chartLine } from "../shared/chart.js";
 import { html, nearest, setText, svg } from "../shared/dom.js";
 import { casesText, fixedText, metricDecimals } from "../shared/format.js";
 import { metricValue } from "../shared/formula.js";
@@ -66,6 +66,8 @@ function titles(store, frame, bands) {
   const flagged = store.job === "queue" ? store.metric("flagged").name : "Flagged";
   const [first, second] = Object.entries(SHARES).map(([key, colour]) => [store.metric(key).name, colour]);
   const parts = [[`${flagged}: `], [jobWords(store).found, "#1b7fc4"], [" + "], ["false alarms", "#e6a100"]];
+  const { capacity, marks_excess: marksExcess } = store.data.chart;
+  if (capacity !== null) parts.push(["\u2003╌ Capacity"], ...(marksExcess ? [[" ▾ over", "#d55e00"]] : []));
   return [
     title(frame, bands.alerts, parts),
     title(frame, bands.shares, [[`━ ${first[0]}`, first[1]], ["\u2003"], [`┅ ${second[0]}`, second[1]]]),
@@ -84,7 +86,6 @@ function capacityMarks(store, frame, tables, scale, across) {
   return [
     svg("g", { class: "capacity" }, chartLine(frame.left, y, frame.right, y, "most")),
     svg("path", { class: "bars fn", d: tables.map(mark).join("") }),
-    chartText(frame.left + 4, y - 5, "Capacity", { class: "inset", "text-anchor": "start" }),
   ];
 }
 
@@ -122,6 +123,7 @@ function periodText(store, table, place) {
 export function chart(store) {
   const reading = html("p", { class: "period-reading" });
   let [bands, tables, shown, pointed] = [null, [], null, null];
+  let grasped = null; // the alerts' scale when a drag began. One that grew with the bars would run away from the pointer
 
   const part = plot(store, () => {
     const { starts, period, worked } = store.data.chart;
@@ -144,8 +146,8 @@ export function chart(store) {
       ),
       lines: [],
       rowAt(_, y, frame) {
-        const height = Math.min((frame.bottom - y) / frame.height, alerts.to);
-        return nearest(means.length, (index) => Math.abs(alerts.at(means[index]) - height));
+        const height = Math.min((frame.bottom - y) / frame.height, grasped.to);
+        return nearest(means.length, (index) => Math.abs(grasped.at(means[index]) - height));
       },
       marks: (frame) => titles(store, frame, bands),
       moving(frame) {
@@ -173,6 +175,7 @@ export function chart(store) {
 
   function point(event) {
     if (store.dragging || !shown) return;
+    grasped = bands.alerts;
     const box = part.surface.getBoundingClientRect();
     const share = (event.clientX - box.left - shown.left) / (END * shown.width);
     pointed = Math.max(Math.floor(share * tables.length), 0);
