@@ -79,12 +79,12 @@ def segments():
 
 
 def comparison():
-    methods = ["smote", "random_under+recalibrate", "borderline1+recalibrate", "threshold_moving"]
+    methods = ["random_under", "random_under+recalibrate", "borderline1+recalibrate", "threshold_moving"]
     frame = sample("heart_scored")[["age", "max_heart_rate", "disease"]]
     return rl.compare(frame, label="disease", positive="present", methods=methods, folds=2, repeats=1)
 
 
-OTHER_VIEWS = (queue, follow_up, classes, stages, labels, segments, comparison)
+OTHER_VIEWS = (queue, follow_up, classes, stages, labels, segments)
 
 
 def mount(page, result):

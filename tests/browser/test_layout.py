@@ -83,6 +83,14 @@ def test_a_live_view_fits_every_width(page, view, in_process):
 
 
 @pytest.mark.thorough
+def test_roc_space_gives_every_name_in_full(page, in_process):
+    live_views.mount(page, live_views.comparison())
+    expect(page.locator(".point-name", has_text="Random undersampling, also recalibrated")).to_have_count(1)
+    assert faults_by_width(page) == {}
+    assert page.locator(".ranking span").evaluate_all("(all) => all.every((one) => one.scrollWidth <= one.clientWidth)")
+
+
+@pytest.mark.thorough
 def test_a_panel_that_does_not_fit_is_found(page):
     live_views.mount(page, live_views.millions())
     page.add_style_tag(content="[data-cell] { font-size: 20px !important }")

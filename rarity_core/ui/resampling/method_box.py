@@ -30,10 +30,11 @@ def pick_curves(comparison: FittedMethods, key: str, first: list[str]) -> list[s
     if len(comparison.fitted) <= MOST_CURVES:
         return None
     names = {result.key: result.name for result in comparison.fitted[1:]}
-    return st.multiselect(
+    chosen = st.multiselect(
         "Curves to draw",
         list(names),
         format_func=names.__getitem__,
         select_all=False,
         **widgets.remembered(key, first, list(names)),
     )
+    return chosen or first  # a box that has left the page during a run can come back empty

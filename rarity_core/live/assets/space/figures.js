@@ -7,6 +7,7 @@ import { pathThrough } from "./plane.js";
 
 const PIXELS_FOR_A_NAME = 44; // of the plot's side; more names than that allows would hide the curves
 const SHORTEST_ARROW = 20;
+const SAME_SPOT = 4;
 const MOST_ARROWS_AVOIDED = 8; // with more methods, the arrows are too faint to matter
 
 /** It stops short of every one of the `marks`, so that its head shows. Points that nearly touch get none. */
@@ -85,24 +86,36 @@ function lineSpots(figures, store, { frame, x }) {
   return [first.curve, upright, ...arrows].flatMap((line) => curveSpots(line, frame));
 }
 
+/** Recalibration keeps a method's decisions, so the two marks lie on each other. This finds the recalibrated one. */
+const twinOf = ({ method, spot }, figures) =>
+  figures.find(
+    (other) =>
+      other.method.key === `${method.key}+recalibrate` &&
+      Math.hypot(other.spot.x - spot.x, other.spot.y - spot.y) < SAME_SPOT,
+  );
+
 /** A name is whole or absent. Pointing at a mark shows an absent one. */
 function addNames(figures, store, plane, reserved) {
+  const twins = new Map(figures.map((figure) => [figure, twinOf(figure, figures)]));
+  const textOf = (figure) => figure.method.name + (twins.get(figure) ? ", also recalibrated" : "");
   const obstacles = {
     marks: figures.map((figure) => figure.spot),
     reserved,
     curves: lineSpots(figures, store, plane),
   };
   const placed = (named) => {
-    const labels = named.map(({ spot, method }) => ({
-      spot,
-      width: plane.widthOf(method.name) + 4,
+    const labels = named.map((figure) => ({
+      spot: figure.spot,
+      width: plane.widthOf(textOf(figure)) + 4,
       height: 1.2 * plane.em,
     }));
     const places = placeLabels(labels, plane.frame, obstacles);
     return new Map(named.map((figure, order) => [figure, places[order]]));
   };
   const most = Math.floor(plane.size / PIXELS_FOR_A_NAME);
-  const named = namingOrder(figures, store).slice(0, most);
+  const sharers = new Set(twins.values());
+  const apart = figures.filter((figure) => !sharers.has(figure));
+  const named = namingOrder(apart, store).slice(0, most);
   const chosen = figures.find((figure) => figure.method === store.chosen);
   let places = placed(named);
   // The chosen method jumps the queue only if it must, so that names stay put as one method after another is chosen.
@@ -113,7 +126,7 @@ function addNames(figures, store, plane, reserved) {
     figure.nameBox = box;
     if (leader.length) figure.name.append(chartLine(figure.spot.x, figure.spot.y, anchor.x, anchor.y, "leader"));
     figure.name.append(
-      chartText((box.left + box.right) / 2, box.bottom - 0.33 * plane.em, figure.method.name, { class: "point-name" }),
+      chartText((box.left + box.right) / 2, box.bottom - 0.33 * plane.em, textOf(figure), { class: "point-name" }),
     );
   }
 }
