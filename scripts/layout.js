@@ -112,6 +112,16 @@
     }
   }
 
+  /** A box that hides a digit shows another number. */
+  function* hiddenDigits(root) {
+    for (const box of nodesUnder(root)) {
+      if (!box.matches?.("input") || !/^[-+\d.,]+$/.test(box.value) || !isShown(box)) continue;
+      const isShortened = getComputedStyle(box).textOverflow === "ellipsis";
+      if (["text", "number"].includes(box.type) && !isShortened && box.scrollWidth > box.clientWidth + SLACK)
+        yield `${quoted(box.value)} is clipped`;
+    }
+  }
+
   /** A table may scroll in its own box, but the page may not. */
   function* sidewaysScrolling() {
     for (const element of [document.documentElement, ...document.querySelectorAll("[data-testid=stMain]")]) {
@@ -122,7 +132,7 @@
 
   function faults(root) {
     const lines = linesUnder(root);
-    return [...new Set([...sidewaysScrolling(), ...overlaps(lines), ...losses(lines)])];
+    return [...new Set([...sidewaysScrolling(), ...overlaps(lines), ...losses(lines), ...hiddenDigits(root)])];
   }
 
   function firstScreen(root) {

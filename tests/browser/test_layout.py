@@ -31,7 +31,8 @@ IN_ORDER = """(name) => {
 }"""
 FAULTY = """
 <body style="font: 16px sans-serif">
-<p>Plain words, <b>bold</b> ones and 12.5 <button>Press</button> <input> <button hidden>Unseen</button></p>
+<p>Plain words, <b>bold</b> ones and 12.5 <button>Press</button>
+  <input size="2" value="1500000"> <button hidden>Unseen</button></p>
 <svg width="200" height="60"><text x="10" y="20">one</text><text x="20" y="22">two</text>
   <text x="180" y="50">beyond</text></svg>
 <div style="width: 30px; overflow: hidden; text-overflow: ellipsis">Untitled</div>
@@ -69,6 +70,7 @@ def test_each_kind_of_fault_is_found(page):
         '"Untitled" is clipped',
         '"1,234,567" spills out of its box',
         '"Far" leaves the window',
+        '"1500000" is clipped',
     ]
     assert first_screen(page) == (4, 13)
 

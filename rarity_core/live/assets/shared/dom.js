@@ -97,6 +97,7 @@ export function field(attributes, take) {
     input.value = shown;
   }
   function show(text) {
+    if (text !== shown) input.style.setProperty("--letters", String(text).length);
     shown = text;
     if (!typing && input.value !== text) input.value = text;
   }
