@@ -65,6 +65,13 @@ def test_a_column_has_the_role_that_was_chosen_last():
     assert draft.opened.roles() == Roles("label", ("score",), "1")
 
 
+def test_a_role_that_was_typed_in_another_case_is_shown_on_its_column():
+    opened = draft_of(STUDY).opened
+    opened.set("columns", Roles("label", ("AGE",), "1", lower=("Age",), group="Ward"))
+    columns = shown(Draft(opened))
+    assert (columns["age"]["role"], columns["ward"]["role"]) == (LOW, "Patient or group")
+
+
 def test_a_role_that_clashes_says_with_what_and_cannot_be_chosen():
     draft = draft_of(STUDY)
     choose(draft, "n_seen", "Count of cases")

@@ -116,19 +116,26 @@ def _giving_way(proposal: Roles, own: dict[str, Any]) -> Roles:
 
 
 def _usable(roles: Roles, opened: OpenProject) -> Roles:
-    """Without the columns that have left the table, or that have become the label."""
+    """Without the columns that have left the table, or that have become the label. The rest are spelt as it does."""
     project = opened.project
     known = [*opened.all_rows().frame.columns, *derived_names(project), *(score.name for score in project.held_out)]
-    usable = set(map(folded, known)) - {folded(roles.label)}
+    exact = set(known)
+    usable = {folded(name): name for name in known}
+    usable.pop(folded(roles.label), None)
+
+    def spelt(name: str | None) -> str | None:
+        if name is None or folded(name) not in usable:
+            return None
+        return name if name in exact else usable[folded(name)]
 
     def kept(names: Collection[str]) -> tuple[str, ...]:
-        return tuple(name for name in names if folded(name) in usable)
+        return tuple(filter(None, map(spelt, names)))
 
-    single = (*OPTIONAL_ROLES, "audit")
-    gone: dict[str, Any] = {role: None for role in single if folded(getattr(roles, role) or "") not in usable}
-    if "time" in gone:
+    single: dict[str, Any] = {role: spelt(getattr(roles, role)) for role in (*OPTIONAL_ROLES, "audit")}
+    if single["time"] is None:
         roles = without_follow_up(roles)
-    confidence_in = tuple(pair for pair in roles.confidence_in if kept(pair) == pair)
+        single["time_start"] = None
+    confidence_in = tuple(pair for pair in roles.confidence_in if len(kept(pair)) == len(pair))
     return replace(
         roles,
         scores=kept(roles.scores),
@@ -137,5 +144,5 @@ def _usable(roles: Roles, opened: OpenProject) -> Roles:
         risks=kept(roles.risks),
         risks_in_percent=kept(roles.risks_in_percent),
         confidence_in=confidence_in,
-        **gone,
+        **single,
     )

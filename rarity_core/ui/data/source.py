@@ -84,7 +84,7 @@ def _leaving(draft: Draft, name: str, shown: str | None, go_to: Callable[[str], 
 
 def _show_inputs(space: Workspace, draft: Draft) -> None:
     with st.container(key="data-sources", horizontal=True, vertical_alignment="bottom"):
-        with st.container(width=330):
+        with st.container(width=236):
             uploader(
                 "Upload a table, a project or a rule",
                 "upload",

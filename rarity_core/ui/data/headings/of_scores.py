@@ -119,6 +119,8 @@ def score_heading(draft: Draft, analysis: Analysis | None, column: str) -> Headi
         return label_heading(draft, has_positive=not has_classes)
     if draft.source.classes and column == columns.count:
         return Heading(of_roles.ROLE_NAMES["count"], "other")
+    if columns.group is None and column == draft.opened.roles().group:
+        return Heading(of_roles.ROLE_NAMES["group"], "other")  # the copies that a comparison kept together
     is_by_class = has_classes and not columns.stages
     scores = _class_choices(draft, column) if is_by_class else _score_choices(draft, column)
     roles = of_roles.role_choices(draft, column)
