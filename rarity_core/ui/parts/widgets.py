@@ -14,6 +14,7 @@ from rarity_core.project.open_project import OpenProject
 from rarity_core.ui.parts import text
 from rarity_core.ui.session.browser_tab import workspace
 
+_MOST_TABS = 5
 _TOOLS = {
     "displaylogo": False,
     "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d", "toImage"]],
@@ -91,13 +92,20 @@ def chart_beside(figure: go.Figure, key: str, description: str) -> DeltaGenerato
     return right
 
 
+def _leave_empty(places: int) -> None:
+    for _ in range(places):
+        st.empty()
+
+
 def tabs(key: str, views: Mapping[str, Callable[[], object]], first: str | None = None) -> None:
     """Only the open tab runs, and it is still the open one after a visit to another page, or a reload."""
     names = list(views)
     # Streamlit forgets the open tab when another comes or goes, so each set of tabs is a widget of its own.
     keywords = remembered(key, first or names[0], names, widget=f"{key}: {', '.join(names)}")
-    # The browser would also keep the old bar, with the wrong tab marked, unless it lies in a new container.
+    # The browser would also keep the old bar, with the wrong tab marked, unless each size has its own place.
+    _leave_empty(len(names))
     bar = st.container(key=f"tabs-{len(names)}-{key}").tabs(names, **keywords)
+    _leave_empty(_MOST_TABS - len(names))
     for tab, show in zip(bar, views.values(), strict=True):
         if tab.open:
             with tab:
