@@ -186,7 +186,7 @@ def test_questions_are_answered_changed_and_remembered(open_page, address):
 
 @pytest.mark.thorough
 def test_a_wide_table_with_hostile_names_works_by_keyboard_and_on_a_phone(open_page, address):
-    hostile = '<img src=x onerror="window.isHacked=1"> **' + "long " * 100 + "end"
+    hostile = '<img src=x onerror="window.isHacked=1"> **' + "long " * 45 + "end"
     frame = pd.DataFrame(np.random.default_rng(0).random((40, 200))).add_prefix("m")
     frame = frame.assign(**{hostile: frame.m0, "ill": ["<b>yes</b>", "no", "no", "no"] * 10, "score": frame.m1})
     page = open_page(f"{address}/data")

@@ -48,7 +48,7 @@ def test_a_click_while_a_project_opens_does_not_bring_the_sample_back(open_page,
     project = {"name": "study.rarity", "mimeType": "application/zip", "buffer": download(author, "Save project")}
 
     page = open_page(address)
-    line = SlowLine(page, b"study.csv: ")
+    line = SlowLine(page, b"study.csv:")
     reload(page)
     go_to(page, "Data")
     page.locator("input[type=file]").first.set_input_files(project)
