@@ -6,7 +6,7 @@ from typing import Any, get_args, get_type_hints
 
 from typer.main import get_command
 
-from rarity_core.cli import app
+from rarity_core.cli import app_of
 from rarity_core.options.option import Option
 from rarity_core.options.table import OPTIONS, options_of
 from rarity_core.project.description import Project
@@ -77,7 +77,7 @@ def _keyword_table() -> str:
 
 def _own_flag_table(command: str) -> str:
     """The flags that say where to write or how to serve, which are not in the table of options."""
-    commands: Any = get_command(app)
+    commands: Any = get_command(app_of())
     table = "| Flag | Meaning |\n|---|---|\n"
     for parameter in commands.commands[command].params:
         if parameter.opts[0].startswith("--") and parameter.name not in {option.name for option in OPTIONS}:

@@ -9,7 +9,7 @@ import pytest
 from typer.main import get_command
 
 import rarity_core as rl
-from rarity_core.cli import app
+from rarity_core.cli import app_of
 from rarity_core.data.doubts.checks import CODES
 from rarity_core.paths import APP_ROOT
 from rarity_core.reference.entries import metric_entries
@@ -62,7 +62,7 @@ def test_links_lead_to_a_file_and_a_heading():
 
 
 def test_the_flags_that_are_named_exist():
-    parameters = [parameter for command in get_command(app).commands.values() for parameter in command.params]
+    parameters = [parameter for command in get_command(app_of()).commands.values() for parameter in command.params]
     flags = {flag for parameter in parameters for flag in (*parameter.opts, *parameter.secondary_opts)}
     for page in PAGES:
         named = set(re.findall(r"--[a-z]+(?:[-.]\w+)*", page.read_text("utf-8")))

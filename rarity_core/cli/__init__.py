@@ -4,29 +4,36 @@ import errno
 import os
 import signal
 import sys
+from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from rarity_core.cli.compare import compare, methods
-from rarity_core.cli.evaluate import evaluate
-from rarity_core.cli.lessons import lessons
-from rarity_core.cli.markers import markers
 from rarity_core.cli.options import Command
-from rarity_core.cli.report import report
-from rarity_core.cli.rules import apply, check
-from rarity_core.cli.serve import serve
-from rarity_core.cli.size import size
 from rarity_core.messages import InputError
 from rarity_core.options.spelling import flag_advice
 from rarity_core.version import VERSION
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve, evaluate, markers, report, apply, check, size, compare, methods, lessons):
-    app.command(cls=Command)(command)
+# The module that holds each command, in the order of the help.
+_MODULES = {
+    "serve": "serve",
+    "evaluate": "evaluate",
+    "markers": "markers",
+    "report": "report",
+    "apply": "rules",
+    "check": "rules",
+    "size": "size",
+    "compare": "compare",
+    "methods": "compare",
+    "lessons": "lessons",
+}
 
 
-@app.callback(invoke_without_command=True)
+def _command(name: str) -> Callable[..., None]:
+    return getattr(import_module(f"rarity_core.cli.{_MODULES[name]}"), name)
+
+
 def _start(
     context: typer.Context,
     show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
@@ -35,13 +42,23 @@ def _start(
     if show_version:
         print(VERSION)
     elif context.invoked_subcommand is None:
-        serve()
+        _command("serve")()
+
+
+def app_of(first_word: str = "") -> typer.Typer:
+    """With only the command that this word names, since the others are slow to load. Or else with all of them."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(invoke_without_command=True)(_start)
+    for name in [first_word] if first_word in _MODULES else _MODULES:
+        app.command(cls=Command)(_command(name))
+    return app
 
 
 def _run(words: list[str]) -> None:
-    is_for_serve = bool(words) and words[0].startswith("--") and words[0] not in ("--help", "--version")
+    if words and words[0].startswith("--") and words[0] not in ("--help", "--version"):
+        words = ["serve", *words]
     try:
-        app(["serve", *words] if is_for_serve else words)  # given its words, Typer expands no * on Windows
+        app_of(*words[:1])(words)  # given its words, Typer expands no * on Windows
     finally:
         sys.stdout.flush()
 

@@ -1,33 +1,11 @@
 """A diagram of the cases that were included and excluded, by the test's result and by their outcome."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from rarity_core.figures.canvas import POINTS_AN_INCH, new_canvas, saved, wrapped
+from rarity_core.figures.flow_boxes import Box, Flow
 from rarity_core.project.figure_style import FigureStyle
-
-Box = tuple[str, ...]  # its lines
-
-
-@dataclass(frozen=True)
-class Flow:
-    start: Box
-    exclusions: tuple[Box, ...]
-    analysed: Box
-    results: tuple[Box, ...]  # positive and negative
-    outcomes: tuple[Box, ...]  # one below each of those
-
-    @property
-    def words(self) -> str:
-        boxes = (self.start, *self.exclusions, self.analysed, *self.results, *self.outcomes)
-        return "".join(line for box in boxes for line in box)
-
-    def reworded(self, reword: Callable[[str], str]) -> "Flow":
-        """The positive result names the cut-off."""
-        return replace(self, results=tuple(tuple(map(reword, box)) for box in self.results))
 
 
 class _Sheet:

@@ -12,7 +12,8 @@ from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.risks import is_risk
 from rarity_core.figures.classes import CLASS_FIGURES
 from rarity_core.figures.curves import FIGURES, by_threshold
-from rarity_core.figures.flow import Flow, flow_diagram
+from rarity_core.figures.flow import flow_diagram
+from rarity_core.figures.flow_boxes import Flow
 from rarity_core.figures.marks import is_band
 from rarity_core.figures.panels import panel_figure
 from rarity_core.figures.still import is_square, reworded, still, words_of

@@ -89,7 +89,8 @@ def test_a_file_s_decisions_have_its_row_numbers(tmp_path):
 
 
 def test_the_types_are_exported_without_loading_what_is_slow():
-    code = "import sys, rarity_core; print({'sklearn', 'streamlit', 'anywidget'} & set(sys.modules))"
+    code = "import sys; from rarity_core import compare, evaluate, explore, plot; "
+    code += "print({'sklearn', 'streamlit', 'anywidget'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=APP_ROOT, text=True).strip() == "set()"
     assert all(getattr(rl, name) and name in dir(rl) for name in rl.__all__)
     assert not hasattr(rl, "nothing")

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 import rarity_core as rl
-from rarity_core.cli import app
+from rarity_core.cli import app_of
 from rarity_core.data.classes.matching import matched_columns, plain_class_scores
 from rarity_core.data.reading import from_frame
 from rarity_core.report.contents import report_on
@@ -104,7 +104,7 @@ def test_stages_take_ratings_joined_classes_and_lower_values():
 
 
 def run(*words):
-    outcome = CliRunner().invoke(app, list(words))
+    outcome = CliRunner().invoke(app_of(), list(words))
     assert outcome.exit_code == 0, outcome.output
     return outcome.stdout
 

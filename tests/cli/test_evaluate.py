@@ -48,6 +48,14 @@ def test_bad_input_exits_with_status_2_and_one_message(rarity, arguments, words)
     assert (status, out) == (2, "") and words in error
 
 
-def test_the_api_loads_neither_streamlit_nor_scikit_learn():
-    code = "import sys, rarity_core.cli; print({'streamlit', 'sklearn', 'plotly'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+def test_evaluating_a_small_file_loads_no_heavy_library_and_no_other_command(tmp_path):
+    path = tmp_path / "scores.csv"
+    path.write_text("label,score\n" + "".join(f"{int(row % 7 > 4)},{row % 7 + row / 50}\n" for row in range(300)))
+    code = "import atexit, sys; from rarity_core.cli import main; atexit.register(lambda: print(*sys.modules)); main()"
+    command = [sys.executable, "-c", code, "evaluate", path, "--label", "label", "--score", "score"]
+    printed, _, last_line = subprocess.check_output(command, encoding="utf-8").rstrip().rpartition("\n")
+    loaded = set(last_line.split())
+    assert "Expected in new cases" in printed and "pandas" in loaded
+    libraries = {"scipy", "sklearn", "matplotlib", "plotly", "streamlit", "joblib", "jinja2", "xlsxwriter"}
+    own = {f"rarity_core.{name}" for name in ("api", "methods", "deployment", "lessons", "cli.serve", "cli.compare")}
+    assert not loaded & (libraries | own)

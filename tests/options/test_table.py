@@ -9,7 +9,7 @@ import pytest
 from typer.main import get_command
 
 import rarity_core as rl
-from rarity_core.cli import app
+from rarity_core.cli import app_of
 from rarity_core.cli.serve import _opening
 from rarity_core.data.conditions import Condition
 from rarity_core.data.reshaping import ClassColumns
@@ -38,7 +38,9 @@ def folder(tmp_path, monkeypatch):
 def parsed(command, words):
     """What the command line makes of these flags."""
     files = ["rule.json", "x"] if command == "check" else ["x"]
-    context = get_command(app).commands[command.replace("search", "compare")].make_context(command, [*files, *words])
+    context = (
+        get_command(app_of()).commands[command.replace("search", "compare")].make_context(command, [*files, *words])
+    )
     options = options_of(command)
     typed = {name: context.params[name] for name in options if context.params[name] not in (None, ())}
     return checked(options, typed, are_flags=True)

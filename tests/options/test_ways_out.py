@@ -7,7 +7,7 @@ import pytest
 import typer
 
 import rarity_core as rl
-from rarity_core.cli import app
+from rarity_core.cli import app_of
 from rarity_core.options.spelling import flag_advice
 from rarity_core.options.table import OPTIONS
 from rarity_core.paths import APP_ROOT
@@ -25,7 +25,7 @@ def ways_out_in_the_source():
 
 def test_every_way_out_names_a_flag_that_exists():
     in_table = {option.name for option in OPTIONS}
-    commands = typer.main.get_command(app).commands.values()
+    commands = typer.main.get_command(app_of()).commands.values()
     flags = {flag for command in commands for parameter in command.params for flag in parameter.opts}
     found = list(ways_out_in_the_source())
     assert len(found) > 100

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import rarity_core as rl
 from benchmarks.coverage.segments import BUDGET as SIMULATED_BUDGET
 from benchmarks.coverage.segments import NOISE, study
-from rarity_core.cli import app
+from rarity_core.cli import app_of
 from rarity_core.inference.thresholds.segment_folds import FOLDS, _test_masses
 from rarity_core.messages import InputError
 from rarity_core.project.data_file import DataFile
@@ -137,7 +137,7 @@ def test_typed_thresholds_are_saved_and_are_in_the_reports_command(tmp_path, mon
     assert result.scores[0].counts == rl.evaluate("study.rarity").scores[0].counts == expected
     assert result.scores[0].expected is None
     _, _, *words = shlex.split(report_on(result, result.project).commands[0])
-    printed = CliRunner().invoke(app, ["evaluate", *words, "--json"])
+    printed = CliRunner().invoke(app_of(), ["evaluate", *words, "--json"])
     assert json.loads(printed.stdout)["scores"][0]["counts"] == expected
 
 
@@ -204,5 +204,5 @@ def test_the_command_for_a_second_file_has_only_the_user_s_choices(tmp_path, mon
     words = shlex.split(report.commands[1])
     assert "--min-segment" not in words
     words.remove("--prespecified")
-    again = CliRunner().invoke(app, ["evaluate", *words[2 : words.index("--out")], "--json"])
+    again = CliRunner().invoke(app_of(), ["evaluate", *words[2 : words.index("--out")], "--json"])
     assert json.loads(again.stdout)["scores"][0]["counts"] == report.evaluation.test.scores[0].counts

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rarity_core.data.scores import counts_of
-from rarity_core.figures.flow import Flow
+from rarity_core.figures.flow_boxes import Flow
 from rarity_core.inference.shared_rows import have_same_rows
 from rarity_core.messages import Conclusion, counted, joined
 from rarity_core.report.sections.section import Section, Wording
