@@ -1,93 +1,175 @@
-"""Thirty visitors with their own files, who all act at the same instant. It fails on any mix-up."""
+"""Thirty visitors with their own files, who take each step at the same instant. It fails on any mix-up."""
 
-import os
+import argparse
+import io
+import sys
 import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import psutil
-from playwright.sync_api import Page, expect
 
-from scripts.browser import chromium, server, visit
+from benchmarks.light_visitor import LightVisitor
+from scripts.browser import SERVE, server
 
 VISITORS = 30
 COMPARING = 3
 ROWS = 20_000
-# Each page waits for the same moment by the clock, acts, and times the answer.
-_COMPARE = """(moment) => { setTimeout(() => {
-  [...document.querySelectorAll("button")].find((each) => each.textContent === "Compare resampling").click();
-}, moment - Date.now()); }"""
-_ASK_FOR_A_RULE = """(list, moment) => { setTimeout(() => {
-  list.value = [...list.options].find((each) => each.textContent.startsWith("Sensitivity at least")).value;
-  list.dispatchEvent(new Event("change", { bubbles: true }));
-  const check = () => document.querySelector("[data-metric=sensitivity]").textContent.includes("0.90")
-    ? (window.waited = (Date.now() - moment) / 1000) : setTimeout(check, 50);
-  check();
-}, moment - Date.now()); }"""
+_PANEL = "rarity_panel"
+_RULE = {"objective": "specificity", "constraints": [{"key": "sensitivity", "at_least": True, "value": 0.9}]}
+_BARE_PAGE = Path(__file__).resolve().with_name("bare_classroom.py")
+_BARE = (
+    *(sys.executable, "-m", "streamlit", "run", str(_BARE_PAGE), "--server.address=127.0.0.1"),
+    *("--server.headless=true", "--server.fileWatcherType=none", "--browser.gatherUsageStats=false"),
+    *("--logger.hideWelcomeMessage=true", "--server.port"),
+)
 
 
-def _file(visitor: int) -> bytes:
-    rng = np.random.default_rng(visitor)
-    y = np.arange(ROWS) < 500 + visitor
+def _file(number: int) -> bytes:
+    rng = np.random.default_rng(number)
+    y = np.arange(ROWS) < 500 + number
     columns = {name: (rng.normal(size=ROWS) + y).round(4) for name in ("score", "a", "b")}
     return pd.DataFrame({"label": y.astype(int), **columns}).to_csv(index=False).encode()
 
 
-def _arrive(page: Page, visitor: int) -> None:
-    name = f"visitor{visitor}.csv"
-    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": _file(visitor)})
-    page.get_by_text(f"{name}: ").wait_for()
-    if visitor < COMPARING:
-        page.get_by_role("radio", name="Features").click()
-        page.locator(".facts").wait_for()
+class Classroom:
+    """Visitors of one server. `waits` has the median wait of each step, and its line of the table is printed."""
+
+    def __init__(self, name: str, address: str) -> None:
+        self.name = name
+        self.address = address
+        self.process = next(child for child in psutil.Process().children() if address.split(":")[2] in child.cmdline())
+        self.files = [_file(number) for number in range(VISITORS)]
+        self.visitors: dict[int, LightVisitor] = {}
+        self.thresholds: dict[int, float] = {}
+        self.waits: dict[str, float] = {}
+
+    def _processor_seconds(self) -> float:
+        return float(sum(self.process.cpu_times()[:2]))
+
+    def together(self, step: str, act: Callable[[int], float | None], timed: range = range(VISITORS)) -> None:
+        """A visitor waits until `act` ends, or until the moment that it returns."""
+        used, start = self._processor_seconds(), time.perf_counter()
+        with ThreadPoolExecutor(VISITORS) as threads:
+            ends = list(threads.map(lambda number: act(number) or time.perf_counter(), range(VISITORS)))
+        waits = [ends[number] - start for number in timed]
+        self.waits[step] = float(np.median(waits))
+        print(
+            f"| {self.name} | {step} | {self.waits[step]:.2f} s | {max(waits):.2f} s "
+            f"| {time.perf_counter() - start:.2f} s | {self._processor_seconds() - used:.2f} s |",
+            flush=True,
+        )
+
+    def arrive(self, number: int, page: str = "") -> None:
+        self.visitors[number] = LightVisitor(self.address, page)
+        self.visitors[number].arrive()
+
+    def upload(self, number: int) -> None:
+        self.visitors[number].upload(f"visitor{number}.csv", self.files[number])
+        self.visitors[number].settle()
+
+
+@contextmanager
+def _classroom(name: str, command: Sequence[str], folder: Path | None) -> Iterator[Classroom]:
+    with server(command=command, folder=folder) as address:
+        room = Classroom(name, address)
+        yield room
+        for visitor in room.visitors.values():
+            visitor.leave()
+        workers = room.process.children()
+    assert not psutil.wait_procs(workers, timeout=10)[1], "A worker outlived the server."
+
+
+def _open_file(room: Classroom, number: int) -> None:
+    visitor = room.visitors[number]
+    room.upload(number)
+    if number < COMPARING:
+        visitor.choose("Features")
     else:
-        page.get_by_role("button", name="Explore thresholds").click()
+        visitor.press("Explore thresholds")
+    visitor.settle()
 
 
-def main() -> None:
-    os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "20"
-    expect.set_options(timeout=180_000)
-    with server("--keep", "0.1") as address, chromium() as browser:
-        process = next(child for child in psutil.Process().children() if "serve" in child.cmdline())
+def _ask_for_a_rule(visitor: LightVisitor) -> dict[str, Any]:
+    """It returns the first answer, as soon as that has come."""
+    view = visitor.data_of(_PANEL)["view"]
+    view |= {"rule": view["rule"] | _RULE, "follows": [True] * len(view["follows"])}
+    visitor.tell(_PANEL, message={"serial": 1, "view": view, "request": {}, "cell": None})
+    visitor.elements = {}
+    visitor.wait_for(lambda: visitor.component(_PANEL))
+    return visitor.data_of(_PANEL)
 
-        def megabytes() -> float:
-            return process.memory_info().rss / 1e6
 
-        first = visit(browser, f"{address}/resampling")  # it loads every library
-        first.locator(".say-answer").wait_for()
-        first.context.close()
-        before = megabytes()
-        pages = []
-        for visitor in range(VISITORS):
-            pages.append(visit(browser, f"{address}/data"))
-            _arrive(pages[-1], visitor)
-        for page in pages[COMPARING:]:
-            page.get_by_label("Pick for me").wait_for()
-        moment = 1000 * (time.time() + 15)
-        for page in pages[:COMPARING]:
-            page.evaluate(_COMPARE, moment)
-        for page in pages[COMPARING:]:
-            page.get_by_label("Pick for me").evaluate(_ASK_FOR_A_RULE, moment)
-        assert time.time() < moment / 1000, "The pages were not all ready in time."
-        waits = [page.wait_for_function("window.waited", polling=500).json_value() for page in pages[COMPARING:]]
-        for visitor, page in enumerate(pages):
-            expect(page.get_by_role("heading", level=1)).to_contain_text(f"visitor{visitor}.csv")
-            positives = 500 + visitor
-            if visitor < COMPARING:
-                expect(page.get_by_role("heading", level=1)).to_contain_text(f"{positives} of {ROWS:,}")
-                expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
-                expect(page.locator("[data-method]").first).to_be_attached()
-            else:
-                found, missed = (int(page.locator(f"[data-cell={cell}]").inner_text()) for cell in ("tp", "fn"))
-                assert found + missed == positives and found >= 0.9 * positives
-            assert not page.locator(".say-error").count() and not page.page_errors()
-        peak = megabytes()
-        workers = process.children()
-        for page in pages:
-            page.context.close()
-        time.sleep(22)
-        after = megabytes()
-    _, still_running = psutil.wait_procs(workers, timeout=10)
-    assert workers and not still_running
-    print(f"A rule's answer: median {np.median(waits):.1f} s, slowest {max(waits):.1f} s")
-    print(f"Server memory: {before:.0f} MB before, {peak:.0f} MB with all there, {after:.0f} MB after they left")
+def _act(room: Classroom, number: int) -> float:
+    visitor = room.visitors[number]
+    if number < COMPARING:
+        visitor.press("Compare resampling")
+        visitor.settle()
+        return time.perf_counter()
+    answer = _ask_for_a_rule(visitor)
+    answered = time.perf_counter()
+    visitor.settle()
+    score = answer["scores"][answer["view"]["score"]]
+    assert answer["serial"] == 1 and score["name"] == "score" and score["tp"][-1] == 500 + number
+    room.thresholds[number] = answer["view"]["thresholds"][answer["view"]["score"]]
+    return answered
+
+
+def _dashboard(name: str, folder: Path | None = None) -> Classroom:
+    with _classroom(name, SERVE, folder) as room:
+        room.arrive(0, "resampling")  # it loads every library
+        room.visitors[0].leave()
+        before = room.process.memory_info().rss
+        room.together("The first screen", room.arrive)
+        for number in range(VISITORS):
+            room.visitors[number].leave()
+            room.arrive(number, "data")
+        room.together("From an upload to its threshold", lambda number: _open_file(room, number))
+        room.together("A rule's answer", lambda number: _act(room, number), range(COMPARING, VISITORS))
+        for number, visitor in room.visitors.items():
+            assert f"visitor{number}.csv" in visitor.text.replace("\\", "") and 'class="say-error' not in visitor.text
+        after = room.process.memory_info().rss
+        print(f"| {name} | Memory: {before / 1e6:.0f} MB before, and {after / 1e6:.0f} MB with all there | | | | |")
+    return room
+
+
+def _bare_page() -> Classroom:
+    def ask(number: int) -> None:
+        if number >= COMPARING:
+            room.visitors[number].choose("Sensitivity")
+            room.visitors[number].settle()
+            room.thresholds[number] = float(room.visitors[number].text)
+
+    with _classroom("A bare page", _BARE, _BARE_PAGE.parent) as room:  # a folder without the dashboard's settings
+        room.arrive(0)
+        room.visitors[0].leave()
+        room.together("The first screen", room.arrive)
+        room.together("From an upload to its threshold", room.upload)
+        room.together("A rule's answer", ask, range(COMPARING, VISITORS))
+    return room
+
+
+def _show_ratios(ours: Classroom, other: Classroom) -> None:
+    for number, threshold in ours.thresholds.items():
+        rows = pd.read_csv(io.BytesIO(ours.files[number]))
+        negatives = rows["score"][rows["label"] == 0]  # thresholds with the same false alarms tie under the rule
+        assert (negatives >= threshold).sum() == (negatives >= other.thresholds[number]).sum()
+    for step, wait in ours.waits.items():
+        print(f"{step}: {wait / other.waits[step]:.2f} of the median wait of {other.name.lower()}")
+
+
+def main(earlier: Path | None = None) -> None:
+    print("| Server | Step | Median wait | Longest wait | Until all is drawn | The server's processor time |")
+    ours = _dashboard("Rarity Lab")
+    _show_ratios(ours, _dashboard("The other version", earlier) if earlier else _bare_page())
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="Another version's source, to measure in place of the bare page.")
+    main(parser.parse_args().folder)
