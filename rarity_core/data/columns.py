@@ -94,7 +94,9 @@ def is_date(table: Table, name: str) -> bool:
 
 def kind_of(table: Table, name: str) -> ColumnKind:
     column = table.column(name)
-    distinct = column.nunique()
+    distinct = column.iloc[:1_000].nunique()
+    if distinct < _MANY_VALUES or not table.looks_numeric(name):  # of numbers, it only matters that they are many
+        distinct = column.nunique()
     filled = column.count()
     if distinct == 0 or (distinct == 1 and filled == len(column)):
         return "constant"

@@ -112,6 +112,10 @@ def _yes_of_pair(names: Sequence[str]) -> str | None:
 
 def classes_of(table: Table, column: str) -> Classes:
     column = table.real_name(column)
+    return table.cache("classes", column, lambda: _classes_in(table, column), keep=4)
+
+
+def _classes_in(table: Table, column: str) -> Classes:
     codes, values = pd.factorize(table.column(column))
     if len(values) > MAX_CLASSES:
         raise InputError(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from rarity_core.cache import Cache
 from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.written import identifiers, with_cells
 from rarity_core.messages import InputError, Note, WayOut, listed, quoted
@@ -179,6 +181,11 @@ class Table:
     written: Mapping[str, pa.Array] = field(default_factory=dict, repr=False)
     left_out: LeftOut | None = None
     mixed: frozenset[str] = frozenset()  # after groups are merged: the columns in which the rows of a group differed
+
+    @cached_property
+    def cache(self) -> Cache:
+        """For what follows from its cells alone. A table that is made from it starts without."""
+        return Cache()
 
     @property
     def headings(self) -> tuple[str, ...]:

@@ -77,11 +77,12 @@ class Ranking:
         sweep = self.sweep
         position = self.distribution.axis.position
         stride = max(1, len(sweep) // 100_000)
-        rows = np.union1d(np.arange(1, len(sweep), stride), outline_rows(sweep)[1:])
+        outline = outline_rows(sweep)
+        rows = np.sort(np.concatenate((np.arange(1, len(sweep), stride), outline[1:])))
         _, firsts = np.unique((position(sweep.thresholds[rows]) * 600).round(), return_index=True)
         hull = hull_rows(sweep)
         thinned_hull = hull[:: 1 + len(hull) // 500]
-        return np.unique(np.concatenate((outline_rows(sweep), rows[firsts], thinned_hull)))
+        return np.unique(np.concatenate((outline, rows[firsts], thinned_hull)))
 
     def workload(self, period: Period | None) -> Workload:
         calendars = self.calendars

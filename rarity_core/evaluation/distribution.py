@@ -7,10 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from rarity_core.evaluation.sweep import Floats, Sweep
+from rarity_core.evaluation.sweep import Floats, Rows, Sweep
 
 BINS = 36
 MARGIN = 0.03  # each end of the axis is kept for infinite scores and for "flag nothing"
+_TICK_GAP = 0.04  # between two ticks, besides the room for their labels
 _HUGE = 1e300  # differences of larger scores overflow
 _WORTH_BENDING = 1.6  # a bent axis must put this many times more bins to use than a straight one
 
@@ -47,13 +48,15 @@ class Axis:
 
     def ticks(self) -> list[tuple[float, str]]:
         """Round scores with their positions, far enough apart to be read."""
+        wanted = (*self.words, *(() if self.has_only_words else self._round_scores()))
+        values = [value for value in wanted if self.low <= value <= self.high or math.isinf(value)]
         ticks: list[tuple[float, str]] = []
-        for value in (*self.words, *(() if self.has_only_words else self._round_scores())):
-            if self.low <= value <= self.high or math.isinf(value):
-                at = float(self.position(np.array([value]))[0])
-                label = self.words[value] if value in self.words else _tick_text(value)
-                if all(abs(at - other) > 0.04 + 0.011 * (len(label) + len(text)) for other, text in ticks):
-                    ticks.append((at, label))
+        for value, at in zip(values, self.position(np.array(values, dtype=float)).tolist(), strict=True):
+            if any(abs(at - other) <= _TICK_GAP for other, _ in ticks):
+                continue  # as most of the many powers of ten are
+            label = self.words[value] if value in self.words else _tick_text(value)
+            if all(abs(at - other) > _TICK_GAP + 0.011 * (len(label) + len(text)) for other, text in ticks):
+                ticks.append((at, label))
         return sorted(ticks)
 
     def _round_scores(self) -> list[float]:
@@ -128,22 +131,36 @@ def _axis(sweep: Sweep) -> Axis:
     return best if bins_in_use(best) > _WORTH_BENDING * bins_in_use(straight) else straight
 
 
+def _scores_below(axis: Axis, rising: Floats, edges: Floats) -> Rows:
+    """How many of these sorted scores lie left of each edge. A binary search needs the positions of only a few."""
+    counts = np.zeros(len(edges), dtype=np.intp)
+    for power in reversed(range(len(rising).bit_length())):
+        tried = np.minimum(counts + 2**power, len(rising))
+        counts = np.where(axis.position(rising[tried - 1]) < edges, tried, counts)
+    return counts
+
+
 def distribution_of(sweep: Sweep) -> Distribution:
     words = sweep.scale.words
     axis = replace(_axis(sweep), words=words, has_only_words=any(map(math.isfinite, words)))
-    at = axis.position(sweep.thresholds[1:])
-    closest = np.abs(np.diff(at)).min(initial=1) if len(at) <= 2 * BINS else 0
-    if closest >= 0.012:  # few distinct scores: one bar each
-        half = min(closest * 0.45, MARGIN)
-        return Distribution(
-            axis, left=at - half, right=at + half, positives=np.diff(sweep.tp), negatives=np.diff(sweep.fp)
-        )
-    bins = BINS if len(at) > 150 else BINS * 2 // 3
+    scores = sweep.thresholds[1:]
+    if len(scores) <= 2 * BINS:
+        at = axis.position(scores)
+        closest = np.abs(np.diff(at)).min(initial=1)
+        if closest >= 0.012:  # few distinct scores: one bar each
+            half = min(closest * 0.45, MARGIN)
+            return Distribution(
+                axis, left=at - half, right=at + half, positives=np.diff(sweep.tp), negatives=np.diff(sweep.fp)
+            )
+    bins = BINS if len(scores) > 150 else BINS * 2 // 3
     edges = np.linspace(MARGIN, 1 - MARGIN, bins + 1)
-    place = np.searchsorted(edges[1:-1], at, side="right")
-    positives = np.bincount(place, weights=np.diff(sweep.tp), minlength=bins).astype(float)
-    negatives = np.bincount(place, weights=np.diff(sweep.fp), minlength=bins).astype(float)
     order = slice(None, None, 1 if sweep.lower else -1)
+    below = np.concatenate(([0], _scores_below(axis, scores[order], edges[1:-1]), [len(scores)]))
+    rows = below if sweep.lower else len(scores) - below[::-1]
     return Distribution(
-        axis, left=edges[:-1][order], right=edges[1:][order], positives=positives[order], negatives=negatives[order]
+        axis,
+        left=edges[:-1][order],
+        right=edges[1:][order],
+        positives=np.diff(sweep.tp[rows]),
+        negatives=np.diff(sweep.fp[rows]),
     )
