@@ -95,7 +95,7 @@ class ThresholdPanel(anywidget.AnyWidget):
     def _show(self, serial: int, refusal: str = "") -> None:
         decision = self._decision
         ranking = decision.active_ranking(self._analysis)
-        point = decision.point_of(ranking)
+        point = decision.point_of(self._analysis, ranking)
         choice = Choice(decision.rule, decision.assumptions)
         expected = expected_at(ranking, point, choice, decision.intervals, self._result.request.fits)
         moves = not has_computed_score(self._analysis)  # nothing here could fit it again

@@ -145,11 +145,11 @@ class Check:
 
 
 def _has_own_rows(rule: DecisionRule, table: Table) -> bool:
-    """Of rows from the rule's own file. Its test rows, and those outside its filter, had no part in the choice."""
+    """Of rows from the rule's own file. Unseen test rows, and those outside its filter, had no part in it."""
     try:
         is_own = meeting(rule.where, table)
-        if held_out := rule.chosen_on.held_out:
-            is_own &= ~meeting(held_out, table)
+        if rule.chosen_on.held_out and not rule.chosen_on.also_seen.test_rows:
+            is_own &= ~meeting(rule.chosen_on.held_out, table)
     except InputError:  # merged groups lack those columns
         return True
     return bool(is_own.any())
@@ -163,8 +163,11 @@ def _rule_scores(result: Evaluation) -> Scores:
 
 def _is_own_data(rule: DecisionRule, result: Evaluation, digest: str | None) -> bool:
     """By the file's bytes, or by its cases and scores, which stay when it is sorted or saved in another format."""
+    table = result.analysis.data.table
+    if any((seen.digest, seen.sheet) == (digest, table.reading.sheet) for seen in rule.chosen_on.also_seen.files):
+        return True
     if digest is not None and digest == rule.chosen_on.digest:
-        return _has_own_rows(rule, result.analysis.data.table)
+        return _has_own_rows(rule, table)
     scores = _rule_scores(result)
     if (scores.cases(scores.labels), case_count(scores)) != (rule.chosen_on.positives, rule.chosen_on.rows):
         return False

@@ -100,3 +100,8 @@ def opening_objective(job: Job, rule: Criterion, assumptions: Assumptions) -> st
     if limited and limited <= {"sensitivity", "fnr"}:
         return "specificity"  # as few false alarms as those finds allow
     return "f1"
+
+
+def stand_in_rule(job: Job, assumptions: Assumptions) -> Criterion:
+    """What picks the threshold that is shown while none meets a rule's limits."""
+    return Criterion(opening_objective(job, Criterion(), assumptions))

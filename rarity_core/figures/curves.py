@@ -42,10 +42,13 @@ def cost(result: Evaluation) -> go.Figure:
     rankings = on_same_rows(figure, result.analysis.rankings)
     assumptions = result.request.assumptions
     prevalence = prevalence_of(rankings[0], result)
-    misses = assumptions.cost_fn * prevalence
+    sweep = rankings[0].sweep
+    mean_amount = 1 if sweep.caught is None else sweep.caught[-1] / sweep.positives
+    misses = assumptions.cost_fn * mean_amount * prevalence
     yours = misses / (misses + assumptions.cost_fp * (1 - prevalence))
     add_guide(figure, [0, 0.5, 1], [0, 0.5, 0], "Flagging nothing, or everything")
-    add_guide(figure, [yours, yours], [0, 0.55], "Your costs and prevalence", "dashdot")
+    at_mean = "" if sweep.caught is None else ", at the mean amount"
+    add_guide(figure, [yours, yours], [0, 0.55], f"Your costs and prevalence{at_mean}", "dashdot")
     shares = np.linspace(0, 1, 401)
     for ranking in rankings:
         costs = least_costs(ranking.sweep, shares)

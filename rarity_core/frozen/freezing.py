@@ -19,7 +19,7 @@ from rarity_core.frozen.decisions.threshold import Direction
 from rarity_core.frozen.mapping import FileMapping, mapped
 from rarity_core.frozen.own_data import profile_of, rounded, rule_on, score_of, without_score
 from rarity_core.frozen.rounding import frozen_threshold
-from rarity_core.frozen.rule import ChosenOn, DecisionRule, Expected, Figure, with_labels
+from rarity_core.frozen.rule import AlsoSeen, ChosenOn, DecisionRule, Expected, Figure, with_labels
 from rarity_core.frozen.scores import (
     Rated,
 )
@@ -32,6 +32,7 @@ from rarity_core.results.evaluation import Evaluation
 from rarity_core.results.score_result import ScoreResult
 
 _EXPECTED = ("auc", "sensitivity", "specificity", "ppv", "npv", "f1", "youden")
+_NOTHING_ELSE = AlsoSeen()
 Rules = tuple[DecisionRule, ...]
 
 
@@ -72,6 +73,7 @@ def rule_at(
     choice: Choice,
     digest: str | None = None,
     earlier: Rules = (),
+    also_seen: AlsoSeen = _NOTHING_ELSE,
 ) -> DecisionRule:
     """Without what to expect of it. If the threshold is still that of one of the `earlier` rules, it is that rule."""
     table = analysis.data.table
@@ -83,7 +85,7 @@ def rule_at(
         outcome = replace(kept.outcome, label=analysis.roles.label)
         return mapped(replace(kept, outcome=outcome), FileMapping(positive=analysis.roles.positive, orders=orders))
     sizes = (case_count(scores), scores.cases(scores.labels))
-    chosen_on = ChosenOn(table.name, digest, *sizes, _how(point, choice), assumptions=choice[1])
+    chosen_on = ChosenOn(table.name, digest, *sizes, _how(point, choice), assumptions=choice[1], also_seen=also_seen)
     profile = profile_of(scores, scores.flagged(point.cut), without_score(table, ranking.column), choice[1].prevalence)
     return rule_on(analysis, ranking.column, _cutting(analysis, ranking, point.cut), chosen_on, profile)
 
@@ -141,6 +143,9 @@ def label_rule(analysis: Analysis, parts: list[DecisionRule], earlier: Rules = (
         return kept
     columns = {each.column: each for part in parts for each in part.reading.columns}
     hows = list(dict.fromkeys(part.chosen_on.how for part in parts))
+    seen = [part.chosen_on.also_seen for part in parts]
+    files = dict.fromkeys(file for each in seen for file in each.files)
+    also_seen = AlsoSeen(any(each.test_rows for each in seen), tuple(files))
     first = parts[0]
     rule = replace(
         first,
@@ -148,7 +153,7 @@ def label_rule(analysis: Analysis, parts: list[DecisionRule], earlier: Rules = (
         unit="",
         reading=replace(first.reading, columns=tuple(columns.values())),
         outcome=replace(first.outcome, positive=analysis.roles.positive or "yes"),
-        chosen_on=replace(first.chosen_on, how=", or ".join(hows)),
+        chosen_on=replace(first.chosen_on, how=", or ".join(hows), also_seen=also_seen),
     )
     return with_labels(rule, parts)
 
@@ -188,6 +193,12 @@ def _expected_in_all(result: Evaluation) -> Expected:
     return _figures(result, own.expected or own.totals, keys, basis)
 
 
+def _also_seen(result: Evaluation, ranking: Ranking, point: OperatingPoint) -> AlsoSeen:
+    has_test_rows = result.test is not None and bool(result.test.analysis.data.table.part)
+    files = result.project.decision.files_seen(ranking) if result.project and point.is_set_by_hand else ()
+    return AlsoSeen(has_test_rows and result.seen_by.get(ranking.column) in ("all", "some"), files)
+
+
 def place_of_score(names: list[tuple[str, str]], wanted: str | int | None) -> int:
     """Among scores that each have a heading and a display name. None stands for the first."""
     if not isinstance(wanted, str):
@@ -208,16 +219,16 @@ def freeze(result: Evaluation, score: str | int | None = None) -> DecisionRule:
         rule = class_rule(result.analysis, result.classes.choice, digest, earlier)
         return rule if rule in earlier else replace(rule, expected=_expected_in_all(result))
     if result.labels:
-        parts = [
-            rule_at(
-                each.analysis, each.analysis.rankings[0], each.scores[0].point, each.request.choice, digest, earlier
-            )
-            for each in result.labels.evaluations
-        ]
+        parts = []
+        for each in result.labels.evaluations:
+            ranking, point = each.analysis.rankings[0], each.scores[0].point
+            also_seen = _also_seen(result, ranking, point)
+            parts.append(rule_at(each.analysis, ranking, point, each.request.choice, digest, earlier, also_seen))
         rule = label_rule(result.analysis, parts, earlier)
         return rule if rule in earlier else replace(rule, expected=_expected_in_all(result))
     ranking, chosen = result.ranked[place_of_score([(each.column, each.name) for each in result.scores], score)]
-    rule = rule_at(result.analysis, ranking, chosen.point, result.request.choice, digest, earlier)
+    also_seen = _also_seen(result, ranking, chosen.point)
+    rule = rule_at(result.analysis, ranking, chosen.point, result.request.choice, digest, earlier, also_seen)
     if chosen.point.frozen_on and earlier:
         return rule
     return replace(rule, expected=_expected(result, chosen))

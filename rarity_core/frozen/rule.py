@@ -58,15 +58,31 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class SeenFile:
+    file: str
+    digest: str
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class AlsoSeen:
+    """The test data that were in view when a threshold was set by hand. They are no independent test of it."""
+
+    test_rows: bool = False
+    files: tuple[SeenFile, ...] = ()
+
+
+@dataclass(frozen=True)
 class ChosenOn:
     file: str
     digest: str | None  # the SHA-256 of the file's bytes. A DataFrame has none
     rows: int  # with a label and a score
     positives: int
     how: str  # it continues "The threshold was …"
-    held_out: tuple[Condition, ...] = ()  # the test rows, which had no part in it
+    held_out: tuple[Condition, ...] = ()  # the test rows, which had no part in it unless they were `also_seen`
     assumptions: Assumptions = field(default_factory=Assumptions)
     among_classes: ClassChoice = field(default_factory=ClassChoice)  # only its objective, its costs and its limit
+    also_seen: AlsoSeen = field(default_factory=AlsoSeen)
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def _threshold_keys(analysis: Analysis, decision: Decision) -> dict[str, object]
     """`threshold` is the active score's, and each `cut` that of another score which does not follow the rule."""
     query: dict[str, object] = {}
     active = decision.active_ranking(analysis)
-    point = decision.point_of(active)
+    point = decision.point_of(analysis, active)
     if point.follows_rule or decision.rule != Criterion():
         query["rule"] = decision.rule.objective
     if decision.rule.within_capacity:
@@ -46,7 +46,9 @@ def _threshold_keys(analysis: Analysis, decision: Decision) -> dict[str, object]
     for side, at_least in _SIDES.items():
         limits = [limit for limit in decision.rule.constraints if limit.at_least == at_least]
         query[side] = [f"{limit.key}:{threshold_text(limit.value)}" for limit in limits]
-    others = {ranking.column: decision.point_of(ranking) for ranking in analysis.rankings if ranking is not active}
+    others = {
+        ranking.column: decision.point_of(analysis, ranking) for ranking in analysis.rankings if ranking is not active
+    }
     query["cut"] = [f"{name}:{_text(other.threshold)}" for name, other in others.items() if not other.follows_rule]
     return query
 

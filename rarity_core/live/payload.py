@@ -57,8 +57,8 @@ def _paying_rows(sweep: Sweep) -> Rows:
     return rows[upper_hull(sweep.fp[rows] / sweep.negatives, caught[is_new] / (caught[-1] or 1))]
 
 
-def _marked_thresholds(ranking: Ranking, decision: Decision) -> list[float | None]:
-    return [decision.point_of(ranking).threshold, *decision.pinned(ranking)]
+def _marked_thresholds(analysis: Analysis, ranking: Ranking, decision: Decision) -> list[float | None]:
+    return [decision.point_of(analysis, ranking).threshold, *decision.pinned(ranking)]
 
 
 def _thinned(rows: Rows, most: int) -> Rows:
@@ -84,7 +84,7 @@ def sent_rows(
     is_short = is_active and len(sweep) <= ALL_ROWS_UP_TO
     if is_short and len(sweep) <= (most_rows or len(sweep)):
         return np.arange(len(sweep))
-    marked = [sweep.row_at(threshold) for threshold in _marked_thresholds(ranking, decision)]
+    marked = [sweep.row_at(threshold) for threshold in _marked_thresholds(analysis, ranking, decision)]
     marked += [*capacity_rows(analysis, decision, ranking).values(), *also_rows]
     # The row after each is what shows the browser that no score lies between.
     parts = [np.array([row + step for row in marked for step in (0, 1)])]
@@ -109,7 +109,7 @@ def bounds_of(estimates: dict[str, Estimate]) -> dict[str, list[float | str | No
 def _point(analysis: Analysis, decision: Decision) -> dict[str, Any]:
     """What holds at the current threshold only, and so goes from the screen while it moves."""
     ranking = decision.active_ranking(analysis)
-    point = decision.point_of(ranking)
+    point = decision.point_of(analysis, ranking)
     rule = decision.rule if point.origin == "rule" else None
     row = ranking.sweep.row_at(point.threshold)
     estimates = metrics_at(ranking, row, decision.assumptions, decision.intervals)
@@ -204,7 +204,7 @@ def _score(analysis: Analysis, ranking: Ranking, decision: Decision, is_active: 
     notes = [*ranking.notes, *auc_notes(ranking, curve["auc"]), *decision.hidden_pin_notes(ranking)]
     return {
         **score_words(ranking),
-        **series_of(sweep, rows, ranking.scores, _marked_thresholds(ranking, decision)),
+        **series_of(sweep, rows, ranking.scores, _marked_thresholds(analysis, ranking, decision)),
         **_readers(sweep),
         "at": at.round(5).tolist(),
         "axis": {"scale": bars.axis.scale, "ticks": bars.axis.ticks()},
@@ -316,7 +316,7 @@ def payload(
     with_patients = moves_horizon and not follow_up.why_not_dragged(analysis)
     point = _point(analysis, decision)
     if moves_horizon and not with_patients:
-        point["groups"] = follow_up.groups_at(active, decision.point_of(active).threshold, decision.intervals)
+        point["groups"] = follow_up.groups_at(active, decision.point_of(analysis, active).threshold, decision.intervals)
 
     def rows_of(ranking: Ranking) -> Rows:
         if ranking is active:

@@ -23,7 +23,7 @@ _MOST_LIMITS = 9
 
 
 def view_of(analysis: Analysis, decision: Decision) -> dict[str, Any]:
-    points = [decision.point_of(ranking) for ranking in analysis.rankings]
+    points = [decision.point_of(analysis, ranking) for ranking in analysis.rankings]
     names = analysis.roles.scores
     return {
         "score": decision.active_place(analysis),
@@ -65,7 +65,7 @@ def _with_thresholds(decision: Decision, analysis: Analysis, view: dict[str, Any
         if follows:
             following.append(ranking)
             continue
-        before = decision.point_of(ranking)
+        before = decision.point_of(analysis, ranking)
         if before.follows_rule or before.threshold != threshold_in(given):  # or else it keeps its origin
             decision = decision.with_cutoff(ranking, Cutoff(threshold_in(given)))
     return decision.with_rule(analysis, rule_in(view["rule"]), assumptions_in(view), also=tuple(following))
@@ -76,7 +76,7 @@ def with_job(decision: Decision, analysis: Analysis, view: dict[str, Any]) -> De
     if view["job"] != decision.job_of(analysis):
         if view["job"] not in JOBS:
             raise ValueError("there is no such job")
-        decision = replace(decision, job=view["job"])
+        decision = decision.with_job(analysis, view["job"])
     period = view["capacity_period"]
     if (period, view["capacity"]) != (decision.period_of_capacity(analysis), decision.capacity):
         if period not in periods_on_offer(analysis):
@@ -117,7 +117,7 @@ def with_request(decision: Decision, analysis: Analysis, request: dict[str, Any]
         row = sweep.row_flagging(float(request["flagged"]))
         decision = decision.with_cutoff(ranking, Cutoff(sweep.threshold(row)))
 
-    pin = Pin(Direction.of(ranking), decision.point_of(ranking).threshold)
+    pin = Pin(Direction.of(ranking), decision.point_of(analysis, ranking).threshold)
     if request.get("pin") and pin not in decision.shown_pins(analysis):
         decision = decision.with_pins(analysis, [*decision.shown_pins(analysis), pin])
     return decision

@@ -226,7 +226,7 @@ def _settle_evaluation(opened: OpenProject, command: str, given: Given, is_new: 
     settle_classes(opened, given)
     if command != "serve":  # there the panel says so
         opened.project.decision.require_ratings(opened.rankings_in_view())
-    points = map(opened.project.decision.point_of, opened.rankings_in_view())
+    points = (opened.project.decision.point_of(opened.analysis(), each) for each in opened.rankings_in_view())
     if given.get("stability") and not any(point.origin == "rule" for point in points):
         raise InputError("Only a rule's choice can be bootstrapped, not a fixed threshold.", "optimize")
     apply_step(opened, command, given, Step.REPORT)

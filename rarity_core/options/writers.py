@@ -243,7 +243,7 @@ def thresholds(opened: OpenProject, typed: tuple[float | str | None, ...], given
 def chosen_here(opened: OpenProject, is_stated: bool, given: Given) -> None:
     decision = opened.project.decision
     for ranking in opened.rankings_in_view():
-        point = decision.point_of(ranking)
+        point = decision.point_of(opened.analysis(), ranking)
         if is_stated and not point.is_chosen_here:
             decision = decision.with_cutoff(ranking, Cutoff(None).at(point.cut))
     opened.set("decision", decision)

@@ -11,6 +11,7 @@ from rarity_core.evaluation.classes.choice import ClassChoice
 from rarity_core.evaluation.job import Curve, Job, proposed_job
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion
+from rarity_core.frozen.rule import SeenFile
 from rarity_core.inference.intervals.settings import Intervals
 from rarity_core.inference.tests.non_inferiority import check_margin
 from rarity_core.inference.thresholds.operating_point import Cutoff, OperatingPoint, operating_point
@@ -107,6 +108,15 @@ class Decision:
     def job_of(self, analysis: Analysis) -> Job:
         return self.job or proposed_job(analysis)
 
+    def with_job(self, analysis: Analysis, job: Job) -> "Decision":
+        """No threshold moves, not even one that stands in for a rule that cannot be met."""
+        changed = replace(self, job=job)
+        for ranking in analysis.rankings:
+            before = self.point_of(analysis, ranking)
+            if before.cut != changed.point_of(analysis, ranking).cut:
+                changed = changed.with_cutoff(ranking, Cutoff(None, "kept").at(before.cut))
+        return changed
+
     def active_place(self, analysis: Analysis) -> int:
         names = analysis.roles.scores
         return names.index(self.active) if self.active in names else 0
@@ -128,8 +138,14 @@ class Decision:
             return replace(saved.cutoff, threshold=None, frozen_on="") if saved.cutoff.guarantee else None
         return replace(saved.cutoff, threshold=threshold_now(saved, ranking))
 
-    def point_of(self, ranking: Ranking) -> OperatingPoint:
-        return operating_point(ranking, self.rule, self.cutoff_of(ranking), self.assumptions)
+    def point_of(self, analysis: Analysis, ranking: Ranking) -> OperatingPoint:
+        return operating_point(ranking, self.rule, self.cutoff_of(ranking), self.assumptions, self.job_of(analysis))
+
+    def files_seen(self, ranking: Ranking) -> tuple[SeenFile, ...]:
+        """The second files that were in view when the score's threshold was set."""
+        saved = self.saved_cutoff(ranking)
+        views = saved.seen if saved else ()
+        return tuple(SeenFile(view.file, view.digest, view.sheet) for view in views if view.digest)
 
     def _pins_on(self, ranking: Ranking) -> list[Pin]:
         return [pin for pin in self.pins if pin.on == Direction.of(ranking)]
@@ -219,7 +235,7 @@ class Decision:
         """A new rule for the scores that follow one, and `also` for these. Where it finds no threshold, none moves."""
         changed = replace(self, rule=rule, assumptions=assumptions)
         for ranking in analysis.rankings:
-            before = self.point_of(ranking)
+            before = self.point_of(analysis, ranking)
             if not before.follows_rule and ranking not in also:
                 continue
             if ranking.problem(changed.rule, assumptions):

@@ -289,7 +289,7 @@ class OpenProject:
         return decider_of(self.class_rows(), self.project.decision.classes)
 
     def point(self) -> OperatingPoint:
-        return self.project.decision.point_of(self.ranking())
+        return self.project.decision.point_of(self.analysis(), self.ranking())
 
     def expected(self) -> dict[str, Estimate] | None:
         """Of the score in view, in new cases."""
@@ -303,7 +303,7 @@ class OpenProject:
         for score in self.comparisons.open_scores(self.project).of_model(recipe, result):
             if score.name in roles.scores and score.name not in roles.lower:
                 ranking = self.analysis().rankings[roles.scores.index(score.name)]
-                return self.project.decision.point_of(ranking).threshold
+                return self.project.decision.point_of(self.analysis(), ranking).threshold
         return None
 
     def choose_opening_rule(self) -> None:

@@ -43,7 +43,7 @@ def evaluate_score(
 ) -> tuple[ScoreResult, list[Note]]:
     sweep = ranking.sweep
     assumptions = request.assumptions
-    point = operating_point(ranking, request.rule, cutoff, assumptions)
+    point = operating_point(ranking, request.rule, cutoff, assumptions, request.job)
     rule = request.rule if point.origin == "rule" else None
 
     notes = []

@@ -5,6 +5,7 @@ import json
 import pandas as pd
 import pytest
 
+from rarity_core.figures.curves import cost
 from rarity_core.live.charts.curves import auc_over_time_chart, cost_chart, hull_chart
 from rarity_core.project.open_project import OpenProject
 from tests.helpers import project_on
@@ -40,3 +41,11 @@ def test_the_auc_over_time_has_each_score_and_the_band_of_the_active_one():
         assert drawn[score.name] == pytest.approx([at.auc.value for at in score.follow_up.over_time], abs=1e-6)
     (band,) = (line for line in lines if line.get("kind") == "band")
     assert band["colour"] == lines[0]["colour"]
+
+
+def test_the_line_of_your_costs_allows_for_what_a_miss_costs():
+    opened = project_on(FRAME.assign(amount=[10, 20, 999, 999, 60, 999]), scores=["a"])
+    opened.set("columns.amount", "amount")
+    opened.set("decision.assumptions.cost_fp", 10)
+    (line,) = (each for each in cost(opened.evaluation()).data if each.name.startswith("Your costs"))
+    assert line.x[0] == pytest.approx(90 / (90 + 30))  # all misses, against all false alarms

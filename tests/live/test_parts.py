@@ -104,3 +104,14 @@ def test_a_stop_means_in_the_test_what_the_frozen_threshold_does(in_browser, kin
 def test_many_periods_of_many_rows_get_few_stops():
     assert parts.most_stops(5_000, 20_000) is None
     assert all(size * parts.most_stops(size, 10**7) <= 120_000 for size in (13, 365, 5_000))
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_the_first_alerts_keep_fine_stops_that_fill_few_cells(lower, monkeypatch):
+    monkeypatch.setattr(parts, "_MOST_CELLS", 100)
+    frame = cases(0, 6).dropna()
+    opened = project_on(frame, scores=["a"])
+    opened.set("columns.lower", ("a",) * lower)
+    ranking = opened.ranking()
+    thresholds = [ranking.sweep.threshold(row) for row in parts.fine_stops(ranking)]
+    assert thresholds == [None, *frame.a.sort_values(ascending=lower).head(50)]

@@ -2,7 +2,11 @@
 
 import pytest
 
+import rarity_core as rl
+from rarity_core.frozen.export.sentence import rule_sentence
+from rarity_core.frozen.file import rule_json
 from rarity_core.inference.thresholds.operating_point import Cutoff
+from rarity_core.project.frozen_rules import frozen_rule, frozen_rules
 from rarity_core.project.other_data.next_file import frozen_on, on_other_data
 from rarity_core.project.other_data.tuning import frozen_again, unfrozen, view_of_test
 from rarity_core.project.storage.used_columns import named_in
@@ -73,3 +77,29 @@ def test_a_second_file_is_known_by_its_contents():
         assert opened.reported_evaluation().seen_by.get("s") == seen
         moved = on_other_data(opened.project, list(opened.files.values()), name, file, False)
         assert (moved.point().threshold, bool(frozen_on(moved))) == (0.9, seen != "all")
+
+
+@pytest.mark.parametrize("kind", [pytest.param("rows", marks=pytest.mark.thorough), "file"])
+def test_an_exported_rule_remembers_the_test_data_that_it_saw(kind, tmp_path):
+    opened = with_test(kind)
+    data, rule = tmp_path / "test.csv", tmp_path / "rule.json"
+    data.write_bytes((centres() if kind == "rows" else LATER).to_csv(index=False).encode())
+    where = {"where": "centre = York"} if kind == "rows" else {}
+
+    def is_called_own():
+        exported = frozen_rule(opened)
+        assert frozen_rules(opened)[0].chosen_on == exported.chosen_on  # as a saved project holds it
+        rule.write_text(rule_json(exported), "utf-8")
+        check = rl.check_rule(rule, data, at_least={"sensitivity": 0.1}, **where)
+        assert ("had been seen" in rule_sentence(exported)) == check.is_own_data
+        return check.is_own_data
+
+    opened.set_cutoff(Cutoff(0.5))
+    assert not is_called_own()
+    press(opened, unfrozen)
+    opened.set_cutoff(Cutoff(0.9))
+    if kind == "file":
+        opened.set("second_file", None)
+    assert is_called_own()
+    opened.set_cutoff(None)  # the rule chooses without them
+    assert not is_called_own()

@@ -4,7 +4,12 @@ import pytest
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 import rarity_core as rl
+from rarity_core.evaluation.constraint import Constraint
 from rarity_core.evaluation.job import in_words_of
+from rarity_core.evaluation.rules import Criterion
+from rarity_core.live.view import view_of, with_view
+from rarity_core.report.prose.thresholds import origin_text
+from tests.helpers import project_on
 from tests.study.studies import evaluated, payments
 
 FRAME = payments(400)
@@ -43,6 +48,23 @@ def test_a_queue_under_a_limit_gets_the_best_that_the_limit_allows():
     )
     most = max(FRAME.y[FRAME.a >= each].sum() for each in thresholds if (FRAME.a >= each).sum() <= 300)
     assert evaluated(FRAME, view="queue", at_most={"flagged": 300}).scores[0].counts["tp"] == most
+
+
+@pytest.mark.parametrize(
+    ("job", "other", "best", "words"),
+    [("queue", "diagnostic", highest_f1, "highest F1"), ("diagnostic", "queue", highest_j, "highest Youden's J")],
+)
+def test_a_limit_that_cannot_be_met_leaves_the_job_s_own_threshold(job, other, best, words):
+    opened = project_on(FRAME, scores=["a"])
+    opened.set("decision.job", job)
+    opened.set("decision.rule", Criterion("ppv", (Constraint("sensitivity", True, 1), Constraint("ppv", True, 1))))
+    result = opened.evaluation()
+    assert (opened.point().origin, opened.point().threshold) == ("unmet", best(FRAME))
+    assert result.scores[0].threshold == best(FRAME) and f"is the one with the {words}" in origin_text(result)
+
+    analysis, decision = opened.analysis(), opened.project.decision
+    opened.set("decision", with_view(decision, analysis, view_of(analysis, decision) | {"job": other}))
+    assert opened.point().threshold == best(FRAME)
 
 
 def test_a_saved_project_keeps_its_threshold_when_it_counts_as_a_queue(tmp_path):

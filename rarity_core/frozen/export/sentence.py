@@ -85,9 +85,11 @@ def _origin(rule: DecisionRule) -> str:
     source = on.file if on.digest else f'the table "{on.file}"'
     fitted = " The score was fitted on them." if any(score.is_fitted for score in rule.scores) else ""
     positives = f", {on.positives:,} of them positive" if rule.decision.has_one_outcome else ""
+    seen = [*(["the test rows"] if on.also_seen.test_rows else []), *(each.file for each in on.also_seen.files)]
+    in_view = f", after {joined(seen, 99)} had been seen" if seen else ""
     return (
         f"The rule's data were {counted(on.rows, 'case')} from {source}{positives}{apart}."
-        f"{fitted} {_CHOSEN[rule.decision.kind]} {on.how}."
+        f"{fitted} {_CHOSEN[rule.decision.kind]} {on.how}{in_view}."
     )
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from rarity_core.data.segments import Cut, SegmentThresholds, one_threshold
 from rarity_core.evaluation.analysis import Ranking
+from rarity_core.evaluation.job import Job, stand_in_rule
 from rarity_core.evaluation.metric import Assumptions
 from rarity_core.evaluation.rules import Criterion
 from rarity_core.inference.thresholds.guarantee import Guarantee, confident_row
@@ -73,12 +74,17 @@ class OperatingPoint:
         return not (self.is_given or self.origin == "prespecified")
 
     @property
+    def is_set_by_hand(self) -> bool:
+        """Or is kept from earlier. Either way it is not found anew, so what was in view then has had a part in it."""
+        return self.origin in ("direct", "unmet")
+
+    @property
     def follows_rule(self) -> bool:
         return self.origin in ("rule", "unmet")
 
 
 def operating_point(
-    ranking: Ranking, rule: Criterion, cutoff: Cutoff | None, assumptions: Assumptions
+    ranking: Ranking, rule: Criterion, cutoff: Cutoff | None, assumptions: Assumptions, job: Job
 ) -> OperatingPoint:
     """Without a cut-off, the score follows the rule."""
     if cutoff and cutoff.frozen_on:
@@ -89,7 +95,7 @@ def operating_point(
             return OperatingPoint(ranking.picked(rule, assumptions), "rule")
         if ranking.scores.label and cutoff is None:  # among many labels, a stand-in would break the limits unseen
             return OperatingPoint(None, "unmet", problem=problem)
-        threshold = cutoff.cut if cutoff else ranking.picked(Criterion(), assumptions)
+        threshold = cutoff.cut if cutoff else ranking.picked(stand_in_rule(job, assumptions), assumptions)
         return OperatingPoint(threshold, "unmet", problem=problem)
 
     if cutoff.guarantee:

@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.data.scores import Scores
+from rarity_core.evaluation.analysis import Ranking
 from rarity_core.evaluation.sweep import Floats, Rows, Sweep, money_of
 
 _MOST_CELLS = 60_000  # of parts × stops
 _FEWEST_STOPS = 24
+_FINE_STOPS = 200
 _FEW_PARTS = 12  # these fit with all the stops that a slider has
 
 
@@ -22,6 +24,19 @@ def most_stops(parts: int, rows: int) -> int | None:
     if rows <= _MOST_CELLS // 2 or parts <= _FEW_PARTS:
         return None
     return max(_MOST_CELLS // parts, _FEWEST_STOPS)
+
+
+def fine_stops(ranking: Ranking) -> list[int]:
+    """More stops among the first alerts, where a queue is cut. Those are few rows, so they fill few cells."""
+
+    def rows() -> list[int]:
+        sweep, values = ranking.sweep, ranking.scores.values
+        first_alerts = min(_MOST_CELLS // 2, len(values) - 1)
+        place = first_alerts if sweep.lower else len(values) - 1 - first_alerts
+        end = sweep.row_at(float(np.partition(values, place)[place]))
+        return np.unique((np.linspace(0, 1, _FINE_STOPS, endpoint=False) ** 2 * end).astype(int)).tolist()
+
+    return ranking.cache("fine stops", None, rows)
 
 
 def _numbers(values: Floats) -> list[float]:

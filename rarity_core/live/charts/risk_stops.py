@@ -39,7 +39,7 @@ class RiskStops:
     def of(cls, analysis: Analysis, decision: Decision) -> "RiskStops":
         ranking = decision.active_ranking(analysis)
         sweep = ranking.sweep
-        threshold = decision.point_of(ranking).threshold
+        threshold = decision.point_of(analysis, ranking).threshold
         rounded = round_risks(sweep)
         round_rows = [sweep.row_at(each) for each in rounded]
         rows = sent_rows(analysis, ranking, decision, also_rows=round_rows)

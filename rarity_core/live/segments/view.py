@@ -37,7 +37,7 @@ def with_message(decision: Decision, analysis: Analysis, message: Message) -> De
     decision = with_job(decision, analysis, view)
     follows = view["follows"] == [True]
     if view["own"] is not None and not follows:
-        before = decision.point_of(ranking)
+        before = decision.point_of(analysis, ranking)
         cut = _by_hand(ranking, before.cut, view)
         if cut != before.cut or before.follows_rule:  # or else it keeps its origin
             decision = decision.with_cutoff(ranking, Cutoff(None).at(cut))

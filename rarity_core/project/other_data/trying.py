@@ -15,8 +15,6 @@ from rarity_core.results.evaluation import Evaluation, Exposure
 if TYPE_CHECKING:
     from rarity_core.project.open_project import OpenProject
 
-_SET_BY_HAND = ("direct", "unmet")
-
 
 def has_test(opened: "OpenProject") -> bool:
     return bool(opened.project.rows.test_where or (opened.project.second_file and not is_second_unlabelled(opened)))
@@ -43,17 +41,19 @@ def with_its_test(opened: "OpenProject", result: Evaluation) -> Evaluation:
     roles = result.analysis.roles
     key = (prepared, roles, project.new_groups_only, project.as_is)
     tested = opened.cache("test", key, lambda: testing.of_test_rows(project, prepared, roles), keep=2)
-    exposures = [(score.column, _exposure(opened, ranking, score.point)) for ranking, score in result.ranked]
+    exposures = [
+        (score.column, exposure_of_test_rows(opened, ranking, score.point)) for ranking, score in result.ranked
+    ]
     if result.classes:  # it is not recorded which rows were in view when they were set by hand
         exposures = [(result.scores[0].column, "unknown" if result.classes.choice.chosen_here else None)]
     return seen.with_exposures(testing.with_test(result, tested), exposures)
 
 
-def _exposure(opened: "OpenProject", ranking: Ranking, point: OperatingPoint) -> Exposure | None:
+def exposure_of_test_rows(opened: "OpenProject", ranking: Ranking, point: OperatingPoint) -> Exposure | None:
     """A rule or a guarantee finds its threshold anew, on the other rows alone."""
     decision = opened.project.decision
     saved = decision.saved_cutoff(ranking)
-    if saved is None or point.origin not in _SET_BY_HAND:
+    if saved is None or not point.is_set_by_hand:
         return None
     if decision.test_seen:
         return "all"
@@ -106,6 +106,6 @@ def with_second_file(opened: "OpenProject", result: Evaluation) -> Evaluation:
     exposures = []
     for ranking, score in result.ranked:
         saved = opened.project.decision.saved_cutoff(ranking)
-        if saved and score.point.origin in _SET_BY_HAND and not result.classes:
+        if saved and score.point.is_set_by_hand and not result.classes:
             exposures.append((score.column, seen.exposure_of_second(second, saved.seen)))
     return seen.with_exposures(testing.with_test(result, tested, mapping), exposures)

@@ -3,7 +3,7 @@
 from typing import cast
 
 from rarity_core.evaluation.analysis import Ranking
-from rarity_core.evaluation.rules import Criterion
+from rarity_core.evaluation.job import stand_in_rule
 from rarity_core.frozen.scores import Score
 from rarity_core.inference.thresholds.operating_point import OperatingPoint
 from rarity_core.inference.thresholds.optimism import MULTIPLES, RESAMPLES
@@ -12,10 +12,6 @@ from rarity_core.report.prose.citations import cite
 from rarity_core.report.prose.segments import segment_optimism_text
 from rarity_core.report.prose.statistics import guarantee_method
 from rarity_core.results.evaluation import Evaluation
-
-
-def _is_youdens(ranking: Ranking, threshold: float | None, result: Evaluation) -> bool:
-    return bool(ranking.sweep.row_at(threshold) == ranking.optima(Criterion(), result.request.assumptions)[0])
 
 
 def _is_fitted(ranking: Ranking) -> bool:
@@ -34,8 +30,9 @@ def _how_chosen(ranking: Ranking, point: OperatingPoint, result: Evaluation) -> 
         unmet = f"the rule asked for {goal}, and no threshold meets it"
         if point.is_by_segment:
             return f"was set for each segment, and does not follow the rule, because {unmet}."
-        if _is_youdens(ranking, point.threshold, result):
-            return f"is the one with {Criterion().text} in these data, because {unmet}."
+        stand_in = stand_in_rule(result.request.job, result.request.assumptions)
+        if ranking.sweep.row_at(point.threshold) == ranking.optima(stand_in, result.request.assumptions)[0]:
+            return f"is the one with {stand_in.text} in these data, because {unmet}."
         return f"was kept from an earlier choice on these data, because {unmet}."
     if point.frozen_on:
         fitted = ", as was the model behind its score," if _is_fitted(ranking) else ""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rarity_core.evaluation.sweep import Rows
-from rarity_core.live.charts.parts import most_stops
+from rarity_core.live.charts.parts import fine_stops, most_stops
 from rarity_core.live.payload import sent_rows
 from rarity_core.project.open_project import OpenProject
 from rarity_core.results.evaluation import Evaluation
@@ -23,7 +23,8 @@ def show_part_chart(
     """Unless `is_frozen` says otherwise, it is frozen if the rule is, since all these cases are then a test of it."""
     ranking = opened.ranking()
     most = most_stops(parts, len(ranking.scores.values))
-    stops = sent_rows(opened.analysis(), ranking, opened.project.decision, most_rows=most)
+    fine = fine_stops(ranking) if most else []
+    stops = sent_rows(opened.analysis(), ranking, opened.project.decision, also_rows=fine, most_rows=most)
     if is_frozen is None:
         is_frozen = bool(opened.point().frozen_on)
-    show_live_chart(opened, name, chart_of(result, stops), figures, most_rows=most, is_frozen=is_frozen)
+    show_live_chart(opened, name, chart_of(result, stops), figures, fine, most, is_frozen=is_frozen)

@@ -50,6 +50,6 @@ export function strip(store) {
     element,
     children: [...controls, ...figures],
     // While this is set, ui/page.css fades what the page says of the threshold that Python last heard of.
-    update: () => setAttributes(element, { "data-moved": !store.isAtPoint || store.waiting }),
+    update: () => setAttributes(element, { "data-moved": !store.isAtPoint || !store.isAsSent || store.waiting }),
   };
 }

@@ -91,6 +91,11 @@ export class Store {
     );
   }
 
+  /** Whether the threshold is the very one that the server counted at, and not only in the same row. */
+  get isAsSent() {
+    return this.view.thresholds[this.view.score] === this.data.view.thresholds[this.view.score];
+  }
+
   /** Whether the horizon is the one that the server counted at. */
   get isAtHorizon() {
     return this.view.horizon === this.data.view.horizon;

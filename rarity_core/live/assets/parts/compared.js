@@ -3,7 +3,7 @@ import { beside, handleAt, plot } from "../frame/plot.js";
 import { linearScale } from "../frame/scales.js";
 import { metricBounds } from "../panel/intervals.js";
 import { assumedText } from "../panel/metrics.js";
-import { isAsSent, partCounts, tablesNow } from "./counts.js";
+import { partCounts, tablesNow } from "./counts.js";
 import { figureCell, figureTable } from "./figures.js";
 import { html, nearest, svg } from "../shared/dom.js";
 import { casesText, decoded } from "../shared/format.js";
@@ -66,7 +66,7 @@ function figures(store) {
 
   function boundsOf(part, metric, value, table) {
     const sent = part.bounds[metric.key];
-    const isAtPoint = store.data.chart.at_point ? isAsSent(store) : store.isAtPoint;
+    const isAtPoint = store.data.chart.at_point ? store.isAsSent : store.isAtPoint;
     if (isAtPoint && sent) return sent.map(decoded);
     const found = metricBounds(metric, value, table, assumptionsOf(store), part.is_plain ? store.data.recipe : null);
     return found ?? (sent ? null : []);

@@ -55,14 +55,10 @@ export function partCounts(store) {
   return made.get(counts);
 }
 
-/** Whether the threshold is the very one that Python counted at, and not only in the same row. */
-export const isAsSent = (store) =>
-  store.view.thresholds[store.view.score] === store.data.view.thresholds[store.view.score];
-
 /** Each part's table at the threshold. Null for a test at a typed threshold, until Python has counted there. */
 export function tablesNow(store) {
   const { at_point: sent } = store.data.chart;
-  if (sent && isAsSent(store)) return sent;
+  if (sent && store.isAsSent) return sent;
   if (sent && store.threshold !== store.score.threshold[store.index]) return null;
   return partCounts(store).at(store.index);
 }

@@ -147,7 +147,9 @@ function costScene(store, sent) {
   const { score, prevalence, view } = store;
   const costAt = (index, share) =>
     share * (1 - score.tp[index] / score.positives) + ((1 - share) * score.fp[index]) / score.negatives;
-  const misses = view.assumptions.cost_fn * prevalence;
+  const hasAmounts = Boolean(score.caught) && store.hasCosts;
+  const misses = view.assumptions.cost_fn * (hasAmounts ? score.caught.at(-1) / score.positives : 1) * prevalence;
+  const costName = store.hasCosts ? `Your costs${hasAmounts ? ", at the mean amount" : ""}` : "Equal costs";
   const yours = misses / (misses + view.assumptions.cost_fp * (1 - prevalence));
   const envelope = (each) => paired([sent.shares, sent.least_costs[store.scores.indexOf(each)]]);
 
@@ -166,7 +168,7 @@ function costScene(store, sent) {
       ...scoreLines(store, sent, envelope),
       guide("Flag nothing", [0, 0], [0.5, 0.5]),
       guide("Flag everything", [0.5, 0.5], [1, 0]),
-      guide(store.hasCosts ? "Your costs" : "Equal costs", [yours, 0], [yours, HIGHEST_COST]),
+      guide(costName, [yours, 0], [yours, HIGHEST_COST]),
     ],
     isAcross: true,
     rowAt(x, _, frame) {
