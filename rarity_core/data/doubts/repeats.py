@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from rarity_core.data.columns import is_named_as_id, whole_numbers, words
 from rarity_core.data.conditions import Condition
@@ -12,6 +13,7 @@ from rarity_core.data.design.runs import REPEAT
 from rarity_core.data.doubts.doubt import Answer, Doubt
 from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.labels import classes_of
+from rarity_core.data.text_bytes import TextBytes
 from rarity_core.messages import InputError, counted, joined, listed, quoted
 
 REPEATED_IDS = "repeated_ids"
@@ -57,6 +59,21 @@ def _has_repeats(ids: pd.Series, distinct: int) -> bool:
     return ids.count() - distinct >= max(2, _SHARE_OF_REPEATS * ids.count())
 
 
+def _fewest_distinct(ids: pd.Series) -> int:
+    """A lower bound on `nunique`, which takes several times as long on millions of different IDs."""
+    ids = ids.dropna() if ids.hasnans else ids
+    if isinstance(ids.dtype, pd.StringDtype) and len(ids):
+        texts = pa.array(ids)
+        chunks = texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts]
+        values = np.concatenate([TextBytes.of(chunk).fingerprints() for chunk in chunks])
+    elif ids.dtype.kind in "iuf":
+        values = ids.to_numpy(copy=True)
+    else:
+        return 0
+    values.sort()
+    return int(np.count_nonzero(values[1:] != values[:-1])) + bool(len(values))
+
+
 def _has_values_of_an_id(used: InUse, column: str) -> bool:
     """Codes with one prefix under any heading, or else texts or long numbers under a heading that may be an ID's."""
     cells = used.table.column(column).iloc[:1000].dropna()
@@ -82,8 +99,10 @@ def _repeating_id(used: InUse, column: str, has_repeat_column: bool) -> Doubt | 
         every_id = used.table.ids(column)
     except InputError:  # a spreadsheet has cut their last digits, so equal values say nothing
         return None
-    ids = every_id[used.labels.known]
+    ids = every_id if used.labels.known.all() else every_id[used.labels.known]
     positives = every_id[used.labels.is_positive]
+    if not any(_has_repeats(each, _fewest_distinct(each)) for each in (positives, ids)):
+        return None
     distinct = ids.nunique()
     if distinct < 2 or not (_has_repeats(ids, distinct) or _has_repeats(positives, positives.nunique())):
         return None

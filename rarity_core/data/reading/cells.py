@@ -4,7 +4,7 @@ Text is handled a chunk at a time, so that a long column is never copied whole.
 """
 
 import datetime
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from typing import Any, TypeAlias
 
@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from rarity_core.data.text_bytes import TextBytes, buffer_of, spread_out
 from rarity_core.data.written import EXACT
 
 Text: TypeAlias = pa.ChunkedArray  # an empty cell is null
@@ -22,6 +23,8 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 _PADDING = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 _NOTHING = pa.scalar("")
+LONG = 5_000  # cells in a chunk, from which it pays to look for a short cut
+_SPACE, _LAST_ASCII = b" \x7f"
 
 
 def numbers_or_text(column: pd.Series) -> Column:
@@ -105,7 +108,17 @@ def unmistakable(cells: Text, decimals: Mask) -> Text:
     return pa.chunked_array([texts], cells.type)
 
 
+def _may_need_stripping(chunk: pa.Array) -> bool:
+    text = TextBytes.of(chunk)
+    is_suspect = text.lengths == 0
+    for edge in (text.first(), text.last()):
+        is_suspect |= (edge <= _SPACE) | (edge > _LAST_ASCII)
+    return bool((is_suspect & filled(chunk) if chunk.null_count else is_suspect).any())
+
+
 def _stripped(chunk: pa.Array) -> pa.Array:
+    if len(chunk) >= LONG and not _may_need_stripping(chunk):
+        return chunk
     stripped = pc.utf8_trim(chunk, _PADDING) if holding(chunk, _PADDING) else chunk
     empty = pc.equal(stripped, _NOTHING)
     if empty.true_count:
@@ -113,9 +126,12 @@ def _stripped(chunk: pa.Array) -> pa.Array:
     return chunk if stripped is chunk or stripped.equals(chunk) else stripped
 
 
-def emptied(chunk: pa.Array, where: pa.Array) -> pa.Array:
+def emptied(chunk: pa.Array, where: pa.Array | Mask) -> pa.Array:
     """The chunk with these cells made empty. Arrow's if_else corrupts a slice of text before version 24."""
-    return chunk.take(pa.array(np.arange(len(chunk), dtype=np.int32), mask=mask(where)))
+    is_gone = where if isinstance(where, np.ndarray) else mask(where)
+    if len(chunk) >= LONG and isinstance(chunk, pa.Array) and (is_kept := ~is_gone & filled(chunk)).any():
+        return spread_out(chunk.filter(is_kept), is_kept)
+    return chunk.take(pa.array(np.arange(len(chunk), dtype=np.int32), mask=is_gone))
 
 
 def mask(truths: pa.Array | Text) -> Mask:
@@ -126,15 +142,30 @@ def filled(column: Column) -> Mask:
     return ~np.isnan(column) if isinstance(column, np.ndarray) else mask(column.is_valid())
 
 
+def _chunks(cells: pa.Array | Text) -> list[pa.Array]:
+    return cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+
+
+def has_few_values(chunk: pa.Array) -> bool:
+    """To judge by its start."""
+    return len(pc.unique(chunk[:1000])) <= 20
+
+
+def _passing(chunk: pa.Array, test: Callable[[pa.Array], pa.Array]) -> Mask:
+    """In a column of classes, each class is tested only once."""
+    if len(chunk) < LONG or not has_few_values(chunk):
+        return mask(test(chunk))
+    encoded = chunk.dictionary_encode()
+    return mask(test(encoded.dictionary).take(encoded.indices))
+
+
 def matching(cells: pa.Array | Text, pattern: str) -> Mask:
-    return mask(pc.match_substring_regex(cells, pattern))
+    found = [_passing(chunk, lambda texts: pc.match_substring_regex(texts, pattern)) for chunk in _chunks(cells)]
+    return np.concatenate(found) if found else np.zeros(0, dtype=bool)
 
 
 def _bytes_of(cells: pa.Array | Text) -> Iterator[bytes]:
-    for chunk in cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]:
-        # A copy, because the buffer of a slice also holds the cells around it.
-        data = pa.concat_arrays([chunk]).buffers()[2]
-        yield data.to_pybytes() if data else b""
+    return (buffer_of(chunk).to_pybytes() for chunk in _chunks(cells))
 
 
 def holding(cells: pa.Array | Text, characters: str) -> bool:
@@ -151,12 +182,32 @@ def holding_only(cells: Text, characters: str) -> bool:
     return not any(raw.translate(None, characters.encode()) for raw in _bytes_of(cells))
 
 
+def _may_be_among(chunk: pa.Array, words: pa.Array) -> Mask:
+    """The cells that start and end as some of these lower-case words do, in any case."""
+    text = TextBytes.of(chunk)
+    known = [word.encode() for word in words.to_pylist()]
+    found = text.lengths == 0
+    fits = ~found
+    for place, edge in ((0, text.first()), (-1, text.last())):
+        letters = bytes(word[place] for word in known if word)
+        is_possible = np.arange(256) > _LAST_ASCII
+        is_possible[list(letters + letters.upper())] = True
+        fits &= is_possible.take(edge)
+    return (found | fits) & filled(chunk) if chunk.null_count else found | fits
+
+
 def without(cells: Text, words: Iterable[str]) -> Text:
     """The cells, with these words in any case made empty."""
     unwanted = pc.utf8_lower(pa.array(list(words), cells.type))
 
+    def is_unwanted(texts: pa.Array) -> pa.Array:
+        return pc.is_in(pc.utf8_lower(texts), unwanted)
+
     def cleared(chunk: pa.Array) -> pa.Array:
-        found = pc.is_in(pc.utf8_lower(chunk), unwanted)
-        return emptied(chunk, found) if found.true_count else chunk
+        if len(chunk) < LONG:
+            found = mask(is_unwanted(chunk))
+        elif (found := _may_be_among(chunk, unwanted)).any():
+            found[found] = _passing(chunk if found.all() else chunk.filter(found), is_unwanted)
+        return emptied(chunk, found) if found.any() else chunk
 
     return pa.chunked_array([cleared(chunk) for chunk in cells.chunks], cells.type)

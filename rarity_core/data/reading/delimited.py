@@ -9,7 +9,6 @@ from statistics import mode
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv as arrow_csv
 
 from rarity_core.data import limits
 from rarity_core.data.columns import is_named_as_id
@@ -18,6 +17,7 @@ from rarity_core.data.reading.cells import as_text
 from rarity_core.data.reading.extra_rows import without_extra_rows
 from rarity_core.data.reading.finishing import Parsed
 from rarity_core.data.reading.spellings import MISSING_TEXT, is_number
+from rarity_core.data.reading.splitting import count_lines, split
 from rarity_core.data.reading.wide import is_wide, with_plain_numbers
 from rarity_core.data.table import FileFormat, ReadOptions
 from rarity_core.messages import InputError, Note, counted, quoted
@@ -31,7 +31,7 @@ def read_delimited(content: bytes, options: ReadOptions) -> Parsed:
         text = text[:-1]
     if b"\0" in text:
         raise InputError("The file holds bytes that are not text. Choose its encoding, or save it again as CSV.")
-    line_count = max(text.count(b"\n"), text.count(b"\r")) + (not text.endswith((b"\n", b"\r")))
+    line_count = count_lines(text)
     limits.check_shape(line_count - 1, 1)
     separator = separator_of(text, options)
     if declared := _DECLARED.match(text):
@@ -107,7 +107,7 @@ def _read(text: bytes, separator: str, options: ReadOptions, line_count: int) ->
 
 def _quotes_na_as_text(text: bytes, separator: str) -> bool:
     """R quotes the text "NA", and never its missing value. Quotation marks around every cell say nothing."""
-    if b'"NA"' not in text:
+    if b'"' not in text or b'"NA"' not in text:  # the search for one byte is far quicker
         return False
     mark = re.escape(separator.encode())
     has_na = re.search(rb'"NA"(?<![^\r\n' + mark + rb']"NA")(?![^\r\n' + mark + rb"])", text)
@@ -122,35 +122,16 @@ def _cells(
 
     With `options`, a wide table whose rows are all alike has its plain numbers read already.
     """
-    odd: defaultdict[int, dict[int, str]] = defaultdict(dict)
-
-    def set_aside(row: arrow_csv.InvalidRow) -> str:
-        odd[row.actual_columns][row.number] = row.text
-        return "skip"
-
-    def split(source: bytes, width: int) -> pa.Table:
-        names = [str(place) for place in range(width)]
-        return arrow_csv.read_csv(
-            pa.BufferReader(source),
-            # Row numbers are known only without threads. A wide table needs large blocks, or its chunks are tiny.
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=max(1 << 22, width << 14)),
-            arrow_csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
-            ),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                strings_can_be_null=True,
-                null_values=["", "NA"] if quotes_na else [""],
-                quoted_strings_can_be_null=not quotes_na,
-            ),
-        )
 
     def frame_of(table: pa.Table) -> pd.DataFrame:
         return table.to_pandas(types_mapper=pd.ArrowDtype)
 
-    table = split(text, usual)
-    odd_rows = [number for rows in odd.values() for number in rows]
-    if options and max(odd_rows, default=0) <= skip and is_wide(body := table.slice(skip - len(odd_rows)), options):
+    table, odd_rows = split(text, separator, usual, quotes_na)
+    odd: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for row in odd_rows:
+        odd[row.width][row.number] = row.text
+    are_alike = not odd_rows or odd_rows[-1].number <= skip
+    if options and are_alike and is_wide(body := table.slice(skip - len(odd_rows)), options):
         frame = with_plain_numbers(body, options)
         return frame.set_axis(pd.RangeIndex(skip + 1, skip + 1 + len(frame))), pd.Series(dtype=np.int64)
     frame = frame_of(table)
@@ -162,10 +143,10 @@ def _cells(
     widths = widths[widths.index > skip]
     if len(widths):
         limits.check_shape(len(numbers), int(widths.max()))
-        parts = [
-            frame_of(split("\n".join(["", *odd[width].values()]).encode(), width)).iloc[1:].set_axis(list(odd[width]))
-            for width in widths.unique()
-        ]
+        parts = []
+        for width in widths.unique():
+            lines = "\n".join(["", *odd[width].values()]).encode()
+            parts.append(frame_of(split(lines, separator, width, quotes_na).table).iloc[1:].set_axis(list(odd[width])))
         frame = pd.concat([frame, *parts]).sort_index().loc[skip + 1 :]
     return frame, widths
 

@@ -1,5 +1,6 @@
 """Finds the encoding and the separator of delimited text."""
 
+import codecs
 import csv
 import io
 from collections import Counter
@@ -8,6 +9,8 @@ from contextlib import suppress
 from itertools import islice
 
 import chardet
+import numpy as np
+import pyarrow as pa
 
 from rarity_core.data import limits
 from rarity_core.data.reading.spellings import is_number
@@ -18,25 +21,53 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1254", "mac-roman", "cp932", "cp949", "gb18030"),
 )
+_START = 1 << 20  # bytes, by which the encoding of a long file is first guessed
 _SEPARATORS = "\t;|,"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
 def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, and the name of the encoding that it had."""
-    if not encoding:
-        text = b"\n\n" + content if content[:2].isascii() else content  # chardet takes the heading "BMI" for a bitmap
-        encoding = chardet.detect(text, max_bytes=len(text), include_encodings=_ENCODINGS)["encoding"]
+    if not encoding and len(content) > 2 * _START and (guess := _detected(content[: 2 * _START], _START)):
+        with suppress(UnicodeError):  # the first accent can come later
+            return _recoded(content, guess), guess
+    encoding = encoding or _detected(content)
     if encoding is None:
         raise InputError("The file is neither text nor in a format that can be read. Save the data as CSV or XLSX.")
     try:
-        return content.decode(encoding).removeprefix("\ufeff").encode(), encoding
+        return _recoded(content, encoding), encoding
     except UnicodeError:
         message = f"The file is not valid {quoted(encoding)} text. Choose its encoding, or save it as UTF-8."
         raise InputError(message, "encoding") from None
     except (LookupError, ValueError):
         message = f"There is no encoding {quoted(encoding)}. Usual ones are utf-8, utf-16, cp1252 and cp1254."
         raise InputError(message, "encoding") from None
+
+
+def _detected(content: bytes, examined: int | None = None) -> str | None:
+    text = b"\n\n" + content if content[:2].isascii() else content  # chardet takes the heading "BMI" for a bitmap
+    return chardet.detect(text, max_bytes=examined or len(text), include_encodings=_ENCODINGS)["encoding"]
+
+
+def _recoded(content: bytes, encoding: str) -> bytes:
+    """Text that is in UTF-8 already is not copied."""
+    name = codecs.lookup(encoding).name
+    if name in ("ascii", "utf-8", "cp1252") and content.isascii():
+        return content
+    if name in ("utf-8", "utf-8-sig") and _is_utf8(content):
+        return content.removeprefix(codecs.BOM_UTF8).removeprefix(codecs.BOM_UTF8 if name == "utf-8-sig" else b"")
+    if name == "cp1252" and np.frombuffer(content, np.int8).min() >= 0xA0 - 256:
+        encoding = "latin-1"  # it differs only in the bytes from 80 to 9F, and is decoded far sooner
+    return content.decode(encoding).removeprefix("\ufeff").encode()
+
+
+def _is_utf8(content: bytes) -> bool:
+    buffers = [None, pa.py_buffer(np.array([0, len(content)], np.int64)), pa.py_buffer(content)]
+    try:
+        pa.Array.from_buffers(pa.large_string(), 1, buffers).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def lines(text: bytes) -> Iterator[str]:
@@ -51,7 +82,7 @@ def first_rows(text: bytes, separator: str, count: int) -> list[list[str]]:
     rows = []
     for row in islice(csv.reader(lines(text), delimiter=separator), count):
         limits.check_shape(0, len(row))
-        rows.append([cell.strip() for cell in row])
+        rows.append(list(map(str.strip, row)))
         if len(row) > 5_000 and len(rows) >= count - 180:  # 20 such rows show as much as 200 short ones
             break
     return rows
@@ -100,6 +131,6 @@ def _even_rows(sample: list[str], separator: str) -> int:
     for _ in sample:
         with suppress(csv.Error):  # quotation marks fit only the right separator
             row = next(rows, [])
-            filled = max((place for place, cell in enumerate(row, 1) if cell), default=len(row))
+            filled = len(row) - next((empty for empty, cell in enumerate(reversed(row)) if cell), 0)
             widths.update(range(max(filled, 2), len(row) + 1))
     return max(widths.values(), default=0)

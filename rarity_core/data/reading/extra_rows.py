@@ -8,8 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from rarity_core.data.reading.cells import as_text
+from rarity_core.data.reading.cells import as_text, holding
 from rarity_core.data.reading.layout import numeric_columns, rows_to_examine
 from rarity_core.data.reading.spellings import MISSING_NUMBER, is_number
 from rarity_core.messages import InputError, Note, counted, listed
@@ -127,6 +128,10 @@ def _repeated_headers(frame: pd.DataFrame, headings: Sequence[str], numeric: lis
     column = frame.iloc[:, (measured or worded)[-1]]
     if column.dtype == np.float64:
         return []
+    if isinstance(column.dtype, pd.ArrowDtype) and pa.types.is_string(column.dtype.pyarrow_dtype):
+        one_letter_of_each = "".join({max(headings[place]) for place in worded})
+        if not holding(pa.array(column), one_letter_of_each):
+            return []
     if column.dtype != object:
         column = column.str.strip()
     is_heading = column.isin([headings[place] for place in worded]).to_numpy(dtype=bool)

@@ -14,6 +14,7 @@ from rarity_core.data.reading import decimal_mark, missing
 from rarity_core.data.reading.cells import Column, Mask, filled, numbers_or_text, true_decimals
 from rarity_core.data.reading.headings import heading_text, named_columns
 from rarity_core.data.reading.spellings import is_number
+from rarity_core.data.reading.threads import side_by_side
 from rarity_core.data.reading.value_labels import Labels, codes_named, with_labels
 from rarity_core.data.reading.values import ColumnValues, TextColumn, from_numbers, in_order
 from rarity_core.data.table import Exclusion, FileFormat, ReadOptions, Stated, Table
@@ -87,7 +88,7 @@ def _columns_of(frame: pd.DataFrame) -> list[Column]:
     """Floats are taken all at once, since pandas is slow to hand out thousands of columns."""
     is_float = (frame.dtypes == np.float64).to_numpy()
     floats = iter(frame.loc[:, is_float].to_numpy().T)
-    others = (numbers_or_text(column) for _, column in frame.loc[:, ~is_float].items())
+    others = iter(side_by_side(numbers_or_text, (column for _, column in frame.loc[:, ~is_float].items()), len(frame)))
     return [next(floats).copy() if each else next(others) for each in is_float]
 
 
@@ -119,6 +120,8 @@ def _filled_rows(columns: list[Column], rows: int) -> Mask:
     keep = np.zeros(rows, dtype=bool)
     for column in columns:
         keep |= filled(column)
+        if keep.all():
+            break
     if not keep.any():
         raise InputError("The table has no rows of data, only a header. Add the rows under it.")
     return keep
@@ -170,7 +173,6 @@ def _values(
     """Each column as numbers or as text, and the decimal mark that the columns share."""
     stated = {key: words for key, words in cells.stated.orders if not all(map(is_number, words))}
     read: dict[str, ColumnValues] = {}
-    texts: dict[str, TextColumn] = {}
     for key, column in cells.columns.items():
         chosen = options.order_of(key)
         order = chosen or stated.get(key)
@@ -178,8 +180,12 @@ def _values(
             read[key] = in_order(key, column, order, declared[key], is_stated=chosen is None)
         elif isinstance(column, np.ndarray):
             read[key] = from_numbers(column, missing.numeric_codes(declared[key], options.decimal))
-        else:
-            texts[key] = TextColumn(key, column, cells.rows, declared[key], options, cells.true_decimals.get(key))
+
+    def text_column(key: str) -> TextColumn:
+        return TextColumn(key, cells.columns[key], cells.rows, declared[key], options, cells.true_decimals.get(key))
+
+    keys = [key for key in cells.columns if key not in read]
+    texts = dict(zip(keys, side_by_side(text_column, keys, len(cells.rows)), strict=True))
 
     given = options.decimal or cells.decimal
     separator = cells.reading.separator
@@ -189,9 +195,12 @@ def _values(
     }
     common = given or cells.common_mark
     common = common or decimal_mark.common_mark((texts[key].numerals.cells, own[key]) for key in texts)
-    for key, mark in own.items():
+
+    def values_of(key: str) -> ColumnValues:
         text = texts.pop(key)
-        read[key] = text.read(mark or decimal_mark.borrowed_mark(text.numerals.cells, common, separator), cells.gaps)
+        return text.read(own[key] or decimal_mark.borrowed_mark(text.numerals.cells, common, separator), cells.gaps)
+
+    read.update(zip(keys, side_by_side(values_of, keys, len(cells.rows)), strict=True))
     return {key: read[key] for key in cells.columns}, common
 
 

@@ -1,8 +1,10 @@
 """Reads a column of text as numbers, or says why it is not one."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -11,7 +13,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from rarity_core.data.reading import lists, money
-from rarity_core.data.reading.cells import Mask, Text, emptied, holding, holding_only, mask, matching
+from rarity_core.data.reading.cells import (
+    LONG,
+    Mask,
+    Text,
+    emptied,
+    has_few_values,
+    holding,
+    holding_only,
+    mask,
+    matching,
+)
 from rarity_core.data.reading.not_numbers import cause_among
 from rarity_core.data.reading.spellings import ANY_NUMBER, LIMIT, NUMBER, OTHER_MARK, TWO_READINGS
 from rarity_core.data.table import IN_ORDER, Refusal
@@ -27,6 +39,10 @@ def plain_numbers(cells: pa.Array | Text) -> Floats | None:
     return None
 
 
+def _ends_with_minus(cells: Text) -> bool:
+    return any(holding(chunk, "-") and pc.ends_with(chunk, "-").true_count for chunk in cells.chunks)
+
+
 def _undecorated(cells: pa.Array, mark: str | None) -> Floats | None:
     """If every cell is a bare number, without a separator of thousands, a unit or a limit."""
     if mark != "," or not holding(cells, ".,"):
@@ -40,6 +56,26 @@ def _undecorated(cells: pa.Array, mark: str | None) -> Floats | None:
     )
 
 
+class _LateRefusal(Refusal):
+    """For a long column of IDs, dates or classes. Its cells are examined only if someone asks why it is refused."""
+
+    _examine: Callable[[], Floats | Refusal]
+
+    def __init__(self, examine: Callable[[], Floats | Refusal]) -> None:
+        object.__setattr__(self, "_examine", examine)
+
+    @cached_property
+    def _found(self) -> Refusal:
+        found = self._examine()
+        assert isinstance(found, Refusal)
+        return found
+
+    message = property(lambda self: self._found.message)  # type: ignore[assignment]
+    ways_out = property(lambda self: self._found.ways_out)  # type: ignore[assignment]
+    mostly_numbers = property(lambda self: self._found.mostly_numbers)  # type: ignore[assignment]
+    needs_decimal_mark = property(lambda self: self._found.needs_decimal_mark)  # type: ignore[assignment]
+
+
 class Numerals:
     """The numbers in a column's cells, without any brackets or currency around them. `parse` adds the notes."""
 
@@ -51,9 +87,9 @@ class Numerals:
         self.notes_if_used: tuple[Note, ...] = ()
         self.has_limits = False
         self._written = written
-        is_plain = holding_only(cells, "0123456789.eE+-") and not mask(pc.ends_with(cells, "-")).any()
-        in_lists = None if is_plain else lists.scores_in(cells)
-        self._amounts = None if is_plain or in_lists else money.amounts_in(cells)
+        self.are_bare = holding_only(cells, "0123456789.,eE+-") and not _ends_with_minus(cells)
+        in_lists = None if self.are_bare else lists.scores_in(cells)
+        self._amounts = None if self.are_bare or in_lists else money.amounts_in(cells)
         self.is_pair = in_lists is not None and in_lists[1]
         self.cells = cells
         self.mark = "." if in_lists else None  # where the cells' form settles it
@@ -64,6 +100,15 @@ class Numerals:
 
     def parse(self, mark: str | None, rank_limits: bool, codes: list[float]) -> Floats | Refusal:
         """`mark` is None where nothing tells the decimal mark. `codes` are numbers that mean missing."""
+        if len(self.cells) >= LONG and self._starts_with_words():
+            return _LateRefusal(partial(self._parse, mark, rank_limits, codes))
+        return self._parse(mark, rank_limits, codes)
+
+    def _starts_with_words(self) -> bool:
+        first = self.cells[:100].drop_null()[:1]
+        return not (matching(first, ANY_NUMBER).all() or holding(first, ",") or plain_numbers(first) is not None)
+
+    def _parse(self, mark: str | None, rank_limits: bool, codes: list[float]) -> Floats | Refusal:
         values = np.empty(len(self.cells))
         wrong = np.zeros(len(self.cells), dtype=bool)
         plain = True
@@ -75,7 +120,7 @@ class Numerals:
                 values[part] = floats
                 continue
             plain = False
-            if len(pc.unique(chunk[:1000])) <= 20 and not matching(pc.unique(chunk), ANY_NUMBER).any():
+            if has_few_values(chunk) and not matching(pc.unique(chunk), ANY_NUMBER).any():
                 wrong[part] = mask(chunk.is_valid())  # spares a column of classes the pattern on every row
                 continue
             invalid = pc.invert(pc.match_substring_regex(chunk, NUMBER[mark or "."]))

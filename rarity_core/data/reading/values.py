@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from rarity_core.data.reading import missing
 from rarity_core.data.reading.cells import (
+    LONG,
     Column,
     Mask,
     Text,
@@ -23,16 +24,14 @@ from rarity_core.data.reading.cells import (
     without,
 )
 from rarity_core.data.reading.numerals import Floats, Numerals
+from rarity_core.data.reading.plain_spelling import plainly_spelled
 from rarity_core.data.reading.ranks import StandIns, ranked
 from rarity_core.data.reading.spellings import MISSING_NUMBER, MISSING_TEXT
 from rarity_core.data.scale import Scale
 from rarity_core.data.table import ReadOptions, Refusal
+from rarity_core.data.text_bytes import spread_out
 from rarity_core.data.written import EXACT, number_texts
 from rarity_core.messages import Note, quoted
-
-# Cells that are spelled as their numbers would be written, under each decimal mark.
-_WHOLE = "0|-?[1-9][0-9]{0,14}"
-_PLAIN = {",": f"^(?:{_WHOLE})$", ".": rf"^(?:{_WHOLE}|-?(?:0|[1-9][0-9]{{0,3}})\.[0-9]*[1-9])$"}
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def _written(cells: Column, differs: Mask) -> pa.Array | None:
     if not differs.any():
         return None
     texts = number_texts(cells[differs]) if isinstance(cells, np.ndarray) else cells.filter(differs).combine_chunks()
-    return texts.take(pa.array(np.cumsum(differs, dtype=np.int32) - 1, mask=~differs))
+    return spread_out(texts, differs)
 
 
 def from_numbers(cells: NDArray[Any], codes: list[float]) -> ColumnValues:
@@ -103,24 +102,30 @@ class TextColumn:
         self._rank_limits = options.rank_limits
         self._stand_ins = StandIns(cells, options, declared)
         numerals = cells if true_decimals is None else unmistakable(cells, true_decimals)
-        self.numerals = Numerals(
-            name, without(numerals, [*MISSING_NUMBER, *declared, *self._stand_ins.words]), cells, rows
-        )
+        numerals = without(numerals, [*MISSING_NUMBER, *declared, *self._stand_ins.words])
+        self._has_words_for_gaps = numerals.null_count > cells.null_count
+        self.numerals = Numerals(name, numerals, cells, rows)
 
     def read(self, mark: str | None, gaps: frozenset[str]) -> ColumnValues:
         """`gaps` are the spellings that mean missing among words."""
         numbers = self.numerals.parse(mark, self._rank_limits, missing.numeric_codes(self._declared, mark))
         if isinstance(numbers, Refusal):
-            return self._as_words(numbers, MISSING_TEXT if numbers.mostly_numbers else gaps)
+            return self._as_words(numbers, self._gaps_beside(numbers, gaps))
         if self.numerals.cells.null_count == len(self._cells):  # "None" and "-" are missing only among numbers
             words = self._as_words(numbers, gaps)
             if not words.values.isna().all():
                 return words
         return self._as_numbers(self._stand_ins.filled_in(numbers), mark or ".")
 
+    def _gaps_beside(self, refusal: Refusal, gaps: frozenset[str]) -> frozenset[str]:
+        """A late refusal is asked only if its answer matters."""
+        if not self._has_words_for_gaps:
+            return frozenset()
+        return MISSING_TEXT if gaps == MISSING_TEXT or refusal.mostly_numbers else gaps
+
     def _as_words(self, numbers: Floats | Refusal, gaps: frozenset[str]) -> ColumnValues:
         notes = missing.notes_on_na_as_code(self._name, self._cells, self._declared) if "na" in gaps else ()
-        words = without(self._cells, gaps - {"na"} if notes else gaps)
+        words = without(self._cells, gaps - {"na"} if notes else gaps) if gaps else self._cells
         text = without(words, self._declared) if self._declared else words
         written = _written(self._cells, ~filled(text))
         emptied = text.null_count - words.null_count
@@ -142,7 +147,8 @@ class TextColumn:
         elif holding_only(cells, "0123456789"):  # spares the labels a pattern on every row
             differs = is_gap
         else:
-            differs = is_gap | ~matching(cells, _PLAIN[mark])
+            are_bare = numerals.are_bare and len(cells) >= LONG and not self._stand_ins.words
+            differs = is_gap | ~plainly_spelled(cells, mark, are_bare)
         return ColumnValues(
             values,
             as_numbers,
@@ -160,4 +166,8 @@ def _is_code(cells: Text) -> bool:
     """Whether whole numbers would lose leading zeros, or digits, as floats."""
     if holding(cells, ".,eE") or (pc.max(pc.binary_length(cells)).as_py() or 0) < 2:
         return False
-    return bool(matching(cells, "^(?:0[0-9]+|-?[0-9]{16,})$").any())
+    return any(matching(_zero_first_or_long(chunk), "^(?:0[0-9]+|-?[0-9]{16,})$").any() for chunk in cells.chunks)
+
+
+def _zero_first_or_long(chunk: pa.Array) -> pa.Array:
+    return chunk.filter(pc.or_(pc.starts_with(chunk, "0"), pc.greater(pc.binary_length(chunk), 15)))

@@ -6,7 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from rarity_core.data.reading.cells import Mask, mask, matching
+from rarity_core.data.reading.cells import Mask, holding, mask, matching
+from rarity_core.data.reading.threads import side_by_side
 from rarity_core.data.table import ReadOptions
 
 _FEWEST_COLUMNS = 1_000
@@ -19,12 +20,17 @@ _CELLS_EXAMINED = 200_000
 _COLUMNS_AT_ONCE = 500
 
 
+def _shows(cells: pa.ChunkedArray, mark: str) -> bool:
+    pattern = _NO_THOUSANDS.replace("MARK", f"[{mark}]")
+    return bool(matching(cells[:1000], pattern).any() or matching(cells, pattern).any())
+
+
 def _decimal_mark(cells: pa.ChunkedArray, given: str | None) -> str | None:
     """The one that the cells show, if there is only one."""
     if given in (".", ","):
         return given
     first = cells[:_CELLS_EXAMINED]
-    shown = [mark for mark in ".," if matching(first, _NO_THOUSANDS.replace("MARK", f"[{mark}]")).any()]
+    shown = [mark for mark in ".," if holding(first, mark) and _shows(first, mark)]
     return shown[0] if len(shown) == 1 else None
 
 
@@ -37,6 +43,8 @@ def _plain_columns(cells: pa.Array, rows: int, mark: str | None) -> Mask:
 
 
 def _as_numbers(cells: pa.Array, mark: str | None) -> NDArray[np.float64]:
+    if mark != "," and not holding(cells, "Nn"):  # each word for a gap has one
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     is_number = ~mask(pc.is_in(cells, pa.array([*_GAPS, None], cells.type)))
     numerals = cells if is_number.all() else cells.filter(is_number)
     if mark == ",":
@@ -59,11 +67,12 @@ def with_plain_numbers(table: pa.Table, options: ReadOptions) -> pd.DataFrame:
     parts = (inner[start : start + _COLUMNS_AT_ONCE] for start in range(0, len(inner), _COLUMNS_AT_ONCE))
     blocks = [pa.concat_arrays([chunk for column in part for chunk in column.chunks]) for part in parts]
     mark = _decimal_mark(pa.chunked_array(blocks), options.decimal)
-    plain = [_plain_columns(block, rows, mark) for block in blocks]
-    values = [
-        _as_numbers(block if kept.all() else block.filter(kept.repeat(rows)), mark)
-        for block, kept in zip(blocks, plain, strict=True)
-    ]
+
+    def read(block: pa.Array) -> tuple[Mask, NDArray[np.float64]]:
+        kept = _plain_columns(block, rows, mark)
+        return kept, _as_numbers(block if kept.all() else block.filter(kept.repeat(rows)), mark)
+
+    plain, values = zip(*side_by_side(read, blocks, len(blocks[0])), strict=True)
     is_plain = np.pad(np.concatenate(plain), _AT_THE_EDGES)
     names = pd.Index(table.column_names)
     numbers = pd.DataFrame(np.concatenate(values).reshape(-1, rows).T, columns=names[is_plain], copy=False)

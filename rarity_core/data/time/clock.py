@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from rarity_core.data.text_bytes import TextBytes
 from rarity_core.messages import InputError, listed
 
 HOUR = 3_600  # seconds
@@ -21,6 +22,8 @@ _AFTER_CLOCK = re.compile(
     r" ?(?:(?P<half>[AaPp])\.?[Mm]\.?)? ?(?P<name>Z|[A-Z]{2,4}T|UTC|MSK|[A-Z]\w+/[\w/]+)?"
     r" ?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?: ?[(\[A-Z].*)?)?"
 )
+_PARTS = ("day", "clock", "after", "year")
+_ALL_NINES = bytes.maketrans(b"012345678", b"9" * 9)
 _UTC = ("Z", "UTC", "GMT")
 _SUMMER_NAMES = {"BST": "GMT", "IST": "GMT"}  # those that do not follow the pattern of CET and CEST, or EST and EDT
 Floats = NDArray[np.float64]
@@ -79,18 +82,38 @@ def without_times(cells: pd.Series) -> Clocks:
     return Clocks(cells, np.zeros(len(cells)), [Zone("", None)], np.zeros(len(cells), dtype=np.intp))
 
 
+def _common_form(texts: pa.Array) -> re.Match[str] | None:
+    """The pattern's match, if the cells differ only in their digits. It then splits them all at the same places."""
+    text = TextBytes.of(texts)
+    forms = text.data.tobytes().translate(_ALL_NINES)
+    first = forms[: text.offsets[1]]
+    if (text.lengths != len(first)).any() or forms.count(first) != len(texts):
+        return None
+    return re.match(_WITH_TIME, first.decode()) if first.isascii() and b"\n" not in first else None
+
+
+def _parts(texts: pa.Array) -> pa.Table:
+    """A row is null where the cell has no time."""
+    if form := _common_form(texts):
+        spans = {name: form.span(name) if form[name] else (0, 0) for name in _PARTS}
+        raw = texts.cast(pa.binary())
+        return pa.table({name: pc.binary_slice(raw, *span).view(pa.string()) for name, span in spans.items()})
+    parts = pc.extract_regex(texts, _WITH_TIME)
+    return pa.table({name: pc.struct_field(parts, name) for name in _PARTS})
+
+
 def split_off_times(cells: pd.Series) -> Clocks:
     """`cells` have no gaps. Millions of times share a few days, clock times and zones, and each is then read once."""
-    if not cells.str.contains(r":|\dT").any():
+    if not any(part.str.contains(r":|\dT").any() for part in (cells.iloc[:100], cells)):
         return without_times(cells)
-    texts = pa.array(cells).cast(pa.string())
-    parts = pc.extract_regex(texts, _WITH_TIME)
-    days = pc.binary_join_element_wise(pc.struct_field(parts, "day"), pc.struct_field(parts, "year"), "")
+    texts = pa.table({"cell": pa.array(cells)}).column("cell").cast(pa.string())
+    parts = pa.concat_tables(_parts(chunk) for chunk in texts.chunks if len(chunk))
+    days = pc.binary_join_element_wise(parts["day"], parts["year"], "")
 
-    codes, clocks = pd.factorize(pd.Series(pc.struct_field(parts, "clock").fill_null("00"), dtype="str"))
+    codes, clocks = pd.factorize(pd.Series(parts["clock"].fill_null("00"), dtype="str"))
     seconds = seconds_of(*clocks.str.extract(_CLOCK).astype(float).fillna(0).to_numpy().T)[codes]
 
-    codes, endings = pd.factorize(pd.Series(pc.struct_field(parts, "after").fill_null(""), dtype="str"))
+    codes, endings = pd.factorize(pd.Series(parts["after"].fill_null(""), dtype="str"))
     found = [_AFTER_CLOCK.fullmatch(ending) for ending in endings]
     halves = np.array([(each["half"] or "").lower() if each else "?" for each in found])
     seconds[(halves == "a")[codes]] %= 12 * HOUR

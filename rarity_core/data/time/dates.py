@@ -135,6 +135,16 @@ def date_doubt(table: Table, column: str) -> Doubt | None:
 
 
 def _read(column: str, cells: pd.Series, date_format: str) -> Times:
+    """Where many rows share a date, it is read once."""
+    sample = sample_of(cells)
+    if len(sample) == len(cells) or sample.nunique() > 0.98 * len(sample):
+        return _read_each(column, cells, date_format)
+    codes, distinct = pd.factorize(cells)
+    times = _read_each(column, pd.Series(distinct), date_format)
+    return replace(times, values=times.values[codes])
+
+
+def _read_each(column: str, cells: pd.Series, date_format: str) -> Times:
     """Times of one place stay as its clock shows them. Those of several places are all turned into UTC."""
     day_format = re.sub(_USUAL_CLOCK, "", date_format)
     if not re.search("%[YyG]", day_format) or re.search("%[zZ]", day_format):
