@@ -36,6 +36,8 @@ if len(opened.file_table().frame.columns) > 2 or opened.project.combined:
     views[markers.TITLE] = lambda: markers.show_markers(opened)
 if opened.project.columns.label_scores:  # a combined or screened score would be no label's own
     views.pop(markers.TITLE, None)
+if opened.is_large:  # the others need single rows, or every threshold
+    views = {"Curves": views["Curves"]}
 widgets.tabs("curves tab", views)
 
 text.notes(note for note in result.notes if note.code in ("limits_unmet", "test_rows"))

@@ -23,6 +23,7 @@ from rarity_core.ui.data.source import ask_for_data, choose_source, show_file, s
 from rarity_core.ui.data.uploads import project_to_apply
 from rarity_core.ui.other_data.rule_file import show_rule_file
 from rarity_core.ui.parts import text, widgets
+from rarity_core.ui.parts.large_file import end_page_if_large
 from rarity_core.ui.parts.working import PageEnded
 from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.session.workspace import has_comparison, has_scores
@@ -41,6 +42,7 @@ if space.needs_data:
 with st.container():
     choose_source(space)
 draft = space.draft()
+end_page_if_large(draft.opened, "To change its columns or filters, start the server again with other flags.")
 job_key = f"use-{draft.opened.key}"
 
 

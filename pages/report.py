@@ -74,7 +74,8 @@ def show_report(report: Report) -> None:
             text.notes((note for note in result.notes if note.code == "limits_unmet"), most=1)
         with rows:
             offer_export(opened)
-            widgets.folded("Rows and thresholds as CSV", partial(exports.show_csv_files, result))
+            if not opened.is_large:
+                widgets.folded("Rows and thresholds as CSV", partial(exports.show_csv_files, result))
         with right:
             show_figure(opened, report)
     elif report.comparison:
@@ -106,7 +107,7 @@ def show_report(report: Report) -> None:
         for place, table in list(enumerate(accuracy.tables))[len(side_by_side) :]:
             text.subject(accuracy.table_title(place))
             text.results(table, is_snug=True)
-        if not result.classes and (result.request.job != "queue" or report.checks.characteristics):
+        if not (result.classes or opened.is_large) and (result.request.job != "queue" or report.checks.characteristics):
             widgets.folded("Patients' characteristics", partial(show_characteristics, opened, report))
         if further:
             text.plain(f"The report also holds {joined([quoted(section.title, 200) for section in further], 99)}.")

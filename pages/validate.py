@@ -7,6 +7,7 @@ from rarity_core.ui.other_data.tab import TITLE, show_other_data
 from rarity_core.ui.parts import text, widgets
 from rarity_core.ui.parts.doubts import require_answers
 from rarity_core.ui.parts.heading import show_scored_heading
+from rarity_core.ui.parts.large_file import end_page_if_large
 from rarity_core.ui.parts.working import PageEnded
 from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.threshold.labels import choose_label_in_view
@@ -20,6 +21,11 @@ shell.guard()
 opened = workspace().scored()
 require_answers(opened)
 show_scored_heading(opened)
+end_page_if_large(
+    opened,
+    "The report has what to expect in new cases and, with a date column, each period's results. "
+    "To test the threshold on another file, export the rule and use the command rarity check.",
+)
 choose_label_in_view(opened, but=TITLE)
 if opened.analysis().classes:
     show_class_validation(opened)

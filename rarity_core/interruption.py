@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextvars import ContextVar
 
+READING = "Reading the file"  # so starts every report from a pass over a large file
+
 # It raises an exception if the work should stop. Outside a page of the dashboard there is none.
 watcher: ContextVar[Callable[[str], object] | None] = ContextVar("watcher", default=None)
 

@@ -39,6 +39,8 @@ class _DataKeywords(TypedDict, total=False):
     choose_again: bool | None
     renamed: Mapping[str, str] | None
     renamed_classes: Mapping[str, str] | None
+    jobs: int | None
+    scheduler: str | None
 
 
 class EvaluateKeywords(_DataKeywords, total=False):
@@ -136,8 +138,6 @@ class _TrainingKeywords(_DataKeywords, total=False):
     date: str | ArrayLike | None
     gap: float | None
     seed: int | None
-    jobs: int | None
-    scheduler: str | None
 
 
 class CompareKeywords(_TrainingKeywords, total=False):
@@ -252,6 +252,8 @@ class CheckKeywords(ApplyKeywords, total=False):
     auc_interval: str | None
     level: float | None
     seed: int | None
+    jobs: int | None
+    scheduler: str | None
 
 
 class FigureKeywords(TypedDict, total=False):

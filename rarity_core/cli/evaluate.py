@@ -8,10 +8,12 @@ import typer
 
 from rarity_core.cli import options
 from rarity_core.cli.output import print_aside, print_frame, print_json, print_notes
+from rarity_core.cli.progress import showing_progress
 from rarity_core.files import is_standard_output, write_file
 from rarity_core.messages import InputError, Note, listed, quoted
 from rarity_core.options.applying import apply_options, check_files, opened_with, save_project
 from rarity_core.options.option import Given
+from rarity_core.project.large.refusals import refusal
 from rarity_core.report import tables
 from rarity_core.report.row_files import FILES
 from rarity_core.report.sections.chosen import sections_of
@@ -154,7 +156,9 @@ def evaluate(
     """Print the threshold, its table and its main figures, for a file of labels and scores."""
     paths = _csv_paths(csv or [])
     check_files(file, given, *(path for _, path in paths))
-    with opened_with(file, "evaluate", given) as opened:
+    with showing_progress(), opened_with(file, "evaluate", given) as opened:
+        if paths and opened.is_large:
+            raise refusal("a table of rows or of every threshold", advice="`rarity apply` flags each row by a rule.")
         apply_options(opened, "evaluate", given)
         result = opened.reported_evaluation(saves_memory=not paths)
     if result.classes and any(kind != "decisions" for kind, _ in paths):

@@ -7,6 +7,7 @@ import typer
 
 from rarity_core.cli import options
 from rarity_core.cli.output import print_aside
+from rarity_core.cli.progress import showing_progress
 from rarity_core.files import is_standard_output, write_file
 from rarity_core.messages import InputError
 from rarity_core.options.applying import apply_options, check_files, opened_with, save_project
@@ -34,7 +35,7 @@ def report(
     check_files(file, given, out, workbook, figure_out)
     outputs.check_report_path(out)
     figure_format = outputs.figure_format(figure_out) if figure_out else None
-    with opened_with(file, "report", given) as opened:
+    with showing_progress(), opened_with(file, "report", given) as opened:
         is_only_a_comparison = opened.project.comparison and not opened.roles().scores
         if not is_only_a_comparison or any(options_of("report")[name].step != Step.OPEN for name in given):
             apply_options(opened, "report", given)

@@ -7,6 +7,7 @@ import typer
 
 from rarity_core.cli import options
 from rarity_core.cli.output import print_aside, print_frame, print_json, print_notes
+from rarity_core.cli.progress import showing_progress
 from rarity_core.deployment.jobs import applied, checked_rule
 from rarity_core.files import is_standard_output
 from rarity_core.messages import InputError, quoted
@@ -55,7 +56,8 @@ def check(
     """Test a frozen rule on labelled rows. The exit status is 1 if it misses a limit."""
     if markdown and as_json:
         raise InputError("Print Markdown or JSON, not both.")
-    result = checked_rule(rule, file, given)
+    with showing_progress():
+        result = checked_rule(rule, file, given)
     if as_json:
         print_json(result.to_dict())
     elif markdown:

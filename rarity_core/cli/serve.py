@@ -11,6 +11,7 @@ import typer
 from rarity_core import startup
 from rarity_core.cli import options
 from rarity_core.cli.output import print_aside
+from rarity_core.cli.progress import showing_progress
 from rarity_core.data.doubts.doubt import ALL, OpenDoubtsError
 from rarity_core.evaluation.proposal import first_roles, propose_roles
 from rarity_core.messages import InputError
@@ -18,6 +19,7 @@ from rarity_core.options.applying import apply_options, apply_step, check_files,
 from rarity_core.options.option import Given, Step
 from rarity_core.parallel.jobs import workers_for
 from rarity_core.paths import APP_ROOT
+from rarity_core.project.large.file import LargeFile
 from rarity_core.project.open_project import OpenProject
 from rarity_core.serving import addresses
 from rarity_core.serving.access import access_for
@@ -61,6 +63,9 @@ def _named(opened: OpenProject, given: Given) -> startup.Opening:
 
 
 def _opening(opened: OpenProject, given: Given) -> startup.Opening:
+    if opened.is_large:  # the Data page cannot show it, so its columns and questions are settled here
+        apply_options(opened, "serve", given)
+        return startup.Opening(opened, is_confirmed=True)
     columns = opened.project.columns
     is_saved = bool(columns.scores or opened.project.comparison)
     if not is_saved:
@@ -135,9 +140,11 @@ def serve(
     startup.download_megabytes = max_download
     if file is not None:
         check_files(file, given)
-        with opened_with(file, "serve", given) as opened:
+        with showing_progress(), opened_with(file, "serve", given) as opened:
             startup.opening = _opening(opened, given)
         print_aside(save_project(opened, given))
+        if isinstance(opened.file, LargeFile) and given.keys() & {"scheduler", "jobs"}:
+            opened.file.workers = startup.workers
     elif given.keys() - {"scheduler", "jobs"}:
         raise InputError("Columns or choices were named, but no file. Give it first: rarity serve FILE --label COL")
 

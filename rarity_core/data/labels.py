@@ -76,9 +76,10 @@ class Classes:
     names: tuple[str, ...]
     codes: NDArray[np.int16]
     merged: tuple[tuple[str, str], ...] = ()  # a spelling such as "Y", and the class that it counts as, such as "Yes"
+    row_sizes: NDArray[np.float64] | None = None  # if the rows are pools
 
     def sizes(self, counts: NDArray[np.float64] | None = None) -> NDArray[np.float64]:
-        weights = None if counts is None else np.nan_to_num(counts)
+        weights = self.row_sizes if counts is None else np.nan_to_num(counts)
         return np.bincount(self.codes + 1, weights, len(self.names) + 1)[1:].astype(float)
 
     def find(self, value: object) -> int | None:
@@ -135,7 +136,9 @@ def _classes_in(table: Table, column: str) -> Classes:
     own_names = [commonest[meaning] for meaning in meanings]
     recode = np.array([*(places[name] for name in own_names), -1], dtype=np.int16)
     merged = [(text, name) for text, name in zip(spellings, own_names, strict=True) if identity(text) != identity(name)]
-    return Classes(column, tuple(names), recode[codes], tuple(sorted(merged)))
+    return Classes(
+        column, tuple(names), recode[codes], tuple(sorted(merged)), table.pools.sizes if table.pools else None
+    )
 
 
 @dataclass(frozen=True, eq=False)

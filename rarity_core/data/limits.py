@@ -10,6 +10,7 @@ MAX_WORKBOOK_BYTES = 2_000_000_000  # expanded; a number takes about 50 bytes of
 MAX_LINE = 1_000_000  # characters
 MAX_NAME = 300  # characters, of a score, a label column or a class
 MAX_ROWS = 25_000_000
+MAX_POSITIVES = 2_000_000  # of a folder or a Parquet file that is past these limits, and is counted in passes
 MAX_COLUMNS = 25_000
 MAX_CELLS = 100_000_000
 MAX_SHEET_CELLS = 25_000_000  # from A1 to the last filled cell
@@ -22,6 +23,7 @@ MAX_TRAINING_CELLS = 60_000_000  # rows × features, where each category counts 
 _MEMORY_FOR_A_BYTE = 4
 MEMORY_FOR_A_CELL = 32
 MEMORY_FOR_A_SCORE = 48  # in each row: its value, its label, and its row of the sweep
+MEMORY_FOR_A_POOL = 200  # of the rows of a large file, with its part of the table and the sweep
 MEMORY_FOR_FITTING = 48  # for each row and feature, in each process: about six copies
 _ALWAYS_FITS = 2_000_000  # bytes, so that the samples open on a full server too
 

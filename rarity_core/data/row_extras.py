@@ -1,6 +1,6 @@
 """What else a row of scores can carry: a count, a group, a sampling weight and an amount."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ class RowExtras:
     groups: NDArray[np.intp] | None
     weights: Floats | None
     amounts: Floats | None
+    squares: Floats | None = None  # see `Pools`
 
     def of_rows(self, kept: NDArray[np.bool_]) -> "RowExtras":
         return RowExtras(**{name: None if values is None else values[kept] for name, values in vars(self).items()})
@@ -53,19 +54,24 @@ def _groups(table: Table, column: str, notes: list[Note]) -> NDArray[np.intp]:
     return groups
 
 
-def _weights(table: Table, column: str, notes: list[Note]) -> Floats | None:
-    """Weights that are all 1 are no weights."""
+def check_weights(table: Table, column: str) -> None:
     weights = table.numbers(column)
-    if (weights == 1).all():
-        return None
     is_wrong = (weights < 0) | (weights > _LARGEST) | ((weights > 0) & (weights < 1 / _LARGEST))
     rule = f"A sampling weight is 0, or from {1 / _LARGEST:.0e} to {_LARGEST:.0e}"
     _refuse(table, column, is_wrong, rule, "It says how many cases its row stands for.")
+
+
+def _weights(table: Table, column: str, notes: list[Note]) -> Floats | None:
+    """Weights that are all 1 are no weights."""
+    weights = table.numbers(column)
+    if (weights == (table.pools.sizes if table.pools else 1)).all():
+        return None
+    check_weights(table, column)
     text = (
-        f"The {counted(np.count_nonzero(weights > 0), 'row')} stand for {np.nansum(weights):,.0f} cases, by the "
+        f"The {counted(table.rows_among(weights > 0), 'row')} stand for {np.nansum(weights):,.0f} cases, by the "
         f"weights in {quoted(column)}. Counts are those cases. The intervals rest on the rows."
     )
-    if unweighted := np.count_nonzero(weights == 0):
+    if unweighted := table.rows_among(weights == 0):
         text += f" Left out: {counted(unweighted, 'row')} with a weight of 0."
     notes.append(Note("weighted", text))
     return weights
@@ -84,7 +90,9 @@ def _amounts(table: Table, column: str, labels: Labels, if_empty: float | None, 
     if not is_missing.any():
         return amounts
     positives = np.count_nonzero(is_missing & labels.is_positive)
-    text = f"{quoted(column)} is empty in {counted(is_missing.sum(), 'row')}, {positives:,} of them positive. "
+    text = (
+        f"{quoted(column)} is empty in {counted(table.rows_among(is_missing), 'row')}, {positives:,} of them positive. "
+    )
     if if_empty and positives:
         text += f"The positive ones have an amount of {if_empty:,.2f}."
     else:
@@ -109,4 +117,6 @@ def row_extras(
         weights=_weights(table, weight, notes) if weight else None,
         amounts=_amounts(table, amount, labels, empty_amount, notes) if amount else None,
     )
+    if table.pools and extras.weights is not None:
+        extras = replace(extras, squares=table.pools.squares)
     return extras, tuple(notes)

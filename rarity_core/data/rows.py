@@ -24,12 +24,24 @@ class RowChoices:
     test_where: tuple[Condition, ...] = ()  # a row that meets them all has no part in any choice or fit
 
 
+def require_single_rows(table: Table) -> None:
+    if table.pools:
+        raise InputError(
+            "This file is too large to be held in memory, so its rows are counted and cannot be listed. "
+            "To flag each of them, export the rule and use the command rarity apply."
+        )
+
+
+def left_out_note(exclusion: Exclusion, code: str) -> Note:
+    return Note(code, f"Left out: {counted(exclusion.rows, 'row')} {exclusion.reason}.")
+
+
 def without(table: Table, is_kept: NDArray[np.bool_], reason: str, code: str) -> Table:
     """`reason` continues "Left out: 12 rows …"."""
     rows = int(np.count_nonzero(~is_kept))
     if not rows:
         return table
-    note = Note(code, f"Left out: {counted(rows, 'row')} {reason}.")
+    note = left_out_note(Exclusion(reason, rows), code)
     part = table.rows(np.flatnonzero(is_kept), reason)
     return replace(part, exclusions=(*table.exclusions, Exclusion(reason, rows)), notes=(*table.notes, note))
 

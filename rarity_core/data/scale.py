@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarity_core.data.design.units import Units
+from rarity_core.data.pools import Spans
 
 _FEWEST_DIGITS = 4
 LONGEST_OWN = 12  # characters; a file's own number with no more than these is shown as it is
@@ -68,6 +69,7 @@ class Scale:
     risk_out_of: int = 0  # 1 or 100, for a column that the user has stated to be a risk, and for an equation
     picked: object = None  # for a score that comes from a screen of these same rows: its `Picked`
     calibrated_from: str = ""  # for the risks of a mapping, the column of its score
+    spans: Spans | None = None  # for a large file, where only some of the scores are thresholds
 
     def text(self, value: float) -> str:
         if value in self.words:

@@ -76,7 +76,7 @@ class Scores:
     rows_dropped: int = 0
     notes: tuple[Note, ...] = ()  # on how its column was read
     groups: NDArray[np.intp] | None = None
-    weights: NDArray[np.float64] | None = None  # never together with counts
+    weights: NDArray[np.float64] | None = None  # together with counts only for pools, which have `squares` too
     amounts: NDArray[np.float64] | None = None
     scale: Scale = PLAIN
     column: str = ""  # its heading, where `name` is what it is called on screen
@@ -87,6 +87,7 @@ class Scores:
     stands_alone: bool = False  # there, every reader of a case has the same value
     segments: Segments | None = None
     label: str = ""  # what its label is called, if that is one of many
+    squares: NDArray[np.float64] | None = None  # the sum of the squared weights in each pool
 
     @property
     def mass(self) -> NDArray[np.float64] | None:
@@ -104,7 +105,7 @@ class Scores:
         if self.are_readers_random:
             return Units(self.labels, None, self.weights, self.groups, traits, self.lower, readers=self.repeats)
         design = (self.lower, self.audited, self.repeats, self.followed)
-        return Units(self.labels, self.counts, self.weights, self.groups, traits, *design)
+        return Units(self.labels, self.counts, self.weights, self.groups, traits, *design, squares=self.squares)
 
     @property
     def are_readers_random(self) -> bool:
@@ -159,13 +160,15 @@ class Scores:
     def at(self, rows: NDArray[np.intp]) -> "Scores":
         """The rows in these places, in this order. A row can come twice."""
         names = ("values", "labels", "counts", "groups", "weights", "amounts", "repeats", "followed", "segments")
-        columns = {name: getattr(self, name) for name in names}
+        columns = {name: getattr(self, name) for name in (*names, "squares")}
         parts = {name: values[rows] for name, values in columns.items() if values is not None}
         return replace(self, kept=None, rows_dropped=0, notes=(), **parts)
 
     def flagged(self, cut: Cut) -> NDArray[np.bool_]:
         if cut is None:
             return np.zeros(len(self.values), dtype=bool)
+        if self.scale.spans and not isinstance(cut, SegmentThresholds):
+            self.scale.spans.require_exact(cut, self.lower)
         threshold = cut.of_rows(self.segments) if isinstance(cut, SegmentThresholds) else cut
         return self.values <= threshold if self.lower else self.values >= threshold
 
@@ -230,7 +233,7 @@ class ScoredTable:
 
 def counts_of(table: Table, column: str | None) -> NDArray[np.float64] | None:
     if column is None:
-        return None
+        return table.pools.sizes if table.pools else None
     counts = table.numbers(column)
     bad = np.flatnonzero((counts < 0) | np.isinf(counts) | (np.floor(counts) < counts))
     if len(bad):

@@ -16,7 +16,7 @@ from rarity_core.data.scale import Computed
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles, ScoredTable, Scores, counts_of, with_real_names
 from rarity_core.data.segments import segments_of
 from rarity_core.data.table import Table
-from rarity_core.data.time.dates import times_of
+from rarity_core.data.time.dates import Times, times_of
 from rarity_core.messages import InputError, conflict, listed, quoted
 
 
@@ -35,7 +35,7 @@ def usable_scores(
     if counts is None:
         dropped = len(kept) - int(np.count_nonzero(kept))
     else:
-        dropped = int(np.nan_to_num(counts[~kept | np.isnan(counts)], nan=1).sum())
+        dropped = int(counts[~kept & ~np.isnan(counts)].sum()) + table.rows_among(np.isnan(counts))
         kept &= counts > 0
     if extras.weights is not None:
         kept &= extras.weights > 0
@@ -69,6 +69,7 @@ def usable_scores(
         scale=scale,
         column=name,
         followed=followed,
+        squares=extras.squares,
     )
 
 
@@ -97,6 +98,15 @@ def check_roles(table: Table, roles: Roles) -> None:
         check_name(title, "names")
     if same := [title for title in titles if titles.count(title) > 1]:
         raise InputError(f"Two scores are called {quoted(same[0])}. Give each its own display name.")
+
+
+def require_calendar(times: Times) -> Times:
+    if not times.is_calendar:
+        raise InputError(
+            f"{quoted(times.column)} holds numbers that are not dates in any usual format. State how they are written.",
+            "date_format",
+        )
+    return times
 
 
 def scored_table(table: Table, roles: Roles) -> ScoredTable:
@@ -135,12 +145,7 @@ def scored_table(table: Table, roles: Roles) -> ScoredTable:
             raise InputError("Rows with counts are no single cases, so runs cannot repeat them. Keep one run.", "where")
         scores = tuple(each.with_repeats(runs.repeats[each.rows]) for each in scores)
     roles = replace(roles, positive=labels.chosen, lower=tuple(name for name in roles.scores if name in roles.lower))
-    times = times_of(table, roles.date) if roles.date else None
-    if times and not times.is_calendar:
-        raise InputError(
-            f"{quoted(times.column)} holds numbers that are not dates in any usual format. State how they are written.",
-            "date_format",
-        )
+    times = require_calendar(times_of(table, roles.date)) if roles.date else None
     if times:
         notes = (*notes, *times.notes)
     return ScoredTable(table, roles, labels, scores, notes, times, runs, follow_up)

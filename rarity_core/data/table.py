@@ -13,6 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from rarity_core.cache import Cache
+from rarity_core.data.pools import Pools
 from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.written import identifiers, with_cells
 from rarity_core.messages import InputError, Note, WayOut, listed, quoted
@@ -181,6 +182,16 @@ class Table:
     written: Mapping[str, pa.Array] = field(default_factory=dict, repr=False)
     left_out: LeftOut | None = None
     mixed: frozenset[str] = frozenset()  # after groups are merged: the columns in which the rows of a group differed
+    pools: Pools | None = field(default=None, repr=False)  # if it stands for a file that is too large to be held
+
+    @property
+    def row_sizes(self) -> NDArray[np.float64]:
+        """How many of the file's rows each of its own stands for."""
+        return np.ones(len(self.frame)) if self.pools is None else self.pools.sizes
+
+    def rows_among(self, chosen: NDArray[np.bool_]) -> int:
+        """How many of the file's rows these are."""
+        return int(np.count_nonzero(chosen) if self.pools is None else self.pools.sizes[chosen].sum())
 
     @cached_property
     def cache(self) -> Cache:

@@ -146,6 +146,8 @@ class Check:
 
 def _has_own_rows(rule: DecisionRule, table: Table) -> bool:
     """Of rows from the rule's own file. Unseen test rows, and those outside its filter, had no part in it."""
+    if table.pools:  # the columns of its filters are empty
+        return True
     try:
         is_own = meeting(rule.where, table)
         if rule.chosen_on.held_out and not rule.chosen_on.also_seen.test_rows:

@@ -197,7 +197,11 @@ def tally_of_labelled(rule: DecisionRule, scores: Scores, decided: Floats, preva
     if prevalence:
         shares = np.where(scores.labels, prevalence, 1 - prevalence)
         totals = np.where(scores.labels, units.mass[scores.labels].sum(), units.mass[~scores.labels].sum())
-        units = Units(scores.labels, None, units.mass * shares / totals, units.groups)
+        factors = shares / totals
+        squares = None
+        if scores.scale.spans:
+            squares = (units.mass if units.squares is None else units.squares) * factors**2
+        units = Units(scores.labels, None, units.mass * factors, units.groups, squares=squares)
     tally = Tally(rule)
     tally.add(scores.values, decided, units)
     return tally

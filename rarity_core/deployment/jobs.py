@@ -21,12 +21,14 @@ from rarity_core.files import check_outputs, write_file
 from rarity_core.frozen.mapping import FileMapping, mapped
 from rarity_core.frozen.rule import DecisionRule
 from rarity_core.messages import InputError, quoted
-from rarity_core.options.applying import apply_step
+from rarity_core.options.applying import apply_step, counting_on
 from rarity_core.options.asking import questions
 from rarity_core.options.option import Given, Step
 from rarity_core.options.table import options_of
 from rarity_core.project.data_file import DataFile
 from rarity_core.project.description import Project, Source
+from rarity_core.project.large.file import LargeFile
+from rarity_core.project.large.refusals import refusal
 from rarity_core.project.other_data.frozen_choices import NONE_ALONE
 from rarity_core.project.other_data.next_file import headings_of, open_rule_on
 from rarity_core.project.rules import evaluate_rule, load_rule
@@ -167,12 +169,14 @@ def column_as_rival(rule: DecisionRule, name: str, file: DataFile, choices: File
 def checked_rule(rule: Path | DecisionRule, data: Data, given: Given, in_python: bool = False) -> Check:
     limits, margins = _demands(given)
     frozen = _rule(rule, given.get("score"))
-    name, file = read_input(data, with_content=False)
+    name, file = read_input(data, with_content=False, may_be_large=True)
     if not isinstance(file, DataFile):
         raise InputError(f"{quoted(name)} is a project. Give the rule first, and then a file of data.")
     choices = _choices(frozen, given)
     rival = None
-    with _asking("check", given, in_python):
+    if margins and isinstance(file, LargeFile):
+        raise refusal("a comparison with another score or rule")
+    with _asking("check", given, in_python), counting_on(file, given):
         if margins:
             headings = headings_of(file, Source(name, file.digest, choices.reading))
             title, other, has_threshold = _rival_rule(frozen, headings, given)

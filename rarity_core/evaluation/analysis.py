@@ -1,5 +1,6 @@
 """A table of scores with its sweeps, sorted once and shared by every view of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from rarity_core.cache import Cache
 from rarity_core.data import limits
 from rarity_core.data.classes.rows import ClassRows, check_class_roles, class_rows
 from rarity_core.data.multilabel.rows import LabelRows, Unjudged, label_rows
+from rarity_core.data.rows import require_single_rows
 from rarity_core.data.scores import Roles, ScoredTable, Scores
 from rarity_core.data.scoring import scored_table
 from rarity_core.data.segments import Cut, SegmentThresholds
@@ -37,6 +39,7 @@ class Ranking:
     table: Table | None = None  # that its rows lie in
     calendars: Calendars | None = None
     cache: Cache = field(default_factory=Cache)
+    workloads: Callable[[Period | None], Workload] | None = None  # of a large file, whose days have their own rows
 
     @property
     def name(self) -> str:
@@ -85,6 +88,8 @@ class Ranking:
         return np.unique(np.concatenate((outline, rows[firsts], thinned_hull)))
 
     def workload(self, period: Period | None) -> Workload:
+        if self.workloads:
+            return self.workloads(period)
         calendars = self.calendars
         assert calendars
         calendar = calendars.of(period)
@@ -172,7 +177,9 @@ class Ranking:
         sweep = self.sweep
         notes = list(self.scores.notes)
         if dropped := self.scores.rows_dropped:
-            what = "label or score" if self.scores.counts is None else "label, score or count"
+            pools = self.table and self.table.pools
+            has_counts = pools.has_counts if pools else self.scores.counts is not None
+            what = "label, score or count" if has_counts else "label or score"
             if self.scores.weights is not None and self.scores.repeats is None:
                 what = "label, score or weight"
             if followed := self.scores.followed:
@@ -198,6 +205,8 @@ class Ranking:
 
     def cell_rows(self, threshold: Cut, cell: str) -> Rows:
         """Where the rows of one cell of the contingency table are in the user's table, nearest the threshold first."""
+        if self.table:
+            require_single_rows(self.table)
         scores = self.scores
         is_flagged = cell in ("tp", "fp")
         is_positive = cell in ("tp", "fn")

@@ -38,10 +38,14 @@ def _flat_stretch(sweep: Sweep, rule: Criterion, assumptions: Assumptions, row: 
     return end(-1), end(1)
 
 
+def more_reviews(capacity: int) -> int:
+    return math.ceil(MORE_CAPACITY * capacity)
+
+
 def _loosened(rule: Criterion) -> tuple[Criterion, Criterion, str, str] | None:
     """The rule without its limit on the alerts, and with a wider one; what that adds, and the limit, in words."""
     if capacity := rule.capacity:
-        more = math.ceil(MORE_CAPACITY * capacity.reviews)
+        more = more_reviews(capacity.reviews)
         wider = replace(rule, capacity=replace(capacity, reviews=capacity.reviews + more))
         added = f"{counted(more, 'more review')} a {capacity.period}"
         return Criterion(rule.objective, rule.constraints), wider, added, f"alerts, within {capacity.text}"

@@ -92,6 +92,10 @@ class Workload:
         values = None if values is None else values[rows]
         return np.bincount(self.of_rows[rows], values, len(self.calendar.starts)).astype(float)
 
+    def at(self, threshold: Cut, reviews: int | None = None) -> "Workload":
+        """One whose rows tell what this threshold flags, and the `top`. Those of a large file are counted again."""
+        return self
+
     def alerts(self, threshold: Cut) -> Floats:
         return self.sums(self.scores.flagged(threshold), self.scores.mass)
 
@@ -124,7 +128,9 @@ class Workload:
     def _keys(self) -> Floats:
         return self.scores.values if self.scores.lower else -self.scores.values
 
-    def _limits(self, reviews: int) -> Floats:
+    def limits(self, reviews: int) -> Floats:
+        """For each period, the best key that does not fit."""
+
         def limits() -> Floats:
             keys = self._keys
             mass = self.scores.mass
@@ -137,13 +143,13 @@ class Workload:
 
     def top(self, reviews: int) -> NDArray[np.bool_]:
         """The most suspect rows of each period. A tie at the end of a period's top is left out."""
-        return ~(self._keys >= self._limits(reviews)[self.of_rows])
+        return ~(self._keys >= self.limits(reviews)[self.of_rows])
 
     def last_row(self, sweep: Sweep, reviews: int, within: Within) -> int:
         """The row of the score's sweep that flags most within the capacity. Every earlier row is within it too."""
         if within == "average":
             return sweep.row_flagging(reviews * self.length * ROUNDING)
-        too_many = float(np.fmin.reduce(self._limits(reviews)))
+        too_many = float(np.fmin.reduce(self.limits(reviews)))
         if math.isnan(too_many):
             return len(sweep) - 1
         return sweep.row_at(too_many if sweep.lower else -too_many) - 1

@@ -15,6 +15,8 @@ _HEADING_OF_RISK = re.compile(r"\b(risks?|prob[as]?|probabilit(y|ies)|pred(icted
 
 def is_probability(sweep: Sweep) -> bool:
     """Whether a score can be read as one, for a user who asks to see its calibration or its net benefit."""
+    if sweep.scale.spans:  # a pool's score is not the mean of its risks
+        return False
     if sweep.scale.risk_out_of:
         return not sweep.lower
     return (

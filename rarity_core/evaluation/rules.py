@@ -66,12 +66,19 @@ class Criterion:
         return np.logical_and.reduce(met)
 
 
+def needs_every_threshold(rule: Criterion) -> bool:
+    """Whether a threshold that only adds false alarms can win."""
+    return rule.metric is BREAK_EVEN or not all(item.is_demand for item in rule.constraints)
+
+
 def candidates(sweep: Sweep, rule: Criterion) -> Rows:
     """The rows that can win. A row that only adds false alarms improves no metric, so most are passed over.
 
     Row 1 stays, since the row that dominates it flags nothing and leaves some metrics undefined.
     """
-    if rule.metric is BREAK_EVEN or not all(item.is_demand for item in rule.constraints):
+    if needs_every_threshold(rule):
+        if sweep.scale.spans and len(sweep.scale.spans.lows):
+            raise NoThresholdError(f"This file is too large for a search for {rule.text}. Choose another rule.")
         return np.arange(len(sweep))
     return np.concatenate(([0, 1], sweep.rises[sweep.rises > 1]))
 

@@ -118,6 +118,8 @@ class Sweep:
         """The row that flags the same cases as `threshold`, which need not be an observed score."""
         if threshold is None:
             return 0
+        if self.scale.spans:
+            self.scale.spans.require_exact(threshold, self.lower)
         sign = 1 if self.lower else -1
         return bisect_right(self.thresholds, sign * threshold, lo=1, key=lambda value: sign * value) - 1
 
@@ -180,7 +182,7 @@ class Sweep:
 def money_of(scores: Scores) -> Floats:
     """Each row's amount, for all the cases that it stands for."""
     assert scores.amounts is not None
-    return scores.amounts if scores.weights is None else scores.amounts * scores.weights
+    return scores.amounts if scores.mass is None else scores.amounts * scores.mass
 
 
 def sweep_of(scores: Scores) -> Sweep:

@@ -87,6 +87,9 @@ def rule_at(
     sizes = (case_count(scores), scores.cases(scores.labels))
     chosen_on = ChosenOn(table.name, digest, *sizes, _how(point, choice), assumptions=choice[1], also_seen=also_seen)
     profile = profile_of(scores, scores.flagged(point.cut), without_score(table, ranking.column), choice[1].prevalence)
+    if table.pools:
+        lacking = table.rows_among(without_score(table, ranking.column))
+        profile = replace(profile, undecided=rounded(lacking / table.row_sizes.sum()))
     return rule_on(analysis, ranking.column, _cutting(analysis, ranking, point.cut), chosen_on, profile)
 
 

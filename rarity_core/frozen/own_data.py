@@ -184,7 +184,8 @@ def profile_of(scores: Scores, is_flagged: Mask, lacks_score: Mask, prevalence: 
     shares = running / running[-1]
     at = np.unique(shares.searchsorted(_QUANTILES))
     flagged = np.average(is_flagged, weights=mass)
-    quantiles = zip(distinct[at].tolist(), map(rounded, shares[at]), strict=True)
+    cuts = scores.scale.spans.highest(distinct[at]) if scores.scale.spans else distinct[at]
+    quantiles = zip(cuts.tolist(), map(rounded, shares[at]), strict=True)
     return Profile(rounded(flagged), rounded(lacks_score.mean()), tuple(quantiles), rounded(size))
 
 

@@ -142,6 +142,12 @@ def _amounts(sweep: Sweep, rows: Rows) -> dict[str, Any]:
     }
 
 
+def _pools(sweep: Sweep, rows: Rows) -> dict[str, Any]:
+    """Of a large file: the rows that add several scores at once."""
+    spans = sweep.scale.spans
+    return {"is_pool": spans.are_pools(sweep.thresholds[rows], sweep.lower).astype(int).tolist()} if spans else {}
+
+
 def _readers(sweep: Sweep) -> dict[str, Any]:
     """Each curve is its false-positive rates and its sensitivities."""
     if not sweep.of_readers:
@@ -190,6 +196,7 @@ def series_of(sweep: Sweep, rows: Rows, scores: Scores, marked: list[float | Non
         "tp": _cases(sweep.tp[rows], scores),
         "fp": _cases(sweep.fp[rows], scores),
         **_amounts(sweep, rows),
+        **_pools(sweep, rows),
     }
 
 

@@ -10,7 +10,7 @@ An option that is not given leaves the project's choice as it is.
 """
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -30,12 +30,15 @@ from rarity_core.options.option import Given, Option, Step
 from rarity_core.options.rows.classes import for_classes, settle_classes
 from rarity_core.options.rows.labels import refuse_options_of_one_label
 from rarity_core.options.rows.markers import open_best
-from rarity_core.options.rows.shared import TRAINING
+from rarity_core.options.rows.shared import EVALUATING, TRAINING
 from rarity_core.options.table import options_of
+from rarity_core.project.data_file import DataFile
 from rarity_core.project.doubts import all_questions
 from rarity_core.project.edits import value_at, with_comparison, with_values
 from rarity_core.project.fits.recipe import comparison_recipe
 from rarity_core.project.frozen_rules import frozen_rule
+from rarity_core.project.large.file import LargeFile
+from rarity_core.project.large.refusals import check_rule, saving_refusal
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.next_file import CannotFreezeError, require_columns_in_use
 from rarity_core.project.storage.file import SUFFIX, project_bytes
@@ -82,7 +85,9 @@ def check_files(data: Data, given: Given, *outputs: Path | None) -> None:
 
 def _opened(data: Data, command: str, given: Given) -> OpenProject:
     mapping = FileMapping(given.get("renamed", ()), classes=given.get("renamed_classes", ()))
-    opening = partial(open_input, data, given.get("with_data"), "save" in given, mapping)
+    opening = partial(
+        open_input, data, given.get("with_data"), "save" in given, mapping, may_be_large=command in EVALUATING
+    )
     try:
         return opening(choose_again=bool(given.get("choose_again")))
     except CannotFreezeError as error:
@@ -93,17 +98,35 @@ def _opened(data: Data, command: str, given: Given) -> OpenProject:
 
 
 @contextmanager
+def counting_on(file: DataFile | None, given: Given) -> Iterator[None]:
+    """Meanwhile, a large file is read by the workers that the options ask for."""
+    if not (isinstance(file, LargeFile) and given.keys() & {"scheduler", "jobs"}):
+        yield
+        return
+    from rarity_core.parallel.jobs import workers_for  # slow to import
+
+    with closing(workers_for(given.get("scheduler"), given.get("jobs"))) as file.workers:
+        try:
+            yield
+        finally:
+            file.workers = None
+
+
+@contextmanager
 def opened_with(data: Data, command: str, given: Given, in_python: bool = False) -> Iterator[OpenProject]:
     """The project, with the options that say what its table and its classes are.
 
     Doubts that stop the work on it, however deep, are worded here.
     """
     opened = _opened(data, command, given)
+    if opened.is_large and "save" in given:
+        raise saving_refusal()
     try:
         apply_step(opened, command, given, Step.OPEN)
         for column, _ in given.get("order", ()):
             opened.file_table().real_name(column)
-        yield opened
+        with counting_on(opened.file, given):
+            yield opened
     except OpenDoubtsError as error:
         message = questions(error.doubts, opened.project, command, given, in_python)
         raise OpenDoubtsError(error.doubts, message) from None
@@ -132,6 +155,8 @@ def apply_options(opened: OpenProject, command: str, given: Given) -> None:
     apply_step(opened, command, given, Step.CHOOSE)
     refuse_options_of_one_label(opened, given)
     _require_label(opened)
+    if opened.is_large:
+        check_rule(opened.project)
     if is_training:
         _check_training(opened, given)
     elif opened.has_other_data:

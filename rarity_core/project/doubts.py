@@ -20,6 +20,8 @@ from rarity_core.messages import InputError, Note
 from rarity_core.project.description import Features, Project
 from rarity_core.project.edits import value_at, with_class_columns, with_value
 from rarity_core.project.labels import label_doubts
+from rarity_core.project.large.doubts import large_doubts
+from rarity_core.project.large.file import LargeFile
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.reader_study import with_modality_column
 from rarity_core.project.screen_doubts import screen_doubts
@@ -126,6 +128,8 @@ def _audit_of_test_rows(opened: OpenProject) -> list[Doubt]:
 
 def _doubts(opened: OpenProject, features: Features | None) -> list[Doubt]:
     project = opened.project
+    if isinstance(opened.file, LargeFile):
+        return large_doubts(opened.file, project, lambda table: scores_in_use(table, project, project.columns))
     doubts = _workbook_doubts(opened)
     if any(doubt.code == workbooks.SHEET and not doubt.is_among(project.as_is) for doubt in doubts):
         return doubts  # all else depends on the sheet

@@ -32,6 +32,7 @@ from rarity_core.project.description import MAX_SCORES, Join, Project
 from rarity_core.project.edits import with_value
 from rarity_core.project.fits.recipe import Recipe, comparison_recipe
 from rarity_core.project.labels import check_label_study
+from rarity_core.project.large.file import LargeFile
 from rarity_core.project.other_data import second_file
 from rarity_core.project.other_data.second_doubts import without_answers_on_test
 from rarity_core.project.other_data.trying import with_reported_test
@@ -88,6 +89,11 @@ class OpenProject:
     @property
     def file(self) -> DataFile:
         return self.files[self.project.source.digest]
+
+    @property
+    def is_large(self) -> bool:
+        """Whether its file is counted in passes. Its `file_table` is then only a sample."""
+        return isinstance(self.file, LargeFile)
 
     @property
     def comparisons(self) -> "FitStore":
@@ -171,7 +177,10 @@ class OpenProject:
         self.files = {digest: file for digest, file in self.files.items() if digest in used}
 
     def all_rows(self) -> Table:
-        """The file's table, with any held-out scores as further columns."""
+        """The file's table, with any held-out scores as further columns. A large one is pooled and filtered."""
+        if isinstance(self.file, LargeFile):
+            pooled = self.file.pooled_table(self.project)
+            return self.cache("table", pooled, lambda: replace(pooled, notes=(*self.notices, *pooled.notes)))
         key = (
             self.project.source,
             self.project.held_out,
@@ -183,7 +192,8 @@ class OpenProject:
     def prepared(self) -> Prepared:
         whole = self.all_rows()
         key = (whole, choices_that_prepare(self.project))
-        return self.cache("prepared", key, lambda: prepare(whole, self.project, self.roles(), self.cache), keep=2)
+        project = with_value(self.project, "rows.where", ()) if whole.pools else self.project
+        return self.cache("prepared", key, lambda: prepare(whole, project, self.roles(), self.cache), keep=2)
 
     def table(self) -> Table:
         """The rows that thresholds are chosen on, with every derived score."""
@@ -226,6 +236,8 @@ class OpenProject:
 
     def _analysed(self, table: Table, roles: Roles) -> Analysis:
         """Another class in view leaves the classes' rows, and all that was found in them, as they were."""
+        if isinstance(self.file, LargeFile):
+            return self.file.analysed(self.project, table, roles)
         analysis = analyse(table, roles)
         for earlier in self.cache.values("analysis") if roles.class_scores else ():
             in_same_view = replace(earlier.roles, positive=analysis.roles.positive, scores=analysis.roles.scores)

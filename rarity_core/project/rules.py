@@ -79,7 +79,7 @@ def evaluate_rule(opened: OpenProject) -> Evaluation:
     """`opened` comes from `open_rule_on`, with any further choices. Its open doubts are raised."""
     for rule in opened.project.frozen:
         is_filtered = rule.where and set(rule.where) <= set(opened.project.rows.where)
-        if is_filtered and not meeting(rule.where, opened.file_table()).any():
+        if is_filtered and not opened.is_large and not meeting(rule.where, opened.file_table()).any():
             raise outside_filter_refusal(rule, opened.project.source.name)
     if doubts := all_questions(opened):
         raise OpenDoubtsError(doubts)

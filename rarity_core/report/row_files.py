@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from rarity_core.data.rows import require_single_rows
 from rarity_core.data.scale import plain_number
 from rarity_core.data.segments import one_threshold
 from rarity_core.data.table import Table, unused_name
@@ -83,6 +84,7 @@ def _decided_rows(result: Evaluation, rows: Places) -> CsvFile:
     """These rows of the user's, with the first score's decision and its outcome. A row left out has neither."""
     scores = result.analysis.rankings[0].scores
     table = result.analysis.data.table
+    require_single_rows(table)
     cells = np.full(len(table.frame), -1, dtype=np.int8)
     cells[scores.rows] = cells_of(scores, result.scores[0].cut)
     decisions = cells // 2

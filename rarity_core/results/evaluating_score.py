@@ -126,7 +126,7 @@ def _with_parts(result: ScoreResult, analysis: Analysis, ranking: Ranking, reque
         result = replace(result, follow_up=FollowUpResult(study, ranking, result.threshold, request.intervals))
     if analysis.calendars:
         load = ranking.workload(request.period or request.capacity_period)
-        periods = ranking.cache("periods", (threshold, load), lambda: periods_of(load, threshold))
+        periods = ranking.cache("periods", (threshold, load), lambda: periods_of(load.at(threshold), threshold))
         result = replace(result, periods=periods)
         if request.capacity:
             allowed = Capacity(request.capacity, request.capacity_period or load.calendar.period)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
+from rarity_core.data.rows import require_single_rows
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.inference.markers.ranked import RankedScore
 from rarity_core.inference.models.combined import ModelResult
@@ -181,6 +182,7 @@ class Evaluation:
         """What the threshold does with each row of the input, under the input's index: for one score, or for each."""
         if self.classes and score is None:
             return self.classes.decisions()
+        require_single_rows(self.analysis.data.table)
         return frames.decisions_frame(self, score)
 
     def rule(self, score: str | int | None = None) -> "RuleClassifier":

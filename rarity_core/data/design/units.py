@@ -58,7 +58,7 @@ class Units:
 
     labels: Mask
     counts: Floats | None = None
-    weights: Floats | None = None  # never together with counts
+    weights: Floats | None = None  # together with counts only for pools of rows, which have `squares` too
     groups: NDArray[np.intp] | None = None
     traits: tuple[Floats, ...] = ()  # they tell rows apart, so that a bootstrap does not depend on the rows' order
     lower: bool = False  # the last trait is a score whose lower values are the positive ones
@@ -66,6 +66,7 @@ class Units:
     repeats: NDArray[np.intp] | None = None  # such as seeds, which each list a group again; the weights allow for it
     followed: Followed | None = None  # the weights then hold censoring weights, which were estimated
     readers: NDArray[np.intp] | None = None
+    squares: Floats | None = None  # the sum of the squared weights in each pool
 
     @property
     def are_plain(self) -> bool:
@@ -126,6 +127,8 @@ class Units:
             mass = self.mass
             sums = np.column_stack([sums_by(self.groups, column * mass) for column in terms.T])
             return sums[np.bincount(self.groups) > 0]
+        if self.squares is not None:
+            return terms * np.sqrt(self.squares)[:, None]
         if self.weights is not None:
             return terms * self.weights[:, None]
         return terms if self.counts is None else terms * np.sqrt(self.counts)[:, None]
@@ -221,6 +224,10 @@ class Units:
         """
         mass = self.mass
         weight = float(mass[self.labels].sum() / self.effective_size(self.labels))
+        if self.squares is not None:
+            of_a_row = self.squares / mass
+            is_thinned = of_a_row[self.labels].max() < of_a_row[~self.labels].min()
+            return weight if is_thinned else max(weight, float(self.squares.sum() / mass.sum()))
         if self.weights is None or (self.audited is None and mass[self.labels].max() < mass[~self.labels].min()):
             return weight
         return max(weight, float(mass @ mass / mass.sum()))

@@ -97,7 +97,7 @@ def missing_codes(used: InUse) -> Iterator[Doubt]:
         found = []
         for code in codes:
             meaning = f" ({quoted(labelled[code])})" if code in labelled else ""
-            found.append(f"{plain_number(code)}{meaning} in {counted(np.count_nonzero(values == code), 'row')}")
+            found.append(f"{plain_number(code)}{meaning} in {counted(used.table.rows_among(numbers == code), 'row')}")
         seen = (
             f"{quoted(column)} holds {joined(found)}; its other values run from {others.min():g} to {others.max():g}."
         )

@@ -43,10 +43,13 @@ def period_starts(days: Days, period: Period) -> Days:
     return days.astype("datetime64[D]").astype(f"datetime64[{unit}]").astype("datetime64[D]").astype(np.int64)
 
 
-def days_with_rows(values: NDArray[np.float64]) -> tuple[Days, NDArray[np.intp]]:
+def days_with_rows(
+    values: NDArray[np.float64], row_sizes: NDArray[np.float64] | None = None
+) -> tuple[Days, NDArray[np.intp]]:
     """Each day that occurs, in order, with its number of rows."""
     days = np.floor(values[~np.isnan(values)]).astype(np.int64)
-    sizes = np.bincount(days - days.min())
+    weights = None if row_sizes is None else row_sizes[~np.isnan(values)]
+    sizes = np.bincount(days - days.min(), weights).astype(np.intp)
     present = np.flatnonzero(sizes)
     return present + days.min(), sizes[present]
 
@@ -75,12 +78,16 @@ class Calendars:
     """Those of one column of dates. A few dates that lie far from all the others are in none of their periods."""
 
     times: Times
+    row_sizes: NDArray[np.float64] | None = None  # if the rows are pools
     cache: Cache = field(default_factory=Cache)
+
+    def _rows(self, chosen: NDArray[np.bool_]) -> int:
+        return int(np.count_nonzero(chosen) if self.row_sizes is None else self.row_sizes[chosen].sum())
 
     @cached_property
     def span(self) -> tuple[int, int]:
         """The first day and the last."""
-        days = _without_strays(*days_with_rows(self.times.values))
+        days = _without_strays(*days_with_rows(self.times.values, self.row_sizes))
         return int(days[0]), int(days[-1])
 
     @property
@@ -136,11 +143,13 @@ class Calendars:
         values = self.times.values
         counted_so = "Such rows count in the totals, and in no period."
         notes = []
-        if undated := np.count_nonzero(np.isnan(values)):
+        if undated := self._rows(np.isnan(values)):
             notes.append(Note("undated_rows", f"The date is missing in {counted(undated, 'row')}. {counted_so}"))
-        strays = values[(values < self.span[0]) | (values >= self.span[1] + 1)]
+        is_stray = (values < self.span[0]) | (values >= self.span[1] + 1)
+        strays = values[is_stray]
         if len(strays):
             dates = joined([self.times.text(day) for day in np.unique(np.floor(strays))], 3)
-            text = f"In {counted(len(strays), 'row')} the date lies far from all the others: {dates}. {counted_so}"
+            rows = counted(self._rows(is_stray), "row")
+            text = f"In {rows} the date lies far from all the others: {dates}. {counted_so}"
             notes.append(Note("stray_dates", text))
         return tuple(notes)

@@ -9,6 +9,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from rarity_core.data.design.bootstrap import Bootstrap
+from rarity_core.data.design.units import sums_by
+from rarity_core.data.scores import Scores
 from rarity_core.evaluation.curves import outline_rows
 from rarity_core.evaluation.sweep import Floats, Rows, Sweep, money_of
 from rarity_core.inference.intervals.settings import RESAMPLES
@@ -23,6 +26,24 @@ def bends(sweep: Sweep) -> Rows:
     return sweep.corners if len(sweep.corners) <= MOST_BENDS else outline_rows(sweep, MOST_BENDS // 8)
 
 
+class _WeightedPools:
+    """The weighted negatives of a large file, which cannot be drawn one by one.
+
+    Each stretch of the curve gets a gamma variate, with the mean and the variance that its rows' weights give it.
+    """
+
+    def __init__(self, sweep: Sweep, rows: Rows, negatives: Scores) -> None:
+        places = sweep.rows_of(negatives.values, rows)
+        self._cases = sums_by(places, negatives.weights, len(rows))
+        squares = sums_by(places, negatives.squares, len(rows))
+        self._scales = np.divide(squares, self._cases, out=np.ones(len(rows)), where=squares > 0)
+        self._rng = np.random.default_rng(0)
+
+    def drawn(self, resamples: int) -> Floats:
+        """Cumulative FP."""
+        return self._rng.gamma(self._cases / self._scales, self._scales, (resamples, len(self._cases))).cumsum(axis=1)
+
+
 class UnitCurves:
     """What each unit adds to a curve, at some rows of its sweep."""
 
@@ -32,6 +53,13 @@ class UnitCurves:
         scores = sweep.design
         assert scores
         self.units = scores.units.bootstrap
+        self._pools = None
+        if scores.squares is not None:
+            self._pools = _WeightedPools(sweep, rows, scores.part(~scores.labels))
+            positives, negatives = scores.units.in_classes
+            scores = scores.positives
+            own = scores.units.bootstrap
+            self.units = Bootstrap(own.of_rows, (own.sizes[0], 1), (int(positives), int(negatives)))
         places = (sweep.rows_of(scores.values, rows), self.units.of_rows)
         values = [scores.units.mass * scores.labels, scores.units.mass * ~scores.labels]
         if scores.amounts is not None:
@@ -40,7 +68,10 @@ class UnitCurves:
 
     def of(self, draws: Floats) -> list[Floats]:
         """A line for each line of `draws`: cumulative TP, FP and, with amounts, the amount caught."""
-        return [(steps @ draws.T).T.cumsum(axis=1) for steps in self._steps]
+        curves = [(steps @ draws.T).T.cumsum(axis=1) for steps in self._steps]
+        if self._pools:
+            curves[1] = self._pools.drawn(len(draws)) * draws[:, -1:]
+        return curves
 
 
 def resampled_curves(sweep: Sweep, rows: Rows, seed: int, resamples: int = RESAMPLES) -> Iterator[list[Floats]]:

@@ -131,7 +131,7 @@ class CapacityResult:
 
 
 def capacity_result(ranking: Ranking, threshold: Cut, capacity: Capacity, intervals: Intervals) -> CapacityResult:
-    load = ranking.workload(capacity.period)
+    load = ranking.workload(capacity.period).at(threshold, capacity.reviews)
     scores = load.scores
     sweep = ranking.sweep
     decided, row = ranking.decided(threshold)

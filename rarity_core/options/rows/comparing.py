@@ -5,7 +5,7 @@ from rarity_core.options import kinds, writers
 from rarity_core.options.kinds import Number, Switch, Text, Texts, Whole
 from rarity_core.options.option import Option, Step, panel
 from rarity_core.options.pair_kinds import Settings
-from rarity_core.options.rows.shared import COMPARING, SEED_HELP, TRAINING
+from rarity_core.options.rows.shared import COMPARING, EVALUATING, SEED_HELP, TRAINING
 
 # fmt: off
 FEATURES = panel(
@@ -74,11 +74,12 @@ VERDICT = panel(
 )
 
 WORKERS = panel(
-    "Workers", (*TRAINING, "serve"), Step.OPEN,
+    "Workers", (*TRAINING, *EVALUATING, "check"), Step.OPEN,
     Option("jobs", Whole("N"), "",
            "Worker processes, or -1 for all cores. The default is one for each core, up to 8. No result depends "
-           "on it.", 1),
-    Option("scheduler", Text("ADDRESS"), "", "Run the folds on this Dask cluster.", "tcp://127.0.0.1:8786",
+           "on it. A file past the row limit is read in one process, unless this is given.", 1),
+    Option("scheduler", Text("ADDRESS"), "",
+           "Run the folds, or count a file past the row limit, on this Dask cluster.", "tcp://127.0.0.1:8786",
            see="serving.md#comparing-methods-on-a-cluster"),
 )
 # fmt: on

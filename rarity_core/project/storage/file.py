@@ -21,6 +21,7 @@ from rarity_core.messages import InputError, Note, counted, quoted
 from rarity_core.project.data_file import DataFile, ExtractedFile, sample_file
 from rarity_core.project.description import Project, Source
 from rarity_core.project.frozen_rules import frozen_rules
+from rarity_core.project.large.refusals import saving_refusal
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data import next_file
 from rarity_core.project.other_data.next_file import DATA_DIFFER
@@ -108,6 +109,8 @@ def project_bytes(opened: OpenProject, with_data: bool = True, all_columns: bool
     """`held_text` says which data it holds."""
     from rarity_core.project.storage.json_form import to_json  # slow to import
 
+    if opened.is_large:
+        raise saving_refusal()
     opened = as_saved(opened, all_columns)
     members = _result_members(opened)  # first, so that the columns of every stored result are in use
     files = {}

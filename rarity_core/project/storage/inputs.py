@@ -6,12 +6,14 @@ from pathlib import Path
 import pandas as pd
 
 from rarity_core.data import limits
+from rarity_core.data.large.parts import large_parts
 from rarity_core.data.reading.parts.packing import packed_folder
 from rarity_core.data.scores import Roles
 from rarity_core.frozen.mapping import NO_MAPPING, FileMapping
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.data_file import DataFile, FrameFile
 from rarity_core.project.description import Project, Source
+from rarity_core.project.large.file import LargeFile
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.storage.file import SUFFIX, SavedProject, is_project, read_project
 
@@ -40,11 +42,16 @@ def _read_path(path: Path) -> DataFile | SavedProject:
     return read_project(io.BytesIO(content)) if is_project(path.name, content) else DataFile(content)
 
 
-def read_input(data: Data, with_content: bool = True) -> tuple[str, DataFile | SavedProject]:
+def read_input(
+    data: Data, with_content: bool = True, may_be_large: bool = False
+) -> tuple[str, DataFile | SavedProject]:
     """With its name, in which a byte that is not UTF-8 becomes a question mark."""
     if isinstance(data, pd.DataFrame):
         return FRAME_NAME, FrameFile(data, with_content)
-    return (data.name or data.resolve().name).encode(errors="replace").decode(), _read_path(data)
+    name = (data.name or data.resolve().name).encode(errors="replace").decode()
+    if may_be_large and (parts := large_parts(data)):
+        return name, LargeFile(parts)
+    return name, _read_path(data)
 
 
 def open_input(
@@ -53,15 +60,16 @@ def open_input(
     will_be_saved: bool,
     mapping: FileMapping = NO_MAPPING,
     choose_again: bool = False,
+    may_be_large: bool = False,
 ) -> OpenProject:
-    name, found = read_input(data, with_content=will_be_saved)
+    name, found = read_input(data, will_be_saved, may_be_large)
     if isinstance(found, DataFile):
         if with_data is not None:
             raise InputError(f"Other data are for a project, and {quoted(name)} is not one.")
         return OpenProject(Project(Source(name, found.digest), Roles("", ())), [found])
     if with_data is None:
         return found.open()
-    name, file = read_input(with_data)
+    name, file = read_input(with_data, may_be_large=may_be_large)
     if not isinstance(file, DataFile):
         raise InputError(f"{quoted(name)} is a project too. Give a file of data.", "with_data")
     return found.open_on(name, file, mapping, choose_again)

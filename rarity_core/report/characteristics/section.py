@@ -33,6 +33,8 @@ def refusals(result: Evaluation, chosen: Sequence[str] | None) -> dict[str, str]
 
 
 def listed_columns(result: Evaluation, chosen: Sequence[str] | None) -> list[str]:
+    if result.analysis.data.table.pools:
+        return []
     if chosen is None:
         return usual_columns(result)
     refused = refusals(result, chosen)

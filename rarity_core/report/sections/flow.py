@@ -41,7 +41,7 @@ def flow_of(result: Evaluation) -> RowFlow:
     scores = result.analysis.rankings[0].scores
     rows = analysed_rows(scores)
     counts = counts_of(table, data.roles.count)
-    sizes = np.ones(len(table.frame))
+    sizes = table.row_sizes
     is_in_cases = not (data.has_repeats or data.roles.count or table.made_by("per-group"))
     if counts is not None and not table.exclusions and not np.isnan(counts).any():
         sizes, is_in_cases = counts, True

@@ -38,7 +38,7 @@ def save_button(opened: OpenProject, with_data: bool = True) -> str:
 def _buttons(opened: OpenProject, has_part: Callable[[OpenProject], bool], offers_saving: bool) -> None:
     space = workspace()
     is_sample = opened.project.source.sample is not None
-    if offers_saving and opened.has_own_data:
+    if offers_saving and opened.has_own_data and not opened.is_large:
         save_button(opened)
     own = space.latest(lambda each: has_part(each) and each.project.source.sample is None)
     if is_sample and own:

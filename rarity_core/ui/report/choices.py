@@ -4,6 +4,7 @@ import streamlit as st
 
 from rarity_core.inference.thresholds.operating_point import Cutoff
 from rarity_core.project.description import CHECKLISTS
+from rarity_core.project.large.refusals import report_parts
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.trying import has_test
 from rarity_core.project.storage.held_data import can_hold_more
@@ -75,10 +76,12 @@ def _further_parts(opened: OpenProject) -> None:
         ("with_sample_size", "The size of the next study", True),
     )
     is_of_classes = project.columns.decides_classes
+    if opened.is_large:
+        parts = tuple(part for part in parts if part[0] in report_parts(project))
     for setting, label, applies in parts[:1] if is_of_classes else parts:
         if applies or (getattr(project.report, setting) and setting != "with_second_file"):
             st.checkbox(label, **widgets.editing(opened, f"report.{setting}"))
-    if not is_of_classes:
+    if not (is_of_classes or opened.is_large):
         _choose_subgroups(opened)
         text.caption("Their settings are on the Validate and Curves pages.")
     st.selectbox(
@@ -108,6 +111,8 @@ def choose_parts(opened: OpenProject) -> None:
 
 
 def show_saving(opened: OpenProject) -> None:
+    if opened.is_large:
+        return
     st.subheader("The project", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         place = st.container(width="content")

@@ -14,6 +14,7 @@ from rarity_core.live.payload import payload
 from rarity_core.live.view import with_request, with_view
 from rarity_core.messages import InputError
 from rarity_core.project.edits import flipped
+from rarity_core.project.large.file import LargeFile
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui.session.workspace import Workspace
 
@@ -47,8 +48,10 @@ def _move_horizon(opened: OpenProject, horizon: float | None) -> None:
 
 def _apply(opened: OpenProject, message: dict[str, Any]) -> None:
     _move_horizon(opened, horizon_in(message["view"]))
-    analysis = opened.analysis()
     request = message["request"]
+    if isinstance(opened.file, LargeFile) and "flagged" in request:
+        opened.file.count_around(opened.project, opened.ranking(), float(request["flagged"]))
+    analysis = opened.analysis()
     decision = with_view(opened.project.decision, analysis, message["view"])
     opened.set("decision", with_request(decision, analysis, request))
     if "lower" in request:

@@ -35,7 +35,7 @@ Rows = Path | bytes | pd.DataFrame
 _START = 1_000_000  # bytes, by which a format is recognised
 
 
-def _unpacking(path: Path) -> Opener:
+def unpacking(path: Path) -> Opener:
     with path.open("rb") as stream:
         start = stream.read(10)
     if start.startswith(b"\x1f\x8b"):
@@ -47,7 +47,7 @@ def _unpacking(path: Path) -> Opener:
     return lambda: path.open("rb")
 
 
-def _file_pieces(opener: Opener, options: ReadOptions, texts: TextFiles, is_part: bool = False) -> Iterator[Piece]:
+def file_pieces(opener: Opener, options: ReadOptions, texts: TextFiles, is_part: bool = False) -> Iterator[Piece]:
     with opener() as stream:
         start = stream.read(_START)
         if is_part and not start:
@@ -64,7 +64,7 @@ def _file_pieces(opener: Opener, options: ReadOptions, texts: TextFiles, is_part
             if (unpacked := unpack(content)) is content:
                 yield whole_piece(recognise(content).read(content, options))
             else:
-                yield from _file_pieces(partial(io.BytesIO, unpacked), options, texts)
+                yield from file_pieces(partial(io.BytesIO, unpacked), options, texts)
 
 
 def _of_part(piece: Piece, part: Part) -> Piece:
@@ -79,14 +79,14 @@ def _of_part(piece: Piece, part: Part) -> Piece:
 
 def _part_pieces(folder: Path, part: Part, options: ReadOptions, texts: TextFiles) -> Iterator[Piece]:
     with naming(part):
-        for piece in _file_pieces(_unpacking(folder / part.name), options, texts, is_part=True):
+        for piece in file_pieces(unpacking(folder / part.name), options, texts, is_part=True):
             yield _of_part(piece, part)
 
 
 def _path_pieces(path: Path, options: ReadOptions) -> Iterator[Piece]:
     texts = TextFiles(options)
     if not path.is_dir():
-        yield from _file_pieces(_unpacking(path), options, texts)
+        yield from file_pieces(unpacking(path), options, texts)
         return
     originals: dict[object, Part] = {}
     for part in folder_parts(path):
@@ -117,7 +117,7 @@ def pieces_of(rows: Rows, options: ReadOptions) -> Iterator[Piece]:
         limits.check_bytes(len(rows))
         if recognise(content := unpack(rows)).read is read_parquet:
             read_cells(content, options)  # an upload must first pass the reader that a damaged file cannot crash
-        yield from _file_pieces(partial(io.BytesIO, content), options, TextFiles(options))
+        yield from file_pieces(partial(io.BytesIO, content), options, TextFiles(options))
     else:
         try:
             yield from _path_pieces(rows, options)

@@ -142,9 +142,9 @@ def _own_cells(lines: Lines, found: _Dialect, headings: list[str], rows: np.typi
 class TextFiles:
     """One file, or the parts of a folder. Of those, only the first need have the headings."""
 
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, heading: str | None = None) -> None:
         self._options = options
-        self._heading: str | None = None
+        self._heading = heading
 
     def pieces(self, opener: Opener, is_part: bool) -> Iterator[Piece]:
         try:

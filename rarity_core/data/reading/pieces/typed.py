@@ -23,7 +23,7 @@ def _own_columns(table: pa.Table) -> list[OwnColumn]:
     return list(zip(table.column_names, table.columns, strict=True))
 
 
-def _parquet_piece(table: pa.Table, first: int) -> Piece:
+def parquet_piece(table: pa.Table, first: int) -> Piece:
     flat = table
     while any(pa.types.is_struct(kind) for kind in flat.schema.types):
         flat = flat.flatten()
@@ -42,7 +42,7 @@ def parquet_pieces(stream: IO[bytes]) -> Iterator[Piece]:
         file = pq.ParquetFile(stream, pre_buffer=False, buffer_size=1 << 20)
         first = 1
         for batch in file.iter_batches(max(PIECE_CELLS // max(file.metadata.num_columns, 4), 1), use_threads=False):
-            yield _parquet_piece(pa.Table.from_batches([batch]), first)
+            yield parquet_piece(pa.Table.from_batches([batch]), first)
             first += len(batch)
     except (pa.ArrowException, OSError):
         raise InputError("The Parquet file is damaged or incomplete. Save or download it again.") from None

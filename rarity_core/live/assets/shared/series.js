@@ -46,6 +46,7 @@ export class Series {
 
   /** Whether no unsent row follows this one. */
   isWholeAfter(index) {
+    if (this.is_pool?.[index + 1]) return false;
     return index === this.length - 1 || this.row[index + 1] === this.row[index] + 1;
   }
 
