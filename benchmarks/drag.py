@@ -44,13 +44,13 @@ _MOVE_TIMER = """() => {
     if (event.buttons && document.body.offsetHeight >= 0) moves.push([script, performance.now() - start]);
   });
 }"""
-# The page has settled when the intervals that only the server can give are back.
-_WAIT_TIMER = """() => {
+# The page has settled when a figure that only the server can give is back. Until then it has no digit.
+_WAIT_TIMER = """(figure) => {
   window.waits = [];
   addEventListener("pointerup", () => {
     const released = performance.now();
-    const check = () => document.querySelector("[data-interval=youden]").textContent === "…"
-      ? setTimeout(check, 2) : waits.push(performance.now() - released);
+    const check = () => /[0-9]/.test(document.querySelector(figure).textContent)
+      ? waits.push(performance.now() - released) : setTimeout(check, 2);
     check();
   }, true);
 }"""
@@ -90,12 +90,13 @@ def _measure(frame: pd.DataFrame) -> str:
         with server(str(path), *flags) as address:
             page = visit(browser, address)
             page.evaluate(_MOVE_TIMER)
-            page.evaluate(_WAIT_TIMER)
+            page.evaluate(_WAIT_TIMER, "[data-expected]")
             for share in (0.45, 0.6, 0.75):
                 for place, surface in enumerate((".slider", ".curve .surface", ".distribution .surface")):
                     _drag(page, surface, share + place / 25)
                     settle(page)
             moves, waits = page.evaluate("[moves, waits]")
+            assert len(waits) == 9, "The figures for new cases did not come back after every drag."
             flagged = frame.score >= float(page.get_by_label("Cut-off value").input_value())
             shown = page.locator("[data-cell=fp]").inner_text()
             if is_queue:
@@ -137,7 +138,7 @@ def _many_classes(rows: int = 1_000_000) -> None:
             page.set_default_timeout(300_000)
             page.wait_for_selector(".matrix")
             page.evaluate(_MOVE_TIMER)
-            page.evaluate(_WAIT_TIMER.replace("youden", "macro_f1"))
+            page.evaluate(_WAIT_TIMER, "[data-interval=macro_f1]")
             for slider, share in (("[aria-label^=Threshold]", 0.5), (".slider[aria-label^=Weight]", 0.7)):
                 for surface in (".classes-curve .surface", slider):
                     _drag(page, surface, share)

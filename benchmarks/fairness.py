@@ -48,6 +48,11 @@ def _upload(browser: Browser, address: str, frame: pd.DataFrame, path: Path) -> 
     return page
 
 
+def _compare_button(page: Page) -> Locator:
+    """It comes when the Data page has checked the features."""
+    return page.get_by_role("button", name="Compare resampling")
+
+
 def _show(title: str, waits: list[float]) -> None:
     print(f"| {title} | {len(waits)} | {np.median(waits):.2f} s | {max(waits):.2f} s |", flush=True)
 
@@ -63,9 +68,9 @@ def _waits_until(light: Page, ready: Locator) -> list[float]:
 def _small_comparison(browser: Browser, address: str, path: Path) -> float:
     """The seconds to its first results."""
     page = _upload(browser, address, _features(50, 950), path)
-    page.locator(".facts").wait_for()
+    _compare_button(page).wait_for()
     start = time.perf_counter()
-    page.get_by_role("button", name="Compare resampling").click()
+    _compare_button(page).click()
     page.locator("[data-method]").first.wait_for(state="attached")
     seconds = time.perf_counter() - start
     page.get_by_role("button", name="Cancel").wait_for(state="detached")
@@ -87,17 +92,16 @@ def main() -> None:
         waits += _waits_until(light, heavy.get_by_role("slider", name="Threshold"))
         settle(heavy)
         heavy.get_by_test_id("stTopNavLink").filter(has_text="Curves").click()
-        waits += _waits_until(light, heavy.locator(".js-plotly-plot"))
+        waits += _waits_until(light, heavy.locator(".plot .surface"))
         _show("Uploads and compares eight scores of 10,000,000 rows", waits)
         heavy.context.close()
 
         heavy = _upload(browser, address, _features(*MEDICARE), folder / "features.csv")
-        _show("Uploads 3,692,555 rows of ten features", _waits_until(light, heavy.locator(".facts")))
+        _show("Uploads 3,692,555 rows of ten features", _waits_until(light, _compare_button(heavy)))
         heavy.context.close()
 
         heavy = _upload(browser, address, _features(20_000, 80_000), folder / "slow.csv")
-        heavy.locator(".facts").wait_for()
-        heavy.get_by_role("button", name="Compare resampling").click()
+        _compare_button(heavy).click()
         heavy.get_by_role("combobox", name="Learner").fill("Support")
         heavy.get_by_role("option", name="Support vector machine").click()
         settle(heavy)

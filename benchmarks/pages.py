@@ -36,25 +36,33 @@ def three_scores() -> pd.DataFrame:
     return frame.round(9)
 
 
+def _appears(page: Page, selector: str, words: str = "") -> None:
+    """Playwright's own waits look only twice a second, which would add to the times."""
+    check = "([selector, words]) => document.querySelector(selector)?.textContent.includes(words)"
+    page.wait_for_function(check, arg=[selector, words], polling=10)
+
+
 def _bare_upload(browser: Browser, address: str, path: Path) -> float:
     page = browser.new_page()
     page.goto(address)
     page.get_by_text("File", exact=True).wait_for()
     start = time.perf_counter()
     page.locator("input[type=file]").set_input_files(path)
-    page.get_by_text("1,000,000 rows").wait_for()
+    _appears(page, "[data-testid=stMarkdown]", "1,000,000 rows")
     seconds = time.perf_counter() - start
     page.close()
     return seconds
 
 
-def upload_and_explore(page: Page, path: Path) -> float:
+def upload_and_explore(page: Page, path: Path) -> tuple[float, float]:
+    """The seconds until the Data page can be confirmed, and until the panel is there."""
     start = time.perf_counter()
     page.locator("input[type=file]").first.set_input_files(path)
-    page.get_by_text(f"{path.name}: ").wait_for()
+    _appears(page, ".say-answer", "score_1")
+    to_data = time.perf_counter() - start
     page.get_by_role("button", name="Explore thresholds").click()
-    page.get_by_role("slider", name="Threshold").wait_for()
-    return time.perf_counter() - start
+    _appears(page, ".rl .handle")
+    return to_data, time.perf_counter() - start
 
 
 def _each_tab(page: Page, sort_seconds: float) -> None:
@@ -64,10 +72,11 @@ def _each_tab(page: Page, sort_seconds: float) -> None:
         settle(page)
         seconds = page.evaluate("busy") / 1000
         assert not page.locator(".say-error").count(), title
-        print(f"| {title} | {seconds:.1f} s | {seconds / sort_seconds:.0f} |", flush=True)
+        print(f"| {title} | {seconds:.2f} s | {seconds / sort_seconds:.1f} |", flush=True)
 
     page.evaluate(_BUSY_TIMER)
-    for name in ("Curves", "Validate", "Report", "Data", "Threshold"):
+    print("| First visit | Time | In sorts |")
+    for name in ("Curves", "Validate", "Report", "Data", "Threshold", "Learn", "Reference", "Resampling"):
         measure(name, page.get_by_test_id("stTopNavLink").filter(has_text=name).click)
         if name in ("Curves", "Validate"):
             for tab in page.get_by_role("tab").all()[1:]:
@@ -86,11 +95,19 @@ def main() -> None:
             peer = np.median([_bare_upload(browser, address, path) for _ in range(3)])
         with server() as address:
             times = []
-            for _ in range(3):
+            for number in range(3):
                 page = visit(browser, f"{address}/data")
                 times.append(upload_and_explore(page, path))
                 settle(page)
-            assert "10,000 of 1,000,000" in page.get_by_role("heading", level=1).inner_text()
-            print(f"Upload to the panel {np.median(times):.1f} s; the bare page {peer:.1f} s")
-            print(f"One stable argsort of a score, as in scikit-learn, takes {sort_seconds:.2f} s")
-            _each_tab(page, sort_seconds)
+                assert "10,000 of 1,000,000" in page.get_by_role("heading", level=1).inner_text()
+                if number == 0:
+                    print("On a new server, where a page may first have to load a library:")
+                    _each_tab(page, sort_seconds)
+                if number == 2:
+                    print("For a later visitor, who shares no result with the first:")
+                    _each_tab(page, sort_seconds)
+                page.context.close()
+    to_data, to_panel = np.median(times, axis=0)
+    print(f"One stable argsort of a score, as in scikit-learn, takes {sort_seconds:.2f} s")
+    print(f"Upload to the Data page {to_data:.2f} s, and on to the panel {to_panel:.2f} s in all")
+    print(f"The bare page takes {peer:.2f} s, so ours takes {to_panel / peer:.1f} times as long")

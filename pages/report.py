@@ -45,7 +45,7 @@ with heading:
         show_compared_heading(opened, offers_saving=False)
     report = None
     try:
-        report = report_of(opened)
+        report = report_of(opened, is_outline=True)
     except OpenDoubtsError as error:
         ask(error.doubts, partial(give_answer, opened))
     except InputError as error:

@@ -375,7 +375,7 @@ class OpenProject:
         )
         return analysis.cache("evaluation", request, lambda: evaluate_analysis(analysis, request), keep=4)
 
-    def reported_evaluation(self, saves_memory: bool = False) -> Evaluation:
+    def reported_evaluation(self, saves_memory: bool = False, defers_resamples: bool = False) -> Evaluation:
         """With the further parts that the report's settings ask for, and with any test."""
         settings = self.project.report
         checks = self.project.checks
@@ -389,6 +389,7 @@ class OpenProject:
             lists_cutoffs=settings.with_cutoffs,
             curve=self.project.decision.curve,
             saves_memory=saves_memory,
+            defers_resamples=defers_resamples,
         )
         return with_reported_test(self, result) if settings.with_second_file else result
 

@@ -52,6 +52,7 @@ class Report:
     compared: Project | None = None
     searched: Project | None = None
     is_manuscript: bool = False  # a Word file has fewer metrics, and its methods leave out the others
+    is_outline: bool = False  # for the Report page, which only names the section of the bootstrap of the choice
 
     @property
     def figure(self) -> str:
@@ -113,7 +114,7 @@ class Report:
         if result.classes:
             return self._drawn_once(class_sections(result, self.figure))
         further = [main.pair_section(result)] if result.comparisons else []
-        further += sections_of(result, self.checks, self.settings)
+        further += sections_of(result, self.checks, self.settings, self.is_outline)
         is_asked_for = bool({self.figure, *self.panels} & set(OF_RISKS))
         has_calibration = any(section.key == "calibration" for section in further)
         if not has_calibration and (calibration := unstated_section(result, is_asked_for)):
@@ -233,12 +234,13 @@ def report_on(result: Evaluation, project: Project) -> Report:
     return Report(result, left_out=left_out, checks=project.checks, settings=project.report, project=project)
 
 
-def _threshold_part(opened: OpenProject) -> Report:
+def _threshold_part(opened: OpenProject, is_outline: bool) -> Report:
     if not opened.roles().scores:
         return Report(None)
     if not opened.project.report.with_threshold:
         return Report(None, left_out=("The analysis of the scores and their thresholds was left out by choice.",))
-    return report_on(opened.reported_evaluation(), opened.project)
+    result = opened.reported_evaluation(defers_resamples=is_outline)
+    return replace(report_on(result, opened.project), is_outline=is_outline)
 
 
 def with_resampling(report: Report, resampling: ReportedFits, judge: Judge) -> Report:
@@ -253,5 +255,5 @@ def with_resampling(report: Report, resampling: ReportedFits, judge: Judge) -> R
     )
 
 
-def report_of(opened: OpenProject) -> Report:
-    return with_resampling(_threshold_part(opened), resampling_of(opened), opened.project.judge)
+def report_of(opened: OpenProject, is_outline: bool = False) -> Report:
+    return with_resampling(_threshold_part(opened, is_outline), resampling_of(opened), opened.project.judge)

@@ -70,6 +70,8 @@ def evaluate_score(
         stability = ranking.cache(
             "stability", key, lambda: stability_of(sweep, ranking.limited(rule), assumptions, request.intervals, fitted)
         )
+        if fitted or not request.defers_resamples:  # fits can be slow, and a download shows no progress
+            stability.draw()
 
     decided, row = ranking.decided(point.cut)
     metrics = total_metrics(ranking, point.cut, assumptions, request.intervals)

@@ -41,6 +41,7 @@ class Request:
     classes: ClassChoice = field(default_factory=ClassChoice)  # it acts if the analysis decides among all its classes
     lists_cutoffs: bool = False
     saves_memory: bool = False  # for a result that is printed once, and never drawn
+    defers_resamples: bool = False  # for a page that names the bootstrap of the choice, and shows none of its figures
     job: Job = "diagnostic"  # this and the next two are for the words alone
     as_percent: bool = False
     all_metrics: bool = False

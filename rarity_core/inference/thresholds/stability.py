@@ -1,8 +1,9 @@
 """Will a cut-off hold in new data?"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,16 +24,39 @@ Choice = tuple[float, list[float]]  # a resample's threshold, and TP, FP, FN and
 
 
 @dataclass(frozen=True, eq=False)
-class Stability:
-    """A rule applied to resamples, and scored on the rows that each left out."""
-
+class Resampled:
     thresholds: Floats = field(repr=False)  # one for each resample that met the limits; NaN where it flagged nothing
     spread: tuple[float | None, ...]  # their lower bound, median and upper bound, in the order of the scores
-    apparent: dict[str, float]
     out_of_bag: dict[str, Estimate]  # means, with the range that holds the level's share of the resamples
+
+
+@dataclass(eq=False)
+class Stability:
+    """A rule applied to resamples, and scored on the rows that each left out. They are drawn when first needed."""
+
+    _resampled: Resampled | Callable[[], Resampled]
+    apparent: dict[str, float]
     resamples: int = CHOICES
     scale: Scale = PLAIN
     refits: bool = False  # whether the model behind the score was fitted again in each resample
+
+    def draw(self) -> Resampled:
+        found = self._resampled
+        if not isinstance(found, Resampled):
+            found = self._resampled = found()
+        return found
+
+    @property
+    def thresholds(self) -> Floats:
+        return self.draw().thresholds
+
+    @property
+    def spread(self) -> tuple[float | None, ...]:
+        return self.draw().spread
+
+    @property
+    def out_of_bag(self) -> dict[str, Estimate]:
+        return self.draw().out_of_bag
 
     @property
     def unmet(self) -> int:
@@ -92,29 +116,33 @@ def _refitted_choices(
         yield resample.thresholds[row], np.bincount(cells_of(scores, resample.threshold(row)), left_out, 4).tolist()
 
 
-def stability_of(
-    sweep: Sweep, rule: Criterion, assumptions: Assumptions, intervals: Intervals, fitted: FittedScore | None = None
-) -> Stability:
-    """For a `fitted` score, each resample fits its model again."""
-    rows = np.arange(len(sweep)) if len(sweep) <= MOST_BENDS else bends(sweep)
-    resamples = CHOICES
-    if fitted:
-        resamples = resamples_for(len(fitted.rows.labels), CHOICES // 2)
-        choices = list(_refitted_choices(fitted, resamples, rule, assumptions))
-    else:
-        choose = _unit_choices if sweep.design else _plain_choices
-        choices = list(choose(sweep, rows, rule, assumptions, intervals.seed))
+def _resampled(choose: Callable[[], Iterator[Choice]], lower: bool, intervals: Intervals) -> Resampled:
+    choices = list(choose())
     thresholds = np.array([threshold for threshold, _ in choices], dtype=float)
     tp, fp, fn, tn = np.reshape([cells for _, cells in choices], (-1, 4)).T
     with np.errstate(invalid="ignore"):
         rates = {"sensitivity": tp / (tp + fn), "specificity": tn / (tn + fp)}
     means = {key: float(np.nanmean(draws)) if np.isfinite(draws).any() else math.nan for key, draws in rates.items()}
+    out_of_bag = {key: intervals.percentile(means[key], draws) for key, draws in rates.items()}
+    return Resampled(thresholds, _spread(thresholds, lower, intervals), out_of_bag)
+
+
+def stability_of(
+    sweep: Sweep, rule: Criterion, assumptions: Assumptions, intervals: Intervals, fitted: FittedScore | None = None
+) -> Stability:
+    """For a `fitted` score, each resample fits its model again."""
+    resamples = CHOICES
+    if fitted:
+        resamples = resamples_for(len(fitted.rows.labels), CHOICES // 2)
+        choose = partial(_refitted_choices, fitted, resamples, rule, assumptions)
+    else:
+        rows = np.arange(len(sweep)) if len(sweep) <= MOST_BENDS else bends(sweep)
+        choices = _unit_choices if sweep.design else _plain_choices
+        choose = partial(choices, sweep, rows, rule, assumptions, intervals.seed)
     own = sweep.counts(int(optima(sweep, rule, assumptions)[0]))
     return Stability(
-        thresholds=thresholds,
-        spread=_spread(thresholds, sweep.lower, intervals),
+        partial(_resampled, choose, sweep.lower, intervals),
         apparent={"sensitivity": float(own.tp / sweep.positives), "specificity": float(own.tn / sweep.negatives)},
-        out_of_bag={key: intervals.percentile(means[key], draws) for key, draws in rates.items()},
         resamples=resamples,
         scale=sweep.scale,
         refits=fitted is not None,

@@ -13,7 +13,9 @@ from rarity_core.report.sections.segments import segment_section
 from rarity_core.results.evaluation import Evaluation
 
 
-def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) -> list[Section]:
+def sections_of(
+    result: Evaluation, checks: Checks, settings: ReportSettings, is_outline: bool = False
+) -> list[Section]:
     first = result.scores[0]
     sections = []
     if first.segments:
@@ -33,7 +35,7 @@ def sections_of(result: Evaluation, checks: Checks, settings: ReportSettings) ->
     if first.runs:
         sections.append(runs.runs_section(result))
     if first.stability:
-        sections.append(validation.stability_section(result))
+        sections.append(validation.STABILITY_OUTLINE if is_outline else validation.stability_section(result))
     sections += [markers.model_section(result, model) for model in result.models]
     sections += [markers.nested_section(result, pair) for pair in result.comparisons if pair.likelihood_ratio]
     sections += [calibrated_section(result, mapping) for mapping in result.mappings]

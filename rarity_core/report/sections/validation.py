@@ -1,6 +1,7 @@
 """Will it hold? Test rows, the bootstrap, a guarantee, zones, subgroups and the next study."""
 
 import math
+from dataclasses import replace
 
 import pandas as pd
 
@@ -110,6 +111,10 @@ def test_section(result: Evaluation) -> Section:
     )
 
 
+# All that can be said of that section before its resamples are drawn.
+STABILITY_OUTLINE = Section("stability", "Will the cut-off hold?", figures=("stability",))
+
+
 def stability_section(result: Evaluation) -> Section:
     stability = result.scores[0].stability
     assert stability
@@ -124,13 +129,11 @@ def stability_section(result: Evaluation) -> Section:
     score = result.scores[0]
     detail = (tables.shortfall_text(result, score), tables.stability_answer(stability, result).text)
     answer = Conclusion(tables.expected_text(result, score), " ".join(filter(None, detail)))
-    return Section(
-        "stability",
-        "Will the cut-off hold?",
-        answer,
-        (tables.stability_table(score, result),),
-        ("stability",),
-        caption,
+    return replace(
+        STABILITY_OUTLINE,
+        answer=answer,
+        tables=(tables.stability_table(score, result),),
+        caption=caption,
         table_titles=(f"The choice of the threshold of {result.scores[0].name}, repeated in resamples",),
         paper=Wording("Stability of the cut-off", " ".join(filter(None, detail[::-1]))),
     )

@@ -1,5 +1,7 @@
 """The Report page's downloads."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from rarity_core.live.of_result import can_move_horizon
@@ -25,7 +27,8 @@ def _held_text(result: Evaluation, with_times: bool) -> str:
     return f"The report holds each score's values with their {known}, so a single case can be read from it."
 
 
-def show_reports(opened: OpenProject, report: Report) -> None:
+def show_reports(opened: OpenProject, outline: Report) -> None:
+    report = replace(outline, is_outline=False)  # its sections are made on the click
     hint = "One HTML file that works offline."
     with st.container(horizontal=True):
         widgets.download("Download the report", "report.html", lambda: render(report).encode(), primary=True, hint=hint)
