@@ -11,7 +11,7 @@ from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.threshold.cell_rows import show_cell_rows
 from rarity_core.ui.threshold.classes import show_classes
 from rarity_core.ui.threshold.labels import show_labels
-from rarity_core.ui.threshold.panel import follow_address, show_panel
+from rarity_core.ui.threshold.panel import expected_can_wait, find_expected, follow_address, show_panel
 from rarity_core.ui.threshold.picked import show_pick
 from rarity_core.ui.threshold.segments import show_segments
 from rarity_core.ui.threshold.study import show_study
@@ -38,7 +38,12 @@ elif view and opened.analysis().roles.segment:
 elif view:
     show_study(space, opened, view)
 else:
-    show_panel(space, opened)
+    awaits_expected = expected_can_wait(opened)
+    show_panel(space, opened, awaits_expected)
+    if awaits_expected:
+        find_expected(opened)
     show_expectation(opened)
     if cell := st.session_state.pop("cell", None):
         show_cell_rows(opened, cell)
+    elif awaits_expected:
+        st.rerun()

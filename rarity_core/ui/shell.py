@@ -8,6 +8,7 @@ import streamlit as st
 
 from rarity_core.messages import InputError
 from rarity_core.paths import APP_ROOT
+from rarity_core.serving.turns import turns
 from rarity_core.ui.parts import download_clicks, text
 from rarity_core.ui.parts.working import showing_progress
 from rarity_core.ui.resuming.page import ask_for_files
@@ -62,6 +63,14 @@ def _run_page(current: st.Page) -> None:
 
 
 def run() -> None:
+    try:
+        with turns.of(st.session_state.setdefault("visitor", object())):
+            _run_in_turn()
+    finally:
+        privacy.garbage_collection.ask()
+
+
+def _run_in_turn() -> None:
     privacy.forget_on_leaving()
     st.set_page_config("Rarity Lab", _HERE / "icon.svg", layout="wide")
     st.logo(_HERE / "logo.svg", size="medium")

@@ -9,8 +9,9 @@ import ctypes
 import gc
 import logging
 import sys
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import Enum
 from functools import cache
@@ -112,6 +113,29 @@ def release_memory() -> None:
         trim(0)  # glibc otherwise keeps freed memory for itself
 
 
+class _Chore:
+    """Work that stops every thread for a moment, so it is done once for all who ask within so many seconds."""
+
+    def __init__(self, work: Callable[[], object], seconds: float) -> None:
+        self._work = work
+        self._seconds = seconds
+        self._is_due = threading.Lock()
+
+    def ask(self) -> None:
+        if self._is_due.acquire(blocking=False):
+            timer = threading.Timer(self._seconds, self._do)
+            timer.daemon = True
+            timer.start()
+
+    def _do(self) -> None:
+        self._is_due.release()
+        self._work()
+
+
+garbage_collection = _Chore(gc.collect, 10)  # in place of Streamlit's own, after every run
+_after_a_visit = _Chore(release_memory, 0.5)
+
+
 class Visit:
     """Streamlit drops an expired visitor only when a later one leaves, and never frees their uploads.
 
@@ -174,7 +198,7 @@ class Visit:
         self.session = None
         self.loop.call_later(1, _sweep_downloads)
         self.loop.call_later(2, _sweep_downloads)
-        self.loop.call_later(2.1, release_memory)
+        self.loop.call_later(2, _after_a_visit.ask)
 
 
 def forget_on_leaving() -> None:

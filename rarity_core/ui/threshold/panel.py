@@ -16,7 +16,10 @@ from rarity_core.messages import InputError
 from rarity_core.project.edits import flipped
 from rarity_core.project.large.file import LargeFile
 from rarity_core.project.open_project import OpenProject
+from rarity_core.serving.turns import turns
 from rarity_core.ui.session.workspace import Workspace
+
+_MANY_ROWS = 20_000
 
 
 def follow_address(space: Workspace) -> None:
@@ -80,13 +83,34 @@ def exchanged(space: Workspace, key: str) -> dict[str, Any]:
     return {"serial": space.views.get(f"serial-{key}", 0), "message": st.session_state.pop("panel refusal", "")}
 
 
-def show_panel(space: Workspace, opened: OpenProject) -> None:
+def expected_can_wait(opened: OpenProject) -> bool:
+    """Whether the panel is sent before the figures for new cases are found. That pays if they keep anyone waiting.
+
+    It takes a second run, which would end what is shown for one run only.
+    """
+    if any(st.session_state.get(key) for key in ("cell", "panel refusal", "shown refusal")):
+        return False
+    if st.session_state.get("expected for") == (opened.key, opened.project) or not opened.point().is_chosen_here:
+        return False
+    ranking = opened.ranking()
+    resamples_rows = bool(ranking.sweep.design or opened.prepared().fits)  # and not only the curve's steps
+    return turns.waiting > 0 or (resamples_rows and len(ranking.scores.values) >= _MANY_ROWS)
+
+
+def find_expected(opened: OpenProject) -> None:
+    """After the visitors who still wait for their thresholds."""
+    turns.give_way()
+    opened.expected()
+    st.session_state["expected for"] = (opened.key, opened.project)
+
+
+def show_panel(space: Workspace, opened: OpenProject, awaits_expected: bool = False) -> None:
     key = f"panel-{opened.key}"
     query = to_query(opened)
     if query:
         space.remember_link(parse_qs(query), opened)
-    data = payload(opened.analysis(), opened.project.decision, expected=opened.expected())
-    data |= exchanged(space, key) | {"query": query}
+    data = payload(opened.analysis(), opened.project.decision, expected=None if awaits_expected else opened.expected())
+    data |= exchanged(space, key) | {"query": query, "awaits_expected": awaits_expected}
     mount_panel(key, data, lambda: receive(space, opened, key))
     if receive(space, opened, key):  # the first message on a new connection comes without a callback
         st.rerun()

@@ -38,7 +38,7 @@ const TOTALS_IN_WORDS = {
 
 /** Only the server can correct a figure for optimism, so this waits until the threshold has come to rest. */
 function expectedText({ data, isAtPoint, send }, metric) {
-  if (isAtPoint) return data.expected ? `In new cases ${data.expected[metric.key].text}` : "";
+  if (isAtPoint && !data.awaits_expected) return data.expected ? `In new cases ${data.expected[metric.key].text}` : "";
   return send ? "In new cases …" : "";
 }
 
