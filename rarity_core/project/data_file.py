@@ -59,7 +59,7 @@ class DataFile:
             return str(error), *error.ways_out
 
     def _read(self, source: Source) -> Table:
-        table = read_table(self.content, source.name, source.reading)
+        table = read_table(self.content, source.name, source.reading, self.digest)
         if source.sample:
             return replace(table, file=f"{FOLDER.name}/{source.sample}.csv")
         return table

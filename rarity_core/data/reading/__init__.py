@@ -40,10 +40,12 @@ def frame_cells(frame: pd.DataFrame) -> Cells:
     return cells_of(Parsed(numbered, FileFormat("DataFrame"), stated=Stated(frozenset(categories), orders=orders)))
 
 
-def read_table(content: bytes, name: str, options: ReadOptions = _NO_OVERRIDES) -> Table:
-    """Read the bytes of a file. The name is only for display: the format is recognised by content."""
-    digest = hashlib.sha256(repr(options).encode())
-    digest.update(content)
+def read_table(content: bytes, name: str, options: ReadOptions = _NO_OVERRIDES, sha256: str | None = None) -> Table:
+    """Read the bytes of a file. The name is only for display: the format is recognised by content.
+
+    `sha256` is the content's digest, if that is known already.
+    """
+    digest = hashlib.sha256(repr((options, sha256 or hashlib.sha256(content).hexdigest())).encode())
     table = finish(read_cells(content, options), name, options, digest.hexdigest())
     pa.default_memory_pool().release_unused()  # Arrow would keep the memory of the cells' text for a while
     return table

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from rarity_core.data.text_bytes import TextBytes, buffer_of, spread_out
+from rarity_core.data.text_bytes import Bytes, TextBytes, buffer_of, spread_out
 from rarity_core.data.written import EXACT
 
 Text: TypeAlias = pa.ChunkedArray  # an empty cell is null
@@ -24,7 +24,6 @@ Mask: TypeAlias = NDArray[np.bool_]
 _PADDING = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 _NOTHING = pa.scalar("")
 LONG = 5_000  # cells in a chunk, from which it pays to look for a short cut
-_SPACE, _LAST_ASCII = b" \x7f"
 
 
 def numbers_or_text(column: pd.Series) -> Column:
@@ -108,11 +107,15 @@ def unmistakable(cells: Text, decimals: Mask) -> Text:
     return pa.chunked_array([texts], cells.type)
 
 
+def _may_be_padding(data: Bytes) -> Mask:
+    return data.view(np.int8) <= ord(" ")  # the bytes beyond ASCII are negative
+
+
 def _may_need_stripping(chunk: pa.Array) -> bool:
     text = TextBytes.of(chunk)
     is_suspect = text.lengths == 0
-    for edge in (text.first(), text.last()):
-        is_suspect |= (edge <= _SPACE) | (edge > _LAST_ASCII)
+    if _may_be_padding(text.data).any():
+        is_suspect |= _may_be_padding(text.first()) | _may_be_padding(text.last())
     return bool((is_suspect & filled(chunk) if chunk.null_count else is_suspect).any())
 
 
@@ -182,18 +185,22 @@ def holding_only(cells: Text, characters: str) -> bool:
     return not any(raw.translate(None, characters.encode()) for raw in _bytes_of(cells))
 
 
+def _may_be_one_of(data: Bytes, letters: bytes) -> Mask:
+    """In either case. A character beyond ASCII can be the capital of any other."""
+    is_possible = np.arange(256) > 127
+    is_possible[list(letters + letters.upper())] = True
+    return np.frombuffer(bytearray(data.data).translate(is_possible.tobytes()), dtype=bool)
+
+
 def _may_be_among(chunk: pa.Array, words: pa.Array) -> Mask:
     """The cells that start and end as some of these lower-case words do, in any case."""
     text = TextBytes.of(chunk)
     known = [word.encode() for word in words.to_pylist()]
-    found = text.lengths == 0
-    fits = ~found
-    for place, edge in ((0, text.first()), (-1, text.last())):
-        letters = bytes(word[place] for word in known if word)
-        is_possible = np.arange(256) > _LAST_ASCII
-        is_possible[list(letters + letters.upper())] = True
-        fits &= is_possible.take(edge)
-    return (found | fits) & filled(chunk) if chunk.null_count else found | fits
+    found = _may_be_one_of(text.last(), b"".join(word[-1:] for word in known))
+    if found.any():
+        found &= _may_be_one_of(text.first(), b"".join(word[:1] for word in known))
+    found |= text.lengths == 0
+    return found & filled(chunk) if chunk.null_count else found
 
 
 def without(cells: Text, words: Iterable[str]) -> Text:

@@ -105,8 +105,9 @@ class Numerals:
         return self._parse(mark, rank_limits, codes)
 
     def _starts_with_words(self) -> bool:
+        """Then the column is refused under either decimal mark."""
         first = self.cells[:100].drop_null()[:1]
-        return not (matching(first, ANY_NUMBER).all() or holding(first, ",") or plain_numbers(first) is not None)
+        return not matching(first, ANY_NUMBER).all() and plain_numbers(pc.replace_substring(first, ",", ".")) is None
 
     def _parse(self, mark: str | None, rank_limits: bool, codes: list[float]) -> Floats | Refusal:
         values = np.empty(len(self.cells))

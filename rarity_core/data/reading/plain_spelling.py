@@ -21,7 +21,7 @@ def plainly_spelled(cells: Text, mark: str, are_bare: bool) -> Mask:
 
 def _among_bare(chunk: pa.Array, mark: str) -> Mask:
     """The place of the decimal mark settles most cells, and the pattern the rest."""
-    marks = pc.find_substring(chunk, mark).fill_null(-1).to_numpy()
+    marks = pc.find_substring(chunk, mark).fill_null(0).to_numpy()
     if mark == ",":
         is_plain = np.zeros(len(chunk), dtype=bool)
         is_open = marks < 0
