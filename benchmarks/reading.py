@@ -39,9 +39,9 @@ def wide_file(rows: int, columns: int) -> bytes:
     return _csv(pa.table({f"x{place}": column for place, column in enumerate(values)}), ",")
 
 
-def measure(title: str, content: bytes, **options: Any) -> None:
-    own_time, ours = timed(partial(read_table, content, "file.csv"))
-    peer_time, peer = timed(lambda: pd.read_csv(io.BytesIO(content), **options))
+def measure(title: str, content: bytes, repeats: int, **options: Any) -> None:
+    own_time, ours = timed(partial(read_table, content, "file.csv"), repeats)
+    peer_time, peer = timed(lambda: pd.read_csv(io.BytesIO(content), **options), repeats)
     pd.testing.assert_frame_equal(ours.frame.reset_index(drop=True), peer, check_dtype=False, rtol=1e-12)
     print(
         f"| {title} | {len(content) / 1e6:.0f} MB | {own_time:.1f} s | {peer_time:.1f} s | {own_time / peer_time:.2f} |"
@@ -49,7 +49,9 @@ def measure(title: str, content: bytes, **options: Any) -> None:
 
 
 def main() -> None:
+    print(f"Arrow may use {pa.cpu_count()} threads.")
+    read_table(messy_file(10_000), "first.csv")  # loads the models that recognise an encoding
     rows = 10_000_000
     options = {"sep": ";", "decimal": ",", "encoding": "cp1252", "skiprows": 1, "nrows": rows}
-    measure("10,000,000 messy rows of 3 columns", messy_file(rows), **options)
-    measure("2,000 rows of 5,000 columns", wide_file(2_000, 5_000))
+    measure("10,000,000 messy rows of 3 columns", messy_file(rows), 1, **options)
+    measure("2,000 rows of 5,000 columns", wide_file(2_000, 5_000), 3)

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from benchmarks.commands import RARITY, run
-from benchmarks.common import TEN_MILLION, simulated, with_payments
+from benchmarks.common import simulated, with_payments
 
 _PEER = """import pandas as pd
 from sklearn.metrics import roc_auc_score
@@ -30,26 +31,32 @@ def eight_scores(rows: int) -> pd.DataFrame:
     return pd.DataFrame({"label": labels, **scores})
 
 
+def payments(rows: int) -> pd.DataFrame:
+    """One score, beside an ID, an amount and a date."""
+    frame = with_payments(simulated(rows // 1_000, rows - rows // 1_000))
+    digits = pc.utf8_lpad(pa.array(np.arange(rows)).cast(pa.string()), 9, "0")
+    frame.insert(0, "transaction_id", pd.array(pc.binary_join_element_wise("T", digits, ""), dtype="str"))
+    return frame
+
+
 def measure(title: str, frame: pd.DataFrame, *more_flags: str) -> None:
     names = [name for name in frame.columns if name.startswith("score")]
     flags = [word for name in names for word in ("--score", name)]
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder) / "scores.csv")
         pyarrow.csv.write_csv(pa.table(frame), path)
-        ours = run(RARITY, "evaluate", path, "--label", "label", *flags, *more_flags, "--json")
+        ours = run(RARITY, "evaluate", path, "--label", "label", *flags, *more_flags, "--json", repeats=1)
         peer = run(_PEER, path, *names, repeats=1)
     result = json.loads(ours.output)
     assert np.allclose([score["auc"]["value"] for score in result["scores"]], json.loads(peer.output))
     assert len(result["comparisons"]) == len(names) * (len(names) - 1) // 2
-    print(f"| {title} | {len(frame):,} | {ours.cells} | {peer.cells} |", flush=True)
+    print(f"| {title} | {len(frame):,} | {ours.cells} | {peer.cells} | {ours.seconds / peer.seconds:.2f} |", flush=True)
 
 
 def main() -> None:
     measure("One score", simulated(1_000, 999_000))
-    measure("One score", simulated(*TEN_MILLION))
-    payments = with_payments(simulated(*TEN_MILLION))
-    measure("One score, with amounts and dates unused", payments)
-    measure("The same file, using both", payments, "--amount", "amount", "--date", "date")
-    del payments
+    measure("One score, with IDs, amounts and dates unused", payments(3_000_000))
+    measure("The same file, using amounts and dates", payments(3_000_000), "--amount", "amount", "--date", "date")
+    measure("One score, with IDs, amounts and dates unused", payments(10_000_000))
     for rows in (1_000_000, 10_000_000):
         measure("Eight balanced scores, 28 DeLong pairs", eight_scores(rows))

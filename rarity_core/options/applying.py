@@ -33,6 +33,7 @@ from rarity_core.options.rows.markers import open_best
 from rarity_core.options.rows.shared import EVALUATING, TRAINING
 from rarity_core.options.table import options_of
 from rarity_core.project.data_file import DataFile
+from rarity_core.project.disk_file import DiskFile
 from rarity_core.project.doubts import all_questions
 from rarity_core.project.edits import value_at, with_comparison, with_values
 from rarity_core.project.fits.recipe import comparison_recipe
@@ -121,6 +122,8 @@ def opened_with(data: Data, command: str, given: Given, in_python: bool = False)
     opened = _opened(data, command, given)
     if opened.is_large and "save" in given:
         raise saving_refusal()
+    if isinstance(opened.file, DiskFile):
+        opened.file.keeps_content = command != "evaluate" or in_python or "save" in given
     try:
         apply_step(opened, command, given, Step.OPEN)
         for column, _ in given.get("order", ()):

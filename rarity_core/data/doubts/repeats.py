@@ -13,6 +13,7 @@ from rarity_core.data.design.runs import REPEAT
 from rarity_core.data.doubts.doubt import Answer, Doubt
 from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.labels import classes_of
+from rarity_core.data.reading.threads import side_by_side
 from rarity_core.data.text_bytes import TextBytes
 from rarity_core.messages import InputError, counted, joined, listed, quoted
 
@@ -65,7 +66,7 @@ def _fewest_distinct(ids: pd.Series) -> int:
     if isinstance(ids.dtype, pd.StringDtype) and len(ids):
         texts = pa.array(ids)
         chunks = texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts]
-        values = np.concatenate([TextBytes.of(chunk).fingerprints() for chunk in chunks])
+        values = np.concatenate(side_by_side(lambda chunk: TextBytes.of(chunk).fingerprints(), chunks, len(ids)))
     elif ids.dtype.kind in "iuf":
         values = ids.to_numpy(copy=True)
     else:

@@ -46,7 +46,10 @@ def read_table(content: bytes, name: str, options: ReadOptions = _NO_OVERRIDES, 
     `sha256` is the content's digest, if that is known already.
     """
     digest = hashlib.sha256(repr((options, sha256 or hashlib.sha256(content).hexdigest())).encode())
-    table = finish(read_cells(content, options), name, options, digest.hexdigest())
+    cells = read_cells(content, options)
+    del content  # this frees it, unless the caller keeps it
+    table = finish(cells, name, options, digest.hexdigest())
+    del cells
     pa.default_memory_pool().release_unused()  # Arrow would keep the memory of the cells' text for a while
     return table
 

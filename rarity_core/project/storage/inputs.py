@@ -13,6 +13,7 @@ from rarity_core.frozen.mapping import NO_MAPPING, FileMapping
 from rarity_core.messages import InputError, quoted
 from rarity_core.project.data_file import DataFile, FrameFile
 from rarity_core.project.description import Project, Source
+from rarity_core.project.disk_file import WORTH_FREEING, DiskFile
 from rarity_core.project.large.file import LargeFile
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.storage.file import SUFFIX, SavedProject, is_project, read_project
@@ -39,7 +40,10 @@ def _read_path(path: Path) -> DataFile | SavedProject:
     except OSError as error:
         culprit = quoted(error.filename or path, 200)
         raise InputError(f"Cannot open {culprit}: {error.strerror}. Check the path.") from None
-    return read_project(io.BytesIO(content)) if is_project(path.name, content) else DataFile(content)
+    if is_project(path.name, content):
+        return read_project(io.BytesIO(content))
+    can_be_read_again = path.is_file() and not path.resolve().is_relative_to("/dev")
+    return DiskFile(path, content) if can_be_read_again and len(content) >= WORTH_FREEING else DataFile(content)
 
 
 def read_input(

@@ -14,6 +14,8 @@ from rarity_core.data.reading import cells, dialect, numerals, read_table, split
 from rarity_core.data.table import ReadOptions, Refusal
 from rarity_core.data.time import clock
 from rarity_core.messages import InputError
+from rarity_core.project.description import Source
+from rarity_core.project.disk_file import DiskFile
 
 KINDS = (
     ["0", "1"],
@@ -116,3 +118,19 @@ def test_times_of_one_form_are_split_as_the_pattern_splits_each(monkeypatch, for
     assert quick.days.tolist() == general.days.tolist()
     assert quick.seconds.tolist() == general.seconds.tolist()
     assert quick.zones == general.zones
+
+
+def test_a_freed_file_is_read_again_unless_it_has_changed(tmp_path):
+    path = tmp_path / "scores.csv"
+    path.write_bytes(b"label,score\n0,1\n1,999\n")
+    file = DiskFile(path, path.read_bytes())
+    file.keeps_content = False
+
+    def scores(**options):
+        return file.table(Source(path.name, file.digest, ReadOptions(**options))).column("score").dropna().tolist()
+
+    assert scores() == [1, 999]
+    assert scores(missing="999") == [1]
+    path.write_bytes(b"label,score\n0,2\n1,999\n")
+    with pytest.raises(InputError, match="changed while it was being read"):
+        scores(missing="1")
