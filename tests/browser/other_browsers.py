@@ -1,4 +1,4 @@
-"""Dragging, uploading, the report and the course, in Firefox and WebKit. Run it with `make test-browsers`.
+"""Dragging, uploading, pasting, the report and the course, in Firefox and WebKit. Run it with `make test-browsers`.
 
 Playwright drives only its own builds of these browsers, so this file uses Selenium.
 Its name keeps it out of `make test`.
@@ -17,6 +17,7 @@ from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
+from sklearn.metrics import roc_auc_score
 
 from rarity_core.lessons.prose import lessons
 from rarity_core.paths import APP_ROOT
@@ -25,6 +26,10 @@ SAMPLES = APP_ROOT / "sample_data"
 HEART = pd.read_csv(SAMPLES / "heart_scored.csv")
 CELLS = ("tp", "fp", "fn", "tn")
 COLLECT_ERRORS = "window.errors = []; addEventListener('error', (event) => errors.push(event.message));"
+SOURCE_BOX = """const box = document.createElement("textarea");
+box.value = arguments[0];
+document.body.prepend(box);
+return box;"""
 
 
 def program(*names):
@@ -76,6 +81,18 @@ class Tab:
 
     def threshold(self):
         return float(self.find("[aria-label='Cut-off value']").get_property("value"))
+
+    def paste(self, text, selector):
+        """By way of the clipboard, from a box that stands in for a spreadsheet."""
+        source = self.driver.execute_script(SOURCE_BOX, text)
+        source.click()
+        self.press_with_control("ac")
+        self.driver.execute_script("arguments[0].remove()", source)
+        self.find(selector).click()
+        self.press_with_control("v")
+
+    def press_with_control(self, letters):
+        ActionChains(self.driver).key_down(Keys.CONTROL).send_keys(letters).key_up(Keys.CONTROL).perform()
 
     @contextmanager
     def holding(self, selector):
@@ -154,6 +171,44 @@ def test_an_uploaded_file_is_counted(tab, address, tmp_path):
     assert_table_follows_drags(tab, table.ill == 1, table.marker)
 
 
+def test_a_live_chart_follows_a_drag_and_moves_the_one_threshold(tab, address):
+    tab.open(f"{address}/?sample=heart_scored")
+    tab.find(".rl .slider")
+    tab.settle()
+    tab.find("a", "Curves").click()
+    tab.find(".plot .surface .handle")
+    tab.settle()
+    with tab.holding(".plot .surface") as move_to:
+        for share in (0.4, 0.6, 0.8):
+            before = tab.threshold()
+            move_to(share)
+            tab.wait_for(lambda before=before: tab.threshold() != before)
+            assert tab.cells() == counted(HEART.disease == "present", HEART.logistic_model, tab.threshold())
+    dragged_to = tab.threshold()
+    tab.find("[role=tab]", "Every cut-off").click()
+    tab.find(".say-answer", f"logistic_model ≥ {dragged_to:g} has")
+    assert tab.find(".cutoff-table [aria-current] th").text == f"≥ {dragged_to:g}"
+
+
+def test_a_role_is_set_on_a_heading(tab, address, tmp_path):
+    random = np.random.default_rng(1)
+    is_ill = random.random(400) < 0.3
+    table = pd.DataFrame({"ill": is_ill.astype(int), "level": random.normal(5 - 1.5 * is_ill).round(2)})
+    table.to_csv(tmp_path / "ward.csv", index=False)
+    tab.open(f"{address}/data")
+    tab.find("input[type=file]").send_keys(str(tmp_path / "ward.csv"))
+    tab.find("[data-column=level] button")
+    for direction in ("high", "low"):
+        tab.settle()
+        tab.find("[data-column=level] button").click()
+        tab.find("[role=menuitemradio]", f"Score: {direction} is positive").click()
+        tab.find("[data-column=level] button", direction)
+    tab.settle()
+    tab.find("button", "Explore thresholds").click()
+    tab.find(".rl .legend", "level")
+    assert tab.cells() == counted(table.ill == 1, -table.level, -tab.threshold())
+
+
 def test_the_table_of_roc_space_follows_a_dragged_rate(tab, address):
     classes = pd.read_csv(SAMPLES / "yeast_me2.csv").iloc[:, -1]
     positives, negatives = sorted(classes.value_counts())
@@ -207,3 +262,16 @@ def test_the_exported_course_shows_every_step_and_follows_a_drag(tab, rarity, tm
     words = tab.find(".course").text
     assert f"{expected['tp']} of 10 ill people flagged" in words
     assert f"{expected['fp']} of 10 healthy people flagged" in words
+
+
+def test_cells_pasted_into_the_offline_file_open_the_panel(tab, rarity, tmp_path):
+    course = tmp_path / "course.html"
+    rarity("lessons", "--out", course)
+    tab.open(course.as_uri())
+    tab.find("a", "Explore your own data").click()
+    cells = HEART[["disease", "logistic_model"]].to_csv(sep="\t", decimal=",", index=False)
+    tab.paste(cells, "#pasted")
+    tab.find(".preview", f"{len(HEART)} rows")
+    tab.find("button", "Explore thresholds").click()
+    tab.find("h1", f"an AUC of {roc_auc_score(HEART.disease == 'present', HEART.logistic_model):.3f}")
+    assert_table_follows_drags(tab, HEART.disease == "present", HEART.logistic_model)

@@ -49,10 +49,11 @@ def calibration_chart(result: Evaluation, stops: RiskStops, in_test: RiskValidat
         if np.isfinite((found.curve.low, found.curve.high)).all():
             curve |= {"low": found.curve.low.tolist(), "high": found.curve.high.tolist()}
     top = min(1.0, 1.05 * float(max(ends)))
+    remark = "These are the cases as observed, not at the assumed prevalence." if found.prevalence else ""
     return {
         "headline": found.conclusion.headline,
         "detail": f"In the test: {in_test.conclusion.headline}" if in_test else "",
-        "caption": _caption(found),
+        "caption": f"{_caption(found)} {remark}".strip(),
         "stops": stops.to_dict(),
         "counts": counts_in(found.ranking, stops.rows_in(sweep)),
         "predicted": _predicted(ranking, found, stops),

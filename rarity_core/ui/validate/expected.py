@@ -56,7 +56,9 @@ def _answer(opened: OpenProject, result: Evaluation, stability: Stability | None
         sentences.append(tables.stability_answer(stability, result).text)
     elif opened.ranking().scores.scale.picked:
         sentences.append("That is cross-validated, with the search for the marker.")
-    return Conclusion(f"In new cases, expect {joined(figures)}.", " ".join(filter(None, sentences)))
+    prevalence = result.request.assumptions.prevalence
+    where = f" at {100 * prevalence:g}% prevalence" if prevalence and "ppv" in keys else ""
+    return Conclusion(f"In new cases{where}, expect {joined(figures)}.", " ".join(filter(None, sentences)))
 
 
 def _show_resamples(opened: OpenProject, by_rule: OpenProject) -> None:

@@ -113,7 +113,10 @@ def show_over_time(opened: OpenProject) -> None:
             for column, key in zip(st.columns(len(section.figures)), section.figures, strict=True):
                 with column:
                     show_figure(result, section, key)
-        text.caption("Labels that are still to come can make the latest periods look different.")
+        caption = "Labels that are still to come can make the latest periods look different."
+        if result.request.assumptions.prevalence:
+            caption += " Each period is as observed, not at the assumed prevalence."
+        text.caption(caption)
     if result.scores[0].capacity:
         with at_threshold("capacity"):
             _capacity(opened, result)

@@ -84,7 +84,10 @@ function figures(store) {
         const remark = `${casesText(chart, positives)} of ${casesText(chart, cases)} positive`;
         return { name, colour, remark, cells: cells[part] };
       });
-      const titleOf = (metric) => `${metric.name} ${chart.prevalence === null ? "" : assumedText(store, metric)}`;
+      function titleOf(metric) {
+        const assumed = assumedText(store, metric);
+        return `${metric.name} ${assumed && chart.prevalence === null ? "as observed" : assumed}`;
+      }
       element.replaceChildren(figureTable(store, [chart.heading, ...metrics.map(titleOf)], rows));
     },
     update() {
