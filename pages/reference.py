@@ -1,10 +1,14 @@
 """Every term, metric and method, searchable."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 import streamlit as st
 
 from rarity_core.reference.entries import (
     FIDELITIES,
     SYMBOLS,
+    Entry,
     all_entries,
     basic_entries,
     family_entries,
@@ -17,12 +21,20 @@ from rarity_core.ui.parts import text, widgets
 
 shell.guard()
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    text.title("Reference", "· what each term, metric and method means")
+    text.title("Reference", "· terms, metrics and methods")
     query = st.text_input("Search", placeholder="precision, SMOTE, özgüllük…", key="q", bind="query-params", width=380)
 
 
+def show_list(entries: Iterable[Entry]) -> None:
+    """The libraries' names are for those who search by one."""
+    text.entries(
+        replace(entry, fields={name: value for name, value in entry.fields.items() if name != "In libraries"})
+        for entry in entries
+    )
+
+
 def show_metrics() -> None:
-    text.entries(metric_entries())
+    show_list(metric_entries())
     text.caption(SYMBOLS)
 
 
@@ -30,7 +42,7 @@ def show_methods() -> None:
     for family in family_entries():
         st.subheader(family.name, anchor=False)
         text.plain("Strength: {Strength}\nWeakness: {Weakness}\nIn Turkish: {In Turkish}".format_map(family.fields))
-        text.entries(family.members)
+        show_list(family.members)
     text.caption(FIDELITIES)
 
 
@@ -52,9 +64,9 @@ if query:
     show_matches()
 else:
     tabs = {
-        "Basic terms": lambda: text.entries(basic_entries()),
+        "Basic terms": lambda: show_list(basic_entries()),
         "Metrics": show_metrics,
-        "Curves and tests": lambda: text.entries(term_entries()),
+        "Curves and tests": lambda: show_list(term_entries()),
         "Methods": show_methods,
     }
     widgets.tabs("reference", tabs)

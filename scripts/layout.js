@@ -4,6 +4,7 @@
   const INK = 0.62; // the share of a line's box that its letters surely fill
   const CONTROLS = `a[href], button, input, select, textarea, summary,
     [role=slider], [role=tab], [role=radio], [role=checkbox], [role=switch], [role=combobox], [role=button]`;
+  const ICON = "[data-testid=stIconMaterial]";
   const FLOATING = "dialog, [popover], [role=dialog], [role=tooltip], [role=listbox], [role=menu], .hoverlayer";
 
   const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host ?? null;
@@ -107,6 +108,7 @@
       if (isCut) yield `${quoted(text)} is clipped`;
       if (!isReal(box)) continue;
       if (isWider(box, page)) yield `${quoted(text)} leaves the window`;
+      if (element.matches(ICON)) continue; // its box has blank sides, which Streamlit lets hang over a button's edge
       const cell = element.closest("td, th, button");
       if (cell && isWider(box, cell.getBoundingClientRect())) yield `${quoted(text)} spills out of its box`;
     }

@@ -8,8 +8,10 @@ import argparse
 import re
 import sys
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import Page
 
 from scripts.browser import chromium, server, settle, visit
@@ -45,6 +47,17 @@ def show_at(page: Page, window: tuple[int, int]) -> None:
     settle(page)
 
 
+def whole_page(page: Page) -> Image.Image:
+    """Chromium resizes the window to take it, and Streamlit then hides its links. So the top is taken beforehand."""
+    top = Image.open(BytesIO(page.get_by_test_id("stHeader").screenshot(animations="disabled")))
+    unrolling = page.add_style_tag(content=UNROLLED)
+    settle(page)
+    picture = Image.open(BytesIO(page.screenshot(full_page=True, animations="disabled")))
+    unrolling.evaluate("(style) => style.remove()")
+    picture.paste(top)
+    return picture
+
+
 def photograph(page: Page, screen: str, theme: str, folder: Path) -> list[str]:
     """Saves the screen at each width, and gives its faults."""
     faults = []
@@ -52,10 +65,7 @@ def photograph(page: Page, screen: str, theme: str, folder: Path) -> list[str]:
         show_at(page, (width, height))
         faults += [f"at {width} px, {fault}" for fault in layout_faults(page)]
         name = re.sub(r"\W+", "-", f"{screen} {width} {theme}".lower())
-        unrolling = page.add_style_tag(content=UNROLLED)
-        settle(page)
-        page.screenshot(path=folder / f"{name}.png", full_page=True, animations="disabled")
-        unrolling.evaluate("(style) => style.remove()")
+        whole_page(page).save(folder / f"{name}.png")
     show_at(page, LAPTOP)
     return faults
 

@@ -14,6 +14,7 @@ from rarity_core.data.scores import Scores
 from rarity_core.evaluation.curves import hull_of_points
 from rarity_core.evaluation.risks import reliability
 from rarity_core.evaluation.sweep import Floats, sweep_of
+from rarity_core.figures.names import with_names_at_ends
 from rarity_core.figures.theme import ROC_AXES, SYMBOLS, add_band, add_guide, literal, new_figure, unit_square
 from rarity_core.palette import GUIDE, MANY_SERIES, SERIES, series_colour
 
@@ -120,8 +121,9 @@ def gains(comparison: FittedMethods) -> go.Figure:
 
 
 def calibration(comparison: FittedMethods, curves: Collection[str] | None = None) -> go.Figure:
-    figure = unit_square("Predicted risk", "Share that is positive")
-    add_guide(figure, [0, 1], [0, 1], "Risks that are right")
+    figure = new_figure("Predicted risk", "Observed risk")
+    figure.update_xaxes(range=[-0.02, 1.02], dtick=0.2).update_yaxes(range=[-0.02, 1.04], dtick=0.2)
+    add_guide(figure, [0, 1], [0, 1], "Ideal")
     for result in (each for each in comparison.fitted if each.key != "threshold_moving"):
         if result.is_probability and (curves is None or result.key in curves or result is comparison.baseline):
             colour, symbol = _look(comparison, result)
@@ -138,7 +140,7 @@ def calibration(comparison: FittedMethods, curves: Collection[str] | None = None
                 line={"color": colour, "width": 4 if result is comparison.baseline else 1.6},
                 marker={"symbol": symbol, "size": 8},
             )
-    return figure
+    return with_names_at_ends(figure)
 
 
 def rate_curves(study: RateStudy, part: str = "test") -> go.Figure:

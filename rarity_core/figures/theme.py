@@ -53,7 +53,7 @@ def unit_square(x: str, y: str, height: int = 440) -> go.Figure:
 def with_legend_below(figure: go.Figure) -> go.Figure:
     """A copy for a phone, where a legend at the side leaves no room for the plot."""
     lines = sum(1 for trace in figure.data if trace.name and trace.showlegend is not False)
-    if lines < 2 or figure.layout.legend.orientation == "h":
+    if lines < 2 or figure.layout.showlegend is False or figure.layout.legend.orientation == "h":
         return figure
     legend = {"x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "yref": "container"}
     room = _LEGEND_LINE * (lines + 1)

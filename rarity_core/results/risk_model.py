@@ -8,6 +8,7 @@ from typing import Any
 from rarity_core.data.equations.tree import Node, constant, rescaled, text_of
 from rarity_core.data.scores import ScoredTable
 from rarity_core.evaluation.analysis import Ranking
+from rarity_core.evaluation.job import Job
 from rarity_core.evaluation.metric import percent_text
 from rarity_core.evaluation.risks import is_stated_risk
 from rarity_core.evaluation.sweep import Floats
@@ -19,6 +20,17 @@ from rarity_core.messages import Conclusion, counted, joined
 from rarity_core.notebook_html import html_block, html_paragraph
 
 _ESTIMATES = ("intercept", "slope", "observed_expected", "brier", "scaled_brier")
+
+
+def action(job: Job) -> str:
+    """What is done to a flagged case."""
+    return "review" if job == "queue" else "treat"
+
+
+def all_and_none(job: Job) -> tuple[str, str]:
+    """The names of the two strategies that net benefit is set against."""
+    verb = action(job).capitalize()
+    return f"{verb} all", f"{verb} none"
 
 
 def as_fractions(ranking: Ranking) -> Ranking:
@@ -144,8 +156,7 @@ class RiskValidation(Calibration):
             )
         return Conclusion(self._headline(), " ".join(sentences))
 
-    @property
-    def benefit_conclusion(self) -> Conclusion:
+    def benefit_conclusion(self, job: Job) -> Conclusion:
         def risks(chosen: list[Benefit]) -> str:
             return joined([f"{100 * each.risk:g}%" for each in chosen], 9)
 
@@ -153,7 +164,7 @@ class RiskValidation(Calibration):
         best = [each for each in self.net_benefit if each.is_best]
         beaten = [each for each in self.net_benefit if each.is_beaten]
         unclear = [each for each in self.net_benefit if each not in (*best, *beaten)]
-        others = "acting on everyone and acting on no one"
+        others = f"{action(job)}ing all and {action(job)}ing none"
         details = [f"At {risks(beaten)}, one of those two does better than the model."] if beaten else []
         if not best:
             headline = f"At risk thresholds of {risks(list(self.net_benefit))}, {name} does not clearly beat both"

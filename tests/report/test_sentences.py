@@ -37,12 +37,15 @@ def test_the_runner_up_is_named_although_another_score_has_the_larger_p():
 def test_a_saving_differs_only_if_its_interval_leaves_out_zero():
     found = set()
     for seed, scores in enumerate([["a", "b"], ["b", "a"]] * 3):
-        result = evaluated(payments(500 if seed < 2 else 3000, seed), scores, amount="amount", match="alerts")
+        frame = payments(500 if seed < 2 else 3000, seed)
+        result = evaluated(frame, scores, amount="amount", match="alerts", cost_fp=2, optimize="f1")
         gap = result.head_to_head.saving
         expected = "saves more" if gap.low > 0 else "saves less" if gap.high < 0 else "no clear difference in net"
         assert expected in head_to_head_section(result).answer.detail
         found.add(expected)
     assert len(found) == 3
+    without_costs = head_to_head_section(evaluated(frame, scores, amount="amount", match="alerts"))
+    assert "sav" not in without_costs.answer.detail + without_costs.tables[0].to_csv()
 
 
 def test_one_group_is_named_as_the_reason_for_having_no_interval():

@@ -35,7 +35,7 @@ def test_subgroups_by_one_column_and_then_by_another(dashboard):
             negatives.append([tn, fp])
         shown = [float(table["p for a difference"][key]) for key in ("Sensitivity", "Specificity")]
         assert shown == pytest.approx([test(positives).pvalue, test(negatives).pvalue], abs=0.00051)
-        assert visit.answers[0].startswith(f"No clear difference between the subgroups of {column}.")
+        assert visit.answers[0].startswith(f"No clear difference between the subgroups of {column} in AUC, ")
 
     visit.press("Put this in the report")
     visit.go_to("report")

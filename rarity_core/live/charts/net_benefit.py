@@ -10,12 +10,7 @@ from rarity_core.inference.models.net_benefit import benefit_at, crowd_for
 from rarity_core.inference.shared_rows import sample_size
 from rarity_core.live.charts.risk_stops import RiskStops, counts_in
 from rarity_core.results.evaluation import Evaluation
-from rarity_core.results.risk_model import RiskValidation
-
-
-def action(result: Evaluation) -> str:
-    """What is done to a flagged case."""
-    return "review" if result.request.job == "queue" else "treat"
+from rarity_core.results.risk_model import RiskValidation, action
 
 
 def _prevalence(result: Evaluation, ranking: Ranking) -> float:
@@ -32,7 +27,7 @@ def _verdict(result: Evaluation, ranking: Ranking, threshold: float, risk: float
         return ""
     crowd = crowd_for(_prevalence(result, ranking))
     interval = f"The {intervals.percent} interval is {crowd * found.model.low:,.1f} to {crowd * found.model.high:,.1f}."
-    doing = f"{action(result)}ing"
+    doing = f"{action(result.request.job)}ing"
     if found.is_best:
         return f"{interval} That is clearly better than {doing} all or none."
     if found.is_beaten:
@@ -61,7 +56,7 @@ def _common_part(result: Evaluation, ranking: Ranking) -> dict[str, Any]:
     return {
         "prevalence": prevalence,
         "crowd": crowd_for(prevalence),
-        "verb": action(result).capitalize(),
+        "verb": action(result.request.job).capitalize(),
         "by": result.analysis.data.by,
         "caption": " ".join(remarks),
         "threshold": json_number(one_threshold(result.scores[0].cut)),

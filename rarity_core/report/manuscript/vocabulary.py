@@ -31,9 +31,6 @@ _OF_A_DIAGNOSIS = {
     "cases flagged": "positive results",
     "rows flagged": "positive results",
     "risk from which you would act": "threshold probability",
-    "act on everyone": "treat all",
-    "act on no one": "treat none",
-    "risks that are right": "perfect calibration",
     "your costs and prevalence": "the assumed costs and prevalence",
 }
 _LONG_NUMBER = r"(?<![\w.])-?\d+\.\d{9,}(?:e[-+]?\d+)?"

@@ -8,7 +8,7 @@ from rarity_core.messages import joined
 from rarity_core.report.prose.citations import cite
 from rarity_core.report.prose.statistics import design_of
 from rarity_core.results.evaluation import Evaluation
-from rarity_core.results.risk_model import RiskValidation
+from rarity_core.results.risk_model import RiskValidation, action
 
 _SIGNS = {"-": "−", "*": " × "}
 
@@ -60,10 +60,10 @@ def calibration_text(result: Evaluation, found: Sequence[RiskValidation], with_c
     return " ".join(sentences)
 
 
-def benefit_text() -> str:
+def benefit_text(result: Evaluation) -> str:
     return (
-        "Net benefit was set against acting on everyone and on no one at round risk thresholds near the prevalence, "
-        "with Student's t intervals that are not adjusted for the number of thresholds."
+        f"Net benefit was set against {action(result.request.job)}ing all and none at round risk thresholds near the "
+        "prevalence, with Student's t intervals that are not adjusted for the number of thresholds."
     )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rarity_core.data.table import unused_name
+from rarity_core.evaluation.job import costs_are_given
 from rarity_core.evaluation.metric import p_text, total_text
 from rarity_core.evaluation.risks import is_risk, net_benefit
 from rarity_core.inference.intervals.estimate import Estimate
@@ -20,6 +21,7 @@ from rarity_core.report import tables
 from rarity_core.report.numbers import column_of, total_column
 from rarity_core.report.sections.section import Section, Wording
 from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.risk_model import all_and_none
 
 
 def cutoff_section(result: Evaluation) -> Section:
@@ -126,7 +128,8 @@ def _net_benefit_table(result: Evaluation, pair: ScorePair) -> pd.DataFrame:
     assumptions = result.request.assumptions
     prevalence = assumptions.prevalence or rankings[0].sweep.prevalence
     risks = np.array(risks_to_act_at(prevalence))
-    benefits = {"Act on everyone": prevalence - (1 - prevalence) * risks / (1 - risks)}
+    everyone, _ = all_and_none(result.request.job)
+    benefits = {everyone: prevalence - (1 - prevalence) * risks / (1 - risks)}
     benefits |= {ranking.name: net_benefit(ranking.sweep, risks, assumptions) for ranking in rankings}
     cases = crowd_for(prevalence)
     rows = [(name, *(f"{cases * value:.1f}" for value in values)) for name, values in benefits.items()]
@@ -193,6 +196,10 @@ def _more_or_fewer(name: str, verb: str, gap: float, noun: str) -> str:
     return f"{name} {verb} {size} {'more' if gap > 0 else 'fewer'} {noun}{'' if size == '1' else 's'}"
 
 
+def _has_costs(result: Evaluation) -> bool:
+    return costs_are_given(result.request.rule, result.request.assumptions)
+
+
 def _saving_sentence(name: str, gap: Estimate) -> str:
     if gap.low > 0:
         return f"{name} saves more, by {gap.text(total_text)}."
@@ -223,7 +230,7 @@ def _head_to_head_answer(result: Evaluation, found: HeadToHead) -> Conclusion:
     elif found.match == "sensitivity":
         del sides["positives"]
     sentences = [_difference_sentence(what, side.p, gap, alpha) for what, (side, gap) in sides.items()]
-    if found.saving:
+    if found.saving and _has_costs(result):
         sentences.append(_saving_sentence(found.a.name, found.saving))
     gaps = {"alerts": positives_gap + negatives_gap, "sensitivity": positives_gap, "own": 0}
     match = MATCHES[found.match]
@@ -256,7 +263,8 @@ def head_to_head_section(result: Evaluation) -> Section:
         ),
     ]
     if found.amounts and found.saving:
-        rows.append(("Amount of those positives", *found.amounts, f"Net saving {found.saving.text(total_text)}", ""))
+        saving = f"Net saving {found.saving.text(total_text)}" if _has_costs(result) else ""
+        rows.append(("Amount of those positives", *found.amounts, saving, ""))
     rules = [
         f"{ranking.name}, which flags nothing" if threshold is None else ranking.rule(threshold)
         for ranking, threshold in zip((found.a, found.b), found.thresholds, strict=True)

@@ -15,7 +15,7 @@ from rarity_core.report.numbers import column_of
 from rarity_core.report.prose import risks as prose
 from rarity_core.report.sections.section import Section, Wording
 from rarity_core.results.evaluation import Evaluation
-from rarity_core.results.risk_model import RiskValidation
+from rarity_core.results.risk_model import RiskValidation, all_and_none
 
 UPDATES = {"intercept": "New intercept", "intercept_and_slope": "New intercept and slope"}
 
@@ -109,7 +109,7 @@ def benefit_section(result: Evaluation, rankings: Sequence[Ranking]) -> Section:
         (f"{100 * at[0].risk:g}%", *(text(each.model) for each in at), text(Estimate(at[0].treat_all)), "0")
         for at in zip(*(each.net_benefit for each in found), strict=True)
     ]
-    columns = ["Risk threshold", *(each.ranking.name for each in found), "Act on everyone", "Act on no one"]
+    columns = ["Risk threshold", *(each.ranking.name for each in found), *all_and_none(result.request.job)]
     caption = (
         f"Net benefit is the true positives in {cases:,} cases, less the false positives weighted by the odds of the "
         f"risk threshold. It is from {counted(_cases(found[0]), 'case')}"
@@ -121,12 +121,12 @@ def benefit_section(result: Evaluation, rankings: Sequence[Ranking]) -> Section:
     return Section(
         "net_benefit",
         "Net benefit",
-        _together([each.benefit_conclusion for each in found]),
+        _together([each.benefit_conclusion(result.request.job) for each in found]),
         (pd.DataFrame(rows, columns=columns),),
         ("decision",),
         caption,
         table_titles=(f"Net benefit{found[0].by} in {cases:,} cases",),
-        methods=(prose.benefit_text(),),
+        methods=(prose.benefit_text(result),),
         covers=("net_benefit",),
     )
 

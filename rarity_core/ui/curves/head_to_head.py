@@ -13,7 +13,7 @@ from rarity_core.report.sections.section import Section
 from rarity_core.results.evaluation import Evaluation
 from rarity_core.ui.curves.margin import show_margin
 from rarity_core.ui.parts import downloads, text, widgets
-from rarity_core.ui.parts.live_chart import at_threshold, can_be_live, show_live_chart
+from rarity_core.ui.parts.live_chart import CHOICES, at_threshold, can_be_live, show_live_chart
 from rarity_core.ui.parts.sections import offer_for_report
 
 _MOST_LISTED = 1_000
@@ -29,17 +29,16 @@ def _choose_pair(opened: OpenProject) -> str:
     first, *others = (ranking.column for ranking in opened.rankings_in_view())
     names = {ranking.column: ranking.name for ranking in opened.analysis().rankings}
     rival = opened.project.checks.rival if opened.project.checks.rival in others else others[0]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key=CHOICES if can_be_live(opened) else None):
         if not can_be_live(opened):
             keywords = widgets.bound(f"first-{opened.key}", first, lambda new: opened.set("decision.active", new))
             st.selectbox("Score", list(names), format_func=names.__getitem__, width=240, **keywords)
         if len(others) > 1:
             keywords = widgets.bound(f"rival-{opened.key}", rival, lambda new: opened.set("checks.rival", new))
-            keywords |= {"label_visibility": "collapsed", "width": 260}
-            st.selectbox("Against", others, format_func=lambda column: f"Against {names[column]}", **keywords)
+            st.selectbox("Against", others, format_func=names.__getitem__, width=240, **keywords)
         if not opened.point().is_by_segment:  # several thresholds cannot be moved to match
-            keywords = widgets.editing(opened, "checks.match") | {"label_visibility": "collapsed", "width": 260}
-            st.selectbox("How to compare", list(_MATCHES), format_func=_MATCHES.__getitem__, **keywords)
+            keywords = widgets.editing(opened, "checks.match")
+            st.selectbox("How to compare", list(_MATCHES), format_func=_MATCHES.__getitem__, width=240, **keywords)
     return rival
 
 

@@ -4,14 +4,15 @@ import streamlit as st
 
 from rarity_core.inference.models.net_benefit import usual_risk
 from rarity_core.live.charts.calibration import calibration_chart
-from rarity_core.live.charts.net_benefit import action, benefit_by_threshold_chart, decision_chart
+from rarity_core.live.charts.net_benefit import benefit_by_threshold_chart, decision_chart
 from rarity_core.live.charts.risk_stops import RiskStops
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.trying import with_any_test
 from rarity_core.report.sections.risks import known_risks, shared_risks, tested_risks
 from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.risk_model import action
 from rarity_core.ui.parts import widgets
-from rarity_core.ui.parts.live_chart import show_live_chart
+from rarity_core.ui.parts.live_chart import CHOICES, show_live_chart
 
 _LEAST, _MOST = 0.001, 99.9  # in per cent
 
@@ -31,10 +32,10 @@ def _risk_to_act_at(opened: OpenProject, result: Evaluation) -> float:
     if assumptions.has_costs and not result.analysis.roles.amount:
         risk = assumptions.cost_fp / (assumptions.cost_fp + assumptions.cost_fn)
     first = min(max(float(f"{100 * risk:.6g}"), _LEAST), _MOST)
-    label = f"I would {action(result)} from a risk of (%)"
+    label = f"I would {action(result.request.job)} from a risk of (%)"
     keywords = widgets.remembered(f"risk to act at-{opened.key}", first)
-    with st.container(key="risk-to-act-at"):
-        return float(st.number_input(label, _LEAST, _MOST, step=1.0, format="%g", **keywords)) / 100
+    with st.container(key=CHOICES):
+        return float(st.number_input(label, _LEAST, _MOST, step=1.0, format="%g", width=240, **keywords)) / 100
 
 
 def show_net_benefit(opened: OpenProject, result: Evaluation) -> None:

@@ -6,7 +6,6 @@ import streamlit as st
 
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.frozen.equations import equation_of
-from rarity_core.live.charts.net_benefit import action
 from rarity_core.project.edits import with_score
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.trying import with_any_test
@@ -76,10 +75,8 @@ def _show_making_risks(opened: OpenProject, result: Evaluation) -> None:
 def _show_tables(result: Evaluation, section: Section) -> None:
     if section.answer and section.key == "calibration":
         text.plain(section.answer.text)
-    verb = action(result).capitalize()
-    as_in_chart = {"Act on everyone": f"{verb} all", "Act on no one": f"{verb} none"}
     for table in section.tables:
-        text.results(table.rename(columns=as_in_chart), is_snug=True)
+        text.results(table, is_snug=True)
     text.caption(section.caption)
     text.notes(not_probability_notes(result.analysis.rankings))
 

@@ -5,7 +5,7 @@ from rarity_core.data.follow_up.clock import time_text
 from rarity_core.data.follow_up.outcomes import unit_of
 from rarity_core.data.labels import positive_text
 from rarity_core.evaluation.analysis import Analysis
-from rarity_core.messages import counted, joined, quoted
+from rarity_core.messages import abridged, counted, joined, quoted
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.data.filters import conditions_text
 
@@ -17,7 +17,8 @@ def _name(name: str) -> str:
 
 
 def _target(draft: Draft) -> str:
-    return f"{_name(positive_text(draft.columns.positive))} in {_name(draft.columns.label)}"
+    names = (draft.columns.label, positive_text(draft.columns.positive))
+    return " = ".join(abridged(name, _LONGEST_NAME) for name in names)
 
 
 def _rows(draft: Draft) -> str:

@@ -125,7 +125,7 @@ def show_other_data(opened: OpenProject) -> None:
     alignment: Any = "bottom" if opened.project.rows.test_where else "center"  # its boxes have labels above them
     with st.container(horizontal=True, vertical_alignment=alignment, key="test-source"):
         view = widgets.segments(_VIEW, [_FILE, _ROWS], _ROWS if opened.project.rows.test_where else _FILE)
-        line = st.container()
+        line = st.container(key="test-line")
         offer_export(opened)
     if view == _ROWS:
         show_test_rows(opened, line)

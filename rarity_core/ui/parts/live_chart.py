@@ -12,6 +12,8 @@ from rarity_core.project.open_project import OpenProject
 from rarity_core.ui.session.browser_tab import workspace
 from rarity_core.ui.threshold.panel import exchanged, receive
 
+CHOICES = "chart-choices"  # the key of a row of boxes, each 240 px wide, that stands beside the next chart's answer
+
 
 def can_be_live(opened: OpenProject) -> bool:
     """Whether there is one threshold to drag. Other studies keep a still picture."""

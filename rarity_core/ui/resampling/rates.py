@@ -20,12 +20,13 @@ def _controls(opened: OpenProject) -> None:
     sampler = comparisons.method_keys(comparisons.rate_recipe(opened.project))[0]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         keywords = widgets.bound(f"rated-{opened.key}", sampler, lambda new: opened.set("rate_study.sampler", new))
-        st.selectbox("Oversampler", SAMPLERS, format_func=lambda key: METHODS[key].name, **keywords)
+        st.selectbox("Oversampler", SAMPLERS, format_func=lambda key: METHODS[key].name, width=220, **keywords)
         keywords = widgets.editing(opened, "rate_study.learner")
         st.selectbox(
             "With the learner",
             installed_learners(opened.project.rate_study.learner),
             format_func=lambda key: LEARNERS[key].name,
+            width=220,
             **keywords,
         )
         is_pressed = st.button("Run the study")

@@ -28,7 +28,7 @@ _GOALS = {
 
 
 def _advice(result: Evaluation) -> str:
-    advice = "Add cases for those that will be lost."
+    advice = "Recruit more if some may drop out."
     if result.analysis.roles.group:
         advice += " Count patients, not rows."
     return advice

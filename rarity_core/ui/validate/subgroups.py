@@ -80,8 +80,8 @@ def _plain_answer(result: Evaluation, answer: Conclusion) -> Conclusion:
     if OF_SMALL_SUBGROUPS not in answer.detail:
         return Conclusion(answer.headline)
     sensitivity, ppv = (tables.phrase_of(key, result) for key in ("sensitivity", "ppv"))
-    compared = f"That is for the AUC, {sensitivity} and specificity, not for {ppv}."
-    return Conclusion(answer.headline, f"{compared} {OF_SMALL_SUBGROUPS}")
+    headline = f"{answer.headline.removesuffix('.')} in AUC, {sensitivity} or specificity."
+    return Conclusion(headline, f"Their {ppv} is not tested. {OF_SMALL_SUBGROUPS}")
 
 
 def _show_tables(section: Section) -> None:

@@ -80,10 +80,11 @@ function scene(store) {
 export const chart = (store) =>
   beside(
     plot(store, () => scene(store)),
-    liveAnswer(
-      store,
-      () => store.data.chart.headline,
-      () => true,
-    ),
     liveTable(() => sideTable(store)),
+  );
+chart.answer = (store) =>
+  liveAnswer(
+    store,
+    () => store.data.chart.headline,
+    () => true,
   );

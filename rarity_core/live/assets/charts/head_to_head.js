@@ -100,6 +100,6 @@ function scene(store) {
 export const chart = (store) =>
   beside(
     plot(store, () => scene(store)),
-    liveAnswer(store, () => headline(store)),
     liveTable(() => overlapTable(store)),
   );
+chart.answer = (store) => liveAnswer(store, () => headline(store));

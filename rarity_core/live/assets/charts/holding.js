@@ -9,17 +9,19 @@ import { html, svg } from "../shared/dom.js";
 import { decoded } from "../shared/format.js";
 import { metricValue } from "../shared/formula.js";
 
-const COLOURS = ["#1b7fc4", "#b8860b"];
+const COLOURS = { sensitivity: "#1b7fc4", specificity: "#8b9bab", ppv: "#e6a100" }; // as in live/charts/curves.py
 const CHOICES_HEIGHT = 0.2; // as a share of the chart's
 const CHOICES_NAME = "Thresholds in resamples";
 
 const metricsOf = (store) => store.data.chart.keys.map((key) => store.metric(key));
 
-/** The box of the bars' name: above the tallest bar, and inside the frame. */
-function choicesLabel(frame, heights) {
+/** The box of the bars' name: above the tallest bar, inside the frame, and clear of the threshold's line at `cut`. */
+function choicesLabel(frame, heights, cut) {
   const half = frame.measure(CHOICES_NAME, 0.88) / 2;
   const peak = frame.left + ((heights.indexOf(Math.max(...heights)) + 0.5) / heights.length) * frame.width;
-  const x = Math.min(Math.max(peak, frame.left + half), frame.right - half);
+  const inside = (x) => Math.min(Math.max(x, frame.left + half), frame.right - half);
+  const places = [peak, cut + half + 8, cut - half - 8].map(inside);
+  const x = places.find((place) => Math.abs(place - cut) > half + 2) ?? places[0];
   const bottom = frame.bottom - CHOICES_HEIGHT * frame.height - 2;
   return { left: x - half, right: x + half, top: bottom - 1.3 * frame.em, bottom };
 }
@@ -42,10 +44,10 @@ function lines(store) {
       x: scoreScale(score),
       y: linearScale(""),
       isAcross: true,
-      lines: metrics.map((metric, place) => ({
+      lines: metrics.map((metric) => ({
         points: score.at.map((at, index) => [at, valueAt(metric, index)]),
         name: metric.name,
-        colour: COLOURS[place],
+        colour: COLOURS[metric.key],
         kind: "active",
       })),
       rowAt: (x, _, frame) => score.indexNear((x - frame.left) / frame.width),
@@ -53,16 +55,18 @@ function lines(store) {
       reserved(frame) {
         const [x] = frame.pixels([score.at[store.index], 0]);
         const cut = { left: x - 8, right: x + 8, top: frame.top, bottom: frame.bottom };
-        return choices ? [cut, choicesLabel(frame, choices)] : [cut];
+        return choices ? [cut, choicesLabel(frame, choices, x)] : [cut];
       },
       moving(frame) {
         const at = score.at[store.index];
         const [x] = frame.pixels([at, 0]);
-        const dots = metrics.map((metric, place) => {
+        const dots = metrics.map((metric) => {
           const [, cy] = frame.pixels([at, valueAt(metric, store.index)]);
-          return Number.isFinite(cy) ? svg("circle", { cx: x, cy, r: 7, class: "part-dot", fill: COLOURS[place] }) : "";
+          return Number.isFinite(cy)
+            ? svg("circle", { cx: x, cy, r: 7, class: "part-dot", fill: COLOURS[metric.key] })
+            : "";
         });
-        const box = choices && choicesLabel(frame, choices);
+        const box = choices && choicesLabel(frame, choices, x);
         const name = box ? chartText((box.left + box.right) / 2, box.bottom - 4, CHOICES_NAME, { class: "inset" }) : "";
         return [chartLine(x, frame.top, x, frame.bottom, "cut"), ...dots, name];
       },
@@ -77,11 +81,11 @@ function figures(store) {
     element,
     draw() {
       const headings = ["", "In these cases", ...(store.data.chart.expected ? ["In new cases"] : [])];
-      rows = metricsOf(store).map((metric, place) => ({
+      rows = metricsOf(store).map((metric) => ({
         metric,
         name: metric.name,
         remark: assumedText(store, metric),
-        colour: COLOURS[place],
+        colour: COLOURS[metric.key],
         cells: headings.slice(1).map(() => figureCell(metric)),
       }));
       element.replaceChildren(figureTable(store, headings, rows));

@@ -129,13 +129,13 @@ function benefitByThreshold(store) {
   };
 }
 
-export function chart(store) {
-  const picture = plot(store, () => (isRisk(store) ? decisionCurve(store) : benefitByThreshold(store)));
-  // Two thresholds that flag the same cases are still two risks, with two net benefits.
-  const isCurrent = () => store.isAtPoint && store.view.thresholds[store.view.score] === store.data.chart.threshold;
-  return beside(
-    picture,
-    liveAnswer(store, () => headline(store), isCurrent),
+export const chart = (store) =>
+  beside(
+    plot(store, () => (isRisk(store) ? decisionCurve(store) : benefitByThreshold(store))),
     liveTable(() => strategyTable(store)),
   );
-}
+chart.answer = (store) => {
+  // Two thresholds that flag the same cases are still two risks, with two net benefits.
+  const isCurrent = () => store.isAtPoint && store.view.thresholds[store.view.score] === store.data.chart.threshold;
+  return liveAnswer(store, () => headline(store), isCurrent);
+};

@@ -1,22 +1,9 @@
 // The room for a chart in its surface, and its axes. Sizes are in pixels.
-import { chartLine, chartText } from "../shared/chart.js";
+import { chartLine, chartText, textMeasurer } from "../shared/chart.js";
 
 const TICK_SIZE = 0.82; // in em, as in shared/charts.css
 const TITLE_SIZE = 0.88;
 const WIDEST_SQUARE = 1.5;
-let ruler = null;
-
-/** `measure(text, size, weight)` gives the width of a text in the surface's font, at a size in em. */
-function measurer(surface) {
-  const { fontSize, fontFamily } = getComputedStyle(surface);
-  const em = parseFloat(fontSize) || 15;
-  ruler ??= document.createElement("canvas").getContext("2d");
-  function measure(text, size = TICK_SIZE, weight = 400) {
-    ruler.font = `${weight} ${size * em}px ${fontFamily}`;
-    return 1.04 * ruler.measureText(text).width; // tabular figures are a little wider
-  }
-  return { em, measure };
-}
 
 /** The text, or as much of its start and its end as fits. */
 export function fitted(text, room, widthOf) {
@@ -30,7 +17,9 @@ export function fitted(text, room, widthOf) {
 
 /** With `isSquare` it is never higher than wide, nor much wider than high. `pixels([x, y])` takes the scales' values. */
 export function frameOf(surface, { x, y, isSquare = false }) {
-  const { em, measure } = measurer(surface);
+  const em = parseFloat(getComputedStyle(surface).fontSize) || 15;
+  const widthOf = textMeasurer(surface, TICK_SIZE, 400);
+  const measure = (text, size, weight) => 1.04 * widthOf(text, size, weight); // tabular figures are a little wider
   const left = Math.max(0, ...y.ticks.map(([, text]) => measure(text))) + 10 + (y.title ? 1.5 * em : 0);
   const top = 12;
   let width = Math.max(60, surface.clientWidth - left - 1.2 * em);

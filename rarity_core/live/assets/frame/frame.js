@@ -27,12 +27,15 @@ class ChartStore extends Store {
   }
 }
 
-/** `chart(store)` makes the part. It finds what Python sent for it in `store.data.chart`. */
+/**
+ * `chart(store)` makes the part. It finds what Python sent for it in `store.data.chart`.
+ * `chart.answer(store)`, if there is one, makes the part that stands first.
+ */
 export const framed = (chart) => (parent, data, send) => {
   const store = new ChartStore(data, send);
   const mounted = mountParts(parent, store, {
     get above() {
-      return store.data.is_frozen ? [] : [strip, remark];
+      return [chart.answer, ...(store.data.is_frozen ? [] : [strip, remark])].filter(Boolean);
     },
     views: [chart],
     below: [],

@@ -1,14 +1,14 @@
-// What stands beside a live chart: its answer in words, and a small table of figures.
+// What goes with a live chart: its answer in words above it, and a small table of figures beside it.
 import { html, setText } from "../shared/dom.js";
 
 /**
  * `headline()` follows every move. Python's `detail` is of one threshold, so it shows only while `isCurrent()`.
- * It keeps its room, so that the table below it stays still.
+ * It keeps its room, so that the chart below it stays still.
  */
 export function liveAnswer(store, headline, isCurrent = () => store.isAtPoint) {
   const [lead, detail] = [html("b"), html("span", { class: "detail" })];
   return {
-    element: html("p", { class: "live-answer" }, lead, " ", detail),
+    element: html("p", { class: "live-answer" }, html("span", {}, lead, " ", detail)),
     update() {
       setText(lead, headline());
       setText(detail, store.data.chart.detail ?? "");

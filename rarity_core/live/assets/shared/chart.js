@@ -13,12 +13,17 @@ export const chartText = (x, y, text, attributes = {}) =>
   svg("text", { x, y, "text-anchor": "middle", ...attributes }, text);
 export const chartLine = (x1, y1, x2, y2, kind) => svg("line", { x1, y1, x2, y2, class: kind });
 
-/** Gives a function from a text to its width in pixels, in the bold type of a chart. `size` is in em. */
-export function textMeasurer(surface, size) {
+let ruler = null;
+
+/** Gives a function from a text to its width in pixels, in the surface's font. `size` is in em. */
+export function textMeasurer(surface, size, weight = 650) {
   const { fontSize, fontFamily } = getComputedStyle(surface);
-  const context = document.createElement("canvas").getContext("2d");
-  context.font = `650 ${size * (parseFloat(fontSize) || 15)}px ${fontFamily}`;
-  return (text) => context.measureText(text).width;
+  const em = parseFloat(fontSize) || 15;
+  ruler ??= document.createElement("canvas").getContext("2d");
+  return (text, ownSize = size, ownWeight = weight) => {
+    ruler.font = `${ownWeight} ${ownSize * em}px ${fontFamily}`;
+    return ruler.measureText(text).width;
+  };
 }
 
 /** The longest `textWith(letters)`, for up to `most` letters of a name, that is no wider than `room`. */

@@ -18,7 +18,12 @@ function plotKey({ frame, em, isSmall, widthOf }, hasArrows) {
   if (hasArrows && !isSmall) lines.push("Arrows start at the untreated model");
   const top = frame.bottom - (1.1 * lines.length + 0.6) * em;
   return {
-    box: { left: frame.right - Math.max(...lines.map(widthOf)), top, right: frame.right, bottom: frame.bottom },
+    box: {
+      left: frame.right - Math.max(...lines.map((line) => widthOf(line))),
+      top,
+      right: frame.right,
+      bottom: frame.bottom,
+    },
     texts: lines.map((line, place) =>
       chartText(frame.right - 7, top + 1.1 * (place + 1) * em, line, { class: "plot-key", "text-anchor": "end" }),
     ),
