@@ -13,6 +13,7 @@ from rarity_core.figures.scores import add_point, colour_of, on_same_rows, preva
 from rarity_core.figures.theme import add_guide, literal, new_figure, unit_square
 from rarity_core.palette import series_colour
 from rarity_core.results.evaluation import Evaluation
+from rarity_core.results.risk_model import all_and_none
 
 FIRST_METRICS = ("sensitivity", "specificity", "ppv", "npv")
 _DASHES = ("solid", "dash", "dot", "dashdot")
@@ -96,8 +97,9 @@ def decision(result: Evaluation) -> go.Figure:
     highest_risk = max(ranking.sweep.thresholds[1] for ranking in rankings)
     top = min(0.99, max(0.02, 1.1 * highest_risk))
     risks = np.union1d(np.linspace(0, top, 200), np.geomspace(top / 1000, top / 10, 40))
-    add_guide(figure, [0, top], [0, 0], "Act on no one")
-    add_guide(figure, risks, prevalence - (1 - prevalence) * risks / (1 - risks), "Act on everyone", "dash")
+    everyone, no_one = all_and_none(result.request.job)
+    add_guide(figure, [0, top], [0, 0], no_one)
+    add_guide(figure, risks, prevalence - (1 - prevalence) * risks / (1 - risks), everyone, "dash")
     for ranking in rankings:
         benefit = net_benefit(ranking.sweep, risks, result.request.assumptions)
         _add_line(figure, risks, benefit, ranking.name, colour_of(ranking))

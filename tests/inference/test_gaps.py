@@ -104,7 +104,7 @@ def test_guide_lines_come_from_the_rows_of_the_curves_beside_them():
     def guides(kind, start):
         return {trace.name: trace for trace in rl.plot(result, kind).data if trace.name.startswith(start)}
 
-    assert guides("decision", "Act on everyone")["Act on everyone"].y[0] == pytest.approx(40 / 200)
+    assert guides("decision", "Treat all")["Treat all"].y[0] == pytest.approx(40 / 200)
     heights = {name.split(" for ")[1]: trace.y[0] for name, trace in guides("precision_recall", "Chance").items()}
     assert heights == pytest.approx({"marker, on 120 rows": 40 / 120, "risk, on 200 rows": 40 / 200})
     assert sorted(trace.x[1] for trace in guides("gain", "Perfect").values()) == pytest.approx([40 / 200, 40 / 120])
