@@ -5,16 +5,17 @@ import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rarity_core.evaluation.metric import Metric
 from rarity_core.evaluation.metrics import METRICS
 from rarity_core.evaluation.summaries import SUMMARIES, Summary
 from rarity_core.lessons.glossary import Definition, glossary
-from rarity_core.methods.catalogue import METHODS
 from rarity_core.methods.families import FAMILIES
-from rarity_core.methods.learners import LEARNERS
-from rarity_core.methods.method import Method
 from rarity_core.reference.terms import TERMS
+
+if TYPE_CHECKING:
+    from rarity_core.methods.method import Method
 
 SYMBOLS = (
     "P is the number of positives, N that of the negatives, and n their sum. "
@@ -111,12 +112,14 @@ def term_entries() -> list[Entry]:
 
 
 def _learners_entry() -> Entry:
+    from rarity_core.methods.learners import LEARNERS  # loads scikit-learn
+
     names = "; ".join(f"{learner.name} ({key})" for key, learner in LEARNERS.items())
     meaning = "One learner builds the models of a comparison, so that only the remedies differ."
     return _with_other_names(Entry("Learners in a comparison", "", meaning, {"Choices": names}))
 
 
-def _method_entry(method: Method) -> Entry:
+def _method_entry(method: "Method") -> Entry:
     fields = {
         "Source": method.citation,
         "Fidelity": method.fidelity,
@@ -128,6 +131,8 @@ def _method_entry(method: Method) -> Entry:
 
 
 def family_entries() -> list[Entry]:
+    from rarity_core.methods.catalogue import METHODS  # loads scikit-learn
+
     entries = []
     for name, family in FAMILIES.items():
         fields = {"Strength": family.strength, "Weakness": family.weakness, "In Turkish": family.turkish}
