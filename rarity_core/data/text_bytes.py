@@ -70,8 +70,11 @@ def buffer_of(chunk: pa.Array) -> pa.Buffer:
 
 def spread_out(texts: pa.Array, rows: NDArray[np.bool_]) -> pa.Array:
     """The texts in these rows, one after another, and null in the others. No text is copied."""
-    starts = _offsets(texts)
-    before = np.zeros(len(rows) + 1, np.int32)
-    np.cumsum(rows, dtype=np.int32, out=before[1:])
+    if 4 * len(texts) < len(rows):
+        starts = _offsets(texts).repeat(np.diff(np.flatnonzero(rows), prepend=-1, append=len(rows)))
+    else:
+        before = np.zeros(len(rows) + 1, np.int32)
+        np.cumsum(rows, dtype=np.int32, out=before[1:])
+        starts = _offsets(texts)[before]
     validity = pa.py_buffer(np.packbits(rows, bitorder="little"))
-    return pa.Array.from_buffers(texts.type, len(rows), [validity, pa.py_buffer(starts[before]), texts.buffers()[2]])
+    return pa.Array.from_buffers(texts.type, len(rows), [validity, pa.py_buffer(starts), texts.buffers()[2]])

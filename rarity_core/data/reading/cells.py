@@ -142,7 +142,9 @@ def mask(truths: pa.Array | Text) -> Mask:
 
 
 def filled(column: Column) -> Mask:
-    return ~np.isnan(column) if isinstance(column, np.ndarray) else mask(column.is_valid())
+    if isinstance(column, np.ndarray):
+        return ~np.isnan(column)
+    return mask(column.is_valid()) if column.null_count else np.ones(len(column), dtype=bool)
 
 
 def _chunks(cells: pa.Array | Text) -> list[pa.Array]:
@@ -174,7 +176,7 @@ def _bytes_of(cells: pa.Array | Text) -> Iterator[bytes]:
 def holding(cells: pa.Array | Text, characters: str) -> bool:
     """Whether any cell holds one of these characters. Many times quicker than a pattern."""
     for raw in _bytes_of(cells):
-        plain = raw.isascii()  # spares the slow search for characters of several bytes
+        plain = characters.isascii() or raw.isascii()  # spares the slow search for characters of several bytes
         if any(each.encode() in raw for each in characters if each.isascii() or not plain):
             return True
     return False

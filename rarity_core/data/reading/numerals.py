@@ -27,6 +27,7 @@ from rarity_core.data.reading.cells import (
 from rarity_core.data.reading.not_numbers import cause_among
 from rarity_core.data.reading.spellings import ANY_NUMBER, LIMIT, NUMBER, OTHER_MARK, TWO_READINGS
 from rarity_core.data.table import IN_ORDER, Refusal
+from rarity_core.data.text_bytes import TextBytes, buffer_of
 from rarity_core.messages import Note, WayOut, counted, quoted
 
 Floats = NDArray[np.float64]
@@ -45,6 +46,10 @@ def _ends_with_minus(cells: Text) -> bool:
 
 def _undecorated(cells: pa.Array, mark: str | None) -> Floats | None:
     """If every cell is a bare number, without a separator of thousands, a unit or a limit."""
+    if len(cells) >= LONG and not cells.null_count and len(buffer_of(cells)) == len(cells):
+        digits = np.frombuffer(buffer_of(cells), np.uint8) - np.uint8(ord("0"))  # one byte in each cell, as labels have
+        if digits.max() <= 9 and (TextBytes.of(cells).lengths == 1).all():
+            return digits.astype(np.float64)
     if mark != "," or not holding(cells, ".,"):
         return plain_numbers(cells)
     if holding(cells, "."):
