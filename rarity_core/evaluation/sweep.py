@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.scores import Scores
+from rarity_core.data.sorting import stable_order
 from rarity_core.evaluation import areas
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
-_FITS_IN_CACHE = 20_000  # among more thresholds than this, values are found several times faster in sorted order
+_FEW_THRESHOLDS = 200  # among more than this, values are found faster in sorted order
 _PIECE = 500_000  # values that are sorted at a time
 
 
@@ -90,13 +91,26 @@ class Sweep:
         sign = 1 if self.lower else -1
         thresholds = self.thresholds[1:] if among is None else self.thresholds[among[1:]]
         rising = sign * thresholds
-        if len(rising) < _FITS_IN_CACHE:
+        if len(rising) < _FEW_THRESHOLDS:
             return np.searchsorted(rising, sign * values) + 1
         rows = np.empty(len(values), dtype=np.intp)
         for start in range(0, len(values), _PIECE):
             keys = sign * values[start : start + _PIECE]
-            order = keys.argsort()
+            order = stable_order(keys)
             rows[start : start + _PIECE][order] = np.searchsorted(rising, keys[order]) + 1
+        return rows
+
+    def rows_of_own(self, scores: Scores, among: Rows) -> Rows:
+        """As `rows_of`, for the scores that it was made from. `among` ends with the last row.
+
+        If each is one case, nothing need be searched: the counts say how many of them, in order, each row adds.
+        """
+        if scores.mass is not None or len(among) < _FEW_THRESHOLDS:
+            return self.rows_of(scores.values, among)
+        added = np.diff(self.tp[among] + self.fp[among]).astype(np.intp)
+        order = stable_order(scores.values if self.lower else -scores.values)
+        rows = np.empty(len(order), dtype=np.intp)
+        rows[order] = np.repeat(np.arange(1, len(among)), added)
         return rows
 
     @cached_property
@@ -193,7 +207,7 @@ def sweep_of(scores: Scores) -> Sweep:
     if mass is None:
         keys.sort()
     else:
-        order = keys.argsort()
+        order = stable_order(keys)
         keys = keys[order]
     if mass is None and scores.amounts is None:
         positive_keys.sort()

@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox, ScaledTranslation
 
 from rarity_core.figures.canvas import POINTS_AN_INCH, wrapped
+from rarity_core.figures.marks import ManyBars
 from rarity_core.project.figure_style import FigureStyle
 
 _CORNERS = ("lower right", "upper right", "lower left", "upper left")
@@ -42,6 +43,11 @@ def _legend(owner: Axes | Figure, entries: Entries, place: Any, width: float, ty
 
 
 def _touches(artist: Artist, box: Bbox) -> bool:
+    if isinstance(artist, ManyBars):
+        corners = artist.get_transform().transform(artist.corners.reshape(-1, 2)).reshape(-1, 4, 2)
+        low, high = corners.min(axis=1), corners.max(axis=1)
+        overlaps = ((low <= box.max) & (high >= box.min)).all(axis=1)
+        return bool((overlaps & (high[:, 1] > low[:, 1])).any())
     if not isinstance(artist, Line2D):
         return bool(artist.get_window_extent().height > 0 and artist.get_window_extent().overlaps(box))
     path = artist.get_transform().transform_path(artist.get_path())

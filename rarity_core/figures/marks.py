@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.path import Path
 
 from rarity_core.figures.theme import GUIDE_RANK, SYMBOLS
 from rarity_core.palette import GUIDE, SERIES
@@ -18,6 +20,7 @@ _LINE_STYLES = ("-", (0, (4, 1.6)), (0, (1, 1.3)), (0, (5, 1.4, 1, 1.4)), (0, (9
 _INKS = ("#000000", "#777777", "#444444", "#999999", "#222222")
 _BARS = (("#404040", ""), ("#c8c8c8", ""), ("#ffffff", "/////"), ("#888888", ""))
 _GREY_GUIDE = "#9a9a9a"
+_MOST_SEPARATE_BARS = 200  # Matplotlib takes milliseconds over each
 
 
 def is_guide(trace: Any) -> bool:
@@ -31,6 +34,20 @@ def is_band(trace: Any) -> bool:
 def _values(data: Any) -> Any:
     values = np.asarray(data)
     return values if values.dtype.kind == "U" else values.astype(float)
+
+
+class ManyBars(PolyCollection):
+    """Bars as one shape. `corners` has the four of each bar."""
+
+    def __init__(self, x: Any, heights: Any, width: Any, bases: Any, **look: Any) -> None:
+        super().__init__([], **look)
+        left, right = x - width / 2, x + width / 2
+        bottom = np.zeros(len(x)) + bases
+        top = bottom + np.nan_to_num(heights)
+        self.corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)]).transpose(2, 0, 1)
+        outline = Path.make_compound_path_from_polys(self.corners)
+        self.set_verts_and_codes([np.asarray(outline.vertices)], [outline.codes])
+        self.sticky_edges.y.append(bottom.min())
 
 
 class Pen:
@@ -59,11 +76,17 @@ class Pen:
         return self._line(trace, x, y)
 
     def _bar(self, trace: Any, x: Any, y: Any) -> Artist:
-        look: dict[str, Any] = {"color": trace.marker.color}
+        look: dict[str, Any] = {"facecolor": trace.marker.color}
         if self.is_grey:
             grey, hatch = _BARS[self.bars % len(_BARS)]
-            look = {"color": grey, "hatch": hatch, "edgecolor": "black", "linewidth": 0.3}
+            look = {"facecolor": grey, "hatch": hatch, "edgecolor": "black", "linewidth": 0.3}
         self.bars += 1
+        if len(x) > _MOST_SEPARATE_BARS:
+            bases = 0 if trace.base is None else _values(trace.base)
+            bars = ManyBars(x, y, 0.8 if trace.width is None else _values(trace.width), bases, **look)
+            self.axes.add_collection(bars)
+            self.axes.autoscale_view()
+            return bars
         return self.axes.bar(x, y, trace.width, bottom=trace.base, **look)[0]
 
     def _grey_place(self, colour: str) -> int:

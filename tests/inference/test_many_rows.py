@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 import rarity_core as rl
+from rarity_core.data.scores import Scores
+from rarity_core.data.sorting import order_by, stable_order
 from rarity_core.evaluation import analysis
 from rarity_core.evaluation.sweep import sweep_of
 from rarity_core.inference.tests import delong
@@ -30,6 +32,34 @@ def test_each_value_finds_its_row_in_a_long_sweep(lower, monkeypatch):
     long = sweep(np.append(labels, [1] * 7), scores, lower=lower)
     assert len(long) > 40_000
     assert (long.thresholds[long.rows_of(scores)] == scores).all()
+
+
+def awkward_values(seed, size=6_000):
+    """Ties, both zeros, both infinities, and values that differ only in their last bits."""
+    rng = np.random.default_rng(seed)
+    values = rng.normal(size=size).round(1 + seed) * (1 + rng.integers(3, size=size) * 2.0**-52)
+    values[: size // 10] = rng.choice([np.inf, -np.inf, 0.0, -0.0, 5e-324, -5e-324], size // 10)
+    return rng.permutation(values)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_fast_orders_are_those_of_numpy(seed):
+    values = awkward_values(seed)
+    assert (stable_order(values) == values.argsort(kind="stable")).all()
+    keys = (values, awkward_values(0).round(), values > 0)
+    assert (order_by(keys) == np.lexsort(keys)).all()
+
+
+@pytest.mark.parametrize("lower", [False, True])
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_counting_finds_the_rows_that_searching_does(seed, lower):
+    values = awkward_values(seed)
+    scores = Scores("s", values, np.random.default_rng(seed).random(len(values)) < 0.3, lower)
+    curve = sweep_of(scores)
+    sign = 1 if lower else -1
+    searched = np.searchsorted(sign * curve.thresholds[curve.corners[1:]], sign * values) + 1
+    assert len(curve.corners) > 500
+    assert (curve.rows_of_own(scores, curve.corners) == searched).all()
 
 
 def test_the_command_line_frees_its_sweeps_and_prints_the_same(rarity, tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from rarity_core.data.sorting import order_by
 from rarity_core.interruption import report_step
 
 MOST_UNITS = 1_000  # of each kind
@@ -53,7 +54,7 @@ def bootstrap_of(
     """Without groups, rows are told apart by their `traits`, so that their order in the file does not matter."""
     if groups is None:
         members = np.empty(len(labels), dtype=np.intp)
-        members[np.lexsort((*traits, labels))] = np.arange(len(labels))
+        members[order_by((*traits, labels))] = np.arange(len(labels))
     else:
         members = np.unique(groups, return_inverse=True)[1]
     has_positive = np.bincount(members, labels) > 0

@@ -8,6 +8,7 @@ With groups or weights, whole units are drawn instead (`data/design/units.py`).
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rarity_core.data.design.bootstrap import Bootstrap
 from rarity_core.data.design.units import sums_by
@@ -60,11 +61,15 @@ class UnitCurves:
             scores = scores.positives
             own = scores.units.bootstrap
             self.units = Bootstrap(own.of_rows, (own.sizes[0], 1), (int(positives), int(negatives)))
-        places = (sweep.rows_of(scores.values, rows), self.units.of_rows)
-        values = [scores.units.mass * scores.labels, scores.units.mass * ~scores.labels]
+        places = sweep.rows_of(scores.values, rows)
+
+        def steps(values: Floats, side: NDArray[np.bool_]) -> csr_array:
+            cells = (places[side], self.units.of_rows[side])
+            return csr_array((values[side], cells), shape=(len(rows), self.units.count))
+
+        self._steps = [steps(scores.units.mass, scores.labels), steps(scores.units.mass, ~scores.labels)]
         if scores.amounts is not None:
-            values.append(money_of(scores) * scores.labels)
-        self._steps = [csr_array((each, places), shape=(len(rows), self.units.count)) for each in values]
+            self._steps.append(steps(money_of(scores), scores.labels))
 
     def of(self, draws: Floats) -> list[Floats]:
         """A line for each line of `draws`: cumulative TP, FP and, with amounts, the amount caught."""

@@ -35,7 +35,7 @@ class Influence(NamedTuple):
 
 def row_places(scores: Scores, sweep: Sweep, bends: Rows) -> NDArray[np.intp]:
     """Where each row's influence is in `by_place`."""
-    places = sweep.rows_of(scores.values, bends)
+    places = sweep.rows_of_own(scores, bends)
     places -= 1
     places *= 2
     places += scores.labels

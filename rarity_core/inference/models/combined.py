@@ -116,12 +116,13 @@ class Model:
         """For each resample: the cases that each row stands for in it, and the risks of the model fitted to it."""
         y = self.rows.labels.astype(float)
         start = self.fit.coefficients if self.fit.has_settled else None
+        x = np.asfortranarray(self.x)  # sums over a few long columns are faster than over many short rows
         rng = np.random.default_rng([self.seed, 2])
         for done in range(resamples):
             mass = self.rows.units.resampled_mass(rng)
             report_step(f"Fitting the model again: {done:,} of {resamples:,} resamples")
             if mass @ y > 0 and mass @ (1 - y) > 0:
-                yield mass, risks_of((self.x * fit_logistic(self.x, y, mass, start).coefficients).sum(axis=1))
+                yield mass, risks_of((x * fit_logistic(x, y, mass, start).coefficients).sum(axis=1))
 
     @property
     def resamples(self) -> int:

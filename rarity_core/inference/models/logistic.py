@@ -26,8 +26,17 @@ class LogisticFit:
     has_settled: bool  # if not, the classes are separated, and some coefficient would grow for ever
 
 
-def _log_likelihood(log_odds: Floats, y: Floats, mass: Floats) -> float:
-    return float(mass @ (y * log_odds - np.logaddexp(0, log_odds)))
+class _Trial:
+    """The rows at some log-odds. One exponential gives their likelihood, their risks and the risks' variances."""
+
+    def __init__(self, log_odds: Floats, y: Floats, mass: Floats) -> None:
+        self.log_odds = log_odds
+        smaller_odds = np.exp(-np.abs(log_odds))
+        larger_risks = 1 / (1 + smaller_odds)
+        smaller_risks = smaller_odds * larger_risks
+        self.risks = np.where(log_odds > 0, larger_risks, smaller_risks)
+        self.variances = larger_risks * smaller_risks
+        self.likelihood = float(mass @ (y * log_odds - np.maximum(log_odds, 0) - np.log1p(smaller_odds)))
 
 
 def fit_logistic(
@@ -35,25 +44,27 @@ def fit_logistic(
 ) -> LogisticFit:
     """`x` holds the constant too. Its columns should be of a similar size. `y` is the share of positives in a row."""
     coefficients = np.zeros(x.shape[1]) if start is None else start
-    log_odds = x @ coefficients + offset
-    likelihood = _log_likelihood(log_odds, y, mass)
-    is_used = mass > 0
+    used = np.flatnonzero(mass > 0)  # a resample leaves out a third of the rows
+    columns = x.T.take(used, axis=1)
+    y = y[used]
+    mass = mass[used]
+    trial = _Trial(coefficients @ columns + np.broadcast_to(offset, len(x))[used], y, mass)
     for _ in range(_MOST_STEPS):
-        risks = risks_of(log_odds)
-        information = (x.T * (mass * risks * risks_of(-log_odds))) @ x
-        step = np.linalg.lstsq(information, (mass * (y - risks)) @ x, rcond=1e-15)[0]
-        change = x @ step
-        largest = np.abs(change[is_used]).max()
+        information = (columns * (mass * trial.variances)) @ columns.T
+        step = np.linalg.lstsq(information, columns @ (mass * (y - trial.risks)), rcond=1e-15)[0]
+        change = step @ columns
+        largest = np.abs(change).max()
         if largest < _SETTLED:
-            return LogisticFit(coefficients, information, likelihood, True)
+            return LogisticFit(coefficients, information, trial.likelihood, True)
         share = 1.0
-        least = likelihood - 1e-9 * abs(likelihood)
-        while share * largest > _SETTLED and _log_likelihood(log_odds + share * change, y, mass) < least:
+        least = trial.likelihood - 1e-9 * abs(trial.likelihood)
+        before = trial.log_odds
+        trial = _Trial(before + change, y, mass)
+        while share * largest > _SETTLED and trial.likelihood < least:
             share /= 2
+            trial = _Trial(before + share * change, y, mass)
         coefficients = coefficients + share * step
-        log_odds = x @ coefficients + offset
-        likelihood = _log_likelihood(log_odds, y, mass)
-    return LogisticFit(coefficients, information, likelihood, False)
+    return LogisticFit(coefficients, information, trial.likelihood, False)
 
 
 def own_pull(fit: LogisticFit, x: Floats, risks: Floats, units: Units) -> Floats:

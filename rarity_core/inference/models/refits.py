@@ -22,7 +22,7 @@ class _Outline:
         rows = np.arange(len(sweep)) if len(sweep) <= MOST_BENDS else bends(sweep)
         self._scores = scores
         self._thresholds = sweep.thresholds[rows]
-        self._places = sweep.rows_of(scores.values, rows)
+        self._places = sweep.rows_of_own(scores, rows)
 
     def counted(self, mass: Floats) -> Sweep:
         """If each row stands for this many cases."""

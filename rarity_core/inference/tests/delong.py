@@ -134,15 +134,13 @@ def centred_placements(ranking: Ranking) -> NDArray[np.floating]:
     def compute() -> NDArray[np.floating]:
         scores = ranking.scores
         sweep = ranking.sweep
-        placements = row_placements(scores, sweep)
-        placements -= sweep.auc
+        of_positives, of_negatives = (each - sweep.auc for each in _placements(sweep))
         if not scores.has_design:
-            scales = [
-                (size * (size - 1)) ** -0.5 if size > 1 else math.nan for size in (sweep.positives, sweep.negatives)
-            ]
-            placements *= np.where(scores.labels, *scales)
-            if scores.counts is not None:
-                placements *= np.sqrt(scores.counts)
+            for side, size in ((of_positives, sweep.positives), (of_negatives, sweep.negatives)):
+                side *= (size * (size - 1)) ** -0.5 if size > 1 else math.nan
+        placements = Influence(of_positives, of_negatives).by_place[row_places(scores, sweep, sweep.corners)]
+        if not scores.has_design and scores.counts is not None:
+            placements *= np.sqrt(scores.counts)
         return placements.astype(np.float32) if len(placements) > _MOST_IN_DOUBLE else placements
 
     return ranking.cache("placements", None, compute)

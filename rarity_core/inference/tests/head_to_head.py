@@ -76,16 +76,18 @@ def _adjusted_gap(scores: Scores, by_a: Mask, by_b: Mask, side: Mask, intervals:
     """Plain rows get Agresti and Min's (2005) interval."""
     if scores.readers:
         return share_gap(scores, by_a, by_b, side).estimate(intervals)
-    units = scores.part(side).units
-    gaps = by_a[side].astype(float) - by_b[side]
-    value, variance = units.mean_and_variance(gaps)
-    if not units.are_plain:
+    if not scores.units.are_plain:
+        units = scores.part(side).units
+        value, variance = units.mean_and_variance(by_a[side].astype(float) - by_b[side])
         # As there, one more unit is taken to disagree.
         return intervals.normal(value, variance + 1 / (units.effective_size() + 2) ** 2, (-1, 1), units.df())
-    mass = units.mass
-    size = mass.sum() + 2
-    centre = mass @ gaps / size
-    bounds = intervals.normal(centre, ((mass @ np.abs(gaps) + 1) / size - centre**2) / size, (-1, 1))
+    cases = _cases_among(scores, side)
+    only_a = _cases_among(scores, by_a & ~by_b & side)
+    only_b = _cases_among(scores, by_b & ~by_a & side)
+    value = (only_a - only_b) / cases if cases else math.nan
+    size = cases + 2
+    centre = (only_a - only_b) / size
+    bounds = intervals.normal(centre, ((only_a + only_b + 1) / size - centre**2) / size, (-1, 1))
     return Estimate(value, min(bounds.low, value), max(bounds.high, value))
 
 
