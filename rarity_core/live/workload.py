@@ -42,7 +42,7 @@ def load_at(analysis: Analysis, decision: Decision, ranking: Ranking, threshold:
     period = _period(analysis, decision)
     if period is None:
         return {}
-    if ranking.scores.weights is None:
+    if ranking.scores.weights is None and (decision.capacity or not ranking.workloads):  # or else it takes a pass
         return {"alerts_by_period": ranking.workload(period).alerts(threshold).tolist()}
     if decision.capacity is None:
         return {}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from rarity_core.cache import Cache
@@ -34,15 +35,22 @@ def _encoded(column: pa.ChunkedArray) -> tuple[pa.Array, NDArray[np.integer]]:
     if codes.null_count:
         codes = codes.cast(pa.int32()).fill_null(len(distinct))
         distinct = pa.concat_arrays([distinct, pa.nulls(1, distinct.type)])
-    return distinct, codes.to_numpy()
+    if not 2 < len(distinct) <= _EXAMPLES or pa.types.is_nested(distinct.type):
+        return distinct, codes.to_numpy()
+    order = pc.sort_indices(distinct).to_numpy()  # the next batch may then have the very same
+    return distinct.take(order), order.argsort().astype(np.int16).take(codes.to_numpy())
 
 
 def as_days(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Times of Parquet without their hours, which leaves few different cells to read."""
     if not pa.types.is_timestamp(column.type):
         return column
-    days = column.to_pandas().dt.tz_localize(None).to_numpy().astype("datetime64[D]")
-    return pa.chunked_array([pa.array(days, from_pandas=True)])
+    if column.type.tz:
+        column = pa.chunked_array([pa.array(column.to_pandas().dt.tz_localize(None))])
+    in_a_day = np.timedelta64(1, "D") // np.timedelta64(1, column.type.unit)
+    days = column.cast(pa.int64()).fill_null(0).to_numpy() // in_a_day
+    is_gap = column.is_null().to_numpy() if column.null_count else None
+    return pa.chunked_array([pa.array(days.astype(np.int32), pa.date32(), mask=is_gap)])
 
 
 def _as_cells(name: str, values: pa.Array | pa.ChunkedArray) -> Column:
@@ -74,6 +82,9 @@ class Columns:
         own = tuple(pair for pair in self.options.missing_in if folded(pair[0]) == folded(name))
         return replace(self.options, missing_in=own)
 
+    def declared_missing(self, name: str) -> list[str]:
+        return declared_missing(self._own_options(name), [name], {})[name]
+
     def table(self, name: str, column: Column, rows: NDArray[Any]) -> Table:
         """These cells, and after them the examples."""
         examples, their_rows = self.examples[name]
@@ -101,8 +112,7 @@ class Columns:
         if pa.types.is_integer(column.type) or column.type in (pa.float32(), pa.float64()):
             values = column.to_numpy()
             values = values if values.dtype.kind == "f" else values.astype(np.float64)
-            declared = declared_missing(self._own_options(name), [name], {})[name]
-            if not declared:
+            if not (declared := self.declared_missing(name)):
                 return values
             codes = np.array(numeric_codes(declared, self.options.decimal))
             codes = codes[as_typed(codes.astype(values.dtype)) == codes].astype(values.dtype)

@@ -175,7 +175,7 @@ def large_parts(path: Path) -> LargeParts | None:
         files: dict[Path, Part | None] = {}
         if path.is_dir():
             files = {path / part.name: part for part in folder_parts(path)}
-        elif path.is_file() and _is_parquet(path):
+        elif path.suffix.lower() != ".csv" and path.is_file() and _is_parquet(path):
             files = {path: None}
         if not all(each.is_file() for each in files):
             return None

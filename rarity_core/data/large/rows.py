@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from rarity_core.data.conditions import Condition
@@ -71,7 +72,10 @@ class RowReader:
     def _days(self, batch: Batch) -> Floats:
         assert self.roles.date and self.dates
         name = self.roles.date
-        table, codes = self.columns.distinct(name, as_days(batch.columns[name]), batch.rows)
+        column = as_days(batch.columns[name])
+        if pa.types.is_date32(column.type) and not self.columns.declared_missing(name):
+            return column.cast(pa.int32()).to_numpy().astype(np.float64)
+        table, codes = self.columns.distinct(name, column, batch.rows)
         times = times_of(table, name)
         if not times.is_calendar or [note.code for note in times.notes] != [note.code for note in self.dates.notes]:
             raise InputError(f"The dates in {quoted(name)} are not all written alike. Write them in one way and zone.")

@@ -10,7 +10,7 @@ from rarity_core.live import bundle
 from rarity_core.live.payload import payload
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui.session.browser_tab import workspace
-from rarity_core.ui.threshold.panel import exchanged, receive
+from rarity_core.ui.threshold.panel import exchanged, receive, receive_early
 
 CHOICES = "chart-choices"  # the key of a row of boxes, each 240 px wide, that stands beside the next chart's answer
 
@@ -47,7 +47,7 @@ def show_live_chart(
         f"rarity_chart_{name}", js=bundle.framed(name), css=bundle.styles(), isolate_styles=False
     )
     with st.container(key=f"live-chart-{name}"):
-        component(key=key, data=data, on_message_change=lambda: receive(space, opened, key))
+        component(key=key, data=data, on_message_change=lambda: receive_early(space, opened, key))
     if receive(space, opened, key):  # the first message on a new connection comes without a callback
         st.rerun()
 

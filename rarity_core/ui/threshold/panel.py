@@ -11,7 +11,7 @@ from rarity_core.live import bundle
 from rarity_core.live.address import to_query
 from rarity_core.live.follow_up import horizon_in
 from rarity_core.live.payload import payload
-from rarity_core.live.view import with_request, with_view
+from rarity_core.live.view import with_job, with_request, with_view
 from rarity_core.messages import InputError
 from rarity_core.project.edits import flipped
 from rarity_core.project.large.file import LargeFile
@@ -52,8 +52,6 @@ def _move_horizon(opened: OpenProject, horizon: float | None) -> None:
 def _apply(opened: OpenProject, message: dict[str, Any]) -> None:
     _move_horizon(opened, horizon_in(message["view"]))
     request = message["request"]
-    if isinstance(opened.file, LargeFile) and "flagged" in request:
-        opened.file.count_around(opened.project, opened.ranking(), float(request["flagged"]))
     analysis = opened.analysis()
     decision = with_view(opened.project.decision, analysis, message["view"])
     opened.set("decision", with_request(decision, analysis, request))
@@ -63,6 +61,18 @@ def _apply(opened: OpenProject, message: dict[str, Any]) -> None:
             opened.project = flipped(opened.project, ranking.column)
 
 
+def _apply_to_large_file(opened: OpenProject, message: dict[str, Any]) -> None:
+    """It may take another pass. If that is refused or stopped, the project stays as it was."""
+    trial = opened.copy()
+    trial.set("decision", with_job(trial.project.decision, trial.analysis(), message["view"]))  # with any capacity
+    if isinstance(trial.file, LargeFile) and "flagged" in message["request"]:
+        trial.file.count_around(trial.project, trial.ranking(), float(message["request"]["flagged"]))
+    _apply(trial, message)
+    payload(trial.analysis(), trial.project.decision)
+    opened.project = trial.project
+    opened.adopt(trial)
+
+
 def receive(space: Workspace, opened: OpenProject, key: str) -> bool:
     """Take the browser's last message. False if that has been done already."""
     message = (st.session_state.get(key) or {}).get("message")
@@ -70,12 +80,19 @@ def receive(space: Workspace, opened: OpenProject, key: str) -> bool:
         return False
     space.views[f"serial-{key}"] = int(message["serial"])
     try:
-        _apply(opened, message)
+        apply = _apply_to_large_file if opened.is_large else _apply
+        apply(opened, message)
     except InputError as error:
         st.session_state["panel refusal"] = str(error)
     if message["cell"] in CELLS:
         st.session_state["cell"] = message["cell"]
     return True
+
+
+def receive_early(space: Workspace, opened: OpenProject, key: str) -> None:
+    """In a callback. That shows no progress and cannot be stopped, so a large file waits for the page."""
+    if not opened.is_large:
+        receive(space, opened, key)
 
 
 def exchanged(space: Workspace, key: str) -> dict[str, Any]:
@@ -111,7 +128,7 @@ def show_panel(space: Workspace, opened: OpenProject, awaits_expected: bool = Fa
         space.remember_link(parse_qs(query), opened)
     data = payload(opened.analysis(), opened.project.decision, expected=None if awaits_expected else opened.expected())
     data |= exchanged(space, key) | {"query": query, "awaits_expected": awaits_expected}
-    mount_panel(key, data, lambda: receive(space, opened, key))
+    mount_panel(key, data, lambda: receive_early(space, opened, key))
     if receive(space, opened, key):  # the first message on a new connection comes without a callback
         st.rerun()
 

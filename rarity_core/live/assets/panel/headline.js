@@ -11,6 +11,7 @@ const shareText = (share) => `${fixedText(100 * share, Math.max(0, decimalsOf(sh
 function periodsOver({ isAtPoint, knowsCapacity, view, data }) {
   if (view.capacity === null || !isAtPoint || view.capacity_period !== data.view.capacity_period) return undefined;
   if (data.is_weighted) return knowsCapacity ? data.point.periods_over : undefined;
+  if (!data.point.alerts_by_period) return undefined;
   return countText(data.point.alerts_by_period.filter((alerts) => alerts > view.capacity).length);
 }
 
