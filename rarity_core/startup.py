@@ -38,8 +38,3 @@ def minutes_kept() -> float:
     if keep_minutes is not None:
         return keep_minutes
     return MINUTES_WHEN_SHARED if access and access.is_shared else MINUTES_ALONE
-
-
-def free_memory(in_use: int) -> float:
-    """The bytes that are left for new work, while the visitors who are here hold `in_use`."""
-    return min(1e6 * megabytes - in_use, container.memory_left())

@@ -1,7 +1,8 @@
 """The largest inputs that are accepted. docs/files.md states the same figures."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from rarity_core.messages import InputError, WayOut, quoted
 
@@ -27,11 +28,24 @@ MEMORY_FOR_A_POOL = 200  # of the rows of a large file, with its part of the tab
 MEMORY_FOR_FITTING = 48  # for each row and feature, in each process: about six copies
 _ALWAYS_FITS = 2_000_000  # bytes, so that the samples open on a full server too
 
-free_memory: Callable[[], float] = lambda: math.inf  # noqa: E731  # in bytes; the dashboard puts its budget here
+# The dashboard puts its budget here: the bytes that are left, and a way to set some aside, which says if it could.
+free_memory: Callable[[], float] = lambda: math.inf  # noqa: E731
+claim_memory: Callable[[float], bool] = lambda needed: needed <= free_memory()  # noqa: E731
 
 
 class NoMemoryError(InputError):
     """The same work may fit later."""
+
+
+@contextmanager
+def unless_refused() -> Iterator[None]:
+    """Skips work that the data or the choices rule out. A full server must not change a result, so that is raised."""
+    try:
+        yield
+    except NoMemoryError:
+        raise
+    except InputError:
+        pass
 
 
 def fits_memory(needed: float) -> bool:
@@ -40,7 +54,7 @@ def fits_memory(needed: float) -> bool:
 
 def check_memory(needed: float, work: str = "It") -> None:
     """Call before large work, so that one visitor is refused and the others go on. `work` starts the sentence."""
-    if not fits_memory(needed):
+    if needed > _ALWAYS_FITS and not claim_memory(needed):
         raise NoMemoryError(
             f"{work} needs about {needed / 1e6:,.0f} MB of memory, "
             f"and this server has {max(0, free_memory()) / 1e6:,.0f} MB left. "

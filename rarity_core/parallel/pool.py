@@ -249,6 +249,8 @@ class Workers:
                     return
                 if job._running or len(job._waiting) < waiting or self._spares >= self.most_spares:
                     continue
+                if container.memory_left() < _MEMORY_FOR_A_PROCESS:
+                    continue
                 self._spares += 1
             self._serve_alone(job)
             with self.changed:

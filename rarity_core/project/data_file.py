@@ -64,15 +64,6 @@ class DataFile:
             return replace(table, file=f"{FOLDER.name}/{source.sample}.csv")
         return table
 
-    @property
-    def memory(self) -> int:
-        """In bytes."""
-        tables = [each for each in self._tables.values("table") if isinstance(each, Table)]
-        tables += self.shapes.values("shaped")
-        cells = sum(column.nbytes for each in self.extracts for column in each.cells.columns.values())
-        cells += sum(column.nbytes for table in tables for column in table.written.values())
-        return len(self.content) + cells + sum(int(table.frame.memory_usage().sum()) for table in tables)
-
 
 class ExtractedFile(DataFile):
     """Only those columns of a file that a saved project holds. It goes by the digest of the whole file."""

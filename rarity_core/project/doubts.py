@@ -1,7 +1,6 @@
 """A project's open doubts, and the edits that answer them. Every way in asks here before it gives a figure."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 
 from rarity_core.data.doubts import readers, repeats, runs, weights, workbooks
@@ -10,6 +9,7 @@ from rarity_core.data.doubts.classes import UNSURE
 from rarity_core.data.doubts.doubt import ALL, Answer, Doubt
 from rarity_core.data.doubts.follow_up import time_among_features
 from rarity_core.data.doubts.in_use import InUse
+from rarity_core.data.limits import NoMemoryError, unless_refused
 from rarity_core.data.markers import narrowed
 from rarity_core.data.orders import new_rating_doubt
 from rarity_core.data.rows import filtered, split
@@ -122,6 +122,8 @@ def _audit_of_test_rows(opened: OpenProject) -> list[Doubt]:
     try:
         _, test = split(opened.file_table(), project.rows)
         return list(weights.partly_labelled(scores_in_use(test, project, project.columns))) if test else []
+    except NoMemoryError:
+        raise
     except InputError:  # the refusal comes again when the test is made
         return []
 
@@ -243,7 +245,7 @@ def all_questions(opened: OpenProject, for_training: bool = False) -> list[Doubt
     if trial.project == opened.project:
         return questions
     asked = {doubt.key for doubt in questions}
-    with suppress(InputError):  # that reading need not be the user's
+    with unless_refused():  # that reading need not be the user's
         questions += [doubt for doubt in settle_doubts(trial, for_training) if doubt.key not in asked]
     return questions
 
@@ -252,7 +254,7 @@ def keep_as_saved(opened: OpenProject) -> None:
     """For a project in format 1, which knew no questions. Its figures stay those that it was saved with."""
     project = opened.project
     doubts = []
-    with suppress(InputError):  # choices that do not fit the data get their own refusal later
+    with unless_refused():  # choices that do not fit the data get their own refusal later
         if project.columns.scores:
             doubts += open_doubts(opened)
         if project.comparison:

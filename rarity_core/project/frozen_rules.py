@@ -1,13 +1,12 @@
 """Freezing the rules of an open project."""
 
-from contextlib import suppress
 from dataclasses import replace
 
+from rarity_core.data.limits import unless_refused
 from rarity_core.evaluation.analysis import Analysis, Ranking
 from rarity_core.frozen.freezing import class_rule, freeze, label_rule, rule_at
 from rarity_core.frozen.rule import AlsoSeen, DecisionRule
 from rarity_core.inference.thresholds.optimism import Choice
-from rarity_core.messages import InputError
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.other_data.trying import exposure_of_test_rows, with_any_test
 
@@ -33,7 +32,7 @@ def frozen_rules(opened: OpenProject) -> tuple[DecisionRule, ...]:
     """Of every score that can be frozen. They lack what to expect, which takes long to work out."""
     project = opened.project
     rules = []
-    with suppress(InputError):  # choices that do not fit the data yet have no rules
+    with unless_refused():  # choices that do not fit the data yet have no rules
         analysis = opened.whole_analysis()
         if analysis.of_labels:
             parts = [_rule_of(opened, each, each.rankings[0]) for each in analysis.of_labels]
@@ -41,6 +40,6 @@ def frozen_rules(opened: OpenProject) -> tuple[DecisionRule, ...]:
         if analysis.classes:
             return (class_rule(analysis, project.decision.classes, project.source.digest, project.frozen),)
         for ranking in analysis.rankings:
-            with suppress(InputError):
+            with unless_refused():
                 rules.append(_rule_of(opened, analysis, ranking))
     return tuple(rules)

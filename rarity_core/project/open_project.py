@@ -8,7 +8,6 @@ from rarity_core.cache import Cache
 from rarity_core.data.classes.rows import ClassRows
 from rarity_core.data.dataset import Dataset
 from rarity_core.data.labels import labels_of
-from rarity_core.data.limits import MEMORY_FOR_A_SCORE
 from rarity_core.data.multilabel.rows import with_pairs
 from rarity_core.data.rows import split
 from rarity_core.data.samples import sample
@@ -120,15 +119,6 @@ class OpenProject:
     @property
     def has_own_data(self) -> bool:
         return any(source.sample is None for source in self.project.sources.values())
-
-    def memory(self) -> dict[object, int]:
-        """Roughly, the bytes of each large thing that is held. What copies share has the same key in each."""
-        sizes: dict[object, int] = {file: file.memory for file in self.files.values()}
-        for analysis in self.cache.values("analysis"):
-            sizes[analysis] = MEMORY_FOR_A_SCORE * len(analysis.frame) * len(analysis.rankings)
-        if self._comparisons:
-            sizes |= self._comparisons.memory()
-        return sizes
 
     # The scores
 

@@ -11,6 +11,7 @@ from rarity_core.data.doubts import missing_codes, spellings
 from rarity_core.data.doubts.checks import PICKED
 from rarity_core.data.doubts.doubt import Answer, Doubt
 from rarity_core.data.doubts.in_use import InUse
+from rarity_core.data.limits import NoMemoryError
 from rarity_core.data.markers import MANY_MARKERS, columns_with_roles, numeric_columns, values_of
 from rarity_core.data.rows import split
 from rarity_core.data.scale import plain_number
@@ -80,6 +81,8 @@ def _about_picks(table: Table, project: Project, cache: Cache) -> Iterator[Doubt
             continue
         try:
             screen = screen_of(split(table, project.rows)[0], project, cache)
+        except NoMemoryError:
+            raise
         except InputError:  # these data cannot be screened here, or get their own refusal later
             return
         reach = min(max(2 * len(columns), len(screen) // 100), len(screen) // 5)

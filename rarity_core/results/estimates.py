@@ -25,6 +25,7 @@ from rarity_core.inference.thresholds.optimism import (
 )
 from rarity_core.messages import Note, quoted
 from rarity_core.results.named import MetricEstimates
+from rarity_core.results.room import check_room
 from rarity_core.results.segments import (
     expected_by_segment,
 )
@@ -91,6 +92,8 @@ def expected_at(
         return optimism_of(sweep, row, None, fitted, intervals)
 
     def estimates() -> MetricEstimates:
+        if fitted or sweep.design:  # or else only the steps of the curve are resampled
+            check_room((ranking,), "Resampling the rows", resamples=True)
         auc = {"auc": expected_auc(fitted, auc_of(ranking, intervals))} if fitted else {}
         return MetricEstimates(auc | expected_estimates(sweep, row, optimism(), assumptions, intervals))
 

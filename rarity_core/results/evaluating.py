@@ -23,6 +23,7 @@ from rarity_core.results.labels import LabelResults, label_notes
 from rarity_core.results.named import ScoreResults
 from rarity_core.results.readers import withheld_notes
 from rarity_core.results.request import Request
+from rarity_core.results.room import check_room
 from rarity_core.results.score_result import ScoreResult
 
 
@@ -76,6 +77,7 @@ def _evaluate_labels(analysis: Analysis, request: Request) -> Evaluation:
 def evaluate_analysis(analysis: Analysis, request: Request) -> Evaluation:
     if analysis.of_labels:
         return _evaluate_labels(analysis, request)
+    check_room(analysis.rankings, "Evaluating the scores", resamples=request.stability)
     scores: list[ScoreResult] = []
     own_notes = []
     frees_sweeps = request.saves_memory and len(analysis.rankings) > 2 and have_same_rows(analysis.rankings)

@@ -41,8 +41,8 @@ class Budget:
 
     def claim(self, needed: float) -> bool:
         """False if it does not fit."""
-        whole_process = psutil.Process().memory_info().rss  # more than the visitors hold, and far quicker to find
         with self._lock:
+            whole_process = psutil.Process().memory_info().rss  # more than the visitors hold, and far quicker to find
             if needed > self._free_beside(whole_process) and needed > self.free():
                 return False
             own = threading.current_thread()

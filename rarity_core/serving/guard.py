@@ -24,6 +24,7 @@ class Guard:
         self.app = app
         self.access = access
         self.cookie = f"rarity-{access.port}"  # a host's ports share their cookies
+        self._arriving = 0  # the bytes of the uploads that are under way
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -36,11 +37,16 @@ class Guard:
                     MutableHeaders(scope=message).append(name, value)
             await send(message)
 
-        answer = self._own_answer(HTTPConnection(scope))
+        request = HTTPConnection(scope)
+        answer = self._own_answer(request)
         if answer is None:
             # It has been checked. To check it again, Streamlit would ask an outside host for this machine's address.
             del MutableHeaders(scope=scope)["origin"]
-            await self.app(scope, receive, send_with_headers)
+            self._arriving += _size_of(request)
+            try:
+                await self.app(scope, receive, send_with_headers)
+            finally:
+                self._arriving -= _size_of(request)
         elif scope["type"] == "websocket":
             await WebSocketClose()(scope, receive, send)
         else:
@@ -61,9 +67,14 @@ class Guard:
             return JSONResponse("Rarity Lab needs its link. Reload this page.", 401, _NOT_KEPT)
         if not has_ticket:
             return _refusal("no token", request)
-        if _is_too_large(request):
+        if self._is_too_large(request):
             return PlainTextResponse("The server has too little memory left for this file.", 413)
         return None
+
+    def _is_too_large(self, request: HTTPConnection) -> bool:
+        """Streamlit holds an upload twice before any page can refuse it."""
+        size = _size_of(request)
+        return size > 0 and 2 * (size + self._arriving) > container.memory_left()
 
     def _is_rightly_addressed(self, request: HTTPConnection) -> bool:
         is_from_afar = request.client is not None and not is_loopback(request.client.host)
@@ -87,10 +98,8 @@ class Guard:
         return response
 
 
-def _is_too_large(request: HTTPConnection) -> bool:
-    """Streamlit holds an upload twice before any page can refuse it."""
-    size = int(request.headers.get("content-length", 0))
-    return size > 0 and 2 * size > container.memory_left()
+def _size_of(request: HTTPConnection) -> int:
+    return int(request.headers.get("content-length", 0))
 
 
 def _token_in(typed: str) -> str:

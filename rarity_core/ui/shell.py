@@ -67,6 +67,7 @@ def run() -> None:
         with turns.of(st.session_state.setdefault("visitor", object())):
             _run_in_turn()
     finally:
+        browser_tab.budget().release()
         privacy.garbage_collection.ask()
 
 

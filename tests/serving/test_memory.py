@@ -1,15 +1,17 @@
 """The memory budget: a container's limit, from made-up files of control groups, and the work that is refused."""
 
 import math
+from types import SimpleNamespace
 
 import pytest
 
-from rarity_core import container, startup
+from rarity_core import container
 from rarity_core.data import limits
 from rarity_core.data.terms import Combination, Term
 from rarity_core.parallel.pool import InProcess, Workers
 from rarity_core.project.description import ComparisonSettings
 from rarity_core.project.tables.shaping import joined_part
+from rarity_core.serving.budget import Budget
 from tests.helpers import blobs, csv_file, project_on
 
 GB = 10**9
@@ -42,9 +44,9 @@ def test_the_budget_ends_where_the_container_does(tmp_path, monkeypatch, files, 
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     monkeypatch.setattr(container, "ROOT", tmp_path)
-    monkeypatch.setattr(startup, "megabytes", 8_000)
+    visitors = SimpleNamespace(bytes_in_use=lambda: GB, bytes_for_fits=lambda: 0)
     assert container.memory_limit() == limit
-    assert startup.free_memory(in_use=GB) == min(left, 7 * GB)
+    assert Budget(lambda: 8 * GB, visitors).free() == min(left, 7 * GB)
 
 
 def combine(opened):

@@ -129,4 +129,5 @@ def dashboard(monkeypatch):
     """Opens the dashboard on a project. What a server changes in its process is put back afterwards."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     monkeypatch.setattr(limits, "free_memory", limits.free_memory)
+    monkeypatch.setattr(limits, "claim_memory", limits.claim_memory)
     return Dashboard

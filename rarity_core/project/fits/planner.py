@@ -6,6 +6,7 @@ from dataclasses import replace
 from rarity_core.cache import Cache
 from rarity_core.comparison.protocol import Plan, Protocol, default_repeats
 from rarity_core.data.dataset import Dataset
+from rarity_core.data.limits import NoMemoryError
 from rarity_core.data.rows import split
 from rarity_core.messages import InputError, Note
 from rarity_core.methods.catalogue import METHODS, default_keys
@@ -81,5 +82,7 @@ class Planner:
             return False
         try:
             return self._plan(one) == self._plan(other) and self.choices(one) == self.choices(other)
+        except NoMemoryError:
+            raise
         except InputError:
             return False

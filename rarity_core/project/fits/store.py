@@ -28,7 +28,6 @@ from rarity_core.project.fits.finished import (
     BYTES_A_SCORE,
     Finished,
     matching_or_latest,
-    score_count,
     with_comparison,
     with_latest,
     without_old,
@@ -36,12 +35,6 @@ from rarity_core.project.fits.finished import (
 from rarity_core.project.fits.open_scores import OpenScores
 from rarity_core.project.fits.planner import Planner
 from rarity_core.project.fits.recipe import Recipe, comparison_recipe, rate_recipe, search_recipe
-
-
-def _check_memory(dataset: Dataset, workers: Workers, scores_a_row: int = 0) -> None:
-    """Work that cannot fit is refused before it starts, so that a server's other visitors go on."""
-    fitting = len(dataset.y) * dataset.width * limits.MEMORY_FOR_FITTING * workers.count_here
-    limits.check_memory(fitting + len(dataset.y) * scores_a_row * BYTES_A_SCORE, "Fitting the models")
 
 
 def _cancel(jobs: dict[str, PoolJob | Search]) -> None:
@@ -62,6 +55,7 @@ class FitStore(Planner):
         self._search: tuple[Recipe, Search] | None = None
         self._rates: tuple[Recipe, PoolJob] | None = None
         self._jobs: dict[str, PoolJob | Search] = {}
+        self._job_bytes: dict[str, int] = {}
         self.close = weakref.finalize(self, _cancel, self._jobs)
 
     def copy(self) -> "FitStore":
@@ -73,12 +67,19 @@ class FitStore(Planner):
         other._cache = self._cache.copy()
         return other
 
-    def memory(self) -> dict[object, int]:
-        """The bytes of each large thing that is held."""
-        sizes: dict[object, int] = {dataset: dataset.x.nbytes for dataset in self._cache.values("dataset")}
-        return sizes | {each: BYTES_A_SCORE * score_count(each.result) for each in self.finished}
-
     # Jobs
+
+    def bytes_for_jobs(self, kind: str | None = None) -> int:
+        """What the running jobs may take, or the one of a kind. Any thread may ask."""
+        running = [name for name, job in list(self._jobs.items()) if not job.done and kind in (None, name)]
+        return sum(self._job_bytes.get(name, 0) for name in running)
+
+    def _check_memory(self, kind: str, dataset: Dataset, processes: int, scores_a_row: int = 0) -> None:
+        """Work that cannot fit is refused before it starts. It may use the memory of the job that it replaces."""
+        for_a_row = dataset.width * limits.MEMORY_FOR_FITTING * processes + scores_a_row * BYTES_A_SCORE
+        needed = len(dataset.y) * for_a_row
+        limits.check_memory(needed - self.bytes_for_jobs(kind), "Fitting the models")
+        self._job_bytes[kind] = needed
 
     def _begin(self, kind: str, job: PoolJob | Search) -> None:
         if kind in self._jobs:
@@ -114,6 +115,8 @@ class FitStore(Planner):
         """Work for one picture, which is not saved. A new key replaces the job of its kind."""
 
         def submit() -> PoolJob:
+            for dataset in self._cache.values("dataset")[:1]:  # the one in view
+                self._check_memory(kind, dataset, min(1, workers.count_here))
             job = workers.submit(calls())
             self._begin(kind, job)
             return job
@@ -130,7 +133,7 @@ class FitStore(Planner):
         recipe = comparison_recipe(project)
         protocol = self.protocol(recipe)
         choices = self.choices(recipe)
-        _check_memory(protocol.dataset, workers, len(choices) * protocol.plan.repeats)
+        self._check_memory("comparison", protocol.dataset, workers.count_here, len(choices) * protocol.plan.repeats)
         with self._lock:
             if self._run:
                 self._run[1].job.cancel()
@@ -202,7 +205,7 @@ class FitStore(Planner):
         recipe = search_recipe(project)
         plan = Plan(recipe.settings.learner, seed=recipe.settings.seed)
         choices = choices_of(METHODS, dict(recipe.settings.settings))
-        _check_memory(self.dataset(recipe), workers)
+        self._check_memory("search", self.dataset(recipe), workers.count_here)
         with self._lock:
             self.collect()
             screening = Search(self.dataset(recipe), plan, choices, project.search.budget, workers, self.own.learner)
@@ -234,7 +237,7 @@ class FitStore(Planner):
     def start_rate_study(self, project: Project, workers: Workers) -> PoolJob:
         recipe = self.rate_recipe(project)
         sampler = self.choices(recipe)[1]
-        _check_memory(self.dataset(recipe), workers)
+        self._check_memory("rate study", self.dataset(recipe), workers.count_here)
         try:
             calls = rate_calls(self.protocol(recipe), sampler)
         except InapplicableError as error:

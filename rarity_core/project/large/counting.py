@@ -126,7 +126,3 @@ class Counting:
         for found in self.run(partial(tops_of_share, self.reader, budget), "for its most suspect rows"):
             tops.add(found)
         return tops.first_left_out
-
-    @property
-    def memory(self) -> int:
-        return 0 if self._pools is None else (len(self._pools) + self.survey.kept_rows) * limits.MEMORY_FOR_A_POOL

@@ -86,10 +86,6 @@ class LargeFile(DataFile):
     def _read(self, source: Source) -> Table:
         return finish(self.cells(source.reading), source.name, source.reading, f"{self.digest}; {source.reading}")
 
-    @property
-    def memory(self) -> int:
-        return super().memory + sum(counting.memory for counting in self._cache.values("counting"))
-
     def _run(self, read: Callable[[Share, str], Any], purpose: str) -> Iterator[Any]:
         return one_pass(self.parts, read, purpose, self.workers)
 

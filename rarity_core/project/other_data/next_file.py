@@ -1,9 +1,9 @@
 """Frozen rules on another file, such as next month's: with all of a project's choices, or from a rule alone."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from rarity_core.data.labels import classes_of
+from rarity_core.data.limits import NoMemoryError, unless_refused
 from rarity_core.data.rows import RowChoices, split
 from rarity_core.data.scores import OPTIONAL_ROLES, Roles
 from rarity_core.data.table import ReadOptions, folded
@@ -109,7 +109,7 @@ def _with_positive_here(project: Project, file: DataFile) -> Project:
     columns = project.columns
     if columns.label_scores:  # each label finds its own
         return project
-    with suppress(InputError):  # the refusal comes again when the file is used
+    with unless_refused():  # the refusal comes again when the file is used
         classes = classes_of(own_part(file, project.source, project.source.reading), columns.label)
         if columns.decides_classes:
             return replace(project, columns=with_present_class(columns, classes))
@@ -123,7 +123,7 @@ def _in_force(project: Project, file: DataFile) -> Project:
     segments: tuple[str, ...] = ()
     for decision in (rule.decision for rule in project.frozen):
         if isinstance(decision, BySegment) and not decision.bands:
-            with suppress(InputError):  # the refusal comes again when the file is used
+            with unless_refused():  # the refusal comes again when the file is used
                 segments = classes_of(own_part(file, project.source, project.source.reading), decision.column).names
     return with_rules(project, project.frozen, segments)
 
@@ -146,6 +146,8 @@ def for_other_file(project: Project, file: DataFile, mapping: FileMapping = NO_M
     project = replace(project, as_is=tuple(key for key in project.as_is if key != SAME_ROWS))  # that was of other rows
     try:
         headings = headings_of(file, project.source)
+    except NoMemoryError:
+        raise
     except InputError:
         return project  # the refusal comes again when the file is used
     check_mapping(mapping, columns_in_use(project), headings)
@@ -177,7 +179,7 @@ def require_columns_in_use(opened: OpenProject) -> None:
 def _without_idle_test_rows(opened: OpenProject) -> None:
     """Next month's rows may all lie on one side of a date. With frozen choices, they are all a test anyway."""
     rows = opened.project.rows
-    with suppress(InputError):
+    with unless_refused():
         table, _ = split(opened.file_table(), RowChoices(rows.where))
         held = [condition.holds(table, allows_absent=True)[0] for condition in rows.test_where]
         if all(each.all() for each in held) or not all(each.any() for each in held):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from rarity_core.data.labels import Classes, Positive, classes_of, require_two
+from rarity_core.data.limits import NoMemoryError
 from rarity_core.data.multilabel.rows import with_pairs
 from rarity_core.data.reshaping import ClassColumns, stacked, stacked_names
 from rarity_core.data.scores import Roles
@@ -43,6 +44,8 @@ def second_reading(project: Project, file: DataFile) -> ReadOptions:
         return reading
     try:
         table = file.table(replace(second.source, reading=reading))
+    except NoMemoryError:
+        raise
     except InputError:
         return reading
     renamed = [(name, value) for column, value in first.missing_in for name in _columns_for(project, column)]

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.data.limits import NoMemoryError
 from rarity_core.data.scores import Roles
 from rarity_core.evaluation.analysis import Ranking
 from rarity_core.inference.thresholds.operating_point import OperatingPoint
@@ -26,6 +27,8 @@ def is_second_unlabelled(opened: "OpenProject") -> bool:
     assert project.second_file
     try:
         table = second_file.second_table(project, opened.second_data_file())
+    except NoMemoryError:
+        raise
     except InputError:
         return False
     label = second_file.heading_for(project.second_file, project.columns, table, project.columns.label)
@@ -65,6 +68,8 @@ def with_any_test(opened: "OpenProject", result: Evaluation) -> Evaluation:
     """With its test if there is one that works. The Validate page says why one does not."""
     try:
         return with_its_test(opened, result) if has_test(opened) else result
+    except NoMemoryError:
+        raise
     except InputError:
         return result
 
@@ -78,6 +83,8 @@ def with_reported_test(opened: "OpenProject", result: Evaluation) -> Evaluation:
     try:
         return with_its_test(opened, result)
     except OpenDoubtsError:
+        raise
+    except NoMemoryError:
         raise
     except InputError as error:
         assert opened.project.second_file

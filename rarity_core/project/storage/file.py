@@ -14,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 
 from rarity_core.data import limits
+from rarity_core.data.limits import unless_refused
 from rarity_core.data.samples import samples
 from rarity_core.frozen.mapping import NO_MAPPING, FileMapping
 from rarity_core.frozen.rule import DecisionRule
@@ -124,7 +125,7 @@ def project_bytes(opened: OpenProject, with_data: bool = True, all_columns: bool
             members[extracts[-1].member] = extract.parquet()
     project = opened.project
     if extracts and project.second_file:
-        with suppress(InputError):  # a second file that cannot be used yet has nothing to record
+        with unless_refused():  # a second file that cannot be used yet has nothing to record
             project = with_stated_count(opened)
             members[_SHARED_ROWS] = to_parquet(pa.table(dict(shared_rows(opened).items())))
     notices = tuple(note for note in opened.notices if note.code not in _OF_THIS_OPENING)

@@ -6,12 +6,12 @@ without asking are written into the project, and into the recipe of each stored 
 
 import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from typing import TypeVar
 
 from rarity_core.data.columns import kind_of, whole_numbers, words
+from rarity_core.data.limits import unless_refused
 from rarity_core.data.ratings import rating_at
 from rarity_core.data.scale import PLAIN, Scale
 from rarity_core.data.table import Table, folded
@@ -42,7 +42,7 @@ def _scale(project: Project, files: Mapping[str, DataFile], score: str) -> Scale
     if order := project.source.reading.order_of(column):
         return Scale(words={float(rank): word for rank, word in enumerate(order, 1)}, is_ordinal=True)
     if project.source.digest in files:
-        with suppress(InputError):
+        with unless_refused():
             return shaped_table(files, project.source).scales.get(score, PLAIN)
     return None
 
@@ -95,7 +95,7 @@ def migrate(opened: OpenProject) -> Callable[[Recipe], Recipe]:
         opened.add_notice(Note("group_of_comparison", text))
     for _ in range(2):  # a column that could not be read at first can have a question of its own
         keep_as_saved(opened)
-        with suppress(InputError):
+        with unless_refused():
             if before.columns.scores:
                 settle_doubts(opened)
             if before.comparison:

@@ -1,10 +1,8 @@
 """What was found in a second file by looking at all its columns, and so cannot be found again in the saved ones."""
 
-from contextlib import suppress
-
 import pandas as pd
 
-from rarity_core.messages import InputError
+from rarity_core.data.limits import unless_refused
 from rarity_core.project.description import Project
 from rarity_core.project.edits import with_value
 from rarity_core.project.open_project import OpenProject
@@ -26,7 +24,7 @@ def with_stated_count(opened: OpenProject) -> Project:
 
 def found_group(opened: OpenProject) -> list[str]:
     """The column of IDs that repeat in the second file, if that was recognised and is no choice."""
-    with suppress(InputError):  # the test cannot be made yet
+    with unless_refused():  # the test cannot be made yet
         analysis, _ = second_analysis(opened, opened.analysis().roles)
         return [analysis.roles.group] if analysis.roles.group else []
     return []

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from fnmatch import translate
 
 from rarity_core.data.dataset import feature_kinds
 from rarity_core.data.joining import joined_name
+from rarity_core.data.limits import unless_refused
 from rarity_core.data.rows import split
 from rarity_core.data.scores import Roles
 from rarity_core.data.table import LeftOut, Table, folded
-from rarity_core.messages import InputError
 from rarity_core.project.description import Project, Source
 from rarity_core.project.fits.recipe import Recipe, comparison_recipe
 from rarity_core.project.open_project import OpenProject
@@ -165,13 +164,13 @@ def used_columns(opened: OpenProject) -> Uses:
     uses: Uses = {}
     names = {*named_in(replace(project, second_file=None)), *terms_in_use(project)}
     if is_screened(project):  # the pick is repeated among all the markers
-        with suppress(InputError):
+        with unless_refused():
             names.update(opened.screen().markers.names)
     _add_source(uses, opened, project.source, names, None)
     for recipe in _recipes(opened):
-        with suppress(InputError):
+        with unless_refused():
             _add_recipe(uses, opened, recipe)
     if project.second_file:
-        with suppress(InputError):
+        with unless_refused():
             _add_second_file(uses, opened)
     return {key: use for key, use in uses.items() if use.columns}

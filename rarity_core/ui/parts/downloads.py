@@ -76,7 +76,12 @@ def _offer(
     if not _is_offered(label, shown, file.size, command):
         return
     check = _visitor_check()
-    widgets.download(shown, name, lambda: make(check), primary, counted(file.rows, "row"), key=label)
+
+    def claim_and_make() -> bytes:
+        limits.check_memory(file.size, "The download")
+        return make(check)
+
+    widgets.download(shown, name, claim_and_make, primary, counted(file.rows, "row"), key=label)
 
 
 def offer_csv(
@@ -94,6 +99,7 @@ def offer_pieces(label: str, name: str, size: int, pieces: Callable[[], Iterator
     check = _visitor_check()
 
     def make() -> bytes:
+        limits.check_memory(size, "The download")
         content = io.BytesIO()
         for piece in pieces():
             check()

@@ -12,6 +12,7 @@ from rarity_core.messages import counted
 from rarity_core.project.open_project import OpenProject
 from rarity_core.project.storage.file import SUFFIX, project_bytes
 from rarity_core.project.storage.held_data import held_text
+from rarity_core.results.room import check_room_once
 from rarity_core.ui import shell
 from rarity_core.ui.data.confirming import unconfirmed
 from rarity_core.ui.parts import text, widgets
@@ -105,6 +106,7 @@ def _title_of_labels(opened: OpenProject) -> None:
 
 def show_scored_heading(opened: OpenProject, offers_saving: bool = True, of_all_labels: bool = False) -> None:
     st.session_state.pop("back-to-lesson", None)
+    check_room_once(opened.whole_analysis(), "Drawing the curves")  # every page of scores starts here
     show_title = _title_of_classes if opened.analysis().classes else _title_of_one_class
     if of_all_labels and opened.project.columns.label_scores:
         show_title = _title_of_labels

@@ -7,12 +7,13 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from rarity_core.data.limits import NoMemoryError
 from rarity_core.figures.theme import with_legend_below
 from rarity_core.messages import InputError
 from rarity_core.project.edits import value_at
 from rarity_core.project.open_project import OpenProject
 from rarity_core.ui.parts import text
-from rarity_core.ui.session.browser_tab import workspace
+from rarity_core.ui.session.browser_tab import budget, workspace
 
 _MOST_TABS = 5
 _TOOLS = {
@@ -153,4 +154,17 @@ def download(
 ) -> None:
     """`make` runs on the click, in another thread, so it must not read the page's state."""
     kind: Any = "primary" if primary else "secondary"
-    st.download_button(label, make, name, on_click="ignore", type=kind, key=f"get-{key or label}", help=hint)
+    space = workspace()
+
+    def make_within_budget() -> bytes:
+        try:
+            return make()
+        except NoMemoryError as error:
+            space.notice = str(error)  # Streamlit says only that the download failed
+            raise
+        finally:
+            budget().release()  # this thread lives on
+
+    st.download_button(
+        label, make_within_budget, name, on_click="ignore", type=kind, key=f"get-{key or label}", help=hint
+    )

@@ -11,6 +11,7 @@ import streamlit as st
 
 from rarity_core import startup
 from rarity_core.data import limits
+from rarity_core.serving.budget import Budget
 from rarity_core.ui.resuming.earlier_work import TabChoices
 from rarity_core.ui.resuming.steps import choices_of, resumed
 from rarity_core.ui.session import privacy
@@ -32,16 +33,22 @@ def _keep_sweeping(keeper: Keeper) -> None:
 
 
 @cache
-def _started_keeper() -> Keeper:
+def _started() -> tuple[Keeper, Budget]:
     started = Keeper(startup.minutes_kept(), startup.keep_megabytes)
-    limits.free_memory = lambda: startup.free_memory(started.bytes_in_use())
     threading.Thread(target=_keep_sweeping, args=(started,), daemon=True).start()
-    return started
+    memory = Budget(lambda: 1e6 * startup.megabytes, started)
+    limits.free_memory, limits.claim_memory = memory.free, memory.claim
+    return started, memory
 
 
 def keeper() -> Keeper:
     with _starting:
-        return _started_keeper()
+        return _started()[0]
+
+
+def budget() -> Budget:
+    with _starting:
+        return _started()[1]
 
 
 def _new_workspace(tab: dict[str, Any]) -> Workspace:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 from uuid import uuid4
 
+from rarity_core.serving.sizes import Sizes, sizes_in
 from rarity_core.ui.session.workspace import Workspace
 
 RELOAD_SECONDS = 60  # for so long, work stays even if it passes the memory by itself
@@ -31,6 +32,7 @@ class Kept:
     family: str = field(default_factory=lambda: uuid4().hex)
     connection: Connection | None = None
     is_gone: bool = False
+    sizes_while_away: Sizes | None = None  # so that they are measured once
 
     @property
     def is_away(self) -> bool:
@@ -73,6 +75,7 @@ class Keeper:
     def visit(self, kept: Kept, connection: Connection | None) -> None:
         """The tab's earlier connection is ended, since it holds on to whatever it showed."""
         kept.last_seen = self._clock()
+        kept.sizes_while_away = None
         if kept.connection and kept.connection is not connection:
             kept.connection.end()
         kept.connection = connection
@@ -105,32 +108,39 @@ class Keeper:
                 if kept is cleared or (kept.family == cleared.family and kept.is_away):
                     self._drop(token, "cleared")
 
-    def bytes_in_use(self) -> int:
-        """By the visitors who are here."""
+    def _sizes_here(self) -> Sizes:
         with self._lock:
-            sizes: dict[object, int] = {}
-            for kept in self._kept.values():
-                if not kept.is_away:
-                    sizes |= kept.workspace.memory()
-            return sum(sizes.values())
+            here = [kept.workspace for kept in self._kept.values() if not kept.is_away]
+        return sizes_in(here)
+
+    def bytes_in_use(self) -> int:
+        """By the visitors who are here: their files, tables, cached results and finished fits."""
+        return sum(self._sizes_here().values())
+
+    def bytes_for_fits(self) -> int:
+        """What running jobs may take, also those of visitors who have left."""
+        with self._lock:
+            stores = {store for kept in self._kept.values() for store in kept.workspace.stores_of_fits()}
+        return sum(store.bytes_for_jobs() for store in stores)
 
     def sweep(self) -> bool:
         """Drop what has expired, and then the longest away until the rest fits the memory. True if any was dropped."""
         with self._lock:
             now = self._clock()
             before = len(self._kept)
-            held: set[object] = set()
             away = []
             for token, kept in self._kept.items():
                 if kept.is_away:
                     away.append((token, kept))
                 else:
                     kept.last_seen = now
-                    held.update(kept.workspace.memory())
 
+            held = set(self._sizes_here()) if away else set()
             used = 0
             for place, (token, kept) in enumerate(sorted(away, key=lambda pair: -pair[1].last_seen)):
-                its_own = {thing: size for thing, size in kept.workspace.memory().items() if thing not in held}
+                if kept.sizes_while_away is None:
+                    kept.sizes_while_away = sizes_in(kept.workspace)
+                its_own = {thing: size for thing, size in kept.sizes_while_away.items() if thing not in held}
                 if now - kept.last_seen > 60 * self.minutes:
                     self._drop(token, "expired")
                 elif used + sum(its_own.values()) > 1e6 * self.megabytes or place >= _MOST_KEPT:

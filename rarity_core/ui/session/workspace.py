@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from rarity_core import startup
@@ -21,6 +21,9 @@ from rarity_core.project.storage.file import (
 )
 from rarity_core.ui.data.draft import Draft
 from rarity_core.ui.resuming.earlier_work import EarlierWork
+
+if TYPE_CHECKING:
+    from rarity_core.project.fits.store import FitStore  # loads scikit-learn
 
 MOST_OPEN = 8
 SCORED_EXAMPLE = "heart_scored"
@@ -97,11 +100,8 @@ class Workspace:
     def everything(self) -> list[OpenProject]:
         return [*self.projects, *(draft.opened for draft in self._drafts)]
 
-    def memory(self) -> dict[object, int]:
-        sizes: dict[object, int] = {file: file.memory for file in self.earlier.files.values()}
-        for opened in self.everything():
-            sizes |= opened.memory()
-        return sizes
+    def stores_of_fits(self) -> list["FitStore"]:
+        return [opened.comparisons for opened in self.everything() if opened.has_comparisons]
 
     def clear(self) -> None:
         """A job ends when the last project that shares it has gone."""
