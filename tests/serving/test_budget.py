@@ -66,6 +66,7 @@ def test_what_is_shared_counts_once():
     assert size_of([frame, frame[["text", "x"]], frame["x"].to_numpy()[:5]]) == size_of(frame)
 
 
+@pytest.mark.thorough
 def test_cached_results_count_as_much_as_python_says_that_they_take():
     def work(opened):
         opened.evaluation()
