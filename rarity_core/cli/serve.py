@@ -123,7 +123,7 @@ def serve(
             metavar="MB",
             min=1,
             show_default=False,
-            help="The memory for the data of all who are here. [default: 8000, or half of a container's limit if less]",
+            help="The memory for the work of all who are here. [default: 8000, or half of a container's limit if less]",
         ),
     ] = startup.DEFAULT_MEGABYTES,
     max_download: Annotated[
