@@ -8,6 +8,7 @@ NAMES = (
     "ranking",
     "cleaning",
     "scale",
+    "whole_jobs",
     "reading",
     "start",
     "comparison",
