@@ -36,7 +36,7 @@ def three_scores() -> pd.DataFrame:
     return frame.round(9)
 
 
-def _appears(page: Page, selector: str, words: str = "") -> None:
+def appears(page: Page, selector: str, words: str = "") -> None:
     """Playwright's own waits look only twice a second, which would add to the times."""
     check = "([selector, words]) => document.querySelector(selector)?.textContent.includes(words)"
     page.wait_for_function(check, arg=[selector, words], polling=10)
@@ -48,7 +48,7 @@ def _bare_upload(browser: Browser, address: str, path: Path) -> float:
     page.get_by_text("File", exact=True).wait_for()
     start = time.perf_counter()
     page.locator("input[type=file]").set_input_files(path)
-    _appears(page, "[data-testid=stMarkdown]", "1,000,000 rows")
+    appears(page, "[data-testid=stMarkdown]", "1,000,000 rows")
     seconds = time.perf_counter() - start
     page.close()
     return seconds
@@ -58,10 +58,10 @@ def upload_and_explore(page: Page, path: Path) -> tuple[float, float]:
     """The seconds until the Data page can be confirmed, and until the panel is there."""
     start = time.perf_counter()
     page.locator("input[type=file]").first.set_input_files(path)
-    _appears(page, ".say-answer", "score_1")
+    appears(page, ".say-answer", "score_1")
     to_data = time.perf_counter() - start
     page.get_by_role("button", name="Explore thresholds").click()
-    _appears(page, ".rl .handle")
+    appears(page, ".rl .handle")
     return to_data, time.perf_counter() - start
 
 
