@@ -70,6 +70,13 @@ def test_markers_are_combined_tested_against_a_smaller_model_and_removed(dashboa
     assert "Model 1" not in visit.text
 
 
+def test_the_markers_tab_leaves_the_headings_of_features_as_they_were(dashboard):
+    visit = dashboard(project_on(patients(), scores=["a"]))
+    visit.go_to("curves", **{"curves tab": "Markers"})
+    visit.go_to("data", **{"shows features": True})
+    assert visit.roles["b"] == "Feature: number"
+
+
 def test_a_model_that_cannot_be_fitted_is_refused_and_changes_nothing(dashboard):
     opened = project_on(patients(), scores=["a"])
     visit = dashboard(opened)

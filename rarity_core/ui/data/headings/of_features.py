@@ -28,7 +28,7 @@ def _unasked_roles(draft: Draft) -> dict[str, str]:
     """What each column is taken for, until the user says otherwise."""
     table = draft.opened.file_table()
     return draft.opened.cache(
-        "kinds", draft.source, lambda: {name: _UNASKED[kind_of(table, name)] for name in table.frame.columns}
+        "unasked roles", draft.source, lambda: {name: _UNASKED[kind_of(table, name)] for name in table.frame.columns}
     )
 
 
