@@ -21,14 +21,15 @@ from rarity_core.ui.parts import text, widgets
 
 shell.guard()
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    text.title("Reference", "· terms, metrics and methods")
+    text.title("Reference")
     query = st.text_input("Search", placeholder="precision, SMOTE, özgüllük…", key="q", bind="query-params", width=380)
 
 
-def show_list(entries: Iterable[Entry]) -> None:
-    """The libraries' names are for those who search by one."""
+def show_list(entries: Iterable[Entry], *left_out: str) -> None:
+    """Without the names that serve only those who search by one."""
+    hidden = ("In libraries", *left_out)
     text.entries(
-        replace(entry, fields={name: value for name, value in entry.fields.items() if name != "In libraries"})
+        replace(entry, fields={name: value for name, value in entry.fields.items() if name not in hidden})
         for entry in entries
     )
 
@@ -42,7 +43,7 @@ def show_methods() -> None:
     for family in family_entries():
         st.subheader(family.name, anchor=False)
         text.plain("Strength: {Strength}\nWeakness: {Weakness}\nIn Turkish: {In Turkish}".format_map(family.fields))
-        show_list(family.members)
+        show_list(family.members, "Also called")
     text.caption(FIDELITIES)
 
 

@@ -80,8 +80,8 @@
     run === "finished" &&
     document.querySelector("[data-test-connection-state=CONNECTED][data-test-script-state=notRunning]");
   const isDrawn = () =>
-    ![...document.querySelectorAll(".stSkeleton, .stPlotlyChart:not(:has(.main-svg))")].some((part) =>
-      part.checkVisibility(),
+    ![...document.querySelectorAll(".stSkeleton, [data-testid=stSkeleton], .stPlotlyChart:not(:has(.main-svg))")].some(
+      (part) => part.checkVisibility(),
     );
 
   /** One step leads to the next through React, which takes a frame, so the page must stay calm for a few. */

@@ -120,6 +120,13 @@ def test_the_dashboard_fits_every_width(open_page, address):
         table, cards = (page.locator(part).bounding_box() for part in (".contingency table", ".headline"))
         assert table["y"] + table["height"] <= cards["y"]
 
+    for name in ("Curves", "Reference"):  # the menu closes after each choice
+        page.get_by_test_id("stExpandSidebarButton").click()
+        page.get_by_test_id("stSidebarNavLink").filter(has_text=name).click()
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+        settle(page)
+        assert page.url.endswith(name.lower())
+
 
 def test_a_notebooks_panel_says_when_python_does_not_answer(page):
     page.clock.install()

@@ -59,10 +59,17 @@ function onReconnection(act) {
   if (app) observer.observe(app, { attributeFilter: [attribute] });
 }
 
+/** In a narrow window the menu of pages covers the page, and Streamlit leaves it open after a choice. */
+function closeMenuAfterChoice({ target }) {
+  if (!target.closest?.("[data-testid=stSidebarNavLink]")) return;
+  setTimeout(() => document.querySelector('[data-testid=stSidebarCollapseButton] [aria-expanded="true"]')?.click());
+}
+
 export default function ({ data, setStateValue }) {
   if (!window.rarityTab) {
     window.rarityTab = { tab: startTab(), choices: withStorage((storage) => storage.getItem(CHOICES)) };
     onReconnection(() => window.rarityTab.report(secret()));
+    addEventListener("click", closeMenuAfterChoice, { capture: true });
   }
   const { tab } = window.rarityTab;
   window.rarityTab.report = (question) => setStateValue("tab", { ...tab, question, choices: window.rarityTab.choices });

@@ -122,6 +122,10 @@ function benefitByThreshold(store) {
     lines: [{ name: score.name, colour: score.colour, kind: "active", points }, ...guides(chart, all, [0, 1])],
     track: points,
     isAcross: true,
+    reserved(frame) {
+      const [x] = frame.pixels(points[store.index]);
+      return [{ left: x - 7, right: x + 7, top: frame.top, bottom: frame.bottom }];
+    },
     moving(frame) {
       const [x] = frame.pixels(points[store.index]);
       return [chartLine(x, frame.top, x, frame.bottom, "upright")];
