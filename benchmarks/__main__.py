@@ -8,6 +8,7 @@ NAMES = (
     "ranking",
     "cleaning",
     "scale",
+    "large",
     "whole_jobs",
     "reading",
     "start",

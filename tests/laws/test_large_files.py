@@ -12,6 +12,7 @@ from rarity_core.data import limits
 from rarity_core.data.large import parts, survey
 from rarity_core.interruption import watcher
 from rarity_core.messages import InputError
+from rarity_core.report.sections.flow import flow_section
 
 ROWS = 3_000
 COLUMNS = {"label": "y", "scores": "s"}
@@ -93,9 +94,9 @@ def figures(result, is_drawn_alike=True):
 
 QUICK = [
     {"scores": "narrow", "threshold": 0.3, "where": ["shop!=web", "value>=5"]},
-    {"scores": "falling", "lower": True, "weight": "v", "amount": "value", "date": "when", "threshold": -0.4321},
 ]
 THOROUGH = [
+    {"scores": "falling", "lower": True, "weight": "v", "amount": "value", "date": "when", "threshold": -0.4321},
     {"max_fpr": 0.1, "prevalence": 0.001},
     {"scores": "narrow", "at_most": {"flagged": 200}, "optimize": "sensitivity"},
     {"count": "k", "date": "when", "capacity": 12, "period": "day", "where": "when>=2025-01-05"},
@@ -163,7 +164,7 @@ def test_a_rule_is_exported_checked_and_reported_as_in_memory(folder, tmp_path, 
     again = rl.check_rule(tmp_path / "whole.json", next_month, at_least={"auc": 0.6}, as_is="all")
     assert not differences(figures(again), figures(checked))
     assert not differences(flat(again.drift.to_dict()), flat(checked.drift.to_dict()))
-    assert f"Of the {ROWS:,} cases at the start" in rl.html_report(result)
+    assert f"Of the {ROWS:,} cases at the start" in flow_section(result).answer.text
 
 
 def clean():

@@ -3,11 +3,15 @@ import signal
 from contextlib import closing
 from functools import partial
 
+import numpy as np
+import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 
 import rarity_core as rl
 from rarity_core.comparison.run import Run
+from rarity_core.data import limits
+from rarity_core.data.large import parts
 from rarity_core.methods.choice import choices_of
 from rarity_core.parallel import cluster as cluster_module
 from rarity_core.parallel.jobs import workers_for
@@ -21,8 +25,33 @@ def small_cluster(port=0):
     return LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **options)
 
 
+def check_counting_while_a_worker_dies(cluster, folder, monkeypatch):
+    rng = np.random.default_rng(0)
+    for place in range(8):
+        y = rng.random(500) < 0.05
+        rows = pd.DataFrame({"y": y, "s": rng.normal(y), "v": rng.uniform(1, 9, 500)})
+        rows.to_parquet(folder / f"part-{place}.parquet")
+    monkeypatch.setattr(limits, "MAX_ROWS", 1_000)
+    monkeypatch.setattr(parts, "SHARE_ROWS", 500)
+    keywords = {"label": "y", "scores": "s", "weight": "v", "threshold": 0.5}
+    local = rl.evaluate(folder, **keywords).to_dict()
+    with Client(cluster) as client:
+        victims = list(client.run(os.getpid).values())[:1]
+    submit = cluster_module.Cluster.submit
+
+    def submit_and_kill(workers, calls):
+        job = submit(workers, calls)
+        if victims:
+            os.kill(victims.pop(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
+        return job
+
+    monkeypatch.setattr(cluster_module.Cluster, "submit", submit_and_kill)
+    assert rl.evaluate(folder, scheduler=cluster.scheduler_address, **keywords).to_dict() == local
+    assert not victims
+
+
 @pytest.mark.thorough
-def test_a_cluster_gives_the_local_results_also_when_a_worker_is_killed():
+def test_a_cluster_gives_the_local_results_also_when_a_worker_is_killed(tmp_path, monkeypatch):
     frame = mixed()
     plan = {"learner": "tree", "repeats": 4}
     local = compared(frame, KEYS, **plan).to_dict()
@@ -38,6 +67,7 @@ def test_a_cluster_gives_the_local_results_also_when_a_worker_is_killed():
         assert run.comparison().to_dict() == local
         remote = rl.compare(frame, label="y", methods=KEYS, scheduler=address, **plan).to_dict()
         assert remote["methods"] == local["methods"]
+        check_counting_while_a_worker_dies(cluster, tmp_path, monkeypatch)
 
 
 def test_an_address_that_is_none_is_refused():

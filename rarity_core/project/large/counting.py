@@ -76,6 +76,8 @@ class Counting:
             "positives' scores and some of the others, so a histogram's bars are approximate. Columns without a role "
             f"were checked for weights, repeated IDs and the like in a sample of {len(self.sample.frame):,} rows."
         )
+        if self.reader.roles.weight:
+            text += " A bootstrap draws the negatives' weighted sums from gamma laws, in place of their rows."
         return Note(POOLED, text)
 
     def _table(self, lower: bool) -> Table:

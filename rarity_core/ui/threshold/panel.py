@@ -128,6 +128,7 @@ def show_panel(space: Workspace, opened: OpenProject, awaits_expected: bool = Fa
         space.remember_link(parse_qs(query), opened)
     data = payload(opened.analysis(), opened.project.decision, expected=None if awaits_expected else opened.expected())
     data |= exchanged(space, key) | {"query": query, "awaits_expected": awaits_expected}
+    data["lists_rows"] = not opened.is_large
     mount_panel(key, data, lambda: receive_early(space, opened, key))
     if receive(space, opened, key):  # the first message on a new connection comes without a callback
         st.rerun()
