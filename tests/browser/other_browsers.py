@@ -187,7 +187,7 @@ def test_a_live_chart_follows_a_drag_and_moves_the_one_threshold(tab, address):
     dragged_to = tab.threshold()
     tab.find("[role=tab]", "Every cut-off").click()
     tab.find(".say-answer", f"logistic_model ≥ {dragged_to:g} has")
-    assert tab.find(".cutoff-table [aria-current] th").text == f"≥ {dragged_to:g}"
+    assert tab.find(".cutoff-table [aria-current] th").get_property("textContent") == f"≥ {dragged_to:g}"
 
 
 def test_a_role_is_set_on_a_heading(tab, address, tmp_path):

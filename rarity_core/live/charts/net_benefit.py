@@ -5,7 +5,6 @@ from typing import Any
 
 from rarity_core.data.segments import one_threshold
 from rarity_core.evaluation.analysis import Ranking
-from rarity_core.inference.intervals.estimate import json_number
 from rarity_core.inference.models.net_benefit import benefit_at, crowd_for
 from rarity_core.inference.shared_rows import sample_size
 from rarity_core.live.charts.risk_stops import RiskStops, counts_in
@@ -59,7 +58,6 @@ def _common_part(result: Evaluation, ranking: Ranking) -> dict[str, Any]:
         "verb": action(result.request.job).capitalize(),
         "by": result.analysis.data.by,
         "caption": " ".join(remarks),
-        "threshold": json_number(one_threshold(result.scores[0].cut)),
     }
 
 

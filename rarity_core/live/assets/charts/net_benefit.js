@@ -139,7 +139,5 @@ export const chart = (store) =>
     liveTable(() => strategyTable(store)),
   );
 chart.answer = (store) => {
-  // Two thresholds that flag the same cases are still two risks, with two net benefits.
-  const isCurrent = () => store.isAtPoint && store.view.thresholds[store.view.score] === store.data.chart.threshold;
-  return liveAnswer(store, () => headline(store), isCurrent);
+  return liveAnswer(store, () => headline(store));
 };

@@ -5,7 +5,7 @@ import { html, setText } from "../shared/dom.js";
  * `headline()` follows every move. Python's `detail` is of one threshold, so it shows only while `isCurrent()`.
  * It keeps its room, so that the chart below it stays still.
  */
-export function liveAnswer(store, headline, isCurrent = () => store.isAtPoint) {
+export function liveAnswer(store, headline, isCurrent = () => store.isAtPoint && store.isAsSent) {
   const [lead, detail] = [html("b"), html("span", { class: "detail" })];
   return {
     element: html("p", { class: "live-answer" }, html("span", {}, lead, " ", detail)),
