@@ -44,6 +44,21 @@ class Computed:
                 return short
         return threshold
 
+    def as_fitted_now(self, threshold: float) -> float:
+        """A threshold that was one row's value in an earlier fit, as that row's value in this one.
+
+        Another version or machine may fit a model to other last bits, and the row would then drop out.
+        A number that was typed or shortened stays as it is, and so does one with several values close by.
+        """
+        if float(f"{threshold:.12g}") == threshold:
+            return threshold
+        reach = 1e-10 * abs(threshold)
+        first, last = self._sorted.searchsorted((threshold - reach, threshold + reach))
+        close = np.unique(self._sorted[first:last])
+        if len(close) == 1 and abs(close[0] - threshold) <= 1e-12 * abs(threshold):
+            return float(close[0])
+        return threshold
+
 
 @dataclass(frozen=True, eq=False)
 class LeftOut:

@@ -57,7 +57,10 @@ Mark = ScoreCutoff | Pin
 
 def threshold_now(mark: Mark, ranking: Ranking) -> float | None:
     """With the score's values in their present order. NaN if the score no longer has that value."""
-    return threshold_on(ranking.scores.scale, mark.threshold, mark.rating) if mark.seen else mark.threshold
+    scale = ranking.scores.scale
+    if scale.left_out and scale.computed and mark.threshold is not None:
+        return scale.computed.as_fitted_now(mark.threshold)
+    return threshold_on(scale, mark.threshold, mark.rating) if mark.seen else mark.threshold
 
 
 def is_lost(mark: Mark, ranking: Ranking) -> bool:

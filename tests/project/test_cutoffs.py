@@ -249,3 +249,14 @@ def test_a_saved_cutoff_under_later_keywords(tmp_path):
     rl.evaluate(dipsticks(), label="y", scores="s", reading=reading, threshold="trace", save=path)
     with pytest.raises(rl.InputError, match="no longer one of its values"):
         rl.evaluate(path, reading=rl.ReadOptions(missing="trace"))
+
+
+def test_a_model_s_threshold_keeps_its_row_if_the_fit_differs_in_its_last_bits():
+    """As when the project was saved by another version, or on another machine."""
+    study = {"label": "disease", "positive": "present", "combine": "m = age + max_heart_rate + random_forest"}
+    data = rl.load_sample("heart_scored")
+    sweep = rl.evaluate(data, **study).analysis.rankings[0].sweep
+    value = sweep.threshold(100)
+    for threshold, row in ((value + 2e-16, 100), (value - 2e-16, 100), (value + 1e-9, 99)):
+        counts = rl.evaluate(data, **study, threshold=threshold).to_dict()["scores"][0]["counts"]
+        assert (counts["tp"], counts["fp"]) == (sweep.tp[row], sweep.fp[row])
