@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from enum import Enum
 from functools import cache
 from typing import TYPE_CHECKING
@@ -98,18 +98,9 @@ def _keep_sweeping(loop: asyncio.AbstractEventLoop) -> None:
     loop.call_later(SWEEP_SECONDS, _keep_sweeping, loop)
 
 
-def _stop_collecting_after_every_run() -> None:
-    """Collecting all garbage takes longer than most runs, so `garbage_collection` does it less often."""
-    with suppress(Exception):  # Streamlit then goes on collecting, which is only slower
-        from streamlit import config
-
-        config.set_option("runner.postScriptGC", False)
-
-
 @cache  # once for each server
 def _prepare_server() -> None:
     _keep_uploads_off_the_disk()
-    _stop_collecting_after_every_run()
     with _attempt(CleanUp.DOWNLOADS):
         loop = _loop()
         loop.call_soon_threadsafe(_keep_sweeping, loop)
