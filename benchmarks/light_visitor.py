@@ -8,6 +8,7 @@ from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Common_pb2 import FileUploaderState, FileURLsRequest, StringArray, UploadedFileInfo
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import connect
@@ -116,12 +117,12 @@ class LightVisitor:
         """The segment whose label starts so."""
         for group in self.drawn("button_group"):
             if labels := [option.content for option in group.options if option.content.startswith(start)]:
-                self.run(WidgetState(id=group.id, string_array_value={"data": labels}))
+                self.run(WidgetState(id=group.id, string_array_value=StringArray(data=labels)))
                 return
         raise LookupError(start)
 
     def upload(self, name: str, content: bytes) -> None:
-        asked = BackMsg(file_urls_request={"request_id": name, "file_names": [name], "session_id": self._session})
+        asked = BackMsg(file_urls_request=FileURLsRequest(request_id=name, file_names=[name], session_id=self._session))
         self._socket.send(asked.SerializeToString())
         while not (message := self._receive()).HasField("file_urls_response"):
             pass
@@ -134,9 +135,9 @@ class LightVisitor:
             "Content-Type": f"multipart/form-data; boundary={boundary}",
         }
         _open(Request(self.address + urls.upload_url, body, headers, method="PUT")).close()
-        file = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
+        file = UploadedFileInfo(name=name, size=len(content), file_id=urls.file_id, file_urls=urls)
         uploader = self.drawn("file_uploader")[0]
-        self.run(WidgetState(id=uploader.id, file_uploader_state_value={"uploaded_file_info": [file]}))
+        self.run(WidgetState(id=uploader.id, file_uploader_state_value=FileUploaderState(uploaded_file_info=[file])))
 
     def arrive(self) -> None:
         """Load the page. The dashboard first asks which browser tab this is."""

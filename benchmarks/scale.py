@@ -35,7 +35,7 @@ def payments(rows: int) -> pd.DataFrame:
     """One score, beside an ID, an amount and a date."""
     frame = with_payments(simulated(rows // 1_000, rows - rows // 1_000))
     digits = pc.utf8_lpad(pa.array(np.arange(rows)).cast(pa.string()), 9, "0")
-    frame.insert(0, "transaction_id", pd.array(pc.binary_join_element_wise("T", digits, ""), dtype="str"))
+    frame.insert(0, "transaction_id", pc.binary_join_element_wise("T", digits, "").to_pandas())
     return frame
 
 

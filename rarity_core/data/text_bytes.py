@@ -55,7 +55,7 @@ class TextBytes(NamedTuple):
 
 
 def _offsets(chunk: pa.Array) -> Places:
-    width = np.int64 if pa.types.is_large_string(chunk.type) else np.int32
+    width: type[np.signedinteger] = np.int64 if pa.types.is_large_string(chunk.type) else np.int32
     return np.frombuffer(chunk.buffers()[1], width, chunk.offset + len(chunk) + 1)[chunk.offset :]
 
 

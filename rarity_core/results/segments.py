@@ -149,7 +149,7 @@ class SegmentChoice:
         if self.single_rule is None:
             return "On these rows, no single threshold meets the limits."
         return (
-            f"On these rows, the thresholds give {metric.text(self.value)} for the {self._phrase(metric)}, "
+            f"On these rows, the thresholds give {self._phrase(metric)} {metric.text(self.value)}, "
             f"against {metric.text(self.single_value)} with one threshold ({self.single_rule})."
         )
 

@@ -75,10 +75,10 @@ class _LateRefusal(Refusal):
         assert isinstance(found, Refusal)
         return found
 
-    message = property(lambda self: self._found.message)  # type: ignore[assignment]
-    ways_out = property(lambda self: self._found.ways_out)  # type: ignore[assignment]
-    mostly_numbers = property(lambda self: self._found.mostly_numbers)  # type: ignore[assignment]
-    needs_decimal_mark = property(lambda self: self._found.needs_decimal_mark)  # type: ignore[assignment]
+    message = property(lambda self: self._found.message)
+    ways_out = property(lambda self: self._found.ways_out)
+    mostly_numbers = property(lambda self: self._found.mostly_numbers)
+    needs_decimal_mark = property(lambda self: self._found.needs_decimal_mark)
 
 
 class Numerals:

@@ -50,7 +50,8 @@ def _finding(result: Evaluation, place: str) -> str:
         f"{tables.phrase_of(key, result)} {tables.estimate_text(key, score.metrics[key], result)}"
         for key in _main_keys(result)
     ]
-    return f"In {place}, {score.rule} has {joined(figures)}."
+    rule = "flagging nothing" if score.point.cut is None else score.rule
+    return f"In {place}, {rule} has {joined(figures)}."
 
 
 def test_finding(result: Evaluation) -> str:
