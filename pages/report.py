@@ -52,6 +52,11 @@ with heading:
         text.error(f'{error} Or untick that part under "Add more to the report".')
 
 
+def show_methods(report: Report) -> None:
+    text.plain("\n\n".join(report.methods))
+    st.code("\n".join(report.commands), None, wrap_lines=True)
+
+
 def show_report(report: Report) -> None:
     if not report.is_empty:
         with downloads:
@@ -115,9 +120,7 @@ def show_report(report: Report) -> None:
         text.notes(Note("left_out", sentence) for sentence in report.left_out)
 
     if not report.is_empty:
-        with st.expander("Methods, and the command that repeats them"):
-            text.plain("\n\n".join(report.methods))
-            st.code("\n".join(report.commands), None, wrap_lines=True)
+        widgets.folded("Methods, and the command that repeats them", partial(show_methods, report))
 
 
 if report:

@@ -17,5 +17,5 @@ def test_every_page_and_tab_is_drawn_to_its_end(dashboard, key):
         for name in [tab.label for tab in visit.app.tabs]:
             visit.go_to(page, **{view: name})
             assert not visit.errors, name
-    visit.go_to("report")
+    visit.go_to("report", **{"open-Methods, and the command that repeats them": True})
     assert "rarity report" in visit.app.code[-1].value
