@@ -17,7 +17,7 @@ from scripts import write_reference
 from tests.helpers import rare_scores
 
 PAGES = [APP_ROOT / "README.md", *sorted((APP_ROOT / "docs").glob("*.md"))]
-MADE_UP_FILES = {"march.csv", "april.csv", "new.csv", "data.csv"}
+MADE_UP_FILES = {"march.csv", "april.csv", "new.csv", "data.csv", "payments/"}
 FLAGS_OF_OTHERS = {"--help", "--version", "--server.address", "--server.baseUrlPath", "--from", "--spec"}
 MEMBERS_OF_A_PROJECT = {"data/", "second/", "joined/"}
 
