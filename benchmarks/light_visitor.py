@@ -30,6 +30,8 @@ class LightVisitor:
         self._states: dict[str, WidgetState] = {}
         self._cached: dict[str, ForwardMsg] = {}  # a large message comes once, and then only its hash
         self._has_started = False
+        self._tab_bar = ""  # the ID of the latest
+        self._tabs: dict[str, str] = {}  # each tab's label, with its bar's ID
         with _open(f"{address}/_stcore/health") as answer:
             self._xsrf = SimpleCookie(answer.headers["Set-Cookie"])["_streamlit_xsrf"].value
         self._cookie = {"Cookie": f"_streamlit_xsrf={self._xsrf}"}
@@ -65,6 +67,10 @@ class LightVisitor:
             self._page_name, self._page_hash = "", message.navigation.page_script_hash
         elif kind == "delta" and message.delta.HasField("new_element"):
             self.elements[place] = message.delta.new_element
+        elif kind == "delta" and message.delta.add_block.HasField("tab_container"):
+            self._tab_bar = message.delta.add_block.tab_container.id
+        elif kind == "delta" and message.delta.add_block.HasField("tab"):
+            self._tabs[message.delta.add_block.tab.label] = self._tab_bar
         elif kind == "script_finished" and message.script_finished == _WHOLE_RUN and self._has_started:
             self.is_running = False
         return message
@@ -95,6 +101,10 @@ class LightVisitor:
 
     def run(self, *changed: WidgetState) -> None:
         """Ask for a run, without waiting for it. A button's press is sent once, and other values every time."""
+        uploaders = [each.id for each in self.drawn("file_uploader")]
+        for key, state in list(self._states.items()):
+            if state.HasField("file_uploader_state_value") and key not in uploaders:  # it has left the page
+                del self._states[key]
         self._states |= {state.id: state for state in changed}
         message = BackMsg()
         asked = message.rerun_script
@@ -114,12 +124,13 @@ class LightVisitor:
         self.run(WidgetState(id=button.id, trigger_value=True))
 
     def choose(self, start: str) -> None:
-        """The segment whose label starts so."""
+        """The segment or the tab whose label starts so."""
         for group in self.drawn("button_group"):
             if labels := [option.content for option in group.options if option.content.startswith(start)]:
                 self.run(WidgetState(id=group.id, string_array_value=StringArray(data=labels)))
                 return
-        raise LookupError(start)
+        label = next(label for label in self._tabs if label.startswith(start))
+        self.run(WidgetState(id=self._tabs[label], string_value=label))
 
     def upload(self, name: str, content: bytes) -> None:
         asked = BackMsg(file_urls_request=FileURLsRequest(request_id=name, file_names=[name], session_id=self._session))
