@@ -72,5 +72,5 @@ def main() -> None:
         link_copies(parts, copies)
         longer, same_auc = evaluate(copies, COPIES * rows)
         assert np.isclose(same_auc, auc, rtol=0, atol=1e-10)
-        print(f"{COPIES} links to each part take {longer / seconds:.1f} times as long.")
+        print(f"{COPIES} links to each part, which add no new scores, take {longer / seconds:.1f} times as long.")
         print(f"At that rate, a billion rows would take about {longer * 1e9 / (COPIES * rows):.0f} s.")
