@@ -20,6 +20,10 @@ MAX_CATEGORIES = 200  # in one feature
 MAX_TRAINING_ROWS = 5_000_000
 MAX_TRAINING_CELLS = 60_000_000  # rows × features, where each category counts as a feature
 
+_IN_PASSES = (
+    " For one score, the command line takes any number of rows: give it a Parquet file, or a folder that holds the CSV."
+)
+
 # Roughly what reading and evaluating take.
 _MEMORY_FOR_A_BYTE = 4
 MEMORY_FOR_A_CELL = 32
@@ -68,7 +72,7 @@ def check_bytes(size: int, workbook: bool = False) -> None:
     if size > limit:
         raise InputError(
             f"The file holds more than the limit of {limit / 1e6:,.0f} MB, counted uncompressed. "
-            "Keep only the rows and columns that you need."
+            f"Keep only the rows and columns that you need.{'' if workbook else _IN_PASSES}"
         )
     check_memory(size if workbook else size * _MEMORY_FOR_A_BYTE)
 
@@ -90,6 +94,7 @@ def check_shape(rows: int, columns: int) -> None:
         if size > limit:
             raise InputError(
                 f"The table has more than the limit of {limit:,} {noun}. Keep only the rows and columns that you need."
+                f"{'' if noun == 'columns' else _IN_PASSES}"
             )
     check_memory(rows * columns * MEMORY_FOR_A_CELL)
 
