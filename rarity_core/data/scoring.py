@@ -49,9 +49,10 @@ def usable_scores(
     if is_positive.all() or not is_positive.any():
         absent = labels.negative if is_positive.any() else labels.positive
         where = f"Among the test rows ({table.part}), no" if table.part else "No"
+        has_counts = table.pools.has_counts if table.pools else counts is not None
         error = InputError(
             f"{where} row with the label {quoted(absent)} has a value in {quoted(name)}"
-            f"{'' if counts is None else ' and a count above 0'}. Both classes are needed: choose another score."
+            f"{' and a count above 0' if has_counts else ''}. Both classes are needed: choose another score."
         )
         raise with_reading_notes(error, table, name)
     return Scores(

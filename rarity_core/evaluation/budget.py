@@ -89,6 +89,9 @@ def budget_notes(ranking: Ranking, rule: Criterion, assumptions: Assumptions, ro
             )
             notes.append(Note("costs_bind", text))
     first, last = _flat_stretch(sweep, ranking.limited(rule), assumptions, row)
+    spans = sweep.scale.spans
+    if spans and last + 1 < len(sweep) and spans.are_pools(sweep.thresholds[last + 1], sweep.lower):
+        return notes  # the stretch may end anywhere inside that pool of a large file's rows
     fewest = total_text(at("flagged", first))
     most = total_text(at("flagged", last))
     text = f"from {fewest} to {most} alerts" if fewest != most else "at this threshold only, not at its neighbours"

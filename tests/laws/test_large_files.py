@@ -83,9 +83,9 @@ def differences(found, expected):
 
 
 def figures(result, is_drawn_alike=True):
-    """How flat an optimum is, is told in the thresholds on offer."""
+    """How flat an optimum is, is told only if the thresholds on offer show it."""
     found = result.to_dict()
-    differing = ("parts", "counted_in_passes", "declared_missing", "flat_optimum")
+    differing = ("parts", "counted_in_passes", "flat_optimum")
     found["notes"] = [note for note in found["notes"] if note["code"] not in differing]
     if not is_drawn_alike:
         found["scores"][0]["expected"] = None
@@ -93,7 +93,7 @@ def figures(result, is_drawn_alike=True):
 
 
 QUICK = [
-    {"scores": "narrow", "threshold": 0.3, "where": ["shop!=web", "value>=5"]},
+    {"scores": "narrow", "threshold": 0.3, "where": ["shop!=web", "value>=5"], "missing": "0.5"},
 ]
 THOROUGH = [
     {"scores": "falling", "lower": True, "weight": "v", "amount": "value", "date": "when", "threshold": -0.4321},
@@ -180,6 +180,8 @@ def clean():
         ({"s": lambda rows: rows.s.mask(rows.index.isin([700, 701, 2900]), -999)}, {}, "-999 in 3 rows"),
         ({"sample_weight": lambda rows: 50 - 49 * rows.y}, {}, "In a sample of .* looks like sampling weights"),
         ({"patient_id": lambda rows: rows.index // 3}, {}, 'does not work with groups, .* "patient_id"'),
+        ({"card_id": lambda rows: rows.index.where(rows.y == 0, rows.index % 750)}, {}, "76 positives have only 19 "),
+        ({"s": lambda rows: rows.s.where(rows.y == 0)}, {}, 'has a value in "s". Both'),
         ({"t": 1.0}, {"scores": ["s", "t"]}, "does not work with several scores"),
         ({}, {"risk": "s"}, "does not work with calibration"),
         ({}, {"optimize": "break_even"}, "does not work with a search for the break-even point"),
@@ -194,6 +196,41 @@ def test_what_is_doubtful_is_asked_and_what_needs_single_rows_is_refused(
     lower_limit()
     with pytest.raises(InputError, match=message):
         rl.evaluate(folder, **COLUMNS | keywords)
+
+
+@pytest.mark.parametrize("ending", ["parquet", pytest.param("csv", marks=pytest.mark.thorough)])
+def test_cells_that_are_declared_missing_are_counted_and_ids_that_do_not_repeat_raise_no_doubt(
+    tmp_path, lower_limit, ending
+):
+    frame = clean().assign(y=lambda rows: rows.y.map({0: "no", 1: "yes"}), card_id=[f"C{n:05}" for n in range(ROWS)])
+    frame.loc[[700, 2900], "y"] = "unknown"
+    frame.loc[[701, 702, 2901], "s"] = -999
+    frame.loc[703, "s"] = np.nan
+    frame.loc[[740, 741, 742, 2240, 2990], "card_id"] = None
+    folder = folder_of(frame, tmp_path / "rows", ending)
+    lower_limit()
+    notes = rl.evaluate(folder, **COLUMNS, missing=["unknown", "-999"]).to_dict()["notes"]
+    found = [note["text"].partition("emptied ")[2] for note in notes if note["code"] == "declared_missing"]
+    assert sorted(found) == ['2 cells in "y".', '3 cells in "s".']
+
+
+def test_the_range_of_a_flat_optimum_is_exact_or_absent(folder, lower_limit):
+    def ranges():
+        keywords = COLUMNS | {"as_is": "all", "optimize": "cost", "cost_fp": 1}
+        results = (rl.evaluate(folder, **keywords, cost_fn=cost).to_dict() for cost in (8, 30))
+        return {note["text"] for each in results for note in each["notes"] if note["code"] == "flat_optimum"}
+
+    exact = ranges()
+    lower_limit()
+    assert ranges() < exact
+
+
+@pytest.mark.thorough
+def test_the_methods_name_the_gamma_variates_of_a_weighted_bootstrap(folder, lower_limit):
+    keywords = COLUMNS | {"as_is": "all", "weight": "v"}
+    assert "from a gamma distribution" not in rl.html_report(rl.evaluate(folder, **keywords))
+    lower_limit()
+    assert "from a gamma distribution" in rl.html_report(rl.evaluate(folder, **keywords))
 
 
 def test_it_reports_progress_can_be_stopped_and_has_a_limit_on_the_positives(tmp_path, lower_limit, monkeypatch):

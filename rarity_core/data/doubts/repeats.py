@@ -87,15 +87,23 @@ def _has_values_of_an_id(used: InUse, column: str) -> bool:
     return is_coded or (may_be_named and not used.table.looks_numeric(column))
 
 
-def _repeating_id(used: InUse, column: str, has_repeat_column: bool) -> Doubt | None:
+def _is_clearly_an_id(column: str, has_repeat_column: bool) -> bool:
     heading = words(column)
-    is_clear = bool(NAMES_A_PERSON.fullmatch(heading) or (has_repeat_column and ROW_OF_A_REPEAT.fullmatch(heading)))
-    is_person = PERSON_ALONE.fullmatch(heading) is not None
-    is_other = UNIT_ALONE.fullmatch(heading) or (
-        not NOT_A_CASE.search(heading) and (is_named_as_id(column) or _has_values_of_an_id(used, column))
-    )
-    if not (is_clear or is_person or is_other):
+    return bool(NAMES_A_PERSON.fullmatch(heading) or (has_repeat_column and ROW_OF_A_REPEAT.fullmatch(heading)))
+
+
+def _may_be_an_id(used: InUse, column: str, has_repeat_column: bool) -> bool:
+    heading = words(column)
+    if _is_clearly_an_id(column, has_repeat_column) or PERSON_ALONE.fullmatch(heading) or UNIT_ALONE.fullmatch(heading):
+        return True
+    return not NOT_A_CASE.search(heading) and (is_named_as_id(column) or _has_values_of_an_id(used, column))
+
+
+def _repeating_id(used: InUse, column: str, has_repeat_column: bool) -> Doubt | None:
+    if not _may_be_an_id(used, column, has_repeat_column):
         return None
+    is_clear = _is_clearly_an_id(column, has_repeat_column)
+    is_person = PERSON_ALONE.fullmatch(words(column)) is not None
     try:
         every_id = used.table.ids(column)
     except InputError:  # a spreadsheet has cut their last digits, so equal values say nothing
@@ -111,13 +119,17 @@ def _repeating_id(used: InUse, column: str, has_repeat_column: bool) -> Doubt | 
     if not (is_clear or is_many or (is_person and distinct >= _FEWEST_PEOPLE)):
         return None
     seen = f"{quoted(column)} repeats: {counted(ids.count(), 'row')} have only {distinct:,} different values."
+    return _id_doubt(used, column, seen, is_taken=is_clear or (is_person and is_many))
+
+
+def _id_doubt(used: InUse, column: str, seen: str, is_taken: bool) -> Doubt:
     place = "comparison.features.group" if used.features else "columns.group"
     answers = (
         Answer.of("Rows with the same value belong together", place, column),
         Answer.as_is("Every row is an independent case", REPEATED_IDS, column),
     )
     taken = ""
-    if (is_clear or (is_person and is_many)) and not used.has_own_folds:
+    if is_taken and not used.has_own_folds:
         effect = "stay in one fold" if used.features else "count as one group in every interval and test"
         taken = f"{seen} The rows with the same value {effect}."
     return Doubt(REPEATED_IDS, column, seen, answers, taken)
@@ -134,6 +146,24 @@ def repeated_ids(used: InUse) -> Iterator[Doubt]:
     doubts.sort(key=lambda doubt: ROW_OF_A_REPEAT.fullmatch(words(str(doubt.column))) is not None)
     if doubts:
         yield next((doubt for doubt in doubts if doubt.taken), doubts[0])
+
+
+def columns_of_many_ids(used: InUse) -> list[str]:
+    """Those whose values would be groups, if they were seen to repeat."""
+    if used.roles.group or used.roles.count:
+        return []
+    frame = used.table.frame
+    columns = [name for name in frame.columns if name not in (used.roles.label, *used.roles.scores)]
+    return [name for name in columns if _may_be_an_id(used, name, False) and frame[name].nunique() >= _MANY]
+
+
+def repeated_among_positives(used: InUse, column: str, ids: pd.Series) -> Doubt | None:
+    """For a large file: `used` is its sample, and `ids` are those of all its positives."""
+    distinct = ids.nunique()
+    if not _has_repeats(ids, distinct):
+        return None
+    seen = f"{quoted(column)} repeats: {counted(ids.count(), 'positive')} have only {distinct:,} different values."
+    return _id_doubt(used, column, seen, is_taken=False)
 
 
 def keep_only(column: str, value: str) -> Answer:

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from rarity_core.cache import Cache
 from rarity_core.data.large.batches import Batch, joined_column
 from rarity_core.data.reading import Cells, finish
-from rarity_core.data.reading.cells import Column, as_typed
+from rarity_core.data.reading.cells import Column, as_typed, filled, without
 from rarity_core.data.reading.missing import declared_missing, numeric_codes
 from rarity_core.data.reading.pieces.typed import parquet_piece
+from rarity_core.data.reading.spellings import MISSING_NUMBER
 from rarity_core.data.table import ReadOptions, Table, folded
 from rarity_core.messages import InputError, listed, quoted
 
@@ -53,7 +54,7 @@ def as_days(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pa.chunked_array([pa.array(days.astype(np.int32), pa.date32(), mask=is_gap)])
 
 
-def _as_cells(name: str, values: pa.Array | pa.ChunkedArray) -> Column:
+def as_cells(name: str, values: pa.Array | pa.ChunkedArray) -> Column:
     return parquet_piece(pa.table({name: values}), 1).cells.columns[name]
 
 
@@ -93,6 +94,22 @@ class Columns:
         )
         return finish(cells, "", self._own_options(name), digest="batch")
 
+    def ids(self, name: str, column: Column) -> pd.Series:
+        """Of any column, since IDs need no examples."""
+        rows = pd.RangeIndex(1, len(column) + 1)
+        cells = replace(self.form, columns={name: column}, rows=rows)
+        return finish(cells, "", self._own_options(name), digest="ids").ids(name)
+
+    def emptied(self, name: str, batch: Batch, is_gap: NDArray[np.bool_]) -> int:
+        """Of these gaps, the cells that hold a value which the user has declared missing."""
+        column = batch.columns[name].filter(pa.array(is_gap))
+        if not len(column):
+            return 0
+        cells = as_cells(name, column)
+        if isinstance(cells, np.ndarray):
+            return int(np.count_nonzero(~pd.isna(cells)))
+        return int(np.count_nonzero(filled(without(cells, MISSING_NUMBER))))
+
     def distinct(self, name: str, column: pa.ChunkedArray, rows: "pd.Index[int]") -> tuple[Table, NDArray[np.integer]]:
         """A table of the different values, and each row's place in it."""
         if pa.types.is_floating(column.type) and len(column[:1000].unique()) > _EXAMPLES:
@@ -102,7 +119,7 @@ class Columns:
         def table() -> Table:
             in_row = np.zeros(len(values), dtype=np.intp)
             in_row[codes] = rows  # a refusal names a row that has the value
-            return self.table(name, _as_cells(name, values), in_row)
+            return self.table(name, as_cells(name, values), in_row)
 
         return (table() if len(values) > _EXAMPLES else self._tables(name, values, table, keep=8)), codes
 
@@ -117,7 +134,7 @@ class Columns:
             codes = np.array(numeric_codes(declared, self.options.decimal))
             codes = codes[as_typed(codes.astype(values.dtype)) == codes].astype(values.dtype)
             return np.where(np.isin(values, codes), values.dtype.type("nan"), values)
-        cells = column if self.form.reading.separator else _as_cells(name, column)
+        cells = column if self.form.reading.separator else as_cells(name, column)
         table = self.table(name, cells, batch.rows.to_numpy())
         values = table.numbers(name)
         require_plain_numbers(table, name)

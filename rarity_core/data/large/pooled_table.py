@@ -9,6 +9,7 @@ from rarity_core.data.large.rows import EXTRAS, Floats, RowReader
 from rarity_core.data.large.survey import Survey
 from rarity_core.data.pools import Pools, Spans
 from rarity_core.data.reading import from_frame
+from rarity_core.data.reading.missing import notes_on_declared
 from rarity_core.data.rows import left_out_note
 from rarity_core.data.scale import PLAIN
 from rarity_core.data.table import Exclusion, Table, unused_name
@@ -91,6 +92,10 @@ def pooled_table(
         reading=sample.reading,
         options=sample.options,
         notes=tuple(note for note in sample.notes if note.code == "percent"),
+        column_notes={
+            name: notes_on_declared(name, reader.columns.declared_missing(name), cells)
+            for name, cells in survey.emptied.items()
+        },
         scales=scales | {score: replace(PLAIN, spans=spans)},
         pools=Pools(column("size"), column("squares") if roles.weight else None, roles.count is not None),
     )

@@ -1,7 +1,9 @@
 """What every pass reads of a large file: the rows that pass the filters, in the columns that have a role."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -36,6 +38,7 @@ class Rows:
     extras: dict[str, Floats]  # by role, and "day" for the date
     left_out: NDArray[np.intp]  # for each condition: the rows without a value, and those that do not meet it
     named: list[set[str]]  # for each condition with = or !=, those of its values that occur
+    emptied: Callable[[], Counter[str]]  # by column, the cells that were declared missing, before any filter
 
     @property
     def is_usable(self) -> Mask:
@@ -104,19 +107,38 @@ class RowReader:
             passes &= meets
         return passes, left_out, named
 
+    def labels(self, batch: Batch) -> tuple[Table, list[str | None], NDArray[np.integer]]:
+        """The different labels, as a table and as texts, and each row's place among them."""
+        table, codes = self.columns.distinct(self.roles.label, batch.columns[self.roles.label], batch.rows)
+        cells = table.column(self.roles.label).iloc[: int(codes.max()) + 1]
+        return table, [None if pd.isna(cell) else spelling(cell) for cell in cells.tolist()], codes
+
+    def _emptied(self, batch: Batch) -> Counter[str]:
+        roles = self.roles
+        emptied: Counter[str] = Counter()
+        for name in filter(None, (roles.label, *roles.scores, roles.count, roles.weight, roles.amount)):
+            if not self.columns.declared_missing(name):
+                continue
+            if name == roles.label:
+                _, labels, codes = self.labels(batch)
+                is_gap = np.array([label is None for label in labels])[codes]
+            else:
+                is_gap = np.isnan(self.columns.numbers(name, batch))
+            emptied[name] = self.columns.emptied(name, batch, is_gap)
+        return emptied
+
     def rows(self, batch: Batch, with_days: bool) -> Rows:
         passes, left_out, named = self.passing(batch)
         chosen = slice(None) if passes.all() else passes
-        table, codes = self.columns.distinct(self.roles.label, batch.columns[self.roles.label], batch.rows)
-        cells = table.column(self.roles.label).iloc[: int(codes.max()) + 1]
-        labels = [None if pd.isna(cell) else spelling(cell) for cell in cells.tolist()]
+        table, labels, codes = self.labels(batch)
         is_pooled = np.array([label is None or identity(label) in self.pooled_labels for label in labels])
         codes = codes[chosen]
         scores = self.columns.numbers(self.roles.scores[0], batch)[chosen]
         extras = self._extras(batch, chosen, table, with_days)
         kept = np.flatnonzero(~is_pooled).tolist()
         are_pooled = codes != kept[0] if len(kept) == 1 else is_pooled.take(codes)
-        return Rows(batch.rows[chosen], labels, codes, are_pooled, scores, extras, left_out, named)
+        emptied = partial(self._emptied, batch)
+        return Rows(batch.rows[chosen], labels, codes, are_pooled, scores, extras, left_out, named, emptied)
 
     def read(self, share: Share, with_days: bool, step: str) -> Iterator[Rows]:
         """`step` says how far the pass has come."""

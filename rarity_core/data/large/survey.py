@@ -1,5 +1,6 @@
 """The first pass: the rows that may be positive, and the scores at which the others are to be counted."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -33,6 +34,7 @@ class Survey:
     kept: list[pd.DataFrame] = field(default_factory=list)  # with a column for each role
     ends: Floats = field(default_factory=lambda: np.empty(0))
     drawn: list[Floats] = field(default_factory=list)
+    emptied: Counter[str] = field(default_factory=Counter)  # as in `Rows`
 
     @classmethod
     def empty(cls, reader: RowReader) -> "Survey":
@@ -49,6 +51,7 @@ class Survey:
         self.kept += other.kept
         self.ends = _ends(np.append(self.ends, other.ends))
         self.drawn += other.drawn
+        self.emptied += other.emptied
         if self.kept_rows > limits.MAX_POSITIVES:
             raise InputError(
                 f"A file so large may have at most {limits.MAX_POSITIVES:,} positives, and {quoted(self.label)} has "
@@ -75,7 +78,7 @@ def _of_rows(rows: Rows, earlier: Survey, stride: int) -> Survey:
         is_new = is_usable & ((rows.scores <= earlier.ends[EXTREMES - 1]) | (rows.scores >= earlier.ends[EXTREMES]))
     ends = as_typed(_ends(rows.scores[is_new]))
     drawn = as_typed(rows.scores[::stride][is_usable[::stride]])
-    return Survey(earlier.label, rows.left_out, rows.named, len(rows.scores), [kept], ends, [drawn])
+    return Survey(earlier.label, rows.left_out, rows.named, len(rows.scores), [kept], ends, [drawn], rows.emptied())
 
 
 def survey_share(reader: RowReader, total_rows: int, share: Share, step: str) -> Survey:

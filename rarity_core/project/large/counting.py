@@ -11,8 +11,10 @@ import pandas as pd
 from rarity_core.cache import Cache
 from rarity_core.data import limits
 from rarity_core.data.labels import Positive, identity, labels_of
+from rarity_core.data.large.batches import joined_column
 from rarity_core.data.large.parts import LargeParts, Share
 from rarity_core.data.large.pooled_table import pooled_table, require_rows
+from rarity_core.data.large.positive_ids import positive_ids_of_share
 from rarity_core.data.large.rows import Floats, RowReader
 from rarity_core.data.large.survey import Survey, survey_share
 from rarity_core.data.large.tally import Bins, Plan, Tally, tally_share
@@ -74,7 +76,8 @@ class Counting:
         text = (
             f"The {rows:,} rows were counted in passes, and every count is exact. The thresholds on offer are all the "
             "positives' scores and some of the others, so a histogram's bars are approximate. Columns without a role "
-            f"were checked for weights, repeated IDs and the like in a sample of {len(self.sample.frame):,} rows."
+            f"were checked for weights, repeated IDs and the like in a sample of {len(self.sample.frame):,} rows, "
+            "and IDs among all the positives too."
         )
         if self.reader.roles.weight:
             text += " A bootstrap draws the negatives' weighted sums from gamma laws, in place of their rows."
@@ -110,6 +113,16 @@ class Counting:
             return labels.chosen
 
         return self.cache("positive", named, positive, keep=2)
+
+    def positive_ids(self, positives: list[str], names: list[str]) -> dict[str, pd.Series]:
+        """Without a column whose IDs cannot be told apart."""
+        read = partial(positive_ids_of_share, self.reader, positives, names)
+        pieces = [piece for found in self.run(read, "for its positives' IDs") for piece in found]
+        ids = {}
+        for name in names if pieces else ():
+            with limits.unless_refused():
+                ids[name] = self.reader.columns.ids(name, joined_column([piece[name] for piece in pieces]))
+        return ids
 
     def table_by_day(self, lower: bool, plan: Plan | None = None) -> tuple[Table, Floats]:
         """With each row's day. Without a plan, all the pooled scores of a day are in one bin."""

@@ -1,12 +1,12 @@
 """The doubts about a large file. Those about the label, the score and the amounts are asked of all its rows, and
-those about other columns of a sample."""
+those about other columns of a sample. Repeated IDs are also looked for among all the positives."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from rarity_core.data.doubts import amounts, classes, missing_codes
+from rarity_core.data.doubts import amounts, classes, missing_codes, repeats
 from rarity_core.data.doubts.checks import CHECKS, doubts_about
 from rarity_core.data.doubts.doubt import Doubt
 from rarity_core.data.doubts.in_use import InUse
@@ -83,16 +83,33 @@ def _of_sample(used: InUse) -> list[Doubt]:
     ]
 
 
+def _repeated_positives(counting: Counting, sample: InUse, positives: list[str]) -> list[Doubt]:
+    """The first column of IDs that repeats among all the positives."""
+    names = repeats.columns_of_many_ids(sample)
+    if not names:
+        return []
+
+    def doubts() -> list[Doubt]:
+        ids = counting.positive_ids(positives, names)
+        found = (repeats.repeated_among_positives(sample, name, values) for name, values in ids.items())
+        return [doubt for doubt in found if doubt][:1]
+
+    return counting.cache("repeated positives", (positives, names), doubts)
+
+
 def large_doubts(file: LargeFile, project: Project, in_use: Callable[[Table], InUse]) -> list[Doubt]:
     """Those that need no pass over the file come first, and alone."""
     check_study(project)
     if project.columns.date and (doubt := date_doubt(file.table(project.source), project.columns.date)):
         return [doubt]
-    sampled = _of_sample(in_use(_sample(file, project)))
+    sample = in_use(_sample(file, project))
+    sampled = _of_sample(sample)
     if any(doubt.code not in _OF_ALL_ROWS and not doubt.is_among(project.as_is) for doubt in sampled):
         return [doubt for doubt in sampled if doubt.code not in _OF_ALL_ROWS]
     used = in_use(file.unchecked_table(project))
     if len(used.classes.names) < 2:
         return []
     exact = [doubt for code in _OF_ALL_ROWS for doubt in CHECKS[code](used)]
+    if all(doubt.code != repeats.REPEATED_IDS for doubt in sampled):
+        exact += _repeated_positives(file.counting(project), sample, used.labels.positives)
     return [*exact, *(doubt for doubt in sampled if all(doubt.key != other.key for other in exact))]

@@ -34,6 +34,12 @@ def interval_text(result: Evaluation, shown: ShownOfCurves) -> str:
         "Where this section modifies a published method, or follows only its style, the change and its constants are "
         "Rarity Lab's own, and were tuned on simulated studies.",
     ]
+    if result.analysis.data.table.pools and result.analysis.is_weighted:
+        sentences.append(
+            "The file was too large for its negatives to be drawn one by one. So any bootstrap resampled only the "
+            "positives, and drew the negatives' weighted sum between neighbouring thresholds from a gamma distribution "
+            "with the mean and the variance that their weights give it."
+        )
     if prevalence := request.assumptions.prevalence:
         sentences.append(
             f"Figures that depend on prevalence assume {100 * prevalence:g}%, with sensitivity and specificity "

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rarity_core.data.labels import classes_of
+from rarity_core.data.limits import unless_refused
 from rarity_core.messages import InputError, Note, quoted
 from rarity_core.project.edits import with_comparison
 from rarity_core.project.open_project import OpenProject
@@ -13,12 +14,11 @@ from rarity_core.ui.session.workspace import Workspace, has_scores, start_unless
 
 def _was_queue(earlier: OpenProject) -> bool:
     """In a queue, Youden's J is the user's own choice. Elsewhere it gives way once amounts or dates make a queue."""
-    try:
+    with unless_refused():
         return has_scores(earlier) and (
             bool(earlier.project.columns.label_scores) or earlier.project.decision.job_of(earlier.analysis()) == "queue"
         )
-    except InputError:
-        return False
+    return False
 
 
 def confirm_scores(space: Workspace) -> None:

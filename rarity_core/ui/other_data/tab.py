@@ -1,12 +1,12 @@
 """The Validate page's "Test on other data": another file, with or without labels, or rows that are held out."""
 
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from rarity_core.data.doubts.doubt import OpenDoubtsError
+from rarity_core.data.limits import unless_refused
 from rarity_core.data.table import Table
 from rarity_core.deployment.second_file import choices_for, without_waived_filters
 from rarity_core.messages import InputError, quoted
@@ -79,7 +79,7 @@ def _show_labelled(opened: OpenProject, table: Table) -> None:
         raise
     except InputError as error:  # rows that cannot test the rule can still be given decisions
         text.error(f"The rule cannot be tested on {quoted(table.name)}. {error}")
-        with suppress(InputError):
+        with unless_refused():
             _show_decisions(opened, table, is_answer=False)
         return
 
