@@ -203,6 +203,7 @@ def test_cells_that_are_declared_missing_are_counted_and_ids_that_do_not_repeat_
     tmp_path, lower_limit, ending
 ):
     frame = clean().assign(y=lambda rows: rows.y.map({0: "no", 1: "yes"}), card_id=[f"C{n:05}" for n in range(ROWS)])
+    frame[""] = frame.card_id
     frame.loc[[700, 2900], "y"] = "unknown"
     frame.loc[[701, 702, 2901], "s"] = -999
     frame.loc[703, "s"] = np.nan
@@ -231,6 +232,14 @@ def test_the_methods_name_the_gamma_variates_of_a_weighted_bootstrap(folder, low
     assert "from a gamma distribution" not in rl.html_report(rl.evaluate(folder, **keywords))
     lower_limit()
     assert "from a gamma distribution" in rl.html_report(rl.evaluate(folder, **keywords))
+
+
+def test_a_part_that_lacks_a_column_is_named_once(tmp_path, lower_limit):
+    folder = folder_of(clean(), tmp_path / "rows")
+    clean()[["y"]].to_parquet(folder / "part-3.parquet")
+    lower_limit()
+    with pytest.raises(InputError, match=r'^The part "part-3.parquet" does not have the columns .* lacks "s"'):
+        rl.evaluate(folder, **COLUMNS)
 
 
 def test_it_reports_progress_can_be_stopped_and_has_a_limit_on_the_positives(tmp_path, lower_limit, monkeypatch):

@@ -9,6 +9,7 @@ import pytest
 from rarity_core import startup
 from rarity_core.data.conditions import Condition
 from rarity_core.data.hints import likely_class_columns
+from rarity_core.data.limits import NoMemoryError
 from rarity_core.data.reshaping import ClassColumns
 from rarity_core.data.table import NotNumbersError, ReadOptions
 from rarity_core.data.terms import Combination, Term
@@ -136,6 +137,19 @@ def test_a_waiting_draft_takes_in_what_other_pages_choose(space):
     confirm_scores(space)
     assert opened.project.columns.scores == ("risk", "risk × amount", "both", "age", "other")
     assert (opened.project.rows.where, len(opened.project.rows.test_where)) == ((), 1)
+
+
+def test_a_lack_of_memory_stops_confirming_and_does_not_change_the_rule(space, monkeypatch):
+    def refuse():
+        raise NoMemoryError("The server is full.")
+
+    earlier = space.scored()
+    before = earlier.project
+    space.draft().has_rule = False
+    monkeypatch.setattr(earlier, "analysis", refuse)
+    with pytest.raises(NoMemoryError):
+        confirm_scores(space)
+    assert earlier.project == before and space.scored() is earlier
 
 
 def test_comparing_features_keeps_the_scores_and_uses_the_filter(space, monkeypatch):

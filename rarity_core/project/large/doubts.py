@@ -13,6 +13,7 @@ from rarity_core.data.doubts.in_use import InUse
 from rarity_core.data.labels import classes_of
 from rarity_core.data.large.batches import as_batch, cells_at, joined_cells, reading, sample_size, whole_rows
 from rarity_core.data.reading import Cells, finish
+from rarity_core.data.reading.headings import heading_text
 from rarity_core.data.table import Table
 from rarity_core.data.time.dates import date_doubt
 from rarity_core.interruption import READING, report_step
@@ -85,7 +86,8 @@ def _of_sample(used: InUse) -> list[Doubt]:
 
 def _repeated_positives(counting: Counting, sample: InUse, positives: list[str]) -> list[Doubt]:
     """The first column of IDs that repeats among all the positives."""
-    names = repeats.columns_of_many_ids(sample)
+    headings = set(map(heading_text, counting.reader.layout.columns))  # a pass finds columns by these
+    names = [name for name in repeats.columns_of_many_ids(sample) if name in headings]
     if not names:
         return []
 

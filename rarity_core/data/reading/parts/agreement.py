@@ -24,6 +24,8 @@ def naming(part: Part) -> Iterator[None]:
     except NoMemoryError:
         raise
     except InputError as error:
+        if str(error).startswith(f"The part {named(part)}"):
+            raise
         raise InputError(f"In the part {named(part)}: {error}", *error.ways_out) from None
 
 
