@@ -5,7 +5,6 @@ import pytest
 from rarity_core import startup
 from rarity_core.data import limits
 from rarity_core.options.applying import apply_options, opened_with
-from rarity_core.ui.data.uploads import project_to_apply
 from tests.laws.test_large_files import clean, folder_of
 
 
@@ -44,5 +43,4 @@ def test_a_file_without_labels_is_not_offered_as_a_large_files_second(dashboard,
     visitor = dashboard()
     visitor.go_to("data")
     visitor.upload("own.csv", clean()[["s"]].tail(200).to_csv(index=False))
-    print(visitor.labels, visitor.errors, visitor.text)
-    assert project_to_apply(visitor.workspace) is None
+    assert "own.csv" in visitor.text and "Apply my earlier rule" not in visitor.labels

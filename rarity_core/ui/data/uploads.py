@@ -168,7 +168,7 @@ def project_to_apply(space: Workspace) -> OpenProject | None:
         return None
 
     def suits(opened: OpenProject) -> bool:
-        if opened.project.source.sample or not has_scores(opened):
+        if opened.project.source.sample or opened.is_large or not has_scores(opened):
             return False
         return (
             not draft.columns.label
