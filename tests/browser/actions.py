@@ -62,7 +62,9 @@ def explore(page, name, content):
 
 def choose(page: Page, label: str, option: str) -> None:
     box = page.get_by_role("combobox", name=label).first
-    box.scroll_into_view_if_needed()
+    box.wait_for()
+    page.wait_for_function("!document.getAnimations().some((each) => each.effect.target.matches('details'))")
+    box.scroll_into_view_if_needed()  # only now, since a fold that is opening would move it
     settle(page)  # scrolling closes an open list
     box.fill(option)
     page.get_by_role("option", name=option).first.click()

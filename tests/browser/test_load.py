@@ -34,16 +34,16 @@ def test_a_file_past_the_memory_budget_is_refused_and_the_work_stays(open_page):
 @pytest.mark.thorough
 def test_a_slow_page_says_what_it_does_and_can_be_stopped(open_page, tmp_path):
     rng = np.random.default_rng(0)
-    frame = pd.DataFrame(rng.random((30_000, 8))).add_prefix("s").assign(y=rng.integers(2, size=30_000))
+    frame = pd.DataFrame({"s": rng.random(200_000), "y": rng.integers(2, size=200_000)})
     frame.assign(pair=frame.index // 2).to_csv(tmp_path / "slow.csv", index=False)
-    scores = [word for name in frame.columns[:8] for word in ("--score", name)]
-    with server(str(tmp_path / "slow.csv"), "--label", "y", "--group", "pair", *scores) as address:
+    with server(str(tmp_path / "slow.csv"), "--label", "y", "--group", "pair", "--score", "s") as address:
         page = open_page(address)
-        page.get_by_test_id("stTopNavLink").filter(has_text="Report").click()  # it bootstraps each score's rule
+        go_to(page, "Validate")
+        page.get_by_text("Choose again in resamples").click()
         expect(page.locator(".running")).to_contain_text("of 1,000 resamples")
         page.get_by_role("button", name="Stop").click()
         expect(page.get_by_text("Stopped.")).to_be_visible()
-        expect(page.get_by_role("button", name="Download the report")).to_have_count(0)
+        expect(page.get_by_text("resamples the rule chose")).to_have_count(0)
         go_to(page, "Threshold")
         expect(page.get_by_text("Stopped.")).to_have_count(0)
-        assert sum(cells(page).values()) == 30_000
+        assert sum(cells(page).values()) == 200_000
