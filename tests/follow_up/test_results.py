@@ -45,7 +45,7 @@ def test_the_figure_gives_the_numbers_at_risk():
 def test_a_report_names_the_horizon_and_the_methods():
     result = evaluated(cohort_table(200), scores=["a", "m"], combine="m = a + b", subgroup="site", weight="w")
     page = rl.html_report(result)
-    for words in ("Risk by 24 months", "allow for censoring", "Aalen OO", "Discrimination over time"):
+    for words in ("Risk by 24 months", "censoring is independent", "Aalen OO", "Discrimination over time"):
         assert words in page
 
 

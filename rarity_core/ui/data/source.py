@@ -236,9 +236,9 @@ def show_file(space: Workspace, draft: Draft, table: Table | None) -> None:
     """Its name and size, and what can be done with it as a whole. It belongs in a horizontal container."""
     with st.container(width="content"):
         if table is None:
-            text.subject(draft.source.name)
+            text.subject(draft.source.name, is_heading=True)
         else:
-            text.subject(f"{table.name}:", _size(draft, table))
+            text.subject(f"{table.name}:", _size(draft, table), is_heading=True)
     if draft.source.sample:
         return
     choose_sheet(_controls(draft), is_bare=True)

@@ -55,9 +55,10 @@ def data_title(
     study_title(source, f"{positive} ({positives:,.0f} of {rows:,.0f}{remark})")
 
 
-def subject(name: str, detail: str = "") -> None:
-    """The file that the controls below it are about."""
-    st.html(f'<p class="say"><b>{escape(name)}</b> {escape(detail)}</p>')
+def subject(name: str, detail: str = "", is_heading: bool = False) -> None:
+    """What the controls below it are about. A screen reader can jump to a heading."""
+    role = ' role="heading" aria-level="2"' if is_heading else ""
+    st.html(f'<p class="say"{role}><b>{escape(name)}</b> {escape(detail)}</p>')
 
 
 def plain(text: str) -> None:
