@@ -46,7 +46,8 @@ class ManyBars(PolyCollection):
         top = bottom + np.nan_to_num(heights)
         self.corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)]).transpose(2, 0, 1)
         outline = Path.make_compound_path_from_polys(self.corners)
-        self.set_verts_and_codes([np.asarray(outline.vertices)], [outline.codes])
+        codes: Any = outline.codes
+        self.set_verts_and_codes([np.asarray(outline.vertices)], [codes])
         self.sticky_edges.y.append(bottom.min())
 
 

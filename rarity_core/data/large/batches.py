@@ -168,7 +168,8 @@ def layout_of(parts: LargeParts, options: ReadOptions) -> Layout:
                 table, _ = next(_parquet_tables(stretch, Layout(options), None, 1))
                 return Layout(options, stretch.part, tuple(table.column_names))
             for piece in file_pieces(unpacking(stretch.path), options, TextFiles(options), is_part=True):
-                return Layout(options, stretch.part, tuple(piece.cells.columns), piece.lines and piece.lines.heading)
+                heading = piece.lines.heading if piece.lines else None
+                return Layout(options, stretch.part, tuple(piece.cells.columns), heading)
     raise InputError("No part has any rows.")
 
 

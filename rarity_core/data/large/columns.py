@@ -89,9 +89,8 @@ class Columns:
     def table(self, name: str, column: Column, rows: NDArray[Any]) -> Table:
         """These cells, and after them the examples."""
         examples, their_rows = self.examples[name]
-        cells = replace(
-            self.form, columns={name: joined_column([column, examples])}, rows=pd.Index(np.append(rows, their_rows))
-        )
+        numbers: pd.Index[Any] = pd.Index(np.append(rows, their_rows))
+        cells = replace(self.form, columns={name: joined_column([column, examples])}, rows=numbers)
         return finish(cells, "", self._own_options(name), digest="batch")
 
     def ids(self, name: str, column: Column) -> pd.Series:

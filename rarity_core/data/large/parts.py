@@ -148,7 +148,7 @@ def _stretches(files: dict[Path, Part | None]) -> list[Stretch]:
     is_parquet = {path: _is_parquet(path) for path in files}
     typed = [path for path in files if is_parquet[path]]
     texts = [path for path in files if not is_parquet[path]]
-    found = []
+    found: list[tuple[Stretch, int, int]] = []
     damaged = []
     for path in typed:
         try:

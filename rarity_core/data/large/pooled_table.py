@@ -35,7 +35,7 @@ def _with_scores(pools: pd.DataFrame, lower: bool, by_day: bool) -> tuple[pd.Dat
 def _of_labels(labels: pd.Series, name: str) -> Table:
     codes, distinct = pd.factorize(labels, use_na_sentinel=False)
     other = unused_name("row", [name])  # with this column, even a row without a label is a row
-    table = from_frame(pd.DataFrame({name: pd.array(distinct, "str"), other: np.arange(len(distinct))}))
+    table = from_frame(pd.DataFrame({name: distinct.astype("str"), other: np.arange(len(distinct))}))
     table = table.rows(codes, "pooled")
     return replace(table, frame=table.frame[[name]].set_axis(labels.index), origins=None, whole=None)
 

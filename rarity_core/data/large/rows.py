@@ -148,7 +148,7 @@ class RowReader:
                 report_step(step)
                 with reading(stretch):
                     batch = next(found, None)
-                    rows = batch and self.rows(batch, with_days)
+                    rows = self.rows(batch, with_days) if batch else None
                 if rows is None:
                     break
                 yield rows

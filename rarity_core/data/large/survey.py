@@ -19,7 +19,7 @@ QUANTILES = 10_000  # so that no pool holds much more than this share of the row
 _DRAWN_FOR_A_QUANTILE = 20
 
 
-def _ends(scores: Floats) -> Floats:
+def _ends(scores: NDArray[np.floating]) -> NDArray[np.floating]:
     """The lowest and the highest of the different scores, in order."""
     scores = np.unique(scores)
     return scores if len(scores) <= 2 * EXTREMES else np.append(scores[:EXTREMES], scores[-EXTREMES:])
@@ -32,7 +32,7 @@ class Survey:
     named: list[set[str]]
     rows: int = 0  # that pass the filters
     kept: list[pd.DataFrame] = field(default_factory=list)  # with a column for each role
-    ends: Floats = field(default_factory=lambda: np.empty(0))
+    ends: NDArray[np.floating] = field(default_factory=lambda: np.empty(0))
     drawn: list[Floats] = field(default_factory=list)
     emptied: Counter[str] = field(default_factory=Counter)  # as in `Rows`
 

@@ -90,7 +90,7 @@ def _kinds(rows: Rows, by_day: bool) -> Iterator[tuple[Kind, NDArray[Any]]]:
     """Each with a mask or the places of its rows."""
     if not rows.is_pooled.any():
         return
-    codes = rows.label_codes.astype(np.int64 if by_day else np.int32) * _ALL_BITS
+    codes: NDArray[Any] = rows.label_codes.astype(np.int64 if by_day else np.int32) * _ALL_BITS
     for name, is_gap in _gaps(rows).items():
         if is_gap.any():
             codes[is_gap] += _BITS[name]
@@ -114,7 +114,8 @@ def _kinds(rows: Rows, by_day: bool) -> Iterator[tuple[Kind, NDArray[Any]]]:
 
 def _terms(rows: Rows, chosen: NDArray[Any]) -> dict[str, Floats]:
     """What is added up in a bin."""
-    terms = {role: rows.extras[role][chosen] for role in ("count", "weight", "amount") if role in rows.extras}
+    roles = [role for role in ("count", "weight", "amount") if role in rows.extras]
+    terms: dict[str, Floats] = {role: rows.extras[role][chosen] for role in roles}
     if "weight" in terms:
         terms["squares"] = terms["weight"] ** 2
         if "amount" in terms:

@@ -85,11 +85,11 @@ class Counting:
 
     def _table(self, lower: bool) -> Table:
         def table() -> Table:
+            assert pools is not None
             found, _ = pooled_table(self.reader, self.survey, pools, self.sample, lower, by_day=False)
             return replace(found, notes=(self._note(found), *found.notes))
 
         pools = self._pools
-        assert pools is not None
         return self.cache("table", (self._added_edges, lower), table)
 
     def table(self, lower: bool, thresholds: Iterable[float] = (), apart: Iterable[float] = ()) -> Table:

@@ -30,7 +30,7 @@ def _rows_near_positives(counting: Counting) -> Cells:
     """From the share of the file that has most positives: its first rows that pass the filters, and some positives."""
     reader = counting.reader
     size = max(1, sample_size(reader.layout) // 4)
-    pieces = []
+    pieces: list[Cells] = []
     wanted = {"pooled": size, "kept": min(size, max(counting.kept_by_share), 20)}
     for stretch in counting.parts.shares[int(np.argmax(counting.kept_by_share))]:
         with reading(stretch):

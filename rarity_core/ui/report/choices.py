@@ -62,7 +62,7 @@ def _further_parts(opened: OpenProject) -> None:
     project = opened.project
     test = "The result on the test rows" if project.rows.test_where else "The test on the second file"
     is_single = not opened.point().is_by_segment
-    parts = (
+    parts: tuple[tuple[str, str, bool], ...] = (
         ("with_second_file", test, has_test(opened)),
         (
             "with_stability",

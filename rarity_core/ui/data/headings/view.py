@@ -74,7 +74,11 @@ def show_table(draft: Draft, table: Table, headings: Headings, job: str = "") ->
     component = st.components.v2.component(
         "rarity_table", js=bundle.script("streamlit.js", _ASSETS), css=_STYLES, isolate_styles=False
     )
+
+    def receive() -> None:
+        _receive(draft, key)
+
     with st.container(key="data-table"):
-        component(key=key, data=data, on_moves_change=lambda: _receive(draft, key))
+        component(key=key, data=data, on_moves_change=receive)
     if _receive(draft, key):  # the first message on a new connection comes without a callback
         st.rerun()
