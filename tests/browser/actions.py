@@ -9,6 +9,11 @@ def slider(page: Page) -> Locator:
     return page.get_by_role("slider", name="Threshold")
 
 
+def verdict(page: Page) -> Locator:
+    """Of a comparison that has ended. While a page is redrawn, the answer of its last state may stand beside it."""
+    return page.locator("body:has([data-method]) .say-answer").first
+
+
 def cells(page):
     return {
         cell: int(page.locator(f"[data-cell={cell}]").inner_text().replace(",", ""))

@@ -2,13 +2,26 @@
 
 import gzip
 
-import numpy as np
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browser import server
+from scripts.browser import SERVE, server
 from tests.browser.actions import cells, explore, go_to, upload
+
+# So that the page is slow on any machine.
+SLOW_BOOTSTRAP = """
+import time
+from rarity_core.inference.thresholds import stability
+from rarity_core.interruption import report_step
+
+def slow_choices(*arguments):
+    for done in range(1000):
+        report_step(f"Bootstrap: {done:,} of 1,000 resamples")
+        time.sleep(0.1)
+    return []
+
+stability._plain_choices = slow_choices
+"""
 
 
 def scores_file(rows):
@@ -32,18 +45,14 @@ def test_a_file_past_the_memory_budget_is_refused_and_the_work_stays(open_page):
 
 
 @pytest.mark.thorough
-def test_a_slow_page_says_what_it_does_and_can_be_stopped(open_page, tmp_path):
-    rng = np.random.default_rng(0)
-    frame = pd.DataFrame({"s": rng.random(200_000), "y": rng.integers(2, size=200_000)})
-    frame.assign(pair=frame.index // 2).to_csv(tmp_path / "slow.csv", index=False)
-    with server(str(tmp_path / "slow.csv"), "--label", "y", "--group", "pair", "--score", "s") as address:
+def test_a_slow_page_says_what_it_does_and_can_be_stopped(open_page):
+    with server(command=(SERVE[0], "-c", SLOW_BOOTSTRAP + SERVE[2], *SERVE[3:])) as address:
         page = open_page(address)
-        go_to(page, "Validate")
-        page.get_by_text("Choose again in resamples").click()
+        page.get_by_test_id("stTopNavLink").filter(has_text="Validate").click()  # it bootstraps the rule
         expect(page.locator(".running")).to_contain_text("of 1,000 resamples")
         page.get_by_role("button", name="Stop").click()
         expect(page.get_by_text("Stopped.")).to_be_visible()
         expect(page.get_by_text("resamples the rule chose")).to_have_count(0)
         go_to(page, "Threshold")
         expect(page.get_by_text("Stopped.")).to_have_count(0)
-        assert sum(cells(page).values()) == 200_000
+        assert sum(cells(page).values()) == 297

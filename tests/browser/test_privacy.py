@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from rarity_core.ui.shell import PAGES
 from scripts.browser import server, settle
-from tests.browser.actions import cells, explore, go_to, open_tab, type_in, upload, use_as_features
+from tests.browser.actions import cells, explore, go_to, open_tab, type_in, upload, use_as_features, verdict
 from tests.helpers import blobs, comes_true
 
 # A server that reports how many uploaded tables and files it holds, and whether an upload went to disk.
@@ -67,7 +67,7 @@ def test_users_text_stays_text_and_no_request_leaves_the_server(open_page, addre
     go_to(page, "Data")
     use_as_features(page)
     page.get_by_role("button", name="Compare resampling").click()
-    expect(page.locator(".say-answer")).to_be_visible()
+    expect(verdict(page)).to_be_visible()
     for title in PAGES.values():
         go_to(page, title)
         check()

@@ -23,6 +23,7 @@ from tests.browser.actions import (
     type_in,
     upload,
     use_as_features,
+    verdict,
 )
 from tests.helpers import blobs, comes_true, rare_scores
 
@@ -60,9 +61,9 @@ def on_screen(page):
     shown = [threshold(page), cells(page), page.get_by_label("Sensitivity ≥").input_value()]
     shown.append(page.get_by_role("table", name="Pinned points").inner_text())
     go_to(page, "Resampling")
-    expect(page.locator(".say-answer")).to_be_visible()
+    expect(verdict(page)).to_be_visible()
     settle(page)
-    return [*shown, page.locator(".say-answer").inner_text(), page.locator("[data-method]").all_inner_texts()]
+    return [*shown, verdict(page).inner_text(), page.locator("[data-method]").all_inner_texts()]
 
 
 @pytest.mark.thorough
@@ -203,7 +204,7 @@ def test_what_is_typed_applies_without_enter(open_page, address):
     expect(page.get_by_role("dialog")).to_contain_text(str(ordered[7_776]))
 
     page.goto(f"{address}/resampling")
-    expect(page.locator(".say-answer")).to_be_visible()
+    expect(verdict(page)).to_be_visible()
     page.get_by_role("button", name="Methods").click()
     page.get_by_role("button", name="Tomek links", exact=True).click()
     expect(page.get_by_role("button", name="Tomek links ✕")).to_be_visible()

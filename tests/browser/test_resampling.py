@@ -7,7 +7,17 @@ from playwright.sync_api import expect
 from sklearn.metrics import roc_auc_score
 
 from scripts.browser import settle
-from tests.browser.actions import choose, download, go_to, open_tab, type_in, type_in_form, upload, use_as_features
+from tests.browser.actions import (
+    choose,
+    download,
+    go_to,
+    open_tab,
+    type_in,
+    type_in_form,
+    upload,
+    use_as_features,
+    verdict,
+)
 from tests.helpers import blobs, mixed
 
 
@@ -23,7 +33,7 @@ def compare(page, frame):
 def test_from_an_upload_to_a_verdict_to_the_threshold_page_to_new_rows(open_page, address):
     page = open_page(address)
     compare(page, mixed())
-    expect(page.locator(".say-answer")).to_contain_text("moving the threshold")
+    expect(verdict(page)).to_contain_text("moving the threshold")
     scores = pd.read_csv(io.BytesIO(download(page, "Held-out scores")))
     open_tab(page, "Risks")
     page.get_by_role("button", name="Recalibrate").click()
@@ -52,7 +62,7 @@ def test_from_an_upload_to_a_verdict_to_the_threshold_page_to_new_rows(open_page
 def test_a_run_outlives_a_page_switch_and_stops_on_cancel(open_page, address):
     page = open_page(address)
     compare(page, blobs(300, 6000))
-    expect(page.locator(".say-answer")).to_be_visible()
+    expect(verdict(page)).to_be_visible()
     choose(page, "Learner", "Random forest")
     page.get_by_role("button", name="Run", exact=True).click()
     settle(page)
@@ -60,7 +70,7 @@ def test_a_run_outlives_a_page_switch_and_stops_on_cancel(open_page, address):
     go_to(page, "Resampling")
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("Cancelled. These are the earlier results, with the learner logistic")).to_be_visible()
-    expect(page.locator(".say-answer")).to_contain_text("moving the threshold")
+    expect(verdict(page)).to_contain_text("moving the threshold")
     expect(page.get_by_role("button", name="Run", exact=True)).to_be_enabled()
 
 
@@ -78,7 +88,7 @@ def test_more_methods_by_search_and_one_s_own_knowledge(open_page, address):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Run", exact=True).click()
     expect(page.locator("[data-method=knowledge]")).to_be_visible()
-    expect(page.locator(".say-answer")).to_be_visible()
+    expect(verdict(page)).to_be_visible()
     open_tab(page, "What the method did")
     choose(page, "Method", "Hellinger")
     expect(page.get_by_role("row", name="mcg")).to_contain_text("25 of 25 folds")
@@ -88,7 +98,7 @@ def test_more_methods_by_search_and_one_s_own_knowledge(open_page, address):
 def test_new_rows_are_scored_while_a_run_goes_on(open_page, address):
     page = open_page(address)
     compare(page, mixed())
-    expect(page.locator(".say-answer")).to_be_visible()
+    expect(verdict(page)).to_be_visible()
     open_tab(page, "What the method did")
     choose(page, "Method", "SMOTE-NC")
     page.get_by_text("Score new rows").click()
@@ -106,7 +116,7 @@ def test_new_rows_are_scored_while_a_run_goes_on(open_page, address):
 def test_a_search_s_winner_opens_in_threshold(open_page, address):
     page = open_page(address)
     compare(page, blobs())
-    expect(page.locator(".say-answer")).to_be_visible()
+    expect(verdict(page)).to_be_visible()
     open_tab(page, "What works on my data?")
     choose(page, "Time to spend", "20 seconds")
     page.get_by_role("button", name="Try every method").click()
